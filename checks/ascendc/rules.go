@@ -1,0 +1,9 @@
+// Package ascendc holds the rules of the ascendc family.
+package ascendc
+
+import "github.com/ascend-opdev/opdev/checks"
+
+// Rules lists the family's rules.
+func Rules() []*checks.Rule {
+	return []*checks.Rule{}
+}

@@ -1,0 +1,9 @@
+// Package catlass holds the rules of the catlass family.
+package catlass
+
+import "github.com/ascend-opdev/opdev/checks"
+
+// Rules lists the family's rules.
+func Rules() []*checks.Rule {
+	return []*checks.Rule{}
+}

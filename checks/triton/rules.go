@@ -1,0 +1,9 @@
+// Package triton holds the rules of the triton family.
+package triton
+
+import "github.com/ascend-opdev/opdev/checks"
+
+// Rules lists the family's rules.
+func Rules() []*checks.Rule {
+	return []*checks.Rule{}
+}

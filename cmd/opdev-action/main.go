@@ -1,0 +1,9 @@
+// Command opdev-action builds, tests and profiles Ascend operators, and gates the merge.
+package main
+
+import (
+	"github.com/ascend-opdev/opdev/internal/actioncli"
+	"github.com/ascend-opdev/opdev/internal/cli"
+)
+
+func main() { cli.Main(actioncli.Command) }

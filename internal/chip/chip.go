@@ -1,0 +1,64 @@
+// Package chip knows the sizes of the Ascend chips.
+package chip
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Family is a product line whose chips share an instruction set.
+type Family string
+
+// The chip families.
+const (
+	A2        Family = "A2"
+	A3        Family = "A3"
+	Ascend950 Family = "950"
+	Inference Family = "310P"
+	FirstGen  Family = "910A"
+)
+
+// Chip describes one SoC. Sizes are in bytes.
+type Chip struct {
+	// SoC is the name that CMake's SOC_VERSION takes.
+	SoC    string
+	Family Family
+	// CubeCores counts the whole AI cores on chips whose cores are not split.
+	CubeCores, VectorCores int
+	UB, L1, L0A, L0B, L0C  int64
+	// BandwidthGBs is the memory bandwidth with the usual memory type; zero where it is not published.
+	BandwidthGBs float64
+	// CatlassArch is the value of CATLASS_ARCH; empty where Catlass does not run.
+	CatlassArch string
+}
+
+// Default is the chip assumed when none is configured: an Atlas A2.
+func Default() Chip { return chips[0] }
+
+// Lookup finds a chip by its SoC name, in any letter case. The bare "ascend910b" means the default
+// Atlas A2, as it does in the workflows, although CMake would take it for the first-generation chip.
+func Lookup(name string) (Chip, error) {
+	if strings.EqualFold(name, "ascend910b") {
+		return Default(), nil
+	}
+	for _, c := range chips {
+		if strings.EqualFold(name, c.SoC) {
+			return c, nil
+		}
+		// The 950 models of one row differ only in their last character.
+		if stem, ok := strings.CutSuffix(c.SoC, "x"); ok && len(name) == len(c.SoC) && strings.EqualFold(name[:len(stem)], stem) {
+			c.SoC = stem + name[len(stem):]
+			return c, nil
+		}
+	}
+	return Chip{}, fmt.Errorf("unknown chip %q; the known ones are %s", name, strings.Join(Names(), ", "))
+}
+
+// Names lists the known SoCs.
+func Names() []string {
+	names := make([]string, len(chips))
+	for i, c := range chips {
+		names[i] = c.SoC
+	}
+	return names
+}

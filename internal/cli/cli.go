@@ -1,0 +1,132 @@
+// Package cli holds what both programs share: their surroundings, and the way from an error to an exit code.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+)
+
+// App is a program's surroundings.
+type App struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Env            []string
+	// Dir is the working folder.
+	Dir string
+	Now func() time.Time
+}
+
+// Getenv returns a variable of the program's environment.
+func (a *App) Getenv(name string) string {
+	for _, entry := range slices.Backward(a.Env) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Abs resolves a path that the user gave.
+func (a *App) Abs(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(a.Dir, path)
+}
+
+// Colour reports whether w is a terminal that wants colour.
+func (a *App) Colour(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb"
+}
+
+// Say prints a line of progress or a warning.
+func (a *App) Say(format string, args ...any) { fmt.Fprintf(a.Stderr, format+"\n", args...) }
+
+// The exit codes of both programs.
+const (
+	ExitPass = iota
+	ExitFail
+	ExitUsage
+	ExitCouldNotCheck
+)
+
+// Exit ends the program with a code, when the reason has already been printed.
+type Exit int
+
+func (e Exit) Error() string { return fmt.Sprintf("exit %d", int(e)) }
+
+type usageError struct{ error }
+
+// Usagef returns an error that is the user's to mend by calling the program differently.
+// Any other error that a command returns means that it could not check.
+func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Main runs a program in this process's surroundings, and exits.
+func Main(command func(*App) *cobra.Command) {
+	dir, err := os.Getwd()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(ExitCouldNotCheck)
+	}
+	app := &App{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Env: os.Environ(), Dir: dir, Now: time.Now}
+	os.Exit(Run(context.Background(), app, command(app), os.Args[1:]))
+}
+
+// Interruptible returns a context that a signal cancels, for a command that has children or files to clean up.
+func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// Run runs a command line and returns its exit code.
+func Run(ctx context.Context, app *App, root *cobra.Command, args []string) (code int) {
+	// Go's own exit code for a panic is 2, which here means bad usage.
+	defer func() {
+		if crash := recover(); crash != nil {
+			app.Say("%s: internal error: %v", root.Name(), crash)
+			code = ExitCouldNotCheck
+		}
+	}()
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+	root.Version, root.SilenceErrors, root.SilenceUsage = Version(), true, true
+	root.SetArgs(append([]string{}, args...))
+	root.SetIn(app.Stdin)
+	root.SetOut(app.Stdout)
+	root.SetErr(app.Stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return ExitPass
+	}
+	if exit, ok := errors.AsType[Exit](err); ok {
+		return int(exit)
+	}
+	app.Say("%s: %v", root.Name(), err)
+	if !started {
+		app.Say("Run '%s --help' for usage.", cmd.CommandPath())
+		return ExitUsage
+	}
+	if errors.As(err, new(usageError)) || errors.As(err, new(*config.Error)) {
+		return ExitUsage
+	}
+	return ExitCouldNotCheck
+}

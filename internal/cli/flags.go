@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// Choice adds a flag that takes one of the values, the first by default, and completes them in the shell.
+func Choice(cmd *cobra.Command, target *string, name, usage string, values ...string) {
+	*target = values[0]
+	cmd.Flags().Var(choice{target, values}, name, usage)
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+type choice struct {
+	target *string
+	values []string
+}
+
+func (c choice) String() string { return *c.target }
+func (c choice) Type() string   { return strings.Join(c.values, "|") }
+
+func (c choice) Set(value string) error {
+	if !slices.Contains(c.values, value) {
+		return fmt.Errorf("use %s", strings.Join(c.values, ", "))
+	}
+	*c.target = value
+	return nil
+}

@@ -1,0 +1,7 @@
+package config
+
+// Model is an OpenAI-compatible endpoint that writes prose for the generators.
+type Model struct {
+	Endpoint string `yaml:"endpoint" doc:"The base URL, such as http://localhost:8000/v1."`
+	Name     string `yaml:"name" doc:"The model's name."`
+}

@@ -1,0 +1,19 @@
+package config
+
+import "time"
+
+// Precision is the policy for comparing outputs.
+type Precision struct {
+	Mode        string               `yaml:"mode" enum:"default,strict" doc:"strict is the published formula, which rejects some correct kernels near zero."`
+	Tolerances  map[string]Tolerance `yaml:"tolerances" doc:"Limits by output name or position, by dtype, or * for all."`
+	CaseTimeout time.Duration        `yaml:"case_timeout" doc:"The time limit of one case, such as 2m."`
+}
+
+// Tolerance replaces the standard's limits for an output.
+type Tolerance struct {
+	MERE   float64 `yaml:"mere" min:"0" doc:"The limit of the mean relative error."`
+	MARE   float64 `yaml:"mare" min:"0" doc:"The limit of the largest relative error; by default ten times mere."`
+	MaxAbs float64 `yaml:"max_abs" min:"0" doc:"How far an integer output may be off."`
+}
+
+func defaultPrecision() Precision { return Precision{Mode: "default", CaseTimeout: 2 * time.Minute} }

@@ -1,0 +1,57 @@
+// Package device is the one interface behind which the NPU and the CPU sit.
+package device
+
+import (
+	"context"
+
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/worker"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// Options is what opening a device takes.
+type Options struct {
+	// Python is the interpreter that the user named, if any; else $OPDEV_PYTHON, else the environment's own.
+	Python string
+	// Chip is the SoC that the plan asks for, if any. An NPU of another kind is an error.
+	Chip string
+	// Env is opdev's own environment.
+	Env []string
+	// OutDir is the run's output folder; logs go under its logs/.
+	OutDir string
+	// WorkDir is a scratch folder that the caller removes.
+	WorkDir string
+	// Progress shows one line to the user.
+	Progress func(format string, args ...any)
+}
+
+// Target is an operator in a tree on disk: the work tree, or an export of the base.
+type Target struct {
+	Operator *project.Operator
+	// Dir is the absolute path of the top of the tree.
+	Dir string
+}
+
+// Built is a target that a worker can load.
+type Built struct {
+	Target
+	Runtime worker.Runtime
+}
+
+// Device builds operators and measures what it can. A method reports trouble in its stage, never as a pass.
+type Device interface {
+	// Environment returns the chip and the versions of the tools.
+	Environment() result.Environment
+	// Build builds the target. A build that serves several operators runs once for each tree.
+	Build(ctx context.Context, target Target) (Built, result.Stage)
+	// BuildRoot builds the sources of a kernel root that belong to no operator.
+	BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) result.Stage
+	// Test runs the operator's own tests and its README's example.
+	Test(ctx context.Context, built Built) result.Stage
+	// Profile measures the operator beside its baseline and, where base is not nil, against the base revision.
+	Profile(ctx context.Context, head Built, base *Built, seed int64) result.Performance
+	// Invalidate forgets what was built, after the sources have been edited.
+	Invalidate()
+	// Close releases the device.
+	Close() error
+}

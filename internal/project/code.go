@@ -1,0 +1,114 @@
+package project
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+// Place is a line of a file.
+type Place struct {
+	Path string
+	Line int
+}
+
+// HasCode reports whether the operator is more than a skeleton.
+func (o *Operator) HasCode() bool { return o.FirstCode().Path != "" }
+
+// FirstCode returns the first place where a kernel copies or computes, or where the host launches one.
+func (o *Operator) FirstCode() Place {
+	return cached(o, "code", func() Place {
+		for _, name := range slices.Concat(o.KernelFiles(), o.HostFiles(), filter(o.Sources(), IsPython)) {
+			if line := o.Project.firstWork(name); line > 0 {
+				return Place{name, line}
+			}
+		}
+		return Place{}
+	})
+}
+
+func (p *Project) firstWork(name string) int {
+	text, ok := p.Text(name)
+	switch {
+	case !ok:
+		return 1 // what cannot be read must not pass as a skeleton
+	case IsPython(name):
+		return p.firstTritonWork(name)
+	}
+	does := launchesWork
+	if hasFolder(name, "op_kernel") {
+		does = copiesOrComputes
+	}
+	var last syntax.Token
+	for token := range syntax.CppTokens(text) {
+		opensCall := token.Text == "(" || token.Text == "<"
+		if last.Kind == syntax.Word && opensCall && does(last.Text) || strings.HasPrefix(text[token.Start:], "<<<") {
+			return last.Line
+		}
+		last = token
+	}
+	return 0
+}
+
+func (p *Project) firstTritonWork(name string) int {
+	file := p.Syntax(name)
+	if file == nil {
+		return 1
+	}
+	hasKernel := false
+	for decorated := range file.Root.All("decorated_definition") {
+		if !strings.Contains(file.Text[decorated.Start:decorated.Field("definition").Start], "jit") {
+			continue
+		}
+		hasKernel = true
+		for call := range decorated.All("call") {
+			if called := call.Field("function").Field("attribute").Text(); called == "load" || called == "store" || strings.HasPrefix(called, "atomic_") {
+				return call.Line
+			}
+		}
+	}
+	if !hasKernel && launchesKernel(file) {
+		return 1
+	}
+	return 0
+}
+
+func launchesWork(function string) bool {
+	return hasPrefix(function, "EXEC_KERNEL_CMD", "EXEC_NPU_CMD", "ACLRT_LAUNCH_KERNEL", "aclrtlaunch_", "aclrtLaunch", "aclrtMemcpy", "aclnn", "ADD_TO_LAUNCHER_LIST")
+}
+
+var computeAPIs = strings.Fields(`Add Adds Sub Mul Muls Div Max Maxs Min Mins Abs Exp Ln Log Sqrt Rsqrt Reciprocal Relu Sigmoid Tanh Gelu
+	Cast Copy Duplicate Compare Select Gather Scatter Transpose Sort SetValue Mmad Fixpipe LoadData Iterate IterateAll TLOAD TSTORE`)
+
+func copiesOrComputes(function string) bool {
+	return slices.Contains(computeAPIs, function) ||
+		hasPrefix(function, "DataCopy", "Reduce", "WholeReduce", "BlockReduce", "BlockMmad", "BasicMatmul", "copy_gm_to", "copy_ubuf_to")
+}
+
+func hasPrefix(word string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) })
+}
+
+func (o *Operator) includesCatlass() bool {
+	return slices.ContainsFunc(filter(o.Sources(), IsCpp), func(name string) bool {
+		return slices.ContainsFunc(o.Project.includesOf(name), func(header string) bool { return strings.HasPrefix(header, "catlass/") })
+	})
+}
+
+// definedFunctions returns the names of the functions that the operator's host sources define.
+func (o *Operator) definedFunctions() []string {
+	return cached(o, "functions", func() []string {
+		var names []string
+		for _, name := range o.HostFiles() {
+			text, _ := o.Project.Text(name)
+			for _, function := range outerFunctions(text) {
+				if function.hasBody {
+					names = append(names, function.name)
+				}
+			}
+		}
+		slices.Sort(names)
+		return slices.Compact(names)
+	})
+}

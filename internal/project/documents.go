@@ -1,0 +1,60 @@
+package project
+
+import (
+	"cmp"
+	"path"
+	"strings"
+)
+
+// DesignPath returns where the design is, or where it belongs.
+func (o *Operator) DesignPath() string { return o.document(o.Dir, "design.md") }
+
+// ReadmePath returns where the interface page is, or where it belongs.
+func (o *Operator) ReadmePath() string { return o.document(o.Dir, "README.md") }
+
+// CasesPath returns where the test-case document is, or where it belongs.
+func (o *Operator) CasesPath() string {
+	base := o.Name + "-test-cases.md"
+	if found := cmp.Or(o.Project.findFile(path.Join(o.Dir, "test"), base), o.Project.findFile(o.Dir, base)); found != "" {
+		return found
+	}
+	// A folder that was renamed may still hold the document under its old name.
+	if others := o.documents("-test-cases.md"); len(others) == 1 {
+		return others[0]
+	}
+	return path.Join(o.Dir, "test", base)
+}
+
+// PrecisionReports returns the precision reports that exist, in Markdown and JSON.
+func (o *Operator) PrecisionReports() []string {
+	return o.documents("precision_report.md", "precision_report.json")
+}
+
+// PerformanceReports returns the performance reports that exist.
+func (o *Operator) PerformanceReports() []string {
+	return o.documents("_perf_report.md", "_torch_npu_profiler_report.md", "performance_report.md")
+}
+
+// PerformanceCases returns the JSONL lists of performance cases that exist.
+func (o *Operator) PerformanceCases() []string { return o.documents("_cases.jsonl") }
+
+func (o *Operator) document(dir, base string) string {
+	return cmp.Or(o.Project.findFile(dir, base), path.Join(dir, base))
+}
+
+func (o *Operator) documents(suffixes ...string) []string {
+	return filter(o.Files(), func(name string) bool {
+		for _, suffix := range suffixes {
+			if strings.HasSuffix(strings.ToLower(name), suffix) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// HasRunnableCases reports whether the test-case document gives something to run.
+func (o *Operator) HasRunnableCases() bool { return o.Project.Files.Has(o.CasesPath()) }
+
+// designedWorkflow returns the workflow that the design chooses.
+func (o *Operator) designedWorkflow() Workflow { return AscendC }

@@ -1,0 +1,126 @@
+package project
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/view"
+)
+
+// Workflow names the way in which an operator is developed.
+type Workflow string
+
+// The three workflows.
+const (
+	AscendC Workflow = "ascendc"
+	Catlass Workflow = "catlass"
+	Triton  Workflow = "triton"
+)
+
+// Operator is one operator in one revision. Two operators can share a name, but never a Path.
+type Operator struct {
+	Project *Project
+	Name    string
+	// Dir holds its documents, and its sources too if it has a folder of its own. It need not exist yet.
+	Dir string
+	// Module is the Python module of a Triton operator.
+	Module string
+	// Home is set for a schema that is implemented in another operator's folder.
+	Home *Operator
+}
+
+// Path returns where the operator is: its module, else its folder.
+func (o *Operator) Path() string { return cmp.Or(o.Module, o.Dir) }
+
+// Settings returns the policy for this operator.
+func (o *Operator) Settings() *config.Settings {
+	return cached(o, "settings", func() *config.Settings { return o.Project.Config.For(o.Name, o.Path()) })
+}
+
+// Root returns the kernel root that builds the operator.
+func (o *Operator) Root() *Root {
+	if o.Home != nil {
+		return o.Home.Root()
+	}
+	return o.Project.RootOf(cmp.Or(o.Module, path.Join(o.Dir, "design.md")))
+}
+
+// Files returns all that is the operator's own: sources, documents and build files.
+func (o *Operator) Files() []string {
+	return cached(o, "files", func() []string {
+		files := filter(o.Project.Files.Under(o.Dir), func(name string) bool {
+			if o.Project.Ignored(name) {
+				return false
+			}
+			inner := o.Project.folderOf(name)
+			return inner == "" || inner == o.Dir
+		})
+		if o.Module != "" && !view.Within(o.Module, o.Dir) {
+			files = append(files, o.Module)
+		}
+		if o.Home != nil {
+			files = append(files, o.Home.Sources()...)
+		}
+		return files
+	})
+}
+
+// Sources returns the operator's C++ and Python files, without its tests.
+func (o *Operator) Sources() []string {
+	return cached(o, "sources", func() []string {
+		return filter(o.Files(), func(name string) bool {
+			return IsSource(name) && !IsTest(strings.TrimPrefix(name, o.Dir+"/"))
+		})
+	})
+}
+
+// KernelFiles returns the C++ files that are compiled for the chip.
+func (o *Operator) KernelFiles() []string {
+	return filter(o.Sources(), func(name string) bool { return IsCpp(name) && hasFolder(name, "op_kernel") })
+}
+
+// HostFiles returns the other C++ files.
+func (o *Operator) HostFiles() []string {
+	return filter(o.Sources(), func(name string) bool { return IsCpp(name) && !hasFolder(name, "op_kernel") })
+}
+
+// Tests returns the operator's test_<op>.py files, wherever they are.
+func (o *Operator) Tests() []string {
+	named := o.Project.Named("test_" + o.Name + ".py")
+	if own := filter(named, func(name string) bool { return view.Within(name, o.Dir) }); len(own) > 0 {
+		return own
+	}
+	if near := filter(named, func(name string) bool { return view.Within(name, o.Root().Dir) }); len(near) > 0 {
+		return near
+	}
+	// Tests outside the kernel root may be those of another backend's operator of the same name.
+	return filter(named, func(name string) bool { return o.Module != "" || path.Base(o.Root().Dir) == "csrc" })
+}
+
+// ConfiguredTests returns the test commands that the configuration gives for the operator.
+func (o *Operator) ConfiguredTests() []config.Test {
+	return slices.DeleteFunc(slices.Clone(o.Project.Config.Tests), func(test config.Test) bool {
+		return !config.Matches(test.Operators, o.Name, o.Path())
+	})
+}
+
+// Workflow returns the workflow that the operator's name, sources or design show.
+func (o *Operator) Workflow() Workflow {
+	return cached(o, "workflow", func() Workflow {
+		switch {
+		case o.Module != "":
+			return Triton
+		case strings.Contains(o.Name, "catlass") || o.includesCatlass():
+			return Catlass
+		}
+		return o.designedWorkflow()
+	})
+}
+
+// cached computes a fact about an operator once.
+func cached[T any](o *Operator, kind string, compute func() T) T {
+	return Cached(o.Project, o.Path()+"/", kind, compute)
+}

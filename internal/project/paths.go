@@ -1,0 +1,87 @@
+package project
+
+import (
+	"path"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+)
+
+// IsCpp reports whether the path is a C++ source or header.
+func IsCpp(name string) bool {
+	switch path.Ext(name) {
+	case ".cpp", ".cc", ".cxx", ".cce", ".asc", ".h", ".hpp", ".hh", ".inl":
+		return true
+	}
+	return false
+}
+
+// IsHeader reports whether the path is a C++ header.
+func IsHeader(name string) bool {
+	switch path.Ext(name) {
+	case ".h", ".hpp", ".hh", ".inl":
+		return true
+	}
+	return false
+}
+
+// IsPython reports whether the path is a Python module.
+func IsPython(name string) bool { return strings.HasSuffix(name, ".py") }
+
+// IsSource reports whether the path is C++ or Python.
+func IsSource(name string) bool { return IsCpp(name) || IsPython(name) }
+
+// IsBuildFile reports whether the path can set build flags.
+func IsBuildFile(name string) bool {
+	base := path.Base(name)
+	return base == "CMakeLists.txt" || base == "setup.py" || strings.HasSuffix(base, ".cmake") ||
+		strings.HasSuffix(base, ".sh") && strings.Contains(base, "build")
+}
+
+// IsTest reports whether the path belongs to tests or benchmarks.
+func IsTest(name string) bool {
+	base := path.Base(name)
+	return IsPython(base) && (strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py") || base == "conftest.py") ||
+		hasFolder(name, "test", "tests", "testdata", "unittest", "benchmark", "benchmarks")
+}
+
+// Ignored reports whether a file is build output, vendored, or excluded by the configuration.
+func (p *Project) Ignored(name string) bool {
+	return hasFolder(name, "build", "build_out", "output", "dist", "_deps", "third_party", "thirdparty", "3rdparty", "3rd", "vendor",
+		"node_modules", "site-packages", ".venv", "venv", "opdev-out") ||
+		p.inCatlassClone(name) || config.Matches(p.Config.Exclude, name)
+}
+
+func (p *Project) inCatlassClone(name string) bool {
+	i := strings.Index("/"+name, "/catlass/")
+	return i >= 0 && p.Files.HasDir(name[:i]+"catlass/include/catlass")
+}
+
+// hasFolder reports whether one of the folders on the way to a file has one of the names.
+func hasFolder(file string, names ...string) bool {
+	for {
+		folder, rest, ok := strings.Cut(file, "/")
+		if !ok {
+			return false
+		}
+		for _, name := range names {
+			if folder == name {
+				return true
+			}
+		}
+		file = rest
+	}
+}
+
+// Stem returns a file's name without its folder and extension.
+func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
+func filter(paths []string, keep func(string) bool) []string {
+	var kept []string
+	for _, name := range paths {
+		if keep(name) {
+			kept = append(kept, name)
+		}
+	}
+	return kept
+}

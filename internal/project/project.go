@@ -1,0 +1,136 @@
+// Package project finds the operators in a tree of files. It reads and parses a file once, and only when asked.
+// A Project and all that it returns are safe for concurrent use.
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"sync"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/textfile"
+	"github.com/ascend-opdev/opdev/internal/view"
+)
+
+// Project is one revision of an operator library.
+type Project struct {
+	Files  *view.Tree
+	Config *config.Config
+	// Disk is the work tree with what git ignores, for things such as the Catlass clone. It is nil against a base.
+	Disk fs.FS
+
+	mu         sync.Mutex
+	cache      map[string]map[string]*cell
+	unreadable map[string]error
+}
+
+// New returns the project in a tree of files.
+func New(files *view.Tree, cfg *config.Config) *Project {
+	return &Project{Files: files, Config: cfg, cache: map[string]map[string]*cell{}, unreadable: map[string]error{}}
+}
+
+type cell struct {
+	once  sync.Once
+	value any
+}
+
+// Cached computes one kind of fact about a path once. Facts about the whole project use the path "".
+// The computation must not ask for itself.
+func Cached[T any](p *Project, path, kind string, compute func() T) T {
+	p.mu.Lock()
+	if p.cache[path] == nil {
+		p.cache[path] = map[string]*cell{}
+	}
+	c := p.cache[path][kind]
+	if c == nil {
+		c = &cell{}
+		p.cache[path][kind] = c
+	}
+	p.mu.Unlock()
+	c.once.Do(func() { c.value = compute() })
+	value, _ := c.value.(T)
+	return value
+}
+
+// Forget drops what is cached about the paths, so that memory does not grow with the repository.
+func (p *Project) Forget(paths []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, path := range paths {
+		delete(p.cache, path)
+	}
+}
+
+// Text returns a file's text. It returns false for a file that is absent or cannot be read; Unreadable lists the latter.
+func (p *Project) Text(path string) (string, bool) {
+	text := Cached(p, path, "text", func() *string {
+		if !p.Files.Has(path) {
+			return nil
+		}
+		data, err := p.Files.ReadFile(path)
+		if err != nil {
+			p.Refuse(path, err)
+			return nil
+		}
+		text, err := textfile.Decode(data)
+		if err != nil {
+			p.Refuse(path, err)
+			return nil
+		}
+		return &text
+	})
+	if text == nil {
+		return "", false
+	}
+	return *text, true
+}
+
+// Parsed returns a file as parse reads it, or nil if it is absent or cannot be read.
+func Parsed[T any](p *Project, path, kind string, parse func(text string) (*T, error)) *T {
+	return Cached(p, path, kind, func() *T {
+		text, ok := p.Text(path)
+		if !ok {
+			return nil
+		}
+		parsed, err := parse(text)
+		if err != nil {
+			p.Refuse(path, err)
+			return nil
+		}
+		return parsed
+	})
+}
+
+// Syntax returns the syntax tree of a C++ or Python file, or nil if it is absent or cannot be read.
+func (p *Project) Syntax(path string) *syntax.File {
+	if IsPython(path) {
+		return Parsed(p, path, "syntax", syntax.ParsePython)
+	}
+	return Parsed(p, path, "syntax", syntax.ParseCpp)
+}
+
+// Refuse records that a file could not be read.
+func (p *Project) Refuse(path string, err error) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.unreadable[path] = err
+}
+
+// Refused reports whether the file was asked for and could not be read.
+func (p *Project) Refused(path string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.unreadable[path] != nil
+}
+
+// Unreadable returns the files that were asked for and could not be read, with the causes.
+func (p *Project) Unreadable() map[string]error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return maps.Clone(p.unreadable)
+}

@@ -1,0 +1,186 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/view"
+)
+
+// Root is a kernel root: the folder whose build.sh builds a set of operators.
+type Root struct {
+	Project *Project
+	Dir     string
+}
+
+// RootOf returns the kernel root of a file: the nearest folder with a build.sh, else the one that holds csrc/, else the top.
+func (p *Project) RootOf(name string) *Root {
+	ancestors := view.Ancestors(name)
+	dir := "."
+	if i := slices.IndexFunc(ancestors, func(dir string) bool { return p.Files.Has(path.Join(dir, "build.sh")) }); i >= 0 {
+		dir = ancestors[i]
+	} else if i := slices.IndexFunc(ancestors, func(dir string) bool { return path.Base(dir) == "csrc" }); i >= 0 {
+		dir = ancestors[i+1]
+	}
+	return Cached(p, dir+"/", "root", func() *Root { return &Root{Project: p, Dir: dir} })
+}
+
+// Operators returns the operators with op_host/ or op_kernel/ that this root builds.
+func (r *Root) Operators() []*Operator {
+	return Cached(r.Project, r.Dir+"/", "root operators", func() []*Operator {
+		return slices.DeleteFunc(slices.Clone(r.Project.NativeOperators()), func(op *Operator) bool { return op.Root() != r })
+	})
+}
+
+// FrameworkFiles returns the shared files that can name operators: ops.h, the registration sources and the source list.
+func (r *Root) FrameworkFiles() []string {
+	return Cached(r.Project, r.Dir+"/", "framework files", func() []string {
+		return filter(r.Project.Files.Under(r.Dir), func(name string) bool {
+			return r.Project.IsFrameworkFile(name) && r.Project.RootOf(name) == r
+		})
+	})
+}
+
+// IsFrameworkFile reports whether a path is one of its kernel root's framework files. It reads no file.
+func (p *Project) IsFrameworkFile(name string) bool {
+	if config.Matches(p.Config.Registration, name) {
+		return true
+	}
+	if strings.Contains(name, "/op_host/") || strings.Contains(name, "/op_kernel/") {
+		return false
+	}
+	dir, base := path.Split(name)
+	inCsrc := strings.HasSuffix("/"+dir, "/csrc/")
+	switch {
+	case base == "ops.h" || base == "CMakeLists.txt":
+		if !inCsrc {
+			return false
+		}
+	case !IsCpp(base) || IsHeader(base):
+		return false
+	case !inCsrc && !strings.Contains(base, "regist") && !strings.Contains(base, "binding") && !strings.Contains(base, "extension"):
+		return false
+	}
+	return !IsTest(name) && !p.Ignored(name) && p.folderOf(name) == ""
+}
+
+// Entries returns all that the framework files say about operators, in source order.
+func (r *Root) Entries() []Entry {
+	return Cached(r.Project, r.Dir+"/", "entries", func() []Entry {
+		var entries []Entry
+		for _, name := range r.FrameworkFiles() {
+			entries = append(entries, r.Project.EntriesOf(name)...)
+		}
+		return entries
+	})
+}
+
+// EntriesNamed returns the entries with this schema, function or folder name.
+func (r *Root) EntriesNamed(name string) []Entry {
+	positions := Cached(r.Project, r.Dir+"/", "entries by name", func() map[string][]int {
+		positions := make(map[string][]int, len(r.Entries())/2)
+		for i, entry := range r.Entries() {
+			positions[entry.Name] = append(positions[entry.Name], i)
+			if entry.Function != "" && entry.Function != entry.Name {
+				positions[entry.Function] = append(positions[entry.Function], i)
+			}
+		}
+		return positions
+	})
+	var entries []Entry
+	for _, i := range positions[name] {
+		entries = append(entries, r.Entries()[i])
+	}
+	return entries
+}
+
+// OwnerOf returns the operator that an entry is about, or nil.
+func (r *Root) OwnerOf(entry Entry) *Operator {
+	owns := func(op *Operator) bool { return slices.Contains(op.Entries(), entry) }
+	// Most entries bear their folder's name, which spares reading every other operator.
+	byName := Cached(r.Project, r.Dir+"/", "operators by name", func() map[string]*Operator {
+		byName := map[string]*Operator{}
+		for _, op := range r.Project.NativeOperators() {
+			if view.Within(op.Dir, r.Dir) {
+				byName[op.Name] = op
+			}
+		}
+		return byName
+	})
+	if op := byName[strings.TrimPrefix(entry.Name, "npu_")]; op != nil && owns(op) {
+		return op
+	}
+	return Cached(r.Project, r.Dir+"/", "owners", func() map[Entry]*Operator {
+		owners := map[Entry]*Operator{}
+		for _, op := range slices.Backward(r.Operators()) {
+			for _, entry := range op.Entries() {
+				owners[entry] = op
+			}
+		}
+		return owners
+	})[entry]
+}
+
+// Entries returns the operator's own entries in the framework files, and any in its own sources.
+func (o *Operator) Entries() []Entry {
+	return cached(o, "own entries", func() []Entry {
+		if o.Module != "" {
+			return nil
+		}
+		if o.Home != nil {
+			return o.Home.entriesOfSchema(o.Name)
+		}
+		var entries []Entry
+		add := func(found ...Entry) {
+			for _, entry := range found {
+				if !slices.Contains(entries, entry) {
+					entries = append(entries, entry)
+				}
+			}
+		}
+		root := o.Root()
+		add(root.EntriesNamed(o.Name)...)
+		add(root.EntriesNamed("npu_" + o.Name)...)
+		for _, function := range o.definedFunctions() {
+			for _, entry := range root.EntriesNamed(function) {
+				if entry.Function == function {
+					add(entry)
+					add(root.EntriesNamed(entry.Name)...)
+				}
+			}
+		}
+		for _, name := range o.HostFiles() {
+			add(registrations(name, o.Project)...)
+		}
+		return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Kind == Source && entry.Name != o.Name })
+	})
+}
+
+func (o *Operator) entriesOfSchema(schema string) []Entry {
+	names := []string{schema}
+	for _, entry := range o.Entries() {
+		if entry.Name == schema && entry.Function != "" {
+			names = append(names, entry.Function)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(o.Entries()), func(entry Entry) bool {
+		return entry.Kind != Source && !slices.Contains(names, entry.Name)
+	})
+}
+
+// Schemas returns the operator's m.def entries, the one that bears its name first.
+func (o *Operator) Schemas() []Entry {
+	var named, others []Entry
+	for _, entry := range o.Entries() {
+		switch {
+		case entry.Kind != Def:
+		case entry.Name == o.Name || entry.Name == "npu_"+o.Name:
+			named = append(named, entry)
+		default:
+			others = append(others, entry)
+		}
+	}
+	return append(named, others...)
+}

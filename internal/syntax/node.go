@@ -1,0 +1,115 @@
+package syntax
+
+import (
+	"iter"
+	"strings"
+	"unicode/utf8"
+)
+
+// File is a parsed source file.
+type File struct {
+	// Text is the source as written; positions refer to it even where the parser was shown a rewrite.
+	Text string
+	Root *Node
+}
+
+// Node is a node of a syntax tree, with tree-sitter's names for kinds and fields.
+// Its methods accept a nil receiver, so that lookups can be chained.
+type Node struct {
+	Kind string
+	// FieldName is the node's role in its parent, if it has one.
+	FieldName string
+	// Named is false for punctuation and keywords.
+	Named bool
+	// Broken means that the node is or holds a syntax error.
+	Broken bool
+	// Start and End are byte offsets. Line counts from 1.
+	Start, End, Line int
+	Parent           *Node
+	Children         []*Node
+	file             *File
+}
+
+// Is reports whether the node has one of the kinds.
+func (n *Node) Is(kinds ...string) bool {
+	for _, kind := range kinds {
+		if n != nil && n.Kind == kind {
+			return true
+		}
+	}
+	return false
+}
+
+// Text returns the node's source.
+func (n *Node) Text() string {
+	if n == nil {
+		return ""
+	}
+	return n.file.Text[n.Start:n.End]
+}
+
+// Column returns the node's column in characters, counting from 1.
+func (n *Node) Column() int {
+	before := n.file.Text[:n.Start]
+	return utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+}
+
+// Field returns the first child with the given role.
+func (n *Node) Field(name string) *Node {
+	if n == nil {
+		return nil
+	}
+	for _, child := range n.Children {
+		if child.FieldName == name {
+			return child
+		}
+	}
+	return nil
+}
+
+// Operands returns the named children other than comments.
+func (n *Node) Operands() []*Node {
+	if n == nil {
+		return nil
+	}
+	var operands []*Node
+	for _, child := range n.Children {
+		if child.Named && child.Kind != "comment" {
+			operands = append(operands, child)
+		}
+	}
+	return operands
+}
+
+// Enclosing returns the nearest ancestor that has one of the kinds.
+func (n *Node) Enclosing(kinds ...string) *Node {
+	for n != nil {
+		if n = n.Parent; n.Is(kinds...) {
+			return n
+		}
+	}
+	return nil
+}
+
+// Walk visits the node and its descendants in source order, and skips the children of a node for which visit returns false.
+func (n *Node) Walk(visit func(*Node) bool) {
+	if n == nil || !visit(n) {
+		return
+	}
+	for _, child := range n.Children {
+		child.Walk(visit)
+	}
+}
+
+// All yields the node and its descendants that have one of the kinds, in source order.
+func (n *Node) All(kinds ...string) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		more := true
+		n.Walk(func(node *Node) bool {
+			if more && node.Is(kinds...) {
+				more = yield(node)
+			}
+			return more
+		})
+	}
+}

@@ -1,0 +1,99 @@
+package testrig
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+)
+
+// GitEnv makes git ignore the machine's configuration.
+var GitEnv = []string{
+	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+	"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
+	"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
+}
+
+// Repo is a real git repository in a temporary folder.
+type Repo struct {
+	t   testing.TB
+	Dir string
+}
+
+// NewRepo makes an empty repository on the branch main.
+func NewRepo(t testing.TB) *Repo {
+	t.Helper()
+	r := &Repo{t: t, Dir: t.TempDir()}
+	r.Git("init", "-q", "-b", "main")
+	return r
+}
+
+// Git runs git and returns its trimmed output.
+func (r *Repo) Git(args ...string) string {
+	r.t.Helper()
+	cmd := exec.Command("git", args...)
+	cmd.Dir, cmd.Env = r.Dir, append(os.Environ(), GitEnv...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		r.t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// Write writes one file into the work tree.
+func (r *Repo) Write(name, content string) {
+	r.t.Helper()
+	path := filepath.Join(r.Dir, name)
+	r.must(os.MkdirAll(filepath.Dir(path), 0o755))
+	r.must(os.WriteFile(path, []byte(content), 0o644))
+}
+
+// Unpack writes the files of a txtar archive into the work tree.
+func (r *Repo) Unpack(archive string) {
+	r.t.Helper()
+	for _, file := range txtar.Parse([]byte(archive)).Files {
+		r.Write(file.Name, string(file.Data))
+	}
+}
+
+// CopyExamples puts the example library at the top of the work tree.
+func (r *Repo) CopyExamples() {
+	r.t.Helper()
+	r.must(os.CopyFS(r.Dir, os.DirFS(Source("examples"))))
+}
+
+// Read returns a file of the work tree.
+func (r *Repo) Read(name string) string {
+	r.t.Helper()
+	data, err := os.ReadFile(filepath.Join(r.Dir, name))
+	r.must(err)
+	return string(data)
+}
+
+// Replace edits a file of the work tree, which must hold the old text.
+func (r *Repo) Replace(name, old, replacement string) {
+	r.t.Helper()
+	text := r.Read(name)
+	if !strings.Contains(text, old) {
+		r.t.Fatalf("%s does not hold %q", name, old)
+	}
+	r.Write(name, strings.ReplaceAll(text, old, replacement))
+}
+
+// Commit commits the whole work tree without hooks, and returns the commit.
+func (r *Repo) Commit(message string) string {
+	r.t.Helper()
+	r.Git("add", "-A")
+	r.Git("commit", "-q", "--no-verify", "--allow-empty", "-m", message)
+	return r.Git("rev-parse", "HEAD")
+}
+
+func (r *Repo) must(err error) {
+	r.t.Helper()
+	if err != nil {
+		r.t.Fatal(err)
+	}
+}

@@ -1,0 +1,43 @@
+// Package textfile turns the bytes of a user's file into UTF-8 text with LF line endings.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize is the largest source file or document that is read whole.
+const MaxSize = 8 << 20
+
+// ErrTooLarge is the error for a file past MaxSize.
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it or exclude it", MaxSize>>20)
+
+// ErrEncoding is the error for text that is neither UTF-8 nor UTF-16 with a byte order mark.
+var ErrEncoding = errors.New("not UTF-8 text; save it as UTF-8")
+
+// Decode returns the text of a file. The caller adds the file's name to an error.
+func Decode(data []byte) (string, error) {
+	if len(data) > MaxSize {
+		return "", ErrTooLarge
+	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return "", ErrEncoding
+	}
+	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		return "", ErrEncoding
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n"), nil
+}
+
+// NewReader decodes a stream by its byte order mark. Line endings are left alone.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}

@@ -1,0 +1,24 @@
+// Package worker runs an operator's cases in Python processes.
+package worker
+
+// Runtime says how a Python process loads one built operator. A device's build returns it.
+type Runtime struct {
+	// Device is the torch device that inputs are moved to: "npu" or "cpu".
+	Device string
+	Python string
+	// Env is the whole environment of the process.
+	Env []string
+	// Dir is the top of the tree that was built.
+	Dir string
+	// PythonPath is put in front of sys.path.
+	PythonPath []string
+	// Bridge names a module on PythonPath that only the CPU device has. The worker imports it after torch and
+	// before the operator, and makes each call as bridge.call(function, args), which returns the function's result.
+	// An exception from it may carry opdev_status ("fail" or "unsupported"), opdev_path, opdev_line and opdev_remedy.
+	Bridge string
+	// Libraries are loaded with torch.ops.load_library; then Imports are imported.
+	Libraries []string
+	Imports   []string
+	// Module is the dotted name of a Triton operator's module.
+	Module string
+}

@@ -1,0 +1,46 @@
+package result
+
+// Precision is the outcome of an operator's precision cases.
+type Precision struct {
+	Stage
+	Total  int `json:"total"`
+	Passed int `json:"passed"`
+	// Mode is "default" or "strict".
+	Mode  string `json:"mode,omitempty"`
+	Cases []Case `json:"cases,omitempty"`
+}
+
+// Case is one entry of the test-case document in one dtype.
+type Case struct {
+	// ID is what `run --case` takes.
+	ID          string  `json:"id"`
+	Category    string  `json:"category"`
+	Description string  `json:"description"`
+	Shape       []int64 `json:"shape"`
+	DType       string  `json:"dtype"`
+	Status      Status  `json:"status"`
+	// Reason says where a case that did not pass went wrong.
+	Reason    string     `json:"reason,omitempty"`
+	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
+	// AlreadyFailing marks a case that fails no less at the base; it does not block.
+	AlreadyFailing bool `json:"already_failing,omitempty"`
+	// Reproduce is the command that runs this case alone, with the same inputs.
+	Reproduce string   `json:"reproduce,omitempty"`
+	Outputs   []Output `json:"outputs,omitempty"`
+}
+
+// Output is the comparison of one output with the reference.
+// The metrics cover the elements that are finite on both sides.
+type Output struct {
+	Name       string  `json:"name"`
+	DType      string  `json:"dtype"`
+	Passed     bool    `json:"passed"`
+	Elements   int64   `json:"elements"`
+	Wrong      int64   `json:"wrong"`
+	MaxAbsErr  float64 `json:"max_abs_err"`
+	MeanAbsErr float64 `json:"mean_abs_err"`
+	// MaxRelErr is MARE and MeanRelErr is MERE; these two decide.
+	MaxRelErr  float64 `json:"max_rel_err"`
+	MeanRelErr float64 `json:"mean_rel_err"`
+	CosineSim  float64 `json:"cosine_sim"`
+}
