@@ -1,0 +1,78 @@
+// The interface between host code and the emulated chip. It is all that host code includes.
+//
+// The functions live in the runtime library, which is compiled once from runtime/*.cpp. A host
+//   1. declares each global allocation that a kernel may touch,
+//   2. launches the kernel's entry on some cores, as often as the operator does,
+//   3. asks whether the bytes of each output are defined,
+//   4. forgets the allocations before the next case.
+// Nothing here throws, and only one thread may use it at a time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#define OPDEV_EXPORT __attribute__((visibility("default")))
+
+namespace opdev::emulation {
+
+// Chip holds the sizes that are read at run time, so that another chip needs no other build.
+struct Chip {
+  const char* family = "A2";  // A2, A3, 950, 310P or 910A
+  uint64_t ub_bytes = 196608;
+  uint32_t vector_cores = 48;
+};
+
+struct Launch {
+  Chip chip;
+  uint32_t block_dim = 1;
+  // A launch that uses more processor time than this ends in a "hang" fault. Zero means no limit.
+  double cpu_seconds = 0;
+  uint64_t tiling_key = 0;  // what TILING_KEY_IS compares with
+};
+
+// Fault is the first thing that went wrong. Its strings last until the next call of this interface.
+struct Fault {
+  // One of: ub-overflow, local-out-of-bounds, global-out-of-bounds, misaligned, uninitialised,
+  // unwritten-output, queue-misuse, event-misuse, deadlock, write-conflict, overlap, bad-parameter,
+  // bad-dtype, assertion, crash, hang; or "unsupported", which is the emulator's lack and not the
+  // kernel's fault.
+  const char* kind;
+  const char* message;  // what happened, without the place or the core
+  const char* remedy;
+  const char* api;   // for "unsupported", the name of what is not emulated; otherwise empty
+  const char* file;  // as the compiler was given it; empty when no line is to blame
+  uint32_t line;
+  int32_t core;  // -1 when no single core is to blame
+};
+
+// declare makes [data, data+bytes) global memory: a tensor's whole storage, or a workspace. `name`
+// is copied and appears in messages, such as "argument 2 (y)". An allocation that is not
+// `initialised` is undefined until a kernel writes it. Declaring the same extent again as not
+// initialised keeps what earlier launches wrote; any other overlap replaces the older declaration.
+OPDEV_EXPORT void declare(void* data, size_t bytes, bool initialised, const char* name);
+
+OPDEV_EXPORT void forget_allocations();
+
+// launch calls entry(arguments) once for each core, on the calling thread, and returns null or the
+// first fault. Cores take turns, so SyncAll works and a run is repeatable. A crash inside the kernel
+// is a fault too, and the process may go on. `arguments` must live on the caller's stack, because
+// kernel code may touch only stacks, static data, its UB and declared allocations.
+OPDEV_EXPORT const Fault* launch(const Launch& launch, void (*entry)(void*), void* arguments);
+
+// The same for a lambda: launch(config, [&] { my_kernel(x, y, length); }).
+template <typename Call>
+const Fault* launch(const Launch& config, Call call) {
+  return launch(config, [](void* held) { (*static_cast<Call*>(held))(); }, &call);
+}
+
+// check_defined returns null when every declared byte of [data, data+bytes) is defined. Otherwise
+// the fault is "unwritten-output", or "uninitialised" with the line that stored a value computed from
+// uninitialised memory. Such a store is no fault by itself: the host may cut the padding off.
+OPDEV_EXPORT const Fault* check_defined(const void* data, size_t bytes);
+
+// After a launch every undefined byte of an allocation holds the poison, at first 0xFF: a NaN in each
+// float type. Where host code copies a kernel's output, a result that changes with the poison
+// depends on undefined bytes, and check_defined on the allocations says why.
+OPDEV_EXPORT void set_poison(uint8_t byte);
+
+}  // namespace opdev::emulation
