@@ -1,0 +1,29 @@
+# Host sources, compiled by the system's C++ compiler.
+set(OP_SRCS
+    ${PROJECT_OP_SRC_BASE}/register.cpp
+    ${PROJECT_OP_SRC_BASE}/ops/softmax/op_host/softmax.cpp
+    ${PROJECT_OP_SRC_BASE}/ops/swish/op_host/swish.cpp
+)
+
+# Kernel sources, compiled by CANN, which also writes aclrtlaunch_<kernel>.h for each entry function.
+ascendc_library(no_workspace_kernel STATIC
+    ${PROJECT_OP_SRC_BASE}/ops/softmax/op_kernel/softmax.cpp
+    ${PROJECT_OP_SRC_BASE}/ops/swish/op_kernel/swish.cpp
+)
+
+add_library(opdev_examples SHARED ${OP_SRCS})
+set_target_properties(opdev_examples PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+target_include_directories(opdev_examples PRIVATE
+    ${PROJECT_OP_SRC_BASE}
+    ${PROJECT_OP_SRC_BASE}/utils
+    ${TORCH_DIR}/include
+    ${TORCH_DIR}/include/torch/csrc/api/include
+    ${TORCH_NPU_DIR}/include
+    ${TORCH_NPU_DIR}/include/third_party/acl/inc
+    ${ASCEND_HOME_PATH}/include
+)
+target_link_directories(opdev_examples PRIVATE ${TORCH_DIR}/lib ${TORCH_NPU_DIR}/lib ${ASCEND_HOME_PATH}/lib64)
+target_link_libraries(opdev_examples PRIVATE
+    no_workspace_kernel torch_cpu c10 torch_npu ascendcl tiling_api register platform ascendalog dl
+)
