@@ -5,5 +5,13 @@ import "github.com/ascend-opdev/opdev/checks"
 
 // Rules lists the family's rules.
 func Rules() []*checks.Rule {
-	return []*checks.Rule{}
+	return []*checks.Rule{
+		incompleteRoot,
+		nameNotSnakeCase,
+		skeletonLeft,
+		noPlatformQuery,
+		incompleteKernel,
+		unregistered,
+		missingTests,
+	}
 }

@@ -1,0 +1,56 @@
+package ascendc
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+var nameNotSnakeCase = &checks.Rule{
+	ID:       "ascendc/name-not-snake-case",
+	Severity: checks.Error,
+	Phase:    "init",
+	Summary:  "An operator's name is not snake_case",
+	Why:      "The folder's name becomes a C++ function, a kernel, a `torch.ops` attribute and part of each document's name.",
+	Bad:      "-- csrc/ops/RmsNorm/design.md --\n",
+	Good:     "-- csrc/ops/rms_norm/design.md --\n",
+	Check:    inspect.Check{Operator: checkName},
+}
+
+func checkName(pass *inspect.Pass) {
+	op := pass.Operator
+	wanted := snakeCase(op.Name)
+	if op.Workflow() == project.Triton || wanted == op.Name {
+		return
+	}
+	help := "rename the folder, with lower-case letters, digits and underscores, starting with a letter"
+	if wanted != "" {
+		help = fmt.Sprintf("rename the folder to %q", wanted)
+	}
+	pass.Report(inspect.Issue{Path: anchor(op), Message: fmt.Sprintf("the operator name %q is not snake_case", op.Name), Help: help})
+}
+
+// snakeCase returns the nearest valid name, or "" if there is none.
+func snakeCase(name string) string {
+	var spaced strings.Builder
+	letters := []rune(name)
+	for i, r := range letters {
+		startsWord := unicode.IsUpper(r) && i > 0 && (!unicode.IsUpper(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1]))
+		if startsWord {
+			spaced.WriteByte(' ')
+		}
+		if r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			r = ' '
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	snake := strings.Join(strings.Fields(spaced.String()), "_")
+	if snake == "" || unicode.IsDigit(rune(snake[0])) {
+		return ""
+	}
+	return snake
+}

@@ -1,0 +1,65 @@
+package ascendc
+
+import (
+	"fmt"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+var (
+	coreQueries = []string{"GetCoreNum", "aclrtGetDeviceInfo", "aclGetDeviceCapability", "aclrtGetResInCurrentThread", "aclrtGetDeviceResLimit", "rtGetAiCoreCount"}
+	ubQueries   = []string{"GetCoreMemSize", "GetLocalMemSize", "GetUbSize"}
+)
+
+var noPlatformQuery = &checks.Rule{
+	ID:       "ascendc/no-platform-query",
+	Severity: checks.Error,
+	Phase:    "code",
+	Summary:  "The host does not ask the platform for its cores or its UB size",
+	Why: "Chips of one family have 40 or 48 vector cores, and the Unified Buffer differs between families. " +
+		"Tiling from fixed numbers leaves cores idle on one chip and overflows on another. Cube kernels need no UB size. " +
+		"For an operator without a design this is a note.",
+	Bad: `-- csrc/ops/scale/design.md --
+-- csrc/ops/scale/op_host/scale.cpp --
+void scale(at::Tensor &x) { EXEC_KERNEL_CMD(scale, blockDim, x); }
+-- csrc/ops/scale/op_kernel/scale.cpp --
+__aicore__ inline void Init() { pipe.InitBuffer(queue, 2, tileBytes); }
+`,
+	Good: `-- csrc/ops/scale/design.md --
+-- csrc/ops/scale/op_host/scale.cpp --
+void scale(at::Tensor &x) {
+  auto platform = platform_ascendc::PlatformAscendCManager::GetInstance();
+  platform->GetCoreMemSize(platform_ascendc::CoreMemType::UB, ubSize);
+  EXEC_KERNEL_CMD(scale, platform->GetCoreNumAiv(), x, ubSize);
+}
+-- csrc/ops/scale/op_kernel/scale.cpp --
+__aicore__ inline void Init() { pipe.InitBuffer(queue, 2, tileBytes); }
+`,
+	Check: whenCoded(checkPlatformQuery),
+}
+
+func checkPlatformQuery(pass *inspect.Pass, op *project.Operator) {
+	if op.Home != nil || len(op.HostFiles()) == 0 || len(op.KernelFiles()) == 0 || !usesOpDef(op) && !launches(op) {
+		return
+	}
+	report := func(key, what, call string) {
+		pass.Report(inspect.Issue{
+			Path: anchor(op), Key: key, Doubt: convention(op),
+			Message: fmt.Sprintf("the host of %q never asks the platform for %s", op.Name, what),
+			Help:    "derive the tiling from platform_ascendc::PlatformAscendCManager::GetInstance()->" + call,
+		})
+	}
+	if !reaches(op, op.Sources(), coreQueries...) {
+		if isVector(op) {
+			report("cores", "the number of cores", "GetCoreNumAiv()")
+		} else {
+			report("cores", "the number of cores", "GetCoreNumAic()")
+		}
+	}
+	if !reaches(op, op.Sources(), ubQueries...) && kernel.Mentions(op.Project, op.KernelFiles(), "InitBuffer") && isVector(op) {
+		report("ub", "the size of the Unified Buffer", "GetCoreMemSize(CoreMemType::UB, size)")
+	}
+}

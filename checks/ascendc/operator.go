@@ -1,0 +1,73 @@
+package ascendc
+
+import (
+	"slices"
+
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+// whenCoded runs a checkpoint of the code phase on AscendC and Catlass operators that have code.
+func whenCoded(check func(*inspect.Pass, *project.Operator)) inspect.Check {
+	return inspect.Check{Operator: func(pass *inspect.Pass) {
+		if op := pass.Operator; op.Workflow() != project.Triton && op.HasCode() {
+			check(pass, op)
+		}
+	}}
+}
+
+// anchor returns the file that stands for the operator in a finding about something that it lacks.
+func anchor(op *project.Operator) string {
+	for _, files := range [][]string{compiled(op.HostFiles()), compiled(op.KernelFiles()), op.Sources()} {
+		if len(files) > 0 {
+			return files[max(0, slices.IndexFunc(files, func(name string) bool { return project.Stem(name) == op.Name }))]
+		}
+	}
+	return op.DesignPath()
+}
+
+// compiled returns the files that are no headers.
+func compiled(files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), project.IsHeader)
+}
+
+// usesOpDef reports whether CANN's own framework registers, builds and launches the operator.
+func usesOpDef(op *project.Operator) bool {
+	return project.Cached(op.Project, op.Path()+"/", "uses OpDef", func() bool {
+		host := op.HostFiles()
+		return kernel.Mentions(op.Project, host, "OP_ADD", "IMPL_OP", "REGISTER_OPS_TILING", "REGISTER_TILING_TEMPLATE", "OpDef") &&
+			!kernel.Mentions(op.Project, host, "EXEC_KERNEL_CMD", "ACLRT_LAUNCH_KERNEL")
+	})
+}
+
+// reaches reports whether some of the operator's files, or the shared headers that it includes, have one of the words.
+func reaches(op *project.Operator, files []string, prefixes ...string) bool {
+	return kernel.Mentions(op.Project, files, prefixes...) || kernel.Mentions(op.Project, op.Dependencies(), prefixes...)
+}
+
+// convention is the doubt of a checkpoint that only the workflow asks for. An operator that was
+// never written to the workflow breaks it without being wrong.
+func convention(op *project.Operator) inspect.Doubt {
+	if op.Project.Files.Has(op.DesignPath()) || slices.Contains(op.Settings().Skip, "design") {
+		return inspect.Certain
+	}
+	return inspect.AtMostNote
+}
+
+// hasOwnKernel reports whether the operator is meant to have a kernel, as opposed to calling CANN's.
+func hasOwnKernel(op *project.Operator) bool {
+	return !kernel.Mentions(op.Project, op.HostFiles(), "EXEC_NPU_CMD", "aclnn", "aclrtMemcpy") || launches(op)
+}
+
+// launches reports whether the operator's sources start a kernel.
+func launches(op *project.Operator) bool {
+	return kernel.Mentions(op.Project, op.Sources(), "EXEC_KERNEL_CMD", "ACLRT_LAUNCH_KERNEL", "aclrtlaunch_", "aclrtLaunch") ||
+		slices.ContainsFunc(op.Sources(), func(name string) bool { return len(kernel.Launches(op.Project, name)) > 0 })
+}
+
+// isVector reports whether the operator's kernel works in the Unified Buffer of one device's vector cores.
+func isVector(op *project.Operator) bool {
+	return op.Workflow() == project.AscendC &&
+		!kernel.Mentions(op.Project, op.KernelFiles(), "Matmul", "Mmad", "Fixpipe", "Hccl", "TLOAD", "mad")
+}

@@ -1,0 +1,84 @@
+package ascendc
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+// todoMark is what the generators leave where a person has to write.
+const todoMark = "TODO(opdev)"
+
+var skeletonLeft = &checks.Rule{
+	ID:       "ascendc/skeleton-left",
+	Severity: checks.Error,
+	Phase:    "code",
+	Summary:  "Part of an operator is still a skeleton",
+	Why: "A `" + todoMark + "` mark, a kernel that no host launches, or a launch without a kernel means that the code is unfinished. " +
+		"It may well build, and then returns whatever its output's memory held.",
+	Bad: `-- csrc/ops/scale/op_host/scale.cpp --
+at::Tensor scale(const at::Tensor &x) { return at::empty_like(x); }
+-- csrc/ops/scale/op_kernel/scale.cpp --
+__aicore__ inline void Compute() { Muls(y, x, factor, count); }  // TODO(opdev): the tail tile
+`,
+	Good: `-- csrc/ops/scale/op_host/scale.cpp --
+void scale(at::Tensor &x) { EXEC_KERNEL_CMD(scale, blockDim, x); }
+-- csrc/ops/scale/op_kernel/scale.cpp --
+__aicore__ inline void Compute() { Muls(y, x, factor, count); }
+`,
+	Check: whenCoded(checkSkeleton),
+}
+
+func checkSkeleton(pass *inspect.Pass, op *project.Operator) {
+	if op.Home != nil {
+		return
+	}
+	for _, name := range op.Sources() {
+		reportMarks(pass, name)
+	}
+	if usesOpDef(op) || !hasOwnKernel(op) {
+		return
+	}
+	switch hasKernel := len(op.KernelFiles()) > 0; {
+	case hasKernel && !launches(op) && !launchedElsewhere(op):
+		pass.Report(inspect.Issue{
+			Path: anchor(op), Key: "host", Doubt: convention(op),
+			Message: fmt.Sprintf("no host code launches the kernel of %q", op.Name),
+			Help:    fmt.Sprintf("compute the tiling in %s and launch with EXEC_KERNEL_CMD", path.Join(op.Dir, "op_host", op.Name+".cpp")),
+		})
+	case !hasKernel && kernel.Mentions(op.Project, op.HostFiles(), "EXEC_KERNEL_CMD") && !reaches(op, op.Sources(), "__global__"):
+		pass.Report(inspect.Issue{
+			Path: anchor(op), Key: "kernel", Doubt: max(convention(op), inspect.AtMostWarning),
+			Message: fmt.Sprintf("the host of %q launches a kernel, and the operator has none", op.Name),
+			Help:    "write " + path.Join(op.Dir, "op_kernel", op.Name+".cpp"),
+		})
+	}
+}
+
+// launchedElsewhere reports whether a registration file starts the operator's kernel itself.
+func launchedElsewhere(op *project.Operator) bool {
+	return len(op.HostFiles()) == 0 && len(op.Schemas()) > 0
+}
+
+func reportMarks(pass *inspect.Pass, name string) {
+	text, _ := pass.Project.Text(name)
+	if !strings.Contains(text, todoMark) {
+		return
+	}
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if _, task, ok := strings.Cut(line, todoMark); ok {
+			pass.Report(inspect.Issue{
+				Path: name, Line: number, Key: "mark",
+				Message: strings.TrimSuffix(fmt.Sprintf("a %s mark is left: %s", todoMark, strings.Trim(task, ":： \t\n*/")), ": "),
+				Help:    "write what the mark asks for, then delete it",
+			})
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package ascendc
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/view"
+)
+
+// sourceLists are the CMake files that can compile an operator's sources: its own, and those of the folders above it.
+type sourceLists struct {
+	op    *project.Operator
+	files []string
+	// explicit is the shared file that lists sources one by one, if there is one.
+	explicit string
+}
+
+func sourceListsOf(op *project.Operator) sourceLists {
+	lists := sourceLists{op: op}
+	for _, dir := range view.Ancestors(op.Dir) {
+		name := path.Join(dir, "CMakeLists.txt")
+		if !op.Project.Files.Has(name) {
+			continue
+		}
+		lists.files = append(lists.files, name)
+		if lists.explicit == "" && op.Project.IsFrameworkFile(name) {
+			lists.explicit = name
+		}
+	}
+	for _, name := range op.Files() {
+		if project.IsBuildFile(name) {
+			lists.files = append(lists.files, name)
+		}
+	}
+	return lists
+}
+
+// mayBuild reports whether a list names the source, or could find it in a way that only CMake can follow.
+func (l sourceLists) mayBuild(source string) bool {
+	inner := strings.TrimPrefix(source, l.op.Dir+"/")
+	if slices.ContainsFunc(l.op.Entries(), func(e project.Entry) bool {
+		return e.Kind == project.Source && strings.HasSuffix(e.Text, "/"+inner)
+	}) {
+		return true
+	}
+	for _, name := range l.files {
+		list := readCMake(l.op.Project, name)
+		own := view.Within(name, l.op.Dir)
+		if slices.ContainsFunc(list.patterns, func(pattern string) bool { return mayMatch(pattern, source) }) ||
+			slices.ContainsFunc(list.folders, func(folder string) bool { return !own && mayHold(folder, source) }) {
+			return true
+		}
+		if name == l.explicit && !strings.Contains(inner, "op_host/") && !strings.Contains(inner, "op_kernel/") || name != l.explicit {
+			if text, _ := l.op.Project.Text(name); own && strings.Contains(text, path.Base(source)) || strings.Contains(text, l.op.Name+"/"+inner) {
+				return true
+			}
+		}
+	}
+	return l.included(source)
+}
+
+// included reports whether another of the operator's sources includes this one.
+func (l sourceLists) included(source string) bool {
+	return slices.ContainsFunc(l.op.Sources(), func(name string) bool {
+		return project.IsCpp(name) && slices.Contains(l.op.Project.Uses(name), source)
+	})
+}
+
+// cmakeList is what a CMake file says of sources other than by their plain names.
+type cmakeList struct {
+	// patterns are source paths with a wildcard, or with a variable in place of a part of the operator's path.
+	patterns []string
+	// folders are the arguments of add_subdirectory and aux_source_directory.
+	folders []string
+}
+
+func readCMake(p *project.Project, name string) cmakeList {
+	return project.Cached(p, name+"/", "cmake patterns", func() (list cmakeList) {
+		text, _ := p.Text(name)
+		wantsFolder := false
+		for line := range strings.Lines(text) {
+			code, _, _ := strings.Cut(line, "#")
+			for word := range strings.FieldsFuncSeq(code, func(r rune) bool { return r <= ' ' || r == '(' || r == ')' || r == '"' }) {
+				switch {
+				case wantsFolder:
+					list.folders = append(list.folders, word)
+				case strings.Contains(word, "*") && (project.IsCpp(word) || strings.HasSuffix(word, "*")),
+					project.IsCpp(word) && (strings.LastIndex(word, "${") > 0 || strings.Contains(word, "}/op_")):
+					list.patterns = append(list.patterns, word)
+				}
+				wantsFolder = strings.EqualFold(word, "add_subdirectory") || strings.EqualFold(word, "aux_source_directory")
+			}
+		}
+		return list
+	})
+}
+
+// mayMatch reports whether the source has every plain part of a pattern's path.
+func mayMatch(pattern, source string) bool {
+	for part := range strings.SplitSeq(pattern, "/") {
+		if !strings.ContainsAny(part, "$*?[") && part != "." && part != ".." && !strings.Contains("/"+source+"/", "/"+part+"/") {
+			return false
+		}
+	}
+	return true
+}
+
+// mayHold reports whether a folder that CMake enters could be where the source is listed.
+func mayHold(folder, source string) bool {
+	return path.Base(folder) != "csrc" && mayMatch(folder, source)
+}

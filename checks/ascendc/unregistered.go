@@ -1,0 +1,122 @@
+package ascendc
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+var unregistered = &checks.Rule{
+	ID:       "ascendc/unregistered",
+	Severity: checks.Error,
+	Phase:    "code",
+	Summary:  "An operator with code is absent from a framework file",
+	Why: "PyTorch can call an operator once `ops.h` declares it, the registration has its `m.def` and `m.impl`, and CMake compiles its host and its kernel. " +
+		"The library builds without any of these, and the operator is then not in it. " +
+		"Nothing is asked of an operator that CANN registers through `OpDef`, of a root without `ops.h`, or of sources that CMake finds by a pattern.",
+	Bad: `-- csrc/register.cpp --
+TORCH_LIBRARY_FRAGMENT(npu, m) {}
+-- csrc/ops/scale/op_host/scale.cpp --
+void scale(at::Tensor &x) { EXEC_KERNEL_CMD(scale, blockDim, x); }
+`,
+	Good: `-- csrc/register.cpp --
+TORCH_LIBRARY_FRAGMENT(npu, m) { m.def("scale(Tensor(a!) x) -> ()"); }
+TORCH_LIBRARY_IMPL(npu, PrivateUse1, m) { m.impl("scale", TORCH_FN(scale)); }
+-- csrc/ops/scale/op_host/scale.cpp --
+void scale(at::Tensor &x) { EXEC_KERNEL_CMD(scale, blockDim, x); }
+`,
+	Check: whenCoded(checkRegistered),
+}
+
+func checkRegistered(pass *inspect.Pass, op *project.Operator) {
+	if usesOpDef(op) {
+		return
+	}
+	report := func(key, file, what string) {
+		pass.Report(inspect.Issue{
+			Path: anchor(op), Key: key,
+			Message: fmt.Sprintf("%q is absent from %s: %s", op.Name, file, what),
+			Help:    fmt.Sprintf("add it there, or run: opdev-hook register %s", op.Name),
+		})
+	}
+	has := func(wanted func(project.Entry) bool) bool { return slices.ContainsFunc(op.Entries(), wanted) }
+	declared := has(func(e project.Entry) bool { return e.Kind == project.Declaration })
+	defined := has(func(e project.Entry) bool { return e.Kind == project.Def })
+	implemented := has(implements)
+	header, registry := frameworkOf(op.Root())
+
+	// A host without PyTorch's types has another kind of caller.
+	if len(op.HostFiles()) == 0 || kernel.Mentions(op.Project, op.HostFiles(), "Tensor", "EXEC_KERNEL_CMD", "EXEC_NPU_CMD") {
+		// A registration that names the function has its declaration from somewhere, unless the host defines it unseen.
+		if header != "" && !declared && (!implemented || needsDeclaration(op, registry)) {
+			report("declaration", header, "it is not declared")
+		}
+		if (!defined || !implemented) && (registry != "" || !boundOtherwise(op)) {
+			registry = cmp.Or(registry, path.Join(op.Root().Dir, "csrc", "register.cpp"))
+			if !defined {
+				report("def", registry, "it has no m.def")
+			}
+			if !implemented {
+				report("impl", registry, "it has no m.impl")
+			}
+		}
+	}
+	if lists := sourceListsOf(op); op.Home == nil && lists.explicit != "" {
+		for _, side := range []struct {
+			name  string
+			files []string
+		}{{"host", compiled(op.HostFiles())}, {"kernel", compiled(op.KernelFiles())}} {
+			if len(side.files) > 0 && !slices.ContainsFunc(side.files, lists.mayBuild) {
+				report(side.name+" source", lists.explicit, fmt.Sprintf("its %s source is not listed", side.name))
+			}
+		}
+	}
+}
+
+// implements reports whether an entry gives the operator a function that runs on the chip.
+func implements(e project.Entry) bool {
+	return e.Kind == project.Impl && e.Dispatch != "Meta" || e.Kind == project.Def && e.Function != ""
+}
+
+// frameworkOf returns the root's ops.h and the file that holds its schemas; either may be "".
+func frameworkOf(root *project.Root) (header, registry string) {
+	found := project.Cached(root.Project, root.Dir+"/", "header and registry", func() (found [2]string) {
+		for _, name := range root.FrameworkFiles() {
+			if path.Base(name) == "ops.h" {
+				found[0] = cmp.Or(found[0], name)
+			} else if found[1] == "" && project.IsCpp(name) && kernel.Mentions(root.Project, []string{name}, "TORCH_LIBRARY") {
+				found[1] = name
+			}
+		}
+		return found
+	})
+	return found[0], found[1]
+}
+
+// needsDeclaration reports whether ops.h is the only place from which the registration can know the operator's function.
+func needsDeclaration(op *project.Operator, registry string) bool {
+	for _, entry := range op.Entries() {
+		if !implements(entry) {
+			continue
+		}
+		if entry.Path != registry || entry.Function == "[]" {
+			return false
+		}
+		text, _ := op.Project.Text(registry)
+		if kernel.Declares(text[:entry.Start], entry.Function) || kernel.Mentions(op.Project, op.Project.Uses(registry), entry.Function) {
+			return false
+		}
+	}
+	return true
+}
+
+// boundOtherwise reports whether the library reaches Python without torch's registry.
+func boundOtherwise(op *project.Operator) bool {
+	return kernel.Mentions(op.Project, slices.Concat(op.Root().FrameworkFiles(), op.HostFiles()), "PYBIND11_MODULE", "NB_MODULE")
+}

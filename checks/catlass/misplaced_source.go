@@ -1,0 +1,99 @@
+package catlass
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/view"
+)
+
+var misplacedSource = &checks.Rule{
+	ID:       "catlass/misplaced-source",
+	Severity: checks.Error,
+	Summary:  "Catlass is cloned inside an operator's folder",
+	Why: "The build takes Catlass from the kernel root, so that all operators compile against one version. " +
+		"A copy in an operator's folder is either unused or shadows that one. It is found on disk too, where git ignores it.",
+	Bad: `-- csrc/ops/catlass_matmul/design.md --
+-- csrc/ops/catlass_matmul/catlass/include/catlass/catlass.hpp --
+`,
+	Good: `-- csrc/ops/catlass_matmul/design.md --
+-- catlass/include/catlass/catlass.hpp --
+`,
+	Check: inspect.Check{Operator: checkPlacement},
+}
+
+func checkPlacement(pass *inspect.Pass) {
+	op := pass.Operator
+	if op.Module != "" || op.Home != nil || op.Dir == op.Root().Dir {
+		return
+	}
+	for _, clone := range clonesIn(op) {
+		place := evidence(op)
+		pass.Report(inspect.Issue{
+			Path: place.Path, Line: place.Line, Key: strings.TrimPrefix(clone, op.Dir+"/"),
+			Message: fmt.Sprintf("Catlass is cloned at %q, inside the operator's folder", clone),
+			Help:    fmt.Sprintf("move it to %s", home(op)),
+		})
+	}
+}
+
+// clonesIn returns the copies of Catlass in the operator's folder, whether git tracks them, links them or ignores them.
+func clonesIn(op *project.Operator) []string {
+	p := op.Project
+	var clones []string
+	for _, name := range p.Files.Under(op.Dir) {
+		rest := name[len(op.Dir):]
+		for _, mark := range []string{"/include/catlass/catlass.hpp", "/catlass/include/", "/catlass/examples/"} {
+			if i := strings.Index(rest, mark); i >= 0 {
+				if strings.HasPrefix(mark, "/catlass") {
+					i += len("/catlass")
+				}
+				clones = append(clones, op.Dir+rest[:i])
+				break
+			}
+		}
+	}
+	for _, module := range submodules(p) {
+		if path.Base(module) == "catlass" && view.Within(module, op.Dir) && module != op.Dir {
+			clones = append(clones, module)
+		}
+	}
+	if p.Disk != nil {
+		for _, parent := range []string{".", "op_kernel", "op_host", "third_party"} {
+			if dir := path.Join(op.Dir, parent, "catlass"); isDir(p.Disk, dir+"/include") {
+				clones = append(clones, dir)
+			}
+		}
+	}
+	slices.Sort(clones)
+	return slices.Compact(clones)
+}
+
+// submodules returns the paths in .gitmodules.
+func submodules(p *project.Project) []string {
+	return project.Cached(p, "", "submodule paths", func() (paths []string) {
+		text, _ := p.Text(".gitmodules")
+		for line := range strings.Lines(text) {
+			if key, value, ok := strings.Cut(line, "="); ok && strings.TrimSpace(key) == "path" {
+				paths = append(paths, path.Clean(strings.Trim(value, " \t\n\"")))
+			}
+		}
+		return paths
+	})
+}
+
+// home returns where the operator's Catlass belongs.
+func home(op *project.Operator) string {
+	return path.Join(op.Root().Dir, op.Project.Config.CatlassPath)
+}
+
+func isDir(disk fs.FS, name string) bool {
+	info, err := fs.Stat(disk, name)
+	return err == nil && info.IsDir()
+}

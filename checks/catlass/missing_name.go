@@ -1,0 +1,58 @@
+package catlass
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+var missingName = &checks.Rule{
+	ID:       "catlass/missing-name",
+	Severity: checks.Error,
+	Summary:  "A Catlass operator has no `catlass` in its name",
+	Why: "The name is how people and build scripts tell that an operator needs the Catlass headers and `BUILD_CATLASS_MODULE`. " +
+		"Operators that the base already has keep their names; a library with another convention switches the rule off.",
+	Bad: `-- csrc/ops/matmul_add/op_kernel/matmul_add.cpp --
+#include "catlass/catlass.hpp"
+`,
+	Good: `-- csrc/ops/catlass_matmul_add/op_kernel/catlass_matmul_add.cpp --
+#include "catlass/catlass.hpp"
+`,
+	Check: inspect.Check{Operator: checkName},
+}
+
+func checkName(pass *inspect.Pass) {
+	op := pass.Operator
+	if op.Workflow() != project.Catlass || strings.Contains(op.Name, "catlass") {
+		return
+	}
+	place := evidence(op)
+	pass.Report(inspect.Issue{
+		Path: place.Path, Line: place.Line,
+		Message: fmt.Sprintf("%q is a Catlass operator, and its name does not contain \"catlass\"", op.Name),
+		Help:    fmt.Sprintf("rename it, to %q for example", "catlass_"+op.Name),
+	})
+}
+
+// evidence returns the place that shows the operator to use Catlass: an include, else its design.
+func evidence(op *project.Operator) project.Place {
+	for _, name := range op.Sources() {
+		text, _ := op.Project.Text(name)
+		if !project.IsCpp(name) || !strings.Contains(text, "catlass/") {
+			continue
+		}
+		for token := range syntax.CppTokens(text) {
+			if token.Kind == syntax.Directive && strings.Contains(token.Text, "catlass/") {
+				return project.Place{Path: name, Line: token.Line}
+			}
+		}
+	}
+	if sources := op.Sources(); len(sources) > 0 && !op.Project.Files.Has(op.DesignPath()) {
+		return project.Place{Path: sources[0]}
+	}
+	return project.Place{Path: op.DesignPath()}
+}

@@ -1,0 +1,68 @@
+package catlass
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+var missingSource = &checks.Rule{
+	ID:       "catlass/missing-source",
+	Severity: checks.Error,
+	Phase:    "init",
+	Summary:  "The Catlass clone is not at the kernel root",
+	Why: "A Catlass operator is designed from one of `catlass/examples` and compiled against `catlass/include`. " +
+		"`catlass_path` in `.opdev.yml` names another place. The clone is looked for on disk, so git may ignore it; " +
+		"a submodule named `catlass` serves too. Against a base revision it is left to the build.",
+	Bad: "-- csrc/ops/catlass_matmul/design.md --\n",
+	Good: `-- csrc/ops/catlass_matmul/design.md --
+-- catlass/include/catlass/catlass.hpp --
+-- catlass/examples/CMakeLists.txt --
+`,
+	Check: inspect.Check{Operator: checkPresence},
+}
+
+func checkPresence(pass *inspect.Pass) {
+	op, p := pass.Operator, pass.Project
+	wanted := home(op)
+	// A place outside the repository cannot be seen from here.
+	if p.Disk == nil || op.Workflow() != project.Catlass || path.IsAbs(p.Config.CatlassPath) || !fs.ValidPath(wanted) {
+		return
+	}
+	places := []string{wanted}
+	if p.Config.CatlassPath == config.Default().CatlassPath {
+		places = append(places, path.Join(op.Root().Dir, "third_party/catlass"), "third_party/catlass")
+		for _, module := range submodules(p) {
+			if path.Base(module) == "catlass" && p.OperatorOf(module+"/include") == nil {
+				places, wanted = append(places, module), module
+			}
+		}
+	}
+	if slices.ContainsFunc(places, func(dir string) bool { return isDir(p.Disk, dir+"/include") && isDir(p.Disk, dir+"/examples") }) {
+		return
+	}
+	lacking := wanted + "/include"
+	if isDir(p.Disk, lacking) {
+		lacking = wanted + "/examples"
+	}
+	place := evidence(op)
+	issue := inspect.Issue{
+		Path: place.Path, Line: place.Line,
+		Message: fmt.Sprintf("%q needs Catlass, and %q does not exist", op.Name, lacking),
+		Help:    fmt.Sprintf("run: git clone https://gitcode.com/cann/catlass.git %s; or set catlass_path in %s", wanted, config.FileName),
+	}
+	if slices.Contains(submodules(p), wanted) {
+		// The repository is whole; only this checkout is not.
+		issue.Help, issue.Doubt = "run: git submodule update --init "+wanted, inspect.AtMostWarning
+		if !p.Files.Has(op.DesignPath()) {
+			issue.Doubt = inspect.AtMostNote
+		}
+	}
+	pass.Report(issue)
+}
