@@ -1,0 +1,51 @@
+package ci
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+)
+
+// SummaryLimit is the size in bytes above which an Actions runner drops a step's summary.
+const SummaryLimit = 1 << 20
+
+// Step is the way from a step to the GitHub Actions runner. Outside a runner it does nothing.
+type Step struct {
+	Getenv func(string) string
+}
+
+// SetOutputs sets outputs of the step.
+func (s Step) SetOutputs(outputs map[string]string) error {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		value := outputs[name]
+		if strings.ContainsAny(value, "\r\n") {
+			// With a delimiter that it could guess, a value could set another output.
+			delimiter := rand.Text()
+			fmt.Fprintf(&text, "%s<<%s\n%s\n%[2]s\n", name, delimiter, value)
+		} else {
+			fmt.Fprintf(&text, "%s=%s\n", name, value)
+		}
+	}
+	return s.appendTo("GITHUB_OUTPUT", text.String())
+}
+
+// AddSummary adds Markdown to the page of the run.
+func (s Step) AddSummary(markdown string) error { return s.appendTo("GITHUB_STEP_SUMMARY", markdown) }
+
+func (s Step) appendTo(variable, text string) error {
+	name := s.Getenv(variable)
+	if name == "" {
+		return nil
+	}
+	file, err := os.OpenFile(name, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+	if err != nil {
+		return fmt.Errorf("%s: %w", variable, err)
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}

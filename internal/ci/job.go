@@ -1,0 +1,110 @@
+// Package ci learns from a forge's own variables what the surrounding CI job is about.
+package ci
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// WaiverLabel on a pull or merge request waives its performance regressions.
+const WaiverLabel = "opdev:waive-performance"
+
+// Forge names a CI system.
+type Forge string
+
+// The CI systems that opdev knows.
+const (
+	GitHub Forge = "github"
+	GitLab Forge = "gitlab"
+)
+
+// Job is the CI job that opdev runs in. It holds no token.
+type Job struct {
+	Forge Forge
+	// Head is the commit that the forge checks out, which may be a merge that it made for the job.
+	Head string
+	// Source is the commit that the author pushed.
+	Source string
+	// Base is the commit to compare with. Where the event names none, BaseBranch may name the branch.
+	// With neither, as in a scheduled run, every operator is taken.
+	Base, BaseBranch string
+	Draft            bool
+	// PerformanceWaived is set by WaiverLabel.
+	PerformanceWaived bool
+
+	// APIURL is the root of the forge's REST API.
+	APIURL string
+	// Project is owner/name on GitHub. On GitLab it is the ID of the project that holds the merge request.
+	Project string
+	// Request is the number of the pull or merge request to comment on, or 0.
+	Request int
+	// Queued is the pull request that a GitHub merge queue is trying, or 0. The event lacks its labels.
+	Queued int
+	// Run and Attempt grow with time, so that an old run can leave a newer one's comment alone.
+	Run, Attempt int64
+	// URL is the page of the run, where its artifacts are.
+	URL string
+	// Upstream is set in a job that follows another workflow's run. Source, Run, Attempt and URL are then that run's.
+	Upstream *Upstream
+}
+
+// Upstream is where the code of a followed run came from.
+type Upstream struct {
+	// Repository is owner/name, usually of a fork.
+	Repository, Branch string
+}
+
+// Detect describes the surrounding CI job. It returns nil outside CI.
+func Detect(getenv func(string) string) (*Job, error) {
+	var job *Job
+	var err error
+	switch {
+	case getenv("GITHUB_ACTIONS") == "true":
+		job, err = detectGitHub(getenv)
+	case getenv("GITLAB_CI") == "true":
+		job = detectGitLab(getenv)
+	default:
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	// These become arguments of git and parts of URLs.
+	for _, commit := range []string{job.Head, job.Source, job.Base} {
+		if strings.Trim(commit, "0123456789abcdefABCDEF") != "" {
+			return nil, fmt.Errorf("the CI job names the commit %q, which is no commit ID; check the job's variables and event", commit)
+		}
+	}
+	return job, nil
+}
+
+// BaseFor returns the base, given the parents of the commit that is checked out.
+// GitHub makes a pull request's test merge on the target's tip, which can be newer than the base in the event;
+// comparing with the older one would blame the author for other people's commits.
+func (j *Job) BaseFor(parents []string) string {
+	if j.Request != 0 && j.Head != j.Source && len(parents) == 2 && parents[1] == j.Source {
+		return parents[0]
+	}
+	return j.Base
+}
+
+// IsWaiver reports whether a label is WaiverLabel.
+func IsWaiver(label string) bool { return strings.EqualFold(strings.TrimSpace(label), WaiverLabel) }
+
+// pushed sets the base of a push. Any other branch is judged against the default one:
+// against its own previous commit, it could bring its own policy, one push ahead of the change.
+func (j *Job) pushed(branch, defaultBranch, before string) {
+	switch {
+	case defaultBranch != "" && branch != defaultBranch:
+		j.BaseBranch = defaultBranch
+	case strings.Trim(before, "0") != "":
+		j.Base = before
+	}
+}
+
+// number reads a counter that is 0 when unset.
+func number(text string) int64 {
+	n, _ := strconv.ParseInt(text, 10, 64)
+	return max(n, 0)
+}
