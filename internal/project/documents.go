@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"path"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/documents/design"
+	"github.com/ascend-opdev/opdev/internal/documents/readme"
+	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 )
 
 // DesignPath returns where the design is, or where it belongs.
@@ -53,8 +57,35 @@ func (o *Operator) documents(suffixes ...string) []string {
 	})
 }
 
-// HasRunnableCases reports whether the test-case document gives something to run.
-func (o *Operator) HasRunnableCases() bool { return o.Project.Files.Has(o.CasesPath()) }
+// Design returns the design, or nil if it is absent or cannot be read.
+func (o *Operator) Design() *design.Document {
+	return Parsed(o.Project, o.DesignPath(), "design", design.Parse)
+}
+
+// Cases returns the test-case document, or nil if it is absent or cannot be read.
+func (o *Operator) Cases() *testcases.Document {
+	return Parsed(o.Project, o.CasesPath(), "cases", testcases.Parse)
+}
+
+// Readme returns the interface page, or nil if it is absent or cannot be read.
+func (o *Operator) Readme() *readme.Document {
+	return Parsed(o.Project, o.ReadmePath(), "readme", readme.Parse)
+}
+
+// HasRunnableCases is false where it is certain, without running it, that the test-case document cannot be run.
+func (o *Operator) HasRunnableCases() bool {
+	cases := o.Cases()
+	return cases != nil && cases.Runnable()
+}
 
 // designedWorkflow returns the workflow that the design chooses.
-func (o *Operator) designedWorkflow() Workflow { return AscendC }
+func (o *Operator) designedWorkflow() Workflow {
+	switch doc := o.Design(); {
+	case doc == nil:
+	case doc.Path == design.Catlass:
+		return Catlass
+	case doc.Path == design.Triton && !o.Project.hasNativeLayout(o.Dir):
+		return Triton
+	}
+	return AscendC
+}

@@ -1,0 +1,185 @@
+// Package markdown reads a document into sections, prose, code and tables, each with its line.
+// Full-width punctuation, heading numbers, letter case in headings, comments and blank rows make no difference.
+package markdown
+
+import (
+	"iter"
+	"strings"
+)
+
+// Document is a Markdown file.
+type Document struct {
+	// Blocks are in source order, and so are Sections.
+	Blocks   []*Block
+	Sections []*Section
+}
+
+// Kind says what a block is.
+type Kind int
+
+// The kinds of block.
+const (
+	Heading Kind = iota
+	Prose
+	Code
+	Tabular
+)
+
+// Block is a heading, a paragraph, a piece of code or a table.
+type Block struct {
+	Kind Kind
+	// Line is the first line of the text; for code, the one after the opening fence.
+	Line int
+	// Text is code as written, or prose with ASCII punctuation. It keeps its line breaks.
+	Text string
+	// Language is a fence's language in lower case.
+	Language string
+	// Item is the list depth of the paragraph that opens a list item, and zero for any other.
+	Item  int
+	Table *Table
+	// Section is the innermost section, and nil before the first heading.
+	Section *Section
+}
+
+// Section is a heading with all that follows it, subsections included. A line that is all bold counts as the lowest heading.
+type Section struct {
+	// Title is in lower case, without markup or number.
+	Title  string
+	Level  int
+	Line   int
+	Parent *Section
+	Blocks []*Block
+}
+
+// Table is a pipe table or an HTML one. Its cells have no markup, and every row is as wide as the header.
+type Table struct {
+	Header []string
+	Rows   []Row
+}
+
+// Row is a row of a table that has some text.
+type Row struct {
+	Line  int
+	Cells []string
+}
+
+// Cell returns a cell, or "" for the column -1.
+func (r Row) Cell(column int) string {
+	if column < 0 || column >= len(r.Cells) {
+		return ""
+	}
+	return r.Cells[column]
+}
+
+// Column returns the column whose header holds the earliest of the words, or -1.
+func (t *Table) Column(words ...string) int {
+	for _, word := range words {
+		for i, header := range t.Header {
+			if Mentions(header, word) {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// Named returns the first column whose header is one of the names, apart from case, separators and a suffix in brackets; or -1.
+func (t *Table) Named(names ...string) int {
+	for _, name := range names {
+		for i, header := range t.Header {
+			if header, _, _ = strings.Cut(header, "("); Squeeze(header) == name {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// About reports whether the section, or one that holds it, has one of the words in its title.
+// The document's own title does not count, since it is about everything.
+func (s *Section) About(words ...string) bool {
+	for ; s != nil; s = s.Parent {
+		if !s.IsTitle() && Mentions(s.Title, words...) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsTitle reports whether the heading is the document's title.
+func (s *Section) IsTitle() bool { return s.Level == 0 }
+
+// Filled reports whether the section holds more than headings.
+func (s *Section) Filled() bool {
+	for _, block := range s.Blocks {
+		if block.Filled() {
+			return true
+		}
+	}
+	return false
+}
+
+// Filled reports whether the block says anything of its own.
+func (b *Block) Filled() bool {
+	if b.Kind == Tabular {
+		return len(b.Table.Rows) > 0
+	}
+	return b.Kind != Heading && strings.Trim(b.Text, " \t\n.…-—*_") != ""
+}
+
+// Find returns the first filled section with one of the words in its own title, or nil.
+func (d *Document) Find(words ...string) *Section {
+	for _, section := range d.Sections {
+		if !section.IsTitle() && Mentions(section.Title, words...) && section.Filled() {
+			return section
+		}
+	}
+	return nil
+}
+
+// Lines yields the block's lines with their numbers. A table's row is its cells with " | " between them.
+func (b *Block) Lines() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		if b.Kind == Tabular {
+			for _, row := range b.Table.Rows {
+				if !yield(row.Line, strings.Join(row.Cells, " | ")) {
+					return
+				}
+			}
+			return
+		}
+		number := b.Line
+		for line := range strings.Lines(b.Text) {
+			if !yield(number, strings.TrimSuffix(line, "\n")) {
+				return
+			}
+			number++
+		}
+	}
+}
+
+// Checkbox returns the text after a list item's box, and whether there is a box and it is ticked.
+func (b *Block) Checkbox() (text string, boxed, ticked bool) {
+	if inner, ok := strings.CutPrefix(b.Text, "["); ok && b.Item > 0 {
+		mark, rest, closed := strings.Cut(inner, "]")
+		switch mark = strings.TrimSpace(mark); mark {
+		case "", "x", "X", "√", "✓", "✔":
+			return strings.TrimSpace(rest), closed, closed && mark != ""
+		}
+	}
+	return b.Text, false, false
+}
+
+// IsPython reports whether the block is code that is marked as Python.
+func (b *Block) IsPython() bool {
+	return b.Kind == Code && (strings.HasPrefix(b.Language, "py") || b.Language == "ipython")
+}
+
+// Snippet is a piece of a document with the line on which it starts.
+type Snippet struct {
+	Text string
+	Line int
+}
+
+// Snippet returns the block's text with its line.
+func (b *Block) Snippet() Snippet { return Snippet{b.Text, b.Line} }

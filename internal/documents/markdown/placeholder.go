@@ -1,0 +1,128 @@
+package markdown
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Gap is the mark that generated outlines leave where something is still to be written.
+const Gap = "TODO(opdev)"
+
+// Placeholder is a mark that stands for text still to be written.
+type Placeholder struct {
+	Mark string
+	Line int
+	// Section is the title of the section that holds it.
+	Section string
+}
+
+// Placeholders returns the first placeholder of each section. The source is searched too, since a Gap may stand in a comment.
+func (d *Document) Placeholders(source string) []Placeholder {
+	var found []Placeholder
+	seen := map[string]bool{}
+	add := func(mark string, line int, section *Section) {
+		title := ""
+		if section != nil && !section.IsTitle() {
+			title = section.Title
+		}
+		if !seen[title] {
+			seen[title], found = true, append(found, Placeholder{mark, line, title})
+		}
+	}
+	if strings.Contains(source, Gap) {
+		var section *Section
+		number, rest := 0, d.Sections
+		for line := range strings.Lines(source) {
+			for number++; len(rest) > 0 && rest[0].Line <= number; rest = rest[1:] {
+				section = rest[0]
+			}
+			if strings.Contains(line, Gap) {
+				add(Gap, number, section)
+			}
+		}
+	}
+	for _, block := range d.Blocks {
+		// Finished documents keep the template's instructions, its checklists and their own plans.
+		if block.Section.About("检查清单", "checklist", "todo", "待办", "后续", "未来", "future", "next step", "roadmap", "遗留", "open issue", "open question") {
+			continue
+		}
+		for number, line := range block.Lines() {
+			if mark := placeholderIn(line, block.Kind); mark != "" {
+				add(mark, number, block.Section)
+			}
+		}
+	}
+	return found
+}
+
+func placeholderIn(line string, kind Kind) string {
+	if mark := templateSlot(line); mark != "" {
+		return mark
+	}
+	// A note such as "TODO: try double buffering" amid a finished text is a plan. A mark that is all there is, is a gap.
+	for cell := range strings.SplitSeq(line, " | ") {
+		if kind != Code {
+			if _, value, ok := strings.Cut(cell, ":"); ok && isMark(value) {
+				return strings.TrimSpace(Plain(value))
+			}
+		}
+		if isMark(cell) {
+			return strings.Trim(Plain(cell), "/#* ")
+		}
+	}
+	return ""
+}
+
+func isMark(text string) bool {
+	if len(text) > 120 {
+		return false
+	}
+	text = strings.ToLower(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }))
+	switch text {
+	case "todo", "tbd", "fixme", "xxxx", "placeholder", "to be written", "to be filled", "to be filled in", "to be done", "待定", "待完成", "占位", "占位符":
+		return true
+	}
+	if rest, ok := strings.CutPrefix(text, "todo"); ok {
+		return Mentions(rest, "填写", "填充", "补充", "fill", "write", "describe")
+	}
+	for _, start := range []string{"待填", "待补充", "待完善", "待编写", "设计文档占位"} {
+		if strings.HasPrefix(text, start) && len(text) < len(start)+16 {
+			return true
+		}
+	}
+	return false
+}
+
+// templateSlot returns a slot of the workflows' templates, such as "[算子名称]". Most words in brackets are shapes, so the slots are listed.
+func templateSlot(line string) string {
+	for rest := line; ; {
+		open := strings.IndexAny(rest, "[{")
+		if open < 0 {
+			return ""
+		}
+		size := strings.IndexAny(rest[open+1:], "[]{}")
+		if size < 0 {
+			return ""
+		}
+		inner, after := rest[open+1:open+1+size], rest[open+1+size:]
+		if closed := after[0] == ']' || after[0] == '}'; closed && !strings.HasPrefix(after, "](") && isSlot(inner, rest[open] == '[') {
+			return rest[open : open+size+2]
+		}
+		rest = after
+	}
+}
+
+func isSlot(inner string, square bool) bool {
+	switch inner {
+	case "算子名称", "值", "计算值", "总UB使用", "是/否", "说明", "约束", "含义", "具体约束", "核心计算公式", "函数原型", "参数描述", "python代码示例":
+		return true
+	case "operator_name", "OperatorName", "Operator Name", "Calculated Value", "Total UB Usage", "Yes/No":
+		return square
+	}
+	for _, start := range []string{"详细描述", "清晰描述", "简要描述", "说明为什么", "说明如何", "如有对标", "如无对标", "待填", "待补充"} {
+		if strings.HasPrefix(inner, start) {
+			return true
+		}
+	}
+	return false
+}

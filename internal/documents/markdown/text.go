@@ -1,0 +1,105 @@
+package markdown
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+)
+
+// Fold replaces full-width punctuation, letters and spaces with ASCII, one character for one.
+func Fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r < 0xa0:
+			return r
+		case r >= '！' && r <= '～':
+			return r - '！' + '!'
+		case r == '\u3000' || r == '\u00a0':
+			return ' '
+		case r == '、':
+			return ','
+		case r == '【':
+			return '['
+		case r == '】':
+			return ']'
+		case r == '−':
+			return '-'
+		}
+		return r
+	}, text)
+}
+
+// Plain removes code marks, bold marks, escapes and line-break tags.
+func Plain(text string) string {
+	if strings.ContainsAny(text, "`*\\<") {
+		for _, mark := range [][2]string{{"`", ""}, {"<br>", " "}, {"<br/>", " "}, {"<br />", " "}, {`\_`, "_"}} {
+			text = strings.ReplaceAll(text, mark[0], mark[1])
+		}
+		// A lone pair is a power.
+		if strings.Count(text, "**") > 1 {
+			text = strings.ReplaceAll(text, "**", "")
+		}
+		text = strings.ReplaceAll(text, `\*`, "*")
+	}
+	return strings.TrimSpace(text)
+}
+
+// Squeeze returns text in lower case without spaces, hyphens and underscores.
+func Squeeze(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' || r == '_' || r == '-' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
+// Mentions reports whether the text holds one of the words, which are in lower case.
+// A Latin word must start a word of the text, and one of up to three letters must end it too.
+func Mentions(text string, words ...string) bool {
+	text = strings.ToLower(text)
+	for _, word := range words {
+		for from := 0; ; {
+			i := strings.Index(text[from:], word)
+			if i < 0 {
+				break
+			}
+			start, end := from+i, from+i+len(word)
+			starts := !isLetter(word[0]) || start == 0 || !isLetter(text[start-1])
+			ends := len(word) > 3 || !isLetter(word[len(word)-1]) || end == len(text) || !isLetter(text[end])
+			if starts && ends {
+				return true
+			}
+			from = start + 1
+		}
+	}
+	return false
+}
+
+func isLetter(c byte) bool { return c >= 'a' && c <= 'z' }
+
+// Words yields the runs of ASCII letters, digits and underscores.
+func Words(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return !IsWordRune(r) })
+}
+
+// IsWordRune reports whether the character can be part of an identifier.
+func IsWordRune(r rune) bool {
+	return r == '_' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
+}
+
+// IsIdentifier reports whether the text is one name.
+func IsIdentifier(text string) bool {
+	return text != "" && (text[0] < '0' || text[0] > '9') && !strings.ContainsFunc(text, func(r rune) bool { return !IsWordRune(r) })
+}
+
+// Clauses yields the parts of a text between full stops, semicolons and cell borders.
+func Clauses(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(strings.ReplaceAll(text, ". ", "。"), func(r rune) bool { return r == '。' || r == ';' || r == '|' })
+}
+
+// Denies reports whether the text has a word that negates it or puts it off, so that what it names cannot be taken as a fact.
+func Denies(text string) bool {
+	return Mentions(text, "不", "未", "无", "非", "没有", "禁止", "避免", "后续", "将来", "计划", "取代", "替代", "代替", "✗", "❌", "✘",
+		"no", "not", "never", "without", "n't", "cannot", "unsupported", "instead", "rather", "avoid", "future", "later", "planned", "n/a")
+}

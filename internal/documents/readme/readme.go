@@ -1,0 +1,68 @@
+// Package readme reads an operator's interface page.
+package readme
+
+import (
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+)
+
+// Document is an interface page.
+type Document struct {
+	Markdown *markdown.Document
+	// Examples are the Python fences of the example section, without prompts and printed output. Their lines are kept.
+	Examples []markdown.Snippet
+}
+
+var exampleWords = []string{"示例", "样例", "例子", "调用说明", "使用方法", "用法", "example", "usage"}
+
+// Parse reads an interface page.
+func Parse(text string) (*Document, error) {
+	source, err := markdown.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	d := &Document{Markdown: source}
+	for _, block := range source.Blocks {
+		if isExample(block) {
+			d.Examples = append(d.Examples, markdown.Snippet{Text: withoutPrompts(block.Text), Line: block.Line})
+		}
+	}
+	return d, nil
+}
+
+// Example returns the examples as one script whose line numbers are those of the page, or "".
+func (d *Document) Example() string {
+	var script strings.Builder
+	line := 1
+	for _, example := range d.Examples {
+		script.WriteString(strings.Repeat("\n", example.Line-line) + example.Text)
+		line = example.Line + strings.Count(example.Text, "\n")
+	}
+	return script.String()
+}
+
+func isExample(block *markdown.Block) bool {
+	unmarked := block.Kind == markdown.Code && block.Language == "" && strings.Contains(block.Text, "import torch")
+	return (block.IsPython() || unmarked) && block.Section.About(exampleWords...)
+}
+
+func withoutPrompts(code string) string {
+	if !strings.HasPrefix(code, ">>>") && !strings.Contains(code, "\n>>>") {
+		return code
+	}
+	var script strings.Builder
+	prompted, inStatement := false, false
+	for line := range strings.Lines(code) {
+		switch inStatement = strings.HasPrefix(line, ">>>") || inStatement && strings.HasPrefix(line, "..."); {
+		case inStatement:
+			prompted = true
+			script.WriteString(strings.TrimPrefix(line[3:], " "))
+		case prompted:
+			script.WriteByte('\n')
+		default:
+			script.WriteString(line)
+		}
+	}
+	return script.String()
+}

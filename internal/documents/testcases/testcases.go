@@ -1,0 +1,222 @@
+// Package testcases reads an operator's test-case document without running any of it.
+package testcases
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+// The names of the four lists.
+const (
+	SupportedDtypes = "SUPPORTED_DTYPES"
+	TestShapes      = "TEST_SHAPES"
+	GeneralShapes   = "GENERAL_SHAPES"
+	BoundaryValues  = "BOUNDARY_VALUES"
+)
+
+// Document is a test-case document.
+type Document struct {
+	Markdown *markdown.Document
+	// Fences are the Python fences, in order.
+	Fences []Fence
+	// The four lists. One that the document lacks has no Line.
+	Dtypes, Test, General, Boundary List
+	// Defined gives the line of each UPPER_CASE name that a fence assigns or defines.
+	Defined map[string]int
+	// BaselineFunctions are the functions that the baseline section defines.
+	BaselineFunctions []string
+	// BaselineLine is where the baseline section starts, if it has any content.
+	BaselineLine int
+	// InputLow and InputHigh are nil where they are absent or cannot be worked out.
+	InputLow, InputHigh *float64
+	// Broken are the lines of syntax errors in fences that define one of the names.
+	Broken       []int
+	Placeholders []markdown.Placeholder
+}
+
+// Fence is a block of Python.
+type Fence struct {
+	// Code is dedented. Full-width punctuation is replaced where that mends a syntax error.
+	Code string `json:"code"`
+	// Line is the document's line of the first line of code.
+	Line int `json:"line"`
+	// Baseline marks a fence in the baseline section.
+	Baseline bool `json:"baseline"`
+}
+
+var (
+	baselineWords = []string{"标杆", "参考实现", "基准实现", "baseline", "reference", "golden", "benchmark", "cpu_ref"}
+	knownNames    = []string{
+		SupportedDtypes, TestShapes, GeneralShapes, BoundaryValues,
+		"INPUT_LOW", "INPUT_HIGH", "MAKE_INPUTS", "CPU_REF", "NPU_CALL", "NPU_BASELINE", "MUTATES",
+	}
+)
+
+// Parse reads a document.
+func Parse(text string) (*Document, error) {
+	source, err := markdown.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	d := &Document{Markdown: source, Defined: map[string]int{}, Placeholders: source.Placeholders(text)}
+	if section := source.Find(baselineWords...); section != nil {
+		d.BaselineLine = section.Line
+	}
+	e := &evaluator{names: map[string]value{}}
+	for _, block := range source.Blocks {
+		if !isPython(block) {
+			continue
+		}
+		fence := Fence{Code: block.Text, Line: block.Line, Baseline: block.Section.About(baselineWords...)}
+		if fence.Baseline && strings.Contains(fence.Code, "def ") || definesUpperCase(fence.Code) {
+			if err := d.read(&fence, e); err != nil {
+				return nil, err
+			}
+		}
+		d.Fences = append(d.Fences, fence)
+	}
+	d.Dtypes = d.list(SupportedDtypes, e, dtypeEntry)
+	d.Test = d.list(TestShapes, e, shapeEntry)
+	d.General = d.list(GeneralShapes, e, shapeEntry)
+	d.Boundary = d.list(BoundaryValues, e, boundaryEntry)
+	if low, ok := number(e.names["INPUT_LOW"]); ok {
+		d.InputLow = &low
+	}
+	if high, ok := number(e.names["INPUT_HIGH"]); ok {
+		d.InputHigh = &high
+	}
+	return d, nil
+}
+
+// isPython also accepts a fence without a language that plainly holds definitions.
+func isPython(block *markdown.Block) bool {
+	if block.Kind != markdown.Code || block.Language != "" {
+		return block.IsPython()
+	}
+	for line := range strings.Lines(block.Text) {
+		name, _, assigns := strings.Cut(line, "=")
+		if strings.HasPrefix(line, "def ") || assigns && slices.Contains(knownNames, strings.TrimSpace(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// definesUpperCase spares parsing the usage snippets.
+func definesUpperCase(code string) bool {
+	for line := range strings.Lines(code) {
+		line = strings.TrimPrefix(line, "def ")
+		if end := strings.IndexFunc(line, func(r rune) bool { return !markdown.IsWordRune(r) }); end > 0 && isUpperCase(line[:end]) {
+			return true
+		}
+	}
+	return namesKnown(code)
+}
+
+func namesKnown(code string) bool {
+	return slices.ContainsFunc(knownNames, func(name string) bool { return strings.Contains(code, name) })
+}
+
+func isUpperCase(name string) bool {
+	return markdown.IsIdentifier(name) && name == strings.ToUpper(name) && name != strings.ToLower(name)
+}
+
+func (d *Document) read(fence *Fence, e *evaluator) error {
+	file, err := syntax.ParsePython(fence.Code)
+	if err != nil {
+		return err
+	}
+	if folded := markdown.Fold(fence.Code); file.Root.Broken && folded != fence.Code {
+		if mended, err := syntax.ParsePython(folded); err == nil && !mended.Root.Broken {
+			file, fence.Code = mended, folded
+		}
+	}
+	e.offset = fence.Line - 1
+	for _, statement := range file.Root.Operands() {
+		d.statement(statement, fence, e)
+	}
+	if file.Root.Broken {
+		d.readBroken(file, fence, e)
+	}
+	return nil
+}
+
+func (d *Document) statement(node *syntax.Node, fence *Fence, e *evaluator) {
+	define := func(name string) {
+		if isUpperCase(name) {
+			d.Defined[name] = node.Line + e.offset
+		}
+	}
+	switch node.Kind {
+	case "expression_statement":
+		d.statement(node.Operands()[0], fence, e)
+	case "decorated_definition":
+		d.statement(node.Field("definition"), fence, e)
+	case "function_definition":
+		name := node.Field("name").Text()
+		define(name)
+		if fence.Baseline && !isUpperCase(name) && !slices.Contains(d.BaselineFunctions, name) {
+			d.BaselineFunctions = append(d.BaselineFunctions, name)
+		}
+	case "import_from_statement":
+		for alias := range node.All("aliased_import") {
+			define(alias.Field("alias").Text())
+		}
+	case "assignment":
+		if left := node.Field("left"); node.Field("right") != nil {
+			e.bind(left, e.eval(node.Field("right")))
+			for name := range left.All("identifier") {
+				define(name.Text())
+			}
+		}
+	case "augmented_assignment":
+		left := node.Field("left")
+		e.bind(left, e.binary(strings.TrimSuffix(node.Field("operator").Text(), "="), e.eval(left), e.eval(node.Field("right"))))
+	default:
+		for call := range node.All("call") {
+			if method := call.Field("function"); slices.Contains([]string{"append", "extend", "insert"}, method.Field("attribute").Text()) {
+				e.forget(method.Field("object"))
+			}
+		}
+	}
+}
+
+// readBroken notes what a fence with a syntax error meant to define, since the error may have swallowed it.
+func (d *Document) readBroken(file *syntax.File, fence *Fence, e *evaluator) {
+	meant, line := false, fence.Line
+	for text := range strings.Lines(fence.Code) {
+		text = strings.TrimPrefix(markdown.Fold(text), "def ")
+		if end := strings.IndexAny(text, "=:("); end > 0 && slices.Contains(knownNames, strings.TrimSpace(text[:end])) {
+			name := strings.TrimSpace(text[:end])
+			if meant = true; d.Defined[name] != line {
+				d.Defined[name], e.names[name] = line, nil
+			}
+		}
+		line++
+	}
+	if !meant {
+		return
+	}
+	at := file.Root
+	for {
+		i := slices.IndexFunc(at.Children, func(child *syntax.Node) bool { return child.Broken })
+		if i < 0 {
+			break
+		}
+		at = at.Children[i]
+	}
+	d.Broken = append(d.Broken, at.Line+e.offset)
+}
+
+// HasReference reports whether there is a function to take the golden results from.
+func (d *Document) HasReference() bool {
+	return d.Defined["CPU_REF"] > 0 || len(d.BaselineFunctions) == 1
+}
+
+// Runnable is false where it is certain that no case of the document can be run.
+func (d *Document) Runnable() bool {
+	return d.HasReference() && d.Dtypes.mayRun() && (d.Test.mayRun() || d.General.mayRun() || d.Boundary.mayRun())
+}

@@ -1,0 +1,43 @@
+package project
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Digest identifies all that a measurement of the operator depends on: its sources, the repository's files that they
+// use, the code of its cases, and its own entries in shared files. Moving the operator does not change it.
+func (o *Operator) Digest() string {
+	return cached(o, "digest", func() string {
+		var parts []string
+		add := func(name, content string) {
+			parts = append(parts, fmt.Sprintf("%s %x\n", name, sha256.Sum256([]byte(content))))
+		}
+		for _, name := range slices.Concat(o.Sources(), o.Dependencies()) {
+			text, ok := o.Project.Text(name)
+			if !ok {
+				data, _ := o.Project.Files.ReadFile(name) // the file is reported as unreadable
+				text = string(data)
+			}
+			add(path.Base(name), text)
+		}
+		if cases := o.Cases(); cases != nil {
+			for i, fence := range cases.Fences {
+				add(fmt.Sprint("cases ", i), fence.Code)
+			}
+		}
+		for _, entry := range o.Entries() {
+			if entry = entry.Content(); entry.Kind == Source {
+				entry.Text = path.Base(entry.Text)
+			}
+			add("entry", fmt.Sprintln(int(entry.Kind), entry.Namespace, entry.Text, entry.Function, entry.Dispatch, entry.Conditional))
+		}
+		slices.Sort(parts)
+		sum := sha256.Sum256([]byte(strings.Join(parts, "")))
+		return hex.EncodeToString(sum[:16])
+	})
+}
