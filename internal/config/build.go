@@ -21,4 +21,5 @@ type Test struct {
 	Command   string        `yaml:"command" required:"true" doc:"A bash command, run at the top of the repository."`
 	Devices   int           `yaml:"devices" min:"1" doc:"How many devices it needs."`
 	Timeout   time.Duration `yaml:"timeout" doc:"The time limit, such as 20m."`
+	Script    bool          `yaml:"script" doc:"The command is neither pytest nor unittest, and its exit status is its one test."`
 }

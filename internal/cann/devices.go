@@ -1,0 +1,177 @@
+package cann
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/proc"
+)
+
+// VisibleDevices is the variable that confines a process to some devices, by their logical IDs.
+const VisibleDevices = "ASCEND_RT_VISIBLE_DEVICES"
+
+// Device is one chip as npu-smi shows it.
+type Device struct {
+	// NPU and Chip are npu-smi's numbers; ID is the logical one that the runtime takes.
+	NPU, Chip, ID int
+	// SoC is the name that CMake's SOC_VERSION takes.
+	SoC    string
+	Health string
+	Bus    string
+	// Busy marks a device on which a process was running.
+	Busy bool
+}
+
+// Key names the device in the same way in every container of a host.
+func (d Device) Key() string {
+	return fmt.Sprintf("%s-%d", strings.NewReplacer(":", "-", "/", "-").Replace(d.Bus), d.Chip)
+}
+
+// Devices returns the healthy devices that env may use, the idle ones first.
+func Devices(ctx context.Context, env []string) ([]Device, error) {
+	if _, err := proc.LookPath("npu-smi", env); err != nil {
+		return nil, errors.New("npu-smi is not on PATH; install the Ascend driver, or in a container mount /usr/local/bin/npu-smi and /usr/local/Ascend/driver")
+	}
+	table, _, err := query(ctx, env, "npu-smi", "info")
+	if err != nil {
+		return nil, fmt.Errorf("npu-smi info failed: %w; check the driver, and that this user may open /dev/davinci*", err)
+	}
+	devices := parseInfo(table)
+	if len(devices) == 0 {
+		return nil, errors.New("npu-smi info shows no device; in a container, pass /dev/davinci<N>, /dev/davinci_manager, /dev/devmm_svm and /dev/hisi_hdc")
+	}
+	// Without the map, logical IDs follow the table's order.
+	if mapping, _, err := query(ctx, env, "npu-smi", "info", "-m"); err == nil {
+		applyMapping(devices, mapping)
+	}
+	if devices, err = usable(devices, proc.Getenv(env, VisibleDevices)); err != nil {
+		return nil, err
+	}
+	exact := map[string]string{}
+	for i, device := range devices {
+		if exact[device.SoC] == "" {
+			if exact[device.SoC], err = exactSoC(ctx, env, device); err != nil {
+				return nil, err
+			}
+		}
+		devices[i].SoC = exact[device.SoC]
+	}
+	return devices, nil
+}
+
+// parseInfo reads the table of `npu-smi info`: two lines a chip, then the processes.
+func parseInfo(table string) []Device {
+	var (
+		devices     []Device
+		upper       *Device
+		inProcesses bool
+	)
+	for line := range strings.Lines(table) {
+		inProcesses = inProcesses || strings.Contains(line, "Process id")
+		cells := strings.Split(strings.TrimSpace(line), "|")
+		if len(cells) < 5 {
+			continue
+		}
+		// Some releases give the name a cell of its own.
+		words := strings.Fields(strings.Join(cells, " "))
+		if len(words) < 3 {
+			continue
+		}
+		number, err := strconv.Atoi(words[0])
+		bus := slices.IndexFunc(words, func(word string) bool { return strings.Count(word, ":") == 2 })
+		switch {
+		case err != nil:
+		case inProcesses:
+			for i, device := range devices {
+				devices[i].Busy = device.Busy || device.NPU == number && strconv.Itoa(device.Chip) == words[1]
+			}
+		case upper == nil:
+			upper = &Device{NPU: number, ID: len(devices), SoC: "Ascend" + strings.TrimPrefix(words[1], "Ascend"), Health: words[2]}
+		default:
+			upper.Chip, upper.Bus = number, "npu"+strconv.Itoa(upper.NPU)
+			if bus > 0 {
+				upper.Bus = words[bus]
+			}
+			devices, upper = append(devices, *upper), nil
+		}
+	}
+	return devices
+}
+
+// applyMapping takes the logical IDs from `npu-smi info -m`, whose columns differ between chips.
+func applyMapping(devices []Device, mapping string) {
+	npu, chip, logical := -1, -1, -1
+	for line := range strings.Lines(mapping) {
+		if strings.Contains(line, "Logic ID") {
+			headings := strings.SplitAfter(strings.Join(strings.Fields(line), ""), "ID")
+			npu, chip, logical = slices.Index(headings, "NPUID"), slices.Index(headings, "ChipID"), slices.Index(headings, "ChipLogicID")
+		}
+		row := strings.Fields(line)
+		if min(npu, chip, logical) < 0 || max(npu, chip, logical) >= len(row) {
+			continue
+		}
+		for i, device := range devices {
+			if id, err := strconv.Atoi(row[logical]); err == nil && row[npu] == strconv.Itoa(device.NPU) && row[chip] == strconv.Itoa(device.Chip) {
+				devices[i].ID = id
+			}
+		}
+	}
+}
+
+func usable(all []Device, visible string) ([]Device, error) {
+	devices := all
+	if visible != "" {
+		devices = nil
+		for entry := range strings.SplitSeq(visible, ",") {
+			i := slices.IndexFunc(all, func(d Device) bool { return strconv.Itoa(d.ID) == strings.TrimSpace(entry) })
+			if i < 0 {
+				return nil, fmt.Errorf("%s names the device %q, which this machine does not have; use logical IDs from `npu-smi info -m`, separated by commas", VisibleDevices, entry)
+			}
+			if !slices.Contains(devices, all[i]) {
+				devices = append(devices, all[i])
+			}
+		}
+	}
+	var idle, busy []Device
+	for _, device := range devices {
+		switch {
+		case !strings.EqualFold(device.Health, "OK") && !strings.EqualFold(device.Health, "Warning"):
+		case device.Busy:
+			busy = append(busy, device)
+		default:
+			idle = append(idle, device)
+		}
+	}
+	if len(idle)+len(busy) == 0 {
+		return nil, fmt.Errorf("no device is healthy (NPU %d is in the state %s); see `npu-smi info -t health -i %[1]d`", devices[0].NPU, devices[0].Health)
+	}
+	return append(idle, busy...), nil
+}
+
+// exactSoC asks the board for the model number, which the table does not show for A3 and 950 chips.
+func exactSoC(ctx context.Context, env []string, d Device) (string, error) {
+	if d.SoC != "Ascend910" && (!strings.HasPrefix(d.SoC, "Ascend950") || strings.Contains(d.SoC, "_")) {
+		return d.SoC, nil
+	}
+	args := []string{"npu-smi", "info", "-t", "board", "-i", strconv.Itoa(d.NPU)}
+	if d.SoC == "Ascend910" {
+		args = append(args, "-c", strconv.Itoa(d.Chip))
+	}
+	board, _, _ := query(ctx, env, args...) // a failure leaves the fields empty
+	fields := map[string]string{}
+	for line := range strings.Lines(board) {
+		key, value, _ := strings.Cut(line, ":")
+		fields[strings.TrimSpace(key)] = strings.TrimSpace(value)
+	}
+	if fields["Chip Name"] != "" && fields["NPU Name"] != "" {
+		return "Ascend" + strings.TrimPrefix(fields["Chip Name"], "Ascend") + "_" + fields["NPU Name"], nil
+	}
+	if stated := proc.Getenv(env, "SOC_VERSION"); strings.HasPrefix(strings.ToLower(stated), strings.ToLower(d.SoC)+"_") {
+		return d.SoC + stated[len(d.SoC):], nil
+	}
+	return "", fmt.Errorf("`%s` does not give the model of this %s; set SOC_VERSION on the runner, for example to Ascend910_9382", strings.Join(args, " "), d.SoC)
+}

@@ -1,0 +1,143 @@
+// Package cann finds what a runner needs: the CANN toolkit, a Python environment and the devices.
+package cann
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ascend-opdev/opdev/internal/proc"
+)
+
+// queryLimit is the time limit of a program that is only asked something.
+const queryLimit = time.Minute
+
+// Toolkit is an activated CANN install.
+type Toolkit struct {
+	// Script is its set_env.sh, and Home the ASCEND_HOME_PATH that the script sets.
+	Script, Home string
+	// Version is empty where the install does not state it.
+	Version string
+	// Env is the environment with the toolkit in it.
+	Env []string
+}
+
+// Activate finds CANN and runs its set_env.sh on top of env.
+func Activate(ctx context.Context, env []string) (*Toolkit, error) {
+	script, err := findScript(env)
+	if err != nil {
+		return nil, err
+	}
+	env, said, err := source(ctx, Without(env, "ASCEND_HOME_PATH"), script)
+	if err != nil {
+		return nil, fmt.Errorf("%s does not work: %w; reinstall CANN, or set ASCEND_HOME_PATH to another install", script, err)
+	}
+	home := proc.Getenv(env, "ASCEND_HOME_PATH")
+	if info, err := os.Stat(home); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s does not set ASCEND_HOME_PATH to a folder (it gave %q)%s; reinstall CANN, or set ASCEND_HOME_PATH to another install", script, home, said)
+	}
+	if proc.Getenv(env, "ASCEND_RUNTIME_PATH") == "" {
+		env = append(env, "ASCEND_RUNTIME_PATH="+filepath.Join(cmp.Or(proc.Getenv(env, "ASCEND_TOOLKIT_HOME"), home), "runtime"))
+	}
+	return &Toolkit{Script: script, Home: home, Version: versionIn(home), Env: env}, nil
+}
+
+func findScript(env []string) (string, error) {
+	for _, variable := range []string{"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME"} {
+		home := proc.Getenv(env, variable)
+		if home == "" {
+			continue
+		}
+		// From CANN 8.5 the script is inside the folder; before that it is one level above.
+		if _, err := os.Stat(home); err == nil {
+			if scripts := scriptsIn(home, ".", "..", "cann", "ascend-toolkit"); len(scripts) > 0 {
+				return scripts[0], nil
+			}
+		}
+		switch scripts := scriptsIn(home, "cann-*"); len(scripts) {
+		case 0:
+			return "", fmt.Errorf("%s is %s, which has no set_env.sh in or above it; set it to CANN's folder, such as /usr/local/Ascend/cann or /usr/local/Ascend/ascend-toolkit/latest", variable, home)
+		case 1:
+			return scripts[0], nil
+		default:
+			return "", fmt.Errorf("%s is %s, which holds %d CANN releases; set it to one of them, such as %s", variable, home, len(scripts), filepath.Dir(scripts[0]))
+		}
+	}
+	for _, root := range []string{"/usr/local/Ascend", filepath.Join(cmp.Or(proc.Getenv(env, "HOME"), "/"), "Ascend")} {
+		if scripts := scriptsIn(root, "cann", "ascend-toolkit"); len(scripts) > 0 {
+			return scripts[0], nil
+		}
+	}
+	return "", fmt.Errorf("CANN is in neither /usr/local/Ascend nor ~/Ascend; set ASCEND_HOME_PATH to its folder, or use --device cpu on a machine without an NPU")
+}
+
+func scriptsIn(dir string, folders ...string) []string {
+	var scripts []string
+	for _, folder := range folders {
+		found, _ := filepath.Glob(filepath.Join(dir, folder, "set_env.sh"))
+		scripts = append(scripts, found...)
+	}
+	return scripts
+}
+
+// versionIn does not read compiler/version.info, which holds a component's number and not the release's.
+func versionIn(home string) string {
+	files, _ := filepath.Glob(filepath.Join(home, "*-linux", "ascend_toolkit_install.info"))
+	for _, file := range files {
+		data, _ := os.ReadFile(file)
+		for line := range strings.Lines(string(data)) {
+			if version, ok := strings.CutPrefix(line, "version="); ok {
+				return strings.TrimSpace(version)
+			}
+		}
+	}
+	return ""
+}
+
+// source returns the environment that bash scripts leave behind, and what they printed.
+// A script's status is that of its last test, so it says nothing.
+func source(ctx context.Context, env []string, scripts ...string) (after []string, said string, err error) {
+	const program = `scripts=("$@"); set --; for opdev_script in "${scripts[@]}"; do source "$opdev_script" >&2; done; command -p env -0`
+	out, said, err := query(ctx, env, append([]string{"bash", "-c", program, "bash"}, scripts...)...)
+	if err != nil {
+		return nil, "", err
+	}
+	return Without(strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), "_", "SHLVL", "PWD", "OLDPWD"), said, nil
+}
+
+// query runs a program for its output. The second result is its last words on stderr, ready to append to a message.
+func query(ctx context.Context, env []string, args ...string) (out, said string, err error) {
+	var stdout, stderr bytes.Buffer
+	err = proc.Run(ctx, proc.Command{Args: args, Env: env, Limit: queryLimit, Stdout: &stdout, Stderr: &stderr})
+	words := strings.TrimSpace(stderr.String())
+	if err != nil && words == "" {
+		words = strings.TrimSpace(stdout.String())
+	}
+	if words != "" {
+		said = ": " + words[strings.LastIndexByte(words, '\n')+1:]
+	}
+	if err != nil {
+		err = fmt.Errorf("%w%s", err, said)
+	}
+	return stdout.String(), said, err
+}
+
+// Without returns a copy of env that lacks the variables.
+func Without(env []string, names ...string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(names, name)
+	})
+}
+
+// Prepend returns a copy of env with folders put in front of a search path.
+func Prepend(env []string, name string, dirs ...string) []string {
+	dirs = slices.Concat(dirs, filepath.SplitList(proc.Getenv(env, name)))
+	return append(Without(env, name), name+"="+strings.Join(dirs, string(filepath.ListSeparator)))
+}

@@ -1,0 +1,201 @@
+package npu
+
+import (
+	"archive/zip"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// defaultArtifacts is where builds usually leave their work. The first glob with a new file wins.
+var defaultArtifacts = []string{"output/**/*.whl", "{,*/,*/*/}dist/*.whl", "output/**/*.so", "build/{,lib/}*.so"}
+
+// artifact is what a build made, in the form in which Python loads it.
+type artifact struct {
+	pythonPath, libraries, imports []string
+	// native marks an artifact that holds compiled code.
+	native bool
+	// inPlace has the times of the files that are loaded from the tree, where another build can replace them.
+	inPlace map[string]time.Time
+}
+
+func (a *artifact) intact() bool {
+	for file, made := range a.inPlace {
+		if !modified(file).Equal(made) {
+			return false
+		}
+	}
+	return true
+}
+
+func modified(file string) time.Time {
+	info, err := os.Stat(file)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// watch tells the files that a build makes from those that were there before.
+type watch struct {
+	dir   string
+	spec  config.Build
+	globs []string
+	// before has the true time of each earlier file, and marked the time that it has while the build runs.
+	before, marked map[string]time.Time
+}
+
+// watchArtifacts dates earlier artifacts back, which also makes an incremental build produce them again.
+func watchArtifacts(dir string, spec config.Build) *watch {
+	w := &watch{dir: dir, spec: spec, before: map[string]time.Time{}, marked: map[string]time.Time{}}
+	w.globs = slices.DeleteFunc([]string{spec.Wheel, spec.Library}, func(glob string) bool { return glob == "" })
+	if spec.Command == "" {
+		return w
+	}
+	if len(w.globs) == 0 && spec.PythonPath == "" {
+		w.globs = defaultArtifacts
+	}
+	longAgo := time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC) // a wheel cannot hold a date before 1980
+	for _, file := range w.matches(append(w.extensionGlobs(), w.globs...)...) {
+		w.before[file] = modified(file)
+	}
+	for file := range w.before {
+		_ = os.Chtimes(file, time.Time{}, longAgo) // another user's file keeps its time, which marks it as well
+		w.marked[file] = modified(file)
+	}
+	return w
+}
+
+// extensionGlobs match the compiled code of packages that are built in place.
+func (w *watch) extensionGlobs() (globs []string) {
+	for _, module := range w.spec.Imports {
+		if top, _, _ := strings.Cut(module, "."); w.spec.PythonPath != "" {
+			globs = append(globs, path.Join(w.spec.PythonPath, top, "**/*.so"), path.Join(w.spec.PythonPath, top+"{,.*}.so"))
+		}
+	}
+	return globs
+}
+
+func (w *watch) matches(globs ...string) (files []string) {
+	for _, glob := range globs {
+		base, pattern := doublestar.SplitPattern(glob)
+		found, _ := doublestar.Glob(os.DirFS(filepath.Join(w.dir, base)), pattern, doublestar.WithFilesOnly())
+		for _, name := range found {
+			files = append(files, filepath.Join(w.dir, base, name))
+		}
+	}
+	return files
+}
+
+func (w *watch) isOld(file string) bool {
+	marked, ok := w.marked[file]
+	return w.spec.Command == "" || ok && modified(file).Equal(marked)
+}
+
+func (w *watch) restore() {
+	for file, was := range w.before {
+		if w.isOld(file) {
+			_ = os.Chtimes(file, time.Time{}, was) // as when it was dated back
+		}
+	}
+}
+
+// collect returns what the build made. A wheel is unpacked into workDir; nothing is installed.
+func (w *watch) collect(workDir string) (artifact, result.Stage) {
+	made := artifact{inPlace: map[string]time.Time{}}
+	configured := w.spec.Wheel != "" || w.spec.Library != ""
+	var files []string
+	for _, glob := range w.globs {
+		fresh := slices.DeleteFunc(w.matches(glob), w.isOld)
+		if files = append(files, fresh...); configured && len(fresh) == 0 {
+			return made, w.nothingMade(glob)
+		}
+		if !configured && len(fresh) > 0 {
+			break
+		}
+	}
+	if len(files) == 0 && len(w.globs) > 0 {
+		return made, w.nothingMade(w.globs...)
+	}
+	for _, file := range files {
+		if !strings.HasSuffix(file, ".whl") {
+			made.libraries, made.inPlace[file], made.native = append(made.libraries, file), modified(file), true
+		} else if err := made.unpack(file, workDir); err != nil {
+			return made, diagnose.Stage("the wheel "+filepath.Base(file)+" cannot be unpacked", diagnose.Log(err.Error(), ""))
+		}
+	}
+	if w.spec.PythonPath != "" {
+		if stage := w.collectInPlace(&made); stage.Status != result.Pass {
+			return made, stage
+		}
+	}
+	if len(w.spec.Imports) > 0 {
+		made.imports = w.spec.Imports
+	}
+	return made, result.Stage{Status: result.Pass}
+}
+
+func (w *watch) collectInPlace(made *artifact) result.Stage {
+	dir := filepath.Join(w.dir, w.spec.PythonPath)
+	if modified(dir).IsZero() {
+		return misconfigured("the build's python_path "+w.spec.PythonPath+" does not exist", "correct it under `builds` in .opdev.yml")
+	}
+	made.pythonPath = append(made.pythonPath, dir)
+	extensions := w.matches(w.extensionGlobs()...)
+	fresh := slices.DeleteFunc(slices.Clone(extensions), w.isOld)
+	if len(extensions) > 0 && len(fresh) == 0 {
+		return w.nothingMade(w.extensionGlobs()...)
+	}
+	for _, file := range fresh {
+		made.inPlace[file], made.native = modified(file), true
+	}
+	return result.Stage{Status: result.Pass}
+}
+
+func (w *watch) nothingMade(globs ...string) result.Stage {
+	if old := w.matches(globs...); len(old) > 0 {
+		name, _ := filepath.Rel(w.dir, old[0])
+		return misconfigured(name+" was there before the build and was not made again, so it is not loaded", "have the build's command make it")
+	}
+	return misconfigured("the build made nothing that matches "+strings.Join(globs, " or "), "give its `wheel`, `library` or `python_path` under `builds` in .opdev.yml")
+}
+
+// unpack adds a wheel, and its top-level packages as the modules to import.
+func (a *artifact) unpack(wheel, workDir string) error {
+	archive, err := zip.OpenReader(wheel)
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	dir, err := os.MkdirTemp(workDir, "wheel-")
+	if err != nil {
+		return err
+	}
+	if err := os.CopyFS(dir, archive); err != nil {
+		return fmt.Errorf("into %s: %w", dir, err)
+	}
+	a.native = a.native || slices.ContainsFunc(archive.File, func(f *zip.File) bool { return strings.HasSuffix(f.Name, ".so") })
+	data, _ := doublestar.Glob(os.DirFS(dir), "*.data/{purelib,platlib}")
+	for _, site := range append([]string{"."}, data...) {
+		site = filepath.Join(dir, site)
+		a.pythonPath = append(a.pythonPath, site)
+		modules, _ := doublestar.Glob(os.DirFS(site), "{*/__init__.py,*.py,*.cpython-*.so,*.abi3.so}")
+		slices.Sort(modules)
+		for _, module := range modules {
+			if name := module[:strings.IndexAny(module, "/.")]; !slices.Contains([]string{"test", "tests", "examples", "benchmarks", "setup"}, name) {
+				a.imports = append(a.imports, name)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,219 @@
+package npu
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ascend-opdev/opdev/internal/cann"
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/worker"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+const (
+	defaultBuildLimit   = time.Hour
+	defaultBuildCommand = `bash build.sh "$SOC_VERSION"`
+)
+
+// buildKey tells apart the builds that have to run separately.
+type buildKey struct {
+	tree, dir string
+	// entry is the position in the configuration's builds, or -1.
+	entry   int
+	catlass bool
+}
+
+// build is a build that has run.
+type build struct {
+	stage result.Stage
+	artifact
+}
+
+func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, result.Stage) {
+	op := target.Operator
+	if op.Module != "" {
+		if err := n.python.Require("triton-ascend"); err != nil {
+			return device.Built{}, diagnose.Runner("Triton operators cannot run", err)
+		}
+	}
+	spec, key := recipe(target.Dir, op.Root(), op.Name, op.Path())
+	made := &build{stage: result.Stage{Status: result.Pass}}
+	// Triton compiles when a kernel is first launched.
+	if op.Module == "" || key.entry >= 0 {
+		key.catlass = n.provideCatlass(target.Dir, op.Root()) || op.Workflow() == project.Catlass
+		made = n.build(ctx, spec, key)
+	}
+	if made.stage.Status != result.Pass {
+		return device.Built{}, made.stage
+	}
+	devices, err := n.pool.Hold(ctx, 1)
+	if err != nil {
+		return device.Built{}, diagnose.Runner("no device is free", err)
+	}
+	runtime := worker.Runtime{
+		Device: "npu", Python: n.python.Path, Env: cann.Confine(n.environment(spec), devices), Dir: target.Dir,
+		PythonPath: made.pythonPath, Libraries: made.libraries, Imports: made.imports,
+	}
+	if op.Module != "" {
+		addModule(&runtime, op)
+	}
+	return device.Built{Target: target, Runtime: runtime}, made.stage
+}
+
+func (n *npu) BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) result.Stage {
+	catlass := n.provideCatlass(dir, root)
+	for _, source := range sources {
+		spec, key := recipe(dir, root, source)
+		key.catlass = catlass
+		if stage := n.build(ctx, spec, key).stage; stage.Status != result.Pass {
+			return stage
+		}
+	}
+	return result.Stage{Status: result.Pass}
+}
+
+// recipe returns the first configured build that matches one of the names, else the kernel root's own.
+func recipe(tree string, root *project.Root, names ...string) (config.Build, buildKey) {
+	builds := root.Project.Config.Builds
+	entry := slices.IndexFunc(builds, func(b config.Build) bool { return config.Matches(b.Paths, names...) })
+	var spec config.Build
+	if entry >= 0 {
+		spec = builds[entry]
+	}
+	if spec.PythonPath == "" {
+		spec.Command = cmp.Or(spec.Command, defaultBuildCommand)
+	}
+	return spec, buildKey{tree: tree, dir: path.Clean(cmp.Or(spec.Dir, root.Dir)), entry: entry}
+}
+
+// build runs a build unless its outcome is known. What the runner spoiled is not an outcome.
+func (n *npu) build(ctx context.Context, spec config.Build, key buildKey) *build {
+	made := n.builds[key]
+	if made == nil || !made.intact() {
+		made = n.runBuild(ctx, spec, key)
+	}
+	if d := made.stage.Diagnosis; ctx.Err() == nil && (d == nil || d.Fault != result.FaultRunner) {
+		n.builds[key] = made
+	}
+	copied := *made
+	if d := made.stage.Diagnosis; d != nil {
+		copied.stage.Diagnosis = new(*d)
+	}
+	return &copied
+}
+
+func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *build {
+	dir := filepath.Join(key.tree, key.dir)
+	if _, err := os.Stat(filepath.Join(dir, "build.sh")); err != nil && spec.Command == defaultBuildCommand {
+		return &build{stage: misconfigured("there is no "+path.Join(key.dir, "build.sh"), "add it, or give the command under `builds` in .opdev.yml")}
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return &build{stage: misconfigured("the build's folder "+key.dir+" does not exist", "correct `dir` under `builds` in .opdev.yml")}
+	}
+	settings := []string{"ASCEND_BUILD_PYTHON=" + n.python.Path, "PYTHON_EXECUTABLE=" + n.python.Path}
+	if key.catlass {
+		if n.chip.CatlassArch == "" {
+			return &build{stage: misconfigured("Catlass is not known to run on an "+n.chip.SoC, "give the operator's `chips` in an override in .opdev.yml")}
+		}
+		settings = append(settings, "BUILD_CATLASS_MODULE=ON", "CATLASS_ARCH="+n.chip.CatlassArch)
+	}
+	env := n.environment(spec, settings...)
+	watch := watchArtifacts(dir, spec)
+	defer watch.restore()
+	var ending diagnose.Ending
+	if spec.Command != "" {
+		n.options.Progress("building in %s for %s", key.dir, n.chip.SoC)
+		ending = n.run(ctx, "build", key.tree, proc.Command{Args: bash(spec.Command), Dir: dir, Env: env, Limit: cmp.Or(spec.Timeout, defaultBuildLimit)})
+		if ending.Err != nil {
+			return &build{stage: ending.Stage("the build failed")}
+		}
+	}
+	made, stage := watch.collect(n.options.WorkDir)
+	// A script without set -e exits with 0 after a failed compile, and may even pack a wheel without the library.
+	if stage.Status != result.Pass || !made.native {
+		if d := ending.Diagnosis(); d.Fault == result.FaultRunner && stage.Status != result.Pass || project.IsCpp(d.Path) {
+			stage = diagnose.Stage("the build exited with 0 after an error", d)
+		} else if stage.Diagnosis != nil {
+			stage.Diagnosis.Log = d.Log
+		}
+	}
+	return &build{stage: stage, artifact: made}
+}
+
+func bash(script string) []string { return []string{"bash", "-e", "-o", "pipefail", "-c", script} }
+
+func (n *npu) run(ctx context.Context, name, tree string, command proc.Command) diagnose.Ending {
+	return diagnose.Step{Command: command, Name: name, OutDir: n.options.OutDir, Tree: tree}.Run(ctx)
+}
+
+// environment returns the variables of a build, which its operators then run with too.
+// The configured ones come last, and $NAME in them stands for the value before.
+func (n *npu) environment(spec config.Build, settings ...string) []string {
+	before := slices.Concat(n.python.Env, settings, []string{
+		"SOC_VERSION=" + n.chip.SoC,
+		"TRITON_CACHE_DIR=" + filepath.Join(n.options.WorkDir, "triton-cache"),
+		"PYTHONDONTWRITEBYTECODE=1",
+	})
+	env := slices.Clone(before)
+	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
+		env = append(env, name+"="+os.Expand(spec.Env[name], func(name string) string { return proc.Getenv(before, name) }))
+	}
+	return env
+}
+
+// provideCatlass reports whether the root has Catlass operators and the clone that they need, so that one build can
+// serve all its operators. An export of the base has no clone, since git does not track it, and borrows the head's.
+func (n *npu) provideCatlass(tree string, root *project.Root) bool {
+	if n.chip.CatlassArch == "" || !slices.ContainsFunc(root.Operators(), func(op *project.Operator) bool { return op.Workflow() == project.Catlass }) {
+		return false
+	}
+	clone := filepath.Join(tree, root.Dir, root.Project.Config.CatlassPath)
+	if _, err := os.Stat(filepath.Join(clone, "include")); err == nil {
+		n.clones[root.Dir] = cmp.Or(n.clones[root.Dir], clone)
+		return true
+	}
+	if n.clones[root.Dir] == "" {
+		return false
+	}
+	_ = os.Remove(clone) // a submodule is exported as an empty folder
+	return os.MkdirAll(filepath.Dir(clone), 0o755) == nil && os.Symlink(n.clones[root.Dir], clone) == nil
+}
+
+// addModule makes a Triton operator's module importable: from the build's artifact if that has it, else from the tree.
+func addModule(runtime *worker.Runtime, op *project.Operator) {
+	file := filepath.Join(runtime.Dir, op.Module)
+	top := path.Dir(op.Module)
+	for dir := top; dir != "."; dir = path.Dir(dir) {
+		if op.Project.Files.Has(path.Join(dir, "__init__.py")) {
+			top = path.Dir(dir)
+		}
+	}
+	rel, _ := filepath.Rel(top, op.Module)
+	for _, dir := range runtime.PythonPath {
+		if inside, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(inside) {
+			rel = inside
+		}
+	}
+	runtime.PythonPath = slices.Concat(runtime.PythonPath, []string{strings.TrimSuffix(file, "/"+rel)})
+	runtime.Module = strings.TrimSuffix(strings.ReplaceAll(strings.TrimSuffix(rel, ".py"), "/", "."), ".__init__")
+}
+
+// misconfigured is the stage of a build or test that opdev has not been told how to use.
+func misconfigured(what, remedy string) result.Stage {
+	return result.Stage{
+		Status: result.Error, Reason: fmt.Sprintf("%s; %s", what, remedy),
+		Diagnosis: &result.Diagnosis{Message: what, Remedy: remedy, Fault: result.FaultChange},
+	}
+}

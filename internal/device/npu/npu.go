@@ -1,0 +1,86 @@
+// Package npu builds, tests and profiles operators on an Ascend chip.
+package npu
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/cann"
+	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// npu is one job's use of a runner. Its methods are called one at a time.
+type npu struct {
+	options device.Options
+	toolkit *cann.Toolkit
+	python  *cann.Python
+	chip    chip.Chip
+	pool    *cann.Pool
+	builds  map[buildKey]*build
+	// clones has the Catlass clone of each kernel root, from the first tree that had one.
+	clones map[string]string
+}
+
+// Open activates CANN and Python, and identifies the chip. A device is leased only once there is something to run.
+func Open(ctx context.Context, options device.Options) (device.Device, error) {
+	if options.Progress == nil {
+		options.Progress = func(string, ...any) {}
+	}
+	// With TRITON_INTERPRET a kernel would run on the CPU.
+	toolkit, err := cann.Activate(ctx, cann.Without(options.Env, "TRITON_INTERPRET"))
+	if err != nil {
+		return nil, err
+	}
+	python, err := cann.ActivatePython(ctx, options.Python, toolkit.Env, options.WorkDir)
+	if err != nil {
+		return nil, err
+	}
+	if err := python.Require("torch", "torch_npu"); err != nil {
+		return nil, err
+	}
+	devices, err := cann.Devices(ctx, python.Env)
+	if err != nil {
+		return nil, err
+	}
+	found, soc := devices[0].SoC, cmp.Or(options.Chip, devices[0].SoC)
+	devices = slices.DeleteFunc(devices, func(d cann.Device) bool { return !strings.EqualFold(d.SoC, soc) })
+	if len(devices) == 0 {
+		return nil, fmt.Errorf("this job is for an %s, but the runner has an %s; correct `chips` or the labels under `runners` in .opdev.yml", soc, found)
+	}
+	pool, err := cann.NewPool(devices, python.Env, options.Progress)
+	if err != nil {
+		return nil, err
+	}
+	return &npu{
+		options: options, toolkit: toolkit, python: python, chip: describe(devices[0].SoC), pool: pool,
+		builds: map[buildKey]*build{}, clones: map[string]string{},
+	}, nil
+}
+
+// describe returns what is known of a SoC, which may be only its name.
+func describe(soc string) chip.Chip {
+	// npu-smi's bare 910B is the first-generation chip, not the Atlas A2 that Lookup takes it for.
+	if known, err := chip.Lookup(soc); err == nil && strings.EqualFold(known.SoC, soc) {
+		return known
+	}
+	return chip.Chip{SoC: soc}
+}
+
+func (n *npu) Environment() result.Environment {
+	packages := n.python.Packages
+	return result.Environment{Chip: n.chip.SoC, CANN: n.toolkit.Version, Torch: packages["torch"], TorchNPU: packages["torch_npu"], Triton: packages["triton-ascend"]}
+}
+
+func (n *npu) Profile(context.Context, device.Built, *device.Built, int64) result.Performance {
+	return result.Performance{Stage: result.Stage{Status: result.Error, Reason: errors.ErrUnsupported.Error()}}
+}
+
+func (n *npu) Invalidate() { clear(n.builds) }
+
+func (n *npu) Close() error { return n.pool.Close() }

@@ -1,0 +1,93 @@
+// Package diagnose turns the log of a failed build or run into its first real error, with the cause and the remedy.
+package diagnose
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ascend-opdev/opdev/result"
+)
+
+const (
+	maxLineLength = 400
+	excerptLines  = 8
+)
+
+// transcript is a log, cut into lines, from a tree on disk.
+type transcript struct {
+	lines []string
+	tree  string
+}
+
+// Log explains the output of a process that failed in the tree at treeDir. It never returns nil.
+func Log(text, treeDir string) *result.Diagnosis {
+	log := transcript{lines: splitLines(text), tree: treeDir}
+	// A known error anywhere says more than a general one before it, which is often a wrapper's.
+	for _, tier := range [][]signature{knownErrors(), generalErrors()} {
+		for at, line := range log.lines {
+			if isAside(line) {
+				continue
+			}
+			for _, s := range tier {
+				if s.pattern.MatchString(line) {
+					return log.explain(s, at)
+				}
+			}
+		}
+	}
+	return log.unexplained()
+}
+
+var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
+
+func splitLines(text string) []string {
+	text = colour().ReplaceAllString(strings.ToValidUTF8(text, "\uFFFD"), "")
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' || r == 0 })
+	return slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
+}
+
+// isAside reports whether a line only talks about an error, as warnings and notes do.
+func isAside(line string) bool {
+	return strings.Contains(line, "Warning: ") || strings.Contains(line, ": warning: ") || strings.Contains(line, ": note: ")
+}
+
+func (log transcript) explain(s signature, at int) *result.Diagnosis {
+	d := &result.Diagnosis{Message: clip(log.lines[at]), Cause: s.cause, Remedy: s.remedy, Fault: s.fault, Excerpt: excerpt(log.lines[at:])}
+	if i := s.pattern.SubexpIndex("message"); i > 0 {
+		d.Message = clip(s.pattern.FindStringSubmatch(log.lines[at])[i])
+	}
+	log.locate(d, at)
+	if s.refine != nil {
+		s.refine(d, log, at)
+	}
+	return d
+}
+
+func (log transcript) unexplained() *result.Diagnosis {
+	d := &result.Diagnosis{Message: "the process printed nothing", Remedy: "read the full log", Fault: result.FaultUnknown}
+	if n := len(log.lines); n > 0 {
+		d.Message, d.Excerpt = clip(log.lines[n-1]), excerpt(log.lines[max(0, n-excerptLines):])
+	}
+	return d
+}
+
+func excerpt(lines []string) string {
+	var kept []string
+	for _, line := range lines[:min(len(lines), excerptLines)] {
+		if line = shorten(strings.TrimRight(line, " \t")); !slices.Contains(kept, line) {
+			kept = append(kept, line)
+		}
+	}
+	return strings.Join(kept, "\n")
+}
+
+func clip(line string) string { return shorten(strings.TrimSpace(line)) }
+
+func shorten(line string) string {
+	if len(line) <= maxLineLength {
+		return line
+	}
+	return strings.ToValidUTF8(line[:maxLineLength], "") + "…"
+}

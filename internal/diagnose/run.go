@@ -1,0 +1,121 @@
+package diagnose
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// readLimit is how much is read of each end of a log.
+const readLimit = 4 << 20
+
+// Step is a child process whose output is kept as a log.
+type Step struct {
+	proc.Command
+	// Name starts the log's file name.
+	Name string
+	// OutDir is the run's output folder, and Tree the top of the sources.
+	OutDir, Tree string
+}
+
+// Ending is how a step ended.
+type Ending struct {
+	// Err is nil if the process exited with 0.
+	Err error
+	// Output is the log; of a very long one, both ends.
+	Output string
+	log    string
+	tree   string
+}
+
+// Run runs the step. Each attempt has a log of its own.
+func (s Step) Run(ctx context.Context) Ending {
+	file, err := createLog(filepath.Join(s.OutDir, "logs"), strings.ReplaceAll(s.Name, "/", "-"))
+	if err != nil {
+		return Ending{Err: err}
+	}
+	defer file.Close()
+	s.Stdout, s.Stderr = file, file
+	ending := Ending{Err: proc.Run(ctx, s.Command), log: "logs/" + filepath.Base(file.Name()), tree: s.Tree}
+	ending.Output, err = readEnds(file)
+	ending.Err = errors.Join(ending.Err, err)
+	return ending
+}
+
+func createLog(dir, name string) (*os.File, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	for attempt, suffix := 2, ""; ; attempt, suffix = attempt+1, fmt.Sprintf("-%d", attempt) {
+		file, err := os.OpenFile(filepath.Join(dir, name+suffix+".log"), os.O_RDWR|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o644)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, err
+		}
+	}
+}
+
+func readEnds(file *os.File) (string, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	tail := max(readLimit, info.Size()-readLimit)
+	data, err := io.ReadAll(io.MultiReader(io.NewSectionReader(file, 0, readLimit), io.NewSectionReader(file, tail, readLimit)))
+	return string(data), err
+}
+
+// Diagnosis explains a step that went wrong, whatever its exit code.
+func (e Ending) Diagnosis() *result.Diagnosis {
+	d := Log(e.Output, e.tree)
+	d.Log = e.log
+	_, exited := errors.AsType[*exec.ExitError](e.Err)
+	switch {
+	case errors.Is(e.Err, proc.ErrTimeout):
+		if d.Fault != runner {
+			lines := splitLines(e.Output)
+			*d = result.Diagnosis{
+				Message: e.Err.Error(), Fault: unknown, Log: e.log, Excerpt: excerpt(lines[max(0, len(lines)-excerptLines):]),
+				Cause: "the process hangs or is very slow, and was ended", Remedy: "see where the log stops; if it only needs longer, raise its `timeout` in .opdev.yml",
+			}
+		}
+	case errors.Is(e.Err, context.Canceled):
+		*d = result.Diagnosis{Message: "interrupted", Fault: unknown, Log: e.log}
+	case e.Err != nil && !exited:
+		*d = result.Diagnosis{Message: e.Err.Error(), Fault: runner, Cause: "the process could not be started", Remedy: runDoctor}
+	case exited && d.Cause == "":
+		d.Cause = "the process ended with " + e.Err.Error()
+	}
+	return d
+}
+
+// Stage returns the stage of a step that went wrong. What did not run to its end is an error, not a failure.
+func (e Ending) Stage(what string) result.Stage {
+	stage := Stage(what, e.Diagnosis())
+	if errors.Is(e.Err, proc.ErrTimeout) || errors.Is(e.Err, context.Canceled) {
+		stage.Status = result.Error
+	}
+	return stage
+}
+
+// Stage returns the stage that a diagnosis stands for: an error where the runner is at fault, else a failure.
+func Stage(what string, d *result.Diagnosis) result.Stage {
+	stage := result.Stage{Status: result.Fail, Reason: what + ": " + d.Message, Diagnosis: d}
+	if d.Fault == runner {
+		stage.Status = result.Error
+	}
+	return stage
+}
+
+// Runner returns the stage of trouble with the machine itself.
+func Runner(what string, err error) result.Stage {
+	return Stage(what, &result.Diagnosis{Message: err.Error(), Fault: runner, Remedy: runDoctor})
+}
