@@ -1,21 +1,240 @@
 package syntax
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-var qualifiers = []string{
-	"__aicore__", "__aicpu__", "__global__", "__gm__", "__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__", "__fbuf__",
-	"__forceinline__", "__inline__", "__local_mem__", "__simd_vf__", "__simt_vf__", "CATLASS_DEVICE", "CATLASS_HOST_DEVICE", "CATLASS_GLOBAL",
+// plainCpp rewrites what the C++ grammar does not know: AscendC's qualifiers and launches, macros that
+// stand for qualifiers or statements, and directives in the middle of a statement. The length stays
+// the same, so that positions hold.
+func plainCpp(text string) string {
+	r := rewriter{text: text, plain: []byte(text), tokens: make([]Token, 0, len(text)/6)}
+	for token := range CppTokens(text) {
+		if token.Kind != Comment {
+			r.tokens = append(r.tokens, token)
+		}
+	}
+	r.settleDirectives()
+	for i, token := range r.tokens {
+		switch {
+		case token.Kind == Word:
+			r.rewriteWord(i)
+		case token.Text == "<" && strings.HasPrefix(text[token.Start:], "<<<"):
+			r.rewriteLaunch(i)
+		case token.Text == "{" && r.at(i-1) == "=" && r.at(i+1) == "}" && (r.at(i+2) == "," || r.at(i+2) == ")"):
+			// A parameter whose default is {}.
+			r.blank(i, i+1)
+			r.plain[token.Start] = '0'
+		}
+	}
+	return string(r.plain)
 }
 
-// plainCpp blanks what the C++ grammar does not know. The length stays the same, so that positions hold.
-func plainCpp(text string) []byte {
-	plain := []byte(text)
-	for token := range CppTokens(text) {
-		if token.Kind == Word && slices.Contains(qualifiers, token.Text) {
-			for i := range len(token.Text) {
-				plain[token.Start+i] = ' '
+type rewriter struct {
+	text   string
+	plain  []byte
+	tokens []Token
+}
+
+// at returns the text of a token, or "" outside the file.
+func (r *rewriter) at(i int) string {
+	if i < 0 || i >= len(r.tokens) {
+		return ""
+	}
+	return r.tokens[i].Text
+}
+
+func (r *rewriter) is(i int, kind TokenKind) bool {
+	return i >= 0 && i < len(r.tokens) && r.tokens[i].Kind == kind
+}
+
+func (r *rewriter) end(i int) int { return r.tokens[i].Start + len(r.tokens[i].Text) }
+
+// blank hides the tokens from first to last.
+func (r *rewriter) blank(first, last int) { r.blankBytes(r.tokens[first].Start, r.end(last)) }
+
+func (r *rewriter) blankBytes(from, to int) {
+	for i := from; i < to; i++ {
+		r.plain[i] = ' '
+	}
+}
+
+// longestMacro bounds the search for a closing bracket, which keeps unbalanced text linear.
+const longestMacro = 2000
+
+// closer returns the parenthesis that closes the one at i, or -1.
+func (r *rewriter) closer(i int) int {
+	depth := 0
+	for j := i; j < min(len(r.tokens), i+longestMacro); j++ {
+		switch r.tokens[j].Text {
+		case "(":
+			depth++
+		case ")":
+			if depth--; depth == 0 {
+				return j
 			}
 		}
 	}
-	return plain
+	return -1
+}
+
+func (r *rewriter) rewriteWord(i int) {
+	switch word := r.tokens[i].Text; {
+	case word == "if" && r.is(i+1, Word) && isCapitals(r.at(i+1)):
+		// if ASCEND_IS_AIV {
+		r.plain[r.tokens[i+1].Start-1] = '('
+		if end := r.end(i + 1); end < len(r.text) && r.text[end] <= ' ' {
+			r.plain[end] = ')'
+		} else {
+			r.plain[end-1] = ')'
+		}
+	case word == "return" || word == "continue" || word == "break":
+		if r.at(i-1) != "," {
+			return
+		}
+		// A statement as a macro's argument.
+		r.blank(i, i)
+		if r.at(i+1) == ")" || r.at(i+1) == "," {
+			r.plain[r.tokens[i].Start] = '0'
+		}
+	case word == "aicore" && r.at(i+1) == "]":
+		if r.at(i-1) == "[" {
+			r.blank(i-1, i+1)
+		} else if r.at(i-3) == "[" {
+			r.blank(i-3, i+1)
+		}
+	case word == "template" && r.at(i+2) == "(" && r.is(i+1, Word), word == "typename" && r.at(i+2) == ":" && r.buildsValue(i):
+		r.blank(i, i)
+	case word == "operator" && r.at(i+1) == "(" && r.at(i+3) == "<":
+		// A specialisation, as in operator()<AIC>(params).
+		if last := slices.IndexFunc(r.tokens[i:min(len(r.tokens), i+16)], func(t Token) bool { return t.Text == ">" }); last > 0 {
+			r.blank(i+3, i+last)
+		}
+	case word[0] == '_' && isAttribute(word), word == "LAUNCH_BOUND":
+		if r.at(i+1) == "(" && r.closer(i+1) > 0 {
+			r.blank(i, r.closer(i+1))
+		}
+	case word[0] == '_' && isQualifier(word):
+		r.blank(i, i)
+	case !isCapitals(word) || r.at(i-1) == "if":
+	case r.at(i+1) == "(":
+		r.rewriteMacroCall(i)
+	case r.standsForQualifier(i):
+		r.blank(i, i)
+	}
+}
+
+// buildsValue reports whether the typename at i starts an expression such as typename Kernel::Params{x}.
+func (r *rewriter) buildsValue(i int) bool {
+	for i++; r.is(i, Word) && r.at(i+1) == ":" && r.at(i+2) == ":"; {
+		i += 3
+	}
+	return r.at(i+1) == "{" || r.at(i+1) == "("
+}
+
+func isAttribute(word string) bool {
+	return slices.Contains([]string{"__attribute__", "__launch_bounds__", "__mix__", "__schedmode__", "_Pragma"}, word)
+}
+
+// isQualifier reports whether a word is one such as __aicore__, __gm__ or __ubuf__.
+func isQualifier(word string) bool {
+	return len(word) > 4 && strings.HasPrefix(word, "__") && strings.HasSuffix(word, "__") && word == strings.ToLower(word) &&
+		!slices.Contains([]string{"__func__", "__asm__", "__typeof__", "__alignof__"}, word) ||
+		word == "__VEC_SCOPE__" || word == "__BLOCK_LOCAL__"
+}
+
+// isCapitals reports whether a word is spelt as macros are.
+func isCapitals(word string) bool {
+	for i := range len(word) {
+		if c := word[i]; (c < 'A' || c > 'Z') && c != '_' && (i == 0 || c < '0' || c > '9') {
+			return false
+		}
+	}
+	return len(word) > 2
+}
+
+// startsStatement reports whether a statement or a declaration can begin at i.
+func (r *rewriter) startsStatement(i int) bool {
+	switch r.at(i - 1) {
+	case "", ";", "{", "}":
+		return true
+	case ":":
+		return r.at(i-2) != ":"
+	case ")":
+		return r.plain[r.end(i-1)] == ';'
+	}
+	return r.is(i-1, Directive) || r.is(i-1, Word) && r.plain[r.tokens[i-1].Start] == ' ' && r.tokens[i-1].Line < r.tokens[i].Line
+}
+
+// standsForQualifier reports whether the capitals at i are a macro such as CATLASS_DEVICE or HOST_API.
+func (r *rewriter) standsForQualifier(i int) bool {
+	word, next := r.at(i), r.at(i+1)
+	if !r.is(i+1, Word) && next != "~" {
+		return false
+	}
+	for _, ending := range []string{"DEVICE", "INLINE", "AICORE", "_API", "_GLOBAL", "_EXPORT", "_HOST", "EXTERN_C", "RESTRICT"} {
+		if strings.HasSuffix(word, ending) {
+			return true
+		}
+	}
+	if isQualifier(next) {
+		next = r.at(i + 2)
+	}
+	switch next {
+	case "void", "inline", "static", "auto", "explicit", "template", "namespace", "class", "struct", "using", "typedef", "extern", "for":
+		return r.startsStatement(i) || r.at(i-1) == ">" || r.is(i-1, Word)
+	case "const", "constexpr", "operator", "volatile", "and", "or":
+		return false
+	}
+	// A type is followed by one name only.
+	return (r.is(i+2, Word) && !isQualifier(r.at(i+1)) || r.tokens[i].Line < r.tokens[i+1].Line && isCapitals(next)) && r.startsStatement(i)
+}
+
+// rewriteMacroCall ends a macro that is a whole statement or declaration without its semicolon.
+func (r *rewriter) rewriteMacroCall(i int) {
+	if !r.startsStatement(i) {
+		return
+	}
+	last := r.closer(i + 1)
+	if last < 0 {
+		return
+	}
+	next, end := r.at(last+1), r.end(last)
+	if next != "{" {
+		r.rewriteMacroArguments(i+2, last)
+	}
+	// In an initialiser, a brace comes before and after the macro.
+	closesBlock := next == "}" && (r.at(i-1) != "{" || r.at(i-2) == ")")
+	endsLine := last+1 == len(r.tokens) || r.tokens[last+1].Line > r.tokens[last].Line
+	if end < len(r.text) && r.text[end] <= ' ' && (closesBlock || endsLine && (next == "" || r.is(last+1, Word) || r.is(last+1, Directive))) {
+		r.plain[end] = ';'
+	}
+}
+
+// rewriteLaunch turns kernel<<<blocks, l2, stream>>>(x) into kernel(blocks, l2, stream)(x).
+func (r *rewriter) rewriteLaunch(i int) {
+	start := r.tokens[i].Start
+	length := strings.Index(r.text[start:min(len(r.text), start+longestMacro)], ">>>")
+	if length > 0 {
+		copy(r.plain[start:], "(  ")
+		copy(r.plain[start+length:], "  )")
+	}
+}
+
+// rewriteMacroArguments makes names of the arguments that are types, and drops a trailing comma.
+func (r *rewriter) rewriteMacroArguments(first, last int) {
+	for i := first; i < last; i++ {
+		token := r.tokens[i]
+		switch before, after := r.at(i-1), r.at(i+1); {
+		case token.Text == "," && after == ")":
+			r.blank(i, i)
+		case token.Kind == Word && (before == "," || i == first) && (after == "," || i+1 == last) && isBuiltinType(token.Text):
+			r.plain[token.Start] = '_'
+		}
+	}
+}
+
+func isBuiltinType(word string) bool {
+	return strings.HasSuffix(word, "_t") || slices.Contains([]string{"float", "double", "int", "bool", "char", "void"}, word)
 }

@@ -1,9 +1,16 @@
 // Package syntax parses C++ and Python with tree-sitter, into trees that are plain Go values.
 package syntax
 
+// #include <stdlib.h>
+// #include "flatten.h"
+import "C"
+
 import (
+	"errors"
 	"fmt"
+	"strings"
 	"sync"
+	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
 	cpp "github.com/tree-sitter/tree-sitter-cpp/bindings/go"
@@ -16,27 +23,34 @@ const MaxDepth = 2000
 // ErrTooDeep is the error for code that is nested past MaxDepth.
 var ErrTooDeep = fmt.Errorf("nested deeper than the limit of %d levels; simplify it or exclude it", MaxDepth)
 
+var errTooTangled = errors.New("too ambiguous to parse in reasonable time; simplify it or exclude it")
+
 // ParseCpp parses C++, AscendC's dialect included.
 func ParseCpp(text string) (*File, error) { return cppGrammar().parse(text, plainCpp(text)) }
 
 // ParsePython parses Python.
-func ParsePython(text string) (*File, error) { return pythonGrammar().parse(text, []byte(text)) }
+func ParsePython(text string) (*File, error) { return pythonGrammar().parse(text, text) }
 
 var (
-	cppGrammar    = sync.OnceValue(func() *grammar { return newGrammar(sitter.NewLanguage(cpp.Language())) })
-	pythonGrammar = sync.OnceValue(func() *grammar { return newGrammar(sitter.NewLanguage(python.Language())) })
+	cppGrammar    = sync.OnceValue(func() *grammar { return newGrammar(cpp.Language()) })
+	pythonGrammar = sync.OnceValue(func() *grammar { return newGrammar(python.Language()) })
+
+	// go-tree-sitter sends each malloc of the parser through Go, which takes longer than parsing.
+	useSystemAllocator = sync.OnceFunc(func() { C.opdev_use_system_allocator() })
 )
 
 // grammar keeps a language's names on the Go side, since every call into C costs.
 type grammar struct {
-	language *sitter.Language
+	language unsafe.Pointer
 	kinds    []string
 	named    []bool
 	fields   []string
 }
 
-func newGrammar(language *sitter.Language) *grammar {
-	g := &grammar{language: language, fields: []string{""}}
+func newGrammar(pointer unsafe.Pointer) *grammar {
+	useSystemAllocator()
+	language := sitter.NewLanguage(pointer)
+	g := &grammar{language: pointer, fields: []string{""}}
 	for id := range uint16(language.NodeKindCount()) {
 		g.kinds = append(g.kinds, language.NodeKindForId(id))
 		g.named = append(g.named, language.NodeKindIsNamed(id))
@@ -47,66 +61,54 @@ func newGrammar(language *sitter.Language) *grammar {
 	return g
 }
 
-func (g *grammar) parse(text string, shown []byte) (*File, error) {
-	parser := sitter.NewParser()
-	defer parser.Close()
-	if err := parser.SetLanguage(g.language); err != nil {
-		return nil, err
-	}
-	tree := parser.Parse(shown, nil)
-	defer tree.Close()
-	cursor := tree.Walk()
-	defer cursor.Close()
-
-	c := copier{grammar: g, cursor: cursor, file: &File{Text: text}, line: 1}
-	root, err := c.copy(nil, 0)
-	if err != nil {
-		return nil, err
-	}
-	c.file.Root = root
-	return c.file, nil
-}
-
-// copier turns tree-sitter's tree into Nodes.
-type copier struct {
-	*grammar
-	cursor *sitter.TreeCursor
-	file   *File
-	// line is the line at offset; nodes arrive in the order of their starts.
-	offset, line int
-}
-
-func (c *copier) copy(parent *Node, depth int) (*Node, error) {
-	if depth > MaxDepth {
+// parse shows the parser a rewrite of the text that has the same length.
+func (g *grammar) parse(text, shown string) (*File, error) {
+	tree := C.opdev_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(shown))), C.uint32_t(len(shown)), MaxDepth)
+	defer C.free(unsafe.Pointer(tree.nodes))
+	switch tree.status {
+	case C.OPDEV_TOO_DEEP:
 		return nil, ErrTooDeep
+	case C.OPDEV_TOO_TANGLED:
+		return nil, errTooTangled
+	case C.OPDEV_NO_MEMORY:
+		return nil, errors.New("too large for this machine's memory")
 	}
-	source := c.cursor.Node()
-	node := &Node{
-		Kind: "ERROR", Named: true, FieldName: c.fields[c.cursor.FieldId()],
-		Start: int(source.StartByte()), End: int(source.EndByte()),
-		Parent: parent, file: c.file,
-	}
-	if id := int(source.KindId()); id < len(c.kinds) {
-		node.Kind, node.Named = c.kinds[id], c.named[id]
-	}
-	node.Broken = (parent == nil || parent.Broken) && source.HasError()
-	for ; c.offset < node.Start; c.offset++ {
-		if c.file.Text[c.offset] == '\n' {
-			c.line++
-		}
-	}
-	node.Line = c.line
+	return g.link(text, unsafe.Slice(tree.nodes, tree.count)), nil
+}
 
-	if !c.cursor.GotoFirstChild() {
-		return node, nil
-	}
-	for more := true; more; more = c.cursor.GotoNextSibling() {
-		child, err := c.copy(node, depth+1)
-		if err != nil {
-			return nil, err
+// link turns nodes in preorder into a tree. All nodes share one allocation, and all lists of children another.
+func (g *grammar) link(text string, flat []C.opdev_node) *File {
+	nodes, links := make([]Node, len(flat)), make([]*Node, len(flat))
+	file := &File{Text: text, Root: &nodes[0]}
+	var parent *Node
+	line, lineEnd := 0, -1
+	for i := range flat {
+		from, node := &flat[i], &nodes[i]
+		node.Start, node.End, node.Broken = int(from.start), int(from.end), from.broken != 0
+		node.FieldName, node.Parent, node.file = g.fields[from.field], parent, file
+		if id := int(from.kind); id < len(g.kinds) {
+			node.Kind, node.Named = g.kinds[id], g.named[id]
+		} else {
+			node.Kind, node.Named, node.Broken = "ERROR", true, true
 		}
-		node.Children = append(node.Children, child)
+		for lineEnd < node.Start {
+			length := strings.IndexByte(text[lineEnd+1:], '\n')
+			if length < 0 {
+				length = len(text)
+			}
+			line, lineEnd = line+1, lineEnd+1+length
+		}
+		node.Line = line
+
+		if parent != nil {
+			parent.Children = append(parent.Children, node)
+		}
+		if count := int(from.children); count > 0 {
+			node.Children, links, parent = links[:0:count], links[count:], node
+		}
+		for parent != nil && len(parent.Children) == cap(parent.Children) {
+			parent = parent.Parent
+		}
 	}
-	c.cursor.GotoParent()
-	return node, nil
+	return file
 }

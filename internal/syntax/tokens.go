@@ -38,7 +38,7 @@ func CppTokens(text string) iter.Seq[Token] {
 			case '\n':
 				line++
 				fallthrough
-			case ' ', '\t', '\f', '\v':
+			case ' ', '\t', '\r', '\f', '\v':
 				i++
 				continue
 			}
@@ -72,13 +72,30 @@ func scanToken(s string) (TokenKind, int) {
 	case c == '"' || c == '\'':
 		return Literal, min(len(s), until(s, c)+1)
 	case c == '#':
-		return Directive, until(s, '\n')
+		return Directive, directiveLength(s)
 	case strings.HasPrefix(s, "//"):
 		return Comment, until(s, '\n')
 	case strings.HasPrefix(s, "/*"):
 		return Comment, through(s, 2, "*/")
 	}
 	return Symbol, 1
+}
+
+// directiveLength returns the length of a directive, which a block comment can carry over a line's end.
+func directiveLength(s string) int {
+	for i := 1; i < len(s); i++ {
+		switch c := s[i]; {
+		case c == '\n':
+			return i
+		case c == '\\':
+			i++
+		case c == '"' || c == '/':
+			if kind, size := scanToken(s[i:]); kind != Symbol && s[i+size-1] != '\n' {
+				i += size - 1
+			}
+		}
+	}
+	return len(s)
 }
 
 // until returns the offset of the next stop or line end that no backslash escapes.

@@ -1,0 +1,125 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+)
+
+// SplitDirective returns a preprocessor line's keyword, such as "ifdef", and the rest of it.
+func SplitDirective(directive string) (keyword, rest string) {
+	rest = strings.TrimLeft(directive[1:], " \t")
+	n := 0
+	for n < len(rest) && isWordByte(rest[n]) {
+		n++
+	}
+	return rest[:n], rest[n:]
+}
+
+// group is an #if with its branches, while it is being read.
+type group struct {
+	// directives are positions in the list of tokens.
+	directives []int
+	// depth is the nesting of brackets at the #if, and firstDepth that at the end of the first branch.
+	depth, firstDepth int
+	// splits means that a directive stands inside a statement, or that a branch leaves a bracket open.
+	splits bool
+}
+
+// settleDirectives leaves the directives that stand between statements, which the grammar knows.
+// Of any other #if it shows the first branch alone. Hidden tokens leave the list.
+func (r *rewriter) settleDirectives() {
+	var (
+		open   []group
+		hidden = make([]bool, len(r.tokens))
+		depth  int
+		last   = -1 // the latest token of code
+	)
+	hide := func(first, last int) {
+		r.blank(first, last)
+		for i := first; i <= last; i++ {
+			hidden[i] = true
+		}
+	}
+	for i, token := range r.tokens {
+		if token.Kind != Directive {
+			switch token.Text {
+			case "(", "{":
+				depth++
+			case ")", "}":
+				depth--
+			}
+			last = i
+			continue
+		}
+		between := r.endsStatement(last) && !slices.Contains([]string{"else", ",", ")", ";"}, r.at(i+1))
+		keyword, rest := SplitDirective(token.Text)
+		r.hideComments(token)
+		if (keyword == "if" || keyword == "elif") && strings.Contains(rest, "__has_include") {
+			r.blankBytes(r.end(i)-len(rest), r.end(i))
+			r.plain[r.end(i)-1] = '1'
+		}
+		switch {
+		case strings.HasPrefix(keyword, "if"):
+			open = append(open, group{directives: []int{i}, depth: depth, splits: !between || len(open) >= MaxDepth/2})
+		case len(open) == 0 || keyword != "endif" && !strings.HasPrefix(keyword, "el"):
+			if !between || keyword == "pragma" {
+				hide(i, i)
+			}
+		default:
+			g := &open[len(open)-1]
+			if len(g.directives) == 1 {
+				g.firstDepth = depth
+			}
+			g.directives, g.splits = append(g.directives, i), g.splits || !between || depth != g.depth
+			if depth = g.depth; keyword != "endif" {
+				continue
+			}
+			if g.splits {
+				hide(g.directives[0], g.directives[0])
+				hide(g.directives[1], i)
+			}
+			depth, open = g.firstDepth, open[:len(open)-1]
+		}
+	}
+	kept := r.tokens[:0]
+	for i, token := range r.tokens {
+		if !hidden[i] {
+			kept = append(kept, token)
+		}
+	}
+	r.tokens = kept
+}
+
+// endsStatement reports whether the token at i can be the last of a statement or declaration.
+func (r *rewriter) endsStatement(i int) bool {
+	switch r.at(i) {
+	case "", ";", "{", "}":
+		return true
+	case ":":
+		return slices.Contains([]string{"public", "private", "protected"}, r.at(i-1))
+	case ")":
+		// A macro needs no semicolon.
+		for j, depth := i, 0; j > max(0, i-longestMacro); j-- {
+			if r.at(j) == ")" {
+				depth++
+			} else if r.at(j) == "(" {
+				if depth--; depth == 0 {
+					return isCapitals(r.at(j-1)) && r.at(j-2) != "=" && r.at(j-2) != ","
+				}
+			}
+		}
+	}
+	return false
+}
+
+// hideComments blanks the comments in a directive, at which the grammar would end it.
+func (r *rewriter) hideComments(directive Token) {
+	if !strings.Contains(directive.Text, "/*") {
+		return
+	}
+	for token := range CppTokens(directive.Text[1:]) {
+		if start := directive.Start + 1 + token.Start; token.Kind == Comment {
+			r.blankBytes(start, start+len(token.Text))
+		}
+	}
+}
