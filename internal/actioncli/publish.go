@@ -1,0 +1,202 @@
+package actioncli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/ci"
+	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/reporters"
+	"github.com/ascend-opdev/opdev/reporters/github"
+	"github.com/ascend-opdev/opdev/reporters/gitlab"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// publish shows a result in the CI job, comments on the request, and sets a status for each device.
+// Trouble is a warning: the verdict is already decided.
+func publish(ctx context.Context, app *cli.App, job *ci.Job, res *result.Result, outDir string) {
+	// The summary comes first, since it is all that a fork's run can write.
+	summarise(app, job, res, outDir)
+	// A shard is only a part: its status would open the gate for the whole.
+	if job == nil || job.Upstream != nil || res.Shard != "" {
+		return
+	}
+	p := publisher{app, job}
+	if job.Forge == ci.GitLab {
+		p.toGitLab(ctx, res)
+	} else {
+		p.toGitHub(ctx, res)
+	}
+}
+
+// summarise shows a result in the CI job itself, which takes no token.
+func summarise(app *cli.App, job *ci.Job, res *result.Result, outDir string) {
+	if job == nil || job.Forge != ci.GitHub {
+		return
+	}
+	p, step := publisher{app, job}, ci.Step{Getenv: app.Getenv}
+	summary, err := p.render(res, ci.SummaryLimit)
+	if err == nil {
+		err = step.AddSummary(summary)
+	}
+	p.warn("the step summary", err)
+	p.warn("the step's outputs", step.SetOutputs(map[string]string{
+		"verdict":   string(res.Verdict),
+		"unchecked": strconv.Itoa(res.Unchecked),
+		"result":    filepath.Join(app.Abs(outDir), resultFile),
+		"report":    filepath.Join(app.Abs(outDir), reportFile),
+	}))
+	// The gate annotates for all shards, which would each repeat the same findings.
+	if res.Shard == "" {
+		p.warn("the annotations", reporters.Annotations(app.Stdout, annotations(res)))
+	}
+}
+
+// annotations returns the findings, and the failures that point at a line.
+func annotations(res *result.Result) []checks.Finding {
+	findings := slices.Clone(res.Findings)
+	seen := map[checks.Finding]bool{}
+	add := func(stage string, status result.Status, d *result.Diagnosis) {
+		if status != result.Fail || d == nil || !filepath.IsLocal(d.Path) {
+			return
+		}
+		at := checks.Finding{Rule: stage, Severity: checks.Error, Path: d.Path, Line: d.Line}
+		if !seen[at] {
+			seen[at] = true
+			at.Message, at.Help = d.Message, d.Remedy
+			findings = append(findings, at)
+		}
+	}
+	for _, op := range res.Operators {
+		for _, stage := range op.Stages() {
+			add(stage.Name, stage.Status, stage.Diagnosis)
+		}
+		for _, c := range op.Precision.Cases {
+			if !c.AlreadyFailing {
+				add("precision", op.Precision.Status, c.Diagnosis)
+			}
+		}
+	}
+	return findings
+}
+
+// publisher speaks to the forge of a CI job.
+type publisher struct {
+	app *cli.App
+	job *ci.Job
+}
+
+func (p publisher) github() (*github.Client, error) {
+	token := strings.TrimSpace(p.app.Getenv("GITHUB_TOKEN"))
+	if token == "" {
+		return nil, errors.New("GITHUB_TOKEN is not set; give it to this step, or pass --publish=false")
+	}
+	return github.New(p.job.APIURL, p.job.Project, token)
+}
+
+func (p publisher) toGitHub(ctx context.Context, res *result.Result) {
+	client, err := p.github()
+	if err != nil {
+		p.warn("the comment and status", err)
+		return
+	}
+	// A status on the test merge would overrule the head's, and vanish when the target moves.
+	for device := range strings.SplitSeq(res.Device, "+") {
+		p.warn("the status opdev/"+device, client.SetStatus(ctx, p.job.Source, "opdev/"+device, res.Verdict, reporters.Headline(res), p.job.URL))
+	}
+	p.comment(ctx, client.Comment, p.job.Request, res, github.CommentLimit)
+}
+
+func (p publisher) toGitLab(ctx context.Context, res *result.Result) {
+	statuses := p.app.Getenv("OPDEV_GITLAB_STATUS") == "true"
+	if p.job.Request == 0 && !statuses {
+		return
+	}
+	token := strings.TrimSpace(p.app.Getenv("GITLAB_TOKEN"))
+	if token == "" || token == p.app.Getenv("CI_JOB_TOKEN") {
+		p.warn("the note", errors.New("this job has only CI_JOB_TOKEN, which cannot post notes or statuses; "+
+			"put a project access token with the api scope in the masked variable GITLAB_TOKEN"))
+		return
+	}
+	client, err := gitlab.New(p.job.APIURL, p.job.Project, token)
+	if err != nil {
+		p.warn("the note", fmt.Errorf("CI_API_V4_URL: %w", err))
+		return
+	}
+	p.comment(ctx, client.Comment, p.job.Request, res, gitlab.CommentLimit)
+	// A fork's pipeline is not in the merge request's project, where a status would make a pipeline of its own.
+	if own := p.app.Getenv("CI_PROJECT_ID"); !statuses || own != "" && own != p.job.Project {
+		return
+	}
+	for device := range strings.SplitSeq(res.Device, "+") {
+		p.warn("the status opdev/"+device, client.SetStatus(ctx, p.job.Head, int(p.job.Run), "opdev/"+device, res.Verdict, reporters.Headline(res), p.job.URL))
+	}
+}
+
+type postFunc func(ctx context.Context, request int, comment reporters.Comment) (bool, error)
+
+func (p publisher) comment(ctx context.Context, post postFunc, request int, res *result.Result, limit int) {
+	if request == 0 {
+		return
+	}
+	body, err := p.render(res, limit)
+	if err != nil {
+		p.warn("the comment", err)
+		return
+	}
+	// Within one run, what the CPU found does not replace what the NPU found.
+	var onChip int64
+	if strings.Contains(res.Device, "npu") {
+		onChip = 1
+	}
+	comment := reporters.Comment{Body: body, Key: p.app.Getenv("OPDEV_COMMENT_KEY"), Order: []int64{p.job.Run, onChip, p.job.Attempt}}
+	switch written, err := post(ctx, request, comment); {
+	case err != nil:
+		p.warn("the comment", err)
+	case written:
+		p.app.Say("The report is in the comment on request %d.", request)
+	default:
+		p.app.Say("The comment on request %d is from a later run, and stays as it is.", request)
+	}
+}
+
+func (p publisher) render(res *result.Result, limit int) (string, error) {
+	var body strings.Builder
+	err := reporters.Markdown(&body, res, reporters.MarkdownOptions{
+		Limit: limit, RunURL: p.job.URL, Commit: p.job.Source, Untrusted: p.job.Upstream != nil,
+	})
+	return p.redact(body.String()), err
+}
+
+// warn reports what could not be published, if anything.
+func (p publisher) warn(what string, err error) {
+	if err == nil {
+		return
+	}
+	// A server's answer may quote the request, and may be a whole page.
+	message := fmt.Sprintf("could not publish %s: %.600s. The verdict stands.", what, p.redact(err.Error()))
+	warning := []checks.Finding{{Rule: "opdev", Severity: checks.Warning, Message: message}}
+	if p.job.Forge == ci.GitHub {
+		_ = reporters.Annotations(p.app.Stderr, warning) // there is nowhere else to say it
+	} else {
+		_ = reporters.FindingsText(p.app.Stderr, warning, false)
+	}
+}
+
+// shortestToken keeps a placeholder such as "x" from blanking out ordinary words.
+const shortestToken = 8
+
+func (p publisher) redact(text string) string {
+	for _, name := range []string{"GITHUB_TOKEN", "GITLAB_TOKEN", "CI_JOB_TOKEN"} {
+		if token := strings.TrimSpace(p.app.Getenv(name)); len(token) >= shortestToken {
+			text = strings.ReplaceAll(text, token, "[hidden]")
+		}
+	}
+	return text
+}

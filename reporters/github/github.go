@@ -1,0 +1,165 @@
+// Package github publishes a report on GitHub or GitHub Enterprise: one pull request comment, and commit statuses.
+// Each call retries rate limits and server errors as GitHub asks, for at most four minutes.
+package github
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/google/go-github/v60/github"
+
+	"github.com/ascend-opdev/opdev/reporters"
+	"github.com/ascend-opdev/opdev/reporters/internal/forge"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// CommentLimit is the most bytes of Markdown that a comment can hold.
+const CommentLimit = 65536 - forge.MarkerRoom
+
+const (
+	descriptionLimit = 140
+	pageSize         = 100
+)
+
+// Client speaks to one repository.
+type Client struct {
+	api         *github.Client
+	owner, name string
+}
+
+// New returns a client for the repository owner/name. The address is the API's root, as GITHUB_API_URL gives it.
+func New(apiURL, repository, token string) (*Client, error) {
+	return newClient(http.DefaultTransport, apiURL, repository, token)
+}
+
+func newClient(transport http.RoundTripper, apiURL, repository, token string) (*Client, error) {
+	owner, name, _ := strings.Cut(repository, "/")
+	if owner == "" || name == "" {
+		return nil, fmt.Errorf("the repository %q is not owner/name", repository)
+	}
+	// WithEnterpriseURLs would add api/v3 to an address that is already whole.
+	root, err := url.Parse(strings.TrimRight(apiURL, "/") + "/")
+	if err != nil || root.Host == "" {
+		return nil, errors.New("the API's address is not a URL")
+	}
+	api := github.NewClient(forge.HTTPClient(transport)).WithAuthToken(token)
+	api.BaseURL = root
+	return &Client{api: api, owner: owner, name: name}, nil
+}
+
+// Comment posts the comment on a pull request, or updates the one that is there.
+// It reports false, and changes nothing, where a later run has already written.
+func (c *Client) Comment(ctx context.Context, pull int, comment reporters.Comment) (bool, error) {
+	return forge.Publish(ctx, &thread{Client: c, pull: pull}, comment)
+}
+
+// SetStatus sets a commit's status of the given name. The address of the details may be empty.
+func (c *Client) SetStatus(ctx context.Context, commit, name string, verdict result.Verdict, description, detailsURL string) error {
+	status := &github.RepoStatus{State: new("error"), Context: &name, Description: new(describe(description))}
+	switch verdict {
+	case result.VerdictPass:
+		status.State = new("success")
+	case result.VerdictFail:
+		status.State = new("failure")
+	}
+	if detailsURL != "" {
+		status.TargetURL = &detailsURL
+	}
+	return forge.Retry(ctx, func(ctx context.Context) error {
+		_, response, err := c.api.Repositories.CreateStatus(ctx, c.owner, c.name, commit, status)
+		return classify(response, err)
+	})
+}
+
+// describe fits text to a status, which takes no character of four bytes.
+func describe(text string) string {
+	var runes []rune
+	for _, r := range text {
+		if r <= 0xFFFF {
+			runes = append(runes, r)
+		}
+	}
+	if len(runes) > descriptionLimit {
+		runes = append(runes[:descriptionLimit-1], '…')
+	}
+	return string(runes)
+}
+
+// Labels returns the labels of a pull request.
+func (c *Client) Labels(ctx context.Context, pull int) ([]string, error) {
+	var names []string
+	err := forge.Retry(ctx, func(ctx context.Context) error {
+		request, response, err := c.api.PullRequests.Get(ctx, c.owner, c.name, pull)
+		if err == nil {
+			for _, label := range request.Labels {
+				names = append(names, label.GetName())
+			}
+		}
+		return classify(response, err)
+	})
+	return names, err
+}
+
+// FindPull returns the open pull request from a branch of the repository owner/name whose head is still the commit, or 0.
+func (c *Client) FindPull(ctx context.Context, repository, branch, commit string) (int, error) {
+	owner, _, _ := strings.Cut(repository, "/")
+	options := &github.PullRequestListOptions{State: "open", Head: owner + ":" + branch, ListOptions: github.ListOptions{Page: 1, PerPage: pageSize}}
+	number := 0
+	err := forge.Retry(ctx, func(ctx context.Context) error {
+		for {
+			pulls, response, err := c.api.PullRequests.List(ctx, c.owner, c.name, options)
+			if err != nil {
+				return classify(response, err)
+			}
+			for _, pull := range pulls {
+				head := pull.GetHead()
+				if head.GetSHA() == commit && head.GetRef() == branch && strings.EqualFold(head.GetRepo().GetFullName(), repository) {
+					number = pull.GetNumber()
+					return nil
+				}
+			}
+			if response.NextPage <= options.Page {
+				return nil
+			}
+			options.Page = response.NextPage
+		}
+	})
+	return number, err
+}
+
+// classify marks the errors that are worth another try, with the wait that GitHub asks for.
+// go-github knows a rate limit only as a 403, and a secondary one only by its documentation's address.
+func classify(response *github.Response, err error) error {
+	if err == nil {
+		return nil
+	}
+	if response == nil || response.Response == nil {
+		return forge.Unanswered(err)
+	}
+	wait := forge.RetryAfter(response.Header)
+	// The library also makes up such errors without asking, while a limit that it knows of lasts.
+	if limit, ok := errors.AsType[*github.RateLimitError](err); ok {
+		return &forge.Transient{Err: err, Wait: cmp.Or(wait, forge.Until(limit.Rate.Reset.Time))}
+	}
+	switch code := response.StatusCode; {
+	case code >= http.StatusInternalServerError:
+		return &forge.Transient{Err: err, Wait: wait}
+	case code < http.StatusMultipleChoices:
+		return forge.Unanswered(err) // the answer broke off
+	case code != http.StatusForbidden && code != http.StatusTooManyRequests:
+		return err
+	case wait > 0:
+		return &forge.Transient{Err: err, Wait: wait}
+	case response.Header.Get("X-RateLimit-Remaining") == "0":
+		return &forge.Transient{Err: err, Wait: cmp.Or(forge.UntilReset(response.Header, "X-RateLimit-Reset"), time.Minute)}
+	case code == http.StatusTooManyRequests, errors.As(err, new(*github.AbuseRateLimitError)), strings.Contains(err.Error(), "rate limit"):
+		return &forge.Transient{Err: err, Wait: time.Minute, Double: true}
+	}
+	return fmt.Errorf("%w (the token needs pull-requests: write and statuses: write; a fork's run never has them)", err)
+}

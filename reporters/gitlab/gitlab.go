@@ -1,0 +1,101 @@
+// Package gitlab publishes a report on GitLab, hosted or self-managed: one merge request note, and commit statuses.
+// Each call retries rate limits and server errors as GitLab asks, for at most four minutes.
+package gitlab
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/xanzy/go-gitlab" //nolint:staticcheck // the project's chosen client, though it has moved
+
+	"github.com/ascend-opdev/opdev/reporters"
+	"github.com/ascend-opdev/opdev/reporters/internal/forge"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// CommentLimit is the most bytes of Markdown that a note can hold.
+const CommentLimit = 1_000_000 - forge.MarkerRoom
+
+const (
+	descriptionLimit = 255
+	pageSize         = 100
+)
+
+// Client speaks to one project.
+type Client struct {
+	api     *gitlab.Client
+	project string
+}
+
+// New returns a client for a project, given by its ID or path. The address is the API's root, as CI_API_V4_URL gives it.
+// The token is an access token with the api scope; a job token cannot write.
+func New(apiURL, project, token string) (*Client, error) {
+	return newClient(http.DefaultTransport, apiURL, project, token)
+}
+
+func newClient(transport http.RoundTripper, apiURL, project, token string) (*Client, error) {
+	if root, err := url.Parse(apiURL); err != nil || root.Host == "" {
+		return nil, errors.New("the API's address is not a URL")
+	}
+	// The library's own retries would repeat a POST that had been carried out.
+	api, err := gitlab.NewClient(token, gitlab.WithBaseURL(apiURL), gitlab.WithHTTPClient(forge.HTTPClient(transport)), gitlab.WithoutRetries())
+	if err != nil {
+		return nil, err
+	}
+	return &Client{api: api, project: project}, nil
+}
+
+// Comment posts the note on a merge request, given by its number within the project, or updates the one that is there.
+// It reports false, and changes nothing, where a later run has already written.
+func (c *Client) Comment(ctx context.Context, request int, comment reporters.Comment) (bool, error) {
+	return forge.Publish(ctx, &thread{Client: c, request: request}, comment)
+}
+
+// SetStatus adds a status of the given name to a pipeline of the commit. The pipeline is required:
+// without it GitLab may make a new one, whose lone green status would hide the real pipeline.
+func (c *Client) SetStatus(ctx context.Context, commit string, pipeline int, name string, verdict result.Verdict, description, detailsURL string) error {
+	if pipeline == 0 {
+		return errors.New("a status needs the ID of its pipeline")
+	}
+	if runes := []rune(description); len(runes) > descriptionLimit {
+		description = string(runes[:descriptionLimit-1]) + "…"
+	}
+	options := &gitlab.SetCommitStatusOptions{State: gitlab.Failed, Name: &name, Description: &description, PipelineID: &pipeline}
+	if verdict == result.VerdictPass {
+		options.State = gitlab.Success
+	}
+	if detailsURL != "" && len(detailsURL) <= descriptionLimit {
+		options.TargetURL = &detailsURL
+	}
+	return forge.Retry(ctx, func(ctx context.Context) error {
+		_, response, err := c.api.Commits.SetCommitStatus(c.project, commit, options, gitlab.WithContext(ctx))
+		return classify(response, err)
+	})
+}
+
+// classify marks the errors that are worth another try, with the wait that GitLab asks for.
+func classify(response *gitlab.Response, err error) error {
+	if err == nil {
+		return nil
+	}
+	if response == nil || response.Response == nil {
+		return forge.Unanswered(err)
+	}
+	wait := forge.RetryAfter(response.Header)
+	switch code := response.StatusCode; {
+	case code == http.StatusTooManyRequests:
+		return &forge.Transient{Err: err, Wait: cmp.Or(wait, forge.UntilReset(response.Header, "RateLimit-Reset"), time.Minute)}
+	case code == http.StatusConflict, code >= http.StatusInternalServerError:
+		return &forge.Transient{Err: err, Wait: wait}
+	case code < http.StatusMultipleChoices:
+		return forge.Unanswered(err) // the answer broke off
+	case code == http.StatusUnauthorized, code == http.StatusForbidden, code == http.StatusNotFound:
+		return fmt.Errorf("%w (the token must be an access token of this project with the api scope, and not have expired)", err)
+	}
+	return err
+}

@@ -1,0 +1,112 @@
+// Package forge holds what publishing to GitHub and to GitLab have in common: retries, and the comment that is updated in place.
+package forge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+const (
+	// timeLimit covers one operation with all its waits: enough for two of GitHub's one-minute pauses.
+	timeLimit    = 4 * time.Minute
+	requestLimit = 30 * time.Second
+	attempts     = 5
+)
+
+// Transient is the error of a request that may succeed later.
+type Transient struct {
+	Err error
+	// Wait is how long the forge asks for; zero leaves it to the backoff.
+	Wait time.Duration
+	// Double makes the wait twice as long with each attempt.
+	Double bool
+}
+
+func (t *Transient) Error() string { return t.Err.Error() }
+func (t *Transient) Unwrap() error { return t.Err }
+
+// Retry runs an operation until its error is not Transient, within a time limit.
+// It does not start a wait that would end past the limit.
+func Retry(ctx context.Context, operation func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	deadline, _ := ctx.Deadline()
+	for attempt := 0; ; attempt++ {
+		err := operation(ctx)
+		transient, ok := errors.AsType[*Transient](err)
+		if !ok || ctx.Err() != nil {
+			return err
+		}
+		if attempt+1 == attempts {
+			return fmt.Errorf("%w (tried %d times)", err, attempts)
+		}
+		wait := transient.Wait
+		if transient.Double {
+			wait <<= attempt
+		}
+		if wait <= 0 {
+			wait = time.Second << attempt
+		}
+		if wait >= time.Until(deadline) {
+			return fmt.Errorf("%w (the next try would be in %s, past the time limit)", err, wait.Round(time.Second))
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(wait):
+		}
+	}
+}
+
+// RetryAfter returns the wait that a Retry-After header asks for, or zero.
+func RetryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseInt(value, 10, 32); err == nil {
+		return max(time.Duration(seconds), 1) * time.Second
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return Until(at)
+	}
+	return 0
+}
+
+// UntilReset returns the wait until the Unix time in a header, or zero.
+func UntilReset(header http.Header, name string) time.Duration {
+	seconds, err := strconv.ParseInt(header.Get(name), 10, 64)
+	if err != nil {
+		return 0
+	}
+	return Until(time.Unix(seconds, 0))
+}
+
+// Until returns the wait until just past a time that the forge gave in whole seconds.
+func Until(at time.Time) time.Duration {
+	return min(max(time.Until(at), 0), 24*time.Hour) + time.Second
+}
+
+// Unanswered classifies the error of a request that got no response.
+func Unanswered(err error) error {
+	if errors.Is(err, errRedirect) {
+		return err
+	}
+	return &Transient{Err: err}
+}
+
+var errRedirect = errors.New("redirect not followed; set the API's address to the one that it redirects to")
+
+// HTTPClient returns a client with a time limit that takes a token to no other host.
+// Both libraries would send theirs wherever a redirect points.
+func HTTPClient(transport http.RoundTripper) *http.Client {
+	return &http.Client{Transport: transport, Timeout: requestLimit, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		first := via[0]
+		// A POST that a redirect turns into a GET would seem to succeed.
+		if len(via) > 5 || next.URL.Host != first.URL.Host || next.URL.Scheme != first.URL.Scheme || next.Method != first.Method {
+			return errRedirect
+		}
+		return nil
+	}}
+}

@@ -1,0 +1,156 @@
+package reporters
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// Text writes a result for a terminal or a log: the full tables, then what failed, and the verdict
+// at both ends, since the end is what stays on the screen.
+func Text(w io.Writer, res *result.Result, colour bool) error {
+	l := language(res.Language)
+	t := terminal{bufio.NewWriter(w), palette(colour), l}
+	verdict := shadeOf(result.Status(res.Verdict))
+	t.line(verdict, "", Headline(res))
+	t.line(dim, "", provenance(res))
+
+	for i := range res.Operators {
+		t.measurements(&res.Operators[i])
+	}
+	for _, finding := range res.Findings {
+		fmt.Fprintln(t.out)
+		writeFinding(t.out, finding, t.palette)
+	}
+	for _, f := range l.failures(res) {
+		t.failure(f)
+	}
+	for _, list := range l.noteLists(res) {
+		t.heading(bold, list.title)
+		for _, n := range list.notes {
+			t.line("", "  - ", strings.TrimPrefix(n.subject+l.colon()+n.text, l.colon()))
+		}
+	}
+	if len(res.Operators) > 0 {
+		t.heading(bold, l.pick("Summary", "汇总"))
+		t.table(l.summaryTable(failuresFirst(res.Operators)))
+		t.heading(verdict, Headline(res))
+	}
+	t.line("", "", advice(res))
+	for _, reason := range reasons(res) {
+		t.line("", "  - ", reason)
+	}
+	return t.out.Flush()
+}
+
+// JSON writes a result as result.json holds it.
+func JSON(w io.Writer, res *result.Result) error {
+	document := *res
+	document.Version, document.Operators = result.Version, orEmpty(res.Operators)
+	return writeJSON(w, document)
+}
+
+type terminal struct {
+	out *bufio.Writer
+	palette
+	language
+}
+
+func shadeOf(status result.Status) string {
+	switch status {
+	case result.Pass:
+		return green
+	case result.Fail:
+		return red
+	case "", result.Skipped:
+		return ""
+	}
+	return yellow
+}
+
+// line writes text after a prefix, under which any further lines are indented.
+func (t terminal) line(shade, prefix, text string) {
+	for _, line := range lines(text) {
+		fmt.Fprintln(t.out, prefix+t.paint(shade, logged(line)))
+		prefix = strings.Repeat(" ", columns(prefix))
+	}
+}
+
+func (t terminal) heading(shade, text string) {
+	fmt.Fprintln(t.out)
+	t.line(shade, "", visible(text))
+}
+
+func (t terminal) measurements(op *result.Operator) {
+	if len(op.Precision.Cases) > 0 {
+		t.heading(bold, op.Name+t.colon()+t.precisionTitle(op))
+		t.table(t.precisionTable(op.Precision.Cases))
+	}
+	if len(op.Performance.Cases) > 0 {
+		t.heading(bold, op.Name+t.colon()+t.speedTitle(op))
+		t.table(t.speedTable(op.Performance.Cases))
+		for _, conclusion := range op.Performance.Conclusions {
+			t.line("", "  - ", conclusion)
+		}
+	}
+}
+
+func (t terminal) failure(f failure) {
+	t.heading(red, f.subject+t.colon()+f.title)
+	if f.reason != "" {
+		t.line("", "  ", f.reason)
+	}
+	for _, d := range f.diagnoses {
+		for _, detail := range t.details(d) {
+			t.line("", "  "+detail.subject+t.colon(), detail.text)
+		}
+		if d.Excerpt != "" {
+			t.line("", "    ", d.Excerpt)
+		}
+	}
+	for _, c := range f.cases {
+		t.line("", "  - ", c.ID+t.colon()+caseReason(c))
+	}
+	if command := f.reproduce(); command != "" {
+		t.line("", "  "+t.pick("Run the first alone", "单独运行第一个用例")+t.colon(), command)
+	}
+}
+
+// widestCell keeps one long description from widening every row.
+const widestCell = 60
+
+func (t terminal) table(tab table) {
+	header := make([]cell, len(tab.header))
+	for i, title := range tab.header {
+		header[i] = cell{text: title, figure: tab.isFigures(i)}
+	}
+	rows := append([][]cell{header}, tab.rows...)
+	widths := make([]int, len(header))
+	for _, row := range rows {
+		for i := range row {
+			if !row[i].name {
+				row[i].text = clip(row[i].text, widestCell)
+			}
+			row[i].text = logged(row[i].text)
+			widths[i] = max(widths[i], min(columns(row[i].text), 2*widestCell))
+		}
+	}
+	for r, row := range rows {
+		var line strings.Builder
+		for i, c := range row {
+			shade := shadeOf(c.status)
+			if r == 0 {
+				shade = dim
+			}
+			text, padding := t.paint(shade, c.text), strings.Repeat(" ", max(widths[i]-columns(c.text), 0))
+			if c.figure {
+				text, padding = padding, text
+			}
+			line.WriteString("  " + text + padding)
+		}
+		fmt.Fprintln(t.out, strings.TrimRight(line.String(), " "))
+	}
+}
