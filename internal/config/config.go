@@ -91,7 +91,15 @@ func defaultSettings() Settings {
 
 // Against returns the configuration for judging a change: its own locations under the base's policy.
 func (c *Config) Against(base *Config) *Config {
-	return &Config{Version: c.Version, Locations: c.Locations, Policy: base.Policy}
+	locations := c.Locations
+	// No operator that the base knew may drop out of view.
+	locations.Operators = slices.Concat(c.Operators, base.Operators)
+	locations.Registration = slices.Concat(c.Registration, base.Registration)
+	locations.TritonPaths = nil
+	if len(base.TritonPaths) > 0 {
+		locations.TritonPaths = slices.Concat(c.TritonPaths, base.TritonPaths)
+	}
+	return &Config{Version: c.Version, Locations: locations, Policy: base.Policy}
 }
 
 // For returns the settings of the operator with this name and path. The caller must not change them.

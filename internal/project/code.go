@@ -14,7 +14,7 @@ type Place struct {
 }
 
 // HasCode reports whether the operator is more than a skeleton.
-func (o *Operator) HasCode() bool { return o.FirstCode().Path != "" }
+func (o *Operator) HasCode() bool { return o.Loose || o.FirstCode().Path != "" }
 
 // FirstCode returns the first place where a kernel copies or computes, or where the host launches one.
 func (o *Operator) FirstCode() Place {
@@ -101,12 +101,7 @@ func (o *Operator) definedFunctions() []string {
 	return cached(o, "functions", func() []string {
 		var names []string
 		for _, name := range o.HostFiles() {
-			text, _ := o.Project.Text(name)
-			for _, function := range outerFunctions(text) {
-				if function.hasBody {
-					names = append(names, function.name)
-				}
-			}
+			names = append(names, o.Project.functionsOf(name)...)
 		}
 		slices.Sort(names)
 		return slices.Compact(names)

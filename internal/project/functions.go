@@ -69,3 +69,17 @@ func outerFunctions(text string) []function {
 	}
 	return functions
 }
+
+// functionsOf returns the names of the functions that a C++ file defines.
+func (p *Project) functionsOf(name string) []string {
+	return Cached(p, name+"/", "defined functions", func() []string {
+		text, _ := p.Text(name)
+		var names []string
+		for _, function := range outerFunctions(text) {
+			if function.hasBody {
+				names = append(names, function.name)
+			}
+		}
+		return names
+	})
+}

@@ -30,6 +30,8 @@ type Operator struct {
 	Module string
 	// Home is set for a schema that is implemented in another operator's folder.
 	Home *Operator
+	// Loose marks a schema that is implemented outside any operator's folder, and so has code but no files.
+	Loose bool
 }
 
 // Path returns where the operator is: its module, else its folder.

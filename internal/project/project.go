@@ -3,6 +3,7 @@
 package project
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
@@ -133,4 +134,13 @@ func (p *Project) Unreadable() map[string]error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return maps.Clone(p.unreadable)
+}
+
+// Mentions looks for an ASCII word without decoding the file, so that an unrelated file in another encoding is no error.
+func (p *Project) Mentions(name, word string) bool {
+	data, _ := p.Files.ReadFile(name)
+	if bytes.IndexByte(data, 0) >= 0 { // UTF-16 has a zero beside each letter
+		data = bytes.ReplaceAll(data, []byte{0}, nil)
+	}
+	return bytes.Contains(data, []byte(word))
 }

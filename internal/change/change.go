@@ -1,0 +1,152 @@
+// Package change works out what a difference between two trees means for the operators in them.
+package change
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/view"
+)
+
+// Change is a head revision against one base, both under one configuration.
+type Change struct {
+	Delta      view.Delta
+	Base, Head *project.Project
+
+	// Touched returns the head's operators whose own files, tests or entries changed, ordered by path.
+	Touched func() []*project.Operator
+	// TouchedBefore is the same for the base's operators, removed ones included.
+	TouchedBefore func() []*project.Operator
+	// entries returns what the framework files of the head and of the base say that the other side's do not.
+	entries func() (added, removed []project.Entry)
+}
+
+// New compares the delta's base with a head that was made from the delta's head.
+func New(delta view.Delta, head *project.Project) *Change {
+	c := &Change{Delta: delta, Head: head, Base: project.New(delta.Base, head.Config)}
+	c.Base.Disk = head.Disk
+	c.entries = sync.OnceValues(c.changedEntries)
+	c.TouchedBefore = sync.OnceValue(func() []*project.Operator {
+		_, removed := c.entries()
+		return touched(c.Base, delta.Paths, removed)
+	})
+	c.Touched = sync.OnceValue(c.touchedAtHead)
+	return c
+}
+
+// Has reports whether the path was added, edited, renamed or deleted.
+func (c *Change) Has(name string) bool {
+	_, found := slices.BinarySearch(c.Delta.Paths, name)
+	return found
+}
+
+func (c *Change) touchedAtHead() []*project.Operator {
+	added, _ := c.entries()
+	operators := touched(c.Head, c.Delta.Paths, added)
+	// What lost a file or an entry has changed too.
+	for _, before := range c.TouchedBefore() {
+		if op := samePlace(c.Head, before); op != nil {
+			operators = append(operators, op)
+		}
+	}
+	for _, op := range sorted(operators) {
+		operators = append(operators, c.newSchemas(op, added)...)
+	}
+	return sorted(operators)
+}
+
+func touched(p *project.Project, paths []string, entries []project.Entry) []*project.Operator {
+	operators := p.OperatorsOf(paths)
+	for _, name := range paths {
+		operators = append(operators, testedBy(p, name)...)
+	}
+	for _, entry := range entries {
+		if op := p.RootOf(entry.Path).OwnerOf(entry); op != nil {
+			operators = append(operators, op)
+		}
+	}
+	for _, op := range sorted(operators) {
+		operators = append(operators, op.Guests()...)
+	}
+	return sorted(operators)
+}
+
+// testedBy returns the operators whose test_<op>.py this is.
+func testedBy(p *project.Project, file string) []*project.Operator {
+	name, ok := strings.CutPrefix(project.Stem(file), "test_")
+	if !ok || !project.IsPython(file) || !p.Files.Has(file) {
+		return nil
+	}
+	candidates := slices.Concat(p.NativeOperators(), p.OperatorsOf(p.Named(name+".py")), p.OperatorsOf(p.Files.Under(path.Join(project.DocsDir, name))))
+	return slices.DeleteFunc(candidates, func(op *project.Operator) bool {
+		return op.Name != name || !slices.Contains(op.Tests(), file)
+	})
+}
+
+func sorted(operators []*project.Operator) []*project.Operator {
+	operators = slices.Clone(operators)
+	slices.SortFunc(operators, func(a, b *project.Operator) int { return cmp.Compare(a.Path(), b.Path()) })
+	return slices.CompactFunc(operators, func(a, b *project.Operator) bool { return a.Path() == b.Path() })
+}
+
+func (c *Change) changedEntries() (added, removed []project.Entry) {
+	var head, base []project.Entry
+	for _, name := range c.Delta.Paths {
+		if c.Head.Files.Has(name) && c.Head.IsFrameworkFile(name) {
+			head = append(head, c.Head.EntriesOf(name)...)
+		}
+		if c.Base.Files.Has(name) && c.Base.IsFrameworkFile(name) {
+			base = append(base, c.Base.EntriesOf(name)...)
+		}
+	}
+	// An edit leaves the entries before and after it alone, so most need no lookup.
+	for len(head) > 0 && len(base) > 0 && sameEntry(head[0], base[0]) {
+		head, base = head[1:], base[1:]
+	}
+	for len(head) > 0 && len(base) > 0 && sameEntry(head[len(head)-1], base[len(base)-1]) {
+		head, base = head[:len(head)-1], base[:len(base)-1]
+	}
+	return without(head, base), without(base, head)
+}
+
+func sameEntry(a, b project.Entry) bool {
+	a.Line, a.Start, a.End = b.Line, b.Start, b.End
+	return a == b
+}
+
+func without(entries, others []project.Entry) []project.Entry {
+	count := make(map[project.Entry]int, len(others))
+	for _, entry := range others {
+		count[entry.Content()]++
+	}
+	var rest []project.Entry
+	for _, entry := range entries {
+		content := entry.Content()
+		if count[content]--; count[content] < 0 {
+			rest = append(rest, entry)
+		}
+	}
+	return rest
+}
+
+// EntryNames returns the names whose registration the change puts in question.
+func (c *Change) EntryNames() []string {
+	added, removed := c.entries()
+	entries := slices.Concat(added, removed)
+	for _, op := range c.Touched() {
+		entries = append(entries, op.Entries()...)
+	}
+	for _, op := range c.TouchedBefore() {
+		entries = append(entries, op.Entries()...)
+	}
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

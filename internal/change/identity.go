@@ -1,0 +1,147 @@
+package change
+
+import (
+	"path"
+	"slices"
+
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+// Before returns what a head's operator was at the base, or nil if it is new.
+func (c *Change) Before(op *project.Operator) *project.Operator {
+	if op.Home != nil {
+		home := c.Before(op.Home)
+		if home != nil && slices.Contains(schemaNames(home), op.Name) {
+			return home.Guest(op.Name)
+		}
+		return samePlace(c.Base, op)
+	}
+	if before := samePlace(c.Base, op); before != nil {
+		return before
+	}
+	for _, before := range c.TouchedBefore() {
+		if before.Home == nil && samePlace(c.Head, before) == nil && c.moved(before, op) {
+			return before
+		}
+	}
+	// A schema that the base had registered has moved into a folder of its own.
+	for _, def := range op.Schemas() {
+		root := c.Base.RootOf(c.Delta.Former(def.Path))
+		for _, entry := range root.EntriesNamed(def.Name) {
+			if entry.Kind != project.Def {
+				continue
+			}
+			if owner := root.OwnerOf(entry); owner != nil {
+				return owner.Guest(def.Name)
+			}
+			// It was implemented outside any operator's folder.
+			if root.Implements(entry) {
+				return &project.Operator{Project: c.Base, Name: op.Name, Dir: op.Dir, Loose: true}
+			}
+		}
+	}
+	return nil
+}
+
+// IsLegacy reports whether the operator had code and no runnable cases at the base.
+func (c *Change) IsLegacy(op *project.Operator) bool {
+	before := c.Before(op)
+	return before != nil && before.HasCode() && !before.HasRunnableCases()
+}
+
+// samePlace returns the operator that has op's module or folder in another revision, or nil.
+func samePlace(p *project.Project, op *project.Operator) *project.Operator {
+	if op.Module != "" && p.Files.Has(op.Module) {
+		if found := p.OperatorOf(op.Module); found != nil && found.Module == op.Module {
+			return found
+		}
+	}
+	if op.Home != nil {
+		if home := samePlace(p, op.Home); home != nil && slices.Contains(schemaNames(home), op.Name) {
+			return home.Guest(op.Name)
+		}
+	}
+	if found := p.OperatorOf(path.Join(op.Dir, "design.md")); found != nil && found.Dir == op.Dir {
+		return found
+	}
+	return nil
+}
+
+// moved reports whether op is what became of an operator that left its place.
+func (c *Change) moved(before, op *project.Operator) bool {
+	if before.Name == op.Name && (before.Module == "") == (op.Module == "") {
+		return true
+	}
+	if slices.ContainsFunc(schemaNames(op), func(name string) bool { return slices.Contains(schemaNames(before), name) }) {
+		return true
+	}
+	// Build files and __init__.py look alike everywhere, so only real content shows a rename.
+	evidence, former := op.Sources(), before.Sources()
+	if len(former) == 0 {
+		evidence, former = op.Files(), before.Files()
+	}
+	return slices.ContainsFunc(evidence, func(name string) bool {
+		text, _ := c.Head.Text(name)
+		return text != "" && slices.ContainsFunc(former, func(old string) bool {
+			oldText, _ := c.Base.Text(old)
+			return c.Delta.Former(name) == old || oldText == text
+		})
+	})
+}
+
+func schemaNames(op *project.Operator) []string {
+	var names []string
+	for _, def := range op.Schemas() {
+		if !slices.Contains(names, def.Name) {
+			names = append(names, def.Name)
+		}
+	}
+	return names
+}
+
+// newSchemas returns the operators that a change adds to an old folder.
+func (c *Change) newSchemas(op *project.Operator, added []project.Entry) []*project.Operator {
+	if op.Home != nil || op.Module != "" || len(added) == 0 && len(op.Schemas()) < 2 {
+		return nil
+	}
+	before := c.Before(op)
+	if before == nil {
+		return nil
+	}
+	had, has := schemaNames(before), schemaNames(op)
+	// A folder's first schema is the folder's own, and one that takes a lost one's place is a rename.
+	spare := len(slices.DeleteFunc(slices.Clone(had), func(name string) bool { return slices.Contains(has, name) }))
+	if len(had) == 0 {
+		spare = 1
+	}
+	var guests []*project.Operator
+	for _, name := range has {
+		if slices.Contains(had, name) || slices.ContainsFunc(before.Root().EntriesNamed(name), isDef) {
+			continue
+		}
+		if spare--; spare < 0 && name != op.Name {
+			guests = append(guests, op.Guest(name))
+		}
+	}
+	return guests
+}
+
+func isDef(entry project.Entry) bool { return entry.Kind == project.Def }
+
+// Lost returns the base's operators that had runnable cases and whose code lives on where no operator is seen.
+func (c *Change) Lost() []*project.Operator {
+	var lost []*project.Operator
+	for _, before := range c.TouchedBefore() {
+		if before.Home != nil || !before.HasCode() || !before.HasRunnableCases() ||
+			slices.ContainsFunc(c.Touched(), func(op *project.Operator) bool { return c.Before(op) == before }) {
+			continue
+		}
+		code := before.FirstCode().Path
+		if slices.ContainsFunc(c.Delta.Paths, func(name string) bool {
+			return c.Head.Files.Has(name) && c.Delta.Former(name) == code && c.Head.OperatorOf(name) == nil
+		}) || c.Head.Files.Has(code) && c.Head.OperatorOf(code) == nil {
+			lost = append(lost, before)
+		}
+	}
+	return lost
+}

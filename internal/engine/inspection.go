@@ -1,0 +1,251 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/phases"
+)
+
+// found is a finding with what the ratchet needs to know of it.
+type found struct {
+	checks.Finding
+	key      string
+	operator *project.Operator
+	// phase is the phase that it is about, for a checkpoint or a breach of order.
+	phase  string
+	breach bool
+	// anywhere means that it has no line of code on which a suppression could stand.
+	anywhere bool
+}
+
+// inspection is one run of the rules over one revision.
+type inspection struct {
+	project *project.Project
+	rules   []*checks.Rule
+	atGate  bool
+
+	mu         sync.Mutex
+	findings   []found
+	progress   map[*project.Operator]*phases.Progress
+	unchecked  []Remark
+	crashes    []Remark
+	directives map[string][]*directive
+}
+
+func newInspection(p *project.Project, rules []*checks.Rule, atGate bool) *inspection {
+	return &inspection{
+		project: p, rules: rules, atGate: atGate,
+		progress: map[*project.Operator]*phases.Progress{}, directives: map[string][]*directive{},
+	}
+}
+
+// each calls do for all items, on every core. A panic in one is recorded against its place, and the others go on.
+func each[T any](in *inspection, items []T, place func(T) string, do func(T)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, item := range items {
+		group.Go(func() error {
+			defer in.survive(place(item), "")
+			do(item)
+			return nil
+		})
+	}
+	_ = group.Wait() // no function returns an error
+}
+
+func (in *inspection) survive(path, rule string) {
+	if crash := recover(); crash != nil {
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		in.crashes = append(in.crashes, Remark{Path: path, Rule: rule, Message: fmt.Sprintf("internal error in %s: %v; please report it", cmp.Or(rule, "opdev"), crash)})
+	}
+}
+
+func (s subject) place() string {
+	switch {
+	case s.operator != nil:
+		return s.operator.Path()
+	case s.root != nil:
+		return s.root.Dir
+	}
+	return s.sources[0]
+}
+
+func (in *inspection) run(subjects []subject) {
+	each(in, subjects, subject.place, func(s subject) {
+		if s.operator != nil {
+			s.sources = s.operator.Sources()
+		}
+		findings := in.unsuppressed(s, in.runRules(s))
+		if s.operator != nil {
+			findings = in.applyPhases(s, findings)
+		}
+		for i := range findings {
+			findings[i].Source = in.sourceLine(findings[i].Path, findings[i].Line)
+		}
+		if len(subjects) > manySubjects {
+			in.project.Forget(s.sources)
+		}
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		in.findings = append(in.findings, findings...)
+	})
+	in.findings = append(in.findings, in.judgeDirectives(subjects)...)
+	slices.SortStableFunc(in.findings, func(a, b found) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
+			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+	})
+}
+
+// manySubjects is the count above which syntax trees are dropped as soon as their subject is done.
+const manySubjects = 16
+
+func (in *inspection) settings(op *project.Operator, path string) *config.Settings {
+	if op != nil {
+		return op.Settings()
+	}
+	return in.project.Config.For("", path)
+}
+
+func (in *inspection) runRules(s subject) []found {
+	var findings []found
+	settings := in.settings(s.operator, s.place())
+	pass := inspect.Pass{
+		Project: in.project, Operator: s.operator, Sources: s.sources, Root: s.root, Entries: s.entries,
+		Settings: settings, Chip: settings.Chip(),
+	}
+	for _, rule := range in.rules {
+		var functions []func(*inspect.Pass)
+		switch {
+		case s.root != nil:
+			functions = append(functions, rule.Check.Registration)
+		case s.operator == nil:
+			functions = append(functions, rule.Check.Sources)
+		case s.operator.Home != nil: // its sources are judged with the folder that holds them
+			functions = append(functions, rule.Check.Operator)
+		default:
+			functions = append(functions, rule.Check.Operator, rule.Check.Sources)
+		}
+		pass.Report = func(issue inspect.Issue) { findings = in.add(findings, rule, s.operator, issue) }
+		pass.Unchecked = func(path string, line int, reason string) {
+			in.mu.Lock()
+			defer in.mu.Unlock()
+			in.unchecked = append(in.unchecked, Remark{Path: path, Line: line, Rule: rule.ID, Operator: s.operator, Message: reason})
+		}
+		for _, function := range functions {
+			if function != nil && (s.root != nil || settings.Severity(rule.ID) != off) {
+				func() {
+					defer in.survive(s.place(), rule.ID)
+					function(&pass)
+				}()
+			}
+		}
+	}
+	return findings
+}
+
+const off = "off"
+
+// add appends an issue as a finding with its configured severity, unless the rule is off.
+func (in *inspection) add(findings []found, rule *checks.Rule, op *project.Operator, issue inspect.Issue) []found {
+	settings, name := in.project.Config.For(issue.Operator, issue.Path), issue.Operator
+	if op != nil {
+		settings, name = op.Settings(), op.Name
+	}
+	severity := checks.Severity(cmp.Or(settings.Severity(rule.ID), string(rule.Severity)))
+	if severity == off {
+		return findings
+	}
+	switch issue.Doubt {
+	case inspect.AtMostWarning:
+		severity = atMost(severity, checks.Warning)
+	case inspect.AtMostNote:
+		severity = checks.Note
+	}
+	return append(findings, found{
+		Finding: checks.Finding{
+			Rule: rule.ID, Severity: severity, Path: issue.Path, Line: max(1, issue.Line), Column: max(1, issue.Column),
+			Operator: name, Message: issue.Message, Help: issue.Help,
+		},
+		key: issue.Key, operator: op, phase: rule.Phase,
+		anywhere: issue.Line == 0 || rule.Phase != "" || !project.IsSource(issue.Path),
+	})
+}
+
+func rank(severity checks.Severity) int {
+	return slices.Index([]checks.Severity{checks.Note, checks.Warning, checks.Error}, severity)
+}
+
+func atMost(severity, limit checks.Severity) checks.Severity {
+	if rank(severity) > rank(limit) {
+		return limit
+	}
+	return severity
+}
+
+// applyPhases settles what the operator's checkpoints mean, now that it is known which phases have begun.
+func (in *inspection) applyPhases(s subject, findings []found) []found {
+	missing := map[string][]checks.Finding{}
+	for i, f := range findings {
+		if f.phase == "" && strings.HasPrefix(f.Rule, "triton/") {
+			f.phase = phases.Review
+		}
+		if f.phase != "" && findings[i].Severity == checks.Error {
+			missing[f.phase] = append(missing[f.phase], f.Finding)
+		}
+	}
+	progress := phases.Assess(s.operator, missing)
+	in.mu.Lock()
+	in.progress[s.operator] = progress
+	in.mu.Unlock()
+
+	var kept []found
+	for _, f := range findings {
+		step := progress.Step(f.phase)
+		switch {
+		case f.phase == "":
+			if strings.HasPrefix(f.Rule, "triton/") && s.operator.Module != "" && progress.Step(phases.Review).State == phases.Skipped {
+				f.Severity = atMost(f.Severity, checks.Warning)
+			}
+		case step.State == phases.Skipped:
+			continue
+		case in.atGate && step.Measured, !in.atGate && !progress.Overtaken(f.phase):
+			f.Severity = atMost(f.Severity, checks.Warning)
+		}
+		kept = append(kept, f)
+	}
+	for _, breach := range progress.Breaches(in.atGate) {
+		if !slices.Contains(in.rules, breach.Rule) {
+			continue
+		}
+		for _, f := range in.add(nil, breach.Rule, s.operator, breach.Issue) {
+			f.phase, f.breach, f.anywhere = breach.Owes, true, true
+			kept = append(kept, in.unsuppressed(s, []found{f})...)
+		}
+	}
+	return kept
+}
+
+func (in *inspection) sourceLine(path string, number int) string {
+	const longest = 500
+	lines := project.Cached(in.project, path, "lines", func() []string {
+		text, _ := in.project.Text(path)
+		return strings.Split(text, "\n")
+	})
+	if number > len(lines) {
+		return ""
+	}
+	line := lines[number-1]
+	return strings.Clone(strings.ToValidUTF8(line[:min(len(line), longest)], ""))
+}

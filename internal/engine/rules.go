@@ -1,0 +1,39 @@
+// Package engine runs the rules for both programs, then applies severities, suppressions and the ratchet.
+package engine
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/checks/ascendc"
+	"github.com/ascend-opdev/opdev/checks/cases"
+	"github.com/ascend-opdev/opdev/checks/catlass"
+	"github.com/ascend-opdev/opdev/checks/design"
+	"github.com/ascend-opdev/opdev/checks/docs"
+	"github.com/ascend-opdev/opdev/checks/report"
+	"github.com/ascend-opdev/opdev/checks/triton"
+	"github.com/ascend-opdev/opdev/phases"
+)
+
+// Rules returns every rule, by family.
+var Rules = sync.OnceValue(func() []*checks.Rule {
+	return slices.Concat(phases.Rules(), design.Rules(), cases.Rules(), docs.Rules(), report.Rules(), ascendc.Rules(), catlass.Rules(), triton.Rules())
+})
+
+// RuleIDs returns the ID of every rule.
+func RuleIDs() []string {
+	ids := make([]string, len(Rules()))
+	for i, rule := range Rules() {
+		ids[i] = rule.ID
+	}
+	return ids
+}
+
+// Rule returns the rule with this ID, or nil.
+func Rule(id string) *checks.Rule {
+	if i := slices.IndexFunc(Rules(), func(rule *checks.Rule) bool { return rule.ID == id }); i >= 0 {
+		return Rules()[i]
+	}
+	return nil
+}

@@ -1,0 +1,55 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+	"time"
+)
+
+const fetchLimit = 10 * time.Minute
+
+// BaseOf returns the merge base of a revision and HEAD.
+func (r *Repo) BaseOf(rev string) (string, error) {
+	commit, err := r.Resolve(rev)
+	if err != nil {
+		return "", err
+	}
+	base, err := r.MergeBase(commit, "HEAD")
+	if err == nil && base == "" {
+		err = fmt.Errorf("HEAD and %s have no common history here; if this clone is shallow, run git fetch --unshallow", rev)
+	}
+	return base, err
+}
+
+// FetchBaseOf is BaseOf for a CI job, whose clone may be shallow: it fetches from origin what is missing.
+func (r *Repo) FetchBaseOf(ctx context.Context, rev string) (string, error) {
+	base, err := r.BaseOf(rev)
+	if err == nil {
+		return base, nil
+	}
+	head, headErr := r.Resolve("HEAD")
+	if headErr != nil {
+		return "", headErr
+	}
+	attempts := [][]string{{"origin", rev}}
+	if shallow, _ := r.ask("rev-parse", "--is-shallow-repository"); shallow == "true" {
+		attempts = [][]string{{"--depth=100", "origin", rev, head}, {"--unshallow", "origin", rev, head}}
+	}
+	ctx, cancel := context.WithTimeout(ctx, fetchLimit)
+	defer cancel()
+	for _, attempt := range attempts {
+		// FETCH_HEAD names what came first, whether rev is a commit or a branch.
+		args := slices.Concat([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"}, slices.Insert(attempt, slices.Index(attempt, "origin"), "--end-of-options"))
+		cmd := exec.CommandContext(ctx, "git", args...)
+		cmd.Dir, cmd.Env, cmd.WaitDelay = r.Dir, append(slices.Clone(r.env), "GIT_TERMINAL_PROMPT=0"), time.Second
+		if _, err := output(cmd); err != nil {
+			return "", fmt.Errorf("the base %s is not in this clone and could not be fetched; check out the whole history (fetch-depth: 0, or GIT_DEPTH: 0): %w", rev, err)
+		}
+		if base, err = r.BaseOf("FETCH_HEAD"); err == nil {
+			return base, nil
+		}
+	}
+	return "", fmt.Errorf("HEAD has no common history with the base %s", rev)
+}

@@ -1,0 +1,67 @@
+package phases
+
+import (
+	"fmt"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+)
+
+// Breach is a phase that is unfinished although it is owed. It is for opdev's own engine, and no part of the promised API.
+type Breach struct {
+	Rule *checks.Rule
+	// Owes is the unfinished phase.
+	Owes string
+	inspect.Issue
+}
+
+// Breaches returns the phases that a later one has run ahead of. At the gate, every phase is owed but those that the job measures.
+func (p *Progress) Breaches(atGate bool) []Breach {
+	var breaches []Breach
+	for i, step := range p.Steps {
+		// The findings that keep init and review open say all that there is to say.
+		if !step.unfinished() || step.Name == Init || step.Name == Review || atGate && step.Measured {
+			continue
+		}
+		later, overtaken := p.firstLater(i)
+		rule := phaseSkipped
+		if code := p.index(Code); i < code && p.begun[code] {
+			later, rule = p.Steps[code], codeBeforeCases
+			if step.Name == Design {
+				rule = codeBeforeDesign
+			}
+		}
+		issue := inspect.Issue{Path: later.Path, Line: later.Line, Key: step.Name, Help: step.howToStart(p.Operator.Name)}
+		lack := fmt.Sprintf("%s is missing", step.Deliverable)
+		if step.State == Open {
+			lack = fmt.Sprintf("%s is unfinished", step.Deliverable)
+			issue.Help = fmt.Sprintf("finish it first; opdev-hook status %s lists what it lacks", p.Operator.Name)
+		}
+		switch {
+		case overtaken && later.Name == Code && step.State == NotStarted:
+			issue.Message = fmt.Sprintf("%q has code and no %s", p.Operator.Name, step.Deliverable[len("the "):])
+		case overtaken:
+			issue.Message = fmt.Sprintf("%q has %s, but %s", p.Operator.Name, later.Deliverable, lack)
+		case atGate && step.State == NotStarted:
+			rule, issue.Path, issue.Line = phaseUnfinished, p.anchor(), 0
+			issue.Message = fmt.Sprintf("%q cannot be merged while %s", p.Operator.Name, lack)
+		default:
+			continue
+		}
+		// The gate asks for the README, and a contributor without a chip cannot write the reports that precede it.
+		if step.Measured && !later.Measured {
+			issue.Doubt = inspect.AtMostNote
+		}
+		breaches = append(breaches, Breach{Rule: rule, Owes: step.Name, Issue: issue})
+	}
+	return breaches
+}
+
+// anchor returns a file that stands for the operator.
+func (p *Progress) anchor() string {
+	op := p.Operator
+	if op.Project.Files.Has(op.DesignPath()) || len(op.Files()) == 0 {
+		return op.DesignPath()
+	}
+	return op.Files()[0]
+}

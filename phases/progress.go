@@ -1,0 +1,181 @@
+package phases
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+// State is how far a phase has come.
+type State string
+
+// The states of a phase.
+const (
+	NotStarted State = "not-started"
+	// Open means that the deliverable exists and lacks something.
+	Open State = "open"
+	Done State = "done"
+	// Skipped means that the configuration does not ask for the phase.
+	Skipped State = "skipped"
+	// Unknown means that the deliverable cannot be read.
+	Unknown State = "unknown"
+)
+
+// Step is one phase of one operator.
+type Step struct {
+	Phase
+	State State
+	// Path and Line say where the deliverable is, or where it belongs.
+	Path string
+	Line int
+	// Missing holds the unmet checkpoints that keep the phase open.
+	Missing []checks.Finding
+}
+
+func (s Step) unfinished() bool { return s.State == NotStarted || s.State == Open }
+
+// Progress is an operator's way through its workflow. It is for opdev's own engine, and no part of the promised API.
+type Progress struct {
+	Operator *project.Operator
+	Steps    []Step
+	// begun says which steps have a deliverable, skipped or not.
+	begun []bool
+}
+
+// Assess works out an operator's progress from the errors that stand against it, by the phase that each keeps open.
+// It is for opdev's own engine, and no part of the promised API.
+func Assess(op *project.Operator, missing map[string][]checks.Finding) *Progress {
+	skips := op.Settings().Skip
+	if op.Workflow() == project.Triton {
+		skips = slices.Concat(skips, presetSkips(op.Settings().Preset))
+	}
+	p := &Progress{Operator: op}
+	for _, phase := range workflowNamed(string(op.Workflow())).Phases {
+		step := Step{Phase: phase}
+		begun := step.locate(op)
+		switch {
+		case slices.Contains(skips, phase.Name) || slices.Contains(skips, phase.PartOf):
+			step.State = Skipped
+		case op.Project.Refused(step.Path):
+			step.State = Unknown
+		case !begun:
+			step.State = NotStarted
+		case len(missing[phase.Name]) > 0:
+			step.State, step.Missing = Open, missing[phase.Name]
+		default:
+			step.State = Done
+		}
+		p.Steps, p.begun = append(p.Steps, step), append(p.begun, begun)
+	}
+	return p
+}
+
+// locate finds the step's deliverable, and reports whether there is anything in it.
+func (s *Step) locate(op *project.Operator) bool {
+	var reports []string
+	switch s.Name {
+	case Init:
+		s.Path = op.Dir
+		return true
+	case Code, Review:
+		s.Path = op.Path()
+		if code := op.FirstCode(); code.Path != "" {
+			s.Path, s.Line = code.Path, code.Line
+		}
+		return op.HasCode()
+	case Design:
+		s.Path = op.DesignPath()
+	case Cases:
+		s.Path = op.CasesPath()
+	case Readme:
+		s.Path = op.ReadmePath()
+	case Precision:
+		reports = op.PrecisionReports()
+	case Performance:
+		reports = op.PerformanceReports()
+	}
+	if len(reports) > 0 {
+		s.Path = reports[len(reports)-1] // Markdown sorts after JSON
+	}
+	text, _ := op.Project.Text(s.Path)
+	return strings.TrimSpace(text) != ""
+}
+
+// Step returns the step of a phase. A phase that the workflow does not have is skipped.
+func (p *Progress) Step(phase string) Step {
+	if i := p.index(phase); i >= 0 {
+		return p.Steps[i]
+	}
+	return Step{State: Skipped}
+}
+
+func (p *Progress) index(phase string) int {
+	return slices.IndexFunc(p.Steps, func(s Step) bool { return s.Name == phase })
+}
+
+// Phases returns the steps that are phases of the workflow; one that is part of another is folded into it.
+func (p *Progress) Phases() []Step {
+	var phases []Step
+	for i, step := range p.Steps {
+		if step.PartOf != "" {
+			continue
+		}
+		if i > 0 && p.Steps[i-1].PartOf == step.Name &&
+			(step.State == NotStarted && p.begun[i-1] || step.State == Done && p.Steps[i-1].unfinished()) {
+			step.State = Open
+		}
+		phases = append(phases, step)
+	}
+	return phases
+}
+
+// Overtaken reports whether a later phase than this one has begun.
+func (p *Progress) Overtaken(phase string) bool {
+	_, ok := p.firstLater(p.index(phase))
+	return ok
+}
+
+func (p *Progress) firstLater(i int) (Step, bool) {
+	for j := i + 1; j < len(p.Steps); j++ {
+		if later := p.Steps[j]; p.begun[j] && later.PartOf == "" && later.Name != Review {
+			return later, true
+		}
+	}
+	return Step{}, false
+}
+
+// Next says what to do now.
+func (p *Progress) Next() string {
+	name := p.Operator.Name
+	for _, step := range p.Steps {
+		switch {
+		case step.State == Unknown:
+			return fmt.Sprintf("make %s readable; opdev-hook check --all %s says why it is not", step.Path, step.Path)
+		case step.State == Open:
+			first := step.Missing[0]
+			return fmt.Sprintf("finish %s: %s:%d: %s; %s", step.Deliverable, first.Path, first.Line, first.Message, first.Help)
+		case step.State == NotStarted:
+			return step.howToStart(name)
+		}
+	}
+	return "nothing is left; open a pull request"
+}
+
+func (s Step) howToStart(operator string) string {
+	switch s.Name {
+	case Design:
+		return fmt.Sprintf("write the design in %s", s.Path)
+	case Cases:
+		return fmt.Sprintf("write the test cases in %s", s.Path)
+	case Code, Review:
+		return fmt.Sprintf("write the code in %s", s.Path)
+	case Readme:
+		return fmt.Sprintf("write the interface page in %s", s.Path)
+	case Precision:
+		return fmt.Sprintf("run the cases with opdev-action run --op %s --write-reports (add --device cpu without a chip)", operator)
+	}
+	return fmt.Sprintf("profile it on a chip with opdev-action run --op %s --write-reports, or open a pull request and let the gate measure it", operator)
+}
