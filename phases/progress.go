@@ -125,7 +125,7 @@ func (p *Progress) Phases() []Step {
 		}
 		if i > 0 && p.Steps[i-1].PartOf == step.Name &&
 			(step.State == NotStarted && p.begun[i-1] || step.State == Done && p.Steps[i-1].unfinished()) {
-			step.State = Open
+			step.State, step.Missing = Open, p.Steps[i-1].Missing
 		}
 		phases = append(phases, step)
 	}
@@ -147,11 +147,17 @@ func (p *Progress) firstLater(i int) (Step, bool) {
 	return Step{}, false
 }
 
+// OnlyMeasurementsLeft reports whether all is done that can be done without running the operator.
+func (p *Progress) OnlyMeasurementsLeft() bool {
+	return !slices.ContainsFunc(p.Steps, func(s Step) bool { return s.unfinished() && !s.Measured })
+}
+
 // Next says what to do now.
 func (p *Progress) Next() string {
 	name := p.Operator.Name
 	for _, step := range p.Steps {
 		switch {
+		case step.Measured && !p.OnlyMeasurementsLeft(): // a Triton README need not wait for a chip
 		case step.State == Unknown:
 			return fmt.Sprintf("make %s readable; opdev-hook check --all %s says why it is not", step.Path, step.Path)
 		case step.State == Open:

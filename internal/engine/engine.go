@@ -23,8 +23,9 @@ type Report struct {
 	// Unchecked is what single rules could not judge.
 	Unchecked []Remark
 	Progress  map[*project.Operator]*phases.Progress
-	// owners holds each finding's operator, or nil.
-	owners []*project.Operator
+	// owned holds the findings by operator, and named those of shared files by the name that they are about.
+	owned map[*project.Operator][]checks.Finding
+	named map[string][]checks.Finding
 }
 
 // Remark is something said about a place that is not a finding.
@@ -45,13 +46,15 @@ func (r Remark) String() string {
 
 // Of returns the findings about an operator.
 func (r *Report) Of(op *project.Operator) []checks.Finding {
-	var findings []checks.Finding
-	for i, finding := range r.Findings {
-		if r.owners[i] == op || r.owners[i] == nil && finding.Operator == op.Name {
-			findings = append(findings, finding)
-		}
-	}
-	return findings
+	return slices.Concat(r.owned[op], r.named[op.Name])
+}
+
+// Append adds the findings and remarks of another run.
+func (r *Report) Append(other *Report) {
+	r.Findings = append(r.Findings, other.Findings...)
+	r.Problems = append(r.Problems, other.Problems...)
+	r.Unreadable = append(r.Unreadable, other.Unreadable...)
+	r.Unchecked = append(r.Unchecked, other.Unchecked...)
 }
 
 // Options chooses how the rules run.
@@ -144,13 +147,21 @@ func kernelSignatures(p *project.Project, module string) (signatures string) {
 
 // report gathers the outcome. An unreadable file is a problem only if it is in question and could hold a finding.
 func (in *inspection) report(findings []found, inQuestion func(string) bool) *Report {
-	report := &Report{Problems: in.crashes, Unchecked: in.unchecked, Progress: in.progress}
+	report := &Report{
+		Problems: in.crashes, Unchecked: in.unchecked, Progress: in.progress,
+		owned: map[*project.Operator][]checks.Finding{}, named: map[string][]checks.Finding{},
+	}
 	count := map[identity]int{}
 	for _, f := range findings {
 		id := identities(f, f.operator, f.Path)[0]
 		count[id]++
 		f.Fingerprint = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q %d", id, count[id])))
-		report.Findings, report.owners = append(report.Findings, f.Finding), append(report.owners, f.operator)
+		report.Findings = append(report.Findings, f.Finding)
+		if f.operator != nil {
+			report.owned[f.operator] = append(report.owned[f.operator], f.Finding)
+		} else {
+			report.named[f.Operator] = append(report.named[f.Operator], f.Finding)
+		}
 	}
 	p := in.project
 	for name, err := range p.Unreadable() {

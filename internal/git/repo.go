@@ -108,9 +108,13 @@ func (r *Repo) Merging() []string {
 }
 
 // Published returns the commits nearest to tip that a remote is known to have: those of the remote-tracking
-// branches, and the known ones if they exist here. It returns tip itself if nothing is new, and none if all is.
-func (r *Repo) Published(tip string, known ...string) ([]string, error) {
-	out, err := r.run(slices.Concat([]string{"rev-list", "--ignore-missing", "--boundary", tip, "--not", "--remotes"}, known, []string{"--"})...)
+// branches, and the known one if it exists here. It returns tip itself if nothing is new, and none if all is.
+func (r *Repo) Published(tip, known string) ([]string, error) {
+	args := []string{"rev-list", "--ignore-missing", "--boundary", tip, "--not", "--remotes"}
+	if known != "" {
+		args = append(args, "--end-of-options", known)
+	}
+	out, err := r.run(append(args, "--")...)
 	if err != nil || out == "" {
 		return []string{tip}, err
 	}

@@ -2,11 +2,13 @@ package project
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/spelling"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
@@ -30,11 +32,28 @@ func (p *Project) OperatorsOf(files []string) []*Operator {
 	return slices.Compact(operators)
 }
 
-// Find returns the operators with this name or path.
-func (p *Project) Find(name string) []*Operator {
-	return slices.DeleteFunc(slices.Clone(p.Operators()), func(op *Operator) bool {
+// Find returns the operators with this name or path, or an error that names the nearest.
+func (p *Project) Find(name string) ([]*Operator, error) {
+	found := slices.DeleteFunc(slices.Clone(p.Operators()), func(op *Operator) bool {
 		return op.Name != name && op.Path() != path.Clean(name) && op.Dir != path.Clean(name)
 	})
+	switch {
+	case len(found) > 0:
+		return found, nil
+	case len(p.Operators()) == 0:
+		return nil, fmt.Errorf("there is no operator %q, nor any other in this repository", name)
+	}
+	return nil, fmt.Errorf("there is no operator %q; the nearest is %q", name, spelling.Nearest(name, p.Names()))
+}
+
+// Names returns the name of every operator, sorted.
+func (p *Project) Names() []string {
+	var names []string
+	for _, op := range p.Operators() {
+		names = append(names, op.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // OperatorOf returns the operator that owns a file, or nil. The file need not exist in this revision.
