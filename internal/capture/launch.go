@@ -1,0 +1,191 @@
+// Package capture reads what msprof, msprof op and torch_npu.profiler record.
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// kind is a sort of file. Within one capture, an earlier kind says all that a later one does.
+type kind int
+
+const (
+	noKind kind = iota
+	// launchRows is op_summary or kernel_details.
+	launchRows
+	// basicInfo is the OpBasicInfo of msprof op.
+	basicInfo
+	// statistics is op_statistic.
+	statistics
+	// coreRows is a metric file of msprof op.
+	coreRows
+)
+
+func (t *table) recognise() kind {
+	has := func(headings ...string) bool {
+		return !slices.ContainsFunc(headings, func(heading string) bool { return t.column(heading) < 0 })
+	}
+	switch {
+	// OpBasicInfo has no task ID, and its Op Type is the kind of core.
+	case has("opname", "taskdurationus") && !has("taskid") && (has("pid") || has("currentfreq")):
+		return basicInfo
+	case has("taskdurationus") && t.column("opname", "optype") >= 0, has("name", "durationus"):
+		return launchRows
+	case has("optype", "count", "totaltimeus"):
+		return statistics
+	case has("blockid", "subblockid"):
+		return coreRows
+	}
+	return noKind
+}
+
+// PipeNames names the pipes of a core.
+var PipeNames = [...]string{"vec", "mac", "scalar", "mte1", "mte2", "mte3", "fixpipe"}
+
+// Pipes is the busy share of each pipe, from 0 to 1. Where cube and vector cores both have a pipe, it is the busier one's.
+type Pipes [len(PipeNames)]float64
+
+// PipeMean averages pipes over time.
+type PipeMean struct {
+	busy Pipes
+	us   float64
+}
+
+// Add counts a launch, if it has counters.
+func (m *PipeMean) Add(l Launch) {
+	if l.Pipes != (Pipes{}) {
+		for i, share := range l.Pipes {
+			m.busy[i] += share * l.US
+		}
+		m.us += l.US
+	}
+}
+
+// Shares returns the pipes that were busy at all, by name.
+func (m *PipeMean) Shares() map[string]float64 {
+	var shares map[string]float64
+	for i, busy := range m.busy {
+		if busy > 0 {
+			if shares == nil {
+				shares = map[string]float64{}
+			}
+			shares[PipeNames[i]] = round(busy / m.us)
+		}
+	}
+	return shares
+}
+
+// Launch is one run of one kernel. A text that the capture does not give is empty.
+type Launch struct {
+	Name, Type string
+	// Core is the kind of task, such as AI_VECTOR_CORE or HCCL.
+	Core        string
+	Device      string
+	InputShapes string
+	// StartNS is zero where the file does not give it exactly.
+	StartNS int64
+	// US is the duration; Timed is false where the profiler gave none.
+	US    float64
+	Timed bool
+	// Blocks is the number of cores that it was launched on, or zero.
+	Blocks int
+	Pipes  Pipes
+}
+
+// Kernel returns the name under which launches are grouped.
+func (l Launch) Kernel() string { return cmp.Or(l.Type, l.Name) }
+
+// pipeColumn is a column that holds a pipe's busy share.
+type pipeColumn struct{ column, pipe int }
+
+func (t *table) pipeColumns() []pipeColumn {
+	var columns []pipeColumn
+	for column, heading := range t.headings {
+		name, isRatio := strings.CutSuffix(heading, "ratio")
+		name = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(name, "aic"), "aiv"), "exe")
+		if name == "cube" {
+			name = "mac"
+		}
+		if pipe := slices.Index(PipeNames[:], name); isRatio && pipe >= 0 {
+			columns = append(columns, pipeColumn{column, pipe})
+		}
+	}
+	return columns
+}
+
+// launches visits the kernels of a table with a row for each. Rows without a name are the runtime's own tasks.
+func (t *table) launches(visit func(Launch)) {
+	var (
+		name, opType = t.column("opname", "name"), t.column("optype", "type")
+		core, device = t.column("tasktype", "acceleratorcore"), t.column("deviceid")
+		start        = t.column("taskstarttimeus", "starttimeus", "taskstarttime")
+		duration     = t.column("taskdurationus", "durationus")
+		blocks       = t.column("blocknum", "blockdim")
+		shapes       = t.column("inputshapes")
+		pipes        = t.pipeColumns()
+	)
+	if t.kind == basicInfo {
+		opType, core = -1, opType
+	}
+	for t.next() {
+		if duration >= len(t.row) {
+			t.fail("the row ends before %q", t.names[duration])
+		}
+		l := Launch{
+			Name: t.text(name), Type: t.text(opType), Core: t.text(core), Device: t.text(device),
+			InputShapes: strings.Trim(t.text(shapes), `"`), StartNS: nanoseconds(t.text(start)),
+		}
+		l.US, l.Timed = t.number(duration)
+		count, _ := t.number(blocks)
+		l.Blocks = int(count)
+		for _, p := range pipes {
+			share, _ := t.number(p.column)
+			l.Pipes[p.pipe] = max(l.Pipes[p.pipe], share)
+		}
+		if t.err == nil && l.Kernel() != "" {
+			visit(l)
+		}
+	}
+}
+
+// withTable opens a file, and adds its name to any error.
+func withTable(path string, read func(*table) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	t, err := openTable(file)
+	if err == nil {
+		err = cmp.Or(read(t), t.err)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// Launches returns every launch of the captures in a folder, in the order in which they started.
+func Launches(dir string) ([]Launch, error) {
+	files, err := find(dir)
+	if err != nil {
+		return nil, err
+	}
+	var launches []Launch
+	for _, file := range files {
+		if err := withTable(file, func(t *table) error {
+			if t.kind != launchRows {
+				return fmt.Errorf("it has no row for each launch")
+			}
+			t.launches(func(l Launch) { launches = append(launches, l) })
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortStableFunc(launches, func(a, b Launch) int { return cmp.Compare(a.StartNS, b.StartNS) })
+	return launches, nil
+}

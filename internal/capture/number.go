@@ -1,0 +1,103 @@
+package capture
+
+import (
+	"encoding/csv"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// decimalMark looks through the first rows for a time or a ratio that can be read in only one way.
+// Start times do not count: the tab after them makes a spreadsheet keep them as text.
+func (t *table) decimalMark(rows *csv.Reader) byte {
+	var points, commas bool
+	for {
+		row, err := rows.Read()
+		if err != nil {
+			break
+		}
+		for i, cell := range row[:min(len(row), len(t.headings))] {
+			heading := t.headings[i]
+			if !startsNumber(cell) || strings.Contains(heading, "start") || !strings.HasSuffix(heading, "us") && !strings.HasSuffix(heading, "ratio") {
+				continue
+			}
+			cell = strings.TrimSpace(cell)
+			at := strings.LastIndexAny(cell, ".,")
+			if at < 0 || strings.Count(cell, cell[at:at+1]) > 1 {
+				continue
+			}
+			if couldGroup := len(cell)-at == 4 && at <= 3 && cell[0] != '0'; !couldGroup {
+				return cell[at]
+			}
+			points, commas = points || cell[at] == '.', commas || cell[at] == ','
+		}
+	}
+	switch {
+	case !commas:
+		return '.'
+	case !points && rows.Comma == ';':
+		return ','
+	}
+	return 0
+}
+
+// number returns a cell of the current row, and whether it holds a value.
+func (t *table) number(column int) (float64, bool) {
+	cell := t.text(column)
+	if cell == "" {
+		return 0, false
+	}
+	if t.decimal == 0 && strings.Contains(cell, ",") {
+		t.fail("the comma in %q under %q may mark decimals or thousands; save the file without thousands separators and with a decimal point", cell, t.names[column])
+		return 0, false
+	}
+	digits, percent := strings.CutSuffix(cell, "%")
+	value, err := strconv.ParseFloat(t.plain(strings.TrimSpace(digits)), 64)
+	if err != nil || !(value >= 0) || value > math.MaxInt64 {
+		t.fail("%q under %q is not a number of zero or more", cell, t.names[column])
+		return 0, false
+	}
+	if percent {
+		value /= 100
+	}
+	return value, true
+}
+
+// plain rewrites a number without thousands separators and with a decimal point. It returns "" for a misplaced separator.
+func (t *table) plain(number string) string {
+	mark, separators := ".", ", '\u00a0\u202f"
+	if t.decimal == ',' {
+		mark, separators = ",", ". '\u00a0\u202f"
+	}
+	whole, fraction, _ := strings.Cut(number, mark)
+	if !strings.ContainsAny(whole, separators) && mark == "." {
+		return number
+	}
+	groups := strings.FieldsFunc(whole, func(r rune) bool { return strings.ContainsRune(separators, r) })
+	for i, group := range groups {
+		if i > 0 && (len(group) != 3 || len(groups[0]) > 3 || groups[0] == "0") {
+			return ""
+		}
+	}
+	if whole = strings.Join(groups, ""); fraction == "" {
+		return whole
+	}
+	return whole + "." + fraction
+}
+
+// nanoseconds reads a start time in microseconds, which has more digits than a float64 holds. It returns 0 for any other form.
+func nanoseconds(cell string) int64 {
+	whole, fraction, _ := strings.Cut(cell, ".")
+	us, err := strconv.ParseInt(whole, 10, 64)
+	if err != nil || us > math.MaxInt64/1000-1 {
+		return 0
+	}
+	ns := us * 1000
+	for i, scale := 0, int64(100); i < len(fraction) && scale > 0; i, scale = i+1, scale/10 {
+		if fraction[i] < '0' || fraction[i] > '9' {
+			return 0
+		}
+		ns += int64(fraction[i]-'0') * scale
+	}
+	return ns
+}
