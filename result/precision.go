@@ -24,6 +24,8 @@ type Case struct {
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 	// AlreadyFailing marks a case that fails no less at the base; it does not block.
 	AlreadyFailing bool `json:"already_failing,omitempty"`
+	// Weak names a wrong output that this case would let through, such as "zeros".
+	Weak string `json:"weak,omitempty"`
 	// Reproduce is the command that runs this case alone, with the same inputs.
 	Reproduce string   `json:"reproduce,omitempty"`
 	Outputs   []Output `json:"outputs,omitempty"`
@@ -43,4 +45,9 @@ type Output struct {
 	MaxRelErr  float64 `json:"max_rel_err"`
 	MeanRelErr float64 `json:"mean_rel_err"`
 	CosineSim  float64 `json:"cosine_sim"`
+	// MERELimit and MARELimit are what the two had to stay under; an integer output has neither.
+	MERELimit float64 `json:"mere_limit,omitempty"`
+	MARELimit float64 `json:"mare_limit,omitempty"`
+	// AbsLimit is the absolute error that policy counts as none.
+	AbsLimit float64 `json:"abs_limit,omitempty"`
 }

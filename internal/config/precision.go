@@ -13,7 +13,7 @@ type Precision struct {
 type Tolerance struct {
 	MERE   float64 `yaml:"mere" min:"0" doc:"The limit of the mean relative error."`
 	MARE   float64 `yaml:"mare" min:"0" doc:"The limit of the largest relative error; by default ten times mere."`
-	MaxAbs float64 `yaml:"max_abs" min:"0" doc:"How far an integer output may be off."`
+	MaxAbs float64 `yaml:"max_abs" min:"0" doc:"An absolute error that counts as none; the only limit that an integer output takes."`
 }
 
 func defaultPrecision() Precision { return Precision{Mode: "default", CaseTimeout: 2 * time.Minute} }

@@ -1,0 +1,142 @@
+package precision
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/worker"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// trial is one case as it was run.
+type trial struct {
+	worker.Case
+	inputs, golden, actual []worker.Tensor
+	// returns are the schema's names for the results.
+	returns []string
+	// ordinary gives the size that each golden output has for other inputs, or nil if that cannot be told.
+	ordinary func() []float64
+}
+
+// kind tells failures apart, so that one is not taken for another that the base already had.
+type kind int
+
+const (
+	wrongValues kind = iota + 1
+	wrongForm
+	raised
+	died
+	// rejected is an exception over inputs that opdev made up.
+	rejected
+)
+
+// outcome is a case's result, and what the stage needs to know beyond that.
+type outcome struct {
+	result.Case
+	kind kind
+	// telling marks a case of which a wrong output should not get past: it is no boundary case, and not tiny.
+	telling bool
+	// blank marks a case whose golden outputs hold no number.
+	blank bool
+	// stray counts, for each output, the numbers that the metrics leave out and that differ.
+	stray []int
+	// tensors counts the arguments of a case that raised an exception.
+	tensors int
+	// loosened names the outputs that policy holds to less than the standard.
+	loosened []string
+}
+
+// judge compares the outputs of a case.
+func judge(t trial, policy config.Precision) outcome {
+	out := outcome{Case: result.Case{Status: result.Fail}, kind: wrongForm}
+	outputs, mismatch := matchOutputs(t.golden, t.actual, t.returns)
+	for _, o := range outputs {
+		mismatch = cmp.Or(mismatch, o.unlike())
+	}
+	if mismatch != "" {
+		out.Reason = mismatch
+		return out
+	}
+
+	var reasons, weak []string
+	numbers, nans := 0, 0
+	for position, o := range outputs {
+		if o.golden.DType == "None" {
+			continue
+		}
+		f := formatOf(o.golden.DType)
+		p := pair{f, o.golden.Data, o.actual.Data}
+		l := limitsFor(policy.Mode, toleranceFor(policy, o.name, position, o.golden.DType), f, p.golden)
+		sums := compare(p, l)
+		// A few numbers, or the same one many times, do not show how large the output's values are.
+		if !sums.passes(f, l) && sums.stray == 0 && f.floating() && policy.Mode != strictMode && (t.Boundary || p.count() < chunk/4) {
+			if sizes := t.ordinary(); o.index < len(sizes) {
+				l = l.forgiving(f, sizes[o.index])
+				sums = compare(p, l)
+			}
+		}
+		metrics := sums.metrics()
+		metrics.Name, metrics.DType, metrics.Elements, metrics.Passed = o.name, o.golden.DType, int64(p.count()), sums.passes(f, l)
+		metrics.MERELimit, metrics.MARELimit, metrics.AbsLimit = l.mere, l.mare, l.slack
+		if !metrics.Passed {
+			wrong := survey(p, l, sums, o.numbers(f))
+			metrics.Wrong = int64(wrong.wrong)
+			reasons = append(reasons, explain(o, metrics, &wrong))
+		} else if wrong := weakness(o, f, l, t.inputs); wrong != "" {
+			weak = append(weak, wrong)
+		}
+		if l.slack > 0 || l.mere > f.threshold || l.mare > mareFactor*f.threshold {
+			out.loosened = append(out.loosened, fmt.Sprintf("%s in %s (%s)", o.name, o.golden.DType, spellLimits(l.mere, l.mare, l.slack)))
+		}
+		out.Outputs, out.stray = append(out.Outputs, metrics), append(out.stray, sums.stray)
+		numbers, nans = numbers+p.count(), nans+sums.nan
+	}
+	out.telling, out.blank = !t.Boundary && numbers >= tellingSize, numbers == nans
+
+	switch changed := changedInput(t.inputs, t.actual); {
+	case changed != "":
+		out.Reason = strings.Join(slices.Insert(reasons, 0, changed), "; ")
+	case len(out.Outputs) == 0:
+		out.Status, out.Reason = result.Error, "there is nothing to compare: return a result, or name the arguments that the operator writes in MUTATES"
+	case out.blank && out.telling:
+		out.Status, out.Reason = result.Error, "the reference gives only NaN, so the case checks nothing; set INPUT_LOW and INPUT_HIGH, or write MAKE_INPUTS"
+	case numbers == 0 && !t.Boundary && elements(t.Shape) >= tellingSize:
+		out.Status, out.Reason = result.Error, "the reference gives only empty tensors, so the case checks nothing; correct CPU_REF or the inputs"
+	case len(reasons) > 0:
+		out.kind, out.Reason = wrongValues, strings.Join(reasons, "; ")
+	default:
+		out.Status, out.kind = result.Pass, 0
+		if len(weak) == len(out.Outputs) {
+			out.Weak = weak[0]
+		}
+	}
+	return out
+}
+
+func explain(o output, metrics result.Output, wrong *damage) string {
+	text := o.name + ": " + wrong.String()
+	switch {
+	case metrics.MERELimit == 0:
+	case metrics.MaxRelErr >= metrics.MARELimit:
+		text += fmt.Sprintf("; MARE %.3g is over %.3g", metrics.MaxRelErr, metrics.MARELimit)
+	case metrics.MeanRelErr >= metrics.MERELimit:
+		text += fmt.Sprintf("; MERE %.3g is over %.3g", metrics.MeanRelErr, metrics.MERELimit)
+	}
+	if o.golden.Untouched {
+		text += "; the reference neither writes this argument nor returns its new value"
+	}
+	return text
+}
+
+func spellLimits(mere, mare, slack float64) string {
+	var parts []string
+	for i, limit := range []float64{mere, mare, slack} {
+		if limit > 0 {
+			parts = append(parts, fmt.Sprintf("%s %.3g", []string{"mere", "mare", "max_abs"}[i], limit))
+		}
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,114 @@
+package precision
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/documents/dtype"
+)
+
+const (
+	strictMode = "strict"
+	// epsilon keeps the published formula from dividing by zero.
+	epsilon = 1e-7
+	// mareFactor is the standard's ratio of the two limits.
+	mareFactor = 10
+)
+
+// limits decide one output. An element's relative error is its absolute error over max(|golden| + offset, floor).
+type limits struct {
+	mere, mare float64
+	// slack is an absolute error that counts as none.
+	slack         float64
+	offset, floor float64
+}
+
+// toleranceFor returns what policy says of an output. Each limit comes from the most specific key that sets it.
+func toleranceFor(policy config.Precision, name string, position int, dtypeName string) config.Tolerance {
+	keys := []string{name, strconv.Itoa(position)}
+	for _, key := range slices.Sorted(maps.Keys(policy.Tolerances)) {
+		if key == dtypeName || dtype.Name(key) == dtypeName {
+			keys = append(keys, key)
+		}
+	}
+	var found config.Tolerance
+	for _, key := range append(keys, "*") {
+		t := policy.Tolerances[key]
+		found.MARE = cmp.Or(found.MARE, t.MARE, mareFactor*t.MERE)
+		found.MERE, found.MaxAbs = cmp.Or(found.MERE, t.MERE), cmp.Or(found.MaxAbs, t.MaxAbs)
+	}
+	return found
+}
+
+// limitsFor returns the limits for a golden output.
+//
+// The published formula holds a value that cancels to nearly zero to a precision that float arithmetic cannot give.
+// So the default mode judges what is far smaller than the output's typical value as if it were of a fixed share of that.
+func limitsFor(mode string, tolerance config.Tolerance, f format, golden []byte) limits {
+	l := limits{slack: tolerance.MaxAbs, offset: epsilon}
+	if !f.floating() {
+		return l
+	}
+	l.mere, l.mare = cmp.Or(tolerance.MERE, f.threshold), cmp.Or(tolerance.MARE, mareFactor*f.threshold)
+	if mode != strictMode {
+		l.offset, l.floor = 0, max(math.Sqrt(f.threshold)*typicalSize(f, golden), f.smallestNormal, epsilon)
+	}
+	return l
+}
+
+// forgiving returns limits that also allow for float32 rounding at the size that the output ordinarily has.
+func (l limits) forgiving(f format, ordinary float64) limits {
+	l.floor = max(l.floor, math.Sqrt(float32Threshold)*ordinary*float32Threshold/f.threshold)
+	return l
+}
+
+// typicalSize is the root mean square of the finite values, without a mask value such as -1e9,
+// beside which every other error would look small.
+func typicalSize(f format, data []byte) float64 {
+	const (
+		one = 1023 // the biased exponent of 1
+		// A mask value is at least 2^13, and at least 2^5 times any value that is not one. Those reach 2^-10.
+		maskFrom, maskGap, restFrom = one + 13, 5, one - 10
+	)
+	var (
+		values          [chunk]float64
+		small           float64
+		largest         float64
+		largeSquares    [2048]float64
+		largeCounts     [2048]int
+		total, nonSmall = len(data) / f.size, 0
+	)
+	for start := 0; start < total; start += chunk {
+		part := values[:min(chunk, total-start)]
+		f.decode(part, data[start*f.size:])
+		for _, v := range part {
+			square := v * v
+			if !(square < 0x1p26) {
+				exponent := math.Float64bits(v) >> 52 & 2047
+				largeSquares[exponent] += square
+				largeCounts[exponent]++
+				nonSmall++
+				continue
+			}
+			small += square
+			if square > largest {
+				largest = square
+			}
+		}
+	}
+	sum, count, top := small, total-nonSmall, int(math.Float64bits(math.Sqrt(largest))>>52)
+	for exponent := maskFrom; exponent < 2047; exponent++ {
+		if largeCounts[exponent] == 0 {
+			continue
+		}
+		if top >= restFrom && exponent-top > maskGap || math.IsInf(sum+largeSquares[exponent], 0) {
+			break
+		}
+		sum, count, top = sum+largeSquares[exponent], count+largeCounts[exponent], exponent
+	}
+	return math.Sqrt(sum / float64(max(count, 1)))
+}

@@ -1,0 +1,113 @@
+package precision
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/worker"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+const (
+	derivedInputs = "the document has no MAKE_INPUTS, so every tensor argument was given the case's shape and dtype"
+	addInputs     = "Add these lines to the test-case document in a python fence, and replace any ... in them."
+	excerptLines  = 12
+)
+
+// explainer turns a worker's errors into stages.
+type explainer struct {
+	// tree is absolute, document is relative to it, and log to the output folder.
+	tree, document, log string
+}
+
+// referenceTrouble explains an error of the reference process. That says nothing about the operator, so it is no failure.
+func (e explainer) referenceTrouble(what string, err error) result.Stage {
+	stage := e.trouble(what, err)
+	problem, raised := errors.AsType[*worker.Problem](err)
+	if raised && problem.Status != "" {
+		stage.Reason = stage.Diagnosis.Message
+		return stage
+	}
+	stage.Status = result.Error
+	d := stage.Diagnosis
+	if d.Fault != result.FaultRunner && !errors.Is(err, context.Canceled) {
+		d.Path, d.Cause, d.Remedy = cmp.Or(d.Path, e.document), "", "Correct the test-case document. Its inputs and reference run on the CPU, without the operator."
+		if raised && strings.HasPrefix(problem.Message, "NameError") {
+			d.Remedy = "Define that name. Of a fence, opdev runs only imports, functions and assignments to UPPER_CASE names."
+		} else if !raised {
+			d.Remedy = "Correct the reference, or if it only needs longer, raise precision.case_timeout in .opdev.yml."
+		}
+	}
+	return stage
+}
+
+// trouble explains an error of a worker. It is the change's failure unless there is a sign that it is not.
+func (e explainer) trouble(what string, err error) result.Stage {
+	var stage result.Stage
+	if problem, ok := errors.AsType[*worker.Problem](err); ok {
+		stage = e.problem(what, problem)
+	} else if death, ok := errors.AsType[*worker.Death](err); ok {
+		stage = e.death(what, death)
+	} else if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return result.Stage{Status: result.Error, Reason: "interrupted", Diagnosis: &result.Diagnosis{Message: "interrupted", Fault: result.FaultUnknown}}
+	} else {
+		stage = diagnose.Runner(what, err)
+		if host, ok := errors.AsType[*worker.HostError](err); ok {
+			stage.Diagnosis.Excerpt = lastLines(host.Output)
+			stage.Diagnosis.Remedy = "Name a Python that has PyTorch with --python, and check it with `opdev-action doctor`."
+		}
+		return stage
+	}
+	stage.Diagnosis.Log = e.log
+	return stage
+}
+
+func (e explainer) problem(what string, p *worker.Problem) result.Stage {
+	d := &result.Diagnosis{Message: p.Message, Remedy: p.Remedy, Fault: result.FaultChange, Excerpt: p.Code}
+	if p.Status == "" {
+		// Only the exception is read: what the process printed may speak of errors that it got over.
+		d = diagnose.Log(p.Traceback+p.Message, e.tree)
+		if first, _, _ := strings.Cut(p.Message, "\n"); d.Fault == result.FaultUnknown && d.Cause == "" {
+			d.Message, d.Fault = first, result.FaultChange
+		}
+		if p.Traceback != "" && !strings.Contains(d.Excerpt, "\n") {
+			d.Excerpt = lastLines(strings.ReplaceAll(p.Traceback, e.tree+"/", "") + p.Message)
+		}
+	}
+	if p.Path != "" && (p.Status != "" || d.Line == 0 || filepath.IsAbs(d.Path)) {
+		d.Path, d.Line = strings.TrimPrefix(p.Path, e.tree+"/"), p.Line
+	}
+	stage := diagnose.Stage(what, d)
+	switch status := result.Status(p.Status); status {
+	case result.Error, result.Unsupported:
+		stage.Status = status
+	}
+	if stage.Status == result.Unsupported {
+		stage.Reason, d.Fault = d.Message, result.FaultUnknown
+	}
+	return stage
+}
+
+func (e explainer) death(what string, death *worker.Death) result.Stage {
+	d := diagnose.Log(death.Output, e.tree)
+	if d.Fault != result.FaultRunner {
+		d.Message, d.Fault = "the process "+death.How, result.FaultChange
+		d.Excerpt = strings.ReplaceAll(d.Excerpt, e.tree+"/", "")
+		switch {
+		case death.Hung:
+			d.Cause, d.Remedy = "", "Look for a loop that never ends or a wait that is never answered. If it only needs longer, raise precision.case_timeout in .opdev.yml."
+		case d.Cause == "":
+			d.Remedy = "Run this case alone, and check the host code's pointers, sizes and tiling."
+		}
+	}
+	return diagnose.Stage(what, d)
+}
+
+func lastLines(text string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	return strings.Join(lines[max(0, len(lines)-excerptLines):], "\n")
+}

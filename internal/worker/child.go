@@ -1,0 +1,153 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/ascend-opdev/opdev/internal/proc"
+)
+
+// Problem is an exception in a worker, which lives on.
+type Problem struct {
+	// Status is "fail", "error" or "unsupported" where the worker or the bridge has judged it, and else empty.
+	Status  string `json:"status"`
+	Message string `json:"message"`
+	// Path and Line are where the exception says that it belongs, or else the document's last line in its traceback.
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Remedy string `json:"remedy"`
+	// Code is lines to add to the document.
+	Code      string `json:"code"`
+	Traceback string `json:"traceback"`
+	// Output is what the process printed during the request.
+	Output string `json:"-"`
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+// Death is the end of a worker in the middle of a request.
+type Death struct {
+	// How completes the sentence "the process ...".
+	How    string
+	Hung   bool
+	Output string
+}
+
+func (d *Death) Error() string { return d.How }
+
+// Setup is what a worker is started with.
+type Setup struct {
+	Host    *Host
+	Spec    Spec
+	Runtime Runtime
+	// Log is the file to which the worker's output is appended.
+	Log string
+	// Limit is the time limit of each request that concerns a case.
+	Limit time.Duration
+}
+
+// child is a worker process. After its death, the next request starts another.
+type child struct {
+	Setup
+	opening    message
+	pid        int
+	connection *net.UnixConn
+}
+
+func newChild(setup Setup, side string, entries *Document) child {
+	return child{Setup: setup, opening: message{
+		Do: "open", Side: side, Spec: &setup.Spec, Entries: entries, Env: proc.Scrub(setup.Runtime.Env), Dir: setup.Runtime.Dir,
+	}}
+}
+
+func (c *child) open(ctx context.Context) (message, error) {
+	log, err := os.OpenFile(c.Log, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	if err != nil {
+		return message{}, err
+	}
+	defer log.Close()
+	ours, theirs, err := socketPair(syscall.SOCK_STREAM)
+	if err != nil {
+		return message{}, err
+	}
+	forked, err := c.Host.ask(ctx, hostMessage{}, theirs, log)
+	theirs.Close()
+	if err != nil {
+		ours.Close()
+		return message{}, err
+	}
+	c.pid, c.connection = forked.PID, ours
+	reply, err := c.exchange(ctx, c.opening, max(StartLimit, c.Limit))
+	if err != nil {
+		c.Close()
+	}
+	return reply, err
+}
+
+func (c *child) ask(ctx context.Context, request message) (message, error) {
+	if c.connection == nil {
+		if _, err := c.open(ctx); err != nil {
+			return message{}, err
+		}
+	}
+	return c.exchange(ctx, request, c.Limit)
+}
+
+func (c *child) exchange(ctx context.Context, request message, within time.Duration) (message, error) {
+	logged := sizeOf(c.Log)
+	defer limit(ctx, c.connection, within)()
+	var reply message
+	err := writeMessage(c.connection, request)
+	if err == nil {
+		reply, err = readMessage(c.connection, MaxCaseBytes)
+	}
+	switch {
+	case err == nil && reply.Problem == nil:
+		return reply, nil
+	case err == nil:
+		reply.Problem.Output = tail(c.Log, logged)
+		return message{}, reply.Problem
+	case ctx.Err() != nil:
+		c.Close()
+		return message{}, context.Cause(ctx)
+	}
+	status, hostErr := c.end()
+	if hostErr != nil {
+		return message{}, hostErr
+	}
+	death := &Death{Output: tail(c.Log, logged), Hung: errors.Is(err, os.ErrDeadlineExceeded)}
+	switch {
+	case death.Hung:
+		death.How = fmt.Sprintf("did not finish in %s", within)
+	case errors.Is(err, errUnreadable):
+		death.How = err.Error()
+	case status.Signaled():
+		death.How = fmt.Sprintf("crashed with %s (%s)", unix.SignalName(status.Signal()), status.Signal())
+	default:
+		death.How = fmt.Sprintf("exited with status %d before it gave a result", status.ExitStatus())
+	}
+	return message{}, death
+}
+
+func (c *child) end() (syscall.WaitStatus, error) {
+	connection := c.connection
+	c.connection = nil
+	defer connection.Close()
+	// It is killed even when the run is being cancelled, since the host may go on serving others.
+	reply, err := c.Host.ask(context.Background(), hostMessage{PID: c.pid})
+	return reply.Status, err
+}
+
+// Close ends the process.
+func (c *child) Close() {
+	if c.connection != nil {
+		_, _ = c.end() // a host that has died took its children with it
+	}
+}

@@ -1,0 +1,168 @@
+"""Reads the definitions of a test-case document, and runs only those that are asked for.
+
+So a usage snippet never runs, and the reference never meets the imports of NPU_CALL.
+"""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import builtins
+import dis
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import CodeType
+from typing import Any
+
+import torch
+
+from .problems import Problem
+from .spec import Fence, Source
+
+# Only for a fence that Python cannot parse: the names that it seems to define.
+_DEFINED = re.compile(r"^\s*(?:def\s+(\w+)|([A-Z][A-Z0-9_]*)\s*(?::[^=\n]*)?[=＝])", re.MULTILINE)
+
+
+@dataclass(eq=False)
+class _Definition:
+    node: ast.stmt
+    names: set[str]
+    code: CodeType
+    baseline: bool
+    done: bool = False
+
+
+class Document:
+    def __init__(self, source: Source) -> None:
+        self.path = source.path
+        sys.dont_write_bytecode = True  # what is imported from here on is in the user's work tree
+        # Real documents seldom import torch.
+        self._globals: dict[str, Any] = {"__name__": "__test_cases__", "__file__": self.path, "torch": torch}
+        self._definitions: list[_Definition] = []
+        self._others: list[ast.stmt] = []
+        self._broken: dict[str, SyntaxError] = {}
+        for fence in source.fences:
+            self._read(fence)
+
+    def has(self, name: str) -> bool:
+        return name in self._broken or any(name in definition.names for definition in self._definitions)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """Returns a name's value, after running the definitions that it needs."""
+        if not self.has(name):
+            return default
+        for definition in self._needed_by(name):
+            if not definition.done:
+                exec(definition.code, self._globals)
+                definition.done = True
+        return self._globals[name]
+
+    def node(self, name: str) -> ast.stmt | None:
+        """Returns the last statement that defines a name."""
+        return next((each.node for each in reversed(self._definitions) if name in each.names), None)
+
+    def line(self, name: str) -> int:
+        node = self.node(name)
+        return node.lineno if node else 0
+
+    def functions(self, *, baseline: bool = False) -> list[str]:
+        """Lists the functions that have no role of their own: all, or those in the baseline section."""
+        names = [
+            each.node.name
+            for each in self._definitions
+            if isinstance(each.node, ast.FunctionDef) and (each.baseline or not baseline)
+        ]
+        return [name for name in dict.fromkeys(names) if not name.isupper()]
+
+    def reference_name(self) -> str | None:
+        if self.has("CPU_REF"):
+            return "CPU_REF"
+        functions = self.functions(baseline=True)
+        return functions[0] if len(functions) == 1 else None
+
+    def ignored_changes(self, name: str) -> list[int]:
+        """Returns the lines of the statements that add to a list, and that are not run."""
+        return [
+            statement.lineno for statement in self._others if any(_adds_to(node, name) for node in ast.walk(statement))
+        ]
+
+    def _read(self, fence: Fence) -> None:
+        # The blank lines give every statement the line number that it has in the document.
+        text = "\n" * (fence.line - 1) + fence.code
+        try:
+            for node in ast.parse(text, self.path).body:
+                self._add(node, fence.baseline)
+        except SyntaxError as error:
+            for function, constant in _DEFINED.findall(fence.code):
+                self._broken[function or constant] = error
+                if function and fence.baseline and not function.isupper():
+                    self._add(ast.parse(f"def {function}(): pass").body[0], True)
+
+    def _add(self, node: ast.stmt, baseline: bool) -> None:
+        if isinstance(node, (ast.Import, ast.ImportFrom)) and len(node.names) > 1:
+            for alias in node.names:
+                self._add(type(node)(**{**vars(node), "names": [alias]}), baseline)
+        elif names := _names_defined(node):
+            flags = __future__.annotations.compiler_flag
+            code = compile(ast.Module([node], []), self.path, "exec", flags, dont_inherit=True)
+            self._definitions.append(_Definition(node, names, code, baseline))
+        else:
+            self._others.append(node)
+
+    def _needed_by(self, name: str) -> list[_Definition]:
+        wanted, seen, needed = [name], {name}, set()
+        while wanted:
+            name = wanted.pop()
+            if error := self._broken.get(name):
+                raise Problem(
+                    f"the fence that defines {name} is not valid Python: {error.msg}",
+                    "Correct that line. Python needs ASCII brackets, commas and quotes.",
+                    path=self.path,
+                    line=error.lineno or 0,
+                )
+            found = [each for each in self._definitions if name in each.names]
+            if not found and name not in self._globals and not hasattr(builtins, name):
+                found = [each for each in self._definitions if "*" in each.names]
+            for definition in found:
+                needed.add(definition)
+                fresh = set(_names_read(definition.code)) - seen
+                seen |= fresh
+                wanted += fresh
+        return [each for each in self._definitions if each in needed]
+
+
+def _names_defined(node: ast.stmt) -> set[str]:
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return {node.name}
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        return {alias.asname or alias.name.partition(".")[0] for alias in node.names}
+    if isinstance(node, ast.Assign):
+        targets = node.targets
+    elif isinstance(node, (ast.AugAssign, ast.AnnAssign)) and node.value:
+        targets = [node.target]
+    else:
+        return set()
+    parts = [part for target in targets for part in ast.walk(target)]
+    names = {part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)}
+    return names if all(name.isupper() for name in names) else set()
+
+
+def _names_read(code: CodeType) -> Iterator[str]:
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield instruction.argval
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_read(constant)
+
+
+def _adds_to(node: ast.AST, name: str) -> bool:
+    if isinstance(node, ast.AugAssign):
+        subject: ast.AST = node.target
+    elif isinstance(node, ast.Attribute) and node.attr in ("append", "extend", "insert"):
+        subject = node.value
+    else:
+        return False
+    return isinstance(subject, ast.Name) and subject.id == name

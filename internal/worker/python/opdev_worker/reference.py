@@ -1,0 +1,170 @@
+"""The process that makes the inputs and the golden outputs. It never loads the operator."""
+
+from __future__ import annotations
+
+import importlib.machinery
+import math
+import os
+import sys
+from dataclasses import replace
+from typing import Any, NoReturn
+
+import torch
+
+from . import wire
+from .cases import Case, dtype_name, dtype_of, list_cases
+from .document import Document
+from .inputs import Inapplicable, call_reference, make_inputs, tensors_in, underivable
+from .lacking import check_complete, inputs_template
+from .problems import Problem
+from .signature import signature_of, written_arguments
+from .spec import Spec, source_of
+
+# Enough draws and elements to tell the size of ordinary values within a factor of two.
+_DRAWS, _ENOUGH = 16, 256
+
+
+class Reference:
+    def __init__(self, spec: Spec, channel: wire.Channel) -> None:
+        self._spec, self._channel = spec, channel
+
+    def open(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
+        spec = self._spec
+        sys.path.extend(spec.source_path)
+        sys.meta_path.insert(0, _Fence(spec))
+        torch.ops.load_library = _refuse
+        self._registered_at_first = self._registered()
+        self._document = document = Document(spec.document)
+        self._signature = signature_of(spec, document)
+        entries = request.get("entries")
+        cases, unrun = list_cases(Document(source_of(entries)) if entries else document)
+        check_complete(spec, document, self._signature, cases, unrun)
+        self._cases = {case.id: case for case in cases}
+        self._function = document.get(document.reference_name() or "")
+        if not callable(self._function):
+            raise Problem(
+                "CPU_REF is not a function", "Make it one.", path=document.path, line=document.line("CPU_REF")
+            )
+        self._compared, self._writable = written_arguments(document, self._signature)
+        derived = document.get("MAKE_INPUTS") is None
+        listing = {
+            "cases": [_listed(case) for case in cases],
+            "unrun": unrun,
+            "template": inputs_template(document, self._signature, cases) if derived else "",
+            "returns": self._signature.returns,
+        }
+        self._channel.send({"listing": listing})
+
+    def add(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
+        """Takes on a case that is not in the document's lists."""
+        entry = request["case"]
+        dtype = dtype_of(entry["dtype"])
+        if dtype is None:
+            raise Problem(f"{entry['dtype']!r} is not a dtype", "Write one such as float16.")
+        shape, params = tuple(entry["shape"] or ()), request.get("params") or {}
+        case = Case(entry["category"], entry["description"], shape, dtype, params)
+        if not self._document.has("MAKE_INPUTS") and (reasons := underivable(self._signature, [case])):
+            raise Problem("; ".join(reasons), "Add MAKE_INPUTS to the test-case document.", path=self._document.path)
+        self._channel.send({"case": _listed(self._cases.setdefault(case.id, case))})
+
+    def inputs(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
+        self._case = self._cases[request["id"]]
+        try:
+            self._args = make_inputs(self._document, self._signature, self._case, request["seed"])
+        except Inapplicable as reason:
+            self._channel.send({"inapplicable": str(reason)})
+            return
+        text, tensors = wire.pack_arguments(self._args)
+        roles = self._roles(self._args)
+        parcels = [wire.by_layout(*roles.get(id(tensor), ("an input", "input")), tensor) for tensor in tensors]
+        self._channel.send({"args": text}, parcels)
+
+    def golden(self, _: dict[str, Any], __: list[wire.Parcel]) -> None:
+        """Works out the outputs for the inputs that were made last."""
+        args, self._args = self._args, ()
+        self._channel.send({}, self._outputs(self._case, args))
+
+    def ordinary(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
+        """Tells how large each output is for ordinary inputs of a case's shape, and no larger ones than the case's."""
+        case, seed = self._cases[request["id"]], request["seed"]
+        own_input = _rms(list(tensors_in(make_inputs(self._document, self._signature, case, seed)))[:1])
+        plain = replace(case, fill=None, params={} if case.boundary else case.params)
+        firsts: list[torch.Tensor] = []
+        draws: list[list[torch.Tensor]] = []
+        for draw in range(1, _DRAWS + 1):
+            args = make_inputs(self._document, self._signature, plain, seed ^ draw)
+            firsts += [tensor.clone() for tensor in list(tensors_in(args))[:1]]
+            draws.append([data for _, data in self._outputs(plain, args)])
+            if draw * min((data.numel() for data in draws[-1]), default=0) >= _ENOUGH:
+                break
+        shrink = min(1.0, own_input / (_rms(firsts) or math.inf))
+        self._channel.send({"scales": [shrink * _rms(list(output)) for output in zip(*draws)]})
+
+    def _outputs(self, case: Case, args: tuple[Any, ...]) -> list[wire.Parcel]:
+        roles = self._roles(args)
+        _, tensors = wire.pack_arguments(args)
+        written = [(tensor, tensor.clone()) for tensor in tensors if roles.get(id(tensor), ("", ""))[1] == "written"]
+        returned = call_reference(self._function, self._signature, args, case.dtype)
+        if self._registered() != self._registered_at_first:
+            _refuse()
+        parcels = [wire.by_value("the reference's result", "returned", value) for value in wire.leaves(returned)]
+        for tensor, before in written:
+            header, data = wire.by_value(roles[id(tensor)][0], "written", tensor)
+            _, old = wire.by_value("", "", before)
+            header["untouched"] = bytes(wire.memory_of(data)) == bytes(wire.memory_of(old))
+            parcels.append((header, data))
+        return parcels
+
+    def _roles(self, args: tuple[Any, ...]) -> dict[int, tuple[str, str]]:
+        """Gives each tensor its name, and says whether it must stay as it is, is compared, or is scratch space."""
+        roles: dict[int, tuple[str, str]] = {}
+        for position, value in enumerate(args):
+            role = "written" if position in self._compared else "scratch" if position in self._writable else "input"
+            for index, tensor in enumerate(tensors_in(value)):
+                name = self._signature.name_of(position) + ("" if tensor is value else f"[{index}]")
+                if id(tensor) not in roles or role == "written":
+                    roles[id(tensor)] = (name, role)
+        return roles
+
+    def _registered(self) -> list[bool]:
+        names = [f"{schema.namespace}::{schema.name}" for schema in self._spec.schemas if schema.namespace]
+        return [bool(torch._C._jit_get_schemas_for_operator(name)) for name in names]
+
+
+class _Fence:
+    """An import hook that refuses the modules which hold the operator."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._names = {*spec.imports, spec.module, spec.bridge}
+        self._file = os.path.realpath(spec.module_file) if spec.module_file else None
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
+        found = importlib.machinery.PathFinder.find_spec(name, path) if self._file else None
+        if name in self._names or (found and found.origin and os.path.realpath(found.origin) == self._file):
+            _refuse()
+
+
+def _refuse(*_: Any) -> NoReturn:
+    raise Problem(
+        "the reference loads the operator that it is meant to check",
+        "Write CPU_REF, MAKE_INPUTS and the lists in plain PyTorch. Only NPU_CALL may use the operator's modules.",
+    )
+
+
+def _listed(case: Case) -> dict[str, Any]:
+    return {
+        "id": case.id,
+        "category": case.category,
+        "description": case.description,
+        "shape": list(case.shape),
+        "dtype": dtype_name(case.dtype),
+        "boundary": case.boundary,
+    }
+
+
+def _rms(tensors: list[torch.Tensor]) -> float:
+    """Returns the root mean square of all their elements, or 0 where it is not finite."""
+    count = sum(tensor.numel() for tensor in tensors)
+    wide = (tensor.abs() if tensor.is_complex() else tensor.double() for tensor in tensors)
+    rms = math.sqrt(sum(float(tensor.square().sum()) for tensor in wide) / max(count, 1))
+    return rms if math.isfinite(rms) else 0.0

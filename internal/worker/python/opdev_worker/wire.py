@@ -1,0 +1,137 @@
+"""The messages between opdev and a worker: a length, that much JSON, then the bytes of each tensor that it lists."""
+
+from __future__ import annotations
+
+import base64
+import ctypes
+import io
+import json
+import math
+import pickle
+import struct
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+
+from .cases import dtype_name
+from .problems import Problem
+
+# A tensor as it travels: its description, and a contiguous CPU tensor that holds its bytes.
+Parcel = tuple[dict[str, Any], torch.Tensor]
+
+
+class Channel:
+    def __init__(self, stream: io.BufferedIOBase) -> None:
+        self._stream = stream
+
+    def send(self, message: dict[str, Any], parcels: Sequence[Parcel] = ()) -> None:
+        tensors = [{**header, "size": data.numel() * data.element_size()} for header, data in parcels]
+        text = json.dumps({**message, "tensors": tensors}, allow_nan=False).encode()
+        self._stream.write(struct.pack("<I", len(text)) + text)
+        for _, data in parcels:
+            self._stream.write(memory_of(data))
+        self._stream.flush()
+
+    def receive(self) -> tuple[dict[str, Any], list[Parcel]]:
+        """Raises EOFError when opdev has no more to ask."""
+        length = bytearray(4)
+        self._fill(memoryview(length))
+        text = bytearray(struct.unpack("<I", length)[0])
+        self._fill(memoryview(text))
+        message = json.loads(text)
+        parcels = []
+        for header in message.get("tensors") or []:
+            data = torch.empty(header["size"], dtype=torch.uint8, device="cpu")
+            self._fill(memory_of(data))
+            parcels.append((header, data))
+        return message, parcels
+
+    def _fill(self, buffer: memoryview) -> None:
+        if buffer and self._stream.readinto(buffer) < len(buffer):
+            raise EOFError
+
+
+def memory_of(tensor: torch.Tensor) -> memoryview:
+    """Returns the bytes of a contiguous CPU tensor, without NumPy and without a copy."""
+    size = tensor.numel() * tensor.element_size()
+    return memoryview((ctypes.c_char * size).from_address(tensor.data_ptr()) if size else b"").cast("B")
+
+
+def by_value(name: str, role: str, value: Any) -> Parcel:
+    """Packs the elements of a tensor, a number or None, in row-major order."""
+    if value is None:
+        return {"name": name, "role": role, "dtype": "None", "shape": []}, torch.empty(0, device="cpu")
+    if isinstance(value, (bool, int, float)):
+        value = torch.tensor(value, dtype=torch.float64 if isinstance(value, float) else None, device="cpu")
+    if value is ...:
+        raise Problem(f"{name} is still ...", "Replace the ... in the test-case document with the value.")
+    # A subclass could put off its work until it is read, or say that it is what it is not.
+    if type(value) not in (torch.Tensor, torch.nn.Parameter) or value.layout != torch.strided:
+        raise Problem(
+            f"{name} is a {type(value).__name__}, which cannot be compared",
+            "Return plain dense tensors, numbers or None.",
+            status="fail",
+        )
+    data = value.detach().cpu().resolve_conj().resolve_neg().contiguous()
+    return {"name": name, "role": role, "dtype": dtype_name(data.dtype), "shape": list(data.shape)}, data
+
+
+def leaves(returned: Any) -> Iterator[Any]:
+    """Yields what a function returned, in order. A bare None is nothing, but one in a tuple keeps its place."""
+    if isinstance(returned, (tuple, list, dict)):
+        for item in returned.values() if isinstance(returned, dict) else returned:
+            yield from [None] if item is None else leaves(item)
+    elif returned is not None:
+        yield returned
+
+
+def pack_arguments(args: tuple[Any, ...]) -> tuple[str, list[torch.Tensor]]:
+    """Returns the arguments as text without their tensors, and the tensors. One that is given twice travels once."""
+    tensors: dict[int, torch.Tensor] = {}
+
+    class Packer(pickle.Pickler):
+        def persistent_id(self, value: Any) -> int | None:
+            if not isinstance(value, torch.Tensor):
+                return None
+            tensors.setdefault(id(value), value)
+            return list(tensors).index(id(value))
+
+    buffer = io.BytesIO()
+    Packer(buffer).dump(args)
+    return base64.b64encode(buffer.getvalue()).decode(), list(tensors.values())
+
+
+def unpack_arguments(text: str, tensors: list[torch.Tensor]) -> tuple[Any, ...]:
+    class Unpacker(pickle.Unpickler):
+        def persistent_load(self, index: int) -> torch.Tensor:
+            return tensors[index]
+
+    return tuple(Unpacker(io.BytesIO(base64.b64decode(text))).load())
+
+
+def by_layout(name: str, role: str, tensor: torch.Tensor) -> Parcel:
+    """Packs a CPU tensor as it lies in memory, so that a transposed or sliced input reaches the operator as one."""
+    header: dict[str, Any] = {"name": name, "role": role, "dtype": dtype_name(tensor.dtype), "shape": [*tensor.shape]}
+    header["grad"] = tensor.requires_grad
+    data = tensor.detach().resolve_conj().resolve_neg()
+    if data.numel() == 0 or (data.is_contiguous() and data.storage_offset() == 0):
+        return header, data
+    extent = data.storage_offset() + 1 + sum((size - 1) * step for size, step in zip(data.shape, data.stride()))
+    return {**header, "strides": list(data.stride()), "offset": data.storage_offset()}, data.as_strided(
+        [extent], [1], 0
+    )
+
+
+def place(parcel: Parcel, device: str) -> tuple[torch.Tensor, torch.Tensor]:
+    """Undoes by_layout on a device. It returns the tensor, and the memory under it."""
+    header, data = parcel
+    dtype, shape = getattr(torch, header["dtype"]), header["shape"]
+    if header.get("strides"):
+        memory = data.view(dtype).to(device)
+        tensor = memory.as_strided(shape, header["strides"], header.get("offset", 0))
+    else:
+        values = data.view(dtype).view(shape) if math.prod(shape) else torch.empty(shape, dtype=dtype, device="cpu")
+        memory = values.to(device)
+        tensor = memory.detach()
+    return tensor.requires_grad_(header.get("grad", False)), memory

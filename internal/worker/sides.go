@@ -1,0 +1,138 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+)
+
+// Listing is what a test-case document holds.
+type Listing struct {
+	Cases []Case `json:"cases"`
+	// Unrun has a sentence for each entry that cannot be run.
+	Unrun []string `json:"unrun"`
+	// Template is a MAKE_INPUTS to fill in. It is empty if the document has one.
+	Template string `json:"template"`
+	// Returns are the names that the schema gives its results; most are empty.
+	Returns []string `json:"returns"`
+}
+
+// Case is one entry of the document in one dtype.
+type Case struct {
+	ID          string  `json:"id"`
+	Category    string  `json:"category"`
+	Description string  `json:"description"`
+	Shape       []int64 `json:"shape"`
+	DType       string  `json:"dtype"`
+	Boundary    bool    `json:"boundary"`
+}
+
+// Inputs are the arguments of one case.
+type Inputs struct {
+	Tensors []Tensor
+	// Inapplicable says why the case does not exist in this dtype, such as NaN for an integer.
+	Inapplicable string
+	// args is all but the tensors, in a form that only Python reads.
+	args string
+}
+
+// Save writes the inputs to a file, for opdev_worker.call.Call.read.
+func (in Inputs) Save(path string) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(writeMessage(file, message{Args: in.args, Tensors: in.Tensors}), file.Close())
+}
+
+// ReadOutputs reads a file that opdev_worker.call.Call.save wrote.
+func ReadOutputs(path string) ([]Tensor, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	saved, err := readMessage(file, MaxCaseBytes)
+	return saved.Tensors, err
+}
+
+// Reference is the process that makes inputs and golden outputs. It never loads the operator.
+// Its errors, like those of Tested, are a *Problem, a *Death, a *HostError or the machine's.
+type Reference struct{ child }
+
+// NewReference returns a reference that has not started. If entries is not nil, the lists of cases are taken from there.
+func NewReference(setup Setup, entries *Document) *Reference {
+	return &Reference{newChild(setup, "reference", entries)}
+}
+
+// Open starts the process, which reads the document.
+func (r *Reference) Open(ctx context.Context) (Listing, error) {
+	reply, err := r.open(ctx)
+	if err != nil {
+		return Listing{}, err
+	}
+	if reply.Listing == nil {
+		return Listing{}, errUnreadable
+	}
+	return *reply.Listing, nil
+}
+
+// Add takes on a case that the lists do not have, and returns it with its ID. params is a JSON object, or nil.
+func (r *Reference) Add(ctx context.Context, c Case, params json.RawMessage) (Case, error) {
+	reply, err := r.ask(ctx, message{Do: "add", Case: &c, Params: params})
+	if err != nil {
+		return c, err
+	}
+	if reply.Case == nil {
+		return c, errUnreadable
+	}
+	return *reply.Case, nil
+}
+
+// Inputs makes the arguments of a case.
+func (r *Reference) Inputs(ctx context.Context, id string, seed int64) (Inputs, error) {
+	reply, err := r.ask(ctx, message{Do: "inputs", ID: id, Seed: seed})
+	return Inputs{Tensors: reply.Tensors, Inapplicable: reply.Inapplicable, args: reply.Args}, err
+}
+
+// Golden returns the results, and then the written arguments, for the inputs that were made last.
+func (r *Reference) Golden(ctx context.Context) ([]Tensor, error) {
+	reply, err := r.ask(ctx, message{Do: "golden"})
+	return reply.Tensors, err
+}
+
+// Ordinary returns, for each tensor of Golden, its root mean square over other random inputs of the case's shape.
+func (r *Reference) Ordinary(ctx context.Context, id string, seed int64) ([]float64, error) {
+	reply, err := r.ask(ctx, message{Do: "ordinary", ID: id, Seed: seed})
+	return reply.Scales, err
+}
+
+// Tested is the process that calls the operator. It never sees a golden output.
+type Tested struct {
+	child
+	// Reached is set once a call has been seen to enter the operator.
+	Reached bool
+}
+
+// NewTested returns a process for the operator that has not started.
+func NewTested(setup Setup) *Tested { return &Tested{child: newChild(setup, "tested", nil)} }
+
+// Open starts the process, which loads the operator.
+func (t *Tested) Open(ctx context.Context) error {
+	_, err := t.open(ctx)
+	return err
+}
+
+// Call returns the operator's results, and then its arguments as it left them.
+// Free device memory of the given sizes is poisoned first.
+func (t *Tested) Call(ctx context.Context, inputs Inputs, poison []int64) ([]Tensor, error) {
+	reply, err := t.ask(ctx, message{Do: "call", Args: inputs.args, Tensors: inputs.Tensors, Poison: poison})
+	t.Reached = t.Reached || reply.Reached
+	if _, raised := errors.AsType[*Problem](err); raised && t.connection != nil {
+		if _, err := t.ask(ctx, message{Do: "probe"}); err != nil {
+			t.Close()
+		}
+	}
+	return reply.Tensors, err
+}

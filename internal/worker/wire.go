@@ -1,0 +1,120 @@
+package worker
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+)
+
+const (
+	maxHeader = 64 << 20
+	// MaxCaseBytes bounds the inputs of one case, and also its outputs.
+	MaxCaseBytes = 8 << 30
+)
+
+// Role says what a tensor is to a call.
+type Role string
+
+// The roles of a tensor. An argument that the schema marks as written and that MUTATES leaves out has none of them.
+const (
+	// Input is an argument that must stay as it is.
+	Input Role = "input"
+	// Written is an argument that the operator writes, and that is compared.
+	Written Role = "written"
+	// Returned is a result.
+	Returned Role = "returned"
+)
+
+// Tensor is a tensor's bytes and their description. Outputs are in row-major order.
+type Tensor struct {
+	Name string `json:"name"`
+	Role Role   `json:"role"`
+	// DType is PyTorch's name for it, or "None" where a None stands in a tensor's place.
+	DType string  `json:"dtype"`
+	Shape []int64 `json:"shape"`
+	// Strides and Offset are set for an input that is a view into Data.
+	Strides []int64 `json:"strides,omitempty"`
+	Offset  int64   `json:"offset,omitempty"`
+	Grad    bool    `json:"grad,omitempty"`
+	// Alias names the written argument that a result is.
+	Alias string `json:"alias,omitempty"`
+	// Untouched marks a written argument that the reference left as it was.
+	Untouched bool   `json:"untouched,omitempty"`
+	Size      int64  `json:"size"`
+	Data      []byte `json:"-"`
+}
+
+// message is a request or a reply. Each kind uses a few of the fields.
+type message struct {
+	Do      string          `json:"do,omitempty"`
+	Side    string          `json:"side,omitempty"`
+	Spec    *Spec           `json:"spec,omitempty"`
+	Entries *Document       `json:"entries,omitempty"`
+	Env     []string        `json:"env"`
+	Dir     string          `json:"dir,omitempty"`
+	ID      string          `json:"id,omitempty"`
+	Seed    int64           `json:"seed"`
+	Args    string          `json:"args,omitempty"`
+	Poison  []int64         `json:"poison,omitempty"`
+	Case    *Case           `json:"case,omitempty"`
+	Params  json.RawMessage `json:"params,omitempty"`
+
+	Problem      *Problem  `json:"problem,omitempty"`
+	Listing      *Listing  `json:"listing,omitempty"`
+	Inapplicable string    `json:"inapplicable,omitempty"`
+	Reached      bool      `json:"reached,omitempty"`
+	Scales       []float64 `json:"scales,omitempty"`
+
+	Tensors []Tensor `json:"tensors"`
+}
+
+// errUnreadable is the error for a reply that breaks the protocol or its limits.
+var errUnreadable = errors.New("sent a reply that cannot be read")
+
+func writeMessage(w io.Writer, m message) error {
+	header, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	parts := net.Buffers{binary.LittleEndian.AppendUint32(nil, uint32(len(header))), header}
+	for _, tensor := range m.Tensors {
+		parts = append(parts, tensor.Data)
+	}
+	_, err = parts.WriteTo(w)
+	return err
+}
+
+// readMessage reads one message, whose tensors may hold up to budget bytes.
+func readMessage(r io.Reader, budget int64) (message, error) {
+	var length uint32
+	if err := binary.Read(r, binary.LittleEndian, &length); err != nil {
+		return message{}, err
+	}
+	if length > maxHeader {
+		return message{}, errUnreadable
+	}
+	header := make([]byte, length)
+	if _, err := io.ReadFull(r, header); err != nil {
+		return message{}, err
+	}
+	var m message
+	if err := json.Unmarshal(header, &m); err != nil {
+		return message{}, fmt.Errorf("%w: %w", errUnreadable, err)
+	}
+	left := budget
+	for _, tensor := range m.Tensors {
+		if left -= tensor.Size; tensor.Size < 0 || left < 0 {
+			return message{}, fmt.Errorf("%w: its tensors are over the limit of %d MiB for one case", errUnreadable, budget>>20)
+		}
+	}
+	for i := range m.Tensors {
+		m.Tensors[i].Data = make([]byte, m.Tensors[i].Size)
+		if _, err := io.ReadFull(r, m.Tensors[i].Data); err != nil {
+			return message{}, err
+		}
+	}
+	return m, nil
+}
