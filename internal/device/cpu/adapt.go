@@ -1,0 +1,135 @@
+package cpu
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+// codeTokens returns the tokens of C++ without its comments, and with those inside directives.
+func codeTokens(text string) []syntax.Token {
+	var tokens []syntax.Token
+	for token := range syntax.CppTokens(text) {
+		switch token.Kind {
+		case syntax.Comment:
+		case syntax.Directive:
+			// Inside a macro, # is an operator.
+			for inner := range syntax.CppTokens(strings.ReplaceAll(token.Text, "#", " ")) {
+				inner.Start, inner.Line = inner.Start+token.Start, inner.Line+token.Line-1
+				if inner.Kind != syntax.Comment {
+					tokens = append(tokens, inner)
+				}
+			}
+		default:
+			tokens = append(tokens, token)
+		}
+	}
+	return tokens
+}
+
+// textAt returns the text of a token, or "" where there is none.
+func textAt(tokens []syntax.Token, i int) string {
+	if i < 0 || i >= len(tokens) {
+		return ""
+	}
+	return tokens[i].Text
+}
+
+// closing returns the position of the token that closes the bracket at open, or len(tokens).
+func closing(tokens []syntax.Token, open int) int {
+	depth := 0
+	for i := open; i < len(tokens); i++ {
+		switch tokens[i].Text {
+		case "(", "{", "[":
+			depth++
+		case ")", "}", "]":
+			depth--
+		}
+		if depth <= 0 {
+			return i
+		}
+	}
+	return len(tokens)
+}
+
+// edit replaces the bytes from start to end.
+type edit struct {
+	start, end int
+	text       string
+}
+
+// apply makes the edits, and keeps every line on its number. Of two that overlap the first wins.
+func apply(text string, edits []edit) string {
+	slices.SortStableFunc(edits, func(a, b edit) int { return a.start - b.start })
+	var out strings.Builder
+	done := 0
+	for _, e := range edits {
+		if e.start >= done {
+			out.WriteString(text[done:e.start] + e.text + strings.Repeat("\n", strings.Count(text[e.start:e.end], "\n")))
+			done = e.end
+		}
+	}
+	return out.String() + text[done:]
+}
+
+// adaptKernel turns launches with <<<...>>>, which g++ cannot parse, into calls of opdev/launcher.h.
+func adaptKernel(_, text string) string {
+	var edits []edit
+	tokens := codeTokens(text)
+	for i := 0; i < len(tokens); i++ {
+		open := tokens[i].Start
+		if !strings.HasPrefix(text[open:], "<<<") || textAt(tokens, i-1) == "operator" {
+			continue
+		}
+		for ; i < len(tokens) && tokens[i].Text != ";"; i++ {
+			if end := tokens[i].Start; strings.HasPrefix(text[end:], ">>>") && !strings.HasPrefix(text[end:], ">>>>") {
+				edits = append(edits, edit{open, open + 3, " * ::opdev::host::Chevrons("}, edit{end, end + 3, ")"})
+				break
+			}
+		}
+	}
+	return apply(text, edits)
+}
+
+// adaptHost makes PyTorch's names for the NPU mean the CPU. Macros would also change PyTorch's own headers.
+func adaptHost(text string) string {
+	var edits []edit
+	tokens := codeTokens(text)
+	for i, token := range tokens {
+		replace := func(with string) { edits = append(edits, edit{token.Start, token.Start + len(token.Text), with}) }
+		isMethod := textAt(tokens, i+1) == "(" && (textAt(tokens, i-1) == "." || textAt(tokens, i-1) == ">")
+		switch word := token.Text; {
+		case word == "PrivateUse1" || word == "kPrivateUse1" || word == "AutogradPrivateUse1":
+			replace(strings.Replace(word, "PrivateUse1", "CPU", 1))
+		case (word == `"npu"` || strings.HasPrefix(word, `"npu:`)) && strings.EqualFold(textAt(tokens, i-2), "device"):
+			replace(`"cpu` + word[4:])
+		case word == "is_privateuseone" && isMethod:
+			replace("is_cpu")
+		case word == "pin_memory" && isMethod && textAt(tokens, i+2) == ")":
+			replace("clone")
+		case word == "pinned_memory" && isMethod && textAt(tokens, i+2) == "true":
+			edits = append(edits, edit{tokens[i+2].Start, tokens[i+2].Start + len("true"), "false"})
+		case word == "PYBIND11_MODULE" && textAt(tokens, i+1) == "(":
+			// The library is loaded through torch.ops, never as a Python module.
+			if body := closing(tokens, i+1) + 1; textAt(tokens, body) == "{" && closing(tokens, body) < len(tokens) {
+				edits = append(edits, edit{token.Start, tokens[closing(tokens, body)].Start + 1, ""})
+			}
+		}
+	}
+	return apply(text, edits)
+}
+
+// placeOfWord returns the first word in the files' code that fits, and its place.
+func placeOfWord(p *project.Project, names []string, fits func(word string) bool) (string, project.Place) {
+	for _, name := range names {
+		text, _ := p.Text(name)
+		for token := range syntax.CppTokens(text) {
+			if token.Kind == syntax.Word && fits(token.Text) {
+				return token.Text, project.Place{Path: name, Line: token.Line}
+			}
+		}
+	}
+	return "", project.Place{}
+}

@@ -1,0 +1,130 @@
+"""Runs each call of an AscendC operator under the host runtime, and turns its faults into exceptions."""
+
+import ctypes
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Callable
+
+import torch
+import torch_npu
+
+_SETTINGS = json.loads(os.environ["OPDEV_CPU_BRIDGE"])
+# Bytes that a kernel left undefined hold the poison. A result that changes with it depends on them.
+_POISON, _OTHER_POISON = 0xFF, 0x5A
+_BASE_SECONDS = 20.0
+# Once a kernel has hung the operator has failed, and the other cases should not take long to say so.
+_SECONDS_AFTER_HANG = 1.0
+_SIZES = ("CubeCores", "VectorCores", "UB", "L1", "L0A", "L0B", "L0C")
+
+
+class _Chip(ctypes.Structure):
+    _fields_ = [("SoC", ctypes.c_char * 32), ("Family", ctypes.c_char * 8), *((n, ctypes.c_uint64) for n in _SIZES)]
+
+
+class _Fault(ctypes.Structure):
+    _fields_ = [
+        *((name, ctypes.c_char_p) for name in ("kind", "message", "remedy", "api", "file")),
+        ("line", ctypes.c_uint32),
+        ("core", ctypes.c_int32),
+    ]
+
+
+class KernelFault(RuntimeError):
+    """What the emulator found wrong with a kernel, or could not do for it."""
+
+    def __init__(self, fault: _Fault) -> None:
+        self.kind, message, self.opdev_remedy, api, file = (
+            text.decode(errors="replace") for text in (fault.kind, fault.message, fault.remedy, fault.api, fault.file)
+        )
+        # The operator's own files were compiled under their paths in the repository.
+        self.opdev_path = os.path.normpath(file) if file and not os.path.isabs(file) else ""
+        self.opdev_line = fault.line if self.opdev_path else 0
+        self.opdev_status = "fail"
+        if self.kind == "unsupported":
+            self.opdev_status, self.opdev_remedy = "unsupported", torch_npu.Unsupported.opdev_remedy
+            super().__init__(str(torch_npu.Unsupported(api)))
+        else:
+            super().__init__(f"{self.kind}{f' on core {fault.core}' if fault.core >= 0 else ''}: {message}")
+
+
+def _load_runtime() -> ctypes.CDLL:
+    runtime = ctypes.CDLL(_SETTINGS["runtime"])
+    runtime.opdev_begin_call.argtypes = [ctypes.c_uint8, ctypes.c_double, ctypes.c_double]
+    runtime.opdev_borrow.argtypes = [ctypes.c_void_p, ctypes.c_size_t]
+    runtime.opdev_undefined.argtypes = [ctypes.c_void_p]
+    runtime.opdev_fault.restype = runtime.opdev_undefined.restype = ctypes.POINTER(_Fault)
+    chip = torch_npu.CHIP
+    runtime.opdev_configure(ctypes.byref(_Chip(chip["SoC"].encode(), chip["Family"].encode(), *map(chip.get, _SIZES))))
+    return runtime
+
+
+_runtime = _load_runtime()
+_max_seconds = float(_SETTINGS["max_seconds"])
+_load_library = torch.ops.load_library
+
+
+def _load_own_library(path: Any) -> None:
+    """The repository's Python package would load the library that was built for the chip."""
+    if path == _SETTINGS["library"]:
+        _load_library(path)
+
+
+torch.ops.load_library = _load_own_library
+
+
+def _tensors(value: Any) -> Iterator[torch.Tensor]:
+    if isinstance(value, torch.Tensor):
+        yield value
+    elif isinstance(value, (list, tuple, dict)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _tensors(item)
+
+
+def _bytes(tensor: torch.Tensor) -> torch.Tensor:
+    return tensor.detach().clone(memory_format=torch.contiguous_format).view(-1).view(torch.uint8)
+
+
+@contextmanager
+def _called(function: Callable[..., Any], args: Sequence[Any], poison: int) -> Iterator[Any]:
+    """Yields the function's result while the runtime still knows the call's allocations."""
+    global _max_seconds
+    _runtime.opdev_begin_call(poison, _BASE_SECONDS, _max_seconds)
+    try:
+        for tensor in _tensors(args):
+            _runtime.opdev_borrow(tensor.untyped_storage().data_ptr(), tensor.untyped_storage().nbytes())
+        try:
+            with torch_npu.on_cpu():
+                result = function(*args)
+        finally:
+            # A fault explains whatever the host raised after it, and counts even if the host went on.
+            if found := _runtime.opdev_fault():
+                fault = KernelFault(found.contents)
+                if fault.kind == "hang":
+                    _max_seconds = min(_max_seconds, _SECONDS_AFTER_HANG)
+                raise fault from None
+        yield result
+    finally:
+        _runtime.opdev_end_call()
+
+
+def call(function: Callable[..., Any], args: Sequence[Any]) -> Any:
+    """Returns function(*args), or raises KernelFault."""
+    saved = [(tensor.untyped_storage(), tensor.untyped_storage().clone()) for tensor in _tensors(args)]
+    random_state = torch.get_rng_state()
+    with _called(function, args, _POISON) as result:
+        if not _runtime.opdev_undefined(None):
+            return result
+
+    # Undefined bytes are no fault in a workspace, or in padding that the host cuts off.
+    first = [_bytes(tensor) for tensor in _tensors((result, args))]
+    for storage, contents in saved:
+        if storage.nbytes() == contents.nbytes():  # else it is an output that the operator has resized
+            storage.copy_(contents)
+    torch.set_rng_state(random_state)
+    with _called(function, args, _OTHER_POISON) as result:
+        for before, tensor in zip(first, _tensors((result, args))):
+            if not torch.equal(before, _bytes(tensor)) and (found := _runtime.opdev_undefined(tensor.data_ptr())):
+                raise KernelFault(found.contents)
+    return result

@@ -1,0 +1,177 @@
+package cpu
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/worker"
+)
+
+// build is the compilation of one operator, or of sources that belong to none.
+type build struct {
+	*cpu
+	cxx  compiler
+	chip chip.Chip
+	// tree is the top of the repository on disk, and name starts the names of the logs.
+	tree, name string
+	root       *project.Root
+	op         *project.Operator // nil for sources that belong to none
+	entries    []project.Entry
+	// headerDir and emulationDir hold hostHeaders and emulationFiles.
+	headerDir, emulationDir string
+
+	// kernels and objects hold what has been compiled, by source.
+	kernels, objects map[string]string
+}
+
+func (d *cpu) newBuild(ctx context.Context, tree string, root *project.Root, op *project.Operator, c chip.Chip) (*build, error) {
+	b := &build{cpu: d, chip: c, tree: tree, name: "root", root: root, op: op, kernels: map[string]string{}, objects: map[string]string{}}
+	if op != nil {
+		b.name, b.entries = op.Name, registeredEntries(op)
+	}
+	var err error
+	if b.cxx, err = d.compiler(); err != nil {
+		return nil, err
+	}
+	if len(d.python.Includes) == 0 {
+		return nil, errNoTorchHeaders
+	}
+	if b.headerDir, err = d.cache.Get(ctx, "headers", hostHeaders().key(), hostHeaders().write); err != nil {
+		return nil, err
+	}
+	b.emulationDir, err = d.cache.Get(ctx, "emulation", emulationFiles().key(), emulationFiles().write)
+	return b, err
+}
+
+// operator builds the operator's sources and registrations, and then whatever defines the symbols that those use.
+func (b *build) operator(ctx context.Context) (worker.Runtime, error) {
+	var sources []string
+	// A further schema of another operator's folder takes from it only what it uses.
+	if b.op.Home == nil {
+		sources = translationUnits(b.root.Project, b.op.Sources())
+	}
+	for _, entry := range b.entries {
+		if !slices.Contains(sources, entry.Path) {
+			sources = append(sources, entry.Path)
+		}
+	}
+	var emulator, hostRuntime string
+	err := parallel(func() error { return b.compile(ctx, sources) }, func() (err error) {
+		if emulator, err = b.emulator(ctx); err == nil {
+			hostRuntime, err = b.hostRuntime(ctx, emulator)
+		}
+		return err
+	})
+	for err == nil {
+		var libraries, missing []string
+		if libraries, missing, err = b.link(ctx, hostRuntime, emulator); err != nil {
+			break
+		}
+		if len(missing) == 0 {
+			return b.runtime(ctx, libraries, hostRuntime)
+		}
+		err = b.compileDefiners(ctx, missing)
+	}
+	return worker.Runtime{}, err
+}
+
+// compile compiles the sources side by side.
+func (b *build) compile(ctx context.Context, sources []string) error {
+	var mu sync.Mutex
+	jobs := make([]func() error, len(sources))
+	for i, source := range sources {
+		compile, products := b.hostObject, b.objects
+		if isKernel(b.root.Project, source) {
+			compile, products = b.kernelLibrary, b.kernels
+		}
+		jobs[i] = func() error {
+			product, err := compile(ctx, source)
+			mu.Lock()
+			defer mu.Unlock()
+			products[source] = product
+			return err
+		}
+	}
+	return parallel(jobs...)
+}
+
+// link returns the libraries that make up the operator so far, and the symbols that they lack.
+func (b *build) link(ctx context.Context, runtimes ...string) (libraries, missing []string, err error) {
+	var wanted []string
+	if len(b.objects) > 0 {
+		var host string
+		if host, wanted, err = b.hostLibrary(ctx, slices.Sorted(maps.Values(b.objects))); err != nil {
+			return nil, nil, err
+		}
+		libraries = []string{host}
+	}
+	kernels := slices.Sorted(maps.Values(b.kernels))
+	missing, err = unresolved(wanted, kernels, slices.Concat(libraries, runtimes))
+	// The kernels come last, so that their copy of an inline function is never the one that others find.
+	return slices.Concat(runtimes, libraries, kernels), missing, err
+}
+
+func (b *build) compileDefiners(ctx context.Context, missing []string) error {
+	built := append(slices.Sorted(maps.Keys(b.objects)), slices.Sorted(maps.Keys(b.kernels))...)
+	var sources []string
+	for _, symbol := range missing {
+		found, err := b.definers(ctx, symbol, built)
+		if err != nil {
+			return err
+		}
+		sources = append(sources, found...)
+	}
+	if slices.Sort(sources); len(sources) == 0 {
+		return b.undefinedFailure(missing, built)
+	}
+	return b.compile(ctx, slices.Compact(sources))
+}
+
+// parallel runs every job to its end, so that which error is reported does not depend on their timing.
+func parallel(jobs ...func() error) error {
+	errs := make([]error, len(jobs))
+	var group sync.WaitGroup
+	for i, job := range jobs {
+		group.Go(func() { errs[i] = job() })
+	}
+	group.Wait()
+	var reported error
+	for _, err := range errs {
+		reported = worse(reported, err)
+	}
+	return reported
+}
+
+// translationUnits returns the C++ sources that are neither headers nor included by another of them.
+func translationUnits(p *project.Project, sources []string) []string {
+	included := map[string]bool{}
+	for _, source := range sources {
+		for _, used := range p.Uses(source) {
+			included[used] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(sources), func(source string) bool {
+		return !project.IsCpp(source) || project.IsHeader(source) || included[source]
+	})
+}
+
+// unownedUnits returns what must be compiled to check the sources: themselves, or for a header the sources beside it that include it.
+func unownedUnits(root *project.Root, sources []string) []string {
+	p := root.Project
+	var units []string
+	for _, source := range sources {
+		siblings, _ := p.Files.Children(path.Dir(source))
+		for _, unit := range translationUnits(p, siblings) {
+			if unit == source || slices.Contains(p.Uses(unit), source) {
+				units = append(units, unit)
+			}
+		}
+	}
+	slices.Sort(units)
+	return slices.Compact(units)
+}

@@ -1,0 +1,134 @@
+// Package cpu is the device that runs an operator's own sources without a chip: it compiles them with g++
+// against CPU PyTorch, stand-ins for the vendor's host headers, and the kernel emulation.
+package cpu
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/cpu/cache"
+	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+const cacheLimit = 4 << 30
+
+type cpu struct {
+	options device.Options
+	// env is the environment of every child.
+	env    []string
+	cache  cache.Cache
+	python *python
+	// compiler is found when it is first needed, since Triton operators do without.
+	compiler func() (compiler, error)
+	// jobs holds a token for each running compiler.
+	jobs     chan struct{}
+	compiled atomic.Bool
+}
+
+// Open finds a Python that has PyTorch.
+func Open(ctx context.Context, options device.Options) (device.Device, error) {
+	if options.Chip != "" {
+		if _, err := chip.Lookup(options.Chip); err != nil {
+			return nil, err
+		}
+	}
+	if options.Progress == nil {
+		options.Progress = func(string, ...any) {}
+	}
+	userCache, err := os.UserCacheDir()
+	if err != nil {
+		return nil, fmt.Errorf("the CPU device needs a folder for its cache: %w", err)
+	}
+	d := &cpu{
+		options: options,
+		// PyTorch would otherwise load a real torch_npu that is installed beside it.
+		env:   append(slices.Clone(options.Env), "TORCH_DEVICE_BACKEND_AUTOLOAD=0", "PYTHONDONTWRITEBYTECODE=1"),
+		cache: cache.Cache{Dir: filepath.Join(userCache, "opdev", "cpu")},
+		jobs:  make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
+	d.compiler = sync.OnceValues(func() (compiler, error) { return findCompiler(ctx, d.env) })
+	if d.python, err = d.findPython(ctx, options.Python, proc.Getenv(d.env, "OPDEV_PYTHON")); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *cpu) Environment() result.Environment {
+	environment := result.Environment{Torch: d.python.Torch, Triton: d.python.Triton}
+	if c, err := chip.Lookup(d.options.Chip); err == nil {
+		environment.Chip = c.SoC
+	}
+	return environment
+}
+
+// chipFor returns the chip that was asked for, else the configured one.
+func (d *cpu) chipFor(configured chip.Chip) chip.Chip {
+	if c, err := chip.Lookup(d.options.Chip); err == nil {
+		return c
+	}
+	return configured
+}
+
+func (d *cpu) Build(ctx context.Context, target device.Target) (device.Built, result.Stage) {
+	op := target.Operator
+	built := device.Built{Target: target}
+	if op.Workflow() == project.Triton {
+		return built, stageOf(notEmulated("Triton", project.Place{Path: op.Module}))
+	}
+	if err := checkEmulated(op); err != nil {
+		return built, stageOf(err)
+	}
+	b, err := d.newBuild(ctx, target.Dir, op.Root(), op, d.chipFor(op.Settings().Chip()))
+	if err == nil {
+		built.Runtime, err = b.operator(ctx)
+	}
+	return built, stageOf(err)
+}
+
+func (d *cpu) BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) result.Stage {
+	units := unownedUnits(root, sources)
+	if len(units) == 0 {
+		return notApplicable("the CPU device has nothing to compile for these files; only the NPU build uses them")
+	}
+	b, err := d.newBuild(ctx, dir, root, nil, d.chipFor(root.Project.Config.For("", root.Dir).Chip()))
+	if err == nil {
+		err = b.compile(ctx, units)
+	}
+	return stageOf(err)
+}
+
+func (*cpu) Test(context.Context, device.Built) result.Stage {
+	return notApplicable("the operator's own tests and its README's example were not run: they need an NPU")
+}
+
+func (*cpu) Profile(context.Context, device.Built, *device.Built, int64) result.Performance {
+	return result.Performance{Stage: notApplicable("speed was not measured: it needs an NPU")}
+}
+
+// Invalidate has nothing to forget, since products are found by the content of their sources.
+func (*cpu) Invalidate() {}
+
+func (d *cpu) Close() error {
+	if !d.compiled.Load() {
+		return nil
+	}
+	if err := d.cache.Trim(cacheLimit); !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func notApplicable(reason string) result.Stage {
+	return result.Stage{Status: result.Skipped, Excuse: result.NotApplicable, Reason: reason}
+}

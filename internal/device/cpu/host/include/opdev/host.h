@@ -1,0 +1,43 @@
+// What the stand-in vendor headers and the generated launchers ask of the host runtime.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace opdev::host {
+
+// Chip describes the configured SoC. Sizes are in bytes.
+struct Chip {
+  char soc[32];
+  char family[8];
+  uint64_t cube_cores, vector_cores, ub, l1, l0a, l0b, l0c;
+};
+
+const Chip& chip();
+
+// Argument is one argument of a kernel: `address` is null unless it is a pointer, and `name` may be null.
+struct Argument {
+  const void* address;
+  const char* name;
+};
+
+// ByAddress is a launcher's parameter of a type that only the kernel's source declares, such as a tiling structure.
+struct ByAddress {
+  const void* address;
+
+  template <typename T>
+  ByAddress(T* pointer) : address(pointer) {}
+  template <typename T>
+  ByAddress(const T& value) : address(&value) {}
+};
+
+// launch runs entry(context) on each core. It returns zero, or an error code once the call has a fault.
+uint32_t launch(uint32_t block_dim, const Argument* arguments, size_t count, void (*entry)(void*), void* context);
+
+// throw_if_faulted stops host code before it reads what a failed kernel left behind.
+void throw_if_faulted();
+
+// unsupported ends the call because `api` is not emulated.
+[[noreturn]] void unsupported(const char* api);
+
+}  // namespace opdev::host

@@ -1,0 +1,161 @@
+package cpu
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+// launcherPrefix starts the name of the function, and of the header, that CANN generates for each kernel.
+const launcherPrefix = "aclrtlaunch_"
+
+// kernelEntry is a __global__ function that host code can launch by name.
+type kernelEntry struct {
+	Name       string
+	Namespaces []string
+	Parameters []parameter
+}
+
+type parameter struct {
+	Name, Type string
+}
+
+// kernelEntries finds the entries in preprocessed source, since macros often declare them.
+func kernelEntries(text string) []kernelEntry {
+	var (
+		entries    []kernelEntry
+		namespaces []string // one for each open brace; empty where it has no name
+		start      int      // of the statement
+	)
+	tokens := codeTokens(text)
+	for i := 0; i < len(tokens); i++ {
+		switch head := tokens[start:i]; tokens[i].Text {
+		case "{":
+			switch {
+			case textAt(head, 0) == "namespace":
+				namespaces = append(namespaces, joinTokens(head[1:], ""))
+			case textAt(head, 0) == "extern" && len(head) == 2:
+				namespaces = append(namespaces, "")
+			default:
+				if entry, ok := entryOf(head); ok {
+					entry.Namespaces = slices.DeleteFunc(slices.Clone(namespaces), func(name string) bool { return name == "" })
+					entries = append(entries, entry)
+				}
+				i = closing(tokens, i)
+			}
+			start = i + 1
+		case "}":
+			namespaces, start = namespaces[:max(0, len(namespaces)-1)], i+1
+		case ";":
+			start = i + 1
+		}
+	}
+	return entries
+}
+
+// entryOf reads the head of a function definition. A template has no launcher.
+func entryOf(head []syntax.Token) (kernelEntry, bool) {
+	has := func(word string) bool {
+		return slices.ContainsFunc(head, func(token syntax.Token) bool { return token.Text == word })
+	}
+	if !has("__global__") || has("template") {
+		return kernelEntry{}, false
+	}
+	for open := 1; open < len(head); open++ {
+		if head[open].Text != "(" {
+			continue
+		}
+		end := closing(head, open)
+		if name := head[open-1].Text; !strings.HasPrefix(name, "__") {
+			return kernelEntry{Name: name, Parameters: parametersOf(head[open+1 : end])}, true
+		}
+		open = end
+	}
+	return kernelEntry{}, false
+}
+
+func parametersOf(tokens []syntax.Token) []parameter {
+	var parameters []parameter
+	start, depth := 0, 0
+	for i := 0; i <= len(tokens); i++ {
+		switch textAt(tokens, i) {
+		case "<", "(":
+			depth++
+		case ">", ")":
+			depth--
+		case ",", "":
+			if depth > 0 {
+				continue
+			}
+			declaration := tokens[start:i]
+			if equals := slices.IndexFunc(declaration, func(token syntax.Token) bool { return token.Text == "=" }); equals >= 0 {
+				declaration = declaration[:equals]
+			}
+			var name string
+			if last := len(declaration) - 1; last > 0 && declaration[last].Kind == syntax.Word && !isScalarType(declaration[last].Text) {
+				name, declaration = declaration[last].Text, declaration[:last]
+			}
+			if kind := strings.ReplaceAll(joinTokens(declaration, " "), ": :", "::"); kind != "" && kind != "void" {
+				parameters = append(parameters, parameter{Name: name, Type: kind})
+			}
+			start = i + 1
+		}
+	}
+	return parameters
+}
+
+func joinTokens(tokens []syntax.Token, separator string) string {
+	texts := make([]string, len(tokens))
+	for i, token := range tokens {
+		texts[i] = token.Text
+	}
+	return strings.Join(texts, separator)
+}
+
+func isScalarType(kind string) bool {
+	scalars := strings.Fields(`const std :: signed unsigned bool char short int long float double size_t
+		int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t`)
+	return !slices.ContainsFunc(strings.Fields(kind), func(word string) bool { return !slices.Contains(scalars, word) })
+}
+
+// signature returns the launcher's head, and the arguments with which it calls the kernel.
+// As with CANN, memory is passed as void* and a tiling structure by its address.
+func (e kernelEntry) signature() (head string, arguments []string) {
+	declared := []string{"uint32_t blockDim", "void* stream"}
+	for i, p := range e.Parameters {
+		name := fmt.Sprint("argument", i+1)
+		kind, argument := p.Type, name
+		switch {
+		case strings.Contains(p.Type, "*") || strings.Contains(p.Type, "GM_ADDR"):
+			kind = "const void*"
+		case !isScalarType(p.Type):
+			kind, argument = "::opdev::host::ByAddress", fmt.Sprintf("*(%s*)%s.address", strings.TrimSuffix(p.Type, "&"), name)
+		}
+		declared, arguments = append(declared, kind+" "+name), append(arguments, argument)
+	}
+	return fmt.Sprintf(`extern "C" uint32_t %s%s(%s)`, launcherPrefix, e.Name, strings.Join(declared, ", ")), arguments
+}
+
+// header returns the text of aclrtlaunch_<name>.h.
+func (e kernelEntry) header() string {
+	head, _ := e.signature()
+	return "#include \"opdev/acl.h\"\n" + head + ";\n"
+}
+
+// launcher returns the definition that is compiled after the kernel's source.
+func (e kernelEntry) launcher() string {
+	head, arguments := e.signature()
+	var names string
+	for _, p := range e.Parameters {
+		names += strconv.Quote(p.Name) + ", "
+	}
+	text := fmt.Sprintf("%s { static const char* names[] = {%snullptr}; return ::opdev::host::run(%s); }", head, names,
+		strings.Join(append([]string{e.Name, "blockDim", "names"}, arguments...), ", "))
+	for _, namespace := range slices.Backward(e.Namespaces) {
+		text = "namespace " + namespace + " { " + text + " }"
+	}
+	return text + "\n"
+}

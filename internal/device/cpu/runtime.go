@@ -1,0 +1,67 @@
+package cpu
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/device/cpu/torchnpu"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/worker"
+)
+
+const bridgeModule = "opdev_cpu_bridge"
+
+//go:embed bridge/opdev_cpu_bridge.py
+var bridgeSource string
+
+// runtime returns how a worker loads the libraries.
+func (b *build) runtime(ctx context.Context, libraries []string, hostRuntime string) (worker.Runtime, error) {
+	library, err := b.joined(ctx, libraries)
+	if err != nil {
+		return worker.Runtime{}, err
+	}
+	modules, err := os.MkdirTemp(b.options.WorkDir, "bridge-")
+	if err != nil {
+		return worker.Runtime{}, err
+	}
+	if err := torchnpu.Install(modules, b.chip); err != nil {
+		return worker.Runtime{}, err
+	}
+	if err := (files{bridgeModule + ".py": bridgeSource}).write(modules); err != nil {
+		return worker.Runtime{}, err
+	}
+	settings, err := json.Marshal(map[string]any{
+		"runtime": hostRuntime,
+		"library": library,
+		// The emulator can say where a kernel hangs only if it gives up before the worker does.
+		"max_seconds": b.op.Settings().Precision.CaseTimeout.Seconds() / 2,
+	})
+	return worker.Runtime{
+		Device: "cpu", Python: b.python.path, Dir: b.tree, Bridge: bridgeModule, Libraries: []string{library},
+		Env:        append(slices.Clone(b.env), "OPDEV_CPU_BRIDGE="+string(settings)),
+		PythonPath: append([]string{modules}, packageParents(b.root, b.tree)...),
+	}, err
+}
+
+// packageParents returns the folders from which the kernel root's Python packages, which a case's NPU_CALL
+// may use, are imported. Those are the packages that load a library.
+func packageParents(root *project.Root, tree string) []string {
+	var parents []string
+	files := root.Project.Files
+	for _, name := range files.Under(root.Dir) {
+		parent := path.Dir(path.Dir(name))
+		if path.Base(name) != "__init__.py" || files.Has(path.Join(parent, "__init__.py")) || project.IsTest(name) || root.Project.Ignored(name) {
+			continue
+		}
+		if text, _ := files.ReadFile(name); strings.Contains(string(text), "load_library") {
+			parents = append(parents, filepath.Join(tree, parent))
+		}
+	}
+	return parents
+}

@@ -1,0 +1,128 @@
+package cpu
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ascend-opdev/opdev/internal/proc"
+)
+
+const (
+	queryLimit     = 5 * time.Minute
+	oldestCompiler = 10 // the first g++ that takes -std=c++20
+	nameAnother    = "name an interpreter that has PyTorch with --python or OPDEV_PYTHON"
+)
+
+//go:embed bridge/probe.py
+var probeScript string
+
+// python is an interpreter that has PyTorch.
+type python struct {
+	path string
+	// identity changes whenever PyTorch is installed anew.
+	identity string
+
+	Torch     string   `json:"torch"`
+	Triton    string   `json:"triton"`
+	Includes  []string `json:"includes"`
+	Libraries string   `json:"libraries"`
+	CXX11ABI  int      `json:"cxx11_abi"`
+}
+
+// findPython describes the first interpreter that is named. Importing PyTorch takes seconds, so its answers are cached.
+func (d *cpu) findPython(ctx context.Context, names ...string) (*python, error) {
+	name := cmp.Or(cmp.Or(names...), "python3")
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		name = filepath.Join(name, "bin", "python")
+	}
+	path, err := proc.LookPath(name, d.env)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not on PATH; %s", name, nameAnother)
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	var installed map[string]string
+	answer, err := query(ctx, d.env, path, "-c", probeScript, "--identify")
+	if err == nil {
+		err = json.Unmarshal(answer, &installed)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s does not run as Python 3.9 or later: %w; %s", path, err, nameAnother)
+	}
+	if installed["torch"] == "" {
+		return nil, fmt.Errorf("%s has no PyTorch; install it there (the CPU build is enough), or %s", path, nameAnother)
+	}
+	found := &python{path: path, identity: installed["torch"]}
+	entry, err := d.cache.Get(ctx, "python", []string{probeScript, path, string(answer)}, func(dir string) error {
+		facts, err := query(ctx, d.env, path, "-c", probeScript)
+		if err != nil {
+			return fmt.Errorf("%s cannot import PyTorch: %w; mend it, or %s", path, err, nameAnother)
+		}
+		return os.WriteFile(filepath.Join(dir, "facts.json"), facts, 0o644)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return found, readJSON(filepath.Join(entry, "facts.json"), found)
+}
+
+// compiler is a g++.
+type compiler struct {
+	path string
+	// identity changes whenever it is upgraded.
+	identity string
+}
+
+func findCompiler(ctx context.Context, env []string) (compiler, error) {
+	const remedy = "the CPU device needs g++ %d or later to compile AscendC operators (on Debian or Ubuntu: apt install g++)"
+	path, err := proc.LookPath("g++", env)
+	if err != nil {
+		return compiler{}, fmt.Errorf("g++ is not on PATH; "+remedy, oldestCompiler)
+	}
+	version, err := query(ctx, env, path, "-dumpfullversion")
+	if err != nil {
+		return compiler{}, fmt.Errorf("%s does not run: %w; "+remedy, path, err, oldestCompiler)
+	}
+	major, _, _ := strings.Cut(string(version), ".")
+	if n, _ := strconv.Atoi(major); n < oldestCompiler {
+		return compiler{}, fmt.Errorf("%s is version %s; "+remedy, path, version, oldestCompiler)
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return compiler{}, err
+	}
+	return compiler{path: path, identity: fmt.Sprint(path, " ", string(version), " ", info.Size(), info.ModTime().Unix())}, nil
+}
+
+// query returns the last line that a program prints. It runs outside the repository, whose modules could shadow Python's.
+func query(ctx context.Context, env []string, args ...string) ([]byte, error) {
+	var stdout, stderr bytes.Buffer
+	err := proc.Run(ctx, proc.Command{Args: args, Dir: "/", Env: env, Limit: queryLimit, Stdout: &stdout, Stderr: &stderr})
+	if err != nil && stderr.Len() > 0 {
+		err = fmt.Errorf("%s (%w)", lastLine(stderr.Bytes()), err)
+	}
+	return lastLine(stdout.Bytes()), err
+}
+
+func lastLine(text []byte) []byte {
+	text = bytes.TrimSpace(text)
+	return text[bytes.LastIndexByte(text, '\n')+1:]
+}
+
+func readJSON(path string, into any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}

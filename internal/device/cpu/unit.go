@@ -1,0 +1,115 @@
+package cpu
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+// unit is a source with all that it includes from the repository. It is compiled from a copy that holds
+// nothing else, so its cache key cannot miss a header, and the repository is never written to.
+type unit struct {
+	source string
+	files  files
+	// search tells the compiler where the includes were found.
+	search []string
+	// outside holds the includes that are not the repository's, each with its first place.
+	outside map[string]project.Place
+}
+
+// include is an #include directive.
+type include struct {
+	header string
+	quoted bool
+	syntax.Token
+}
+
+func includesOf(text string) []include {
+	var includes []include
+	for token := range syntax.CppTokens(text) {
+		if token.Kind != syntax.Directive {
+			continue
+		}
+		rest, ok := strings.CutPrefix(strings.TrimSpace(token.Text[1:]), "include")
+		if rest = strings.TrimSpace(rest); !ok || rest == "" || rest[0] != '"' && rest[0] != '<' {
+			continue
+		}
+		if end := strings.IndexAny(rest[1:], `">`); end > 0 {
+			includes = append(includes, include{header: rest[1 : end+1], quoted: rest[0] == '"', Token: token})
+		}
+	}
+	return includes
+}
+
+// gather collects a source's unit. adapt returns the text that is compiled for a file, with the same lines.
+func gather(p *project.Project, source string, adapt func(name, text string) string) (*unit, error) {
+	u := &unit{source: source, files: files{}, outside: map[string]project.Place{}}
+	for queue := []string{source}; len(queue) > 0; queue = queue[1:] {
+		name := queue[0]
+		if _, seen := u.files[name]; seen {
+			continue
+		}
+		text, ok := p.Text(name)
+		if !ok {
+			return nil, unreadable(name, p.Unreadable()[name])
+		}
+		u.files[name] = adapt(name, text)
+		for _, included := range includesOf(u.files[name]) {
+			if found := u.resolve(p, name, included); found != "" {
+				queue = append(queue, found)
+			} else if _, seen := u.outside[included.header]; !seen {
+				u.outside[included.header] = project.Place{Path: name, Line: included.Line}
+			}
+		}
+	}
+	return u, nil
+}
+
+// resolve returns the repository's file for an include, or "", and puts its folder on the search path.
+func (u *unit) resolve(p *project.Project, from string, included include) string {
+	if beside := path.Join(path.Dir(from), included.header); included.quoted && p.Files.Has(beside) {
+		return beside
+	}
+	found := p.ResolveInclude(from, included.header)
+	if found == "" || isStandIn(included.header) {
+		return ""
+	}
+	dir := strings.TrimSuffix(found, path.Clean("/" + included.header)[1:])
+	// An include that climbs needs as many folders below the one that holds its file.
+	dir += strings.Repeat("opdev-below/", strings.Count(path.Clean(included.header), "../"))
+	if strings.HasSuffix(dir, "opdev-below/") {
+		u.files[dir+"folder"] = ""
+	}
+	// A file of the repository that is merely named like a system header must not replace it.
+	flag := "-idirafter./" + dir
+	if included.quoted {
+		flag = "-iquote./" + dir
+	}
+	if !slices.Contains(u.search, flag) {
+		u.search = append(u.search, flag)
+	}
+	return found
+}
+
+// sources lists the unit's files, its source first.
+func (u *unit) sources() []string {
+	return append([]string{u.source}, slices.Sorted(maps.Keys(u.files))...)
+}
+
+// key returns the cache key of compiling the unit with these flags.
+func (u *unit) key(flags ...string) []string {
+	return u.files.key(slices.Concat(flags, u.search, []string{u.source})...)
+}
+
+// compileArgs names the source and its search path.
+func (u *unit) compileArgs() []string {
+	source := u.source
+	if strings.HasPrefix(source, "-") || strings.HasPrefix(source, "@") {
+		source = "./" + source
+	}
+	return append(slices.Clone(u.search), "-x", "c++", source)
+}
