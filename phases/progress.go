@@ -132,6 +132,17 @@ func (p *Progress) Phases() []Step {
 	return phases
 }
 
+// Skipped returns the phases that the configuration skips.
+func (p *Progress) Skipped() []string {
+	var skipped []string
+	for _, step := range p.Steps {
+		if step.State == Skipped {
+			skipped = append(skipped, step.Name)
+		}
+	}
+	return skipped
+}
+
 // Overtaken reports whether a later phase than this one has begun.
 func (p *Progress) Overtaken(phase string) bool {
 	_, ok := p.firstLater(p.index(phase))

@@ -3,6 +3,8 @@ package result
 // Performance is what the profiler measured for an operator. A CPU run has no cases here.
 type Performance struct {
 	Stage
+	// Regressed marks a failure whose only reason is that the base revision was faster.
+	Regressed bool `json:"regressed,omitempty"`
 	// Profiler is "msprof" or "torch_npu.profiler".
 	Profiler string `json:"profiler,omitempty"`
 	// Warmup and Active count the calls of each case that were dropped and kept.

@@ -29,7 +29,9 @@ type Result struct {
 	// Device is "cpu" or "npu"; in a merged result, the devices joined by "+".
 	Device string `json:"device"`
 	// Shard names the part of the plan that was run; empty means all of it.
-	Shard       string      `json:"shard,omitempty"`
+	Shard string `json:"shard,omitempty"`
+	// Partial marks a run of chosen cases, which no gate accepts.
+	Partial     bool        `json:"partial,omitempty"`
 	Head        string      `json:"head"`
 	Base        string      `json:"base,omitempty"`
 	Seed        int64       `json:"seed"`

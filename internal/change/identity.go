@@ -128,20 +128,26 @@ func (c *Change) newSchemas(op *project.Operator, added []project.Entry) []*proj
 
 func isDef(entry project.Entry) bool { return entry.Kind == project.Def }
 
-// Lost returns the base's operators that had runnable cases and whose code lives on where no operator is seen.
-func (c *Change) Lost() []*project.Operator {
-	var lost []*project.Operator
-	for _, before := range c.TouchedBefore() {
-		if before.Home != nil || !before.HasCode() || !before.HasRunnableCases() ||
-			slices.ContainsFunc(c.Touched(), func(op *project.Operator) bool { return c.Before(op) == before }) {
-			continue
-		}
-		code := before.FirstCode().Path
-		if slices.ContainsFunc(c.Delta.Paths, func(name string) bool {
-			return c.Head.Files.Has(name) && c.Delta.Former(name) == code && c.Head.OperatorOf(name) == nil
-		}) || c.Head.Files.Has(code) && c.Head.OperatorOf(code) == nil {
-			lost = append(lost, before)
+// Removed returns the base's operators that the head no longer has.
+func (c *Change) Removed() []*project.Operator {
+	kept := map[string]bool{}
+	for _, op := range c.Touched() {
+		if before := c.Before(op); before != nil {
+			kept[before.Path()] = true
 		}
 	}
-	return lost
+	return slices.DeleteFunc(slices.Clone(c.TouchedBefore()), func(before *project.Operator) bool { return kept[before.Path()] })
+}
+
+// Lost returns the removed operators that had runnable cases, and whose code lives on where no operator is seen.
+func (c *Change) Lost() []*project.Operator {
+	return slices.DeleteFunc(c.Removed(), func(before *project.Operator) bool {
+		if before.Home != nil || !before.HasCode() || !before.HasRunnableCases() {
+			return true
+		}
+		code := before.FirstCode().Path
+		return !slices.ContainsFunc(append([]string{code}, c.Delta.Paths...), func(name string) bool {
+			return c.Head.Files.Has(name) && c.Delta.Former(name) == code && c.Head.OperatorOf(name) == nil
+		})
+	})
 }

@@ -36,6 +36,8 @@ type Target struct {
 type Built struct {
 	Target
 	Runtime worker.Runtime
+	// Failing holds the IDs of the cases that did not pass on precision, which Profile leaves out.
+	Failing []string
 }
 
 // Device builds operators and measures what it can. A method reports trouble in its stage, never as a pass.
@@ -50,8 +52,6 @@ type Device interface {
 	Test(ctx context.Context, built Built) result.Stage
 	// Profile measures the operator beside its baseline and, where base is not nil, against the base revision.
 	Profile(ctx context.Context, head Built, base *Built, seed int64) result.Performance
-	// Invalidate forgets what was built, after the sources have been edited.
-	Invalidate()
 	// Close releases the device.
 	Close() error
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -25,13 +26,24 @@ func (r *Repo) BaseOf(rev string) (string, error) {
 
 // FetchBaseOf is BaseOf for a CI job, whose clone may be shallow: it fetches from origin what is missing.
 func (r *Repo) FetchBaseOf(ctx context.Context, rev string) (string, error) {
-	base, err := r.BaseOf(rev)
-	if err == nil {
+	if base, err := r.BaseOf(rev); err == nil {
 		return base, nil
 	}
-	head, headErr := r.Resolve("HEAD")
-	if headErr != nil {
-		return "", headErr
+	return r.fetchBase(ctx, strings.TrimPrefix(rev, "origin/"))
+}
+
+// FetchBaseOfBranch is FetchBaseOf for a branch of origin.
+func (r *Repo) FetchBaseOfBranch(ctx context.Context, branch string) (string, error) {
+	if base, err := r.BaseOf("refs/remotes/origin/" + branch); err == nil {
+		return base, nil
+	}
+	return r.fetchBase(ctx, "refs/heads/"+branch)
+}
+
+func (r *Repo) fetchBase(ctx context.Context, rev string) (string, error) {
+	head, err := r.Resolve("HEAD")
+	if err != nil {
+		return "", err
 	}
 	attempts := [][]string{{"origin", rev}}
 	if shallow, _ := r.ask("rev-parse", "--is-shallow-repository"); shallow == "true" {
@@ -47,7 +59,7 @@ func (r *Repo) FetchBaseOf(ctx context.Context, rev string) (string, error) {
 		if _, err := output(cmd); err != nil {
 			return "", fmt.Errorf("the base %s is not in this clone and could not be fetched; check out the whole history (fetch-depth: 0, or GIT_DEPTH: 0): %w", rev, err)
 		}
-		if base, err = r.BaseOf("FETCH_HEAD"); err == nil {
+		if base, err := r.BaseOf("FETCH_HEAD"); err == nil {
 			return base, nil
 		}
 	}

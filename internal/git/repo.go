@@ -91,6 +91,19 @@ func (r *Repo) Head() (string, error) {
 // MergeBase returns the newest commit that both have, or "" if the history at hand holds none.
 func (r *Repo) MergeBase(a, b string) (string, error) { return r.ask("merge-base", a, b) }
 
+// Parents returns the parents of HEAD, even where a shallow clone lacks them.
+func (r *Repo) Parents() ([]string, error) {
+	out, err := r.run("cat-file", "commit", "HEAD")
+	header, _, _ := strings.Cut(out, "\n\n")
+	var parents []string
+	for line := range strings.SplitSeq(header, "\n") {
+		if parent, ok := strings.CutPrefix(line, "parent "); ok {
+			parents = append(parents, parent)
+		}
+	}
+	return parents, err
+}
+
 // Merging returns the commits that are being merged into HEAD.
 func (r *Repo) Merging() []string {
 	if heads, err := os.ReadFile(filepath.Join(r.gitDir, "MERGE_HEAD")); err == nil {

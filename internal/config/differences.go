@@ -1,0 +1,56 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Differences describes each value that two configuration files set differently.
+func Differences(before, after string) []string {
+	old, current := flatten(before), flatten(after)
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
+	slices.Sort(keys)
+	var differences []string
+	for _, key := range slices.Compact(keys) {
+		was, had := old[key]
+		switch is, has := current[key]; {
+		case !had:
+			differences = append(differences, fmt.Sprintf("%s is set to %s", key, is))
+		case !has:
+			differences = append(differences, fmt.Sprintf("%s is no longer set to %s", key, was))
+		case was != is:
+			differences = append(differences, fmt.Sprintf("%s changes from %s to %s", key, was, is))
+		}
+	}
+	return differences
+}
+
+// flatten returns a file's values by paths such as precision.tolerances.float16.mere. An invalid file has none.
+func flatten(text string) map[string]string {
+	values := map[string]string{}
+	var walk func(path string, node *yaml.Node)
+	walk = func(path string, node *yaml.Node) {
+		switch node.Kind {
+		case yaml.MappingNode:
+			for i := 0; i < len(node.Content); i += 2 {
+				walk(path+"."+node.Content[i].Value, node.Content[i+1])
+			}
+		case yaml.SequenceNode:
+			for i, item := range node.Content {
+				walk(fmt.Sprintf("%s[%d]", path, i+1), item)
+			}
+		case yaml.ScalarNode:
+			if path != "" {
+				values[path[1:]] = node.Value
+			}
+		}
+	}
+	var document yaml.Node
+	if yaml.Unmarshal([]byte(text), &document) == nil && len(document.Content) > 0 {
+		walk("", document.Content[0])
+	}
+	return values
+}

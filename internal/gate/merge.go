@@ -1,0 +1,167 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/plan"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// Start returns a result that holds what the plan already knows, and no operator yet.
+func Start(p *plan.Plan) *result.Result {
+	return &result.Result{
+		Version: result.Version, Head: p.Head, Base: p.Base, Seed: p.Seed, Language: p.Policy.Language,
+		Operators: []result.Operator{}, Findings: slices.Clone(p.Findings), Notices: slices.Clone(p.Notices), Problems: slices.Clone(p.Problems),
+	}
+}
+
+// SkipRest marks the stages that have no outcome yet as skipped.
+func SkipRest(op *result.Operator, excuse result.Excuse, reason string) {
+	for _, stage := range op.Stages() {
+		if stage.Status == "" {
+			*stage.Stage = result.Stage{Status: result.Skipped, Excuse: excuse, Reason: reason}
+		}
+	}
+}
+
+// Merge joins the results of a pipeline's jobs and decides. Every shard of the plan is owed exactly once, from this
+// commit. The checks are the gate's own; a result from a device that is not owed can fail the change, but not pass it.
+func Merge(results []*result.Result, terms Terms) *result.Result {
+	p := terms.Plan
+	merged := Start(p)
+	results = admit(merged, p, results)
+
+	devices := slices.Clone(p.Policy.Devices)
+	for _, res := range results {
+		devices = append(devices, res.Device)
+		merged.Problems = append(merged.Problems, res.Problems...)
+		merged.Untested = append(merged.Untested, res.Untested...)
+		if merged.Environment.Opdev == "" || res.Device == plan.NPU && merged.Environment.CANN == "" {
+			merged.Environment = res.Environment
+		}
+		for _, op := range res.Operators {
+			if planned := find(p, op.Path); planned != nil {
+				op.Change, op.Legacy, op.Checks = planned.Change, planned.Legacy, planned.Checks
+			}
+			op.Device, op.Chip = res.Device, res.Environment.Chip
+			merged.Operators = append(merged.Operators, op)
+		}
+	}
+	slices.Sort(devices)
+	merged.Device = strings.Join(slices.Compact(devices), "+")
+	slices.Sort(merged.Problems)
+	merged.Problems = slices.Compact(merged.Problems)
+
+	for _, shard := range p.Shards {
+		demand(merged, p, shard, results)
+	}
+	addUnplaced(merged, p)
+	slices.SortStableFunc(merged.Operators, func(a, b result.Operator) int { return cmp.Compare(a.Path, b.Path) })
+
+	// What the CPU cannot run goes on to the NPU.
+	terms.AllowUnsupported = terms.AllowUnsupported || slices.Contains(p.Policy.Devices, plan.NPU)
+	Decide(merged, terms)
+	return merged
+}
+
+func find(p *plan.Plan, path string) *plan.Operator {
+	if i := slices.IndexFunc(p.Operators, func(op plan.Operator) bool { return op.Path == path }); i >= 0 {
+		return &p.Operators[i]
+	}
+	return nil
+}
+
+// admit returns the results that are about this plan, and records a problem for each of the others.
+func admit(merged *result.Result, p *plan.Plan, results []*result.Result) []*result.Result {
+	var admitted []*result.Result
+	for _, res := range results {
+		shard, planned := p.Shard(res.Shard)
+		var flaw string
+		switch {
+		case res.Device != plan.NPU && res.Device != plan.CPU:
+			flaw = "is itself a merged result"
+		case res.Head != p.Head:
+			flaw = fmt.Sprintf("is from commit %.10s, not %.10s", res.Head, p.Head)
+		case res.Base != p.Base:
+			flaw = fmt.Sprintf("was compared with the base %.10q, not %.10q", res.Base, p.Base)
+		case res.Partial || res.Seed != p.Seed:
+			flaw = "comes from a run with --case or --seed"
+		case res.Shard != "" && (!planned || shard.Device != res.Device):
+			flaw = "is of no shard of this plan"
+		case res.Verdict != result.VerdictPass && len(res.Operators)+len(res.Problems)+len(res.Findings)+len(res.Untested) == 0 && !p.Draft:
+			flaw = "did not pass, and does not say why"
+		case res.Shard != "" && slices.ContainsFunc(admitted, func(other *result.Result) bool { return other.Shard == res.Shard }):
+			flaw = "was given twice"
+		default:
+			admitted = append(admitted, res)
+			continue
+		}
+		merged.Problems = append(merged.Problems, fmt.Sprintf("the result of %s %s; run the whole pipeline again", cmp.Or(res.Shard, res.Device), flaw))
+	}
+	return admitted
+}
+
+// demand adds an outcome that cannot pass for all that a shard owes and no result, or more than one, delivers.
+func demand(merged *result.Result, p *plan.Plan, shard plan.Shard, results []*result.Result) {
+	results = slices.DeleteFunc(slices.Clone(results), func(res *result.Result) bool {
+		// A job that never reached a chip does not know which it had.
+		onChip := shard.Chip == "" || res.Environment.Chip == shard.Chip || res.Shard == shard.ID && res.Verdict != result.VerdictPass
+		return res.Device != shard.Device || !onChip
+	})
+	missing := fmt.Sprintf("the job %s gave no result; it did not run, failed early or was cancelled", shard.ID)
+	if p.Draft && shard.Device == plan.NPU {
+		missing = "a draft takes no NPU"
+	}
+	for _, path := range shard.Operators {
+		delivered := 0
+		for _, res := range results {
+			if slices.ContainsFunc(res.Operators, func(op result.Operator) bool { return op.Path == path }) {
+				delivered++
+			}
+		}
+		switch op := find(p, path).Operator; {
+		case delivered == 0:
+			op.Device, op.Chip = shard.Device, shard.Chip
+			SkipRest(&op, "", missing)
+			merged.Operators = append(merged.Operators, op)
+		case delivered > 1:
+			merged.Problems = append(merged.Problems, fmt.Sprintf("%s has %d results on %s; give the gate one", op.Name, delivered, cmp.Or(shard.Chip, shard.Device)))
+		}
+	}
+	for _, untested := range p.Untested {
+		if slices.Contains(shard.Roots, untested.Root) && !slices.ContainsFunc(results, func(res *result.Result) bool {
+			return slices.ContainsFunc(res.Untested, func(built result.Untested) bool { return built.Root == untested.Root })
+		}) {
+			untested.Build = result.Stage{Status: result.Skipped, Reason: missing}
+			merged.Untested = append(merged.Untested, untested)
+		}
+	}
+}
+
+// addUnplaced adds what no shard runs, so that the report still shows it.
+func addUnplaced(merged *result.Result, p *plan.Plan) {
+	for _, planned := range p.Operators {
+		for _, device := range p.Policy.Devices {
+			if !slices.ContainsFunc(merged.Operators, func(op result.Operator) bool { return op.Path == planned.Path && op.Device == device }) {
+				op := planned.Operator
+				op.Device = device
+				SkipRest(&op, result.ByPolicy, "it supports none of the chips that the policy requires")
+				merged.Operators = append(merged.Operators, op)
+			}
+		}
+	}
+	for _, untested := range p.Untested {
+		if !plan.NeedsBuild(untested) && !slices.ContainsFunc(merged.Untested, func(u result.Untested) bool { return u.Root == untested.Root }) {
+			untested.Build = NothingToBuild()
+			merged.Untested = append(merged.Untested, untested)
+		}
+	}
+}
+
+// NothingToBuild is the build stage of sources that are only Python.
+func NothingToBuild() result.Stage {
+	return result.Stage{Status: result.Skipped, Excuse: result.NotApplicable, Reason: "there is nothing to compile"}
+}

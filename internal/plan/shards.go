@@ -1,0 +1,128 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// The devices.
+const (
+	NPU = "npu"
+	CPU = "cpu"
+)
+
+// Shard is the work of one CI job.
+type Shard struct {
+	ID     string `json:"id"`
+	Device string `json:"device"`
+	// Chip is empty where any chip will do.
+	Chip string `json:"chip"`
+	// Labels choose the runner; they are empty where the policy names none.
+	Labels []string `json:"labels"`
+	// Operators holds the operators' paths, and Roots the kernel roots whose untested sources are to be built.
+	Operators []string `json:"operators"`
+	Roots     []string `json:"roots,omitempty"`
+}
+
+// Supports reports whether policy has the operator run on a chip.
+func (o *Operator) Supports(chip string) bool {
+	if o.Head == nil || chip == "" {
+		return true
+	}
+	supported := o.Head.Settings().Chips
+	return slices.Equal(supported, o.Head.Project.Config.Chips) || len(supported) == 0 || slices.Contains(supported, chip)
+}
+
+// NeedsBuild reports whether untested sources hold anything that a build compiles.
+func NeedsBuild(untested result.Untested) bool {
+	return slices.ContainsFunc(untested.Paths, project.IsCpp)
+}
+
+func (p *Plan) spread() []Shard {
+	var roots []string
+	for _, untested := range p.Untested {
+		if NeedsBuild(untested) {
+			roots = append(roots, untested.Root)
+		}
+	}
+	var shards []Shard
+	if slices.Contains(p.Policy.Devices, CPU) {
+		shards = split(Shard{Device: CPU, Roots: roots}, p.paths(func(*Operator) bool { return true }), 1)
+	}
+	if !slices.Contains(p.Policy.Devices, NPU) {
+		return shards
+	}
+	chips, runsOn := p.Policy.Chips, (*Operator).Supports
+	if len(chips) == 0 {
+		// No chip is required, so an operator runs once: on the first chip that it supports, else on any.
+		chips = []string{""}
+		runsOn = func(op *Operator, chip string) bool { return op.preferredChip() == chip }
+		for i := range p.Operators {
+			chips = append(chips, p.Operators[i].preferredChip())
+		}
+	}
+	for i, chip := range chips {
+		if slices.Index(chips, chip) < i {
+			continue
+		}
+		runner := p.Policy.Runners[chip]
+		first := Shard{Device: NPU, Chip: chip, Labels: runner.Labels}
+		if i == 0 || len(p.Policy.Chips) > 0 {
+			first.Roots = roots
+		}
+		shards = append(shards, split(first, p.paths(func(op *Operator) bool { return runsOn(op, chip) }), runner.Count)...)
+	}
+	return shards
+}
+
+func (o *Operator) preferredChip() string {
+	if o.Head == nil || len(o.Head.Settings().Chips) == 0 {
+		return ""
+	}
+	return o.Head.Settings().Chips[0]
+}
+
+func (p *Plan) paths(keep func(*Operator) bool) []string {
+	var paths []string
+	for i := range p.Operators {
+		if keep(&p.Operators[i]) {
+			paths = append(paths, p.Operators[i].Path)
+		}
+	}
+	return paths
+}
+
+// split deals the operators out in runs, since neighbours share a kernel root and so a build.
+func split(first Shard, paths []string, most int) []Shard {
+	if len(paths) == 0 && len(first.Roots) == 0 {
+		return nil
+	}
+	shards := make([]Shard, max(1, min(most, len(paths))))
+	for i := range shards {
+		shard := first
+		shard.ID = cmp.Or(first.Chip, first.Device)
+		if len(shards) > 1 {
+			shard.ID += fmt.Sprintf("-%dof%d", i+1, len(shards))
+		}
+		shard.Labels = append([]string{}, first.Labels...)
+		shard.Operators = append([]string{}, paths[i*len(paths)/len(shards):(i+1)*len(paths)/len(shards)]...)
+		if i > 0 {
+			shard.Roots = nil
+		}
+		shards[i] = shard
+	}
+	return shards
+}
+
+// Shard returns the shard with this ID.
+func (p *Plan) Shard(id string) (Shard, bool) {
+	i := slices.IndexFunc(p.Shards, func(shard Shard) bool { return shard.ID == id })
+	if i < 0 {
+		return Shard{}, false
+	}
+	return p.Shards[i], true
+}
