@@ -1,11 +1,151 @@
 package actioncli
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/cpu"
+	"github.com/ascend-opdev/opdev/internal/device/npu"
+	"github.com/ascend-opdev/opdev/internal/gate"
+	"github.com/ascend-opdev/opdev/internal/pipeline"
+	"github.com/ascend-opdev/opdev/internal/plan"
+	"github.com/ascend-opdev/opdev/reporters"
+	"github.com/ascend-opdev/opdev/result"
 )
 
-func runCommand(*cli.App) *cobra.Command {
-	return &cobra.Command{Use: "run", Short: "Check, build, test and profile operators, then gate"}
+type runFlags struct {
+	base, device, python, out, shard, repair string
+	operators, cases                         []string
+	seed                                     int64
+	seeded                                   bool
+	allowUnsupported, publish, writeReports  bool
+	retryPause                               time.Duration
+}
+
+func runCommand(app *cli.App) *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Check, build, test and profile operators, then gate",
+		Long: "run does the whole job on the work tree. With a base it takes the operators that the change touches; without one, all.\n" +
+			"It exits 0 on a pass, 1 on a failure, 2 on bad usage or configuration, and 3 when it could not check.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if len(f.cases) > 0 && len(f.operators) != 1 {
+				return cli.Usagef("--case needs one --op")
+			}
+			f.seeded, f.out = cmd.Flags().Changed("seed"), app.Abs(f.out)
+			ctx, stop := cli.Interruptible(cmd.Context())
+			defer stop()
+			return f.run(ctx, app)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.base, "base", "", "compare with the merge base of `REV` and HEAD (default: the CI job's base)")
+	flags.StringArrayVar(&f.operators, "op", nil, "take only the operator with this `NAME` or path; may be repeated")
+	cli.Choice(cmd, &f.device, "device", "where the operators run; it never falls back", plan.NPU, plan.CPU)
+	flags.StringVar(&f.python, "python", "", "the interpreter that has PyTorch (default: $OPDEV_PYTHON, else the environment's)")
+	flags.StringVar(&f.out, "out", "opdev-out", "the folder for result.json, report.md and the logs")
+	flags.StringVar(&f.shard, "shard", "", "run only the shard with this `ID` of opdev-action plan")
+	flags.StringArrayVar(&f.cases, "case", nil, "run only the precision case with this `ID`; may be repeated")
+	flags.Int64Var(&f.seed, "seed", 0, "the seed of the inputs (default: from the head commit); a gate accepts no other")
+	flags.BoolVar(&f.allowUnsupported, "allow-unsupported", false, "let through what the CPU device cannot run")
+	flags.BoolVar(&f.publish, "publish", true, "in a CI job, post the comment and the status")
+	flags.BoolVar(&f.writeReports, "write-reports", false, "write the workflow's report files into each operator's folder")
+	flags.StringVar(&f.repair, "repair", "", "on a failure, give the diagnosis to this shell `COMMAND` and try again, at most 3 times")
+	flags.DurationVar(&f.retryPause, "retry-pause", 20*time.Second, "the wait before another attempt when the runner is at fault")
+	cmd.MarkFlagsMutuallyExclusive("shard", "op")
+	cmd.MarkFlagsMutuallyExclusive("case", "write-reports")
+	return cmd
+}
+
+func (f *runFlags) run(ctx context.Context, app *cli.App) error {
+	release, err := claimOutput(f.out)
+	if err != nil {
+		return err
+	}
+	defer release()
+	for repairs := 0; ; repairs++ {
+		s, err := openChange(ctx, app, f.base, f.operators...)
+		if err != nil {
+			return err
+		}
+		defer s.repo.Close()
+		res, err := f.attempt(ctx, app, s)
+		if err != nil {
+			return err
+		}
+		if f.repair == "" || res.Verdict != result.VerdictFail || repairs == maxRepairs || !repair(ctx, app, f.repair, s.repo.Dir, res) {
+			if repairs > 0 {
+				res.Partial = true
+				res.Notices = append(res.Notices, result.Notice{Message: "--repair has edited the work tree, so this result is not that of the commit"})
+			}
+			return f.finish(ctx, app, s, res)
+		}
+	}
+}
+
+func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*result.Result, error) {
+	work, err := os.MkdirTemp("", "opdev-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(work)
+
+	job := pipeline.Job{
+		Terms:  gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported},
+		Change: s.change, Dir: s.repo.Dir, Cases: f.cases, RetryPause: f.retryPause,
+		Device: f.device, Open: npu.Open, Gating: s.job != nil && f.publish,
+		Options:    device.Options{Python: f.python, Env: app.Env, OutDir: f.out, WorkDir: work, Progress: app.Say},
+		ExportBase: func(dir string) error { return s.repo.Export(s.plan.Base, dir) },
+	}
+	if f.device == plan.CPU {
+		job.Open = cpu.Open
+	}
+	if f.shard != "" {
+		shard, ok := s.plan.Shard(f.shard)
+		if !ok || shard.Device != f.device {
+			return nil, cli.Usagef("the plan has no %s shard %q; opdev-action plan lists them, and needs the same base", f.device, f.shard)
+		}
+		job.Shard, job.Options.Chip = &shard, shard.Chip
+	}
+	if f.seeded {
+		s.plan.Seed = f.seed
+	}
+	res := pipeline.Run(ctx, job)
+	res.Environment.Opdev, res.Partial = cli.Version(), res.Partial || f.seeded
+	return res, nil
+}
+
+func (f *runFlags) finish(ctx context.Context, app *cli.App, s *session, res *result.Result) error {
+	err := reporters.Text(app.Stdout, res, app.Colour(app.Stdout))
+	if err = errors.Join(err, writeOutputs(f.out, res)); err != nil {
+		return fmt.Errorf("the verdict is %s, but it could not be written: %w", res.Verdict, err)
+	}
+	app.Say("The result is in %s.", f.out)
+	// A status speaks for the whole commit, which a run of chosen operators or cases does not.
+	if f.publish && !res.Partial && len(f.operators) == 0 && ctx.Err() == nil {
+		publish(ctx, app, s.job, res, f.out)
+	} else {
+		summarise(app, s.job, res, f.out)
+	}
+	return exitBy(res.Verdict)
+}
+
+// exitBy turns a verdict into the program's end.
+func exitBy(verdict result.Verdict) error {
+	switch verdict {
+	case result.VerdictPass:
+		return nil
+	case result.VerdictFail:
+		return cli.Exit(cli.ExitFail)
+	}
+	return cli.Exit(cli.ExitCouldNotCheck)
 }

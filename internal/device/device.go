@@ -36,6 +36,8 @@ type Target struct {
 type Built struct {
 	Target
 	Runtime worker.Runtime
+	// Host is optional: a process that the device keeps, which imported PyTorch while the build ran.
+	Host *worker.Host
 	// Failing holds the IDs of the cases that did not pass on precision, which Profile leaves out.
 	Failing []string
 }

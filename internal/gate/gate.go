@@ -82,7 +82,8 @@ func (d *decision) operator(op *result.Operator, terms Terms) {
 			continue
 		}
 		// An operator without tests is a matter for the checks, and an affected one owes only the cases that it has.
-		mayBeUnverified := stage.Name == "tests" || op.Change == result.ChangeAffected || op.Legacy && terms.Plan.Policy.Legacy == "allow"
+		mayBeUnverified := stage.Name == "tests" || op.Change == result.ChangeAffected || op.Legacy && terms.Plan.Policy.Legacy == "allow" ||
+			stage.Name == "precision" && allAlreadyFailing(op.Precision.Cases)
 		if !d.stage(op.Name, stage.Name, *stage.Stage, mayBeUnverified, terms) {
 			stopped = true
 		}
@@ -90,6 +91,10 @@ func (d *decision) operator(op *result.Operator, terms Terms) {
 	if op.Checks.Status == result.Pass && slices.ContainsFunc(op.Phases, skippedUnmeasured) {
 		d.unchecked++
 	}
+}
+
+func allAlreadyFailing(cases []result.Case) bool {
+	return len(cases) > 0 && !slices.ContainsFunc(cases, func(c result.Case) bool { return !c.AlreadyFailing })
 }
 
 func skippedUnmeasured(phase result.Phase) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/change"
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/precision"
 	"github.com/ascend-opdev/opdev/internal/suppress"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -31,6 +32,7 @@ func notices(c *change.Change, operators []Operator) []result.Notice {
 		if op.Head == nil || op.Before == nil {
 			continue
 		}
+		all = append(all, precision.Notices(op.Before, op.Head)...)
 		for _, test := range op.Before.Tests() {
 			if c.Has(test) {
 				all = append(all, result.Notice{Path: test, Operator: op.Name, Message: "the operator's own tests change"})
