@@ -30,6 +30,8 @@ type Connect func(*testing.T, *Forge) Post
 func (connect Connect) Try(t *testing.T, name string, test func(Trial)) {
 	t.Run(name, func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
+			// go-github leaves the body of a refusal open, and so its timer running.
+			defer time.Sleep(time.Hour)
 			forge := &Forge{}
 			test(Trial{t, forge, connect(t, forge)})
 		})
