@@ -6,8 +6,10 @@ type Precision struct {
 	Total  int `json:"total"`
 	Passed int `json:"passed"`
 	// Mode is "default" or "strict".
-	Mode  string `json:"mode,omitempty"`
-	Cases []Case `json:"cases,omitempty"`
+	Mode string `json:"mode,omitempty"`
+	// Partial marks a run of cases that the user chose. It says nothing of the others.
+	Partial bool   `json:"partial,omitempty"`
+	Cases   []Case `json:"cases,omitempty"`
 }
 
 // Case is one entry of the test-case document in one dtype.
@@ -18,7 +20,9 @@ type Case struct {
 	Description string  `json:"description"`
 	Shape       []int64 `json:"shape"`
 	DType       string  `json:"dtype"`
-	Status      Status  `json:"status"`
+	// Boundary marks an entry of BOUNDARY_VALUES.
+	Boundary bool   `json:"boundary,omitempty"`
+	Status   Status `json:"status"`
 	// Reason says where a case that did not pass went wrong.
 	Reason    string     `json:"reason,omitempty"`
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`

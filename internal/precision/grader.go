@@ -124,9 +124,7 @@ type caller func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor,
 
 // grade runs one case. Nothing of it but the outcome is kept.
 func (g *Grader) grade(ctx context.Context, c worker.Case, seed int64, call caller) outcome {
-	out := g.attempt(ctx, c, seed, call)
-	out.ID, out.Category, out.Description, out.Shape, out.DType = c.ID, c.Category, c.Description, c.Shape, c.DType
-	return out
+	return g.attempt(ctx, c, seed, call).of(c)
 }
 
 func (g *Grader) attempt(ctx context.Context, c worker.Case, seed int64, call caller) outcome {

@@ -49,6 +49,12 @@ type outcome struct {
 	loosened []string
 }
 
+// of labels an outcome with its case.
+func (out outcome) of(c worker.Case) outcome {
+	out.ID, out.Category, out.Description, out.Shape, out.DType, out.Boundary = c.ID, c.Category, c.Description, c.Shape, c.DType, c.Boundary
+	return out
+}
+
 // judge compares the outputs of a case.
 func judge(t trial, policy config.Precision) outcome {
 	out := outcome{Case: result.Case{Status: result.Fail}, kind: wrongForm}

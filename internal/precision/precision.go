@@ -37,7 +37,7 @@ type Job struct {
 // Run runs the job. Whatever goes wrong is in the result, which is then no pass.
 func Run(ctx context.Context, job Job) result.Precision {
 	op := job.Head.Operator
-	precision := result.Precision{Mode: op.Settings().Precision.Mode}
+	precision := result.Precision{Mode: op.Settings().Precision.Mode, Partial: len(job.Only) > 0}
 	if op.Cases() == nil {
 		precision.Stage = unreadable(job.Head)
 		return precision
@@ -70,7 +70,7 @@ func Run(ctx context.Context, job Job) result.Precision {
 		markAlreadyFailing(ctx, job, g, outcomes)
 	}
 
-	all := summary{outcomes: outcomes, listing: g.Listing, stopped: stopped, bypassed: !run.tested.Reached, document: op.CasesPath(), partial: len(job.Only) > 0}
+	all := summary{outcomes: outcomes, listing: g.Listing, stopped: stopped, bypassed: !run.tested.Reached, document: op.CasesPath(), partial: precision.Partial}
 	all.mayBeFew = job.AllowFew || all.partial
 	precision.Stage = all.stage()
 	for _, out := range all.counted() {
@@ -124,10 +124,7 @@ func (r *runner) all(ctx context.Context, cases []worker.Case, progress func(str
 	pace := newPace(progress, r.setup.Spec.Name, len(cases))
 	for _, c := range cases {
 		if stopped != nil {
-			outcomes = append(outcomes, outcome{Case: result.Case{
-				ID: c.ID, Category: c.Category, Description: c.Description, Shape: c.Shape, DType: c.DType,
-				Status: result.Error, Reason: "not run",
-			}})
+			outcomes = append(outcomes, outcome{Case: result.Case{Status: result.Error, Reason: "not run"}}.of(c))
 			continue
 		}
 		out := r.one(ctx, c)
