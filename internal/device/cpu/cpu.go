@@ -14,10 +14,12 @@ import (
 	"sync/atomic"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/cache"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/worker"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -34,6 +36,10 @@ type cpu struct {
 	// jobs holds a token for each running compiler.
 	jobs     chan struct{}
 	compiled atomic.Bool
+	// host imports PyTorch while the operator is being built.
+	host *worker.Host
+	// emulated holds the SoC of the latest build.
+	emulated atomic.Value
 }
 
 // Open finds a Python that has PyTorch.
@@ -61,35 +67,37 @@ func Open(ctx context.Context, options device.Options) (device.Device, error) {
 	if d.python, err = d.findPython(ctx, options.Python, proc.Getenv(d.env, "OPDEV_PYTHON")); err != nil {
 		return nil, err
 	}
+	if d.host, err = worker.StartHost(ctx, options.WorkDir, worker.Runtime{Python: d.python.path, Env: d.env}); err != nil {
+		return nil, err
+	}
 	return d, nil
 }
 
 func (d *cpu) Environment() result.Environment {
-	environment := result.Environment{Torch: d.python.Torch, Triton: d.python.Triton}
-	if c, err := chip.Lookup(d.options.Chip); err == nil {
-		environment.Chip = c.SoC
-	}
-	return environment
+	soc, _ := d.emulated.Load().(string)
+	return result.Environment{Chip: soc, Torch: d.python.Torch, Triton: d.python.Triton}
 }
 
 // chipFor returns the chip that was asked for, else the configured one.
-func (d *cpu) chipFor(configured chip.Chip) chip.Chip {
-	if c, err := chip.Lookup(d.options.Chip); err == nil {
-		return c
+func (d *cpu) chipFor(settings *config.Settings) chip.Chip {
+	c, err := chip.Lookup(d.options.Chip)
+	if err != nil {
+		c = settings.Chip()
 	}
-	return configured
+	d.emulated.Store(c.SoC)
+	return c
 }
 
 func (d *cpu) Build(ctx context.Context, target device.Target) (device.Built, result.Stage) {
 	op := target.Operator
-	built := device.Built{Target: target}
+	built, c := device.Built{Target: target, Host: d.host}, d.chipFor(op.Settings())
 	if op.Workflow() == project.Triton {
 		return built, stageOf(notEmulated("Triton", project.Place{Path: op.Module}))
 	}
 	if err := checkEmulated(op); err != nil {
 		return built, stageOf(err)
 	}
-	b, err := d.newBuild(ctx, target.Dir, op.Root(), op, d.chipFor(op.Settings().Chip()))
+	b, err := d.newBuild(ctx, target.Dir, op.Root(), op, c)
 	if err == nil {
 		built.Runtime, err = b.operator(ctx)
 	}
@@ -101,7 +109,7 @@ func (d *cpu) BuildRoot(ctx context.Context, dir string, root *project.Root, sou
 	if len(units) == 0 {
 		return notApplicable("the CPU device has nothing to compile for these files; only the NPU build uses them")
 	}
-	b, err := d.newBuild(ctx, dir, root, nil, d.chipFor(root.Project.Config.For("", root.Dir).Chip()))
+	b, err := d.newBuild(ctx, dir, root, nil, d.chipFor(root.Project.Config.For("", root.Dir)))
 	if err == nil {
 		err = b.compile(ctx, units)
 	}
@@ -116,10 +124,8 @@ func (*cpu) Profile(context.Context, device.Built, *device.Built, int64) result.
 	return result.Performance{Stage: notApplicable("speed was not measured: it needs an NPU")}
 }
 
-// Invalidate has nothing to forget, since products are found by the content of their sources.
-func (*cpu) Invalidate() {}
-
 func (d *cpu) Close() error {
+	d.host.Close()
 	if !d.compiled.Load() {
 		return nil
 	}

@@ -168,7 +168,7 @@ const vendorFolders = `acl aclnn aclnnop opdev torch_npu op_plugin third_party r
 
 func isVendorName(name string) bool {
 	return !strings.HasPrefix(name, launcherPrefix) && hasAnyPrefix(name, "acl", "ACL_", "c10_npu", "at_npu", "torch_npu", "op_api", "op_plugin",
-		"ge::", "gert", "fe::", "optiling", "matmul_tiling", "AscendC", "TCubeTiling", "NpuArch", "Hccl", "rtGet", "NPU_CHECK", "OPS_ERROR", "omp_", "Py")
+		"ge::", "gert", "fe::", "optiling", "matmul_tiling", "AscendC", "TCubeTiling", "NpuArch", "Hccl", "rtGet", "NPU_CHECK", "OPS_ERROR", "PyObject", "PyMODINIT")
 }
 
 // lackingHostAPI returns the vendor's name that g++'s first error is about.
@@ -199,7 +199,9 @@ func (b *build) undefinedFailure(missing, built []string) error {
 		return place
 	}
 	for _, symbol := range missing {
-		if name := demangle.Filter(symbol, demangle.NoParams); isVendorName(name) || hasAnyPrefix(name, "torch::", "pybind11::", "__asan", "opdev::") {
+		// A C function that a host declares for itself is one of the vendor's libraries'.
+		name := demangle.Filter(symbol, demangle.NoParams)
+		if name == symbol && !strings.HasPrefix(name, launcherPrefix) || isVendorName(name) || hasAnyPrefix(name, "torch::", "pybind11::", "opdev::") {
 			return notEmulated(name, placeOf(symbol))
 		}
 	}

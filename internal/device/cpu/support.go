@@ -32,7 +32,11 @@ func (b *build) gxx(ctx context.Context, dir string, args ...[]string) diagnose.
 		Args: append([]string{b.cxx.path}, slices.Concat(args...)...), Dir: dir, Limit: compileLimit,
 		Env: append(slices.Clone(b.env), "LC_ALL=C"),
 	}
-	return diagnose.Step{Command: command, Name: b.name + "-cpu-build", OutDir: b.options.OutDir, Tree: b.tree}.Run(ctx)
+	ending := diagnose.Step{Command: command, Name: b.name + "-cpu-build", OutDir: b.options.OutDir, Tree: b.tree}.Run(ctx)
+	if ending.Err == nil {
+		_ = os.Remove(filepath.Join(b.options.OutDir, ending.Diagnosis().Log)) // it would only hide the logs that matter
+	}
+	return ending
 }
 
 // product returns a file that the compiler makes, from the cache if it is there. The key need not cover the compiler.
