@@ -5,5 +5,30 @@ import "github.com/ascend-opdev/opdev/checks"
 
 // Rules lists the family's rules.
 func Rules() []*checks.Rule {
-	return []*checks.Rule{}
+	return []*checks.Rule{
+		missingTests,
+		skeletonLeft,
+
+		launchMismatch,
+		repeatedDecorator,
+		gridLimit,
+
+		unsupportedSyntax,
+		movedAPI,
+		unmaskedTile,
+		maskMissesAxis,
+		uncheckedBlockPointer,
+		maskedBlockPointer,
+		gridStrideStep,
+		narrowSum,
+		paddingInReduction,
+		widenedTooLate,
+		tileAndOr,
+		tileExceedsUB,
+
+		batchSizeConstexpr,
+		unalignedDotTile,
+		fixedCoreCount,
+		wrongCoreKind,
+	}
 }

@@ -1,6 +1,8 @@
 package project
 
 import (
+	"bytes"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,40 +15,77 @@ import (
 func (p *Project) IsTritonAscend(module string) bool {
 	return Cached(p, module+"/", "triton-ascend", func() bool {
 		globs := p.Config.TritonPaths
-		if len(globs) > 0 && !config.Matches(globs, module) || !p.mentions(module, "triton") {
-			return false
-		}
-		text, _ := p.Text(module)
 		switch {
-		case len(globs) > 0 || hasWord(module, ascendWords):
-			return true
-		case hasWord(module, gpuWords):
+		case len(globs) > 0 && !config.Matches(globs, module):
 			return false
-		case hasWord(text, ascendWords):
-			return true
+		case p.mentions(module, "triton"):
+			return len(globs) > 0 || p.isForAscend(module)
 		}
-		return !hasWord(text, gpuWords) && !p.hasGPUBackend()
+		// A module can launch another's kernel without a word of Triton.
+		return p.mentions(module, "](") && p.launches(module) && slices.ContainsFunc(p.Uses(module), func(used string) bool {
+			return p.mentions(used, "triton") && p.IsTritonAscend(used)
+		})
 	})
 }
 
-var (
-	ascendWords = []string{"ascend", "npu", "cann"}
-	gpuWords    = []string{"cuda", "cu", "nvidia", "rocm", "amd"}
-)
+// isForAscend goes by the module's path, then by what its code calls, then by the rest of the repository.
+func (p *Project) isForAscend(module string) bool {
+	ascend, gpu := hasWord(module, "ascend", "npu", "cann"), hasGPUWord(module)
+	if ascend != gpu {
+		return ascend
+	}
+	text, _ := p.Text(module)
+	holds := func(marks ...string) bool {
+		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+	}
+	ascend = holds("torch_npu", "torch.npu", ".npu(", `"npu`, `'npu`, "extra.cann", "extra import cann", "extra.ascend",
+		"vectorcore", "aicore", "care_padding", "multibuffer")
+	gpu = holds("torch.cuda", ".cuda(", ".is_cuda", `"cuda`, `'cuda`, "extra.cuda", "extra.hip")
+	switch {
+	case p.hasBackendFolders():
+		return false // what lies outside the Ascend folder serves other chips too, even where it knows of this one
+	case ascend || gpu:
+		return ascend
+	}
+	followsWorkflow := Stem(module) == path.Base(path.Dir(module)) && p.findFile(path.Dir(module), "design.md") != ""
+	return followsWorkflow || !p.hasGPUBackend()
+}
 
-func hasWord(text string, words []string) bool {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		// "cu" counts only as a file's extension; in code it is short for "cumulative".
-		if slices.Contains(words, strings.ToLower(word)) && (word != "cu" || strings.HasSuffix(text, ".cu")) {
+func hasWord(name string, words ...string) bool {
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if slices.ContainsFunc(words, func(wanted string) bool { return strings.EqualFold(word, wanted) }) {
 			return true
 		}
 	}
 	return false
 }
 
+func hasGPUWord(name string) bool { return hasWord(name, "cuda", "gpu", "nvidia", "rocm", "amd") }
+
 func (p *Project) hasGPUBackend() bool {
 	return Cached(p, "", "gpu backend", func() bool {
-		return slices.ContainsFunc(p.Files.Paths(), func(name string) bool { return hasWord(name, gpuWords) && !p.Ignored(name) })
+		return slices.ContainsFunc(p.Files.Paths(), func(name string) bool {
+			return (strings.HasSuffix(name, ".cu") || IsSource(name) && hasGPUWord(name)) && !IsTest(name) && !p.Ignored(name)
+		})
+	})
+}
+
+// hasBackendFolders reports whether the repository keeps Triton code for Ascend in a folder beside that of a GPU.
+func (p *Project) hasBackendFolders() bool {
+	return Cached(p, "", "backend folders", func() bool {
+		last := ""
+		return slices.ContainsFunc(p.Files.Paths(), func(name string) bool {
+			dir := path.Dir(name)
+			if !IsPython(name) || dir == last {
+				return false
+			}
+			if last = dir; !hasWord(path.Base(dir), "ascend", "npu") || path.Dir(dir) == "." || IsTest(name) || p.Ignored(name) {
+				return false
+			}
+			_, siblings := p.Files.Children(path.Dir(dir))
+			return slices.ContainsFunc(siblings, func(sibling string) bool { return hasGPUWord(path.Base(sibling)) }) &&
+				slices.ContainsFunc(p.Files.Under(dir), func(file string) bool { return IsPython(file) && p.mentions(file, "triton") })
+		})
 	})
 }
 
@@ -59,21 +98,25 @@ func (p *Project) mentions(name, word string) bool {
 		}
 		return false
 	}
-	return strings.Contains(strings.ReplaceAll(string(data), "\x00", ""), word) // UTF-16 has a zero beside each letter
+	if bytes.IndexByte(data, 0) >= 0 { // UTF-16 has a zero beside each letter
+		data = bytes.ReplaceAll(data, []byte{0}, nil)
+	}
+	return bytes.Contains(data, []byte(word))
 }
 
 // isTritonOperator reports whether a module launches a Triton-Ascend kernel.
 func (p *Project) isTritonOperator(module string) bool {
 	return Cached(p, module+"/", "launches", func() bool {
-		if IsTest(module) || !p.IsTritonAscend(module) {
-			return false
-		}
-		if text, _ := p.Text(module); !strings.Contains(text, "](") {
-			return false
-		}
-		file := p.Syntax(module)
-		return file != nil && launchesKernel(file)
+		return !IsTest(module) && p.IsTritonAscend(module) && p.launches(module)
 	})
+}
+
+func (p *Project) launches(module string) bool {
+	if text, _ := p.Text(module); !strings.Contains(text, "](") {
+		return false
+	}
+	file := p.Syntax(module)
+	return file != nil && launchesKernel(file)
 }
 
 func launchesKernel(file *syntax.File) bool {
@@ -84,11 +127,20 @@ func launchesKernel(file *syntax.File) bool {
 		}
 	}
 	for call := range file.Root.All("call") {
-		launch := call.Field("function")
-		if name := launch.Field("value").Text(); launch.Is("subscript") &&
-			(kernels[name] || strings.Contains(launch.Field("subscript").Text(), "grid") || strings.HasSuffix(name, "kernel")) {
+		if callee := call.Field("function"); callee.Is("subscript") && kernels[callee.Field("value").Text()] || LooksLikeLaunch(call) {
 			return true
 		}
 	}
 	return false
+}
+
+// LooksLikeLaunch tells the Python call kernel[grid](...) from table[key](...) by its words alone.
+func LooksLikeLaunch(call *syntax.Node) bool {
+	callee := call.Field("function")
+	if !callee.Is("subscript") {
+		return false
+	}
+	name, grid := strings.ToLower(callee.Field("value").Text()), callee.Field("subscript")
+	return strings.Contains(strings.ToLower(grid.Text()), "grid") || grid.Is("lambda") || strings.HasSuffix(name, "kernel") ||
+		grid.Is("tuple") && (len(grid.Operands()) == 1 || hasWord(name, "kernel"))
 }

@@ -1,0 +1,24 @@
+package triton
+
+import (
+	"slices"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/kernel/marks"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+var skeletonLeft = &checks.Rule{
+	ID:       "triton/skeleton-left",
+	Severity: checks.Error,
+	Phase:    "code",
+	Summary:  "Part of an operator is still a skeleton",
+	Why:      "A `" + markdown.Gap + "` mark in the module or its tests means that the code is unfinished, although it may well run.",
+	Bad:      codedOperator + "  # " + markdown.Gap + ": copy a whole tile\n",
+	Good:     codedOperator + "\n",
+	Check: whenCoded(func(pass *inspect.Pass, op *project.Operator) {
+		marks.Report(pass, slices.Concat(op.Sources(), op.Tests()))
+	}),
+}

@@ -1,0 +1,33 @@
+package triton
+
+import (
+	"fmt"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
+)
+
+var tileAndOr = &checks.Rule{
+	ID:       "triton/tile-and-or",
+	Severity: checks.Warning,
+	Summary:  "Tiles are joined with and/or",
+	Why: "Python's `and` and `or` are deprecated for tiles, and the compiler warns of each use. Triton's interpreter evaluates them as Python does, " +
+		"and drops one side, so a kernel that relies on them cannot be debugged there.",
+	Bad:   maxKernel + "    tl.store(out + i, 0, mask=i > 0 and i < n)\n",
+	Good:  maxKernel + "    tl.store(out + i, 0, mask=(i > 0) & (i < n))\n",
+	Check: eachKernel(checkAndOr),
+}
+
+func checkAndOr(s subject, kernel *front.Kernel) {
+	lines := once[int]{}
+	for _, site := range kernel.Sites {
+		if v := site.Value; site.Node.Is("boolean_operator") && v.Form == front.Tile && lines.first(site.Node.Line) {
+			s.report(site.Node, inspect.Issue{
+				Key:     kernel.Name + " " + v.Name,
+				Message: fmt.Sprintf("%q is applied to a tile, which is deprecated", v.Name),
+				Help:    fmt.Sprintf("use %s, with parentheses around each comparison", map[string]string{"and": "&", "or": "|"}[v.Name]),
+			})
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package triton
+
+import (
+	"slices"
+
+	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
+)
+
+// hasTail reports whether the code shows that an index steps through a length that need not be a multiple of its tile.
+// Where the module has no launch to go by, a size that is called a block is evidence enough.
+func hasTail(kernel *front.Kernel, index front.Index) bool {
+	return slices.ContainsFunc(index.Movers, func(mover *front.Value) bool {
+		if loop := mover.Loop; loop != nil {
+			if loop.Stop == nil {
+				return false
+			}
+			if loop.Step.Sum().Equal(index.Size.Sum()) {
+				return !loop.Stop.Sum().Minus(loop.Start.Sum()).MultipleOf(index.Size.Sum()) && !dividesEvenly(kernel, loop.Stop, index.Size)
+			}
+			if mover.Is(front.Drift) && loop.Stop.Calls("min", "minimum") {
+				return false // the cap may be the very size of what the pointer walks through
+			}
+			return countsTiles(loop.Stop, index.Size) || slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool {
+				return l.Passed(loop.Stop) != nil && launchCountsTiles(l, l.Passed(loop.Stop), index.Size)
+			})
+		}
+		if mover.From&front.FromProgram == 0 {
+			return false
+		}
+		if len(kernel.Launches) == 0 {
+			return named(index.Size, "block", "tile", "blk")
+		}
+		return slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool {
+			return slices.ContainsFunc(l.Grid, func(axis *front.Value) bool { return launchCountsTiles(l, axis, index.Size) })
+		})
+	})
+}
+
+// countsTiles reports whether a count comes from dividing by the size and rounding up.
+func countsTiles(count, size *front.Value) bool {
+	return count.Find(func(v *front.Value) bool {
+		divisor, up := v.Divisor()
+		return up && divisor.Sum().Equal(size.Sum())
+	}) != nil
+}
+
+// launchCountsTiles is countsTiles for a count of the host and a size of the kernel.
+func launchCountsTiles(launch *front.Launch, count, size *front.Value) bool {
+	return count.Find(func(v *front.Value) bool {
+		divisor, up := v.Divisor()
+		return up && (divisor == size || divisor == launch.Passed(size) || divisor.Is(front.Tuned, size.Name))
+	}) != nil
+}
+
+// dividesEvenly reports whether every launch makes a length of the kernel a multiple of the size.
+func dividesEvenly(kernel *front.Kernel, length, size *front.Value) bool {
+	return len(kernel.Launches) > 0 && !slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool {
+		n, knownLength := l.Constant(length)
+		tile, knownSize := l.Constant(size)
+		if knownLength && knownSize {
+			return tile == 0 || n%tile != 0
+		}
+		return l.Passed(length) == nil || l.Passed(size) == nil || !l.Passed(length).Sum().MultipleOf(l.Passed(size).Sum())
+	})
+}
+
+// isExcused reports whether a branch, an assertion or the host has seen to it that the index's tile is whole.
+func isExcused(kernel *front.Kernel, access *front.Access, index front.Index) bool {
+	for guard := access.Guard; guard != nil; guard = guard.Outer {
+		if picksWholeTiles(guard.Condition, index) || guard.Condition.From == 0 && hasMaskedTwin(kernel, access, guard, index.Axis) {
+			return true
+		}
+	}
+	if testsRemainder(kernel.Conditions, index.Size) || isPadded(kernel, index) {
+		return true
+	}
+	return len(kernel.Launches) > 0 && !slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool {
+		size := index.Size
+		if passed := l.Passed(size); passed != nil {
+			size = passed
+		}
+		return !testsRemainder(l.Host.Conditions, size)
+	})
+}
+
+// hasMaskedTwin reports whether the other branch of a guard makes the same access with a mask, so that the flag stands for having a tail.
+func hasMaskedTwin(kernel *front.Kernel, access *front.Access, guard *front.Guard, axis int) bool {
+	return slices.ContainsFunc(kernel.Accesses, func(twin *front.Access) bool {
+		at := twin.Guard
+		for at != nil && at != guard {
+			at = at.Outer
+		}
+		return at != nil && (twin.Node.Start < guard.Else) != (access.Node.Start < guard.Else) && twin.Verb == access.Verb &&
+			(twin.Checked || twin.Mask != nil && twin.Mask.Varies(axis)) && twin.Tensor() == access.Tensor()
+	})
+}
+
+// isPadded reports whether the kernel compares the start of the tile with a length that it calls padded.
+func isPadded(kernel *front.Kernel, index front.Index) bool {
+	return len(index.Start) > 0 && slices.ContainsFunc(kernel.Conditions, func(v *front.Value) bool {
+		return v.Is(front.Operation, "<", ">=") && v.Args[0].Sum().Equal(index.Start) && named(v.Args[1], "pad", "align")
+	})
+}
+
+func picksWholeTiles(condition *front.Value, index front.Index) bool {
+	return condition.Find(func(v *front.Value) bool {
+		if v.Is(front.Operation, "%") || named(v, "even", "div", "align", "full", "mask", "tail", "pad", "bound", "exact", "last", "one", "single") {
+			return true
+		}
+		if !v.Is(front.Operation, "<", "<=", ">", ">=", "==", "!=") || len(v.Args) != 2 {
+			return false
+		}
+		// start < n says that the tile has begun, and nothing of its end.
+		for _, side := range v.Args {
+			if len(index.Start) > 0 && side.Sum().Holds(index.Start) && !side.Sum().Holds(index.Size.Sum()) {
+				return false
+			}
+		}
+		return v.Has(index.Size) || slices.ContainsFunc(index.Movers, v.Has)
+	}) != nil
+}
+
+// testsRemainder reports whether one of the conditions is about a remainder by the size.
+func testsRemainder(conditions []*front.Value, size *front.Value) bool {
+	return slices.ContainsFunc(conditions, func(condition *front.Value) bool {
+		return condition.Find(func(v *front.Value) bool {
+			if !v.Is(front.Operation, "%") {
+				return false
+			}
+			divisor := v.Args[1]
+			// A size that the tuner picks cannot be named by the host, which asserts on the largest instead.
+			return divisor.Sum().MultipleOf(size.Sum()) || size.Has(divisor) && !divisor.Is(front.Integer) ||
+				size.Is(front.Parameter) && divisor.Is(front.Integer) && divisor.Int >= 16
+		}) != nil
+	})
+}

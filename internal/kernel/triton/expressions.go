@@ -1,0 +1,262 @@
+package triton
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+func (r *reader) see(n *syntax.Node, v *Value) *Value {
+	if r.into != nil && r.inKernel {
+		r.into.Sites = append(r.into.Sites, &Site{Node: n, Value: v, Guard: r.guard, Loop: r.loop})
+	}
+	return v
+}
+
+func (r *reader) values(nodes []*syntax.Node) []*Value {
+	values := make([]*Value, len(nodes))
+	for i, n := range nodes {
+		values[i] = r.value(n)
+	}
+	return values
+}
+
+func (r *reader) value(n *syntax.Node) *Value {
+	if n == nil {
+		return r.unknown()
+	}
+	switch n.Kind {
+	case "identifier":
+		return r.name(n.Text())
+	case "integer":
+		if number, err := strconv.ParseInt(n.Text(), 0, 62); err == nil {
+			return r.integer(number)
+		}
+	case "float", "true", "false", "none":
+		return r.literal(Literal, n.Text())
+	case "string":
+		if content, ok := stringContent(n); ok {
+			return r.literal(Text, content)
+		}
+	case "parenthesized_expression":
+		if inner := operands(n); len(inner) == 1 {
+			return r.value(inner[0])
+		}
+	case "tuple", "list", "expression_list":
+		if items := operands(n); !slices.ContainsFunc(items, isSplat) {
+			return r.tuple(r.values(items))
+		}
+	case "assignment":
+		v := r.value(n.Field("right"))
+		if n.Field("right") != nil {
+			r.assign(n.Field("left"), v)
+		}
+		return v
+	case "named_expression":
+		v := r.value(n.Field("value"))
+		r.assign(n.Field("name"), v)
+		return v
+	case "augmented_assignment":
+		v := r.operation(strings.TrimSuffix(n.Field("operator").Text(), "="), r.value(n.Field("left")), r.value(n.Field("right")))
+		r.assign(n.Field("left"), v)
+		return v
+	case "binary_operator":
+		return r.operation(n.Field("operator").Text(), r.value(n.Field("left")), r.value(n.Field("right")))
+	case "boolean_operator":
+		return r.see(n, r.operation(n.Field("operator").Text(), r.value(n.Field("left")), r.value(n.Field("right"))))
+	case "comparison_operator":
+		return r.see(n, r.operation(n.Field("operators").Kind, r.values(operands(n))...))
+	case "unary_operator":
+		return r.operation(n.Field("operator").Text(), r.value(n.Field("argument")))
+	case "not_operator":
+		return r.operation("not", r.value(n.Field("argument")))
+	case "conditional_expression":
+		return r.conditional(operands(n))
+	case "attribute":
+		return r.attribute(r.value(n.Field("object")), n.Field("attribute").Text())
+	case "subscript":
+		return r.see(n, r.subscript(n))
+	case "slice":
+		if len(operands(n)) == 0 {
+			return r.literal(Literal, ":")
+		}
+		return r.fresh(Value{Kind: Literal, Name: "slice"})
+	case "lambda":
+		return r.fresh(Value{Kind: closure, function: &function{n, r.scope}})
+	case "call":
+		return r.readCall(n)
+	}
+	return r.unknown()
+}
+
+func isSplat(n *syntax.Node) bool {
+	return n.Is("list_splat", "dictionary_splat", "parenthesized_list_splat")
+}
+
+func (r *reader) name(name string) *Value {
+	v, imported := r.scope.lookup(name), r.names.imports[name]
+	// Code that must load without Triton sets the names to None when their import fails.
+	if imported != "" && (v == nil || v.Is(Literal, "None")) {
+		return r.global(imported)
+	}
+	if v == nil {
+		return r.global(name)
+	}
+	return v
+}
+
+func (r *reader) conditional(parts []*syntax.Node) *Value {
+	if len(parts) != 3 {
+		return r.unknown()
+	}
+	outer := r.guard
+	r.guard = &Guard{r.condition(parts[1]), outer, parts[1].End}
+	defer func() { r.guard = outer }()
+	return r.either(r.value(parts[0]), r.value(parts[2]))
+}
+
+func (r *reader) attribute(object *Value, name string) *Value {
+	switch {
+	case object.Is(Global):
+		return r.global(object.Name + "." + name)
+	case name == "shape" && object.Shape != nil && r.inKernel:
+		return r.tuple(object.Shape)
+	}
+	return r.intern(Value{Kind: Attribute, Name: name, Args: []*Value{object}}, func(v *Value) {
+		if name != "T" {
+			v.From = FromUnknown // a dtype or a shape is known when the kernel is compiled
+			return
+		}
+		v.Form, v.Type, v.Shape = object.Form, object.Type, slices.Clone(object.Shape)
+		slices.Reverse(v.Shape)
+	})
+}
+
+func (r *reader) subscript(n *syntax.Node) *Value {
+	object, indices := r.value(n.Field("value")), r.values(operands(n)[1:])
+	pattern := ""
+	for _, index := range indices {
+		switch {
+		case index.Is(Literal, "None"):
+			pattern += "1"
+		case index.Is(Literal, ":"):
+			pattern += ":"
+		default:
+			return r.element(object, indices)
+		}
+	}
+	return r.expand(object, pattern)
+}
+
+func (r *reader) element(object *Value, indices []*Value) *Value {
+	index, count := indices[0], int64(len(object.Args))
+	switch {
+	case object.Is(Tuple) && index.Is(Integer) && index.Int >= -count && index.Int < count:
+		return object.Args[(index.Int+count)%count]
+	case object.Is(tuning) && index.Is(Text):
+		return r.literal(Tuned, index.Name)
+	}
+	return r.intern(Value{Kind: Element, Args: append([]*Value{object}, indices...), Form: Unsure}, nil)
+}
+
+func (r *reader) readCall(n *syntax.Node) *Value {
+	callee := n.Field("function")
+	if callee.Is("subscript") && !r.inKernel {
+		r.readLaunch(n)
+		return r.unknown()
+	}
+	var target *Value
+	var args []*Value
+	name := ""
+	if !callee.Is("attribute") {
+		target = r.value(callee)
+	} else if object, member := r.value(callee.Field("object")), callee.Field("attribute").Text(); object.Is(Global) {
+		target = r.attribute(object, member)
+	} else {
+		name, args = "."+member, []*Value{object}
+		r.forgetList(callee.Field("object"))
+	}
+	if target.Is(Global) {
+		name = target.Name
+	} else if target != nil {
+		name = "local." + lastName(callee.Text())
+	}
+
+	var keywords []Keyword
+	starred := !n.Field("arguments").Is("argument_list")
+	for _, arg := range operands(n.Field("arguments")) {
+		if arg.Is("keyword_argument") {
+			keywords = append(keywords, Keyword{arg.Field("name").Text(), r.value(arg.Field("value"))})
+		} else {
+			starred, args = starred || isSplat(arg), append(args, r.value(arg))
+		}
+	}
+	if starred {
+		return r.unknown()
+	}
+	if r.inKernel && target != nil && len(keywords) == 0 {
+		if helper := r.jitted(target); helper != nil {
+			var closed *scope
+			if target.function != nil {
+				closed = target.function.scope
+			}
+			if result := r.result(&function{helper.Node, closed}, helper.home, args); result != nil {
+				return result
+			}
+		}
+	}
+	v := r.call(name, args, keywords)
+	if v.Builtin("static_assert", "device_assert", "assume") && r.into != nil {
+		r.into.Conditions = append(r.into.Conditions, args...)
+	}
+	return r.see(n, v)
+}
+
+// jitted returns the jitted function that a value names, or nil.
+func (r *reader) jitted(v *Value) *Signature {
+	if v.Is(closure) {
+		return r.module.outline.kernels[v.function.node]
+	} else if !v.Is(Global) {
+		return nil
+	}
+	key := r.names.path + " " + v.Name
+	found, ok := r.resolved[key]
+	if !ok {
+		found = resolve(r.project, r.names, v.Name, 0)
+		r.resolved[key] = found
+	}
+	return found
+}
+
+// maxInlined bounds the size of a function that is read again for each call.
+const maxInlined = 1000
+
+// result returns what a short function without branches gives for these arguments, or nil.
+func (r *reader) result(f *function, home *outline, args []*Value) *Value {
+	params, starred := parameters(f.node)
+	body := f.node.Field("body")
+	if r.depth > 0 || starred || len(params) != len(args) || f.node.Broken || body == nil || body.End-body.Start > maxInlined {
+		return nil
+	}
+	outer := r.frame
+	defer func() { r.frame = outer }()
+	r.frame = frame{names: home, scope: f.scope.child(), inKernel: r.inKernel, depth: r.depth + 1}
+	for i, param := range params {
+		r.scope.values[param.Name] = args[i]
+	}
+	if f.node.Is("lambda") {
+		return r.value(body)
+	}
+	for _, statement := range operands(body) {
+		parts := operands(statement)
+		if !statement.Is("return_statement", "expression_statement") || len(parts) != 1 {
+			break
+		}
+		if v := r.value(parts[0]); statement.Is("return_statement") {
+			return v
+		}
+	}
+	return nil
+}
