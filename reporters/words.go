@@ -57,7 +57,7 @@ func (l language) trend(trend result.Trend) string {
 }
 
 // Headline returns the verdict in one line, in the result's language, with the devices that it rests on
-// and the number of stages that went unchecked. It is the first line of every report.
+// and how many stages and sources went unchecked. It is the first line of every report.
 func Headline(res *result.Result) string {
 	l := language(res.Language)
 	phrase := l.pick("opdev could not finish checking on %s", "opdev 在 %s 上未能完成检查")
@@ -74,6 +74,15 @@ func Headline(res *result.Result) string {
 	line := fmt.Sprintf(phrase, strings.ReplaceAll(strings.ToUpper(res.Device), "+", l.pick(" and ", " 和 ")))
 	if res.Unchecked > 0 {
 		line += fmt.Sprintf(l.pick(", with %s unchecked", "，有 %s未经检查"), l.count(res.Unchecked, "stage", "个阶段"))
+	}
+	untested := map[string]bool{}
+	for _, group := range res.Untested {
+		for _, path := range group.Paths {
+			untested[path] = true
+		}
+	}
+	if len(untested) > 0 {
+		line += fmt.Sprintf(l.pick("; %s not tested", "；%s未经测试"), l.count(len(untested), "changed source", "个改动的源文件"))
 	}
 	return line
 }

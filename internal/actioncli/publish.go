@@ -19,20 +19,34 @@ import (
 )
 
 // publish shows a result in the CI job, comments on the request, and sets a status for each device.
+// A device that has a result of its own among those apart gets that one's status.
 // Trouble is a warning: the verdict is already decided.
-func publish(ctx context.Context, app *cli.App, job *ci.Job, res *result.Result, outDir string) {
+func publish(ctx context.Context, app *cli.App, job *ci.Job, res *result.Result, outDir string, apart ...*result.Result) {
 	// The summary comes first, since it is all that a fork's run can write.
 	summarise(app, job, res, outDir)
 	// A shard is only a part: its status would open the gate for the whole.
 	if job == nil || job.Upstream != nil || res.Shard != "" {
 		return
 	}
-	p := publisher{app, job}
-	if job.Forge == ci.GitLab {
-		p.toGitLab(ctx, res)
-	} else {
-		p.toGitHub(ctx, res)
+	var statuses []status
+	for device := range strings.SplitSeq(res.Device, "+") {
+		shown := res
+		if i := slices.IndexFunc(apart, func(own *result.Result) bool { return own.Device == device }); i >= 0 {
+			shown = apart[i]
+		}
+		statuses = append(statuses, status{"opdev/" + device, reporters.Headline(shown), shown.Verdict})
 	}
+	if p := (publisher{app, job}); job.Forge == ci.GitLab {
+		p.toGitLab(ctx, res, statuses)
+	} else {
+		p.toGitHub(ctx, res, statuses)
+	}
+}
+
+// status is the commit status of one device.
+type status struct {
+	name, description string
+	verdict           result.Verdict
 }
 
 // summarise shows a result in the CI job itself, which takes no token.
@@ -100,22 +114,26 @@ func (p publisher) github() (*github.Client, error) {
 	return github.New(p.job.APIURL, p.job.Project, token)
 }
 
-func (p publisher) toGitHub(ctx context.Context, res *result.Result) {
+func (p publisher) toGitHub(ctx context.Context, res *result.Result, statuses []status) {
 	client, err := p.github()
 	if err != nil {
 		p.warn("the comment and status", err)
 		return
 	}
 	// A status on the test merge would overrule the head's, and vanish when the target moves.
-	for device := range strings.SplitSeq(res.Device, "+") {
-		p.warn("the status opdev/"+device, client.SetStatus(ctx, p.job.Source, "opdev/"+device, res.Verdict, reporters.Headline(res), p.job.URL))
+	for _, s := range statuses {
+		p.warn("the status "+s.name, client.SetStatus(ctx, p.job.Source, s.name, s.verdict, s.description, p.job.URL))
 	}
 	p.comment(ctx, client.Comment, p.job.Request, res, github.CommentLimit)
 }
 
-func (p publisher) toGitLab(ctx context.Context, res *result.Result) {
-	statuses := p.app.Getenv("OPDEV_GITLAB_STATUS") == "true"
-	if p.job.Request == 0 && !statuses {
+func (p publisher) toGitLab(ctx context.Context, res *result.Result, statuses []status) {
+	// The job's own exit is the gate, so statuses are on request. A fork's pipeline is not in
+	// the merge request's project, where a status would make a pipeline of its own.
+	if own := p.app.Getenv("CI_PROJECT_ID"); p.app.Getenv("OPDEV_GITLAB_STATUS") != "true" || own != "" && own != p.job.Project {
+		statuses = nil
+	}
+	if p.job.Request == 0 && len(statuses) == 0 {
 		return
 	}
 	token := strings.TrimSpace(p.app.Getenv("GITLAB_TOKEN"))
@@ -130,12 +148,8 @@ func (p publisher) toGitLab(ctx context.Context, res *result.Result) {
 		return
 	}
 	p.comment(ctx, client.Comment, p.job.Request, res, gitlab.CommentLimit)
-	// A fork's pipeline is not in the merge request's project, where a status would make a pipeline of its own.
-	if own := p.app.Getenv("CI_PROJECT_ID"); !statuses || own != "" && own != p.job.Project {
-		return
-	}
-	for device := range strings.SplitSeq(res.Device, "+") {
-		p.warn("the status opdev/"+device, client.SetStatus(ctx, p.job.Head, int(p.job.Run), "opdev/"+device, res.Verdict, reporters.Headline(res), p.job.URL))
+	for _, s := range statuses {
+		p.warn("the status "+s.name, client.SetStatus(ctx, p.job.Head, int(p.job.Run), s.name, s.verdict, s.description, p.job.URL))
 	}
 }
 
@@ -176,11 +190,15 @@ func (p publisher) render(res *result.Result, limit int) (string, error) {
 
 // warn reports what could not be published, if anything.
 func (p publisher) warn(what string, err error) {
-	if err == nil {
-		return
+	if err != nil {
+		p.say("could not publish "+what+", which leaves the verdict as it is", err)
 	}
+}
+
+// say prints a warning about the forge.
+func (p publisher) say(trouble string, cause error) {
 	// A server's answer may quote the request, and may be a whole page.
-	message := fmt.Sprintf("could not publish %s: %.600s. The verdict stands.", what, p.redact(err.Error()))
+	message := fmt.Sprintf("%s: %.600s", trouble, p.redact(cause.Error()))
 	warning := []checks.Finding{{Rule: "opdev", Severity: checks.Warning, Message: message}}
 	if p.job.Forge == ci.GitHub {
 		_ = reporters.Annotations(p.app.Stderr, warning) // there is nowhere else to say it

@@ -1,0 +1,96 @@
+package ci
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Work is the jobs that a change needs before its gate.
+type Work struct {
+	CPU bool
+	NPU []NPUJob
+}
+
+// NPUJob is one shard on one runner.
+type NPUJob struct {
+	Shard string `json:"shard"`
+	Chip  string `json:"chip"`
+	// Labels are the policy's. Without them the job asks for "ascend", and for its chip's name if it has one.
+	Labels []string `json:"labels"`
+}
+
+func (j NPUJob) labels(usual ...string) []string {
+	if len(j.Labels) > 0 {
+		return j.Labels
+	}
+	return slices.DeleteFunc(append(usual, "ascend", j.Chip), func(label string) bool { return label == "" })
+}
+
+// matrixLimit is the most jobs that GitHub makes from one matrix.
+const matrixLimit = 256
+
+// Matrix returns the NPU jobs as the value of a GitHub job's strategy.matrix.
+func (w Work) Matrix() (string, error) {
+	if len(w.NPU) > matrixLimit {
+		return "", fmt.Errorf("the plan has %d NPU jobs, and a matrix takes %d; lower the runners' count", len(w.NPU), matrixLimit)
+	}
+	include := make([]NPUJob, len(w.NPU))
+	for i, job := range w.NPU {
+		include[i] = NPUJob{job.Shard, job.Chip, job.labels("self-hosted")}
+	}
+	matrix, err := json.Marshal(map[string]any{"include": include})
+	return string(matrix), err
+}
+
+//go:embed pipeline.yml
+var pipelineStart string
+
+// gitlabJob is what the plan and the component's inputs add to a job of pipeline.yml.
+type gitlabJob struct {
+	Extends       string            `yaml:"extends"`
+	Image         string            `yaml:"image,omitempty"`
+	Tags          []string          `yaml:"tags,omitempty"`
+	Interruptible bool              `yaml:"interruptible"`
+	Variables     map[string]string `yaml:"variables"`
+	BeforeScript  []string          `yaml:"before_script,omitempty"`
+}
+
+// Pipeline returns a GitLab child pipeline with the jobs and the gate. The variables that it reads are the component's inputs.
+func (w Work) Pipeline(getenv func(string) string) ([]byte, error) {
+	var tags []string
+	if err := yaml.Unmarshal([]byte(getenv("OPDEV_TAGS")), &tags); err != nil {
+		return nil, fmt.Errorf("OPDEV_TAGS is not a list such as [linux, docker]: %w", err)
+	}
+	job := func(kind, image string, tags []string, setup string) gitlabJob {
+		return gitlabJob{
+			Extends: ".opdev-" + kind, Image: image, Tags: tags,
+			// Each push to a branch is judged against the one before, so a later one does not supersede it.
+			Interruptible: getenv("CI_MERGE_REQUEST_IID") != "",
+			Variables: map[string]string{
+				"OPDEV_PIPELINE_ID": getenv("CI_PIPELINE_ID"), "OPDEV_PIPELINE_SOURCE": getenv("CI_PIPELINE_SOURCE"),
+				"OPDEV_BEFORE_SHA": getenv("CI_COMMIT_BEFORE_SHA"),
+			},
+			BeforeScript: slices.DeleteFunc([]string{getenv("OPDEV_SETUP"), setup}, func(script string) bool { return strings.TrimSpace(script) == "" }),
+		}
+	}
+	jobs := map[string]gitlabJob{"opdev-gate": job("gate", getenv("OPDEV_IMAGE"), tags, "")}
+	if w.CPU {
+		jobs["opdev-cpu"] = job("cpu", getenv("OPDEV_IMAGE"), tags, getenv("OPDEV_CPU_SETUP"))
+	}
+	for _, npu := range w.NPU {
+		shard := job("npu", getenv("OPDEV_NPU_IMAGE"), npu.labels(), getenv("OPDEV_NPU_SETUP"))
+		shard.Variables["OPDEV_SHARD"] = npu.Shard
+		jobs["opdev-npu "+npu.Shard] = shard
+	}
+	out := bytes.NewBufferString(pipelineStart + "\n")
+	encoder := yaml.NewEncoder(out)
+	encoder.SetIndent(2)
+	err := encoder.Encode(jobs)
+	return out.Bytes(), err
+}

@@ -1,0 +1,65 @@
+// Package cifiles holds the CI files that a maintainer copies into an operator library.
+package cifiles
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+//go:embed github gitlab
+var files embed.FS
+
+// File is one of the CI files.
+type File struct {
+	// Path is where it belongs in a repository.
+	Path     string
+	embedded string
+}
+
+// The files. A library needs GitHub or GitLab; the other two are optional additions to GitHub.
+var (
+	GitHub          = File{".github/workflows/opdev.yml", "github/opdev.yml"}
+	GitHubScheduled = File{".github/workflows/opdev-scheduled.yml", "github/opdev-scheduled.yml"}
+	GitHubComment   = File{".github/workflows/opdev-comment.yml", "github/opdev-comment.yml"}
+	GitLab          = File{".gitlab-ci.yml", "gitlab/gitlab-ci.yml"}
+)
+
+// DefaultSource is where the embedded files take opdev from.
+const DefaultSource = defaultRepository + "@" + defaultBranch
+
+const (
+	defaultRepository = "ascend-opdev/opdev"
+	defaultBranch     = "main"
+)
+
+// Options fit a file to a library.
+type Options struct {
+	// Source is opdev's repository on the library's own forge, as OWNER/NAME or OWNER/NAME@REF.
+	Source string
+	// Branch is the library's default branch.
+	Branch string
+}
+
+// Render returns the file's content.
+func (f File) Render(options Options) ([]byte, error) {
+	repository, ref, _ := strings.Cut(cmp.Or(options.Source, DefaultSource), "@")
+	ref = cmp.Or(ref, defaultBranch)
+	if owner, name, _ := strings.Cut(repository, "/"); owner == "" || name == "" || strings.ContainsFunc(repository+ref, isSpecial) {
+		return nil, fmt.Errorf("%q is not OWNER/NAME@REF, such as %s", options.Source, DefaultSource)
+	}
+	content, err := files.ReadFile(f.embedded)
+	return []byte(strings.NewReplacer(
+		DefaultSource, repository+"@"+ref,
+		defaultRepository+"/opdev@"+defaultBranch, repository+"/opdev@"+ref,
+		defaultRepository+".git", repository+".git",
+		"ref: "+strconv.Quote(defaultBranch), "ref: "+strconv.Quote(ref),
+		"branches: ["+defaultBranch+"]", "branches: ["+strconv.Quote(cmp.Or(options.Branch, defaultBranch))+"]",
+	).Replace(string(content))), err
+}
+
+func isSpecial(r rune) bool {
+	return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-", r)
+}
