@@ -3,13 +3,19 @@ package result
 // Performance is what the profiler measured for an operator. A CPU run has no cases here.
 type Performance struct {
 	Stage
-	// Regressed marks a failure whose only reason is that the base revision was faster.
+	// Regressed marks a stage that only the comparison with the base revision keeps from passing.
 	Regressed bool `json:"regressed,omitempty"`
 	// Profiler is "msprof" or "torch_npu.profiler".
 	Profiler string `json:"profiler,omitempty"`
 	// Warmup and Active count the calls of each case that were dropped and kept.
-	Warmup      int      `json:"warmup,omitempty"`
-	Active      int      `json:"active,omitempty"`
+	Warmup int `json:"warmup,omitempty"`
+	Active int `json:"active,omitempty"`
+	// Sessions counts the profiler's runs.
+	Sessions int `json:"sessions,omitempty"`
+	// Speedup is the geometric mean over the cases that have a baseline.
+	Speedup float64 `json:"speedup,omitempty"`
+	// Trend compares the cases as a whole with the base revision.
+	Trend       Trend    `json:"trend,omitempty"`
 	Cases       []Timing `json:"cases,omitempty"`
 	Conclusions []string `json:"conclusions,omitempty"`
 }
@@ -21,7 +27,9 @@ type Timing struct {
 	DType string  `json:"dtype"`
 	// OperatorUS is the median time of a call: the sum of the kernels that it launches.
 	OperatorUS float64 `json:"operator_us"`
-	// BaselineUS is the same for the native operator, and Speedup is BaselineUS / OperatorUS.
+	// Kernels is how many kernels that is.
+	Kernels int `json:"kernels,omitempty"`
+	// BaselineUS is the time of the native operator, and Speedup is BaselineUS / OperatorUS.
 	BaselineUS float64 `json:"baseline_us,omitempty"`
 	Speedup    float64 `json:"speedup,omitempty"`
 	// BaseUS is the operator's time at the base revision.

@@ -3,6 +3,7 @@ package capture
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -168,24 +169,24 @@ func withTable(path string, read func(*table) error) error {
 	return nil
 }
 
-// Launches returns every launch of the captures in a folder, in the order in which they started.
-func Launches(dir string) ([]Launch, error) {
+// Launches returns every launch of the captures in a folder, in the order in which they started, and the files that it read.
+func Launches(dir string) ([]Launch, []string, error) {
 	files, err := find(dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var launches []Launch
 	for _, file := range files {
 		if err := withTable(file, func(t *table) error {
 			if t.kind != launchRows {
-				return fmt.Errorf("it has no row for each launch")
+				return errors.New("it has no row for each launch")
 			}
 			t.launches(func(l Launch) { launches = append(launches, l) })
 			return nil
 		}); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	slices.SortStableFunc(launches, func(a, b Launch) int { return cmp.Compare(a.StartNS, b.StartNS) })
-	return launches, nil
+	return launches, files, nil
 }

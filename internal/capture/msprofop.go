@@ -8,15 +8,16 @@ import (
 
 // readBasicInfo reads one measurement of msprof op, whose metrics are in other files of the same folder.
 func (s *summariser) readBasicInfo(t *table, file string) error {
-	pipes, bytes, err := coreMetrics(file)
+	m, err := readCoreMetrics(file)
 	if err != nil {
 		return err
 	}
 	current, rated := t.column("currentfreq"), t.column("ratedfreq")
 	t.launches(func(l Launch) {
-		l.Pipes = pipes
-		if k := s.addLaunch(t, l); bytes > 0 {
-			k.bytes, k.bytesUS = k.bytes+bytes, k.bytesUS+l.US
+		l.Pipes = m.pipes
+		// A file that lacks some blocks would give too low a bandwidth.
+		if k := s.addLaunch(t, l); m.bytes > 0 && m.blocks >= l.Blocks {
+			k.bytes, k.bytesUS = k.bytes+m.bytes, k.bytesUS+l.US
 		}
 		now, known := t.number(current)
 		if full, _ := t.number(rated); known && now < full {
@@ -26,8 +27,14 @@ func (s *summariser) readBasicInfo(t *table, file string) error {
 	return nil
 }
 
-// coreMetrics returns the pipes averaged over the cores, and the bytes that all cores moved to and from main memory.
-func coreMetrics(basic string) (pipes Pipes, bytes float64, err error) {
+// coreMetrics has the pipes averaged over the cores, and the bytes that so many blocks moved to and from main memory.
+type coreMetrics struct {
+	pipes  Pipes
+	bytes  float64
+	blocks int
+}
+
+func readCoreMetrics(basic string) (m coreMetrics, err error) {
 	if file := sibling(basic, "PipeUtilization"); file != "" {
 		err = withTable(file, func(t *table) error {
 			columns := t.pipeColumns()
@@ -40,7 +47,7 @@ func coreMetrics(basic string) (pipes Pipes, bytes float64, err error) {
 				}
 			}
 			for i, p := range columns {
-				pipes[p.pipe] = max(pipes[p.pipe], sums[i]/max(1, cores[i]))
+				m.pipes[p.pipe] = max(m.pipes[p.pipe], sums[i]/max(1, cores[i]))
 			}
 			return nil
 		})
@@ -50,12 +57,13 @@ func coreMetrics(basic string) (pipes Pipes, bytes float64, err error) {
 			for t.next() {
 				read, _ := t.number(t.column("readmainmemorydataskb"))
 				written, _ := t.number(t.column("writemainmemorydataskb"))
-				bytes += (read + written) * 1024
+				block, _ := t.number(t.column("blockid"))
+				m.bytes, m.blocks = m.bytes+(read+written)*1024, max(m.blocks, int(block)+1)
 			}
 			return nil
 		})
 	}
-	return pipes, bytes, err
+	return m, err
 }
 
 // sibling returns the file Name.csv or Name_<time>.csv beside another, or "".

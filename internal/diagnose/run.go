@@ -33,8 +33,9 @@ type Ending struct {
 	Err error
 	// Output is the log; of a very long one, both ends.
 	Output string
-	log    string
-	tree   string
+	// Log is its path from the output folder.
+	Log  string
+	tree string
 }
 
 // Run runs the step. Each attempt has a log of its own.
@@ -45,7 +46,7 @@ func (s Step) Run(ctx context.Context) Ending {
 	}
 	defer file.Close()
 	s.Stdout, s.Stderr = file, file
-	ending := Ending{Err: proc.Run(ctx, s.Command), log: "logs/" + filepath.Base(file.Name()), tree: s.Tree}
+	ending := Ending{Err: proc.Run(ctx, s.Command), Log: "logs/" + filepath.Base(file.Name()), tree: s.Tree}
 	ending.Output, err = readEnds(file)
 	ending.Err = errors.Join(ending.Err, err)
 	return ending
@@ -76,19 +77,19 @@ func readEnds(file *os.File) (string, error) {
 // Diagnosis explains a step that went wrong, whatever its exit code.
 func (e Ending) Diagnosis() *result.Diagnosis {
 	d := Log(e.Output, e.tree)
-	d.Log = e.log
+	d.Log = e.Log
 	_, exited := errors.AsType[*exec.ExitError](e.Err)
 	switch {
 	case errors.Is(e.Err, proc.ErrTimeout):
 		if d.Fault != runner {
 			lines := splitLines(e.Output)
 			*d = result.Diagnosis{
-				Message: e.Err.Error(), Fault: unknown, Log: e.log, Excerpt: excerpt(lines[max(0, len(lines)-excerptLines):]),
+				Message: e.Err.Error(), Fault: unknown, Log: e.Log, Excerpt: excerpt(lines[max(0, len(lines)-excerptLines):]),
 				Cause: "the process hangs or is very slow, and was ended", Remedy: "see where the log stops; if it only needs longer, raise its `timeout` in .opdev.yml",
 			}
 		}
 	case errors.Is(e.Err, context.Canceled):
-		*d = result.Diagnosis{Message: "interrupted", Fault: unknown, Log: e.log}
+		*d = result.Diagnosis{Message: "interrupted", Fault: unknown, Log: e.Log}
 	case e.Err != nil && !exited:
 		*d = result.Diagnosis{Message: e.Err.Error(), Fault: runner, Cause: "the process could not be started", Remedy: runDoctor}
 	case exited && d.Cause == "":

@@ -69,7 +69,12 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, re
 	if op.Module != "" {
 		addModule(&runtime, op)
 	}
-	return device.Built{Target: target, Runtime: runtime}, made.stage
+	if n.host == nil && op.HasRunnableCases() {
+		if n.host, err = worker.StartHost(ctx, n.options.WorkDir, runtime); err != nil {
+			return device.Built{}, diagnose.Runner("Python could not start", err)
+		}
+	}
+	return device.Built{Target: target, Runtime: runtime, Host: n.host}, made.stage
 }
 
 func (n *npu) BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) result.Stage {

@@ -4,7 +4,6 @@ package npu
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +11,9 @@ import (
 	"github.com/ascend-opdev/opdev/internal/cann"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/performance"
+	"github.com/ascend-opdev/opdev/internal/worker"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -22,7 +24,9 @@ type npu struct {
 	python  *cann.Python
 	chip    chip.Chip
 	pool    *cann.Pool
-	builds  map[buildKey]*build
+	// host has imported PyTorch for the references and the cases of all operators.
+	host   *worker.Host
+	builds map[buildKey]*build
 	// clones has the Catlass clone of each kernel root, from the first tree that had one.
 	clones map[string]string
 }
@@ -77,10 +81,17 @@ func (n *npu) Environment() result.Environment {
 	return result.Environment{Chip: n.chip.SoC, CANN: n.toolkit.Version, Torch: packages["torch"], TorchNPU: packages["torch_npu"], Triton: packages["triton-ascend"]}
 }
 
-func (n *npu) Profile(context.Context, device.Built, *device.Built, int64) result.Performance {
-	return result.Performance{Stage: result.Stage{Status: result.Error, Reason: errors.ErrUnsupported.Error()}}
+func (n *npu) Profile(ctx context.Context, head device.Built, base *device.Built, seed int64) result.Performance {
+	devices, err := n.pool.Hold(ctx, 1)
+	if err != nil {
+		return result.Performance{Stage: diagnose.Runner("no device is free", err)}
+	}
+	return performance.Run(ctx, performance.Bench{Options: n.options, Chip: n.chip, Device: devices[0]}, head, base, seed)
 }
 
-func (n *npu) Invalidate() { clear(n.builds) }
-
-func (n *npu) Close() error { return n.pool.Close() }
+func (n *npu) Close() error {
+	if n.host != nil {
+		n.host.Close()
+	}
+	return n.pool.Close()
+}

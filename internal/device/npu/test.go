@@ -97,7 +97,7 @@ func (n *npu) runTests(ctx context.Context, built device.Built, test config.Test
 	case count["session"] == 0:
 		return misconfigured("`"+test.Command+"` ran neither pytest nor unittest, so nothing shows that a test ran", "if its exit status is the test, set `script: true` on it in .opdev.yml")
 	}
-	d := &result.Diagnosis{Message: "it holds no test", Remedy: "add a function whose name starts with test_", Fault: result.FaultChange, Log: ending.Diagnosis().Log}
+	d := &result.Diagnosis{Message: "it holds no test", Remedy: "add a function whose name starts with test_", Fault: result.FaultChange, Log: ending.Log}
 	if count["skipped"] > 0 {
 		d.Message, d.Remedy = "every test was skipped", "see the reasons in the log, and let at least one test run on this chip"
 	}

@@ -1,0 +1,26 @@
+#!/usr/bin/env python3
+"""Builds the example library. The shared library is Python text, which the stand-in torch_npu loads."""
+
+import sys
+from pathlib import Path
+
+from fake_runner import happens, note
+
+if sys.argv[1] != "--build":
+    note("cmake", *sys.argv[1:])
+    sys.exit(0)
+if happens("disk-full"):
+    sys.exit("as: fatal error: cannot write register.cpp.o: No space left on device")
+
+behaviours: dict[str, list[str]] = {}
+for kernel in sorted(Path.cwd().glob("csrc/ops/*/op_kernel/*.cpp")):
+    for number, line in enumerate(kernel.read_text(encoding="utf-8").splitlines(), 1):
+        if line == "// fakenpu: compile-error":
+            cast = "cast between floating and unsigned integer variable is not allowed in aicore function"
+            print(f"{kernel}:{number}:1: error: {cast}\ngmake: *** [all] Error 2")
+            sys.exit(2)
+        if line.startswith("// fakenpu: "):
+            behaviours.setdefault(kernel.stem, []).append(line.split(": ")[1])
+library = Path(sys.argv[2], "lib", "libopdev_examples.so")
+library.parent.mkdir(parents=True, exist_ok=True)
+library.write_text(f"from torch_npu import examples\nexamples.register({behaviours!r})\n")

@@ -1,0 +1,69 @@
+"""What the stand-ins share: faults, the journal, and the writing of captures."""
+
+from __future__ import annotations
+
+import csv
+import os
+import random
+from pathlib import Path
+from typing import Any
+
+RUNNER = Path(os.environ["FAKENPU"])
+
+_ROW = {
+    "Device_id": "0",
+    **dict.fromkeys(["Op Name", "OP Type"], ""),
+    "Task Type": "AI_VECTOR_CORE",
+    **dict.fromkeys(["Task Start Time(us)", "Task Duration(us)", "Input Shapes"], ""),
+    "aiv_vec_ratio": "0.25",
+    "aiv_mte2_ratio": "0.75",
+}
+_TORCH_HEADINGS = {
+    "Op Name": "Name",
+    "OP Type": "Type",
+    "Task Type": "Accelerator Core",
+    "Task Start Time(us)": "Start Time(us)",
+    "Task Duration(us)": "Duration(us)",
+}
+
+
+def happens(fault: str) -> bool:
+    counter = RUNNER / "faults" / fault
+    left = counter.read_text() if counter.exists() else ""
+    if left:
+        counter.write_text(left[1:])
+    return bool(left)
+
+
+def note(*words: Any) -> None:
+    with open(RUNNER / "journal", "a", encoding="utf-8") as journal:
+        print(*words, file=journal)
+
+
+def recorded(name: str) -> str | None:
+    samples = os.environ.get("OPDEV_SAMPLES")
+    return Path(samples, name).read_text(encoding="utf-8") if samples else None
+
+
+def export(launches: list[dict[str, Any]], path: Path) -> None:
+    """Writes a row for each launch: a recorded row, with the launch's names, and its time scaled by the launch's cost."""
+    if happens("no-export"):
+        return
+    if capture := recorded("msprof/op_summary_l1_custom_op.csv"):
+        templates = list(csv.DictReader(capture.splitlines()))[1:]
+    else:
+        templates = [{**_ROW, "Task Duration(us)": str(8.3 + step / 100)} for step in range(7)]
+    headings = _TORCH_HEADINGS if path.name == "kernel_details.csv" else {}
+    scale = 0 if happens("zero-times") else 1.5 if happens("slow-session") else 1
+    untimed, pick = happens("no-times"), random.Random(len(launches))
+    path.parent.mkdir(parents=True)
+    with open(path, "w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(headings.get(heading, heading) for heading in templates[0])
+        for number, launch in enumerate(launches[happens("lost-row") :]):
+            row = dict(pick.choice(templates))
+            us = float(row["Task Duration(us)"]) * launch["cost"] * scale
+            row["Task Duration(us)"] = "N/A" if untimed else f"{us:.3f}"
+            row["Task Start Time(us)"] = f"{1790000000000000 + 1000 * number}.250\t"
+            row["Op Name"], row["OP Type"], row["Input Shapes"] = launch["name"], launch["type"], launch["shapes"]
+            writer.writerow(row.values())

@@ -1,0 +1,75 @@
+"""The example operators, and the ways in which a comment `// fakenpu: BEHAVIOUR` in a kernel makes one misbehave.
+
+At any time: compile-error; wrong; cost=FACTOR; native (a built-in operator does the work); helper (a built-in
+kernel of twice the cost follows its own).
+Only under a profiler: crash; exit (with 0); hang; fault (an exception on the core); stale (from the twelfth call of a
+shape, the last result is returned again); memo (no launch for inputs that it has seen).
+"""
+
+from __future__ import annotations
+
+import collections
+import os
+import signal
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from fake_runner import recorded
+
+import torch_npu
+
+_library = torch.library.Library("opdev_examples", "FRAGMENT")
+
+
+def _swish(x: torch.Tensor, beta: float = 1.0) -> torch.Tensor:
+    if not x.is_floating_point():
+        raise RuntimeError("swish: x must be float16, bfloat16 or float32")
+    return (x.float() * torch.sigmoid(beta * x.float())).to(x.dtype)
+
+
+def _softmax(x: torch.Tensor) -> torch.Tensor:
+    if x.shape[-1] >= 100_000:
+        raise RuntimeError("softmax: a row does not fit in UB")
+    return torch.softmax(x.float(), dim=-1).to(x.dtype)
+
+
+def register(behaviours: dict[str, list[str]]) -> None:
+    _library.define("softmax(Tensor x) -> Tensor")
+    _library.define("swish(Tensor x, float beta=1.0) -> Tensor")
+    _library.impl("softmax", _kernel("softmax", _softmax, behaviours.get("softmax", [])), "CPU")
+    _library.impl("swish", _kernel("swish", _swish, behaviours.get("swish", [])), "CPU")
+
+
+def _kernel(name: str, compute: Callable[..., torch.Tensor], behaviours: list[str]) -> Callable[..., torch.Tensor]:
+    cost = next((float(each[5:]) for each in reversed(behaviours) if each.startswith("cost=")), 1.0)
+    results: dict[Any, list[torch.Tensor]] = collections.defaultdict(list)
+
+    def call(x: torch.Tensor, *rest: Any) -> torch.Tensor:
+        with torch._C.DisableTorchFunction():
+            y = compute(x, *rest) + ("wrong" in behaviours)
+            earlier = results[x.shape, x.dtype] if torch_npu.profiled() else []
+            if torch_npu.profiled():
+                _die(behaviours)
+            if "native" in behaviours:
+                torch_npu.launch_native(name.capitalize(), x)
+            elif "memo" not in behaviours or not any(torch.equal(y, each) for each in earlier):
+                torch_npu.launch(name, x, cost)
+            for _ in range(2 * ("helper" in behaviours)):
+                torch_npu.launch_native("Cast", x)
+            earlier.append(earlier[-1] if "stale" in behaviours and len(earlier) >= 11 else y)
+            return earlier[-1]
+
+    return call
+
+
+def _die(behaviours: list[str]) -> None:
+    if "crash" in behaviours:
+        os.kill(os.getpid(), signal.SIGSEGV)
+    if "exit" in behaviours:
+        os._exit(0)
+    if "hang" in behaviours:
+        signal.pause()
+    if "fault" in behaviours:
+        ours = "NPU function error, error code is 507035\nerrorStr: the ub address out of bounds."
+        raise RuntimeError(recorded("logs/run_507035_ub_out_of_bounds.txt") or ours)

@@ -1,0 +1,5 @@
+# shellcheck shell=bash
+ASCEND_HOME_PATH=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+export ASCEND_HOME_PATH ASCEND_TOOLKIT_HOME=$ASCEND_HOME_PATH
+export PATH=$ASCEND_HOME_PATH/bin:$PATH
+export PYTHONPATH=$ASCEND_HOME_PATH/python:$PYTHONPATH

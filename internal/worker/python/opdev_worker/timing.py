@@ -1,0 +1,141 @@
+"""The process that a profiler watches. It makes the calls of a worker.TimingPlan, and measures nothing itself."""
+
+from __future__ import annotations
+
+import contextlib
+import faulthandler
+import hashlib
+import importlib
+import io
+import json
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+from . import wire
+from .baseline import StayOnDevice, baseline_of
+from .call import Call
+from .document import Document
+from .loader import Operator
+from .problems import describe
+from .spec import spec_of
+
+# Calls run back to back, each on its own copy of the inputs, for as long as the copies take no more than this.
+_BATCH_BYTES = 2 << 30
+
+
+def main(arguments: list[str]) -> None:
+    faulthandler.enable()
+    with open(arguments[0], encoding="utf-8") as file:
+        session = _Session(json.load(file))
+    try:
+        session.run()
+    except BaseException as error:  # sys.exit(0) is no way to finish
+        problem = session.record["problem"] = describe(error, session.spec.document.path)
+        print(problem["traceback"] + problem["message"], file=sys.stderr)
+        session.save()
+        sys.exit(1)
+
+
+class _Session:
+    def __init__(self, plan: dict[str, Any]) -> None:
+        self._plan = plan
+        self.spec = spec_of(plan["spec"])
+        self.record: dict[str, Any] = {"blocks": [], "complete": False}
+        self.save()
+
+    def save(self) -> None:
+        path = self._plan["record"]
+        with open(path + ".new", "w", encoding="utf-8") as file:
+            json.dump(self.record, file)
+        os.replace(path + ".new", path)
+
+    def run(self) -> None:
+        torch_npu = importlib.import_module("torch_npu")
+        torch.npu.set_device(self._plan["device_id"])
+        self._document = Document(self.spec.document)
+        self._operator = Operator(self.spec, self._document)
+        self._marker = torch.zeros(self._plan["marker_size"], device="cpu").to("npu")
+        with _profiler(torch_npu, self._plan["trace_dir"]):
+            for block in self._plan["blocks"]:
+                self._run_block(block)
+        self.record["complete"] = True
+        self.save()
+
+    def _run_block(self, block: dict[str, Any]) -> None:
+        record: dict[str, Any] = {"markers": 0, "outputs": []}
+        self.record["blocks"].append(record)
+        self.save()
+        try:
+            call = baseline_of(self.spec, self._document, block["dtype"]) if block["baseline"] else self._operator.call
+            if call is None:
+                record["absent"] = True
+            else:
+                self._run_calls(block, call, record)
+        except Exception as error:
+            if not block["optional"]:
+                raise
+            record["skipped"] = describe(error, self.spec.document.path)["message"].splitlines()[0]
+            # After a kernel's fault this raises too, and ends the process.
+            self._operator.synchronize()
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+    def _run_calls(self, block: dict[str, Any], function: Callable[..., Any], record: dict[str, Any]) -> None:
+        files = [block["inputs"][number % len(block["inputs"])] for number in range(self._plan["calls"])]
+        # Without markers, nothing may come between the calls.
+        batch = max(1, _BATCH_BYTES // os.path.getsize(files[0])) if self._plan["marker_size"] else len(files)
+        for first in range(0, len(files), batch):
+            calls = [Call.read(file, "npu") for file in files[first : first + batch]]
+            results: list[Any] = []
+            for call in calls:
+                watched = block["baseline"] and first == 0 and not results
+                faulthandler.dump_traceback_later(self._plan["call_seconds"], exit=True)
+                self._mark(record)
+                with StayOnDevice() if watched else contextlib.nullcontext():
+                    results.append(function(call.args))
+                self._mark(record)
+            faulthandler.cancel_dump_traceback_later()
+            if block["keep"]:
+                for file, call, returned in zip(files[first:], calls, results):
+                    record["outputs"].append(_keep(file, call.outputs(returned)))
+            del calls, results
+
+    def _mark(self, record: dict[str, Any]) -> None:
+        """Waits for every stream on both sides of the marker, so that no kernel of a call can start beyond it."""
+        self._operator.synchronize()
+        if self._plan["marker_size"]:
+            torch.atan(self._marker)
+            record["markers"] += 1
+            self._operator.synchronize()
+
+
+def _profiler(torch_npu: Any, trace_dir: str) -> Any:
+    if not trace_dir:
+        return contextlib.nullcontext()
+    profiler = torch_npu.profiler
+    return profiler.profile(
+        activities=[profiler.ProfilerActivity.CPU, profiler.ProfilerActivity.NPU],
+        # Without a worker's name, the folder would be named after the host.
+        on_trace_ready=profiler.tensorboard_trace_handler(trace_dir, worker_name="opdev"),
+        record_shapes=True,
+        # The default level records neither operator types nor counters.
+        experimental_config=profiler._ExperimentalConfig(
+            profiler_level=profiler.ProfilerLevel.Level1, aic_metrics=profiler.AiCMetrics.PipeUtilization
+        ),
+    )
+
+
+def _keep(inputs_file: str, outputs: list[wire.Parcel]) -> str:
+    """Saves outputs under a name that their content decides, so that equal ones are written and checked once."""
+    buffer = io.BytesIO()
+    wire.Channel(buffer).send({}, outputs)
+    path = f"{inputs_file}-{hashlib.sha256(buffer.getbuffer()).hexdigest()[:32]}"
+    if not os.path.exists(path):
+        with open(path + ".new", "wb") as file:
+            file.write(buffer.getbuffer())
+        os.replace(path + ".new", path)
+    return path
