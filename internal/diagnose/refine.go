@@ -25,7 +25,7 @@ func undefinedSymbol(d *result.Diagnosis, log transcript, at int) {
 	const mismatch = " was built against another torch, torch_npu, CANN or C++ ABI: nothing defines "
 	switch {
 	case strings.Contains(library, "/Ascend/") || strings.Contains(library, "-packages/"):
-		d.Fault, d.Cause, d.Remedy = runner, "a library installed on the runner"+mismatch+symbol, "install versions that belong together; "+runDoctor
+		d.Fault, d.Cause, d.Remedy = runner, "a library installed on the runner"+mismatch+symbol, "install versions that belong together; "+RunDoctor
 	case slices.Contains([]string{"at", "c10", "torch", "at_npu", "c10_npu", "std"}, strings.Split(symbol, "::")[0]):
 		d.Cause, d.Remedy = "the library"+mismatch+symbol, "build with the Python that runs it, take _GLIBCXX_USE_CXX11_ABI from its torch, and link torch_npu"
 	default:

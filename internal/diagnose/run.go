@@ -91,7 +91,7 @@ func (e Ending) Diagnosis() *result.Diagnosis {
 	case errors.Is(e.Err, context.Canceled):
 		*d = result.Diagnosis{Message: "interrupted", Fault: unknown, Log: e.Log}
 	case e.Err != nil && !exited:
-		*d = result.Diagnosis{Message: e.Err.Error(), Fault: runner, Cause: "the process could not be started", Remedy: runDoctor}
+		*d = result.Diagnosis{Message: e.Err.Error(), Fault: runner, Cause: "the process could not be started", Remedy: RunDoctor}
 	case exited && d.Cause == "":
 		d.Cause = "the process ended with " + e.Err.Error()
 	}
@@ -118,5 +118,5 @@ func Stage(what string, d *result.Diagnosis) result.Stage {
 
 // Runner returns the stage of trouble with the machine itself.
 func Runner(what string, err error) result.Stage {
-	return Stage(what, &result.Diagnosis{Message: err.Error(), Fault: runner, Remedy: runDoctor})
+	return Stage(what, &result.Diagnosis{Message: err.Error(), Fault: runner, Remedy: RunDoctor})
 }

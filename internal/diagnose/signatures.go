@@ -35,9 +35,10 @@ const (
 	change  = result.FaultChange
 	runner  = result.FaultRunner
 	unknown = result.FaultUnknown
-
-	runDoctor = "run `opdev-action doctor` on the runner"
 )
+
+// RunDoctor ends the remedy for most trouble with a runner.
+const RunDoctor = "run `opdev-action doctor` on the runner"
 
 // On one line, the first signature that matches wins.
 var knownErrors = sync.OnceValue(func() []signature {
@@ -55,14 +56,14 @@ func runnerErrors() []signature {
 		sign(runner, `(?P<message>No module named '?(?:torch|torch_npu|triton|pytest|pybind11|numpy|wheel|setuptools|yaml|decorator|tbe)(?:'|$))`,
 			"the runner's Python lacks a package", "install it there, or name another interpreter with --python"),
 		sign(runner, `(?P<message>lib(?:ascend_hal|ascendcl|hccl|drvdsmi_host|c_sec|runtime)\.so: cannot open shared object file)`,
-			"CANN or the driver is not on the library path", "check ASCEND_HOME_PATH, and in a container mount /usr/local/Ascend/driver; "+runDoctor),
+			"CANN or the driver is not on the library path", "check ASCEND_HOME_PATH, and in a container mount /usr/local/Ascend/driver; "+RunDoctor),
 		sign(runner, `ascend_cann_install\.info: No such file|set_env\.sh: No such file`,
 			"the build script looks for CANN where this runner has none", "let the script use $ASCEND_HOME_PATH, which opdev sets, or install CANN where it looks"),
 		sign(runner, `(?P<message>Resource_Busy.*)|\bEL0005\b|`+code("507033"),
 			"the device is occupied, is being reset or does not open; a bad OPP package has the same effect",
-			"end the process that `npu-smi info` shows on it, or wait for the reset; "+runDoctor),
+			"end the process that `npu-smi info` shows on it, or wait for the reset; "+RunDoctor),
 		sign(runner, code("207004|107001"),
-			"there is no device with this ID", "inside a container, give ASCEND_RT_VISIBLE_DEVICES the container's logical IDs, not the host's; "+runDoctor),
+			"there is no device with this ID", "inside a container, give ASCEND_RT_VISIBLE_DEVICES the container's logical IDs, not the host's; "+RunDoctor),
 	}
 }
 
@@ -84,7 +85,7 @@ func buildErrors() []signature {
 		sign(runner, `(?P<message>SOC_VERSION \S+ does not support)`,
 			"this CANN release does not know the SoC", "upgrade CANN, or have the build pass a SoC from the printed list"),
 		sign(runner, `ascendc_kernel_cmake does not exist`,
-			"the build looks in the wrong CANN folder, or expects another layout", "set ASCEND_HOME_PATH to a full toolkit; "+runDoctor),
+			"the build looks in the wrong CANN folder, or expects another layout", "set ASCEND_HOME_PATH to a full toolkit; "+RunDoctor),
 		sign(runner, `FindASC\.cmake\s*$|(?i:could not find|cannot include).*FindASC\.cmake`,
 			"two CANN installs are mixed", "make the build script use $ASCEND_HOME_PATH instead of the install that /etc/Ascend names"),
 		sign(change, `(?P<message>ub overflow, requires \d+ bits while \d+ bits ava(?:il|li)able)`,
@@ -131,7 +132,7 @@ var generalErrors = sync.OnceValue(func() []signature {
 		sign(unknown, `(?P<message>An exception has occurred in process App.*)`,
 			"the profiled program failed; msprof words its exit code as a system error, so this is not about permissions",
 			"read the program's own output above this line").refinedBy(linesBefore),
-		sign(unknown, `Failed to find profiling data`, "msprof recorded nothing", "check that the program launches a kernel; "+runDoctor),
+		sign(unknown, `Failed to find profiling data`, "msprof recorded nothing", "check that the program launches a kernel; "+RunDoctor),
 		sign(unknown, `\[ERROR\]|(?:^|\s)(?:error|ERROR|Error):`, "", "read the full log"),
 	}
 })

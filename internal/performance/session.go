@@ -217,7 +217,7 @@ func (r *run) readCalls(s session) ([][]call, error) {
 	if err != nil && !s.launchedNothing() {
 		d := s.Diagnosis()
 		d.Excerpt, d.Message, d.Fault = d.Message, strings.ReplaceAll(err.Error(), s.dir, "the capture"), result.FaultRunner
-		d.Cause, d.Remedy = "the profiler does not report it when its export fails", "read the log, and run `opdev-action doctor` on the runner"
+		d.Cause, d.Remedy = "the profiler does not report it when its export fails", diagnose.RunDoctor
 		return nil, stop{diagnose.Stage(r.Profiler+" left no readable capture", d)}
 	}
 	kept := filepath.Join(r.Options.OutDir, "captures", strings.TrimSuffix(filepath.Base(s.Log), ".log"))
