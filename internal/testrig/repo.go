@@ -34,13 +34,17 @@ func NewRepo(t testing.TB) *Repo {
 // Git runs git and returns its trimmed output.
 func (r *Repo) Git(args ...string) string {
 	r.t.Helper()
-	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Env = r.Dir, append(os.Environ(), GitEnv...)
-	out, err := cmd.CombinedOutput()
+	out, err := git(r.Dir, args...)
 	if err != nil {
 		r.t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, out)
 	}
 	return strings.TrimSpace(string(out))
+}
+
+func git(dir string, args ...string) ([]byte, error) {
+	cmd := exec.Command("git", args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), GitEnv...)
+	return cmd.CombinedOutput()
 }
 
 // Write writes one file into the work tree.

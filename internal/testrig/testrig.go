@@ -13,11 +13,13 @@ import (
 // Missing skips or fails a test that lacks a component.
 func Missing(t testing.TB, what string) {
 	t.Helper()
-	if os.Getenv("OPDEV_REQUIRE_COMPONENTS") != "" {
+	if required() {
 		t.Fatalf("%s is required but missing", what)
 	}
 	t.Skipf("%s is missing", what)
 }
+
+func required() bool { return os.Getenv("OPDEV_REQUIRE_COMPONENTS") != "" }
 
 // Tool returns the path of a program.
 func Tool(t testing.TB, name string) string {
