@@ -78,7 +78,13 @@ func decode(text string, ruleIDs []string) (*Config, error) {
 	if err := v.value(config.source, reflect.TypeFor[Config](), "", "the file"); err != nil {
 		return nil, err
 	}
-	return config, config.source.Decode(config)
+	if err := config.source.Decode(config); err != nil {
+		return nil, err
+	}
+	if len(config.Devices) == 0 {
+		return nil, mistakeAt(valueOf(config.source, "devices"), `"devices" needs at least one device`)
+	}
+	return config, nil
 }
 
 func valueOf(mapping *yaml.Node, key string) *yaml.Node {

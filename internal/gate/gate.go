@@ -84,9 +84,8 @@ func (d *decision) operator(op *result.Operator, terms Terms) {
 		// An operator without tests is a matter for the checks, and an affected one owes only the cases that it has.
 		mayBeUnverified := stage.Name == "tests" || op.Change == result.ChangeAffected || op.Legacy && terms.Plan.Policy.Legacy == "allow" ||
 			stage.Name == "precision" && allAlreadyFailing(op.Precision.Cases)
-		if !d.stage(op.Name, stage.Name, *stage.Stage, mayBeUnverified, terms) {
-			stopped = true
-		}
+		through := d.stage(op.Name, stage.Name, *stage.Stage, mayBeUnverified, terms)
+		stopped = stopped || !through || stage.Status == result.Unsupported
 	}
 	if op.Checks.Status == result.Pass && slices.ContainsFunc(op.Phases, skippedUnmeasured) {
 		d.unchecked++

@@ -39,15 +39,19 @@ func explainCommand(app *cli.App) *cobra.Command {
 func listRules(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, rule := range engine.Rules() {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID, rule.Severity, rule.Summary)
+		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID, rule.Severity, summary(rule))
 	}
 	return table.Flush()
+}
+
+func summary(rule *checks.Rule) string {
+	return strings.ToUpper(rule.Summary[:1]) + strings.TrimSuffix(rule.Summary[1:], ".")
 }
 
 // ruleMarkdown is a rule's entry in explain and in the rule reference.
 func ruleMarkdown(rule *checks.Rule) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "## %s\n\n**%s**: %s.", rule.ID, rule.Severity, strings.TrimSuffix(rule.Summary, "."))
+	fmt.Fprintf(&b, "## %s\n\n**%s**: %s.", rule.ID, rule.Severity, summary(rule))
 	if rule.Phase != "" && rule.Severity == checks.Error {
 		fmt.Fprintf(&b, " It keeps the %s phase open, and is a warning until a later phase has begun.", rule.Phase)
 	}

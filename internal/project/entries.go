@@ -128,7 +128,7 @@ func registrations(name string, p *Project) []Entry {
 				entry.Path, entry.Start, entry.End, entry.Conditional = name, before[0].Start, token.Start+1, open.active()
 				entries = append(entries, entry)
 			}
-			call = call[:0]
+			call, before = call[:0], [2]syntax.Token{token, token}
 		case token.Text == "PYBIND11_MODULE":
 			library = Entry{}
 		case strings.HasPrefix(token.Text, "TORCH_LIBRARY"),
@@ -213,9 +213,11 @@ func sourceList(name, text string) []Entry {
 		} else if ok && strings.EqualFold(strings.TrimSpace(command), "endif") {
 			depth--
 		}
+		column := 0
 		for word := range strings.FieldsFuncSeq(code, func(r rune) bool { return r <= ' ' || r == '(' || r == ')' || r == '"' }) {
+			column += strings.Index(code[column:], word) + len(word)
 			if i := max(strings.Index(word, "/op_host/"), strings.Index(word, "/op_kernel/")); i > 0 && IsCpp(word) {
-				start := offset + strings.Index(line, word)
+				start := offset + column - len(word)
 				entries = append(entries, Entry{
 					Kind: Source, Path: name, Line: number, Start: start, End: start + len(word),
 					Name: path.Base(word[:i]), Text: word, Conditional: depth > 0,

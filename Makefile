@@ -1,0 +1,36 @@
+# demo and test set up what they need, under the user's cache folder.
+
+PREFIX ?= $(HOME)/.local
+GO_TEST = go test -count=1 -timeout 60m
+PYTHON_FOR_TESTS = OPDEV_PYTHON=$$(scripts/python.sh torch numpy triton pytest pip setuptools) && export OPDEV_PYTHON
+
+.PHONY: build install demo test race bench lint docs
+
+build:
+	go build -buildvcs=false -o bin/ ./cmd/...
+
+install:
+	GOBIN='$(PREFIX)/bin' go install -buildvcs=false -ldflags '-X github.com/ascend-opdev/opdev/internal/cli.version=$(VERSION)' ./cmd/...
+
+demo: build
+	@scripts/demo.sh
+
+test: build
+	$(PYTHON_FOR_TESTS) && $(GO_TEST) ./...
+
+race: build
+	$(PYTHON_FOR_TESTS) && $(GO_TEST) -race ./...
+
+bench: build
+	$(PYTHON_FOR_TESTS) && $(GO_TEST) -p 1 -run '^$$' -bench . ./...
+
+lint:
+	golangci-lint run ./...
+	ruff check .
+	scripts/mypy.sh
+	shellcheck .ci/run $$(git ls-files 'scripts/*.sh')
+
+docs:
+	OPDEV_UPDATE=1 $(GO_TEST) -run Generated ./internal/config ./internal/hookcli
+
+include release.mk

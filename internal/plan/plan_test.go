@@ -1,0 +1,154 @@
+package plan
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ascend-opdev/opdev/internal/engine"
+	"github.com/ascend-opdev/opdev/internal/git"
+	"github.com/ascend-opdev/opdev/internal/testrig"
+)
+
+const library = `
+-- README.md --
+-- build.sh --
+-- csrc/CMakeLists.txt --
+set(SOURCES
+    ${BASE}/ops/gelu/op_host/gelu.cpp
+    ${BASE}/ops/relu/op_host/relu.cpp
+)
+-- csrc/register.cpp --
+TORCH_LIBRARY_FRAGMENT(npu, m) {
+    m.def("gelu(Tensor x) -> Tensor");
+    m.def("fast_relu(Tensor x) -> Tensor");
+    m.impl("gelu", TORCH_FN(gelu));
+    m.impl("fast_relu", TORCH_FN(run_relu));
+}
+-- csrc/utils/tiling.h --
+#include "sizes.h"
+-- csrc/utils/sizes.h --
+-- csrc/kernels/loose.cpp --
+__aicore__ inline void Loose() {}
+-- csrc/ops/gelu/op_host/gelu.cpp --
+#include "tiling.h"
+at::Tensor gelu(const at::Tensor &x) { EXEC_KERNEL_CMD(gelu, 1, x); }
+-- csrc/ops/relu/op_host/relu.cpp --
+at::Tensor run_relu(const at::Tensor &x) { EXEC_KERNEL_CMD(relu, 1, x); }
+-- tests/test_relu.py --
+-- lib/__init__.py --
+-- lib/cores.py --
+-- lib/scale.py --
+import torch_npu, triton
+from .cores import count
+@triton.jit
+def scale_kernel(x):
+    tl.store(x, 1)
+def scale(x):
+    scale_kernel[(count(),)](x)
+`
+
+func planOf(t *testing.T, repo *testrig.Repo, base string) *Plan {
+	t.Helper()
+	opened, err := git.Open(repo.Dir, testrig.GitEnv)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer opened.Close()
+	delta, err := opened.Uncommitted(base)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, _, err := engine.UnderBasePolicy(delta)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Make(Request{Change: c, Head: base, Base: base})
+}
+
+func describe(p *Plan) string {
+	var lines []string
+	for _, op := range p.Operators {
+		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s %s %s", op.Name, op.Change, op.Checks.Status, op.Via)))
+	}
+	for _, untested := range p.Untested {
+		lines = append(lines, "untested "+strings.Join(untested.Paths, " "))
+	}
+	return strings.Join(lines, "; ")
+}
+
+func TestWhatAChangeTouchesOrAffects(t *testing.T) {
+	repo := testrig.NewRepo(t)
+	repo.Unpack(library)
+	base := repo.Commit("library")
+	for _, c := range []struct{ file, old, replacement, want string }{
+		{"README.md", "", "Hello.", ""},
+		{"csrc/ops/relu/op_host/relu.cpp", "1, x", "2, x", "relu changed pass"},
+		{"tests/test_relu.py", "", "pass", "relu changed pass"},
+		{"csrc/register.cpp", "fast_relu(Tensor x)", "fast_relu(Tensor x, int n=0)", "relu changed pass"},
+		{"csrc/register.cpp", "m) {", "m) { // The operators.", ""},
+		{"csrc/register.cpp", "TORCH_LIBRARY_FRAGMENT", "int counter;\nTORCH_LIBRARY_FRAGMENT", "untested csrc/register.cpp"},
+		{"csrc/CMakeLists.txt", "    ${BASE}/ops/gelu/op_host/gelu.cpp\n", "", "gelu changed fail"},
+		{"csrc/CMakeLists.txt", "set(", "add_compile_options(-O3)\nset(", "gelu affected pass csrc/CMakeLists.txt; relu affected pass csrc/CMakeLists.txt"},
+		{"csrc/utils/sizes.h", "", "int size;", "gelu affected pass csrc/utils/sizes.h"},
+		{"lib/cores.py", "", "count = 1", "scale affected pass lib/cores.py"},
+		{"csrc/kernels/loose.cpp", "Loose", "Free", "untested csrc/kernels/loose.cpp"},
+		{"csrc/ops/tanh/design.md", "", "# tanh", "tanh new fail"},
+		{".opdev.yml", "", "builds: [{paths: [csrc/ops/gelu], command: make}]", "gelu affected pass .opdev.yml"},
+	} {
+		if c.old == "" {
+			repo.Write(c.file, c.replacement)
+		} else {
+			repo.Replace(c.file, c.old, c.replacement)
+		}
+		p := planOf(t, repo, base)
+		if got := describe(p); got != c.want || (len(p.Shards) == 0) != (c.want == "") {
+			t.Errorf("%s with %q: got %q in %d shards, want %q\n%+v", c.file, c.replacement, got, len(p.Shards), c.want, p.Findings)
+		}
+		repo.Git("reset", "-q", "--hard")
+		repo.Git("clean", "-qfd")
+	}
+}
+
+func TestShardsFollowTheBasePolicy(t *testing.T) {
+	repo := testrig.NewRepo(t)
+	repo.Unpack(library)
+	repo.Write(".opdev.yml", `
+chips: [Ascend910B4, Ascend310P3]
+runners: {Ascend910B4: {labels: [a2], count: 2}}
+overrides: [{operators: [gelu, scale], chips: [Ascend910B4]}]
+`)
+	base := repo.Commit("library")
+	repo.Write("build.sh", "make")
+	repo.Write("lib/cores.py", "count = 1")
+	repo.Write(".opdev.yml", "chips: [Ascend910B1]")
+	want := []Shard{
+		{ID: "Ascend910B4-1of2", Device: NPU, Chip: "Ascend910B4", Labels: []string{"a2"}, Operators: []string{"csrc/ops/gelu"}},
+		{ID: "Ascend910B4-2of2", Device: NPU, Chip: "Ascend910B4", Labels: []string{"a2"}, Operators: []string{"csrc/ops/relu", "lib/scale.py"}},
+		{ID: "Ascend310P3", Device: NPU, Chip: "Ascend310P3", Labels: []string{}, Operators: []string{"csrc/ops/relu"}},
+	}
+	if diff := cmp.Diff(want, planOf(t, repo, base).Shards); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAChangeCannotHideFromItsGate(t *testing.T) {
+	repo := testrig.NewRepo(t)
+	repo.CopyExamples()
+	base := repo.Commit("examples")
+	repo.Write("third_party/keep", "")
+	repo.Git("mv", "csrc/ops/swish", "third_party/swish")
+	repo.Write(".github/workflows/ci.yml", "on: push")
+	repo.Replace("csrc/ops/softmax/op_kernel/softmax.cpp", "namespace {", "// opdev:ignore ascendc/incomplete-kernel trust me\nnamespace {")
+	p := planOf(t, repo, base)
+	if got := describe(p); got != "softmax changed pass; swish changed fail" {
+		t.Errorf("got %q", got)
+	}
+	for _, want := range []string{"a CI file changes", "silences ascendc/incomplete-kernel: trust me"} {
+		if !strings.Contains(fmt.Sprint(p.Notices), want) {
+			t.Errorf("the notices lack %q: %v", want, p.Notices)
+		}
+	}
+}
