@@ -11,8 +11,7 @@ import (
 // format says how to read the elements of a dtype.
 type format struct {
 	// size is that of one number. A complex element is two numbers.
-	size    int
-	complex bool
+	size int
 	// decode fills values from the start of data. It is exact for all but 64-bit integers.
 	decode func(values []float64, data []byte)
 	// threshold is the standard's limit for the mean relative error, and zero for a dtype that must be equal.
@@ -34,9 +33,9 @@ var formats = map[string]format{
 	"bfloat16":      {size: 2, decode: decodeBfloat16, threshold: 0x1p-7},
 	"float8_e4m3fn": {size: 1, decode: each(1, decodeE4M3), threshold: 0x1p-3, smallestNormal: 0x1p-6},
 	"float8_e5m2":   {size: 1, decode: each(1, decodeE5M2), threshold: 0x1p-2, smallestNormal: 0x1p-14},
-	"complex128":    {size: 8, complex: true, decode: decodeFloat64, threshold: float32Threshold},
-	"complex64":     {size: 4, complex: true, decode: decodeFloat32, threshold: float32Threshold},
-	"complex32":     {size: 2, complex: true, decode: decodeFloat16, threshold: 0x1p-10, smallestNormal: 0x1p-14},
+	"complex128":    {size: 8, decode: decodeFloat64, threshold: float32Threshold},
+	"complex64":     {size: 4, decode: decodeFloat32, threshold: float32Threshold},
+	"complex32":     {size: 2, decode: decodeFloat16, threshold: 0x1p-10, smallestNormal: 0x1p-14},
 	"int8":          {size: 1, signed: true, decode: each(1, func(b []byte) float64 { return float64(int8(b[0])) })},
 	"int16":         {size: 2, signed: true, decode: each(2, func(b []byte) float64 { return float64(int16(le.Uint16(b))) })},
 	"int32":         {size: 4, signed: true, decode: each(4, func(b []byte) float64 { return float64(int32(le.Uint32(b))) })},
@@ -55,12 +54,6 @@ func formatOf(dtype string) format {
 }
 
 func (f format) floating() bool { return f.threshold > 0 }
-
-func (f format) at(data []byte, index int) float64 {
-	var value [1]float64
-	f.decode(value[:], data[index*f.size:])
-	return value[0]
-}
 
 // distance64 is the exact distance between two 64-bit integers, which their nearest float64 values can hide.
 func (f format) distance64(a, b []byte) float64 {

@@ -149,7 +149,11 @@ func (g *Grader) attempt(ctx context.Context, c worker.Case, seed int64, call ca
 		return *ended
 	}
 	ordinary := sync.OnceValue(func() []float64 {
-		sizes, _ := g.reference.Ordinary(ctx, c.ID, seed) // without them the stricter limits stand
+		samples, shrink, _ := g.reference.Ordinary(ctx, c.ID, seed) // without them the stricter limits stand
+		var sizes []float64
+		for _, sample := range samples {
+			sizes = append(sizes, shrink*typicalSize(formatOf(sample.DType), sample.Data))
+		}
 		return sizes
 	})
 	return judge(trial{Case: c, inputs: inputs.Tensors, golden: golden, actual: actual, returns: g.Returns, ordinary: ordinary}, g.policy)

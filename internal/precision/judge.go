@@ -11,6 +11,9 @@ import (
 	"github.com/ascend-opdev/opdev/result"
 )
 
+// fewNumbers is the size under which an output's own values do not show how large such values are.
+const fewNumbers = 256
+
 // trial is one case as it was run.
 type trial struct {
 	worker.Case
@@ -78,7 +81,7 @@ func judge(t trial, policy config.Precision) outcome {
 		l := limitsFor(policy.Mode, toleranceFor(policy, o.name, position, o.golden.DType), f, p.golden)
 		sums := compare(p, l)
 		// A few numbers, or the same one many times, do not show how large the output's values are.
-		if !sums.passes(f, l) && sums.stray == 0 && f.floating() && policy.Mode != strictMode && (t.Boundary || p.count() < chunk/4) {
+		if !sums.passes(f, l) && sums.stray == 0 && f.floating() && policy.Mode != strictMode && (t.Boundary || p.count() < fewNumbers) {
 			if sizes := t.ordinary(); o.index < len(sizes) {
 				l = l.forgiving(f, sizes[o.index])
 				sums = compare(p, l)

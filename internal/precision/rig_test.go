@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
@@ -91,18 +92,22 @@ func (l library) build(t testing.TB) device.Built {
 	for name, content := range l.files {
 		files[name] = content
 	}
-	dir := t.TempDir()
-	for name, content := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	dir := writeTree(t, files)
 	runtime := worker.Runtime{Device: "cpu", Dir: dir, PythonPath: []string{filepath.Join(dir, "artifact")}, Imports: []string{"demo_library"}}
 	return device.Built{Target: device.Target{Operator: operatorIn(t, dir, "demo"), Dir: dir}, Runtime: runtime}
+}
+
+func writeTree(t testing.TB, files map[string]string) string {
+	t.Helper()
+	tree := fstest.MapFS{}
+	for name, content := range files {
+		tree[name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, tree); err != nil {
+		t.Fatal(err)
+	}
+	return dir
 }
 
 func operatorIn(t testing.TB, dir, name string) *project.Operator {

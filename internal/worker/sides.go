@@ -102,10 +102,11 @@ func (r *Reference) Golden(ctx context.Context) ([]Tensor, error) {
 	return reply.Tensors, err
 }
 
-// Ordinary returns, for each tensor of Golden, its root mean square over other random inputs of the case's shape.
-func (r *Reference) Ordinary(ctx context.Context, id string, seed int64) ([]float64, error) {
+// Ordinary returns, for each tensor of Golden, float64 samples of it over random inputs of the case's shape.
+// shrink, from 0 to 1, is how small the case's own first input is beside those.
+func (r *Reference) Ordinary(ctx context.Context, id string, seed int64) (samples []Tensor, shrink float64, err error) {
 	reply, err := r.ask(ctx, message{Do: "ordinary", ID: id, Seed: seed})
-	return reply.Scales, err
+	return reply.Tensors, reply.Shrink, err
 }
 
 // Tested is the process that calls the operator. It never sees a golden output.

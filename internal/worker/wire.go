@@ -62,11 +62,11 @@ type message struct {
 	Case    *Case           `json:"case,omitempty"`
 	Params  json.RawMessage `json:"params,omitempty"`
 
-	Problem      *Problem  `json:"problem,omitempty"`
-	Listing      *Listing  `json:"listing,omitempty"`
-	Inapplicable string    `json:"inapplicable,omitempty"`
-	Reached      bool      `json:"reached,omitempty"`
-	Scales       []float64 `json:"scales,omitempty"`
+	Problem      *Problem `json:"problem,omitempty"`
+	Listing      *Listing `json:"listing,omitempty"`
+	Inapplicable string   `json:"inapplicable,omitempty"`
+	Reached      bool     `json:"reached,omitempty"`
+	Shrink       float64  `json:"shrink,omitempty"`
 
 	Tensors []Tensor `json:"tensors"`
 }

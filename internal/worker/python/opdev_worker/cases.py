@@ -116,7 +116,8 @@ def _entry(item: Any, origin: str, first_shape: tuple[int, ...] | None) -> Case 
         if first_shape is None:
             return None
         return Case("boundary", str(item[0]), first_shape, fill=_plain(item[1]), origin=origin)
-    labels, rest = [], [item] if item and _is_shape(item) else list(item)
+    labels: list[str] = []
+    rest: list[Any] = [item] if item and _is_shape(item) else list(item)
     while rest and isinstance(rest[0], str):
         labels.append(rest.pop(0))
     params = rest.pop() if len(rest) == 2 and isinstance(rest[1], dict) else {}

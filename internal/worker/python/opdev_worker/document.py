@@ -59,6 +59,10 @@ class Document:
                 definition.done = True
         return self._globals[name]
 
+    def uses(self, name: str, other: str) -> bool:
+        """Reports whether a definition needs another, directly or not."""
+        return any(other in definition.names for definition in self._needed_by(name))
+
     def node(self, name: str) -> ast.stmt | None:
         """Returns the last statement that defines a name."""
         return next((each.node for each in reversed(self._definitions) if name in each.names), None)
@@ -77,8 +81,10 @@ class Document:
         return [name for name in dict.fromkeys(names) if not name.isupper()]
 
     def reference_name(self) -> str | None:
+        """Returns the name under which the reference is defined, which CPU_REF may only repeat."""
         if self.has("CPU_REF"):
-            return "CPU_REF"
+            alias = getattr(self.node("CPU_REF"), "value", None)
+            return alias.id if isinstance(alias, ast.Name) and alias.id in self.functions() else "CPU_REF"
         functions = self.functions(baseline=True)
         return functions[0] if len(functions) == 1 else None
 

@@ -22,6 +22,8 @@ from .spec import Spec, source_of
 
 # Enough draws and elements to tell the size of ordinary values within a factor of two.
 _DRAWS, _ENOUGH = 16, 256
+# No further draw is made after this many input elements.
+_MOST = 1 << 25
 
 
 class Reference:
@@ -85,20 +87,23 @@ class Reference:
         self._channel.send({}, self._outputs(self._case, args))
 
     def ordinary(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
-        """Tells how large each output is for ordinary inputs of a case's shape, and no larger ones than the case's."""
+        """Sends samples of each output for random inputs of a case's shape, and how small its own inputs are."""
         case, seed = self._cases[request["id"]], request["seed"]
         own_input = _rms(list(tensors_in(make_inputs(self._document, self._signature, case, seed)))[:1])
-        plain = replace(case, fill=None, params={} if case.boundary else case.params)
+        # The params of a boundary case that are no arguments are there to make its inputs unusual.
+        arguments = [parameter.name for parameter in self._signature.parameters]
+        params = {key: value for key, value in case.params.items() if key in arguments or not case.boundary}
+        plain = replace(case, fill=None, params=params)
         firsts: list[torch.Tensor] = []
         draws: list[list[torch.Tensor]] = []
         for draw in range(1, _DRAWS + 1):
             args = make_inputs(self._document, self._signature, plain, seed ^ draw)
             firsts += [tensor.clone() for tensor in list(tensors_in(args))[:1]]
-            draws.append([data for _, data in self._outputs(plain, args)])
-            if draw * min((data.numel() for data in draws[-1]), default=0) >= _ENOUGH:
+            draws.append([_magnitudes(data) for _, data in self._outputs(plain, args)])
+            if sum(tensor.numel() for tensor in firsts) >= _MOST or draw * min(map(len, draws[-1])) >= _ENOUGH:
                 break
-        shrink = min(1.0, own_input / (_rms(firsts) or math.inf))
-        self._channel.send({"scales": [shrink * _rms(list(output)) for output in zip(*draws)]})
+        samples = [wire.by_value("", "returned", torch.cat(output)) for output in zip(*draws)]
+        self._channel.send({"shrink": min(1.0, own_input / (_rms(firsts) or math.inf))}, samples)
 
     def _outputs(self, case: Case, args: tuple[Any, ...]) -> list[wire.Parcel]:
         roles = self._roles(args)
@@ -162,9 +167,12 @@ def _listed(case: Case) -> dict[str, Any]:
     }
 
 
+def _magnitudes(tensor: torch.Tensor) -> torch.Tensor:
+    return (tensor.detach().abs() if tensor.is_complex() else tensor.detach()).double().flatten()
+
+
 def _rms(tensors: list[torch.Tensor]) -> float:
     """Returns the root mean square of all their elements, or 0 where it is not finite."""
     count = sum(tensor.numel() for tensor in tensors)
-    wide = (tensor.abs() if tensor.is_complex() else tensor.double() for tensor in tensors)
-    rms = math.sqrt(sum(float(tensor.square().sum()) for tensor in wide) / max(count, 1))
+    rms = math.sqrt(sum(float(_magnitudes(tensor).square().sum()) for tensor in tensors) / max(count, 1))
     return rms if math.isfinite(rms) else 0.0

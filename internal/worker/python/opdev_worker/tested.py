@@ -13,6 +13,7 @@ from . import wire
 from .call import Call
 from .document import Document
 from .loader import Operator
+from .problems import Problem
 from .spec import Spec
 
 
@@ -23,6 +24,14 @@ class Tested:
     def open(self, _: dict[str, Any], __: list[wire.Parcel]) -> None:
         spec = self._spec
         document = Document(spec.document)
+        if document.has("NPU_CALL") and document.uses("NPU_CALL", document.reference_name() or "CPU_REF"):
+            raise Problem(
+                "NPU_CALL uses the reference, which would then be compared with itself",
+                "Let it call only the operator, and let an exception from that through.",
+                status="fail",
+                path=document.path,
+                line=document.line("NPU_CALL"),
+            )
         self._operator = Operator(spec, document)
         self._names = {schema.name for schema in spec.schemas}
         # Only a hand-written NPU_CALL can pass the operator by.
