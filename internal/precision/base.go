@@ -1,6 +1,7 @@
 package precision
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -20,7 +21,9 @@ func markAlreadyFailing(ctx context.Context, job Job, head *Grader, outcomes []o
 	if base == nil {
 		return
 	}
-	g, err := newGrader(ctx, *base, job.Options, job.Host, base.Operator.Name+"-precision-base")
+	built := *base
+	built.Host = cmp.Or(built.Host, head.setup.Host)
+	g, err := newGrader(ctx, built, job.Options, base.Operator.Name+"-precision-base")
 	if err != nil {
 		return
 	}

@@ -97,7 +97,7 @@ func BenchmarkMemory(b *testing.B) {
 func BenchmarkSmallCases(b *testing.B) {
 	job := library{}.job(b)
 	want(b, run(b, job), result.Pass) // the shared host has finished its import, and the files are cached
-	job.Host = nil
+	job.Head.Host = nil
 	var stage, bare time.Duration
 	for b.Loop() {
 		start := time.Now()

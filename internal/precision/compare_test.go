@@ -148,7 +148,7 @@ TEST_SHAPES = [(1,)]
 def MAKE_INPUTS(shape, dtype):
     return torch.cat([torch.arange(-32768, 32768), torch.randint(-32768, 32768, (4096,))]).short().view(dtype)`,
 	}.job(t)
-	g, err := newGrader(t.Context(), job.Head, job.Options, job.Host, "dtypes")
+	g, err := newGrader(t.Context(), job.Head, job.Options, "dtypes")
 	if err != nil {
 		t.Fatal(err)
 	}

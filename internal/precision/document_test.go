@@ -137,13 +137,14 @@ func TestMistakesPointAtTheDocumentsLine(t *testing.T) {
 		line   int
 		phrase string
 	}{
-		"in the reference":    {library{reference: "def ref(x):\n    y = x\n    return y.nothing()"}, 8, "no attribute 'nothing'"},
-		"a lower-case name":   {library{lists: "width = 8\nSUPPORTED_DTYPES = [torch.half]\nTEST_SHAPES = [('a', 'b', (width,))]"}, 15, "UPPER_CASE"},
-		"a syntax error":      {library{lists: "SUPPORTED_DTYPES = [torch.half]\nTEST_SHAPES = [('a' 'b' 8)]"}, 14, "not valid Python"},
-		"a broken reference":  {library{reference: "def ref(x):\n    return x *"}, 7, "not valid Python"},
-		"an unknown argument": {library{lists: oneCase + "MUTATES = ['y']"}, 15, "MUTATES names 'y'"},
-		"half a range":        {library{lists: oneCase + "INPUT_LOW = 1"}, 15, "Set both"},
-		"no return":           {library{lists: oneCase + "def MAKE_INPUTS(shape, dtype):\n    torch.randn(shape)"}, 15, "returns nothing"},
+		"in the reference":        {library{reference: "def ref(x):\n    y = x\n    return y.nothing()"}, 8, "no attribute 'nothing'"},
+		"a lower-case name":       {library{lists: "width = 8\nSUPPORTED_DTYPES = [torch.half]\nTEST_SHAPES = [('a', 'b', (width,))]"}, 15, "UPPER_CASE"},
+		"a syntax error":          {library{lists: "SUPPORTED_DTYPES = [torch.half]\nTEST_SHAPES = [('a' 'b' 8)]"}, 14, "not valid Python"},
+		"a broken reference":      {library{reference: "def ref(x):\n    return x *"}, 7, "not valid Python"},
+		"an unknown argument":     {library{lists: oneCase + "MUTATES = ['y']"}, 15, "MUTATES names 'y'"},
+		"half a range":            {library{lists: oneCase + "INPUT_LOW = 1"}, 15, "Set both"},
+		"a reference on the chip": {library{reference: "def ref(x):\n    import torch_npu"}, 7, "run on the CPU"},
+		"no return":               {library{lists: oneCase + "def MAKE_INPUTS(shape, dtype):\n    torch.randn(shape)"}, 15, "returns nothing"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := test.run(t)

@@ -29,7 +29,7 @@ type Grader struct {
 
 // OpenGrader starts the reference of a built operator. If that fails, the grader is nil and the stage says why.
 func OpenGrader(ctx context.Context, built device.Built, options device.Options) (*Grader, result.Stage) {
-	g, err := newGrader(ctx, built, options, nil, built.Operator.Name+"-reference")
+	g, err := newGrader(ctx, built, options, built.Operator.Name+"-reference")
 	if err != nil {
 		return nil, diagnose.Runner("the reference could not start", err)
 	}
@@ -40,9 +40,9 @@ func OpenGrader(ctx context.Context, built device.Built, options device.Options)
 	return g, result.Stage{Status: result.Pass}
 }
 
-// newGrader uses the host if it serves the operator's runtime, and else starts one.
-func newGrader(ctx context.Context, built device.Built, options device.Options, host *worker.Host, logName string) (*Grader, error) {
-	policy := built.Operator.Settings().Precision
+// newGrader uses the build's host if that serves the operator's runtime, and else starts one.
+func newGrader(ctx context.Context, built device.Built, options device.Options, logName string) (*Grader, error) {
+	policy, host := built.Operator.Settings().Precision, built.Host
 	logs := filepath.Join(options.OutDir, "logs")
 	if err := os.MkdirAll(logs, 0o755); err != nil {
 		return nil, err

@@ -29,7 +29,7 @@ type Job struct {
 	Only []string
 	// AllowFew lifts the minimum number of cases, for a legacy operator that brings some.
 	AllowFew bool
-	// Host is optional. One that was started before the build has imported PyTorch by the time that the build ends.
+	// Host is not read; the host is Head's.
 	Host    *worker.Host
 	Options device.Options
 }
@@ -42,7 +42,7 @@ func Run(ctx context.Context, job Job) result.Precision {
 		precision.Stage = unreadable(job.Head)
 		return precision
 	}
-	g, err := newGrader(ctx, job.Head, job.Options, job.Host, op.Name+"-precision")
+	g, err := newGrader(ctx, job.Head, job.Options, op.Name+"-precision")
 	if err != nil {
 		precision.Stage = diagnose.Runner("Python could not start", err)
 		return precision
@@ -66,7 +66,6 @@ func Run(ctx context.Context, job Job) result.Precision {
 	outcomes, stopped := run.all(ctx, cases, job.Options.Progress)
 	run.tested.Close() // the base needs the device
 	if stopped == nil {
-		job.Host = g.setup.Host
 		markAlreadyFailing(ctx, job, g, outcomes)
 	}
 

@@ -26,7 +26,7 @@ func ids(got result.Precision, status result.Status) []string {
 
 func TestCorrectOperatorPasses(t *testing.T) {
 	job := library{}.job(t)
-	job.AllowFew, job.Host = false, nil
+	job.AllowFew, job.Head.Host = false, nil
 	got := run(t, job)
 	want(t, got, result.Pass)
 	wantCounts(t, got, 30, 30)
@@ -165,7 +165,7 @@ func TestWhatCannotStartIsNoPass(t *testing.T) {
 		job := library{kernel: "def kernel(x):\n    time.sleep(600)"}.job(t)
 		job.Options.Progress = func(string, ...any) { cancel() }
 		want(t, Run(ctx, job), result.Error, "interrupted")
-		if !job.Host.Serves(job.Head.Runtime) {
+		if !job.Head.Host.Serves(job.Head.Runtime) {
 			t.Error("the host did not outlive the interruption")
 		}
 	})

@@ -131,13 +131,13 @@ func operatorIn(t testing.TB, dir, name string) *project.Operator {
 
 func withPython(t testing.TB, built device.Built) device.Built {
 	runtime := testRuntime(t)
-	built.Runtime.Python, built.Runtime.Env = runtime.Python, runtime.Env
+	built.Runtime.Python, built.Runtime.Env, built.Host = runtime.Python, runtime.Env, testHost(t)
 	return built
 }
 
 func (l library) job(t testing.TB) Job {
 	return Job{
-		Head: withPython(t, l.build(t)), Seed: 7, AllowFew: true, Host: testHost(t),
+		Head: withPython(t, l.build(t)), Seed: 7, AllowFew: true,
 		Options: device.Options{OutDir: t.TempDir(), WorkDir: t.TempDir()},
 	}
 }

@@ -34,6 +34,9 @@ func (e explainer) referenceTrouble(what string, err error) result.Stage {
 	}
 	stage.Status = result.Error
 	d := stage.Diagnosis
+	if raised && strings.Contains(problem.Message, "torch_npu") { // the runner owes the reference no such package
+		d.Fault = result.FaultChange
+	}
 	if d.Fault != result.FaultRunner && !errors.Is(err, context.Canceled) {
 		d.Path, d.Cause, d.Remedy = cmp.Or(d.Path, e.document), "", "Correct the test-case document. Its inputs and reference run on the CPU, without the operator."
 		if raised && strings.HasPrefix(problem.Message, "NameError") {
