@@ -1,10 +1,14 @@
 package precision
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/ascend-opdev/opdev/internal/testrig"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -153,6 +157,27 @@ func TestMistakesPointAtTheDocumentsLine(t *testing.T) {
 				t.Errorf("the place is %s:%d, want line %d", d.Path, d.Line, test.line)
 			}
 		})
+	}
+}
+
+// Public documents are not written for opdev. Each must end in lines to add, and not in a traceback.
+func TestPublicDocumentsAreToldWhatTheyLack(t *testing.T) {
+	for name, test := range map[string]struct{ schema, phrase string }{
+		"rms_norm":                     {"demo(Tensor input, Tensor weight, float eps=1e-6) -> Tensor", "generate_rms_norm_inputs(shape, dtype, **params)[:3]"},
+		"moe_lora_build_combined_idx":  {"demo(Tensor a, Tensor b, Tensor c, Tensor d, int num_experts) -> Tensor", "num_experts = ..."},
+		"mamba2_ssd_dt_bwd":            {"demo(Tensor x, bool softplus) -> Tensor", "softplus = ..."},
+		"mamba2_ssd_bwd":               {"", "def CPU_REF(x)"},
+		"mamba2_ssd_bwd_diag_finalize": {"", "SUPPORTED_DTYPES = [...]"},
+	} {
+		found, _ := doublestar.FilepathGlob(testrig.Sample(t, "documents", "**", name+"-test-cases.md"))
+		if len(found) != 1 {
+			t.Fatalf("the samples of %s are %q", name, found)
+		}
+		text, err := os.ReadFile(found[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		want(t, library{document: string(text), schema: test.schema}.run(t), result.Error, "the test-case document lacks", test.phrase)
 	}
 }
 

@@ -78,7 +78,7 @@ func TestFalsePassesEndRed(t *testing.T) {
 		"an empty reference": {library{reference: "def ref(x):\n    return x[:0]", kernel: kernelOf("return x[:0].clone()")}, result.Error, "only empty tensors"},
 		"no result at all":   {library{schema: "demo(Tensor x) -> ()", reference: "def ref(x):\n    pass", kernel: kernelOf("pass")}, result.Error, "nothing to compare"},
 		"a lazy tensor": {
-			library{kernel: "class Lazy(torch.Tensor):\n    pass\n" + kernelOf("return (x * 2).as_subclass(Lazy)")}, result.Fail, "is a Lazy",
+			library{lists: oneCase + "class Lazy(torch.Tensor):\n    pass\ndef NPU_CALL(x):\n    return torch.ops.lib.demo(x).as_subclass(Lazy)"}, result.Fail, "is a Lazy",
 		},
 		"work on another thread": {
 			library{lists: oneCase, kernel: kernelOf("y = torch.empty_like(x)\nthreading.Timer(60, lambda: y.copy_(x * 2)).start()\nreturn y")}, result.Fail, "never written",

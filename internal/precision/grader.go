@@ -138,7 +138,7 @@ func (g *Grader) attempt(ctx context.Context, c worker.Case, seed int64, call ca
 	golden, err := g.reference.Golden(ctx)
 	if err != nil {
 		stage := g.referenceTrouble("the reference failed", err)
-		if problem, ok := errors.AsType[*worker.Problem](err); ok && problem.Status == "" && g.Template != "" {
+		if problem, ok := errors.AsType[*worker.Problem](err); ok && g.Template != "" && mayBeAboutInputs(problem) {
 			stage.Diagnosis.Remedy = "Correct the reference. If it is the inputs that are wrong: " + lowerFirst(addInputs)
 			stage.Diagnosis.Cause, stage.Diagnosis.Excerpt = derivedInputs, g.Template
 		}

@@ -153,7 +153,7 @@ func (r *runner) one(ctx context.Context, c worker.Case) outcome {
 		if problem, ok := errors.AsType[*worker.Problem](err); ok {
 			out.kind, out.tensors = raised, len(inputs.Tensors)
 			// Without a sign of the device, the exception is the host's own check of its arguments.
-			if r.Template != "" && problem.Status == "" && out.Status == result.Fail && isPlainException(out.Diagnosis) {
+			if r.Template != "" && mayBeAboutInputs(problem) && out.Status == result.Fail && isPlainException(out.Diagnosis) {
 				out.kind = rejected
 			}
 		}

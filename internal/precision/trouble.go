@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/diagnose"
@@ -108,6 +109,12 @@ func (e explainer) death(what string, death *worker.Death) result.Stage {
 		}
 	}
 	return diagnose.Stage(what, d)
+}
+
+// mayBeAboutInputs reports whether an exception is of a kind that unsuitable arguments raise.
+func mayBeAboutInputs(p *worker.Problem) bool {
+	name, _, _ := strings.Cut(p.Message, ":")
+	return p.Status == "" && slices.Contains([]string{"RuntimeError", "ValueError", "TypeError", "IndexError", "AssertionError"}, name)
 }
 
 func lastLines(text string) string {
