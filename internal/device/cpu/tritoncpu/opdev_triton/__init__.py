@@ -1,0 +1,29 @@
+"""Runs kernels that were written for triton-ascend in upstream Triton's interpreter."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, Callable
+
+os.environ["TRITON_INTERPRET"] = "1"  # Triton reads it while it is imported
+
+import torch  # noqa: E402
+
+from . import arithmetic, extensions, host, language, launch, memory  # noqa: E402
+from .faults import Unsupported  # noqa: E402
+from .watchdog import watchdog  # noqa: E402
+
+for _part in (arithmetic, memory, language, extensions, launch, host):
+    _part.install()
+
+
+def call(function: Callable[..., Any], args: Sequence[Any]) -> Any:
+    """Returns function(*args), or raises an exception that says what is wrong and where."""
+    # In this mode torch.empty fills its memory with NaN, so that an element which no kernel writes shows.
+    torch._C._set_deterministic_algorithms(True, warn_only=True)
+    try:
+        with watchdog.timing(), host.SeenAsNpu():
+            return function(*args)
+    except AttributeError as error:
+        if "_OpNamespace" in str(error):
+            raise Unsupported(f"a native operator ({error})") from error
+        raise

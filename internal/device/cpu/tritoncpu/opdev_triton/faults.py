@@ -1,0 +1,110 @@
+"""The exceptions that the worker turns into a case's status, and where they point."""
+
+import json
+import os
+import sys
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import triton
+
+SETTINGS: dict[str, Any] = json.loads(Path(__file__).with_name("settings.json").read_text(encoding="utf-8"))
+
+_OWN = os.path.dirname(__file__) + os.sep
+_TRITON = os.path.dirname(triton.__file__) + os.sep
+
+
+def is_in_repository(file: str) -> bool:
+    return file.startswith(SETTINGS["tree"] + os.sep) and not file.startswith((_OWN, _TRITON))
+
+
+class Placed(Exception):
+    """An exception that names the innermost line of the repository's code."""
+
+    opdev_path, opdev_line = "", 0
+
+    def place(self, innermost_first: Iterable[tuple[FrameType, int]]) -> None:
+        for frame, line in innermost_first:
+            if is_in_repository(frame.f_code.co_filename):
+                self.opdev_path, self.opdev_line = os.path.relpath(frame.f_code.co_filename, SETTINGS["tree"]), line
+                return
+
+
+class Fault(Placed):
+    """Something that goes wrong on the chip too."""
+
+    opdev_status = "fail"
+
+    def __init__(self, message: str, remedy: str) -> None:
+        super().__init__(message)
+        self.opdev_remedy = remedy
+        self.place(traceback.walk_stack(sys._getframe()))
+
+
+class FailedStaticAssertion(Fault):
+    """The autotuner drops a configuration that raises it."""
+
+
+class Unsupported(Placed):
+    """Something that says nothing about the operator, since only the CPU device cannot do it."""
+
+    opdev_status = "unsupported"
+    opdev_remedy = "Run this operator with --device npu."
+
+    def __init__(self, what: str, why: str = "is not emulated on the CPU") -> None:
+        super().__init__(f"{what} {why}")
+        self.place(traceback.walk_stack(sys._getframe()))
+
+
+class UnsupportedAttribute(Unsupported, AttributeError):
+    """Lets hasattr() say no."""
+
+
+class UnsupportedImport(Unsupported, ModuleNotFoundError):
+    """Lets a fallback under `except ImportError` run."""
+
+
+class Absent:
+    """Stands for a name of triton-ascend that can be imported here, and not used."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __call__(self, *_args: Any, **_kwargs: Any) -> Any:
+        raise Unsupported(self._name)
+
+    def __getattr__(self, member: str) -> "Absent":
+        if member.startswith("_"):
+            raise AttributeError(member)
+        return Absent(f"{self._name}.{member}")
+
+
+def blame(error: Exception, kernel: str) -> Exception:
+    """Decides whether an exception from a running kernel is the kernel's fault or the interpreter's."""
+    if hasattr(error, "opdev_status"):
+        return error
+    frames = list(traceback.walk_tb(error.__traceback__))[::-1]
+    text = f"{type(error).__name__}: {error}"
+    blamed: Placed
+    if _is_interpreter_gap(error, frames[0][0]):
+        blamed = Unsupported(f"{kernel} cannot run in Triton's interpreter:", text)
+    else:
+        blamed = Fault(f"Triton rejects {kernel}: {text}", "Correct this line of the kernel.")
+    blamed.place(frames)
+    return blamed
+
+
+def _is_interpreter_gap(error: Exception, raiser: FrameType) -> bool:
+    file, text = raiser.f_code.co_filename, str(error)
+    if isinstance(error, AttributeError):
+        # The interpreter holds a constexpr as a plain number.
+        return any(owner in text for owner in ("'int'", "'float'", "'bool'", "Builder", "Handle"))
+    return (
+        isinstance(error, (NotImplementedError, MemoryError))
+        or "unexpected keyword argument" in text  # triton-ascend has further ones
+        or raiser.f_code.co_name.startswith("atom")  # and atomic operations on further types
+        or not (is_in_repository(file) or file.startswith(_TRITON + "language") or file == _TRITON + "_utils.py")
+    )

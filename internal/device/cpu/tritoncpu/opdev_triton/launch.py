@@ -1,0 +1,154 @@
+"""Launches: kernels, their grids and arguments, and the autotuner."""
+
+import inspect
+import math
+import operator
+import os
+import time
+import zlib
+from typing import Any, Callable
+
+import numpy as np
+import torch
+import triton
+import triton.language as tl
+from triton.runtime import interpreter
+from triton.runtime.autotuner import Autotuner, Config
+from triton.runtime.jit import JITFunction, TensorWrapper, mangle_type
+
+from . import memory
+from .arithmetic import builder, tile
+from .faults import SETTINGS, FailedStaticAssertion, Fault, Placed, Unsupported, blame
+from .rewrite import rewritten
+from .watchdog import watchdog
+
+_AGREE = "Make the launch's arguments agree with the kernel."
+
+
+class Kernel(JITFunction):
+    """What triton.jit returns. Libraries that wrap kernels look for a JITFunction."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return rewritten(self.fn)(*args, **kwargs)
+
+    def run(self, *args: Any, grid: Any, warmup: bool, **kwargs: Any) -> "Compiled":
+        # Keywords in lower case that the kernel lacks are the compiler's options, such as multibuffer.
+        kwargs = {name: value for name, value in kwargs.items() if name in self.arg_names or name.isupper()}
+        try:
+            bound = self.signature.bind(*args, **kwargs)
+        except TypeError as error:
+            raise Fault(f"the launch of {self.fn.__name__} does not fit it: {error}", _AGREE) from None
+        bound.apply_defaults()
+        if not warmup:
+            for hook in self.pre_run_hooks:
+                hook(*args, **kwargs)
+            self._launch(bound.arguments, self._axes(grid(dict(bound.arguments)) if callable(grid) else grid))
+        return Compiled(self, bound.arguments)
+
+    def _axes(self, grid: Any) -> tuple[int, ...]:
+        name = self.fn.__name__
+        try:
+            axes = [operator.index(axis) for axis in grid]
+        except TypeError:
+            axes = []
+        if not 1 <= len(axes) <= 3 or min(axes) < 0:
+            raise Fault(f"the grid of {name} is {grid!r}", "Give a tuple of one to three integers, none negative.")
+        variable, limit = SETTINGS["lifting_variable"], SETTINGS["max_grid"]
+        if math.prod(axes) > limit and os.environ.get(variable, "").lower() not in ("1", "true"):
+            raise Fault(
+                f"grid over the limit: {name} is launched with {math.prod(axes)} programs {tuple(axes)}, "
+                f"and the chip takes {limit}",
+                f"Launch one program for each core and let each loop over its share, or set {variable}=1.",
+            )
+        return (*axes, 1, 1)[:3]
+
+    def _launch(self, arguments: dict[str, Any], grid: tuple[int, ...]) -> None:
+        memory.begin_launch()
+        values = [
+            tl.core._unwrap_if_constexpr(value) if param.is_constexpr else _passed(param.name, value, param.annotation)
+            for param, value in zip(self.params, arguments.values())
+        ]
+        function = rewritten(self.fn)
+        builder.set_grid_dim(*grid)
+        try:
+            with np.errstate(all="ignore"):
+                for program in np.ndindex(*grid):
+                    builder.set_grid_idx(*program)
+                    watchdog.program_start = time.monotonic()
+                    function(*values)
+        except Exception as error:
+            raise blame(error, self.fn.__name__) from None
+        finally:
+            watchdog.program_start = None
+
+
+def _passed(name: str, value: Any, annotation: str = "") -> Any:
+    """Returns what a kernel sees of an argument that is not constexpr."""
+    if isinstance(value, (torch.Tensor, TensorWrapper)):
+        kind = tl.str_to_ty(mangle_type(value), None)
+        address = memory.pointer_to(name, value.base if isinstance(value, TensorWrapper) else value)
+        return tl.tensor(interpreter.TensorHandle(np.array([address], np.uint64), kind), kind)
+    if isinstance(value, tuple):
+        return interpreter._tuple_create(value, [_passed(f"{name}[{i}]", item) for i, item in enumerate(value)])
+    if isinstance(value, (bool, int, float)):
+        stated = annotation in ("i64", "u32", "u64", "fp64")
+        return tile(value, tl.str_to_ty(annotation if stated else mangle_type(value), None), ())
+    if value is None or isinstance(value, (str, tl.constexpr, tl.dtype, JITFunction)):
+        return value
+    raise Unsupported(f'an argument of type {type(value).__name__} for "{name}"')
+
+
+class Compiled:
+    """What a launch or a warm-up returns, which hosts keep so as to launch it again."""
+
+    def __init__(self, kernel: Kernel, arguments: dict[str, Any]) -> None:
+        self._kernel = kernel
+        self._constants = {param.name: arguments[param.name] for param in kernel.params if param.is_constexpr}
+
+    def _init_handles(self) -> None:
+        pass
+
+    def __getitem__(self, grid: Any) -> Callable[..., Any]:
+        def launch(*args: Any, stream: Any = None) -> None:
+            names = self._kernel.arg_names
+            if len(args) < len(names):  # releases 3.2.x leave the constexprs out
+                names = [name for name in names if name not in self._constants]
+            self._kernel.run(grid=grid, warmup=False, **{**dict(zip(names, args)), **self._constants})
+
+        return launch
+
+    def __getattr__(self, name: str) -> Any:
+        raise Unsupported(f"the attribute {name} of a compiled kernel")
+
+
+def _run_one_configuration(self: Autotuner, *args: Any, **kwargs: Any) -> Any:
+    """Any configuration can win on a chip. The shapes choose one here, so that a list of cases tries several."""
+    self.nargs = dict(zip(self.arg_names, args))
+    configs = list(self.prune_configs(kwargs))
+    inputs = repr([(x.shape, x.dtype) for x in (*args, *kwargs.values()) if isinstance(x, torch.Tensor)])
+    first = zlib.crc32(inputs.encode()) % len(configs)
+    for tried, config in enumerate(configs[first:] + configs[:first], 1):
+        self.best_config = config
+        if config.pre_hook is not None:
+            config.pre_hook({**self.nargs, **kwargs, **config.all_kwargs()})
+        try:
+            return self.fn.run(*args, **kwargs, **config.all_kwargs())
+        except Placed as error:
+            if isinstance(error, FailedStaticAssertion) and tried < len(configs):
+                continue
+            if not config.kwargs and getattr(error, "opdev_remedy", "") == _AGREE:
+                raise Unsupported("triton.autotune without configurations") from None
+            error.args = (f"{error} (autotune configuration {config.kwargs})",)
+            raise
+
+
+def _ignoring_other_keywords(function: Callable[..., Any]) -> Callable[..., Any]:
+    known = inspect.signature(function).parameters
+    return lambda *args, **kwargs: function(*args, **{name: value for name, value in kwargs.items() if name in known})
+
+
+def install() -> None:
+    interpreter.InterpretedFunction = Kernel  # triton.jit looks the name up each time
+    Autotuner.run = _run_one_configuration
+    Config.__init__ = _ignoring_other_keywords(Config.__init__)
+    triton.autotune = triton.runtime.autotune = _ignoring_other_keywords(triton.autotune)
