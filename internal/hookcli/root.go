@@ -14,5 +14,16 @@ func Command(app *cli.App) *cobra.Command {
 		Short: "Stop commits that skip a phase of an Ascend operator's workflow or hold a known kernel mistake",
 	}
 	root.AddCommand(installCommand(app), uninstallCommand(app), checkCommand(app), statusCommand(app), explainCommand(app))
+	root.AddCommand(scaffoldCommands(app)...)
+	gen := &cobra.Command{
+		Use:   "gen",
+		Short: "Generate an operator's next deliverable",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return cli.Usagef("gen needs to know what to generate; see opdev-hook gen --help")
+		},
+	}
+	gen.AddCommand(append(codeGenerators(app), proseGenerators(app)...)...)
+	root.AddCommand(gen)
 	return root
 }

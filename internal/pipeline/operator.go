@@ -137,7 +137,7 @@ func (o *operatorRun) compare(ctx context.Context) {
 
 func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 	job := precision.Job{
-		Head: o.built, Host: o.built.Host, Seed: o.plan.Seed, Only: o.Cases, Options: o.Options,
+		Head: o.built, Seed: o.plan.Seed, Only: o.Cases, Options: o.Options,
 		AllowFew: legacy || o.planned.Change == result.ChangeAffected,
 	}
 	if o.hasBase() {
