@@ -2,6 +2,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func isAside(line string) bool {
 func (log transcript) explain(s signature, at int) *result.Diagnosis {
 	d := &result.Diagnosis{Message: clip(log.lines[at]), Cause: s.cause, Remedy: s.remedy, Fault: s.fault, Excerpt: excerpt(log.lines[at:])}
 	if i := s.pattern.SubexpIndex("message"); i > 0 {
-		d.Message = clip(s.pattern.FindStringSubmatch(log.lines[at])[i])
+		d.Message = cmp.Or(clip(s.pattern.FindStringSubmatch(log.lines[at])[i]), d.Message)
 	}
 	log.locate(d, at)
 	if s.refine != nil {

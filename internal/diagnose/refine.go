@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -38,7 +39,7 @@ func coreException(d *result.Diagnosis, log transcript, at int) {
 	for _, line := range log.lines[at:min(len(log.lines), at+nearbyLines)] {
 		_, detail, found := strings.Cut(line, "errorStr: ")
 		if detail, _, _ = strings.Cut(detail, " fixp_error"); found {
-			d.Message = clip(detail)
+			d.Message = cmp.Or(clip(detail), d.Message)
 		}
 		switch {
 		case strings.Contains(line, "ub address out of bounds"):

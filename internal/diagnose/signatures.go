@@ -122,7 +122,7 @@ func deviceErrors() []signature {
 var generalErrors = sync.OnceValue(func() []signature {
 	return []signature{
 		sign(change, `^\s*CMake Error`, "CMake could not configure the build", "mend what it names").refinedBy(cmakeMessage),
-		sign(change, `^E\s+(?P<message>assert .*|AssertionError.*|Failed: .*)|^(?P<assertion>AssertionError.*)`,
+		sign(change, `^E\s+(?P<message>assert .*|AssertionError.*|Failed: .*)|^AssertionError`,
 			"an assertion failed", "mend the operator, or the test if it is wrong"),
 		sign(change, `^(?:E\s+|\s?)(?P<message>[\w.]*(?:Error|Exception)(?:: .*|:?\s*$))`, "Python raised an exception", "mend what it names"),
 		sign(change, `Segmentation fault|Fatal Python error|terminate called|double free or corruption`,

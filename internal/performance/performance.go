@@ -73,6 +73,10 @@ func halt(status result.Status, remedy, format string, args ...any) stop {
 
 // Run profiles an operator. It compares with base only if that is not nil and policy forbids a regression.
 func Run(ctx context.Context, bench Bench, head device.Built, base *device.Built, seed int64) result.Performance {
+	return profile(ctx, bench, head, base, seed, leastCases)
+}
+
+func profile(ctx context.Context, bench Bench, head device.Built, base *device.Built, seed int64, least int) result.Performance {
 	op := head.Operator
 	if !op.HasRunnableCases() {
 		return result.Performance{Stage: result.Stage{Status: result.Unverified, Reason: "it has no cases to time"}}
@@ -91,7 +95,7 @@ func Run(ctx context.Context, bench Bench, head device.Built, base *device.Built
 		r.Warmup, r.Active = 5, 5
 	}
 	r.Active = cmp.Or(policy.TimedCalls, r.Active)
-	return r.finish(r.execute(ctx, head, old, leastCases))
+	return r.finish(r.execute(ctx, head, old, least))
 }
 
 func newRun(bench Bench, head device.Built, seed int64) *run {

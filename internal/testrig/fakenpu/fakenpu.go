@@ -99,11 +99,8 @@ const (
 	NoExport Fault = "no-export"
 	// ProfilerHangs makes msprof never end.
 	ProfilerHangs Fault = "hang"
-	// ZeroTimes and NoTimes give every duration of a capture as 0, or as N/A.
+	// ZeroTimes gives every duration of a capture as 0.
 	ZeroTimes Fault = "zero-times"
-	NoTimes   Fault = "no-times"
-	// SlowSession makes all times of a capture half as long again.
-	SlowSession Fault = "slow-session"
 )
 
 // Inject makes a fault happen the next so many times that it can.

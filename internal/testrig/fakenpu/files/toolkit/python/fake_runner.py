@@ -54,8 +54,7 @@ def export(launches: list[dict[str, Any]], path: Path) -> None:
     else:
         templates = [{**_ROW, "Task Duration(us)": str(8.3 + step / 100)} for step in range(7)]
     headings = _TORCH_HEADINGS if path.name == "kernel_details.csv" else {}
-    scale = 0 if happens("zero-times") else 1.5 if happens("slow-session") else 1
-    untimed, pick = happens("no-times"), random.Random(len(launches))
+    scale, pick = 0 if happens("zero-times") else 1, random.Random(len(launches))
     path.parent.mkdir(parents=True)
     with open(path, "w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
@@ -63,7 +62,7 @@ def export(launches: list[dict[str, Any]], path: Path) -> None:
         for number, launch in enumerate(launches[happens("lost-row") :]):
             row = dict(pick.choice(templates))
             us = float(row["Task Duration(us)"]) * launch["cost"] * scale
-            row["Task Duration(us)"] = "N/A" if untimed else f"{us:.3f}"
+            row["Task Duration(us)"] = f"{us:.3f}"
             row["Task Start Time(us)"] = f"{1790000000000000 + 1000 * number}.250\t"
             row["Op Name"], row["OP Type"], row["Input Shapes"] = launch["name"], launch["type"], launch["shapes"]
             writer.writerow(row.values())

@@ -1,0 +1,188 @@
+package cann
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/testrig"
+)
+
+// machine writes executable files, in which ROOT stands for their folder, and returns that folder.
+func machine(t *testing.T, files map[string]string) string {
+	t.Helper()
+	root := t.TempDir()
+	for name, text := range files {
+		path := filepath.Join(root, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, "ROOT", root)), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return root
+}
+
+func envOn(root string, variables ...string) []string {
+	env := []string{"HOME=" + root, "PATH=" + root + "/bin:/usr/bin:/bin"}
+	for _, variable := range variables {
+		env = append(env, strings.ReplaceAll(variable, "ROOT", root))
+	}
+	return env
+}
+
+func TestActivate(t *testing.T) {
+	const info = "/x86_64-linux/ascend_toolkit_install.info"
+	root := machine(t, map[string]string{
+		"old/ascend-toolkit/set_env.sh":                   "echo hello; export ASCEND_HOME_PATH=ROOT/old/ascend-toolkit/latest LD_LIBRARY_PATH=/l:$UNSET; [ -d /nowhere ] && true",
+		"old/ascend-toolkit/latest" + info:                "innerversion=V1\r\nversion=8.1.RC1\r\n",
+		"old/ascend-toolkit/latest/compiler/version.info": "Version=7.7",
+		"new/cann-8.5.0/set_env.sh":                       "export ASCEND_HOME_PATH=ROOT/new/cann-8.5.0",
+		"new/cann-8.5.0" + info:                           "version=8.5.0",
+		"two/cann-1/set_env.sh":                           "",
+		"two/cann-2/set_env.sh":                           "echo no driver >&2; exit 1",
+	})
+	for home, want := range map[string]string{
+		"old/ascend-toolkit/latest": "8.1.RC1", "old/ascend-toolkit/latest/": "8.1.RC1", "old": "8.1.RC1", "new/cann-8.5.0": "8.5.0", "new": "8.5.0",
+		"old/ascend-toolkit/typo": "no set_env.sh", "two": "2 CANN releases", "two/cann-1": "does not set", "two/cann-2": "no driver",
+	} {
+		toolkit, err := Activate(context.Background(), envOn(root, "ASCEND_HOME_PATH=ROOT/"+home, "GITHUB_TOKEN=t"))
+		switch {
+		case err != nil:
+			if want[0] == '8' || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "ASCEND_HOME_PATH") {
+				t.Errorf("%s: %v", home, err)
+			}
+		case toolkit.Version != want || proc.Getenv(toolkit.Env, "ASCEND_RUNTIME_PATH") != toolkit.Home+"/runtime" || proc.Getenv(toolkit.Env, "GITHUB_TOKEN") != "":
+			t.Errorf("%s: %+v", home, toolkit)
+		}
+	}
+}
+
+func TestActivatePython(t *testing.T) {
+	python := "#!/bin/sh\nexec " + testrig.Python(t) + " \"$@\"\n"
+	root := machine(t, map[string]string{
+		"it's/envs/npu/bin/python": python, "it's/envs/npu/conda-meta/history": "", "it's/envs/npu/etc/conda/activate.d/a.sh": "export HOOKED=yes",
+		".conda/environments.txt": "/elsewhere\nROOT/it's/envs/npu\n", "bin/python3": "#!/bin/sh\necho broken >&2; exit 1",
+	})
+	prefix := root + "/it's/envs/npu"
+	for _, named := range []string{"npu", prefix, prefix + "/bin/python"} {
+		found, err := ActivatePython(context.Background(), named, envOn(root, "CONDA_DEFAULT_ENV=base"), t.TempDir())
+		if err != nil {
+			t.Fatal(err)
+		}
+		shim, _ := proc.LookPath("python3", found.Env)
+		if found.Path != prefix+"/bin/python" || proc.Getenv(found.Env, "HOOKED") != "yes" || exec.Command(shim, "-c", "").Run() != nil {
+			t.Errorf("%s: %+v", named, found)
+		}
+		if found.Require("torch") != nil || found.Require("torch", "torch_npu") == nil {
+			t.Errorf("packages: %v", found.Packages)
+		}
+	}
+	for variable, want := range map[string]string{"CONDA_DEFAULT_ENV=base": "base environment", "OPDEV_PYTHON=nope": "neither", "A=": "broken"} {
+		if _, err := ActivatePython(context.Background(), "", envOn(root, variable), t.TempDir()); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "--python") {
+			t.Errorf("%s: %v", variable, err)
+		}
+	}
+}
+
+// seen describes what Devices makes of an npu-smi that prints these answers.
+func seen(t *testing.T, table, mapping, board string, variables ...string) string {
+	root := machine(t, map[string]string{
+		"table": table, "mapping": mapping, "board": board,
+		"bin/npu-smi": "#!/bin/sh\ncase $2 in -m) cat ROOT/mapping;; -t) cat ROOT/board;; *) cat ROOT/table;; esac",
+	})
+	devices, err := Devices(context.Background(), envOn(root, variables...))
+	if err != nil {
+		return err.Error()
+	}
+	var words []string
+	for _, d := range devices {
+		words = append(words, fmt.Sprint(d.ID, map[bool]string{true: "*"}[d.Busy]))
+	}
+	return fmt.Sprint(devices[0].SoC, " ", devices[0].Key(), " ", words)
+}
+
+const a3Board = "\tChip Name   : Ascend910\n\tNPU Name    : 9382\n"
+
+func TestRecordedTables(t *testing.T) {
+	for name, want := range map[string]string{
+		"910B2C":             "Ascend910B2C 0000-19-00.0-0 [1 0*]",
+		"A3":                 "Ascend910_9382 0000-9C-00.0-0 [0 1 2 3*]",
+		"310P3":              "Ascend310P3 0000-07-00.0-0 [0 1]",
+		"910A_shown_as_910B": "Ascend910B 0000-C1-00.0-0 [0 1 2 3 4 5 6 7]",
+	} {
+		table, err := os.ReadFile(testrig.Sample(t, "env", "npu-smi_"+name+".txt"))
+		if got := seen(t, string(table), "", a3Board); err != nil || got != want {
+			t.Errorf("%s: got %s, %v; want %s", name, got, err, want)
+		}
+	}
+}
+
+const threeChips = `| NPU Name | Health | Power |
+| 2 NAME | Alarm | 9 |
+| 0      | 0:1:0 | 0 |
+| 3 NAME | OK    | 9 |
+| 0      | 0:2:0 | 0 |
+| 5 NAME | OK    | 9 |
+| 0      | 0:3:0 | 0 |
+| NPU Chip | Process id | Process name |
+| 3 0      | 77         | python       |
+`
+
+func TestDevices(t *testing.T) {
+	const mapping = "NPU ID  Slot ID  Chip ID  Chip Logic ID  Chip Phy-ID  Chip Name\n3 9 0 6 1 Ascend 910B4\n3 9 1 - - Mcu\n5 9 0 7 2 Ascend 910B4\n"
+	for _, test := range []struct{ name, mapping, board, variable, want string }{
+		{"910B4", "", "", "A=", "Ascend910B4 0-3-0-0 [2 1*]"},
+		{"910B4", mapping, "", "A=", "[7 6*]"},
+		{"910B4", mapping, "", VisibleDevices + "=6, 6", "[6*]"},
+		{"910B4", mapping, "", VisibleDevices + "=3", `names the device "3"`},
+		{"910B4", "", "", VisibleDevices + "=0", "state Alarm"},
+		{"Ascend910", "", a3Board, "A=", "Ascend910_9382 "},
+		{"Ascend910", "", "", "A=", "set SOC_VERSION"},
+		{"Ascend910", "", "", "SOC_VERSION=ascend910_9391", "Ascend910_9391 "},
+		{"Ascend950PR", "", "Chip Name : Ascend950PR\nNPU Name : 9579", "A=", "Ascend950PR_9579 "},
+	} {
+		if got := seen(t, strings.ReplaceAll(threeChips, "NAME", test.name), test.mapping, test.board, test.variable); !strings.Contains(got, test.want) {
+			t.Errorf("%+v: got %s", test, got)
+		}
+	}
+	if got := seen(t, "dcmi module initialize failed\n", "", ""); !strings.Contains(got, "no device") {
+		t.Error(got)
+	}
+}
+
+func FuzzParseInfo(f *testing.F) {
+	f.Add(threeChips, "NPU ID Chip ID Chip Logic ID\n3 0 4\n3")
+	f.Fuzz(func(t *testing.T, table, mapping string) {
+		devices := parseInfo(table)
+		applyMapping(devices, mapping)
+		for _, d := range devices {
+			if strings.Contains(d.Key(), "/") {
+				t.Errorf("%q is no file name", d.Key())
+			}
+		}
+	})
+}
+
+func TestPoolKeepsItsFirstDevice(t *testing.T) {
+	devices, env := []Device{{ID: 3, Bus: "a"}, {ID: 1, Bus: "b"}}, []string{"OPDEV_LEASE_DIR=" + t.TempDir(), "OPDEV_LEASE_WAIT=0s"}
+	hold := func(p *Pool, count int) string {
+		held, err := p.Hold(context.Background(), count)
+		if err != nil {
+			return "none"
+		}
+		return proc.Getenv(Confine(nil, held), VisibleDevices)
+	}
+	first, _ := NewPool(devices, env, t.Logf)
+	second, _ := NewPool(devices, env, t.Logf)
+	got := []string{hold(first, 1), hold(second, 1), hold(second, 2), fmt.Sprint(first.Close()), hold(second, 2), hold(first, 1), hold(second, 1), hold(first, 1)}
+	if want := "[3 1 none <nil> 1,3 none 1 3]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}

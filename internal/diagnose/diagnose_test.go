@@ -1,0 +1,152 @@
+package diagnose
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// expectation holds parts of a diagnosis's texts, and its exact place and fault.
+type expectation struct {
+	message, cause, path string
+	line                 int
+	fault                result.Fault
+}
+
+func (want expectation) check(t *testing.T, d *result.Diagnosis) {
+	t.Helper()
+	if !strings.Contains(d.Message, want.message) || !strings.Contains(d.Cause, want.cause) || d.Path != want.path || d.Line != want.line || d.Fault != want.fault || d.Remedy == "" {
+		t.Errorf("got %+v\nwant %+v", *d, want)
+	}
+}
+
+func TestRecordedLogs(t *testing.T) {
+	wants := map[string]expectation{
+		"build_aicore_cast":           {"cast between floating", "unsigned", "op_kernel/grid_sample_affine_custom_hohtsmvhlqmtqboy20260310035835.cpp", 39, change},
+		"build_cmake_soc_unsupported": {"SOC_VERSION ascend310b1", "does not know the SoC", "", 0, runner},
+		"build_kernel_missing_header": {"inner_kernel_operator_intf.h", "private header", "csrc/kernels/pos_encoding_kernels.cpp", 22, change},
+		"build_lld_undefined_symbol":  {"ld.lld: error: undefined symbol: expf", "maths", "", 0, change},
+		"import_undefined_symbol":     {"libtbe_adapter.so", "nothing defines Mki::Dl::Dl", "", 0, runner},
+		"msprof_app_failed":           {"process App", "not about permissions", "", 0, unknown},
+		"run_507035_ub_out_of_bounds": {"VEC instruction error: the ub address out of bounds", "exceeds its buffer", "", 0, change},
+		"run_device_busy":             {"EL0005", "occupied", "", 0, runner},
+		"run_oom":                     {"5.03 GiB", "this process needs more", "", 0, change},
+		"triton_ub_overflow":          {"ub overflow", "245856 bytes of a Unified Buffer that has 196608", "", 0, change},
+	}
+	files, _ := filepath.Glob(testrig.Sample(t, "logs", "*.txt"))
+	if len(files) != len(wants) {
+		t.Fatalf("%d logs for %d expectations", len(files), len(wants))
+	}
+	for _, file := range files {
+		name := strings.TrimSuffix(filepath.Base(file), ".txt")
+		t.Run(name, func(t *testing.T) {
+			text, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			wants[name].check(t, Log(string(text), "/home/user/vllm-ascend"))
+			wants[name].check(t, Log(strings.ReplaceAll(string(text), "\n", "\x1b[0m\r\n"), "/home/user/vllm-ascend"))
+		})
+	}
+}
+
+const kernel = "csrc/ops/a/op_kernel/a.cpp"
+
+// TREE stands for the top of the sources.
+var logs = map[string]struct {
+	text string
+	expectation
+}{
+	"first of several":   {"TREE/" + kernel + ":3:1: warning: error: unused\nTREE/" + kernel + ":7:2: error: unknown type name 'T'\nTREE/b.cpp:1:1: error: later\ngmake: *** Error 2", expectation{"unknown type name", "compile", kernel, 7, change}},
+	"relative path":      {"../op_kernel/a.cpp:9:1: error: double is not allowed in aicore function", expectation{"double", "cast", kernel, 9, change}},
+	"inside a template":  {"/opt/cann/impl.h:80:5: error: no matching function for call to 'DataCopyPadGm2UBImpl'\n/opt/cann/intf.h:1:1: note: in instantiation\nTREE/" + kernel + ":12:9: note: in instantiation requested here", expectation{"DataCopyPadGm2UBImpl", "first-generation", kernel, 12, change}},
+	"private header":     {"TREE/" + kernel + ":2:10: fatal error: 'inner_interface/x.h' file not found", expectation{"x.h", "private", kernel, 2, change}},
+	"no Catlass":         {"TREE/" + kernel + ":2:10: fatal error: catlass/catlass.hpp: No such file or directory", expectation{"catlass.hpp", "Catlass", kernel, 2, change}},
+	"host maths":         {"ld.lld: error: undefined symbol: sqrtf", expectation{"sqrtf", "maths", "", 0, change}},
+	"other symbol":       {"ld.lld: error: undefined symbol: expand", expectation{"expand", "link", "", 0, change}},
+	"unknown SoC":        {"CMake Error at /c/h.cmake:20 (message):\n  SOC_VERSION ascend950 does not support, the list", expectation{"ascend950", "SoC", "", 0, runner}},
+	"CANN layout":        {"CMake Error at cmake/a.cmake:4 (message):\n  ascendc_kernel_cmake does not exist, please check", expectation{"ascendc_kernel_cmake", "CANN folder", "cmake/a.cmake", 4, runner}},
+	"mixed CANN":         {"CMake Error at /c/ASCConfig.cmake:9 (include):\n  include could not find requested file:\n\n    /d/FindASC.cmake", expectation{"FindASC", "mixed", "", 0, runner}},
+	"other CMake error":  {"CMake Error at cmake/a.cmake:5 (add_library):\n  Cannot find source file", expectation{"Cannot find source", "configure", "cmake/a.cmake", 5, change}},
+	"source not linked":  {"OSError: /tmp/w/lib.so: undefined symbol: _ZN2ns3addEv", expectation{"lib.so", "uses ns::add", "", 0, change}},
+	"another ABI":        {"ImportError: /tmp/w/lib.so: undefined symbol: _ZN3c106detail4failEv", expectation{"lib.so", "C++ ABI", "", 0, change}},
+	"not registered":     {"  File \"TREE/t.py\", line 4, in f\n  File \"/usr/lib/torch/_ops.py\", line 9, in g\nAttributeError: '_OpNamespace' 'npu' object has no attribute 'a'", expectation{"no attribute 'a'", "not registered", "t.py", 4, change}},
+	"no aclnn package":   {"RuntimeError: aclnnA or aclnnAGetWorkspaceSize not in libopapi.so, or libopapi.sonot found.", expectation{"aclnnA", "custom package", "", 0, change}},
+	"unaligned":          {"error code is 507015\nerrorStr: The UB address accessed by the VEC instruction is not aligned. fixp_error0", expectation{"not aligned.", "32-byte", "", 0, change}},
+	"copy out of range":  {"runtime result = 507035.\nerrorStr: The DDR address of the MTE instruction is out of range.", expectation{"MTE", "copy", "", 0, change}},
+	"core exception":     {"RuntimeError: ACL stream synchronize failed, error code:507015", expectation{"507015", "exception on the core", "", 0, change}},
+	"core timeout":       {"error code is 507014", expectation{"507014", "in time", "", 0, change}},
+	"vector timeout":     {"error code is 507034", expectation{"507034", "in time", "", 0, change}},
+	"stream timeout":     {"error code is 507046", expectation{"507046", "in time", "", 0, change}},
+	"UB overflow":        {"error: ub overflow, requires 1600 bits while 800 bits available!", expectation{"ub overflow", "200 bytes", "", 0, change}},
+	"neighbour's memory": {"NPU out of memory. Tried to allocate 2.00 MiB (NPU 0; 60.00 GiB total capacity; 1.00 MiB free; 4.00 MiB reserved in total by PyTorch)", expectation{"out of memory", "another process", "", 0, runner}},
+	"memory code":        {"aclrtMalloc failed, ret = 207001", expectation{"207001", "memory", "", 0, unknown}},
+	"does not open":      {"SetDevice failed, error code is 507033", expectation{"507033", "occupied", "", 0, runner}},
+	"no device":          {"error code is 207004", expectation{"207004", "no device", "", 0, runner}},
+	"bad ID":             {"error code is 107001", expectation{"107001", "no device", "", 0, runner}},
+	"code as a number":   {"shape (507033,) PID 207004\nValueError: bad", expectation{"ValueError", "Python", "", 0, change}},
+	"missing tool":       {"build.sh: line 3: cmake: command not found", expectation{"cmake", "missing", "build.sh", 3, runner}},
+	"mistyped tool":      {"build.sh: line 3: cmkae: command not found", expectation{"cmkae", "names a program", "build.sh", 3, unknown}},
+	"missing package":    {"ModuleNotFoundError: No module named 'torch_npu'", expectation{"torch_npu", "lacks", "", 0, runner}},
+	"missing own module": {"ModuleNotFoundError: No module named 'torch_mine'", expectation{"torch_mine", "Python", "", 0, change}},
+	"pytest":             {"t.py:8: in test_a\n    check(x)\nE   AssertionError: not close", expectation{"AssertionError: not close", "assertion", "t.py", 8, change}},
+	"nothing known":      {"one\ntwo\n", expectation{"two", "", "", 0, unknown}},
+	"nothing":            {"", expectation{"nothing", "", "", 0, unknown}},
+}
+
+func TestLog(t *testing.T) {
+	repo := testrig.NewRepo(t)
+	for _, name := range []string{kernel, "cmake/a.cmake", "t.py", "build.sh", "build/op_kernel/a.cpp"} {
+		repo.Write(name, "")
+	}
+	for name, log := range logs {
+		t.Run(name, func(t *testing.T) { log.check(t, Log(strings.ReplaceAll(log.text, "TREE", repo.Dir), repo.Dir)) })
+	}
+}
+
+func FuzzLog(f *testing.F) {
+	for _, log := range logs {
+		f.Add(log.text)
+	}
+	f.Add("OSError: undefined symbol: \xff " + strings.Repeat("错", 500))
+	f.Add("OSError: undefined symbol: \nOSError: undefined symbol: , undefined symbol: x")
+	f.Fuzz(func(t *testing.T, text string) {
+		if d := Log(text, ""); d.Message == "" || d.Fault == "" || !utf8.ValidString(d.Message+d.Excerpt) || len(d.Message) > 2*maxLineLength {
+			t.Errorf("%+v", *d)
+		}
+	})
+}
+
+func TestStep(t *testing.T) {
+	out := t.TempDir()
+	for _, test := range []struct {
+		args   []string
+		status result.Status
+		fault  result.Fault
+		says   string
+		log    string
+	}{
+		{[]string{"sh", "-c", "echo a.cpp:1:1: error: no; exit 2"}, result.Fail, change, "error: no", "logs/step.log"},
+		{[]string{"sh", "-c", "head -c 9000000 /dev/zero; echo; echo No space left on device; exit 1"}, result.Error, runner, "No space", "logs/step-2.log"},
+		{[]string{"sleep", "60"}, result.Error, unknown, "time limit", "logs/step-3.log"},
+		{[]string{"no-such-tool"}, result.Error, runner, "no-such-tool", ""},
+	} {
+		limit := time.Minute
+		if test.args[0] == "sleep" {
+			limit = 50 * time.Millisecond
+		}
+		step := Step{Command: proc.Command{Args: test.args, Env: os.Environ(), Limit: limit}, Name: "step", OutDir: out}
+		got := step.Run(context.Background()).Stage("it failed")
+		if got.Status != test.status || got.Diagnosis.Fault != test.fault || !strings.Contains(got.Reason, test.says) || got.Diagnosis.Log != test.log {
+			t.Errorf("%v: %+v %+v", test.args, got, got.Diagnosis)
+		}
+	}
+}
