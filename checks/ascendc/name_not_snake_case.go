@@ -36,21 +36,22 @@ func checkName(pass *inspect.Pass) {
 
 // snakeCase returns the nearest valid name, or "" if there is none.
 func snakeCase(name string) string {
-	var spaced strings.Builder
-	letters := []rune(name)
-	for i, r := range letters {
-		startsWord := unicode.IsUpper(r) && i > 0 && (!unicode.IsUpper(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1]))
-		if startsWord {
-			spaced.WriteByte(' ')
-		}
-		if r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			r = ' '
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-	}
-	snake := strings.Join(strings.Fields(spaced.String()), "_")
+	snake := strings.Join(wordsOf(name), "_")
 	if snake == "" || unicode.IsDigit(rune(snake[0])) {
 		return ""
 	}
 	return snake
+}
+
+// splitCamelCase puts a space before each word of a name such as RMSNormV2.
+func splitCamelCase(name string) string {
+	var spaced strings.Builder
+	letters := []rune(name)
+	for i, r := range letters {
+		if unicode.IsUpper(r) && i > 0 && (!unicode.IsUpper(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1])) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+	}
+	return spaced.String()
 }

@@ -42,7 +42,7 @@ __aicore__ inline void Init() { pipe.InitBuffer(queue, 2, tileBytes); }
 }
 
 func checkPlatformQuery(pass *inspect.Pass, op *project.Operator) {
-	if op.Home != nil || len(op.HostFiles()) == 0 || len(op.KernelFiles()) == 0 || !usesOpDef(op) && !launches(op) {
+	if op.Home != nil || len(op.HostFiles()) == 0 || len(op.KernelFiles()) == 0 || !kernel.UsesOpDef(op) && (!hasOwnKernel(op) || !launches(op)) {
 		return
 	}
 	report := func(key, what, call string) {

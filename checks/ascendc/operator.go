@@ -32,15 +32,6 @@ func compiled(files []string) []string {
 	return slices.DeleteFunc(slices.Clone(files), project.IsHeader)
 }
 
-// usesOpDef reports whether CANN's own framework registers, builds and launches the operator.
-func usesOpDef(op *project.Operator) bool {
-	return project.Cached(op.Project, op.Path()+"/", "uses OpDef", func() bool {
-		host := op.HostFiles()
-		return kernel.Mentions(op.Project, host, "OP_ADD", "IMPL_OP", "REGISTER_OPS_TILING", "REGISTER_TILING_TEMPLATE", "OpDef") &&
-			!kernel.Mentions(op.Project, host, "EXEC_KERNEL_CMD", "ACLRT_LAUNCH_KERNEL")
-	})
-}
-
 // reaches reports whether some of the operator's files, or the shared headers that it includes, have one of the words.
 func reaches(op *project.Operator, files []string, prefixes ...string) bool {
 	return kernel.Mentions(op.Project, files, prefixes...) || kernel.Mentions(op.Project, op.Dependencies(), prefixes...)
@@ -57,6 +48,9 @@ func convention(op *project.Operator) inspect.Doubt {
 
 // hasOwnKernel reports whether the operator is meant to have a kernel, as opposed to calling CANN's.
 func hasOwnKernel(op *project.Operator) bool {
+	if design := op.Design(); design != nil && !design.HasOwnKernel() {
+		return false
+	}
 	return !kernel.Mentions(op.Project, op.HostFiles(), "EXEC_NPU_CMD", "aclnn", "aclrtMemcpy") || launches(op)
 }
 
@@ -68,6 +62,9 @@ func launches(op *project.Operator) bool {
 
 // isVector reports whether the operator's kernel works in the Unified Buffer of one device's vector cores.
 func isVector(op *project.Operator) bool {
+	if design := op.Design(); design != nil && (design.Cube || design.MultiDevice) {
+		return false
+	}
 	return op.Workflow() == project.AscendC &&
 		!kernel.Mentions(op.Project, op.KernelFiles(), "Matmul", "Mmad", "Fixpipe", "Hccl", "TLOAD", "mad")
 }

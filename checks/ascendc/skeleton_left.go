@@ -41,7 +41,7 @@ func checkSkeleton(pass *inspect.Pass, op *project.Operator) {
 	for _, name := range op.Sources() {
 		reportMarks(pass, name)
 	}
-	if usesOpDef(op) || !hasOwnKernel(op) {
+	if kernel.UsesOpDef(op) || !hasOwnKernel(op) {
 		return
 	}
 	switch hasKernel := len(op.KernelFiles()) > 0; {

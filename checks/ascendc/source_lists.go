@@ -21,7 +21,7 @@ func sourceListsOf(op *project.Operator) sourceLists {
 	lists := sourceLists{op: op}
 	for _, dir := range view.Ancestors(op.Dir) {
 		name := path.Join(dir, "CMakeLists.txt")
-		if !op.Project.Files.Has(name) {
+		if !op.Project.Files.Has(name) || !view.Within(dir, op.Root().Dir) {
 			continue
 		}
 		lists.files = append(lists.files, name)
@@ -48,14 +48,18 @@ func (l sourceLists) mayBuild(source string) bool {
 	for _, name := range l.files {
 		list := readCMake(l.op.Project, name)
 		own := view.Within(name, l.op.Dir)
+		// The folders that are entered from above only lead to the explicit list.
+		below := !own && view.Within(name, path.Dir(l.explicit))
 		if slices.ContainsFunc(list.patterns, func(pattern string) bool { return mayMatch(pattern, source) }) ||
-			slices.ContainsFunc(list.folders, func(folder string) bool { return !own && mayHold(folder, source) }) {
+			slices.ContainsFunc(list.folders, func(folder string) bool { return below && mayMatch(folder, source) }) {
 			return true
 		}
-		if name == l.explicit && !strings.Contains(inner, "op_host/") && !strings.Contains(inner, "op_kernel/") || name != l.explicit {
-			if text, _ := l.op.Project.Text(name); own && strings.Contains(text, path.Base(source)) || strings.Contains(text, l.op.Name+"/"+inner) {
-				return true
-			}
+		// The entries above cover the explicit list's op_host/ and op_kernel/, without its comments.
+		if name == l.explicit && strings.HasPrefix(inner, "op_") {
+			continue
+		}
+		if text, _ := l.op.Project.Text(name); own && strings.Contains(text, path.Base(source)) || strings.Contains(text, l.op.Name+"/"+inner) {
+			return true
 		}
 	}
 	return l.included(source)
@@ -99,15 +103,13 @@ func readCMake(p *project.Project, name string) cmakeList {
 
 // mayMatch reports whether the source has every plain part of a pattern's path.
 func mayMatch(pattern, source string) bool {
+	if project.IsCpp(pattern) && path.Ext(pattern) != path.Ext(source) {
+		return false
+	}
 	for part := range strings.SplitSeq(pattern, "/") {
 		if !strings.ContainsAny(part, "$*?[") && part != "." && part != ".." && !strings.Contains("/"+source+"/", "/"+part+"/") {
 			return false
 		}
 	}
 	return true
-}
-
-// mayHold reports whether a folder that CMake enters could be where the source is listed.
-func mayHold(folder, source string) bool {
-	return path.Base(folder) != "csrc" && mayMatch(folder, source)
 }

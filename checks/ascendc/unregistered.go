@@ -35,7 +35,7 @@ void scale(at::Tensor &x) { EXEC_KERNEL_CMD(scale, blockDim, x); }
 }
 
 func checkRegistered(pass *inspect.Pass, op *project.Operator) {
-	if usesOpDef(op) {
+	if kernel.UsesOpDef(op) {
 		return
 	}
 	report := func(key, file, what string) {

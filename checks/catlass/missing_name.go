@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
+	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
@@ -15,7 +16,8 @@ var missingName = &checks.Rule{
 	Severity: checks.Error,
 	Summary:  "A Catlass operator has no `catlass` in its name",
 	Why: "The name is how people and build scripts tell that an operator needs the Catlass headers and `BUILD_CATLASS_MODULE`. " +
-		"Operators that the base already has keep their names; a library with another convention switches the rule off.",
+		"Operators that the base already has keep their names; a library with another convention switches the rule off. " +
+		"For an `OpDef` operator without a design it is a note.",
 	Bad: `-- csrc/ops/matmul_add/op_kernel/matmul_add.cpp --
 #include "catlass/catlass.hpp"
 `,
@@ -30,9 +32,12 @@ func checkName(pass *inspect.Pass) {
 	if op.Workflow() != project.Catlass || strings.Contains(op.Name, "catlass") {
 		return
 	}
-	place := evidence(op)
+	place, doubt := evidence(op), inspect.Certain
+	if kernel.UsesOpDef(op) && !op.Project.Files.Has(op.DesignPath()) {
+		doubt = inspect.AtMostNote
+	}
 	pass.Report(inspect.Issue{
-		Path: place.Path, Line: place.Line,
+		Path: place.Path, Line: place.Line, Doubt: doubt,
 		Message: fmt.Sprintf("%q is a Catlass operator, and its name does not contain \"catlass\"", op.Name),
 		Help:    fmt.Sprintf("rename it, to %q for example", "catlass_"+op.Name),
 	})

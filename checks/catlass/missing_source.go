@@ -31,6 +31,9 @@ var missingSource = &checks.Rule{
 func checkPresence(pass *inspect.Pass) {
 	op, p := pass.Operator, pass.Project
 	wanted := home(op)
+	if p.Files.Has("include/catlass/catlass.hpp") {
+		return // this is Catlass itself
+	}
 	// A place outside the repository cannot be seen from here.
 	if p.Disk == nil || op.Workflow() != project.Catlass || path.IsAbs(p.Config.CatlassPath) || !fs.ValidPath(wanted) {
 		return
@@ -60,9 +63,10 @@ func checkPresence(pass *inspect.Pass) {
 	if slices.Contains(submodules(p), wanted) {
 		// The repository is whole; only this checkout is not.
 		issue.Help, issue.Doubt = "run: git submodule update --init "+wanted, inspect.AtMostWarning
-		if !p.Files.Has(op.DesignPath()) {
-			issue.Doubt = inspect.AtMostNote
-		}
+	}
+	// A library that was not made with the workflow may fetch Catlass while it builds.
+	if !p.Files.Has(op.DesignPath()) {
+		issue.Doubt = inspect.AtMostNote
 	}
 	pass.Report(issue)
 }

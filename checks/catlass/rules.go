@@ -9,5 +9,11 @@ func Rules() []*checks.Rule {
 		missingName,
 		misplacedSource,
 		missingSource,
+
+		tileExceedsMemory,
+		tileShapesDisagree,
+		tileMisaligned,
+		archMismatch,
+		hostAdapterInKernel,
 	}
 }

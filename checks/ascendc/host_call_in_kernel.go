@@ -1,0 +1,95 @@
+package ascendc
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+var hostCallInKernel = &checks.Rule{
+	ID:       "ascendc/host-call-in-kernel",
+	Severity: checks.Error,
+	Summary:  "A device function uses the heap or the host's library",
+	Why: "An AI core has no heap and no C++ library, so `new`, `malloc`, the containers and `std::` mathematics do not compile in an `__aicore__`" +
+		" function. `std::min`, `std::max` and printing are notes. Type traits, constant expressions and code under a debugging `#if` are not " +
+		"judged.",
+	Bad: `-- csrc/ops/scale/op_kernel/scale.cpp --
+__aicore__ inline void Compute(LocalTensor<float> y, LocalTensor<float> x) {
+  y.SetValue(0, std::exp(x.GetValue(0)));
+}
+`,
+	Good: `-- csrc/ops/scale/op_kernel/scale.cpp --
+__aicore__ inline void Compute(LocalTensor<float> y, LocalTensor<float> x) {
+  AscendC::Exp(y, x, 1);
+}
+`,
+	Check: kernel.Check(checkHostCalls),
+}
+
+var (
+	hostMaths  = []string{"abs", "fabs", "sqrt", "exp", "exp2", "log", "log2", "log10", "pow", "sin", "cos", "tan", "tanh", "erf", "floor", "ceil", "round", "fmod"}
+	containers = []string{"vector", "string", "map", "unordered_map", "set", "unordered_set", "list", "deque", "unique_ptr", "shared_ptr"}
+)
+
+func checkHostCalls(pass kernel.Pass) {
+	const noHeap = "take the memory from a TBuf or a TQue, or use an array of fixed size"
+	report := func(node *syntax.Node, name, what, help string, doubt inspect.Doubt) {
+		if pass.OnDevice(node) && !isCompileTime(node) && !underCondition(node) {
+			pass.At(node, inspect.Issue{Key: kernel.FunctionName(node) + " " + name, Doubt: doubt, Message: fmt.Sprintf("%q in a device function %s", name, what), Help: help})
+		}
+	}
+	for _, node := range pass.Nodes("new_expression") {
+		if node.Field("placement") == nil {
+			report(node, "new", "needs a heap, which an AI core does not have", noHeap, inspect.Certain)
+		}
+	}
+	for _, node := range pass.Nodes("declaration") {
+		if kind := node.Field("type"); kind.Field("scope").Text() == "std" && slices.Contains(containers, kernel.LastName(kind).Text()) {
+			report(kind, "std::"+kernel.LastName(kind).Text(), "needs a heap, which an AI core does not have", noHeap, inspect.Certain)
+		}
+	}
+	for _, call := range pass.CallsOf("malloc", "calloc", "realloc", "make_unique", "make_shared") {
+		if call.Scope == "std" || pass.IsAPI(call) {
+			report(call.Node, call.Name, "needs a heap, which an AI core does not have", noHeap, inspect.Certain)
+		}
+	}
+	for _, call := range pass.CallsOf(hostMaths...) {
+		if call.Scope == "std" {
+			report(call.Node, "std::"+call.Name, "is the host's, and the kernel compiler does not have it", "use the AscendC vector function of that name on a LocalTensor", inspect.Certain)
+		}
+	}
+	for _, call := range pass.CallsOf("min", "max") {
+		if call.Scope == "std" && len(call.Args) > 0 {
+			report(call.Node, "std::"+call.Name, "is the host's, and not every kernel compiler has it", "write a < b ? a : b", inspect.AtMostNote)
+		}
+	}
+	for _, call := range pass.CallsOf("printf", "PRINTF", "DumpTensor") {
+		report(call.Node, call.Name, "slows each launch", "delete it, or put it under a debugging macro", inspect.AtMostNote)
+	}
+}
+
+func isCompileTime(node *syntax.Node) bool {
+	return node.Enclosing("static_assert_declaration", "template_argument_list", "decltype") != nil ||
+		strings.Contains(strings.SplitN(node.Enclosing("declaration").Text(), "=", 2)[0], "constexpr")
+}
+
+// underCondition reports whether an #if may keep the node to a debugging build or to the host.
+func underCondition(node *syntax.Node) bool {
+	for ; node != nil; node = node.Parent {
+		if !node.Is("preproc_if", "preproc_ifdef", "preproc_elif") {
+			continue
+		}
+		condition := strings.ToUpper(node.Field("condition").Text() + node.Field("name").Text())
+		for _, word := range []string{"DEBUG", "TEST", "CPU", "DUMP", "PRINT", "LOG", "HOST", "SIM", "__CCE_AICORE__", "__NPU_ARCH__"} {
+			if strings.Contains(condition, word) && !strings.HasSuffix(strings.TrimRight(condition, "_"), "_H") {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,105 @@
+package ascendc
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+var oneSidedEvent = &checks.Rule{
+	ID:       "ascendc/one-sided-event",
+	Severity: checks.Warning,
+	Summary:  "A kind of `HardEvent` is waited for and never set, or the reverse",
+	Why: "A `WaitFlag` that nothing sets hangs the core until the timeout. A `SetFlag` that nothing waits for orders nothing, and stays set for " +
+		"the next kernel. Only whole kinds are compared across the operator, since counts differ in correct code. Kinds that a helper or a " +
+		"shared header also names are not judged.",
+	Bad: `-- csrc/ops/scale/op_kernel/scale.cpp --
+__aicore__ inline void Step() {
+  WaitFlag<HardEvent::MTE2_V>(EVENT_ID0);
+}
+`,
+	Good: `-- csrc/ops/scale/op_kernel/scale.cpp --
+__aicore__ inline void Step() {
+  SetFlag<HardEvent::MTE2_V>(EVENT_ID0);
+  WaitFlag<HardEvent::MTE2_V>(EVENT_ID0);
+}
+`,
+	Check: kernel.Check(checkEvents),
+}
+
+func checkEvents(pass kernel.Pass) {
+	sides := map[string]map[string][]*kernel.Call{}
+	for _, call := range pass.CallsOf("SetFlag", "WaitFlag", "FetchEventID", "AllocEventID", "ReleaseEventID") {
+		event := call.TemplateArg(0)
+		if call.Name == "FetchEventID" && event == nil {
+			event = call.Arg(0)
+		}
+		if kind := kernel.LastName(event).Text(); strings.Contains(event.Text(), "HardEvent::") {
+			if sides[kind] == nil {
+				sides[kind] = map[string][]*kernel.Call{}
+			}
+			sides[kind][call.Name] = append(sides[kind][call.Name], call)
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(sides)) {
+		sets, waits := sides[kind]["SetFlag"], sides[kind]["WaitFlag"]
+		if (len(sets) == 0) == (len(waits) == 0) {
+			continue
+		}
+		first, seen := slices.Concat(sets, waits)[0], 0
+		for _, calls := range sides[kind] {
+			seen += len(calls)
+		}
+		if seen < len(pass.Named(kind)) || !pass.SeesAll(kind) || mayPairElsewhere(pass, first, kind) {
+			pass.Unknown(first.Node, fmt.Sprintf("the other side of %s may be in a helper, a macro or a header", kind))
+			continue
+		}
+		issue := inspect.Issue{
+			Key:     kind,
+			Message: fmt.Sprintf("the event %q is waited for and never set, so the core hangs here", kind),
+			Help:    fmt.Sprintf("add SetFlag<HardEvent::%s> with the same id after the step that produces the data", kind),
+		}
+		if len(sets) > 0 {
+			issue.Message = fmt.Sprintf("the event %q is set and never waited for, so it orders nothing and stays set", kind)
+			issue.Help = fmt.Sprintf("add WaitFlag<HardEvent::%s> with the same id before the step that needs the data", kind)
+		}
+		pass.At(first.Node, issue)
+	}
+}
+
+// mayPairElsewhere reports whether code that the unit does not show, or does not spell this way, can hold the other side.
+func mayPairElsewhere(pass kernel.Pass, call *kernel.Call, kind string) bool {
+	p := pass.Project
+	if len(pass.Gaps) > 0 || kernel.Mentions(p, pass.Sources, "set_flag", "wait_flag", "SET_FLAG", "WAIT_FLAG") {
+		return true
+	}
+	if pass.Operator == nil && project.IsHeader(pass.FileOf(call.Node).Path) {
+		return true
+	}
+	seen := map[string]bool{}
+	queue := slices.Clone(pass.Sources)
+	for _, name := range queue {
+		seen[name] = true
+	}
+	for i := 0; i < len(queue); i++ {
+		if !project.IsCpp(queue[i]) {
+			continue
+		}
+		// Catlass's blocks wait for flags that the kernel around them sets.
+		if text, _ := p.Text(queue[i]); strings.Contains(text, "catlass/") && kernel.Mentions(p, queue[i:i+1], "BlockMmad", "BlockEpilogue") {
+			return true
+		}
+		for _, header := range p.Uses(queue[i]) {
+			if !seen[header] {
+				seen[header], queue = true, append(queue, header)
+			}
+		}
+	}
+	return kernel.Mentions(p, queue[len(pass.Sources):], kind)
+}

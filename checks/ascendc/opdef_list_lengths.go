@@ -1,0 +1,120 @@
+package ascendc
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+var opDefListLengths = &checks.Rule{
+	ID:       "ascendc/opdef-list-lengths",
+	Severity: checks.Error,
+	Summary:  "The `DataType`, `Format` and `UnknownShapeFormat` lists of an `OpDef` differ in length",
+	Why: "CANN reads these lists by column: the n-th entries of all inputs and outputs make one supported combination. A shorter list makes it " +
+		"log errors or drop combinations. `DataTypeList`, `FormatList` and lists held in variables are not counted, and each chip's own " +
+		"configuration is judged apart.",
+	Bad: `-- csrc/scale/op_host/scale_def.cpp --
+Scale::Scale(const char *name) : OpDef(name) {
+  this->Input("x").DataType({ge::DT_FLOAT16, ge::DT_BF16}).Format({ge::FORMAT_ND, ge::FORMAT_ND});
+  this->Output("y").DataType({ge::DT_FLOAT16, ge::DT_BF16}).Format({ge::FORMAT_ND});
+}
+`,
+	Good: `-- csrc/scale/op_host/scale_def.cpp --
+Scale::Scale(const char *name) : OpDef(name) {
+  this->Input("x").DataType({ge::DT_FLOAT16, ge::DT_BF16}).Format({ge::FORMAT_ND, ge::FORMAT_ND});
+  this->Output("y").DataType({ge::DT_FLOAT16, ge::DT_BF16}).Format({ge::FORMAT_ND, ge::FORMAT_ND});
+}
+`,
+	Check: inspect.Check{Sources: checkOpDefs},
+}
+
+// opDefList is one brace list of an input or output.
+type opDefList struct {
+	method    *syntax.Node
+	parameter string
+	length    int
+}
+
+func checkOpDefs(pass *inspect.Pass) {
+	for _, name := range pass.Sources {
+		if !project.IsCpp(name) {
+			continue
+		}
+		if text, _ := pass.Project.Text(name); !strings.Contains(text, "OpDef") || !strings.Contains(text, "Format") {
+			continue
+		}
+		file := pass.Project.Syntax(name)
+		if file == nil {
+			continue
+		}
+		for function := range file.Root.All("function_definition") {
+			if function.Broken {
+				pass.Unchecked(name, function.Line, "this C++ does not parse")
+				continue
+			}
+			for _, lists := range configurations(function) {
+				reportLengths(pass, name, lists)
+			}
+		}
+	}
+}
+
+// configurations groups a function's lists by the object that they configure and the block or #if branch that holds them.
+func configurations(function *syntax.Node) [][]opDefList {
+	type owner struct {
+		object string
+		block  *syntax.Node
+	}
+	var groups [][]opDefList
+	positions := map[owner]int{}
+	for statement := range function.All("expression_statement") {
+		var lists []opDefList
+		call := kernel.CallOf(kernel.Sole(statement))
+		if call != nil && call.Name == "AddConfig" && len(call.Args) > 1 {
+			// The object may be filled anew for the next chip.
+			delete(positions, owner{call.Args[1].Text(), statement.Parent})
+		}
+		for ; call != nil && call.Name != "Input" && call.Name != "Output"; call = kernel.CallOf(call.Receiver) {
+			if slices.Contains([]string{"DataType", "Format", "UnknownShapeFormat"}, call.Name) && call.Arg(0).Is("initializer_list") {
+				lists = append(lists, opDefList{method: kernel.LastName(call.Node.Field("function")), length: len(call.Args[0].Operands())})
+			}
+		}
+		if call == nil {
+			continue
+		}
+		key := owner{cmp.Or(call.Receiver.Text(), "this"), statement.Parent}
+		if _, ok := positions[key]; !ok {
+			positions[key], groups = len(groups), append(groups, nil)
+		}
+		for _, list := range slices.Backward(lists) {
+			list.parameter = strings.Trim(call.Arg(0).Text(), `"`)
+			groups[positions[key]] = append(groups[positions[key]], list)
+		}
+	}
+	return groups
+}
+
+func reportLengths(pass *inspect.Pass, name string, lists []opDefList) {
+	votes, usual := map[int]int{}, 0
+	for _, list := range lists {
+		if votes[list.length]++; votes[list.length] > votes[usual] {
+			usual = list.length
+		}
+	}
+	for _, list := range lists {
+		if method := list.method.Text(); list.length != usual {
+			pass.Report(inspect.Issue{
+				Path: name, Line: list.method.Line, Column: list.method.Column(), Key: list.parameter + " " + method,
+				Message: fmt.Sprintf("the %s list of %q has length %d where the others have %d, so CANN cannot pair them up", method, list.parameter, list.length, usual),
+				Help:    fmt.Sprintf("give it %d entries, one for each supported combination, repeating a value that does not vary", usual),
+			})
+		}
+	}
+}
