@@ -39,8 +39,9 @@ func checkFixedSizes(pass *inspect.Pass) {
 		return
 	}
 	for _, name := range op.HostFiles() {
-		if strings.Contains(name, "aicpu") {
-			continue // it runs on the chip, and is told the sizes
+		// AICPU code runs on the chip and is told the sizes; examples are not shipped.
+		if inner := strings.TrimPrefix(name, op.Dir); strings.Contains(inner, "aicpu") || strings.Contains(inner, "/examples/") {
+			continue
 		}
 		text, _ := op.Project.Text(name)
 		tokens := slices.Collect(kernel.Tokens(text))
@@ -54,7 +55,7 @@ func checkFixedSizes(pass *inspect.Pass) {
 			case !asksCores && number != "1" && hasSuffix(plain, "blockdim", "corenum", "aivnum", "aicnum", "numcores"):
 				issue.Message = fmt.Sprintf("%q fixes the number of cores at %s; the %s has %d vector cores, and other chips differ", word.Text, number, pass.Chip.SoC, pass.Chip.VectorCores)
 				issue.Help = "ask the platform, with GetCoreNumAiv() or GetCoreNumAic()"
-			case !asksUB && hasSuffix(plain, "ubsize", "ubsizelimit", "ubbytes"):
+			case !asksUB && (len(number) > 5 || len(number) == 3 && tokens[i+3].Text == "*") && hasSuffix(plain, "ubsize", "ubsizelimit", "ubbytes"):
 				issue.Message = fmt.Sprintf("%q fixes the size of the Unified Buffer; the %s has %d KiB, and other chips differ", word.Text, pass.Chip.SoC, pass.Chip.UB>>10)
 				issue.Help = "ask the platform, with GetCoreMemSize(CoreMemType::UB, size)"
 			default:

@@ -86,8 +86,10 @@ func misalignedStep(pass kernel.Pass, use *syntax.Node, uses map[*syntax.Node]bo
 				isUse, changes = isUse || uses[name], changes || pass.MayChange(name) || name == variable.Name
 			}
 		}
-		change := kernel.Sole(statement)
-		if statement.Is("declaration") && changes {
+		var change *syntax.Node
+		if statement.Is("expression_statement") {
+			change = kernel.Sole(statement)
+		} else if statement == variable.Name.Parent.Parent {
 			change = variable.Name.Parent
 		}
 		switch amount := stepOf(change, variable); {

@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/kernel/marks"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
@@ -32,9 +33,7 @@ def test_scale(): ...
 }
 
 func checkTests(pass *inspect.Pass, op *project.Operator) {
-	for _, name := range op.Tests() {
-		reportMarks(pass, name)
-	}
+	marks.Report(pass, op.Tests())
 	// Libraries that were not made with the workflow keep their tests where they like.
 	named := func(schema project.Entry) bool { return len(op.Project.Named("test_"+schema.Name+".py")) > 0 }
 	if len(op.Tests()) > 0 || len(op.ConfiguredTests()) > 0 ||

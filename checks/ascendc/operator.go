@@ -32,6 +32,24 @@ func compiled(files []string) []string {
 	return slices.DeleteFunc(slices.Clone(files), project.IsHeader)
 }
 
+// isForTorch reports whether PyTorch is meant to call the operator's own host code. CANN's framework, ATB and
+// plain ACL programs register and launch in ways of their own.
+func isForTorch(op *project.Operator) bool {
+	switch host := op.HostFiles(); {
+	case kernel.UsesOpDef(op):
+		return false
+	case convention(op) == inspect.Certain || kernel.Mentions(op.Project, host, "EXEC_KERNEL_CMD", "EXEC_NPU_CMD", "TORCH_"):
+		return true
+	case len(host) == 0:
+		_, registry := frameworkOf(op.Root())
+		return registry != "" && len(compiled(op.KernelFiles())) > 0
+	default:
+		return slices.ContainsFunc(host, func(name string) bool {
+			return op.Project.Mentions(name, "at::Tensor") || op.Project.Mentions(name, "torch::Tensor")
+		})
+	}
+}
+
 // reaches reports whether some of the operator's files, or the shared headers that it includes, have one of the words.
 func reaches(op *project.Operator, files []string, prefixes ...string) bool {
 	return kernel.Mentions(op.Project, files, prefixes...) || kernel.Mentions(op.Project, op.Dependencies(), prefixes...)

@@ -3,23 +3,21 @@ package ascendc
 import (
 	"fmt"
 	"path"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/kernel/marks"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
-
-// todoMark is what the generators leave where a person has to write.
-const todoMark = "TODO(opdev)"
 
 var skeletonLeft = &checks.Rule{
 	ID:       "ascendc/skeleton-left",
 	Severity: checks.Error,
 	Phase:    "code",
 	Summary:  "Part of an operator is still a skeleton",
-	Why: "A `" + todoMark + "` mark, a kernel that no host launches, or a launch without a kernel means that the code is unfinished. " +
+	Why: "A `" + markdown.Gap + "` mark, a kernel that no host launches, or a launch without a kernel means that the code is unfinished. " +
 		"It may well build, and then returns whatever its output's memory held.",
 	Bad: `-- csrc/ops/scale/op_host/scale.cpp --
 at::Tensor scale(const at::Tensor &x) { return at::empty_like(x); }
@@ -38,10 +36,8 @@ func checkSkeleton(pass *inspect.Pass, op *project.Operator) {
 	if op.Home != nil {
 		return
 	}
-	for _, name := range op.Sources() {
-		reportMarks(pass, name)
-	}
-	if kernel.UsesOpDef(op) || !hasOwnKernel(op) {
+	marks.Report(pass, op.Sources())
+	if !isForTorch(op) || !hasOwnKernel(op) {
 		return
 	}
 	switch hasKernel := len(op.KernelFiles()) > 0; {
@@ -63,22 +59,4 @@ func checkSkeleton(pass *inspect.Pass, op *project.Operator) {
 // launchedElsewhere reports whether a registration file starts the operator's kernel itself.
 func launchedElsewhere(op *project.Operator) bool {
 	return len(op.HostFiles()) == 0 && len(op.Schemas()) > 0
-}
-
-func reportMarks(pass *inspect.Pass, name string) {
-	text, _ := pass.Project.Text(name)
-	if !strings.Contains(text, todoMark) {
-		return
-	}
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		if _, task, ok := strings.Cut(line, todoMark); ok {
-			pass.Report(inspect.Issue{
-				Path: name, Line: number, Key: "mark",
-				Message: strings.TrimSuffix(fmt.Sprintf("a %s mark is left: %s", todoMark, strings.Trim(task, ":： \t\n*/")), ": "),
-				Help:    "write what the mark asks for, then delete it",
-			})
-		}
-	}
 }

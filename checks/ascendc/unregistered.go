@@ -35,7 +35,7 @@ void scale(at::Tensor &x) { EXEC_KERNEL_CMD(scale, blockDim, x); }
 }
 
 func checkRegistered(pass *inspect.Pass, op *project.Operator) {
-	if kernel.UsesOpDef(op) {
+	if !isForTorch(op) {
 		return
 	}
 	report := func(key, file, what string) {
@@ -51,20 +51,16 @@ func checkRegistered(pass *inspect.Pass, op *project.Operator) {
 	implemented := has(implements)
 	header, registry := frameworkOf(op.Root())
 
-	// A host without PyTorch's types has another kind of caller.
-	if len(op.HostFiles()) == 0 || kernel.Mentions(op.Project, op.HostFiles(), "Tensor", "EXEC_KERNEL_CMD", "EXEC_NPU_CMD") {
-		// A registration that names the function has its declaration from somewhere, unless the host defines it unseen.
-		if header != "" && !declared && (!implemented || needsDeclaration(op, registry)) {
-			report("declaration", header, "it is not declared")
+	if header != "" && !declared && needsDeclaration(op, registry) {
+		report("declaration", header, "it is not declared")
+	}
+	if (!defined || !implemented) && (registry != "" || !boundOtherwise(op)) {
+		registry = cmp.Or(registry, path.Join(op.Root().Dir, "csrc", "register.cpp"))
+		if !defined {
+			report("def", registry, "it has no m.def")
 		}
-		if (!defined || !implemented) && (registry != "" || !boundOtherwise(op)) {
-			registry = cmp.Or(registry, path.Join(op.Root().Dir, "csrc", "register.cpp"))
-			if !defined {
-				report("def", registry, "it has no m.def")
-			}
-			if !implemented {
-				report("impl", registry, "it has no m.impl")
-			}
+		if !implemented {
+			report("impl", registry, "it has no m.impl")
 		}
 	}
 	if lists := sourceListsOf(op); op.Home == nil && lists.explicit != "" {

@@ -16,6 +16,7 @@ func plainCpp(text string) string {
 		}
 	}
 	r.settleDirectives()
+	r.matchParentheses()
 	for i, token := range r.tokens {
 		switch {
 		case token.Kind == Word:
@@ -35,6 +36,8 @@ type rewriter struct {
 	text   string
 	plain  []byte
 	tokens []Token
+	// closers holds, at each opening parenthesis, the position of its partner.
+	closers []int32
 }
 
 // at returns the text of a token, or "" outside the file.
@@ -60,21 +63,26 @@ func (r *rewriter) blankBytes(from, to int) {
 	}
 }
 
-// longestMacro bounds the search for a closing bracket, which keeps unbalanced text linear.
+// longestMacro bounds the tokens of a macro's call and the bytes of a launch, which keeps the rewrite linear.
 const longestMacro = 2000
+
+// matchParentheses fills closers.
+func (r *rewriter) matchParentheses() {
+	r.closers = make([]int32, len(r.tokens))
+	var open []int
+	for i, token := range r.tokens {
+		if token.Text == "(" {
+			open = append(open, i)
+		} else if n := len(open); token.Text == ")" && n > 0 {
+			r.closers[open[n-1]], open = int32(i), open[:n-1]
+		}
+	}
+}
 
 // closer returns the parenthesis that closes the one at i, or -1.
 func (r *rewriter) closer(i int) int {
-	depth := 0
-	for j := i; j < min(len(r.tokens), i+longestMacro); j++ {
-		switch r.tokens[j].Text {
-		case "(":
-			depth++
-		case ")":
-			if depth--; depth == 0 {
-				return j
-			}
-		}
+	if last := int(r.closers[i]); last > 0 && last-i < longestMacro {
+		return last
 	}
 	return -1
 }

@@ -29,29 +29,33 @@ type group struct {
 // Of any other #if it shows the first branch alone. Hidden tokens leave the list.
 func (r *rewriter) settleDirectives() {
 	var (
-		open   []group
-		hidden = make([]bool, len(r.tokens))
-		depth  int
-		last   = -1 // the latest token of code
+		open []group
+		// hiddenTo holds, for the first token of each hidden run, the position after its last.
+		hiddenTo = make([]int32, len(r.tokens))
+		parens   []int
+		opener   int // of the latest closing parenthesis
+		depth    int
+		last     = -1 // the latest token of code
 	)
-	hide := func(first, last int) {
-		r.blank(first, last)
-		for i := first; i <= last; i++ {
-			hidden[i] = true
-		}
-	}
+	hide := func(first, last int) { hiddenTo[first] = int32(last + 1) }
 	for i, token := range r.tokens {
 		if token.Kind != Directive {
 			switch token.Text {
-			case "(", "{":
+			case "(":
+				depth, parens = depth+1, append(parens, i)
+			case "{":
 				depth++
-			case ")", "}":
+			case ")":
+				if depth--; len(parens) > 0 {
+					opener, parens = parens[len(parens)-1], parens[:len(parens)-1]
+				}
+			case "}":
 				depth--
 			}
 			last = i
 			continue
 		}
-		between := r.endsStatement(last) && !slices.Contains([]string{"else", ",", ")", ";"}, r.at(i+1))
+		between := r.endsStatement(last, opener) && !slices.Contains([]string{"else", ",", ")", ";"}, r.at(i+1))
 		keyword, rest := SplitDirective(token.Text)
 		r.hideComments(token)
 		if (keyword == "if" || keyword == "elif") && strings.Contains(rest, "__has_include") {
@@ -60,7 +64,7 @@ func (r *rewriter) settleDirectives() {
 		}
 		switch {
 		case strings.HasPrefix(keyword, "if"):
-			open = append(open, group{directives: []int{i}, depth: depth, splits: !between || len(open) >= MaxDepth/2})
+			open = append(open, group{directives: []int{i}, depth: depth, splits: !between})
 		case len(open) == 0 || keyword != "endif" && !strings.HasPrefix(keyword, "el"):
 			if !between || keyword == "pragma" {
 				hide(i, i)
@@ -82,16 +86,20 @@ func (r *rewriter) settleDirectives() {
 		}
 	}
 	kept := r.tokens[:0]
-	for i, token := range r.tokens {
-		if !hidden[i] {
-			kept = append(kept, token)
+	for i := 0; i < len(r.tokens); {
+		if end := int(hiddenTo[i]); end > 0 {
+			r.blank(i, end-1)
+			i = end
+		} else {
+			kept = append(kept, r.tokens[i])
+			i++
 		}
 	}
 	r.tokens = kept
 }
 
 // endsStatement reports whether the token at i can be the last of a statement or declaration.
-func (r *rewriter) endsStatement(i int) bool {
+func (r *rewriter) endsStatement(i, opener int) bool {
 	switch r.at(i) {
 	case "", ";", "{", "}":
 		return true
@@ -99,15 +107,7 @@ func (r *rewriter) endsStatement(i int) bool {
 		return slices.Contains([]string{"public", "private", "protected"}, r.at(i-1))
 	case ")":
 		// A macro needs no semicolon.
-		for j, depth := i, 0; j > max(0, i-longestMacro); j-- {
-			if r.at(j) == ")" {
-				depth++
-			} else if r.at(j) == "(" {
-				if depth--; depth == 0 {
-					return isCapitals(r.at(j-1)) && r.at(j-2) != "=" && r.at(j-2) != ","
-				}
-			}
-		}
+		return isCapitals(r.at(opener-1)) && r.at(opener-2) != "=" && r.at(opener-2) != ","
 	}
 	return false
 }

@@ -180,6 +180,9 @@ func (u *Unit) classAround(node *syntax.Node) *syntax.Node {
 // of the same name whose meaning is unknown. It returns false if the tree does not show them all.
 func (u *Unit) Uses(decl *Decl) ([]*syntax.Node, bool) {
 	name := decl.Name.Text()
+	if uses, ok := u.usesOf[decl]; ok {
+		return uses, u.SeesAll(name)
+	}
 	byDecl := u.uses[name]
 	if byDecl == nil {
 		byDecl = map[*Decl][]*syntax.Node{}
@@ -205,6 +208,7 @@ func (u *Unit) Uses(decl *Decl) ([]*syntax.Node, bool) {
 		}
 		uses[i] = use
 	}
+	u.usesOf[decl] = uses
 	return uses, u.SeesAll(name)
 }
 

@@ -54,6 +54,8 @@ func StagesOf(p *project.Project, files []string) Stages {
 			case word == "__gm__" && at(i-1) != "(" && at(i-1) != "<":
 				// A raw pointer can be read and written without any call.
 				stages.CopiesIn, stages.CopiesOut = true, true
+			case word == "Bind" || word == "DAGSch":
+				stages.Computes = true
 			case at(next) != "(":
 			case at(i-1) == "void":
 				bodies[word] = true
@@ -82,6 +84,10 @@ func StagesOf(p *project.Project, files []string) Stages {
 	for call := range called {
 		function, first, _ := strings.Cut(call, " ")
 		stages.Computes = stages.Computes || !bodies[function] && (local[first] || isVectorAPI(function))
+	}
+	// A kernel that computes without a tensor of its own is built on a framework that moves the data.
+	if stages.Computes && len(global)+len(local) == 0 {
+		stages.CopiesIn, stages.CopiesOut = true, true
 	}
 	stages.ExpectsInput = stages.ExpectsInput || bodies["CopyIn"]
 	stages.ExpectsCompute = bodies["Compute"]

@@ -25,6 +25,7 @@ type Unit struct {
 	globals    map[string][]*Decl
 	scopes     map[*syntax.Node]map[string][]*Decl
 	uses       map[string]map[*Decl][]*syntax.Node
+	usesOf     map[*Decl][]*syntax.Node
 	types      map[*syntax.Node]Type
 	values     map[*syntax.Node]value
 	steady     map[*Decl]bool
@@ -86,7 +87,7 @@ func newUnit() *Unit {
 		byRoot: map[*syntax.Node]*File{}, byCallee: map[string][]*Call{}, byKind: map[string][]*syntax.Node{},
 		names: map[string][]*syntax.Node{}, globals: map[string][]*Decl{}, scopes: map[*syntax.Node]map[string][]*Decl{},
 		uses: map[string]map[*Decl][]*syntax.Node{}, types: map[*syntax.Node]Type{}, values: map[*syntax.Node]value{},
-		steady: map[*Decl]bool{}, expansions: map[*Decl]*syntax.Node{},
+		steady: map[*Decl]bool{}, usesOf: map[*Decl][]*syntax.Node{}, expansions: map[*Decl]*syntax.Node{},
 	}
 }
 

@@ -1,0 +1,96 @@
+package ascendc_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ascend-opdev/opdev/checks/ascendc"
+	"github.com/ascend-opdev/opdev/internal/engine"
+	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testrig"
+)
+
+// BenchmarkCheckAllAgainstParsing runs every rule on the library in OPDEV_CORPUS, else on copies of the examples.
+// Beside it, on as many cores, it parses the C++ and Triton files that are checked, and then the kernels alone.
+func BenchmarkCheckAllAgainstParsing(b *testing.B) {
+	files := fs.FS(os.DirFS(os.Getenv("OPDEV_CORPUS")))
+	if os.Getenv("OPDEV_CORPUS") == "" {
+		files = copiesOfExamples(b, 200)
+	}
+	var sources, kernels []string
+	p := ruletest.Project(b, files)
+	for _, name := range p.Files.Paths() {
+		if p.Ignored(name) || !project.IsCpp(name) && (!project.IsPython(name) || !p.IsTritonAscend(name)) {
+			continue
+		}
+		if sources = append(sources, name); project.IsPython(name) || kernel.IsDeviceCode(p, name) {
+			kernels = append(kernels, name)
+		}
+	}
+	timed := func(work func(p *project.Project)) time.Duration {
+		fresh := project.New(p.Files, p.Config)
+		runtime.GC()
+		start := time.Now()
+		work(fresh)
+		return time.Since(start)
+	}
+	var checking, parsing, parsingKernels time.Duration
+	for b.Loop() {
+		checking += timed(func(p *project.Project) { engine.All(p, engine.Options{}) })
+		parsing += timed(func(p *project.Project) { parseAll(p, sources) })
+		parsingKernels += timed(func(p *project.Project) { parseAll(p, kernels) })
+	}
+	b.ReportMetric(checking.Seconds()/float64(b.N), "check-s")
+	b.ReportMetric(checking.Seconds()/parsing.Seconds(), "check/parse")
+	b.ReportMetric(checking.Seconds()/parsingKernels.Seconds(), "check/parse-kernels")
+}
+
+func parseAll(p *project.Project, files []string) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, name := range files {
+		group.Go(func() error {
+			p.Syntax(name)
+			p.Forget([]string{name})
+			return nil
+		})
+	}
+	_ = group.Wait() // no function returns an error
+}
+
+// BenchmarkOneOperator is this family's share of a staged check.
+func BenchmarkOneOperator(b *testing.B) {
+	p := ruletest.Project(b, copiesOfExamples(b, 1))
+	for b.Loop() {
+		engine.All(project.New(p.Files, p.Config), engine.Options{Rules: ascendc.Rules()})
+	}
+}
+
+// copiesOfExamples returns a library whose operators have the sources of an example, each under a name of its own.
+func copiesOfExamples(b *testing.B, count int) fs.FS {
+	const name = "swish"
+	examples := ruletest.Project(b, os.DirFS(testrig.Source("examples")))
+	files := fstest.MapFS{}
+	found, err := examples.Find(name)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, source := range found[0].Sources() {
+		text, _ := examples.Text(source)
+		for i := range count {
+			rename := strings.NewReplacer(name, fmt.Sprintf("%s%d", name, i))
+			files[rename.Replace(source)] = &fstest.MapFile{Data: []byte(rename.Replace(text))}
+		}
+	}
+	return files
+}
