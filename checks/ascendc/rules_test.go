@@ -55,7 +55,7 @@ func TestTheExamplesAreClean(t *testing.T) {
 
 func TestWhatIsNotJudgedIsSaid(t *testing.T) {
 	report := engine.All(ruletest.Project(t, ruletest.Archive(t, `-- kernels/scale.cpp --
-__aicore__ void Broken(GlobalTensor<float> gm, LocalTensor<float> x) { DataCopy(gm, x, 3); if ( }
+__aicore__ void Broken(GlobalTensor<float> gm, LocalTensor<float> x) { DataCopy(gm, x, 3); x = ; }
 __aicore__ void Unknown(GlobalTensor<float> gm, LocalTensor<float> x, int n) { DataCopy(gm, x, n); }
 `)), engine.Options{Rules: []*checks.Rule{engine.Rule("ascendc/partial-block-copy")}})
 	var got []string

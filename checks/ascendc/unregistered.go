@@ -68,7 +68,7 @@ func checkRegistered(pass *inspect.Pass, op *project.Operator) {
 			name  string
 			files []string
 		}{{"host", compiled(op.HostFiles())}, {"kernel", compiled(op.KernelFiles())}} {
-			if len(side.files) > 0 && !slices.ContainsFunc(side.files, lists.mayBuild) {
+			if len(side.files) > 0 && (side.name == "host" || hasOwnKernel(op)) && !slices.ContainsFunc(side.files, lists.mayBuild) {
 				report(side.name+" source", lists.explicit, fmt.Sprintf("its %s source is not listed", side.name))
 			}
 		}

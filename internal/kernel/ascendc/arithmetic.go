@@ -2,6 +2,7 @@ package ascendc
 
 import (
 	"math/big"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -15,13 +16,21 @@ func combine(operator string, a, b value) value {
 		return exactly(1)
 	case a.exact && b.exact:
 		return calculate(operator, a.n, b.n)
-	case operator == "*" && (a.aligned() || b.aligned()):
-		return value{hasRemainder: true}
-	case a.hasRemainder && b.hasRemainder && (operator == "+" || operator == "-" || operator == "*"):
-		return value{n: calculate(operator, a.n%BlockBytes, b.n%BlockBytes).n & (BlockBytes - 1), hasRemainder: true}
+	case operator == "+" || operator == "-":
+		return lowBits(operator, a, b, min(a.known, b.known))
+	case operator == "*":
+		// What is unknown of one factor is moved up by the zeros at the end of the other.
+		return lowBits(operator, a, b, min(a.known+b.zeros(), b.known+a.zeros(), blockBits))
 	}
 	return value{}
 }
+
+func lowBits(operator string, a, b value, known int) value {
+	return value{n: calculate(operator, a.n%BlockBytes, b.n%BlockBytes).n & (1<<known - 1), known: known}
+}
+
+// zeros counts the low bits that are known to be zero.
+func (v value) zeros() int { return min(bits.TrailingZeros64(uint64(v.n)), v.known) }
 
 func calculate(operator string, a, b int64) value {
 	x, y := big.NewInt(a), big.NewInt(b)

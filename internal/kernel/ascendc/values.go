@@ -7,15 +7,19 @@ import (
 )
 
 // BlockBytes is the unit of the Unified Buffer's addresses and of DataCopy's lengths.
-const BlockBytes = 32
+const BlockBytes = 1 << blockBits
 
-// value is what is known of an integer: all of it, or its remainder by BlockBytes, or nothing.
+const blockBits = 5
+
+// value is what is known of an integer: all of it, or its lowest bits. The zero value knows nothing.
 type value struct {
-	n                   int64
-	exact, hasRemainder bool
+	n     int64
+	exact bool
+	// known counts the low bits of n that hold, up to blockBits.
+	known int
 }
 
-func exactly(n int64) value { return value{n: n, exact: true, hasRemainder: true} }
+func exactly(n int64) value { return value{n: n, exact: true, known: blockBits} }
 
 func truth(b bool) value {
 	if b {
@@ -23,8 +27,6 @@ func truth(b bool) value {
 	}
 	return exactly(0)
 }
-
-func (v value) aligned() bool { return v.hasRemainder && v.n%BlockBytes == 0 }
 
 // Value returns the value of a constant integer expression.
 func (u *Unit) Value(node *syntax.Node) (int64, bool) {
@@ -35,7 +37,7 @@ func (u *Unit) Value(node *syntax.Node) (int64, bool) {
 // Remainder returns the remainder by BlockBytes of an expression times a factor. It is also known of, say, rows * 64 + 4.
 func (u *Unit) Remainder(node *syntax.Node, factor int) (int64, bool) {
 	v := combine("*", u.evaluate(node), exactly(int64(factor)))
-	return v.n & (BlockBytes - 1), v.hasRemainder
+	return v.n & (BlockBytes - 1), v.known == blockBits
 }
 
 func (u *Unit) evaluate(node *syntax.Node) value {
