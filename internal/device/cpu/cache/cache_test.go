@@ -1,0 +1,86 @@
+package cache
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+func put(t *testing.T, c Cache, size int, key ...string) string {
+	t.Helper()
+	entry, err := c.Get(t.Context(), "test", key, func(dir string) error {
+		return os.WriteFile(filepath.Join(dir, "file"), make([]byte, size), 0o644)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return entry
+}
+
+func TestKeysAreNotJoined(t *testing.T) {
+	c := Cache{Dir: t.TempDir()}
+	if put(t, c, 1, "ab", "c") == put(t, c, 1, "a", "bc") {
+		t.Error("two keys share an entry")
+	}
+}
+
+func TestAnEntryIsFilledOnceAndSeenWhole(t *testing.T) {
+	c := Cache{Dir: filepath.Join(t.TempDir(), "new")}
+	var fills atomic.Int32
+	var group sync.WaitGroup
+	for range 8 {
+		group.Go(func() {
+			entry, err := c.Get(t.Context(), "test", nil, func(dir string) error {
+				fills.Add(1)
+				time.Sleep(20 * time.Millisecond)
+				return os.WriteFile(filepath.Join(dir, "file"), nil, 0o644)
+			})
+			if _, statErr := os.Stat(filepath.Join(entry, "file")); err != nil || statErr != nil {
+				t.Error(err, statErr)
+			}
+		})
+	}
+	if group.Wait(); fills.Load() != 1 {
+		t.Errorf("it was filled %d times", fills.Load())
+	}
+}
+
+func TestAFailureLeavesNothing(t *testing.T) {
+	c, failed := Cache{Dir: t.TempDir()}, errors.New("failed")
+	_, err := c.Get(t.Context(), "test", nil, func(dir string) error {
+		return errors.Join(os.WriteFile(filepath.Join(dir, "half"), nil, 0o644), failed)
+	})
+	if left, _ := os.ReadDir(c.Dir); !errors.Is(err, failed) || len(left) > 0 {
+		t.Errorf("got %v, and %v is left", err, left)
+	}
+}
+
+func TestTrimRemovesWhatWasUsedLongestAgo(t *testing.T) {
+	c := Cache{Dir: t.TempDir()}
+	entries := map[string]string{}
+	for i, name := range []string{"newer", "older", "used again"} {
+		entries[name] = put(t, c, 100, name)
+		then := time.Now().Add(-time.Duration(i+2) * inUse)
+		if err := os.Chtimes(entries[name], then, then); err != nil {
+			t.Fatal(err)
+		}
+	}
+	put(t, c, 100, "used again")
+	for _, step := range []struct {
+		limit int64
+		kept  map[string]bool
+	}{{250, map[string]bool{"newer": true, "used again": true}}, {0, map[string]bool{"used again": true}}} {
+		if err := c.Trim(step.limit); err != nil {
+			t.Fatal(err)
+		}
+		for name, entry := range entries {
+			if _, err := os.Stat(entry); (err == nil) != step.kept[name] {
+				t.Errorf("with a limit of %d, %q: %v", step.limit, name, err)
+			}
+		}
+	}
+}
