@@ -1,7 +1,7 @@
-from setuptools import Distribution, setup
+from setuptools import Distribution, setup  # type: ignore
 
 
-class BinaryDistribution(Distribution):  # type: ignore[misc]
+class BinaryDistribution(Distribution):
     """Tags the wheel with its platform, since it holds a compiled library."""
 
     def has_ext_modules(self) -> bool:

@@ -93,7 +93,7 @@ func requiredMacros(directive []syntax.Token) []string {
 	var flags []string
 	for _, token := range directive[1:] {
 		switch {
-		case token.Kind == syntax.Symbol && !strings.Contains("()&|\\", token.Text), token.Text[0] <= '9' && token.Text[0] >= '0':
+		case token.Kind == syntax.Symbol && !strings.ContainsAny(token.Text, `()&|\`), token.Text[0] <= '9' && token.Text[0] >= '0':
 			return nil
 		case token.Kind == syntax.Word && token.Text != "defined":
 			flags = append(flags, "-D"+token.Text)

@@ -109,8 +109,8 @@ func BenchmarkRunAfterKernelEdit(b *testing.B) {
 	for n := 1; n <= 10; n++ {
 		shapes = append(shapes, fmt.Sprintf(`("2D", "rows", (%d, 20000))`, n))
 	}
-	cases := repo.Read(swishCases)
-	repo.Write(swishCases, cases[:strings.Index(cases, "TEST_SHAPES")]+fmt.Sprintf("TEST_SHAPES = [%s]\nGENERAL_SHAPES = [%s]\nBOUNDARY_VALUES = [('one', 1.0)]\n```\n",
+	baseline, _, _ := strings.Cut(repo.Read(swishCases), "TEST_SHAPES")
+	repo.Write(swishCases, baseline+fmt.Sprintf("TEST_SHAPES = [%s]\nGENERAL_SHAPES = [%s]\nBOUNDARY_VALUES = [('one', 1.0)]\n```\n",
 		strings.Join(shapes[:5], ", "), strings.Join(shapes[5:], ", ")))
 	repo.Commit("Add the examples")
 	timed := func(do func()) float64 {

@@ -25,7 +25,9 @@ def describe() -> dict[str, object]:
     # conda keeps PyTorch's headers in the environment's own folder.
     tops = [os.path.join(top, "include") for top in (torch.__path__[0], sys.prefix, sys.base_prefix)]
     headers = next((top for top in tops if os.path.exists(os.path.join(top, "ATen", "ATen.h"))), None)
-    versions = {str(package.metadata["Name"]).replace("_", "-"): package.version for package in metadata.distributions()}
+    versions = {
+        str(package.metadata["Name"]).replace("_", "-"): package.version for package in metadata.distributions()
+    }
     return {
         "torch": torch.__version__,
         "triton": versions.get("triton-ascend") or versions.get("triton", ""),
