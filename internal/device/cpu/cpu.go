@@ -17,6 +17,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/cache"
+	"github.com/ascend-opdev/opdev/internal/device/cpu/tritoncpu"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/worker"
@@ -92,7 +93,9 @@ func (d *cpu) Build(ctx context.Context, target device.Target) (device.Built, re
 	op := target.Operator
 	built, c := device.Built{Target: target, Host: d.host}, d.chipFor(op.Settings())
 	if op.Workflow() == project.Triton {
-		return built, stageOf(notEmulated("Triton", project.Place{Path: op.Module}))
+		var stage result.Stage
+		built.Runtime, stage = tritoncpu.Build(ctx, d.options, d.python.path, c, target)
+		return built, stage
 	}
 	if err := checkEmulated(op); err != nil {
 		return built, stageOf(err)
