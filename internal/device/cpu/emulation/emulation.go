@@ -28,7 +28,10 @@ func RuntimeSources() []string {
 // RuntimeFlags returns g++'s flags for RuntimeSources, which are linked with -shared. The library
 // depends on no chip and no kernel, and runs on any processor of its architecture.
 func RuntimeFlags() []string {
-	return []string{"-std=c++20", "-O2", "-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing"}
+	return []string{
+		"-std=c++20", "-O2", "-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno",
+		"-fno-trapping-math", "-fvect-cost-model=dynamic", "-fno-strict-aliasing",
+	}
 }
 
 // KernelFlags returns g++'s flags for compiling kernel sources, with -c; they are not for linking.

@@ -1,1 +1,64 @@
-#include "opdev/launch.h"
+#include <cstring>
+
+#include "global_memory.h"
+#include "undefined.h"
+
+namespace opdev::emulation {
+namespace {
+
+constexpr uint32_t kMostBlocks = 65535;
+
+Family family_of(const char* name) {
+  if (strcmp(name, "950") == 0) return Family::ascend950;
+  if (strcmp(name, "310P") == 0) return Family::inference;
+  if (strcmp(name, "910A") == 0) return Family::first_generation;
+  return Family::atlas;
+}
+
+void run_with(uint8_t pattern, void (*entry)(void*), void* arguments) {
+  report = {};
+  undefined_scalars = {pattern};
+  run_cores(entry, arguments);
+}
+
+// Says whether the launch just run ends otherwise when undefined scalars have other values.
+bool depends_on_pattern(void (*entry)(void*), void* arguments) {
+  const char* const kind = report.kind;
+  const uint64_t digest = digest_of_writes();
+  for (const uint8_t pattern : {0x00, 0x41}) {
+    undo_writes();
+    run_with(pattern, entry, arguments);
+    if (kind && report.kind) return strcmp(kind, report.kind) != 0;
+    if (kind || report.kind || digest != digest_of_writes()) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+const Fault* launch(const Launch& launch, void (*entry)(void*), void* arguments) {
+  report = {};
+  if (launch.block_dim == 0 || launch.block_dim > kMostBlocks) {
+    report.describe("bad-parameter", "launch on at least one core and on no more than the chip has; return early for an empty input",
+                    "the kernel is launched with a block dimension of %u, outside the range 1 to %u", launch.block_dim, kMostBlocks);
+    return publish(report);
+  }
+  machine.launch = launch;
+  machine.family = family_of(launch.chip.family);
+  machine.host_stack = static_cast<const uint8_t*>(__builtin_frame_address(0));
+
+  begin_writes();
+  run_with(0xFF, entry, arguments);
+  const UndefinedScalars first = undefined_scalars;
+  if (first.origin && depends_on_pattern(entry, arguments)) {
+    report = {};
+    report.describe("uninitialised", kUndefinedRemedy, "%s reads uninitialised memory, and what the kernel does depends on a scalar taken from it",
+                    reader_of(first.origin).api);
+    report.site = reader_of(first.origin).site;
+    report.core = first.core;
+  }
+  end_writes();
+  return publish(report);
+}
+
+}  // namespace opdev::emulation

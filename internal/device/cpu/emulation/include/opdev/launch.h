@@ -33,7 +33,7 @@ struct Launch {
 // Fault is the first thing that went wrong. Its strings last until the next call of this interface.
 struct Fault {
   // One of: ub-overflow, local-out-of-bounds, global-out-of-bounds, misaligned, uninitialised,
-  // unwritten-output, queue-misuse, event-misuse, deadlock, write-conflict, overlap, bad-parameter,
+  // unwritten-output, queue-misuse, event-misuse, deadlock, write-conflict, bad-parameter,
   // bad-dtype, assertion, crash, hang; or "unsupported", which is the emulator's lack and not the
   // kernel's fault.
   const char* kind;
@@ -66,8 +66,8 @@ const Fault* launch(const Launch& config, Call call) {
 }
 
 // check_defined returns null when every declared byte of [data, data+bytes) is defined. Otherwise
-// the fault is "unwritten-output", or "uninitialised" with the line that stored a value computed from
-// uninitialised memory. Such a store is no fault by itself: the host may cut the padding off.
+// the fault is "unwritten-output", or "uninitialised" with the line that first read the
+// uninitialised memory behind a stored value. Such a store is no fault by itself: the host may cut the padding off.
 OPDEV_EXPORT const Fault* check_defined(const void* data, size_t bytes);
 
 // After a launch every undefined byte of an allocation holds the poison, at first 0xFF: a NaN in each

@@ -1,0 +1,192 @@
+// TPipe, and the queues and buffers that it deals UB out to.
+#pragma once
+
+#include "opdev/ascendc/sync.h"
+#include "opdev/ascendc/tensor.h"
+
+namespace AscendC {
+
+template <TPosition source, TPosition destination, int32_t depth, auto mask = 0>
+class TQueBind {
+ public:
+  static constexpr TPosition srcPosition = source, dstPosition = destination;
+
+  TQueBind() { queue.depth = depth; }
+
+  template <typename T>
+  LocalTensor<T> AllocTensor(OPDEV_SITE) {
+    return LocalTensor<T>(emu::alloc_tensor(site, queue));
+  }
+  template <typename T>
+  void AllocTensor(LocalTensor<T>& tensor, OPDEV_SITE) {
+    tensor.local = emu::alloc_tensor(site, queue);
+  }
+  template <typename T>
+  bool EnQue(const LocalTensor<T>& tensor, OPDEV_SITE) {
+    emu::enqueue(site, queue, tensor.local);
+    return true;
+  }
+  template <TPosition, TPosition, typename T>
+  bool EnQue(const LocalTensor<T>& tensor, OPDEV_SITE) {
+    return EnQue(tensor, site);
+  }
+  template <typename T>
+  LocalTensor<T> DeQue(OPDEV_SITE) {
+    return LocalTensor<T>(emu::dequeue(site, queue));
+  }
+  template <TPosition, TPosition, typename T>
+  LocalTensor<T> DeQue(OPDEV_SITE) {
+    return DeQue<T>(site);
+  }
+  template <typename T>
+  void DeQue(LocalTensor<T>& tensor, OPDEV_SITE) {
+    tensor.local = emu::dequeue(site, queue);
+  }
+  template <typename T>
+  void FreeTensor(const LocalTensor<T>& tensor, OPDEV_SITE) {
+    emu::free_tensor(site, queue, tensor.local);
+  }
+
+  bool VacantInQue() const { return queue.queued < queue.depth; }
+  bool HasTensorInQue() const { return queue.queued > 0; }
+  int32_t GetTensorCountInQue() const { return queue.queued; }
+  bool HasIdleBuffer() const { return emu::has_idle_buffer(queue); }
+  void FreeAllEvent() {}
+
+  emu::Queue queue;
+};
+
+template <TPosition position, int32_t depth, auto mask = 0>
+class TQue : public TQueBind<position == TPosition::VECIN ? TPosition::GM : position, position == TPosition::VECOUT ? TPosition::GM : position, depth, mask> {};
+
+template <TPosition position = TPosition::LCM>
+class TBuf {
+ public:
+  template <typename T>
+  LocalTensor<T> Get() const {
+    return LocalTensor<T>(buffer);
+  }
+  template <typename T>
+  LocalTensor<T> Get(uint32_t count) const {
+    return GetWithOffset<T>(count, 0);
+  }
+  template <typename T>
+  LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset) const {
+    LocalTensor<T> part(buffer);
+    part.local.address += offset;
+    part.SetSize(count);
+    return part;
+  }
+
+  // A TBuf answers a queue's calls without keeping any state.
+  template <typename T>
+  LocalTensor<T> AllocTensor() const {
+    return Get<T>();
+  }
+  template <typename T>
+  LocalTensor<T> DeQue() const {
+    return Get<T>();
+  }
+  template <typename T>
+  void EnQue(const LocalTensor<T>&) const {}
+  template <typename T>
+  void FreeTensor(const LocalTensor<T>&) const {}
+
+  emu::Local buffer;
+};
+
+}  // namespace AscendC
+
+namespace opdev::emulation {
+
+// Dealer is what TPipe and TBufPool have in common. Owner::pool() is the memory to deal out.
+template <typename Owner>
+class Dealer {
+ public:
+  template <typename Que>
+  bool InitBuffer(Que& que, int64_t count, int64_t bytes, OPDEV_SITE) {
+    require_unified_buffer(site, Que::srcPosition);
+    require_unified_buffer(site, Que::dstPosition);
+    init_queue(site, own(), que.queue, count, bytes);
+    return true;
+  }
+  template <AscendC::TPosition position>
+  bool InitBuffer(AscendC::TBuf<position>& buf, int64_t bytes, OPDEV_SITE) {
+    require_unified_buffer(site, position);
+    buf.buffer = reserve(site, own(), bytes);
+    return true;
+  }
+  template <typename Inner>
+  bool InitBufPool(Inner& inner, int64_t bytes, OPDEV_SITE) {
+    require_unified_buffer(site, Inner::poolPos);
+    const Local memory = reserve(site, own(), bytes);
+    inner.pool() = {memory.buffer_begin, memory.buffer_begin, memory.buffer_end};
+    return true;
+  }
+  template <typename Inner, typename Shared>
+  bool InitBufPool(Inner& inner, int64_t bytes, Shared& shared, OPDEV_SITE) {
+    Pool same = {shared.pool().begin, shared.pool().begin, shared.pool().end};
+    const Local memory = reserve(site, same, bytes);
+    inner.pool() = {memory.buffer_begin, memory.buffer_begin, memory.buffer_end};
+    return true;
+  }
+  void Reset() { reset_pool(own()); }
+
+ private:
+  Pool& own() { return static_cast<Owner*>(this)->pool(); }
+};
+
+}  // namespace opdev::emulation
+
+namespace AscendC {
+
+template <TPosition position, uint32_t buffers = 4>
+class TBufPool : public emu::Dealer<TBufPool<position, buffers>> {
+ public:
+  static constexpr TPosition poolPos = position;
+  emu::Pool& pool() { return pool_; }
+
+ private:
+  emu::Pool pool_;
+};
+
+class TPipe : public emu::Dealer<TPipe> {
+ public:
+  TPipe() { Init(); }
+  ~TPipe() { emu::check_no_leak(); }
+
+  void Init() {
+    emu::identity().pipe = this;
+    Reset();
+  }
+  void Destroy() { Reset(); }
+
+  template <HardEvent event>
+  TEventID AllocEventID(OPDEV_SITE) {
+    return emu::take_event_id(site, int(event), true);
+  }
+  template <HardEvent event>
+  void ReleaseEventID(TEventID id, OPDEV_SITE) {
+    emu::release_event_id(site, int(event), id);
+  }
+  template <HardEvent event>
+  TEventID FetchEventID(OPDEV_SITE) {
+    return FetchEventID(event, site);
+  }
+  TEventID FetchEventID(HardEvent event, OPDEV_SITE) { return emu::take_event_id(site, int(event), false); }
+
+  emu::Pool& pool() { return emu::pipe_pool(); }
+};
+
+// PopStackBuffer lends whatever the pipe has not dealt out.
+template <typename T, TPosition position>
+bool PopStackBuffer(LocalTensor<T>& tensor, OPDEV_SITE) {
+  emu::require_unified_buffer(site, position);
+  const emu::Pool& pool = emu::pipe_pool();
+  tensor.local = emu::fixed_tensor(site, pool.top, pool.end - pool.top);
+  return pool.top < pool.end;
+}
+
+}  // namespace AscendC
+
+inline AscendC::TPipe* GetTPipePtr() { return static_cast<AscendC::TPipe*>(opdev::emulation::identity().pipe); }

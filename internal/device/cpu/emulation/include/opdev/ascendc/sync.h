@@ -1,0 +1,89 @@
+// Events, barriers and synchronisation between cores. A core runs its calls in program order, so
+// events are checked for pairing and barriers within a core have nothing to do.
+#pragma once
+
+#include "opdev/ascendc/tensor.h"
+
+namespace AscendC {
+
+using TEventID = int8_t;
+
+// An event's value is made of its two pipes, as set_flag and wait_flag name it.
+#define OPDEV_EVENT(from, to) from##_##to = PIPE_##from * 16 + PIPE_##to
+enum class HardEvent : uint8_t {
+  OPDEV_EVENT(S, V), OPDEV_EVENT(S, MTE2), OPDEV_EVENT(S, MTE3),
+  OPDEV_EVENT(V, S), OPDEV_EVENT(V, V), OPDEV_EVENT(V, M), OPDEV_EVENT(V, MTE1), OPDEV_EVENT(V, MTE2), OPDEV_EVENT(V, MTE3),
+  OPDEV_EVENT(M, S), OPDEV_EVENT(M, V), OPDEV_EVENT(M, MTE1), OPDEV_EVENT(M, MTE2), OPDEV_EVENT(M, FIX),
+  OPDEV_EVENT(MTE1, V), OPDEV_EVENT(MTE1, M), OPDEV_EVENT(MTE1, MTE2), OPDEV_EVENT(MTE1, MTE3), OPDEV_EVENT(MTE1, FIX),
+  OPDEV_EVENT(MTE2, S), OPDEV_EVENT(MTE2, V), OPDEV_EVENT(MTE2, M), OPDEV_EVENT(MTE2, MTE1), OPDEV_EVENT(MTE2, MTE3), OPDEV_EVENT(MTE2, FIX),
+  OPDEV_EVENT(MTE3, S), OPDEV_EVENT(MTE3, V), OPDEV_EVENT(MTE3, MTE1), OPDEV_EVENT(MTE3, MTE2),
+  OPDEV_EVENT(FIX, S), OPDEV_EVENT(FIX, M), OPDEV_EVENT(FIX, MTE1), OPDEV_EVENT(FIX, MTE2), OPDEV_EVENT(FIX, MTE3), OPDEV_EVENT(FIX, FIX),
+  MAX,
+};
+#undef OPDEV_EVENT
+
+enum class MemDsbT { ALL, DDR, UB, SEQ };
+enum class CacheLine { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum class DcciDst { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+template <HardEvent event>
+void SetFlag(int32_t id, OPDEV_SITE) {
+  emu::set_flag(site, int(event), id);
+}
+template <HardEvent event>
+void WaitFlag(int32_t id, OPDEV_SITE) {
+  emu::wait_flag(site, int(event), id);
+}
+
+template <pipe_t from, pipe_t to>
+class TQueSync {
+ public:
+  void SetFlag(TEventID id, OPDEV_SITE) { emu::set_flag(site, from * 16 + to, id); }
+  void WaitFlag(TEventID id, OPDEV_SITE) { emu::wait_flag(site, from * 16 + to, id); }
+};
+
+template <pipe_t>
+void PipeBarrier() {}
+template <MemDsbT>
+void DataSyncBarrier() {}
+template <typename T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
+void DataCacheCleanAndInvalid(const GlobalTensor<T>&) {}
+template <typename T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
+void DataCacheCleanAndInvalid(const LocalTensor<T>&) {}
+template <typename Offset>
+void DataCachePreload(const GlobalTensor<uint64_t>&, Offset) {}
+inline void ICachePreLoad(int64_t) {}
+
+template <bool vectorCoresOnly = true>
+void SyncAll(OPDEV_SITE) {
+  if (!vectorCoresOnly) emu::unsupported(site, "SyncAll<false>, which waits for Cube cores");
+  emu::sync_all(site, 0);
+}
+template <bool vectorCoresOnly = true>
+void SyncAll(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t cores = 0, OPDEV_SITE) {
+  emu::sync_all(site, cores);
+}
+
+template <uint8_t mode, pipe_t>
+void CrossCoreSetFlag(uint16_t flag, OPDEV_SITE) {
+  emu::cross_core_set(site, mode, flag);
+}
+template <uint8_t mode = 0, pipe_t = PIPE_S>
+void CrossCoreWaitFlag(uint16_t flag, OPDEV_SITE) {
+  emu::cross_core_wait(site, flag);
+}
+
+template <bool vectorCoresOnly = true>
+void IBSet(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t block, int32_t event, OPDEV_SITE) {
+  emu::signal_core(site, block, event);
+}
+template <bool vectorCoresOnly = true>
+void IBWait(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t block, int32_t event, OPDEV_SITE) {
+  emu::await_core(site, block, event);
+}
+
+}  // namespace AscendC
+
+inline void set_flag(pipe_t from, pipe_t to, int id, OPDEV_SITE) { opdev::emulation::set_flag(site, from * 16 + to, id); }
+inline void wait_flag(pipe_t from, pipe_t to, int id, OPDEV_SITE) { opdev::emulation::wait_flag(site, from * 16 + to, id); }
+inline void pipe_barrier(pipe_t) {}

@@ -1,0 +1,83 @@
+// What a kernel asks about its launch: its core, workspace and tiling. Also assertions and printing.
+#pragma once
+
+#include "opdev/ascendc/tensor.h"
+
+enum KernelMetaType {
+  KERNEL_TYPE_AIV_ONLY,
+  KERNEL_TYPE_MIX_AIV_1_0,
+  KERNEL_TYPE_AICORE,
+  KERNEL_TYPE_VECTORCORE,
+  KERNEL_TYPE_MIX_AICORE,
+  KERNEL_TYPE_MIX_VECTOR_CORE,
+  KERNEL_TYPE_AIC_ONLY,
+  KERNEL_TYPE_MIX_AIC_1_0,
+  KERNEL_TYPE_MIX_AIC_1_1,
+  KERNEL_TYPE_MIX_AIC_1_2,
+};
+
+#define KERNEL_TASK_TYPE_DEFAULT(type) \
+  if ((type) >= KERNEL_TYPE_AIC_ONLY) ::opdev::emulation::unsupported(::opdev::emulation::Site::here(), "Cube cores (" #type ")");
+#define KERNEL_TASK_TYPE(key, type) \
+  if (TILING_KEY_IS(key)) { KERNEL_TASK_TYPE_DEFAULT(type) }
+
+#define TILING_KEY_IS(key) (::opdev::emulation::identity().tiling_key == (key))
+#define TILING_KEY_VAR (::opdev::emulation::identity().tiling_key)
+#define REGISTER_TILING_DEFAULT(type) using OpdevTilingData = type
+#define REGISTER_TILING_FOR_TILINGKEY(condition, type)
+#define GET_TILING_DATA_WITH_STRUCT(type, name, address) type name = *(const type*)(address);
+#define GET_TILING_DATA_MEMBER(type, member, name, address) auto name = ((const type*)(address))->member;
+#define GET_TILING_DATA(name, address) GET_TILING_DATA_WITH_STRUCT(OpdevTilingData, name, address)
+
+// These three do nothing in a build for the chip.
+#define ASCENDC_ASSERT(...)
+#define KERNEL_LOG(...)
+#ifndef ASSERT
+#define ASSERT(...)
+#endif
+
+#define ascendc_assert(condition, ...) \
+  ((condition) ? void() : ::opdev::emulation::assertion_failed(::opdev::emulation::Site::here(), #condition))
+#ifndef assert
+#define assert ascendc_assert
+#endif
+
+inline int64_t get_block_idx() { return opdev::emulation::identity().block_index; }
+inline int64_t get_block_num() { return opdev::emulation::identity().block_count; }
+inline int64_t get_subblockid() { return 0; }
+inline int64_t get_subblockdim() { return 1; }
+inline uint8_t* GetSysWorkSpacePtr() { return opdev::emulation::identity().workspace; }
+
+namespace AscendC {
+
+inline constexpr uint64_t RESERVED_WORKSPACE = 16 << 20;
+
+inline int64_t GetBlockIdx() { return get_block_idx(); }
+inline int64_t GetBlockNum() { return get_block_num(); }
+inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetSubBlockNum() { return 1; }
+inline int64_t GetTaskRation() { return 1; }
+inline int64_t GetTaskRatio() { return 1; }
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+inline void InitSocState() {}
+
+inline void SetSysWorkspace(uint8_t* workspace) { emu::identity().workspace = workspace; }
+inline void SetSysWorkSpace(uint8_t* workspace) { SetSysWorkspace(workspace); }
+inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkspace(workspace); }
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace + RESERVED_WORKSPACE; }
+
+inline void Trap(OPDEV_SITE) { emu::assertion_failed(site, "Trap()"); }
+
+using ::printf;
+template <typename... Values>
+void PRINTF(const char* format, Values... values) {
+  printf(format, values...);
+}
+template <typename Tensor>
+void DumpTensor(const Tensor& tensor, uint32_t label, uint32_t count, OPDEV_SITE) {
+  printf("DumpTensor %u, core %d:", label, int(GetBlockIdx()));
+  for (uint32_t i = 0; i < count; i++) printf(" %g", double(tensor.GetValue(i, site)));
+  printf("\n");
+}
+
+}  // namespace AscendC

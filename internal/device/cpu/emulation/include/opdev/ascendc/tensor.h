@@ -1,0 +1,136 @@
+// Local and global tensors.
+#pragma once
+
+#include "opdev/ascendc/language.h"
+
+namespace opdev::emulation {
+
+template <typename T>
+consteval Type type_of() {
+  using Plain = std::remove_cv_t<T>;
+  if constexpr (std::is_same_v<Plain, half>) return Type::f16;
+  if constexpr (std::is_same_v<Plain, bfloat16_t>) return Type::bf16;
+  if constexpr (std::is_same_v<Plain, float>) return Type::f32;
+  if constexpr (std::is_same_v<Plain, double>) return Type::f64;
+  if constexpr (std::is_same_v<Plain, AscendC::int4b_t>) return Type::i4;
+  if constexpr (std::is_integral_v<Plain>) return Type(2 * __builtin_ctz(sizeof(Plain)) + std::is_unsigned_v<Plain>);
+  return Type::other;
+}
+
+// A scalar parameter takes its type from the tensors beside it.
+template <typename T>
+using Scalar = std::type_identity_t<T>;
+
+}  // namespace opdev::emulation
+
+namespace AscendC {
+
+enum class TPosition : uint8_t { GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, TSCM, C2PIPE2GM, MAX };
+using QuePosition = TPosition;
+using TTagType = int32_t;
+enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
+enum class CacheRwMode { READ = 1, WRITE, RW };
+enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
+
+}  // namespace AscendC
+
+namespace opdev::emulation {
+
+inline void require_unified_buffer(Site site, AscendC::TPosition position) {
+  using enum AscendC::TPosition;
+  if (position != GM && (position < VECIN || position > VECCALC)) unsupported(site, "Cube buffers (TPosition::A1, B1, CO1 and their kin)");
+}
+
+}  // namespace opdev::emulation
+
+namespace AscendC {
+
+template <typename T>
+class LocalTensor {
+ public:
+  using PrimType = T;
+
+  LocalTensor() = default;
+  explicit LocalTensor(const emu::Local& local) : local(local) {}
+  LocalTensor(TPosition position, uint32_t address, uint32_t count, OPDEV_SITE) {
+    emu::require_unified_buffer(site, position);
+    local = emu::fixed_tensor(site, address, uint64_t{count} * sizeof(T));
+  }
+
+  T GetValue(uint32_t index, OPDEV_SITE) const {
+    std::remove_cv_t<T> value;
+    emu::get_value(site, local, index, &value, sizeof(T));
+    return value;
+  }
+  template <typename Value>
+  void SetValue(uint32_t index, Value value, OPDEV_SITE) const {
+    const T element = static_cast<T>(value);
+    emu::set_value(site, local, index, &element, sizeof(T));
+  }
+  T& operator()(uint32_t index, OPDEV_SITE) const { return *reinterpret_cast<T*>(emu::local_element(site, local, index, sizeof(T))); }
+
+  LocalTensor operator[](uint32_t offset) const {
+    LocalTensor rest = *this;
+    const uint32_t skipped = offset * sizeof(T);
+    rest.local.address += skipped;
+    rest.local.bytes = skipped < local.bytes ? local.bytes - skipped : 0;
+    return rest;
+  }
+  template <typename To>
+  LocalTensor<To> ReinterpretCast() const {
+    return LocalTensor<To>(local);
+  }
+
+  uint64_t GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<uint64_t>(emu::physical_address(local)) + offset * sizeof(T); }
+  uint32_t GetSize() const { return local.bytes / sizeof(T); }
+  uint32_t GetLength() const { return local.bytes; }
+  void SetSize(uint32_t count) { local.bytes = count * sizeof(T); }
+  void SetBufferLen(uint32_t bytes) { local.bytes = bytes; }
+
+  emu::Local local;
+};
+
+template <typename T>
+class GlobalTensor {
+ public:
+  using PrimType = T;
+
+  // The size only answers GetSize, as on the chip: accesses are checked against the allocation.
+  void SetGlobalBuffer(T* buffer, uint64_t count = 0) {
+    global.address = global.bound = (uint8_t*)buffer;
+    count_ = count;
+  }
+
+  T GetValue(uint64_t index, OPDEV_SITE) const {
+    std::remove_cv_t<T> value;
+    emu::get_value(site, global, index, &value, sizeof(T));
+    return value;
+  }
+  void SetValue(uint64_t index, T value, OPDEV_SITE) const { emu::set_value(site, global, index, &value, sizeof(T)); }
+  T& operator()(uint64_t index) const { return *GetPhyAddr(index); }
+
+  GlobalTensor operator[](uint64_t offset) const {
+    GlobalTensor rest = *this;
+    rest.global.address += offset * sizeof(T);
+    rest.count_ = offset < count_ ? count_ - offset : 0;
+    return rest;
+  }
+  template <typename To>
+  GlobalTensor<To> ReinterpretCast() const {
+    GlobalTensor<To> other;
+    other.SetGlobalBuffer((To*)global.address, count_ * sizeof(T) / sizeof(To));
+    return other;
+  }
+
+  T* GetPhyAddr(uint64_t offset = 0) const { return (T*)global.address + offset; }
+  uint64_t GetSize() const { return count_; }
+  template <CacheRwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode) {}
+
+  emu::Global global;
+
+ private:
+  uint64_t count_ = 0;
+};
+
+}  // namespace AscendC

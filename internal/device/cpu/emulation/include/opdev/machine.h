@@ -1,0 +1,196 @@
+// The instructions of the emulated core: what the AscendC headers ask of the runtime library.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#pragma GCC visibility push(default)
+
+namespace opdev::emulation {
+
+// Site is a place in the kernel. As a default argument, here() gives the caller's.
+struct Site {
+  const char* file;  // with line 0, a code address that is looked up only if a fault needs it
+  uint32_t line;
+
+  constexpr explicit Site(const char* file, uint32_t line) : file(file), line(line) {}
+  static constexpr Site here(const char* file = __builtin_FILE(), uint32_t line = __builtin_LINE()) { return Site(file, line); }
+  bool operator==(const Site&) const = default;
+};
+
+enum class Type : uint8_t { i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64, i4, other };
+enum class Rounding : uint8_t { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
+enum class Comparison : uint8_t { LT, GT, EQ, LE, GE, NE };
+enum class Selection : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };
+enum class Order : uint8_t { ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX };
+enum class Fold : uint8_t { none, sum, max, min, mean, product };
+
+// Local is a local tensor without its element type. Addresses count bytes from the start of UB.
+struct Local {
+  uint32_t address = 0, bytes = 0;
+  uint32_t buffer_begin = 0, buffer_end = 0;  // what an access must stay within
+  int32_t slot = -1;                          // the queue buffer that it lies in, if any
+};
+
+struct Global {
+  uint8_t* address = nullptr;
+  uint8_t* bound = nullptr;  // what SetGlobalBuffer was given, which tells the allocation meant
+};
+
+// The system
+
+struct Identity {
+  int64_t block_index, block_count;
+  uint64_t tiling_key;
+  uint8_t* workspace;
+  void* pipe;
+};
+Identity& identity();
+[[noreturn]] void unsupported(Site, const char* api);
+[[noreturn]] void assertion_failed(Site, const char* condition);
+
+// Buffers and queues
+
+inline constexpr uint32_t kMaxBuffers = 64;
+
+struct Pool {
+  uint32_t begin = 0, top = 0, end = 0, buffers = 0;
+};
+
+struct Queue {
+  uint32_t depth = 0, count = 0, bytes = 0, cursor = 0, head = 0, queued = 0;
+  uint16_t slots[kMaxBuffers], order[kMaxBuffers];
+};
+
+Pool& pipe_pool();
+void reset_pool(Pool&);
+void check_no_leak();
+Local reserve(Site, Pool&, int64_t bytes);
+Local fixed_tensor(Site, uint64_t address, uint64_t bytes);
+void init_queue(Site, Pool&, Queue&, int64_t count, int64_t bytes);
+Local alloc_tensor(Site, Queue&);
+void enqueue(Site, Queue&, const Local&);
+Local dequeue(Site, Queue&);
+void free_tensor(Site, Queue&, const Local&);
+bool has_idle_buffer(const Queue&);
+
+// Scalar access
+
+uint8_t* physical_address(const Local&);
+uint8_t* local_element(Site, const Local&, int32_t index, uint32_t size);
+void get_value(Site, const Local&, int32_t index, void* value, uint32_t size);
+void set_value(Site, const Local&, int32_t index, const void* value, uint32_t size);
+void get_value(Site, const Global&, uint64_t index, void* value, uint32_t size);
+void set_value(Site, const Global&, uint64_t index, const void* value, uint32_t size);
+
+// Synchronisation
+
+void set_flag(Site, int event, int64_t id);
+void wait_flag(Site, int event, int64_t id);
+int8_t take_event_id(Site, int event, bool keep);
+void release_event_id(Site, int event, int64_t id);
+void sync_all(Site, int64_t cores);
+void cross_core_set(Site, int mode, uint32_t flag);
+void cross_core_wait(Site, uint32_t flag);
+void signal_core(Site, int64_t sender, int64_t event);
+void await_core(Site, int64_t sender, int64_t event);
+
+// Copies
+
+// Bursts describes a copy as `count` runs of `bytes`, with a gap in bytes after each.
+struct Bursts {
+  int64_t count, bytes, source_gap, destination_gap;
+  bool exact;  // DataCopyPad, which moves any number of bytes
+};
+
+struct Padding {
+  bool given = false;
+  uint32_t left = 0, right = 0;  // elements
+  uint64_t bits = 0;
+};
+
+void copy(Site, const Local& dst, const Global& src, Type, const Bursts&, const Padding& = {});
+void copy(Site, const Global& dst, const Local& src, Type, const Bursts&);
+void copy(Site, const Local& dst, const Local& src, Type, const Bursts&);
+void fill_global(Site, const Global& dst, uint64_t count, const void* value, uint32_t size);
+void set_atomic(Site, Fold, Type);
+void set_atomic_type(Site, Type);
+void set_pad_value(uint64_t bits);
+
+// Vector instructions
+
+// Extent says which lanes an instruction works on.
+struct Extent {
+  enum Form : uint8_t { count, leading_lanes, lane_bits, mask_register };
+  Form form;
+  uint64_t low, high;
+  int64_t repeats;
+};
+
+// Operand is a tensor with its strides in 32-byte blocks, or without a tensor a scalar.
+struct Operand {
+  static constexpr uint32_t kPacked = ~0u;  // each repeat starts where the last one ended
+  const Local* tensor = nullptr;
+  Type type = Type::other;
+  uint32_t block_stride = 1, repeat_stride = kPacked;
+  uint64_t bits = 0;
+};
+
+struct Operation;
+
+void set_counter_mode(bool on);
+void set_vector_mask(Site, const Extent&);
+void set_dequantise_scale(float scale);
+void elementwise(Site, const Operation&, const Extent&, const Operand& dst, const Operand& a, const Operand& b = {}, const Operand& c = {});
+void cast(Site, Rounding, const Extent&, const Operand& dst, const Operand& src);
+void progression(Site, const char* api, const Extent&, const Operand& dst, double first, double step);
+void round_scalar(Site, Rounding, float value, Type to, void* result);
+
+// Without a tensor, compare's dst and select's choice are the comparison register.
+void compare(Site, Comparison, const Extent&, const Local* dst, const Operand& a, const Operand& b);
+void select(Site, Selection, const Extent&, const Operand& dst, const Local* choice, const Operand& a, const Operand& b);
+void read_comparison_register(Site, const Local& dst);
+void write_comparison_register(Site, const Local& src);
+
+enum class Group : uint8_t { pair, block, repeat };
+struct Matrix {
+  uint32_t rows, columns, pitch;  // in elements
+};
+
+// dst.repeat_stride counts the results of one repeat here, not blocks.
+void reduce_groups(Site, const char* api, Fold, Group, Order, const Extent&, const Operand& dst, const Operand& src);
+void reduce_all(Site, const char* api, Fold, bool with_index, const Extent&, const Local& dst, const Operand& src, const Local& work);
+void last_reduction(Site, void* value, void* index, Type);
+void reduce_axis(Site, const char* api, Fold, bool along_rows, const Matrix&, const Local& dst, const Operand& src, Type accumulator);
+void cumulative_sum(Site, bool along_rows, const Matrix&, const Local& dst, const Local* last_row, const Operand& src);
+void softmax(Site, const Matrix&, const Local& dst, const Operand& sums, const Operand& maxima, const Operand& src);
+
+void broadcast_blocks(Site, int64_t repeats, const Operand& dst, const Local& src);
+void broadcast(Site, const Operand& dst, const Local& src, const uint32_t* dst_shape, const uint32_t* src_shape, int rank);
+void gather(Site, const Extent&, const Operand& dst, const Local& src, const Local& offsets, uint32_t base);
+void gather_blocks(Site, int64_t repeats, const Operand& dst, const Local& src, const Local& offsets);
+// `pattern` is a tensor of bits, or as a scalar one of the built-in patterns. Each repeat looks at `count` elements.
+uint64_t gather_mask(Site, int64_t repeats, uint32_t count, const Local& dst, const Operand& src, const Operand& pattern);
+void transpose(Site, const Operand& dst, const Local& src);
+
+struct BlockLists {
+  const uint64_t *dst, *src;  // 16 physical addresses each
+  bool dst_high_half, src_high_half;
+  uint32_t repeats, dst_stride, src_stride;
+};
+void transpose_blocks(Site, Type, const BlockLists&);
+
+struct SortedLists {
+  const Local* lists[4];
+  const uint16_t* lengths;
+  uint32_t valid_bits, repeats;
+  bool stop_when_exhausted;
+};
+void sort_runs(Site, const char* api, int64_t repeats, bool as_one_run, const Local& dst, const Operand& scores, const Local& indices);
+void merge_sorted(Site, Type, const Local& dst, const SortedLists&);
+uint32_t merged_count(int list);
+void split_sorted(Site, int64_t repeats, const Operand& scores, const Local& indices, const Local& sorted);
+
+}  // namespace opdev::emulation
+
+#pragma GCC visibility pop

@@ -1,0 +1,151 @@
+// The copy engines, between global memory and UB.
+#include <algorithm>
+
+#include "global_memory.h"
+#include "numbers.h"
+#include "unified_buffer.h"
+
+namespace opdev::emulation {
+namespace {
+
+constexpr int64_t kMostBursts = 4095, kMostExactBytes = 2097151;
+
+const char* api_of(const Bursts& bursts) { return bursts.exact ? "DataCopyPad" : "DataCopy"; }
+
+// Returns false if there is nothing to copy.
+bool check_bursts(const Bursts& bursts, Type type) {
+  if (type == Type::i4) not_emulated("%s of int4b_t", core->api);
+  if (bursts.exact && (machine.family == Family::inference || machine.family == Family::first_generation)) {
+    fail("bad-parameter", "use DataCopy on whole 32-byte blocks", "this chip has no DataCopyPad");
+  }
+  require_range("a block count of", bursts.count, 0, kMostBursts);
+  require_range("a length in bytes of", bursts.bytes, 0, bursts.exact ? kMostExactBytes : INT64_MAX);
+  if (!bursts.exact && bursts.bytes % kBlock != 0) {
+    fail("misaligned", "use DataCopyPad, or round the count up to whole 32-byte blocks",
+         "DataCopy is asked for %ld bytes, which is not a multiple of 32; the chip would drop the last %ld", bursts.bytes, bursts.bytes % kBlock);
+  }
+  if (bursts.bytes % size_of(type) != 0) {
+    fail("misaligned", "give blockLen in bytes: the number of elements times their size", "DataCopyPad is asked for %ld bytes, which is not a whole number of %s",
+         bursts.bytes, name_of(type));
+  }
+  return bursts.count > 0 && bursts.bytes > 0;
+}
+
+void load_burst(uint32_t to, Allocation& allocation, const uint8_t* from, uint64_t bytes) {
+  while (bytes > 0) {
+    const Run run = read_run(allocation, from, bytes);
+    if (run.past_the_end) return mark(to, bytes, this_call());
+    memcpy(core->ub + to, from, run.bytes);
+    mark(to, run.bytes, run.origin);
+    to += run.bytes, from += run.bytes, bytes -= run.bytes;
+  }
+}
+
+void pad(uint32_t address, uint64_t bytes, uint32_t size, const Padding& padding) {
+  if (!padding.given && !core->has_pad_value) return mark_unwritten(address, bytes);
+  for (uint64_t i = 0; i < bytes; i += size) memcpy(core->ub + address + i, padding.given ? &padding.bits : &core->pad_value, size);
+  mark(address, bytes, 0);
+}
+
+void store_burst(Allocation& allocation, uint8_t* to, uint32_t from, uint64_t bytes) {
+  if (all_defined(from, bytes)) return write_global(allocation, to, core->ub + from, bytes, 0);
+  for (uint64_t begin = 0, end = 0; begin < bytes; begin = end) {
+    const bool defined = core->shadow[from + begin] == 0;
+    while (end < bytes && (core->shadow[from + end] == 0) == defined) end++;
+    write_global(allocation, to + begin, core->ub + from + begin, end - begin, defined ? 0 : origin_at(from + begin));
+  }
+}
+
+void accumulate_burst(Allocation& allocation, uint8_t* to, uint32_t from, uint64_t bytes) {
+  const Type type = core->atomic_type;
+  const uint32_t size = size_of(type);
+  const uint64_t seen = core->seen;
+  for (uint64_t at = 0; at + size <= bytes; at += size) {
+    const Origin held = read_run(allocation, to + at, size).origin;
+    core->seen = seen;  // the copy engine's own read orders nothing
+    uint8_t result[8];
+    write_number(type, fold(core->atomic, read_number(type, to + at), read_number(type, core->ub + from + at)), result);
+    write_global(allocation, to + at, result, size, held ? held : origin_of(from + at, size), true);
+  }
+}
+
+}  // namespace
+
+void copy(Site site, const Local& dst, const Global& src, Type type, const Bursts& bursts, const Padding& padding) {
+  Call call(site, api_of(bursts));
+  if (!check_bursts(bursts, type)) return;
+  check_tensor(dst, "destination");
+  const uint32_t size = size_of(type), left = padding.left * size;
+  require_range("a padding in bytes of", std::max(left, padding.right * size), 0, kBlock);
+  const uint64_t row = whole_blocks(left + bursts.bytes + padding.right * size);
+  const uint64_t to_pitch = row + bursts.destination_gap, from_pitch = bursts.bytes + bursts.source_gap;
+  const uint32_t to = writable(dst, 0, (bursts.count - 1) * to_pitch + row);
+  // The allocator pads every tensor, and kernels rely on reading its last block whole.
+  Allocation& allocation = locate(src.bound, src.address, (bursts.count - 1) * from_pitch + bursts.bytes, "reads", bursts.exact ? 0 : kBlock - 1);
+  count_global_read();
+
+  for (int64_t i = 0; i < bursts.count; i++) {
+    const uint32_t begin = to + i * to_pitch, end = begin + left + bursts.bytes;
+    load_burst(begin + left, allocation, src.address + i * from_pitch, bursts.bytes);
+    if (row == static_cast<uint64_t>(bursts.bytes)) continue;
+    if (padding.given && padding.left == 0 && padding.right == 0) {
+      // With no padding asked for, the chip fills the block with the first element, not the padding value.
+      for (uint32_t at = end; at < begin + row; at += size) move_bytes(at, begin, size);
+    } else {
+      pad(begin, left, size, padding);
+      pad(end, begin + row - end, size, padding);
+    }
+  }
+}
+
+void copy(Site site, const Global& dst, const Local& src, Type type, const Bursts& bursts) {
+  Call call(site, api_of(bursts));
+  if (!check_bursts(bursts, type)) return;
+  check_tensor(src, "source");
+  const uint64_t to_pitch = bursts.bytes + bursts.destination_gap, from_pitch = whole_blocks(bursts.bytes) + bursts.source_gap;
+  const uint32_t from = readable(src, 0, (bursts.count - 1) * from_pitch + bursts.bytes);
+  Allocation& allocation = locate(dst.bound, dst.address, (bursts.count - 1) * to_pitch + bursts.bytes, "writes");
+  for (int64_t i = 0; i < bursts.count; i++) {
+    (core->atomic == Fold::none ? store_burst : accumulate_burst)(allocation, dst.address + i * to_pitch, from + i * from_pitch, bursts.bytes);
+  }
+}
+
+void copy(Site site, const Local& dst, const Local& src, Type type, const Bursts& bursts) {
+  Call call(site, "DataCopy");
+  if (!check_bursts(bursts, type)) return;
+  check_tensor(dst, "destination");
+  check_tensor(src, "source");
+  for (int64_t i = 0; i < bursts.count; i++) {
+    move_bytes(writable(dst, i * (bursts.bytes + bursts.destination_gap), bursts.bytes), readable(src, i * (bursts.bytes + bursts.source_gap), bursts.bytes),
+               bursts.bytes);
+  }
+}
+
+void fill_global(Site site, const Global& dst, uint64_t count, const void* value, uint32_t size) {
+  Call call(site, "InitGlobalMemory");
+  require_range("a count of", count, 0, INT64_MAX / 8);
+  if (count == 0) return;
+  const uint64_t bytes = count * size;
+  Allocation& allocation = locate(dst.bound, dst.address, bytes, "writes");
+  uint8_t values[4096];
+  for (size_t at = 0; at + size <= sizeof values; at += size) memcpy(values + at, value, size);
+  for (uint64_t at = 0; at < bytes; at += sizeof values) write_global(allocation, dst.address + at, values, std::min<uint64_t>(sizeof values, bytes - at), 0);
+}
+
+void set_atomic_type(Site site, Type type) {
+  Call call(site, "an atomic copy");
+  require_type(type, kFloats | kSigned | set_of({Type::bf16, Type::i8}));
+  core->atomic_type = type;
+}
+
+void set_atomic(Site site, Fold how, Type type) {
+  set_atomic_type(site, type);
+  core->atomic = how;
+}
+
+void set_pad_value(uint64_t bits) {
+  core->has_pad_value = true;
+  core->pad_value = bits;
+}
+
+}  // namespace opdev::emulation

@@ -1,0 +1,137 @@
+// The state of one emulated core, and of the launch that it belongs to.
+#pragma once
+
+#include <csignal>
+#include <ctime>
+#include <vector>
+
+#include "fault.h"
+
+namespace opdev::emulation {
+
+inline constexpr uint32_t kBlock = 32, kRepeat = 256;
+
+constexpr uint64_t whole_blocks(uint64_t bytes) { return (bytes + kBlock - 1) / kBlock * kBlock; }
+
+// Bits holds one bit for each lane of a repeat.
+using Bits = unsigned __int128;
+
+// Origin names the call that first read some undefined memory. Zero stands for defined data.
+using Origin = uint16_t;
+
+// Slot is one buffer of a queue.
+struct Slot {
+  // A slot is released when its pipe or pool is reset: nothing more is asked of its tensor.
+  enum State : uint8_t { idle, held, queued, released };
+  uint32_t address;
+  State state;
+  Site changed;
+};
+
+struct Flag {
+  int event;
+  int64_t id;
+  Site set_at;
+};
+
+struct Core {
+  Identity identity;
+  int32_t index() const { return static_cast<int32_t>(identity.block_index); }
+
+  // The call in progress.
+  Site site{nullptr, 0};
+  const char* api = "";
+  volatile sig_atomic_t calls = 1;
+
+  uint8_t* stack;
+  uint8_t* ub;
+  uint8_t* shadow;  // a bit is set for each undefined bit of ub
+  Origin* origins;  // one for each block; zero until its undefined bytes have been read
+
+  Pool pool;
+  std::vector<Slot> slots;
+
+  std::vector<Flag> raised_flags;
+  uint8_t event_ids_taken[256] = {};
+  uint32_t cross_core_waits[16] = {};
+
+  // Writes to global memory carry rising stamps. This core is ordered after all those up to `seen`.
+  uint64_t seen = 0;
+  uint32_t global_reads = 0;
+  bool pointer_store_pending = false;
+
+  bool counter_mode = false;
+  Bits mask = ~Bits{0};
+  Bits comparison = 0, comparison_shadow = ~Bits{0};
+  Origin comparison_origin = 0;
+  Fold atomic = Fold::none;
+  Type atomic_type = Type::f32;
+  bool has_pad_value = false;
+  uint64_t pad_value = 0;
+  float dequantise_scale = 1;
+  struct {
+    double value = 0;
+    uint32_t index = 0;
+    Origin origin = 0;
+  } last_reduction;
+  uint32_t merged[4] = {};
+};
+
+inline constexpr size_t kStackBytes = 1 << 20;
+
+// The core that is running, or null outside a launch.
+extern Core* core;
+
+enum class Family { atlas, ascend950, inference, first_generation };
+
+struct Machine {
+  Launch launch;
+  Family family;
+  const uint8_t* host_stack;
+  volatile sig_atomic_t out_of_time;
+};
+extern Machine machine;
+
+// run_cores runs a kernel on every core, and leaves any fault in `report`.
+void run_cores(void (*entry)(void*), void* arguments);
+[[noreturn]] void abandon_launch();
+// take_turns lets the other cores run, for this one may be polling for them.
+void take_turns();
+// wait_for_others is for a core that cannot go on. It returns false once no core can.
+bool wait_for_others();
+void note_progress();
+
+void reset_synchronisation();
+void check_no_raised_flag();
+void settle_pointer_store();
+[[noreturn]] void fail_out_of_time();
+
+// Call marks the time that a core spends in the runtime, where it must not be interrupted.
+struct Call {
+  Call(Site site, const char* api) {
+    core->calls = core->calls + 1;
+    if (core->pointer_store_pending) settle_pointer_store();
+    core->site = site;
+    core->api = api;
+    if (machine.out_of_time) fail_out_of_time();
+  }
+  ~Call() { core->calls = core->calls - 1; }
+  Call(const Call&) = delete;
+};
+
+// Watch turns a crash or the end of the time limit into a fault, for as long as it exists.
+class Watch {
+ public:
+  Watch();
+  ~Watch();
+  Watch(const Watch&) = delete;
+
+ private:
+  static constexpr int kSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGVTALRM};
+  struct sigaction earlier_[sizeof kSignals / sizeof(int)];
+  stack_t earlier_stack_;
+  timer_t timer_;
+  bool timed_;
+};
+
+}  // namespace opdev::emulation

@@ -1,0 +1,255 @@
+#include "global_memory.h"
+
+#include <cstring>
+#include <list>
+#include <map>
+#include <string>
+
+#include "undefined.h"
+
+namespace opdev::emulation {
+
+// Span is a range of bytes with one history. Kernels write in long runs, so there are few.
+struct Span {
+  uint64_t begin;
+  bool written;
+  bool atomic = false;
+  Origin origin = 0;
+  int32_t writer = -1;
+  uint64_t stamp = 0;  // zero until this launch writes it
+  Site site{nullptr, 0};
+
+  bool defined() const { return written && origin == 0; }
+};
+
+// The spans cover the allocation, and are keyed by their ends.
+using Spans = std::map<uint64_t, Span>;
+
+struct Allocation {
+  uint8_t* data;
+  uint64_t bytes;
+  std::string name;
+  Spans spans, spans_at_launch;
+
+  bool holds(const void* address) const { return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(data) < bytes; }
+};
+
+namespace {
+
+std::list<Allocation> allocations;
+uint8_t poison = 0xFF;
+uint64_t last_stamp, last_ordered;
+
+// What this launch has overwritten.
+struct Overwritten {
+  uint8_t* address;
+  uint64_t bytes;
+};
+std::vector<Overwritten> overwritten;
+std::vector<uint8_t> overwritten_bytes;
+
+// A store through a pointer is announced before it happens, so its value is compared afterwards.
+struct PointerStore {
+  const Allocation* allocation;
+  uint64_t begin;
+  Span rival;
+  std::vector<uint8_t> before;
+} pointer_store;
+
+const Allocation* nearest_allocation(const uint8_t* address) {
+  const Allocation* nearest = nullptr;
+  uint64_t least = 1 << 20;  // further off than this, an address says nothing of what was meant
+  for (const Allocation& allocation : allocations) {
+    const uint64_t distance = address < allocation.data ? allocation.data - address : address - (allocation.data + allocation.bytes);
+    if (distance < least) least = distance, nearest = &allocation;
+  }
+  return nearest;
+}
+
+void check_agreement(const Allocation& allocation, uint64_t begin, const uint8_t* ours, const uint8_t* theirs, uint64_t bytes, const Span& rival) {
+  for (uint64_t i = 0; i < bytes; i++) {
+    if ((ours ? ours[i] : poison) == theirs[i]) continue;
+    fail("write-conflict", "give each core its own range, and copy a tail with DataCopyPad; to accumulate, use SetAtomicAdd or put SyncAll between the writes",
+         "%s writes byte %lu of %s, where core %d wrote another value at %s with nothing to order the two", core->api, begin + i,
+         allocation.name.c_str(), rival.writer, Where(rival.site).text);
+  }
+}
+
+// Accounts for the overwriting of [begin, end), which lies within `old`.
+void overwrite(Allocation& allocation, const Span& old, uint64_t begin, uint64_t end, const uint8_t* data, bool announced, bool atomic) {
+  uint8_t* const address = allocation.data + begin;
+  if (old.stamp == 0 && old.defined()) {
+    overwritten.push_back({address, end - begin});
+    overwritten_bytes.insert(overwritten_bytes.end(), address, address + (end - begin));
+  }
+  if (old.stamp <= core->seen || old.writer == core->index() || (atomic && old.atomic)) return;
+  if (!announced) return check_agreement(allocation, begin, data, address, end - begin, old);
+  pointer_store = {&allocation, begin, old, {address, address + (end - begin)}};
+  core->pointer_store_pending = true;
+}
+
+bool continues(const Span& earlier, const Span& later) {
+  return earlier.stamp > last_ordered && earlier.writer == later.writer && earlier.site == later.site && earlier.origin == later.origin &&
+         earlier.atomic == later.atomic;
+}
+
+const Fault* undefined_bytes(const Allocation& allocation, const Span& span, uint64_t begin, uint64_t end) {
+  Report found;
+  if (span.written) {
+    const Reader& reader = reader_of(span.origin);
+    found.describe("uninitialised", kUndefinedRemedy, "%s reads uninitialised memory, and bytes %lu to %lu of %s, stored at %s, depend on it",
+                   reader.api, begin, end - 1, allocation.name.c_str(), Where(span.site).text);
+    found.site = reader.site;
+    found.core = span.writer;
+    return publish(found);
+  }
+  found.describe("unwritten-output", "check that the tiling covers every element, the tail and the last core's share included",
+                 "no core wrote bytes %lu to %lu of %s, which has %lu bytes", begin, end - 1, allocation.name.c_str(), allocation.bytes);
+  // The store next to the gap is the one that fell short.
+  const auto gap = allocation.spans.upper_bound(begin);
+  const auto beside = gap == allocation.spans.begin() ? std::next(gap) : std::prev(gap);
+  if (beside != allocation.spans.end()) found.site = beside->second.site, found.core = beside->second.writer;
+  return publish(found);
+}
+
+}  // namespace
+
+void declare(void* data, size_t bytes, bool initialised, const char* name) {
+  uint8_t* const begin = static_cast<uint8_t*>(data);
+  for (Allocation& known : allocations) {
+    if (known.data != begin || known.bytes != bytes || initialised) continue;
+    known.name = name;
+    return;
+  }
+  allocations.remove_if([&](const Allocation& known) { return known.data == begin || (known.data < begin + bytes && begin < known.data + known.bytes); });
+  allocations.push_back({begin, bytes, name, {}, {}});
+  if (bytes > 0) allocations.back().spans.emplace(bytes, Span{0, initialised});
+}
+
+void forget_allocations() {
+  allocations.clear();
+  forget_readers();
+}
+
+void set_poison(uint8_t byte) { poison = byte; }
+
+const Fault* check_defined(const void* data, size_t bytes) {
+  const Allocation* allocation = allocation_at(data);
+  if (!allocation || bytes == 0) return nullptr;
+  const uint64_t begin = static_cast<const uint8_t*>(data) - allocation->data, end = begin + bytes;
+  for (auto at = allocation->spans.upper_bound(begin); at != allocation->spans.end() && at->second.begin < end; ++at) {
+    if (!at->second.defined()) return undefined_bytes(*allocation, at->second, std::max(begin, at->second.begin), std::min(end, at->first));
+  }
+  return nullptr;
+}
+
+Allocation* allocation_at(const void* address) {
+  for (Allocation& allocation : allocations) {
+    if (allocation.holds(address)) return &allocation;
+  }
+  return nullptr;
+}
+
+Allocation& locate(const uint8_t* bound, const uint8_t* address, uint64_t bytes, const char* verb, uint32_t slack) {
+  Allocation* allocation = allocation_at(bound);
+  if (!allocation) allocation = allocation_at(address);
+  if (allocation && allocation->holds(address) && bytes <= allocation->bytes - (address - allocation->data) + slack) return *allocation;
+
+  const char* const remedy = "check this core's offset and the length of the last tile; copy a tail with DataCopyPad";
+  const Allocation* meant = allocation ? allocation : nearest_allocation(address);
+  if (!bound) {
+    fail("global-out-of-bounds", "call SetGlobalBuffer first, and skip tensors that are absent or empty", "%s %s %lu bytes through a null address", core->api, verb, bytes);
+  }
+  if (!meant) fail("global-out-of-bounds", remedy, "%s %s %lu bytes at %p, which is in no tensor that the kernel was given", core->api, verb, bytes, address);
+  const int64_t begin = address - meant->data;
+  fail("global-out-of-bounds", remedy, "%s %s bytes %ld to %ld of %s, which has %lu bytes", core->api, verb, begin, begin + bytes - 1, meant->name.c_str(), meant->bytes);
+}
+
+Run read_run(Allocation& allocation, const uint8_t* address, uint64_t bytes) {
+  const uint64_t begin = address - allocation.data;
+  if (begin >= allocation.bytes) return {bytes, 0, true};
+  const auto& [end, span] = *allocation.spans.upper_bound(begin);
+  // Reading another core's write, a flag for one, orders this core after what came before that write.
+  if (span.stamp > core->seen + 1 && span.writer != core->index()) core->seen = span.stamp - 1, order_writes();
+  return {std::min(bytes, end - begin), span.written ? span.origin : this_call(), false};
+}
+
+void write_global(Allocation& allocation, uint8_t* address, const uint8_t* data, uint64_t bytes, Origin origin, bool atomic) {
+  const uint64_t begin = address - allocation.data, end = begin + bytes;
+  Spans& spans = allocation.spans;
+  Span fresh = {begin, true, atomic, origin, core->index(), ++last_stamp, core->site};
+
+  auto at = spans.upper_bound(begin);
+  if (at->second.begin < begin) {
+    spans.emplace_hint(at, begin, at->second);
+    at->second.begin = begin;
+  }
+  while (at != spans.end() && at->second.begin < end) {
+    const uint64_t from = at->second.begin;
+    overwrite(allocation, at->second, from, std::min(end, at->first), data && !origin ? data + (from - begin) : nullptr, !data, atomic);
+    if (at->first > end) {
+      at->second.begin = end;
+    } else {
+      at = spans.erase(at);
+    }
+  }
+  if (at != spans.begin() && continues(std::prev(at)->second, fresh)) {
+    auto node = spans.extract(std::prev(at));
+    node.key() = end;
+    node.mapped().stamp = fresh.stamp;
+    spans.insert(at, std::move(node));
+  } else {
+    spans.emplace_hint(at, end, fresh);
+  }
+
+  if (origin) {
+    memset(address, poison, bytes);
+  } else if (data) {
+    memcpy(address, data, bytes);
+  }
+}
+
+void settle_pointer_store() {
+  core->pointer_store_pending = false;
+  const auto& [allocation, begin, rival, before] = pointer_store;
+  check_agreement(*allocation, begin, allocation->data + begin, before.data(), before.size(), rival);
+}
+
+uint64_t order_writes() { return last_ordered = last_stamp; }
+
+void begin_writes() {
+  for (Allocation& allocation : allocations) allocation.spans_at_launch = allocation.spans;
+}
+
+uint64_t digest_of_writes() {
+  uint64_t digest = 0xCBF29CE484222325;
+  const auto mix = [&](uint64_t value) { digest = (digest ^ value) * 0x100000001B3; };
+  for (const Allocation& allocation : allocations) {
+    for (const auto& [end, span] : allocation.spans) {
+      for (uint64_t i = span.begin; span.stamp != 0 && i < end; i++) mix(i << 9 | (span.origin ? 256 : allocation.data[i]));
+    }
+  }
+  return digest;
+}
+
+void undo_writes() {
+  const uint8_t* saved = overwritten_bytes.data();
+  for (const auto& [address, bytes] : overwritten) memcpy(address, saved, bytes), saved += bytes;
+  overwritten.clear();
+  overwritten_bytes.clear();
+  for (Allocation& allocation : allocations) allocation.spans = allocation.spans_at_launch;
+}
+
+void end_writes() {
+  overwritten.clear();
+  overwritten_bytes.clear();
+  for (Allocation& allocation : allocations) {
+    allocation.spans_at_launch.clear();
+    for (auto& [end, span] : allocation.spans) {
+      span.stamp = 0;
+      if (!span.defined()) memset(allocation.data + span.begin, poison, end - span.begin);
+    }
+  }
+}
+
+}  // namespace opdev::emulation

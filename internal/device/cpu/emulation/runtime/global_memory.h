@@ -1,0 +1,43 @@
+// Global memory: the declared allocations, and who last wrote each of their bytes.
+#pragma once
+
+#include "core.h"
+
+namespace opdev::emulation {
+
+struct Allocation;
+
+Allocation* allocation_at(const void* address);
+
+// locate returns the allocation that an access stays within. `slack` bytes past its end are let through.
+Allocation& locate(const uint8_t* bound, const uint8_t* address, uint64_t bytes, const char* verb, uint32_t slack = 0);
+
+// Run is some bytes in a row that are all defined, or all undefined for one reason.
+struct Run {
+  uint64_t bytes;
+  Origin origin;
+  bool past_the_end;
+};
+
+// read_run accounts for a read, and returns the first run of [address, address+bytes).
+Run read_run(Allocation&, const uint8_t* address, uint64_t bytes);
+
+// write_global stores `data`, or poison when `origin` is not zero. Without data, the kernel is about
+// to store through a pointer. An atomic write may follow another core's atomic write.
+void write_global(Allocation&, uint8_t* address, const uint8_t* data, uint64_t bytes, Origin origin, bool atomic = false);
+
+// A core that keeps reading global memory may be polling for another.
+inline void count_global_read() {
+  if (++core->global_reads % 1024 == 0) take_turns();
+}
+
+// order_writes returns a stamp that all writes so far are at or before.
+uint64_t order_writes();
+
+// A launch's writes lie between begin_writes and end_writes, and until then can be undone.
+void begin_writes();
+uint64_t digest_of_writes();
+void undo_writes();
+void end_writes();
+
+}  // namespace opdev::emulation

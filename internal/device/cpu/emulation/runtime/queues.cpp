@@ -1,0 +1,158 @@
+// Dealing out UB, and the life of a queue's buffers.
+#include "unified_buffer.h"
+
+namespace opdev::emulation {
+namespace {
+
+// Slots are shared by address, so a pipe that is reset in a loop does not add more and more.
+uint16_t slot_at(uint32_t address) {
+  size_t index = 0;
+  while (index < core->slots.size() && core->slots[index].address != address) index++;
+  if (index == core->slots.size()) core->slots.push_back({address, Slot::released, core->site});
+  return static_cast<uint16_t>(index);
+}
+
+Local take(Pool& pool, uint32_t bytes) {
+  const uint32_t begin = pool.top;
+  pool.top += bytes;
+  return {begin, bytes, begin, pool.top};
+}
+
+void check_room(Pool& pool, int64_t count, int64_t bytes) {
+  require_range("a size of", bytes, 0, UINT32_MAX);
+  const uint64_t total = pool.top - pool.begin + count * whole_blocks(bytes);
+  if (total > pool.end - pool.begin) {
+    fail("ub-overflow", "use smaller tiles or fewer buffers; derive the tile from the UB size that the platform reports",
+         "InitBuffer brings the buffers to %lu bytes, but %s has %u", total, &pool == &core->pool ? "UB" : "their pool", pool.end - pool.begin);
+  }
+  pool.buffers += count;
+  if (pool.buffers > kMaxBuffers) fail("ub-overflow", "merge buffers, and divide them with GetWithOffset", "InitBuffer makes %u buffers, but a kernel may have %u", pool.buffers, kMaxBuffers);
+}
+
+bool is_idle(const Slot& slot) { return slot.state == Slot::idle || slot.state == Slot::released; }
+
+Local hold(const Queue& queue, uint16_t index) {
+  Slot& slot = core->slots[index];
+  slot.state = Slot::held;
+  slot.changed = core->site;
+  return {slot.address, queue.bytes, slot.address, slot.address + queue.bytes, index};
+}
+
+void check_initialised(const Queue& queue) {
+  if (queue.count == 0) fail("queue-misuse", "give the queue its buffers with InitBuffer", "%s is called on a queue that has no buffers", core->api);
+}
+
+Slot& own_slot(const Queue& queue, const Local& tensor) {
+  check_initialised(queue);
+  for (uint32_t i = 0; i < queue.count; i++) {
+    if (queue.slots[i] == tensor.slot) return core->slots[tensor.slot];
+  }
+  fail("queue-misuse", "call it on the queue whose AllocTensor gave the tensor", "%s is given a tensor that is not from this queue", core->api);
+}
+
+}  // namespace
+
+Pool& pipe_pool() { return core->pool; }
+
+void reset_pool(Pool& pool) {
+  for (Slot& slot : core->slots) {
+    if (slot.address >= pool.begin && slot.address < pool.end) slot.state = Slot::released;
+  }
+  pool.top = pool.begin;
+  pool.buffers = 0;
+}
+
+void check_no_leak() {
+  for (const Slot& slot : core->slots) {
+    if (is_idle(slot)) continue;
+    Call call(slot.changed, "the kernel's end");
+    fail("queue-misuse", "end each AllocTensor with FreeTensor, and each EnQue with DeQue", "a tensor leaks: it is %s",
+         slot.state == Slot::held ? "taken from its queue here and never freed" : "put in its queue here and never taken out");
+  }
+}
+
+Local reserve(Site site, Pool& pool, int64_t bytes) {
+  Call call(site, "InitBuffer");
+  check_room(pool, 1, bytes);
+  return take(pool, whole_blocks(bytes));
+}
+
+Local fixed_tensor(Site site, uint64_t address, uint64_t bytes) {
+  Call call(site, "LocalTensor");
+  const uint64_t end = whole_blocks(address + bytes);
+  if (end > machine.launch.chip.ub_bytes) {
+    fail("ub-overflow", "use smaller tiles or fewer buffers", "the tensor ends at byte %lu, but UB has %lu", end, machine.launch.chip.ub_bytes);
+  }
+  return {uint32_t(address), uint32_t(bytes), uint32_t(address), uint32_t(end)};
+}
+
+void init_queue(Site site, Pool& pool, Queue& queue, int64_t count, int64_t bytes) {
+  Call call(site, "InitBuffer");
+  require_range("a number of buffers of", count, 1, kMaxBuffers);
+  if (bytes == 0) bytes = kBlock;  // or its buffers would share an address, and so a slot
+  check_room(pool, count, bytes);
+  queue.count = count;
+  queue.bytes = whole_blocks(bytes);
+  queue.cursor = queue.head = queue.queued = 0;
+  for (int64_t i = 0; i < count; i++) queue.slots[i] = slot_at(take(pool, queue.bytes).address);
+}
+
+bool has_idle_buffer(const Queue& queue) {
+  for (uint32_t i = 0; i < queue.count; i++) {
+    if (is_idle(core->slots[queue.slots[i]])) return true;
+  }
+  return false;
+}
+
+Local alloc_tensor(Site site, Queue& queue) {
+  Call call(site, "AllocTensor");
+  check_initialised(queue);
+  for (uint32_t tried = 0; tried < queue.count; tried++) {
+    const uint16_t index = queue.slots[queue.cursor];
+    queue.cursor = (queue.cursor + 1) % queue.count;
+    if (!is_idle(core->slots[index])) continue;
+    const Local tensor = hold(queue, index);
+    mark_unwritten(tensor.address, tensor.bytes);
+    return tensor;
+  }
+  fail("queue-misuse", "free each tensor with FreeTensor before allocating again, or give the queue more buffers",
+       "AllocTensor asks for more tensors than the queue's %u buffers; one has been in use since %s", queue.count,
+       Where(core->slots[queue.slots[queue.cursor]].changed).text);
+}
+
+void enqueue(Site site, Queue& queue, const Local& tensor) {
+  Call call(site, "EnQue");
+  Slot& slot = own_slot(queue, tensor);
+  if (slot.state != Slot::held) {
+    fail("queue-misuse", "call EnQue once, between AllocTensor and DeQue", "EnQue is given a tensor that was %s at %s",
+         slot.state == Slot::queued ? "already queued" : "freed", Where(slot.changed).text);
+  }
+  if (queue.depth > 0 && queue.queued >= queue.depth) {
+    fail("queue-misuse", "call DeQue first, or declare a deeper queue", "EnQue finds the queue full: its depth is %u", queue.depth);
+  }
+  slot.state = Slot::queued;
+  slot.changed = site;
+  queue.order[(queue.head + queue.queued++) % kMaxBuffers] = static_cast<uint16_t>(tensor.slot);
+}
+
+Local dequeue(Site site, Queue& queue) {
+  Call call(site, "DeQue");
+  if (queue.queued == 0) fail("queue-misuse", "call EnQue on the same queue before each DeQue", "DeQue finds the queue empty");
+  const uint16_t index = queue.order[queue.head];
+  queue.head = (queue.head + 1) % kMaxBuffers;
+  queue.queued--;
+  return hold(queue, index);
+}
+
+void free_tensor(Site site, Queue& queue, const Local& tensor) {
+  Call call(site, "FreeTensor");
+  Slot& slot = own_slot(queue, tensor);
+  if (slot.state == Slot::idle) fail("queue-misuse", "free each tensor once", "FreeTensor frees a tensor a second time; it was freed at %s", Where(slot.changed).text);
+  if (slot.state == Slot::queued) {
+    fail("queue-misuse", "take the tensor out with DeQue before freeing it", "FreeTensor frees a tensor that has been in its queue since %s", Where(slot.changed).text);
+  }
+  slot.state = Slot::idle;
+  slot.changed = site;
+}
+
+}  // namespace opdev::emulation

@@ -1,0 +1,181 @@
+// Broadcast, gather and transpose.
+#include <algorithm>
+
+#include "lanes.h"
+
+namespace opdev::emulation {
+namespace {
+
+constexpr Types kBytes = set_of({Type::i8, Type::u8});
+
+// Held is a copy of some elements, for instructions that may overwrite their own source.
+template <uint32_t capacity>
+struct Held {
+  uint8_t data[capacity], shadow[capacity];
+  Origin origin = 0;
+
+  void take(uint32_t at, uint32_t address, uint32_t bytes) {
+    memcpy(data + at, core->ub + address, bytes);
+    memcpy(shadow + at, core->shadow + address, bytes);
+    if (!origin) origin = origin_of(address, bytes);
+  }
+  void put(uint32_t address, uint32_t at, uint32_t bytes) const {
+    memcpy(core->ub + address, data + at, bytes);
+    mark(address, bytes, all_zero(shadow + at, bytes) ? 0 : origin);
+  }
+};
+
+// Copies `bytes` from the offset that offsets[index] holds.
+void gather_one(uint32_t to, const Local& src, const Local& offsets, int64_t index, uint32_t base, uint32_t bytes) {
+  const Number offset = load_number(offsets, Type::u32, index);
+  if (offset.origin) return mark(to, bytes, offset.origin);
+  const int32_t from = static_cast<int32_t>(base + static_cast<uint32_t>(offset.value));
+  if ((src.address + from) % bytes != 0) {
+    fail("misaligned", "give offsets in bytes: the index times the element's size", "%s is given the offset %d, which is not a multiple of %u", core->api, from, bytes);
+  }
+  move_bytes(to, readable(src, from, bytes), bytes);
+}
+
+void transpose_once(Type type, const Local (&dst)[16], uint64_t to, const Local (&src)[16], uint64_t from, bool dst_high_half, bool src_high_half) {
+  const uint32_t size = size_of(type);
+  Held<16 * kBlock> rows;
+  for (uint32_t row = 0; row < 16; row++) rows.take(row * kBlock, readable(src[row], from, kBlock), kBlock);
+  for (uint32_t row = 0; row < 16; row++) {
+    for (uint32_t column = 0; column < std::min(16u, kBlock / size); column++) {
+      // A column of sixteen fills two blocks with 32-bit elements, and half of one with bytes.
+      const uint32_t block = size == 4 ? 2 * column + row / 8 : column;
+      const uint32_t lane = size == 4 ? row % 8 : size == 1 ? row + 16 * dst_high_half : row;
+      rows.put(writable(dst[block], to + lane * size, size), row * kBlock + column * size + (size == 1 && src_high_half ? 16 : 0), size);
+    }
+  }
+}
+
+}  // namespace
+
+void broadcast_blocks(Site site, int64_t repeats, const Operand& dst, const Local& src) {
+  Call call(site, "Brcb");
+  require_type(dst.type, kMovable);
+  require_range("a repeat count of", repeats, 0, kMostRepeats);
+  if (repeats == 0) return;
+  check_operand(dst, "destination");
+  check_tensor(src, "source");
+  const uint32_t size = size_of(dst.type);
+  for (int64_t repeat = 0; repeat < repeats; repeat++) {
+    Held<kBlock> eight;
+    eight.take(0, readable(src, repeat * 8 * size, 8 * size), 8 * size);
+    for (uint32_t i = 0; i < 8; i++) {
+      const uint32_t to = writable(*dst.tensor, (repeat * dst.repeat_stride + i * std::max(1u, dst.block_stride)) * kBlock, kBlock);
+      for (uint32_t at = 0; at < kBlock; at += size) eight.put(to + at, i * size, size);
+    }
+  }
+}
+
+void broadcast(Site site, const Operand& dst, const Local& src, const uint32_t* dst_shape, const uint32_t* src_shape, int rank) {
+  Call call(site, "Broadcast");
+  require_type(dst.type, kMovable | kBytes);
+  if (rank < 1 || rank > 2) not_emulated("Broadcast in %d dimensions", rank);
+  for (int axis = 0; axis < rank; axis++) {
+    if (src_shape[axis] == 1 || src_shape[axis] == dst_shape[axis]) continue;
+    fail("bad-parameter", "broadcast only along an axis of length 1", "Broadcast cannot stretch axis %d from %u to %u", axis, src_shape[axis], dst_shape[axis]);
+  }
+  const uint64_t size = size_of(dst.type), rows = rank == 2 ? dst_shape[0] : 1, columns = dst_shape[rank - 1], src_columns = src_shape[rank - 1];
+  const bool one_row = rank == 1 || src_shape[0] == 1;
+  if (rows == 0 || columns == 0) return;
+  check_operand(dst, "destination");
+  check_tensor(src, "source");
+  for (uint64_t row = 0; row < rows; row++) {
+    const uint32_t to = writable(*dst.tensor, row * columns * size, columns * size);
+    const uint32_t from = readable(src, one_row ? 0 : row * src_columns * size, src_columns * size);
+    for (uint64_t column = 0; column < columns; column += src_columns) move_bytes(to + column * size, from, src_columns * size);
+  }
+}
+
+void gather(Site site, const Extent& extent, const Operand& dst, const Local& src, const Local& offsets, uint32_t base) {
+  Call call(site, "Gather");
+  require_type(dst.type, kMovable);
+  const uint32_t size = size_of(dst.type);
+  const Walk walk(extent, size);
+  if (walk.repeats == 0) return;
+  check_operand(dst, "destination");
+  check_tensor(src, "source", size);
+  check_tensor(offsets, "offsets");
+  for (uint64_t repeat = 0; repeat < walk.repeats; repeat++) {
+    for (uint32_t lane = 0; lane < walk.lanes; lane++) {
+      if (!has_lane(walk.active(repeat), lane)) continue;
+      gather_one(writable(*dst.tensor, walk.offset(dst, repeat, 0) + lane * size, size), src, offsets, repeat * walk.lanes + lane, base, size);
+    }
+  }
+}
+
+void gather_blocks(Site site, int64_t repeats, const Operand& dst, const Local& src, const Local& offsets) {
+  Call call(site, "Gatherb");
+  require_type(dst.type, kMovable);
+  require_range("a repeat count of", repeats, 0, kMostRepeats);
+  if (repeats == 0) return;
+  check_operand(dst, "destination");
+  check_tensor(src, "source");
+  check_tensor(offsets, "offsets");
+  for (int64_t i = 0; i < repeats * 8; i++) {
+    gather_one(writable(*dst.tensor, (i / 8 * dst.repeat_stride + i % 8 * dst.block_stride) * kBlock, kBlock), src, offsets, i, 0, kBlock);
+  }
+}
+
+uint64_t gather_mask(Site site, int64_t repeats, uint32_t count, const Local& dst, const Operand& src, const Operand& pattern) {
+  Call call(site, "GatherMask");
+  require_type(src.type, kMovable);
+  if (!pattern.tensor) require_range("the pattern", pattern.bits, 1, 7);
+  core->counter_mode = false;
+  if (repeats == 0 || count == 0) return 0;
+  check_tensor(dst, "destination");
+  check_operand(src, "source");
+  check_operand(pattern, "pattern");
+
+  constexpr uint8_t built_in[] = {0, 0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
+  const uint32_t size = size_of(src.type), per_block = kBlock / size;
+  uint64_t kept = 0;
+  for (int64_t repeat = 0; repeat < repeats; repeat++) {
+    for (uint32_t i = 0; i < count; i++) {
+      uint8_t bits = built_in[pattern.bits];
+      if (pattern.tensor) {
+        const uint32_t address = readable(*pattern.tensor, repeat * pattern.repeat_stride * kBlock + i / 8, 1);
+        // An undefined bit makes the count undefined, and the count is a scalar.
+        const bool undefined = core->shadow[address] >> i % 8 & 1;
+        if (undefined) undefined_scalars.note(origin_at(address));
+        bits = undefined ? undefined_scalars.pattern : core->ub[address];
+      }
+      if (!(bits >> i % 8 & 1)) continue;
+      const int64_t from = (repeat * src.repeat_stride + i / per_block * src.block_stride) * kBlock + i % per_block * size;
+      move_bytes(writable(dst, kept++ * size, size), readable(*src.tensor, from, size), size);
+    }
+  }
+  return kept;
+}
+
+void transpose(Site site, const Operand& dst, const Local& src) {
+  Call call(site, "Transpose");
+  require_type(dst.type, set_of({Type::f16, Type::i16, Type::u16}));
+  check_operand(dst, "destination");
+  check_tensor(src, "source");
+  Local to[16], from[16];
+  for (uint32_t row = 0; row < 16; row++) {
+    to[row] = *dst.tensor, from[row] = src;
+    to[row].address += row * kBlock, from[row].address += row * kBlock;
+  }
+  transpose_once(dst.type, to, 0, from, 0, false, false);
+}
+
+void transpose_blocks(Site site, Type type, const BlockLists& lists) {
+  Call call(site, "TransDataTo5HD");
+  require_type(type, kFloats | kIntegers | kBytes);
+  Local to[16], from[16];
+  for (uint32_t row = 0; row < 16; row++) {
+    check_tensor(to[row] = whole_ub(lists.dst[row]), "destination");
+    check_tensor(from[row] = whole_ub(lists.src[row]), "source");
+  }
+  for (uint64_t repeat = 0; repeat < lists.repeats; repeat++) {
+    const uint64_t steps = lists.repeats == 1 ? 1 : repeat;  // a single repeat starts one stride in
+    transpose_once(type, to, steps * lists.dst_stride * kBlock, from, steps * lists.src_stride * kBlock, lists.dst_high_half, lists.src_high_half);
+  }
+}
+
+}  // namespace opdev::emulation

@@ -1,0 +1,88 @@
+// Crashes and endless loops in kernel code.
+#include <execinfo.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <ctime>
+
+#include "core.h"
+
+namespace opdev::emulation {
+namespace {
+
+constexpr const char* kHangRemedy = "check the bounds and the step of the loop around this line, and what it waits for";
+constexpr const char* kHangMessage = "the kernel was still running here after %g s of processor time";
+
+pthread_t launching_thread;
+
+void describe_crash(int signal, const void* address) {
+  const uintptr_t below_stack = reinterpret_cast<uintptr_t>(core->stack) - reinterpret_cast<uintptr_t>(address);
+  if (signal == SIGFPE) {
+    report.describe("crash", "guard the divisor, which an empty tail or an idle core can make zero", "the kernel divided an integer by zero");
+  } else if (signal == SIGSEGV && below_stack < kStackBytes) {
+    report.describe("crash", "end the recursion, or keep large arrays in UB", "the kernel overflowed its stack");
+  } else if (signal == SIGSEGV || signal == SIGBUS) {
+    report.describe("crash", "check the pointers that this line uses", "the kernel crashed on the address %p", address);
+  } else {
+    report.describe("crash", "check this line, and that each function returns its value", "the kernel crashed: %s", strsignal(signal));
+  }
+}
+
+void on_signal(int signal, siginfo_t* info, void*) {
+  if (signal == SIGVTALRM) {
+    machine.out_of_time = true;
+    if (!core || core->calls > 0) return;  // the next call or the next tick ends it
+    report.describe("hang", kHangRemedy, kHangMessage, machine.launch.cpu_seconds);
+  } else if (core && pthread_equal(pthread_self(), launching_thread)) {
+    describe_crash(signal, info->si_addr);
+  } else {
+    ::signal(signal, SIG_DFL);
+    raise(signal);
+    return;
+  }
+  report.core = core->index();
+  report.frame_count = backtrace(report.frames, sizeof report.frames / sizeof(void*));
+  // After this handler and the signal's trampoline comes the instruction itself, not a return address.
+  if (report.frame_count > 2) report.frames[2] = static_cast<char*>(report.frames[2]) + 1;
+  abandon_launch();
+}
+
+}  // namespace
+
+void fail_out_of_time() { fail("hang", kHangRemedy, kHangMessage, machine.launch.cpu_seconds); }
+
+Watch::Watch() {
+  static uint8_t handler_stack[256 << 10];
+  void* frame;
+  backtrace(&frame, 1);  // its first use loads a library, which a handler must not do
+  launching_thread = pthread_self();
+  machine.out_of_time = false;
+
+  const stack_t stack = {handler_stack, 0, sizeof handler_stack};
+  sigaltstack(&stack, &earlier_stack_);
+  struct sigaction action = {};
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+  sigaddset(&action.sa_mask, SIGVTALRM);
+  for (const int& signal : kSignals) sigaction(signal, &action, &earlier_[&signal - kSignals]);
+
+  const double seconds = machine.launch.cpu_seconds;
+  sigevent event = {};
+  event.sigev_notify = SIGEV_THREAD_ID;
+  event.sigev_signo = SIGVTALRM;
+  event._sigev_un._tid = gettid();
+  timed_ = seconds > 0 && timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_) == 0;
+  if (!timed_) return;
+  const time_t whole = static_cast<time_t>(seconds);
+  const itimerspec times = {{0, 10'000'000}, {whole, static_cast<long>((seconds - whole) * 1e9)}};
+  timer_settime(timer_, 0, &times, nullptr);
+}
+
+Watch::~Watch() {
+  if (timed_) timer_delete(timer_);
+  for (const int& signal : kSignals) sigaction(signal, &earlier_[&signal - kSignals], nullptr);
+  sigaltstack(&earlier_stack_, nullptr);
+}
+
+}  // namespace opdev::emulation

@@ -1,0 +1,150 @@
+// Events within a core, and barriers and signals between cores.
+#include <algorithm>
+#include <cstdio>
+
+#include "global_memory.h"
+
+namespace opdev::emulation {
+namespace {
+
+struct Barrier {
+  int64_t arrived = 0;
+  uint64_t rounds = 0, stamp = 0;
+};
+
+struct Signal {
+  int64_t sender, event;
+  uint64_t stamp;
+};
+
+struct Shared {
+  Barrier barrier;
+  uint64_t cross_core_sets[16] = {}, cross_core_stamps[16] = {};
+  std::vector<Signal> signals;
+} shared;
+
+struct EventName {
+  explicit EventName(int event) {
+    static const char* const pipes[16] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "ALL", "?", "?", "?", "FIX", "?", "?", "?", "?", "?"};
+    snprintf(text, sizeof text, "%s_%s", pipes[event / 16 % 16], pipes[event % 16]);
+  }
+  char text[16];
+};
+
+int event_ids() { return machine.family == Family::first_generation ? 4 : 8; }
+
+auto find_flag(int event, int64_t id) {
+  require_range("the event ID", id, 0, event_ids() - 1);
+  return std::find_if(core->raised_flags.begin(), core->raised_flags.end(), [&](const Flag& flag) { return flag.event == event && flag.id == id; });
+}
+
+// Returns false if the condition can never come true.
+template <typename Condition>
+bool wait_until(Condition holds) {
+  note_progress();
+  while (!holds()) {
+    if (!wait_for_others()) return false;
+  }
+  note_progress();
+  return true;
+}
+
+void order_after(uint64_t stamp) { core->seen = std::max(core->seen, stamp); }
+
+}  // namespace
+
+void reset_synchronisation() { shared = {}; }
+
+void set_flag(Site site, int event, int64_t id) {
+  Call call(site, "SetFlag");
+  if (const auto flag = find_flag(event, id); flag != core->raised_flags.end()) {
+    fail("event-misuse", "wait for the event before setting it again, or take another ID from AllocEventID",
+         "SetFlag sets %s event %ld, which has been set since %s", EventName(event).text, id, Where(flag->set_at).text);
+  }
+  core->raised_flags.push_back({event, id, site});
+}
+
+void wait_flag(Site site, int event, int64_t id) {
+  Call call(site, "WaitFlag");
+  const auto flag = find_flag(event, id);
+  if (flag == core->raised_flags.end()) {
+    fail("deadlock", "call SetFlag with the same event and ID first, on every path and before a loop's first round",
+         "WaitFlag waits for %s event %ld, which nothing has set", EventName(event).text, id);
+  }
+  core->raised_flags.erase(flag);
+}
+
+void check_no_raised_flag() {
+  if (core->raised_flags.empty()) return;
+  const Flag& flag = core->raised_flags.front();
+  Call call(flag.set_at, "SetFlag");
+  fail("event-misuse", "wait for it before the kernel ends, or the next kernel on this core finds it set",
+       "%s event %ld is set here and never waited for", EventName(flag.event).text, flag.id);
+}
+
+int8_t take_event_id(Site site, int event, bool keep) {
+  Call call(site, keep ? "AllocEventID" : "FetchEventID");
+  uint8_t& taken = core->event_ids_taken[event];
+  const int id = __builtin_ctz(~uint32_t{taken});
+  if (id >= event_ids()) fail("event-misuse", "give IDs back with ReleaseEventID", "%s finds all %d IDs of %s taken", core->api, event_ids(), EventName(event).text);
+  if (keep) taken |= 1 << id;
+  return static_cast<int8_t>(id);
+}
+
+void release_event_id(Site site, int event, int64_t id) {
+  Call call(site, "ReleaseEventID");
+  require_range("the event ID", id, 0, event_ids() - 1);
+  core->event_ids_taken[event] &= ~(1 << id);
+}
+
+void sync_all(Site site, int64_t cores) {
+  Call call(site, "SyncAll");
+  require_range("a number of cores of", cores, 0, core->identity.block_count);
+  if (cores == 0) cores = core->identity.block_count;
+  Barrier& barrier = shared.barrier;
+  const uint64_t round = barrier.rounds;
+  if (++barrier.arrived == cores) barrier = {0, round + 1, order_writes()};
+  if (!wait_until([&] { return barrier.rounds != round; })) {
+    fail("deadlock", "make every core call SyncAll equally often, idle ones too, and launch no more blocks than the chip has cores",
+         "SyncAll waits for %ld cores, but only %ld reach it", cores, barrier.arrived);
+  }
+  order_after(barrier.stamp);
+}
+
+void cross_core_set(Site site, int mode, uint32_t flag) {
+  Call call(site, "CrossCoreSetFlag");
+  if (mode != 0) not_emulated("CrossCoreSetFlag in mode %d", mode);
+  require_range("the flag", flag, 0, 15);
+  shared.cross_core_sets[flag]++;
+  shared.cross_core_stamps[flag] = order_writes();
+}
+
+void cross_core_wait(Site site, uint32_t flag) {
+  Call call(site, "CrossCoreWaitFlag");
+  require_range("the flag", flag, 0, 15);
+  const uint64_t needed = uint64_t{++core->cross_core_waits[flag]} * core->identity.block_count;
+  if (!wait_until([&] { return shared.cross_core_sets[flag] >= needed; })) {
+    if (shared.cross_core_sets[flag] == 0) not_emulated("CrossCoreWaitFlag for a Cube core");
+    fail("deadlock", "make every core set the flag equally often", "CrossCoreWaitFlag waits for flag %u, which some cores never set", flag);
+  }
+  order_after(shared.cross_core_stamps[flag]);
+}
+
+void signal_core(Site site, int64_t sender, int64_t event) {
+  Call call(site, "IBSet");
+  shared.signals.push_back({sender, event, order_writes()});
+}
+
+void await_core(Site site, int64_t sender, int64_t event) {
+  Call call(site, "IBWait");
+  const auto find = [&] {
+    return std::find_if(shared.signals.begin(), shared.signals.end(), [&](const Signal& signal) { return signal.sender == sender && signal.event == event; });
+  };
+  if (!wait_until([&] { return find() != shared.signals.end(); })) {
+    fail("deadlock", "call IBSet with the same block and event", "IBWait waits for event %ld of block %ld, which nothing sets", event, sender);
+  }
+  order_after(find()->stamp);
+  shared.signals.erase(find());
+}
+
+}  // namespace opdev::emulation

@@ -1,0 +1,65 @@
+#include "unified_buffer.h"
+
+#include <algorithm>
+
+namespace opdev::emulation {
+namespace {
+
+void set_origins(uint32_t address, uint64_t bytes, Origin origin) {
+  if (bytes > 0) std::fill(core->origins + address / kBlock, core->origins + whole_blocks(address + bytes) / kBlock, origin);
+}
+
+}  // namespace
+
+void check_tensor(const Local& tensor, const char* role, uint32_t alignment) {
+  if (tensor.buffer_end == 0) {
+    fail("local-out-of-bounds", "call InitBuffer with a size above zero, and take the tensor from Get, AllocTensor or DeQue",
+         "the %s of %s has no memory", role, core->api);
+  }
+  if (tensor.slot >= 0 && core->slots[tensor.slot].state == Slot::idle) {
+    fail("queue-misuse", "call FreeTensor after the tensor's last use", "the %s of %s was freed at %s", role, core->api,
+         Where(core->slots[tensor.slot].changed).text);
+  }
+  if (tensor.address % alignment != 0) {
+    fail("misaligned", "pad rows and offsets in UB to a multiple of 32 bytes", "the %s of %s starts %d bytes into its buffer, which is not a multiple of %u",
+         role, core->api, static_cast<int32_t>(tensor.address - tensor.buffer_begin), alignment);
+  }
+}
+
+void fail_outside(const Local& tensor, int64_t offset, uint64_t bytes, const char* verb) {
+  const int64_t begin = static_cast<int32_t>(tensor.address - tensor.buffer_begin) + offset;
+  fail("local-out-of-bounds", "check the count, mask and strides against the size given to InitBuffer, which is in bytes",
+       "%s %s bytes %ld to %ld of a local buffer that has %u bytes", core->api, verb, begin, begin + bytes - 1, tensor.buffer_end - tensor.buffer_begin);
+}
+
+Origin origin_of(uint32_t address, uint64_t bytes) {
+  if (all_defined(address, bytes)) return 0;
+  while (core->shadow[address] == 0) address++;
+  return origin_at(address);
+}
+
+void mark(uint32_t address, uint64_t bytes, Origin origin) {
+  memset(core->shadow + address, origin ? 0xFF : 0, bytes);
+  if (origin) set_origins(address, bytes, origin);
+}
+
+void mark_unwritten(uint32_t address, uint64_t bytes) {
+  memset(core->shadow + address, 0xFF, bytes);
+  set_origins(address, bytes, 0);
+}
+
+void move_bytes(uint32_t to, uint32_t from, uint64_t bytes) {
+  if (const Origin origin = origin_of(from, bytes)) set_origins(to, bytes, origin);
+  memmove(core->ub + to, core->ub + from, bytes);
+  memmove(core->shadow + to, core->shadow + from, bytes);
+}
+
+uint8_t* physical_address(const Local& tensor) { return core->ub + tensor.address; }
+
+Local whole_ub(uint64_t physical_address) {
+  const uint32_t size = static_cast<uint32_t>(machine.launch.chip.ub_bytes);
+  // A kernel may have cut the address to 32 bits, which is all that it has on the chip.
+  return {static_cast<uint32_t>(physical_address - reinterpret_cast<uint64_t>(core->ub)), 0, 0, size};
+}
+
+}  // namespace opdev::emulation

@@ -1,0 +1,52 @@
+// Checked access to the current core's UB, and to what is known of its undefined bytes.
+#pragma once
+
+#include <cstring>
+
+#include "undefined.h"
+
+namespace opdev::emulation {
+
+// check_tensor is for the start of a call: the tensor must have memory, be in use and be aligned.
+void check_tensor(const Local&, const char* role, uint32_t alignment = kBlock);
+
+[[noreturn]] void fail_outside(const Local&, int64_t offset, uint64_t bytes, const char* verb);
+
+inline bool within(const Local& tensor, int64_t offset, uint64_t bytes) {
+  const int64_t begin = int64_t{tensor.address} + offset;
+  return begin >= tensor.buffer_begin && begin <= tensor.buffer_end && bytes <= static_cast<uint64_t>(tensor.buffer_end - begin);
+}
+
+// These return the address of bytes at an offset in a tensor, or fail.
+inline uint32_t readable(const Local& tensor, int64_t offset, uint64_t bytes) {
+  if (!within(tensor, offset, bytes)) fail_outside(tensor, offset, bytes, "reads");
+  return static_cast<uint32_t>(tensor.address + offset);
+}
+inline uint32_t writable(const Local& tensor, int64_t offset, uint64_t bytes) {
+  if (!within(tensor, offset, bytes)) fail_outside(tensor, offset, bytes, "writes");
+  return static_cast<uint32_t>(tensor.address + offset);
+}
+
+inline bool all_zero(const uint8_t* bytes, uint64_t count) { return count == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, count - 1) == 0); }
+inline bool all_defined(uint32_t address, uint64_t bytes) { return all_zero(core->shadow + address, bytes); }
+
+// origin_at is for reading an undefined byte.
+inline Origin origin_at(uint32_t address) {
+  const Origin origin = core->origins[address / kBlock];
+  return origin ? origin : this_call();
+}
+
+// origin_of is for reading any bytes. It returns zero if all are defined.
+Origin origin_of(uint32_t address, uint64_t bytes);
+
+// mark records a write of defined bytes, or with an origin of undefined ones.
+void mark(uint32_t address, uint64_t bytes, Origin);
+// mark_unwritten makes bytes undefined, as if nothing had ever written them.
+void mark_unwritten(uint32_t address, uint64_t bytes);
+// move_bytes copies within UB, and keeps undefined bytes undefined.
+void move_bytes(uint32_t to, uint32_t from, uint64_t bytes);
+
+// whole_ub is for calls that take a physical address, where no buffer is known.
+Local whole_ub(uint64_t physical_address);
+
+}  // namespace opdev::emulation
