@@ -49,6 +49,8 @@ type Section struct {
 	Line   int
 	Parent *Section
 	Blocks []*Block
+	// plan marks a checklist or a list of future work.
+	plan bool
 }
 
 // Table is a pipe table or an HTML one. Its cells have no markup, and every row is as wide as the header.
@@ -183,3 +185,40 @@ type Snippet struct {
 
 // Snippet returns the block's text with its line.
 func (b *Block) Snippet() Snippet { return Snippet{b.Text, b.Line} }
+
+// Spans returns the inline code of a heading or of prose.
+func (b *Block) Spans() []Snippet {
+	if b.Kind == Code || !strings.Contains(b.Text, "`") {
+		return nil
+	}
+	var spans []Snippet
+	line, parts := b.Line, strings.Split(b.Text, "`")
+	for i, part := range parts[:len(parts)-1] {
+		if i%2 == 1 && part != "" {
+			spans = append(spans, Snippet{part, line})
+		}
+		line += strings.Count(part, "\n")
+	}
+	return spans
+}
+
+// IsBlank reports whether the document has nothing but headings and placeholders.
+func (d *Document) IsBlank() bool {
+	for _, block := range d.Blocks {
+		if !block.Filled() {
+			continue
+		}
+		for _, line := range block.Lines() {
+			if strings.TrimSpace(line) != "" && !strings.Contains(line, Gap) && placeholderIn(line, block.Kind) == "" {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// IsChecklist reports whether the block is a task or a plan, which states no fact.
+func (b *Block) IsChecklist() bool {
+	_, boxed, ticked := b.Checkbox()
+	return boxed && !ticked || b.Section != nil && b.Section.plan
+}

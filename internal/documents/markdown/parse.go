@@ -220,6 +220,7 @@ func (r *reader) finish() *Document {
 				open = open.Parent
 			}
 			open = &Section{Title: title(block.Text), Level: level, Line: block.Line, Parent: open}
+			open.plan = open.About("检查清单", "checklist", "待办", "后续", "未来", "future", "next step", "roadmap", "遗留", "open issue", "open question")
 			doc.Sections = append(doc.Sections, open)
 		}
 		block.Section = open

@@ -42,8 +42,8 @@ func (d *Document) Placeholders(source string) []Placeholder {
 		}
 	}
 	for _, block := range d.Blocks {
-		// Finished documents keep the template's instructions, its checklists and their own plans.
-		if block.Section.About("检查清单", "checklist", "todo", "待办", "后续", "未来", "future", "next step", "roadmap", "遗留", "open issue", "open question") {
+		// Finished documents keep the template's checklists, and have plans of their own.
+		if block.IsChecklist() {
 			continue
 		}
 		for number, line := range block.Lines() {
@@ -65,6 +65,9 @@ func placeholderIn(line string, kind Kind) string {
 			if _, value, ok := strings.Cut(cell, ":"); ok && isMark(value) {
 				return strings.TrimSpace(Plain(value))
 			}
+		}
+		if kind == Tabular && cell == "[ ]" {
+			return cell
 		}
 		if isMark(cell) {
 			return strings.Trim(Plain(cell), "/#* ")
@@ -116,7 +119,7 @@ func isSlot(inner string, square bool) bool {
 	switch inner {
 	case "算子名称", "值", "计算值", "总UB使用", "是/否", "说明", "约束", "含义", "具体约束", "核心计算公式", "函数原型", "参数描述", "python代码示例":
 		return true
-	case "operator_name", "OperatorName", "Operator Name", "Calculated Value", "Total UB Usage", "Yes/No":
+	case "operator_name", "OperatorName", "Operator Name", "why this path", "Describe the compute steps and data flow.", "xxxx":
 		return square
 	}
 	for _, start := range []string{"详细描述", "清晰描述", "简要描述", "说明为什么", "说明如何", "如有对标", "如无对标", "待填", "待补充"} {

@@ -204,3 +204,30 @@ func (s *Signature) Results() (count int, known bool) {
 	}
 	return count, true
 }
+
+// Named returns the first signature that bears an operator's name, in snake case or camel case; or nil.
+func Named(signatures []*Signature, operator string) *Signature {
+	plain := func(name string) string { return markdown.Squeeze(strings.TrimPrefix(name, "npu_")) }
+	for _, s := range signatures {
+		if plain(s.Name) == plain(operator) {
+			return s
+		}
+	}
+	return nil
+}
+
+// In returns the signatures in a block: its code, the inline code of its prose, or prose that is nothing else.
+func In(block *markdown.Block) []*Signature {
+	if block.Kind == markdown.Code {
+		return All(block.Snippet())
+	}
+	var found []*Signature
+	for _, span := range block.Spans() {
+		found = append(found, All(span)...)
+	}
+	if before, _, _ := strings.Cut(block.Text, "("); block.Kind == markdown.Prose && !strings.Contains(block.Text, "`") &&
+		!strings.HasSuffix(before, " ") && len(strings.Fields(before)) <= 3 && !strings.HasPrefix(before, "*") {
+		found = All(block.Snippet())
+	}
+	return found
+}

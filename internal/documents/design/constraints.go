@@ -1,0 +1,322 @@
+package design
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+)
+
+// Constraints are the limits that the design states without a condition.
+type Constraints struct {
+	// MinRank and MaxRank bound the rank of the first input. Zero is no bound.
+	MinRank, MaxRank, RankLine int
+	Sizes                      []Size
+	// Domain is the range of the first input's values.
+	Domain Domain
+}
+
+// The dimensions that prose names by their place.
+const (
+	LastDimension = "the last dimension"
+	Elements      = "the number of elements"
+)
+
+// Size is a condition on a dimension.
+type Size struct {
+	// Dimension is a name from the design, LastDimension or Elements.
+	Dimension string
+	// Relation is "in", "<=", ">=" or "%", which means that the size is a multiple.
+	Relation string
+	// Values is the other side, unless that is the dimension Other.
+	Values []int64
+	Other  string
+	Text   string
+	Line   int
+}
+
+// Holds reports whether the sizes meet the condition, or lack one that it is about.
+func (s Size) Holds(sizes map[string]int64) bool {
+	size, ok := sizes[s.Dimension]
+	values := s.Values
+	if s.Other != "" {
+		other, known := sizes[s.Other]
+		ok, values = ok && known, []int64{other}
+	}
+	switch {
+	case !ok:
+		return true
+	case s.Relation == "<=":
+		return size <= values[0]
+	case s.Relation == ">=":
+		return size >= values[0]
+	case s.Relation == "%":
+		return values[0] == 0 || size%values[0] == 0
+	}
+	return slices.Contains(values, size)
+}
+
+// Domain is a range of values. A nil end is open.
+type Domain struct {
+	Low, High *float64
+	Text      string
+	Line      int
+}
+
+var constraintWords = []string{"约束", "限制", "规格", "形状", "constraint", "limit", "restriction", "shape"}
+
+const (
+	dimensionPattern = `((?:[A-Za-z_]\w*\s*,\s*)*[A-Za-z_]\w*)`
+	numberPattern    = `(\d{1,12})`
+	// A number must not go on as a formula, a unit or a fraction.
+	endPattern  = `(?:$|\s*[,)]|\.?\s*$|\s+(?:and|with)\b|\s*且|\s*并)`
+	realPattern = `([-+]?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|∞))`
+)
+
+// sizeForms are tried on a clause that canonical has rewritten.
+var sizeForms = sync.OnceValue(func() map[string]*regexp.Regexp {
+	return map[string]*regexp.Regexp{
+		"compare":  regexp.MustCompile(dimensionPattern + `\s*(<=|>=|==|<|>|=)\s*` + numberPattern + endPattern),
+		"between":  regexp.MustCompile(numberPattern + `\s*<=\s*(\w+)\s*<`),
+		"set":      regexp.MustCompile(dimensionPattern + `\s*(?:in|∈)\s*([{\[])([\d,\s]+)[}\]]`),
+		"multiple": regexp.MustCompile(dimensionPattern + `\s*(?:%\s*(\w+)\s*==?\s*0|(?:必须|需要?|须|应)?[是为]\s*(\w+)\s*的整?数?倍|(?:必须|需要?|须|应)?能被\s*(\w+)\s*整除|(?:is|must be) (?:a multiple of|divisible by) (\w+))`),
+	}
+})
+
+var (
+	rankForm = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:rank|ndim|dim\(\)|维度数?|维数)\s*(<=|>=|==|=)\s*(\d)\b|\b(\d)\s*[d维]?\s*(?:[-~到至]|to)\s*(\d)\s*(?:-?d\b|维|dim)|(<=|>=)?\s*\b(\d)\s*(?:-?d\b|维|dimensions?\b)`)
+	})
+	domainForm = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)[\[(]\s*` + realPattern + `\s*,\s*` + realPattern + `\s*[\])]|(>=|<=|>|<)\s*` + realPattern + endPattern)
+	})
+	wordings = sync.OnceValue(func() *strings.Replacer {
+		return strings.NewReplacer("≤", "<=", "≥", ">=", "不能超过", "<=", "不得超过", "<=", "不超过", "<=", "不大于", "<=", "小于等于", "<=", "最多", "<=", "最大为", "<=",
+			"不小于", ">=", "不少于", ">=", "大于等于", ">=", "至少为", ">=", "至少", ">=", "必须<", "<", "必须>", ">", "固定为", "==", "必须等于", "==",
+			"must not exceed", "<=", "must be at most", "<=", "is at most", "<=", "at most", "<=", "up to", "<=", "must be at least", ">=", "is at least", ">=", "at least", ">=",
+			"最后一维的长度", " LAST ", "最后一维长度", " LAST ", "最后一维大小", " LAST ", "最后一个维度", " LAST ", "最后一维", " LAST ", "尾轴", " LAST ",
+			"he last dimension", " LAST ", "ast dimension", " LAST ", "ast dim", " LAST ", "元素总数", " NUMEL ", "number of elements", " NUMEL ", "numel", "NUMEL",
+			"一维", " 1维", "二维", " 2维", "三维", " 3维", "四维", " 4维", "五维", " 5维")
+	})
+)
+
+// canonical rewrites the words for relations and dimensions as symbols.
+func canonical(clause string) string {
+	clause = wordings().Replace(markdown.Plain(clause))
+	for _, filler := range []string{"必须<", "必须>", "须<", "须>"} {
+		clause = strings.ReplaceAll(clause, filler, filler[len(filler)-1:])
+	}
+	return clause
+}
+
+// isConditional reports whether a clause gives an example, a default or a limit for some cases only.
+func isConditional(clause string) bool {
+	return markdown.Denies(strings.NewReplacer("非空", "", "非连续", "").Replace(clause)) || markdown.Mentions(strings.ReplaceAll(clause, "当前", ""),
+		"当", "若", "如", "时", "否则", "路径", "模式", "场景", "分支", "典型", "默认", "建议", "推荐", "通常", "常见", "报错", "返回", "→", "->",
+		"if", "when", "otherwise", "unless", "path", "mode", "e.g", "example", "such as", "typical", "default", "recommend", "usually", "reject", "return", "for")
+}
+
+func (d *Document) readConstraints() {
+	inputs := d.Inputs()
+	if len(inputs) > 0 {
+		d.readFirstInput(inputs[0])
+	}
+	for i, p := range inputs {
+		d.readSizes(p.Constraint, p.Line, true, i == 0)
+	}
+	for _, block := range d.Markdown.Blocks {
+		if block.Kind == markdown.Code || block.Kind == markdown.Heading || block.IsChecklist() {
+			continue
+		}
+		for number, line := range block.Lines() {
+			if label, rest, ok := strings.Cut(strings.Replace(line, " | ", ":", 1), ":"); ok && d.Constraints.Domain.Line == 0 && len(label) < 48 &&
+				markdown.Mentions(label, "输入范围", "输入域", "定义域", "input range", "input domain") && len(inputs) <= 1 {
+				d.readDomain(rest, number)
+			}
+		}
+		if block.Kind != markdown.Prose || block.Section == nil || !aboutInterface(block.Section) || block.Section.About("输出", "output", "硬件", "hardware") && !block.Section.About("输入", "input") {
+			continue
+		}
+		strict := markdown.Mentions(block.Section.Title, "约束", "限制", "constraint", "restriction")
+		d.readSizes(block.Text, block.Line, strict, len(inputs) <= 1)
+		if strict && len(inputs) <= 1 && d.Constraints.RankLine == 0 && !markdown.Mentions(block.Text, "输出", "output") {
+			d.readRank(block.Text, block.Line)
+		}
+	}
+}
+
+func (d *Document) readFirstInput(p Parameter) {
+	c := &d.Constraints
+	if open := slices.ContainsFunc(p.Shape, IsAnyDimensions); p.Shape != nil && !markdown.Mentions(p.Constraint, "nd", "任意", "any") {
+		if c.MinRank, c.MaxRank, c.RankLine = len(p.Shape), len(p.Shape), p.Line; open {
+			c.MinRank, c.MaxRank = len(p.Shape)-1, 0
+		}
+	}
+	if c.MaxRank == 0 {
+		d.readRank(p.Constraint, p.Line)
+	}
+	for _, label := range []string{"值域", "取值范围", "values in", "value range"} {
+		if _, rest, ok := strings.Cut(p.Constraint, label); ok {
+			d.readDomain(rest, p.Line)
+		}
+	}
+}
+
+func (d *Document) readRank(text string, line int) {
+	if !markdown.Mentions(text, "维", "rank", "dim", "ndim", "d") || markdown.Mentions(text, "nd", "任意", "any", "第", "前", "后两", "first") {
+		return
+	}
+	low, high, exact := 0, 0, []int(nil)
+	for clause := range markdown.Clauses(canonical(text)) {
+		matches := rankForm().FindAllStringSubmatch(clause, -1)
+		if len(matches) > 0 && (isConditional(clause) || markdown.Mentions(clause, "以上", "more", "higher", "+")) {
+			return
+		}
+		for _, m := range matches {
+			rank, _ := strconv.Atoi(m[2] + m[4] + m[6])
+			switch relation := m[1] + m[5]; {
+			case m[3] != "":
+				from, _ := strconv.Atoi(m[3])
+				exact = append(exact, from, rank)
+			case relation == ">=":
+				low = rank
+			case relation == "<=":
+				high = rank
+			default:
+				exact = append(exact, rank)
+			}
+		}
+	}
+	if len(exact) > 0 {
+		low, high = slices.Min(exact), slices.Max(exact)
+	}
+	if low+high > 0 {
+		d.Constraints.MinRank, d.Constraints.MaxRank, d.Constraints.RankLine = low, high, line
+	}
+}
+
+// readSizes takes "P=64" for a limit only where the place or the wording makes it one. Places such as
+// the last dimension count only in text that is about the first input.
+func (d *Document) readSizes(text string, line int, strict, aboutFirst bool) {
+	if !strings.ContainsAny(text, "0123456789") {
+		return
+	}
+	for clause := range markdown.Clauses(canonical(strings.ReplaceAll(text, "\n", " "))) {
+		if isConditional(clause) || markdown.Mentions(clause, "或", "or") || !strings.ContainsAny(clause, "0123456789") {
+			continue
+		}
+		demanded := strict || markdown.Mentions(clause, "固定", "必须", "要求", "仅", "must", "fixed", "require", "only")
+		for _, size := range sizesIn(clause, demanded) {
+			switch size.Line = line; size.Dimension {
+			case "LAST":
+				size.Dimension = LastDimension
+			case "NUMEL":
+				size.Dimension = Elements
+			}
+			if aboutFirst || markdown.IsIdentifier(size.Dimension) {
+				d.Constraints.Sizes = append(d.Constraints.Sizes, size.described())
+			}
+		}
+	}
+}
+
+func sizesIn(clause string, demanded bool) []Size {
+	var sizes []Size
+	each := func(form string, read func(m []string) Size) {
+		for _, at := range sizeForms()[form].FindAllStringSubmatchIndex(clause, -1) {
+			// In "H/G <= 4" the limit is not on G.
+			if before := strings.TrimRight(clause[:at[0]], " "); before != "" && strings.ContainsAny(before[len(before)-1:], "*/+-%.^") || strings.HasSuffix(before, "×") {
+				continue
+			}
+			m := make([]string, len(at)/2)
+			for i := range m {
+				m[i] = clause[max(0, at[2*i]):max(0, at[2*i+1])]
+			}
+			size := read(m)
+			names := strings.Split(size.Dimension, ",")
+			for _, name := range names {
+				if size.Dimension = strings.TrimSpace(name); size.Relation != "" {
+					sizes = append(sizes, size)
+				}
+			}
+		}
+	}
+	if strings.ContainsAny(clause, "<>=") {
+		each("compare", func(m []string) Size { return comparison(m[1], m[2], whole(m[3]), demanded) })
+		each("between", func(m []string) Size { return Size{Dimension: m[2], Relation: ">=", Values: []int64{whole(m[1])}} })
+	}
+	if strings.ContainsAny(clause, "{[") {
+		each("set", func(m []string) Size {
+			size := Size{Dimension: m[1], Relation: "in"}
+			for word := range markdown.Words(m[3]) {
+				size.Values = append(size.Values, whole(word))
+			}
+			if m[2] == "[" && len(size.Values) == 2 { // a range; of a list of two, the upper end holds as well
+				size.Relation, size.Values = "<=", []int64{slices.Max(size.Values)}
+			}
+			return size
+		})
+	}
+	if markdown.Mentions(clause, "%", "倍", "整除", "multiple", "divisible") {
+		each("multiple", func(m []string) Size {
+			other := strings.Join(m[2:], "")
+			if markdown.IsIdentifier(other) {
+				return Size{Dimension: m[1], Relation: "%", Other: other}
+			}
+			return Size{Dimension: m[1], Relation: "%", Values: []int64{whole(other)}}
+		})
+	}
+	return sizes
+}
+
+func comparison(dimension, relation string, value int64, demanded bool) Size {
+	switch {
+	case relation == "<":
+		relation, value = "<=", value-1
+	case relation == ">":
+		relation, value = ">=", value+1
+	case relation == "==" || relation == "=" && demanded:
+		relation = "in"
+	case relation == "=":
+		relation = ""
+	}
+	return Size{Dimension: dimension, Relation: relation, Values: []int64{value}}
+}
+
+func (s Size) described() Size {
+	other := s.Other
+	for _, value := range s.Values {
+		other = strings.TrimPrefix(other+" or "+strconv.FormatInt(value, 10), " or ")
+	}
+	s.Text = s.Dimension + map[string]string{"in": " is ", "<=": " is at most ", ">=": " is at least ", "%": " is a multiple of "}[s.Relation] + other
+	return s
+}
+
+func whole(digits string) int64 {
+	value, _ := strconv.ParseInt(digits, 10, 64)
+	return value
+}
+
+func (d *Document) readDomain(text string, line int) {
+	text, _, _ = strings.Cut(canonical(text), ";")
+	m := domainForm().FindStringSubmatch(text)
+	if m == nil || isConditional(text) || markdown.Mentions(text, "任意", "any", "或", "or", "∪", "|") {
+		return
+	}
+	end := func(word string) *float64 {
+		if value, err := strconv.ParseFloat(word, 64); err == nil && !strings.Contains(strings.ToLower(word), "inf") {
+			return &value
+		}
+		return nil
+	}
+	domain := Domain{Low: end(m[1]), High: end(m[2]), Text: strings.TrimSpace(text), Line: line}
+	if strings.HasPrefix(m[3], ">") {
+		domain.Low = end(m[4])
+	} else if m[3] != "" {
+		domain.High = end(m[4])
+	}
+	d.Constraints.Domain = domain
+}

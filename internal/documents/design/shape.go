@@ -1,0 +1,73 @@
+package design
+
+import (
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+)
+
+// IsAnyDimensions reports whether an item of a shape stands for any number of dimensions, as "*" and "..." do.
+func IsAnyDimensions(item string) bool {
+	return strings.HasPrefix(item, "*") || strings.Contains(item, "..") || strings.Contains(item, "…")
+}
+
+// dimensionsIn returns the dimensions of a text that is one list in brackets, and nil for a choice of several.
+func dimensionsIn(text string) []string {
+	if text == "" || text[0] != '[' && text[0] != '(' {
+		return nil
+	}
+	end := strings.IndexAny(text[1:], "[]()") + 1
+	if end == 0 || text[end] == '[' || text[end] == '(' || strings.ContainsAny(text[end+1:], "[(") || markdown.Mentions(text[end+1:], "或", "or") {
+		return nil
+	}
+	var dimensions []string
+	for item := range strings.SplitSeq(text[1:end], ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			dimensions = append(dimensions, item)
+		}
+	}
+	return dimensions
+}
+
+// shapeInProse returns the dimensions that follow the word "shape", or that open the text.
+func shapeInProse(text string) []string {
+	if text = strings.TrimLeft(text, ";"); isConditional(text) {
+		return nil
+	}
+	for _, word := range []string{"shape", "Shape", "形状"} {
+		if _, rest, ok := strings.Cut(text, word); ok {
+			text = strings.TrimPrefix(strings.TrimLeft(rest, " :=为是"), "is ")
+			break
+		}
+	}
+	return dimensionsIn(text)
+}
+
+// Sizes names the sizes of a tensor that is the first input: by the design's dimensions, and by their places.
+func (d *Document) Sizes(shape []int64) map[string]int64 {
+	sizes := map[string]int64{Elements: Count(shape)}
+	if len(shape) > 0 {
+		sizes[LastDimension] = shape[len(shape)-1]
+	}
+	inputs := d.Inputs()
+	if len(inputs) == 0 {
+		return sizes
+	}
+	names := inputs[0].Shape
+	for i := 0; i < min(len(names), len(shape)) && !IsAnyDimensions(names[len(names)-1-i]); i++ {
+		sizes[names[len(names)-1-i]] = shape[len(shape)-1-i]
+	}
+	for i := 0; i < min(len(names), len(shape)) && !IsAnyDimensions(names[i]); i++ {
+		sizes[names[i]] = shape[i]
+	}
+	return sizes
+}
+
+// Count returns the number of elements of a shape. It stops growing far above any real tensor.
+func Count(shape []int64) int64 {
+	count := 1.0
+	for _, size := range shape {
+		count = min(count*float64(max(size, 0)), 1e18)
+	}
+	return int64(count)
+}

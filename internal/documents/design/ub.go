@@ -1,0 +1,230 @@
+package design
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/documents/formula"
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+)
+
+// UBTable is an allocation of the Unified Buffer. A table with a column or a total for each dtype gives several.
+type UBTable struct {
+	Line int
+	// Dtypes is empty where the table does not say which it is for.
+	Dtypes []string
+	Rows   []UBRow
+	// Total is the stated sum. TotalLine is zero where there is none.
+	Total     formula.Quantity
+	TotalLine int
+}
+
+// UBRow is one buffer.
+type UBRow struct {
+	Name, Purpose string
+	Line          int
+	// Size is the bytes of one copy, Count the number of copies, and Total the stated product. Any may be absent.
+	Size, Count, Total formula.Quantity
+	// Optional marks a buffer that may rightly be left out of the sum: it shares memory, or only some dtypes need it.
+	Optional bool
+	// Elsewhere marks a buffer in L1, L0 or global memory.
+	Elsewhere bool
+}
+
+// Bytes returns what the buffer takes, or nil if that is not known.
+func (r UBRow) Bytes() formula.Polynomial {
+	switch {
+	case r.Total.Text != "":
+		return r.Total.Value
+	case r.Count.Text != "":
+		return r.Size.Value.Times(r.Count.Value)
+	}
+	return r.Size.Value
+}
+
+// Sum returns what the buffers in UB take together, or nil if that is not known.
+func (t UBTable) Sum() formula.Polynomial {
+	sum := formula.Number(0)
+	for _, row := range t.Rows {
+		if !row.Elsewhere {
+			sum = sum.Plus(row.Bytes())
+		}
+	}
+	return sum
+}
+
+var (
+	bufferWords = []string{"buffer", "缓冲", "缓存", "ub", "queue", "队列"}
+	bytesWords  = []string{"字节", "大小", "占用", "容量", "系数", "bytes", "size", "kb", "kib"}
+	totalWords  = []string{"总计", "合计", "总和", "共计", "总大小", "总占用", "总量", "total"}
+)
+
+func (d *Document) readUB() {
+	for i, block := range d.Markdown.Blocks {
+		if block.Kind == markdown.Tabular && isUBTable(block) {
+			d.UB = append(d.UB, readUBTable(block, d.labelDtypes(i))...)
+		}
+	}
+}
+
+func isUBTable(block *markdown.Block) bool {
+	t, section := block.Table, block.Section
+	if len(t.Header) < 2 || len(t.Rows) == 0 {
+		return false
+	}
+	for s := section; s != nil && !s.IsTitle() && !markdown.Mentions(s.Title, "ub"); s = s.Parent {
+		if markdown.Mentions(s.Title, "workspace", "l1", "l0", "gm", "l2") {
+			return false
+		}
+	}
+	inSection := section.About("ub", "buffer", "缓冲", "片上", "on-chip")
+	first := t.Header[0]
+	if first == "#" || first == "序号" {
+		first = t.Header[1]
+	}
+	switch {
+	case markdown.Mentions(first, "coef", "系数", "buffer_num"):
+		return false
+	case markdown.Mentions(first, bufferWords...):
+		return inSection || t.Column(bytesWords...) >= 0 || t.Column(totalWords...) >= 0
+	case !inSection:
+		return false
+	}
+	return t.Column("区间", "偏移", "地址", "range", "offset", "address", "布局", "layout") >= 0 ||
+		t.Column(bytesWords...) >= 0 && (slices.ContainsFunc(t.Rows, isTotalRow) || t.Named("名称", "name", "用途", "内容", "tensor", "区域", "region") == 0)
+}
+
+func isTotalRow(row markdown.Row) bool {
+	label := row.Cell(0)
+	if formula.IsBlank(label) {
+		label = row.Cell(1)
+	}
+	// "totalBuf" is a buffer, and "tmp (two in total)" is one too.
+	label, _, _ = strings.Cut(strings.ToLower(label), "(")
+	for word := range strings.FieldsSeq(strings.Trim(label, ":*")) {
+		if word == "total" || !markdown.IsIdentifier(word) && markdown.Mentions(word, totalWords[:len(totalWords)-1]...) {
+			return true
+		}
+	}
+	return false
+}
+
+// ubColumns says which column holds what; -1 is none.
+type ubColumns struct {
+	name, size, count, purpose, place int
+	totals                            []int
+}
+
+func findUBColumns(t *markdown.Table) ubColumns {
+	c := ubColumns{size: -1, count: -1, purpose: t.Column("用途", "说明", "purpose", "use", "usage", "note"), place: t.Column("位置", "层级", "location", "position", "memory")}
+	if t.Header[0] == "#" || t.Header[0] == "序号" {
+		c.name = 1
+	}
+	var sizes, others []int
+	for i := c.name + 1; i < min(len(t.Header), 16); i++ {
+		switch header := t.Header[i]; {
+		case i == c.purpose || i == c.place || markdown.Mentions(header, "%", "占比", "区间", "偏移", "地址", "range", "offset", "address"):
+		case markdown.Mentions(header, "元素", "element", "elems", "shape", "长度", "length") && !markdown.Mentions(header, "字节", "bytes"):
+		case markdown.Mentions(header, "数量", "个数", "份数", "块数", "count", "copies", "qty", "num", "number", "depth"):
+			c.count = i
+		case markdown.Mentions(header, "总", "合计", "小计", "total", "subtotal"):
+			c.totals = append(c.totals, i)
+		case len(dtypesOfLabel(header)) > 0:
+			others = append(others, i)
+		case markdown.Mentions(header, bytesWords...):
+			sizes = append(sizes, i)
+		}
+	}
+	switch {
+	case len(c.totals) == 1 && len(sizes) == 1 && len(others) == 0:
+		c.size = sizes[0]
+	case len(c.totals) > 0:
+	case len(others) > 0:
+		c.totals = others
+	case len(sizes) == 1 && c.count >= 0:
+		c.size = sizes[0]
+	default:
+		c.totals = sizes
+	}
+	return c
+}
+
+func readUBTable(block *markdown.Block, dtypes []string) []UBTable {
+	c := findUBColumns(block.Table)
+	columns := c.totals
+	if len(columns) == 0 {
+		columns = []int{-1}
+	}
+	var tables []UBTable
+	for _, column := range columns {
+		table := UBTable{Line: block.Line, Dtypes: dtypes}
+		if column >= 0 && len(dtypesOfLabel(block.Table.Header[column])) > 0 {
+			table.Dtypes = dtypesOfLabel(block.Table.Header[column])
+		}
+		totals, closed := 0, false
+		for _, row := range block.Table.Rows {
+			switch {
+			case isTotalRow(row) && totals < 8:
+				totalled := table
+				totalled.Total, totalled.TotalLine = c.statedTotal(row, column), row.Line
+				if names := dtypesOfLabel(row.Cell(0)); len(names) > 0 {
+					totalled.Dtypes = names
+				} else if totals > 0 && closed {
+					totalled.Rows = nil // a second total of the same rows is of something else, such as a margin added
+				}
+				tables, totals, closed = append(tables, totalled), totals+1, true
+			case markdown.Mentions(row.Cell(c.name), "小计", "subtotal"):
+			default:
+				if closed {
+					table.Rows, closed = nil, false
+				}
+				if buffer, ok := c.row(row, column); ok {
+					table.Rows = append(table.Rows, buffer)
+				}
+			}
+		}
+		if totals == 0 {
+			tables = append(tables, table)
+		}
+	}
+	return tables
+}
+
+func (c ubColumns) statedTotal(row markdown.Row, column int) formula.Quantity {
+	if column < 0 {
+		column = c.size
+	}
+	if !formula.IsBlank(row.Cell(column)) || len(c.totals) > 1 {
+		return formula.Parse(row.Cell(column))
+	}
+	// A row that is typed with too few cells has its total further left.
+	for i := len(row.Cells) - 1; i > c.name; i-- {
+		if i != c.count && !formula.IsBlank(row.Cells[i]) {
+			return formula.Parse(row.Cells[i])
+		}
+	}
+	return formula.Quantity{}
+}
+
+func (c ubColumns) row(row markdown.Row, column int) (UBRow, bool) {
+	cell := func(column int) formula.Quantity {
+		if formula.IsBlank(row.Cell(column)) {
+			return formula.Quantity{}
+		}
+		return formula.Parse(row.Cell(column))
+	}
+	r := UBRow{Name: row.Cell(c.name), Purpose: row.Cell(c.purpose), Line: row.Line, Size: cell(c.size), Total: cell(column)}
+	if c.size >= 0 || len(c.totals) > 1 {
+		r.Count = cell(c.count)
+	}
+	if len(c.totals) > 1 && r.Count.Text != "" {
+		r.Size, r.Total = r.Total, formula.Quantity{}
+	}
+	text := strings.Join(row.Cells, " ")
+	_, remark, _ := strings.Cut(r.Name, "(")
+	r.Elsewhere = markdown.Mentions(row.Cell(c.place), "l1", "l0", "gm", "a1", "b1", "a2", "b2", "co1") || c.place < 0 && markdown.Mentions(r.Name, "l1", "l0", "l0a", "l0b", "l0c", "gm")
+	r.Optional = r.Elsewhere || column >= 0 && r.Total.Text == "" && len(c.totals) == 1 || len(dtypesOfLabel(remark)) > 0 ||
+		markdown.Mentions(text, "复用", "共用", "共享", "重叠", "别名", "原地", "不计", "仅", "可选", "reuse", "alias", "overlap", "shares", "in place", "in-place", "only", "optional") ||
+		strings.Contains(strings.ReplaceAll(text, "临时", ""), "时")
+	return r, r.Size.Text != "" || r.Total.Text != ""
+}

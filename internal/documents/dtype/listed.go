@@ -1,0 +1,69 @@
+package dtype
+
+import (
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+)
+
+// Listed returns the data types of a block that is a plain list of them: a ticked box, a bare enumeration, a yes/no table,
+// or an enumeration after a label such as "dtypes:". Only the last needs no section on data types around it.
+// A list that says which argument each type is for is not plain.
+func Listed(block *markdown.Block, inSection bool) (List, bool) {
+	var list List
+	switch block.Kind {
+	case markdown.Prose:
+		text, _, _ := block.Checkbox()
+		text = markdown.Plain(text)
+		if label, rest, ok := strings.Cut(text, ":"); ok && isLabel(label) {
+			text, inSection = rest, true
+		}
+		if inSection {
+			list.Add(block.Line, enumeration(text)...)
+		}
+	case markdown.Tabular:
+		for _, row := range block.Table.Rows {
+			switch {
+			case isLabel(row.Cell(0)) && !block.Section.About("输出", "output"):
+				list.Add(row.Line, enumeration(row.Cell(1))...)
+			case !inSection:
+			case isLabel(block.Table.Header[0]) && !refuses(row.Cell(1)) && block.Table.Column("参数", "argument", "parameter", "用途") < 0:
+				list.Add(row.Line, enumeration(row.Cell(0))...)
+			case len(block.Table.Rows) == 1:
+				list.Add(row.Line, enumeration(row.Cell(block.Table.Column("数据类型", "dtype")))...)
+			}
+		}
+	}
+	return list, len(list) > 0
+}
+
+func isLabel(text string) bool {
+	switch markdown.Squeeze(text) {
+	case "数据类型", "支持的数据类型", "支持数据类型", "输入数据类型", "dtype", "dtypes", "datatype", "datatypes", "supporteddtypes", "supporteddatatypes", "支持的dtype":
+		return true
+	}
+	return false
+}
+
+func refuses(cell string) bool {
+	return markdown.Denies(cell) || cell == "否" || cell == "×" || cell == "-" || strings.EqualFold(cell, "x")
+}
+
+// enumeration returns the types of a text that has nothing else, but for a remark that does not tie them to an argument.
+func enumeration(text string) []string {
+	text, remark, _ := strings.Cut(text, "(")
+	if markdown.Denies(remark) || remark != "" && Name(strings.Trim(remark, ") ")) == "" && !markdown.Mentions(remark, "计算", "精度", "comput", "cast", "默认", "default") {
+		return nil
+	}
+	for _, filler := range []string{"仅支持", "支持", "和", "或", "及", "。", "torch.", " and ", " or "} {
+		text = strings.ReplaceAll(text, filler, " ")
+	}
+	var names []string
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \n,/.;|[]", r) }) {
+		if Name(word) == "" {
+			return nil
+		}
+		names = append(names, Name(word))
+	}
+	return names
+}
