@@ -1,9 +1,20 @@
-// Package cases holds the rules of the cases family.
+// Package cases holds the rules on an operator's test-case document.
 package cases
 
 import "github.com/ascend-opdev/opdev/checks"
 
 // Rules lists the family's rules.
 func Rules() []*checks.Rule {
-	return []*checks.Rule{}
+	return []*checks.Rule{
+		placeholder,
+		syntaxError,
+		missingList,
+		missingReference,
+		tooFew,
+		missingDtype,
+		outsideConstraints,
+		tooLarge,
+		notRunnable,
+		holdsStandard,
+	}
 }

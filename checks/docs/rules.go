@@ -1,9 +1,17 @@
-// Package docs holds the rules of the docs family.
+// Package docs holds the rules on an operator's README, and on what its documents point at.
 package docs
 
 import "github.com/ascend-opdev/opdev/checks"
 
 // Rules lists the family's rules.
 func Rules() []*checks.Rule {
-	return []*checks.Rule{}
+	return []*checks.Rule{
+		placeholder,
+		missingSection,
+		signatureMismatch,
+		dtypeMismatch,
+		brokenExample,
+		wrongLanguage,
+		deadReference,
+	}
 }

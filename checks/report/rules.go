@@ -1,9 +1,17 @@
-// Package report holds the rules of the report family.
+// Package report holds the rules on the precision and performance reports in an operator's folder.
 package report
 
 import "github.com/ascend-opdev/opdev/checks"
 
 // Rules lists the family's rules.
 func Rules() []*checks.Rule {
-	return []*checks.Rule{}
+	return []*checks.Rule{
+		stale,
+		failingCase,
+		inventedCase,
+		forbiddenTimer,
+		incompletePrecision,
+		missingMetric,
+		incompletePerformance,
+	}
 }

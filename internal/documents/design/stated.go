@@ -79,7 +79,9 @@ func (d *Document) evaluated(line string, number int) []Stated {
 }
 
 // ValuesOf returns the values that the design gives to a symbol, such as tileLength.
-func (d *Document) ValuesOf(symbol string) []Stated { return d.stated([]string{strings.ToLower(symbol)}) }
+func (d *Document) ValuesOf(symbol string) []Stated {
+	return d.stated([]string{strings.ToLower(symbol)})
+}
 
 // stated finds the values of a name. The short names count only as the header of a table whose rows are dtypes.
 func (d *Document) stated(names []string, short ...string) []Stated {

@@ -2,19 +2,38 @@
 package readme
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/documents/signature"
 )
 
 // Document is an interface page.
 type Document struct {
 	Markdown *markdown.Document
+	// Title is the dotted name that the title gives, such as "torch.ops.npu.scale".
+	Title markdown.Snippet
+	// Signatures are those under the title or in a section on the prototype.
+	Signatures []*signature.Signature
+	// Parameters are the inputs that the page describes, and ParametersLine is where it starts to.
+	Parameters     []markdown.Snippet
+	ParametersLine int
+	// Dtypes are those of a plain list. A page that gives them by argument has none.
+	Dtypes dtype.List
 	// Examples are the Python fences of the example section, without prompts and printed output. Their lines are kept.
-	Examples []markdown.Snippet
+	Examples     []markdown.Snippet
+	Placeholders []markdown.Placeholder
 }
 
-var exampleWords = []string{"示例", "样例", "例子", "调用说明", "使用方法", "用法", "example", "usage"}
+var (
+	exampleWords   = []string{"示例", "样例", "例子", "调用说明", "使用方法", "用法", "example", "usage"}
+	prototypeWords = []string{"原型", "签名", "接口", "prototype", "signature", "interface", "api"}
+	parameterWords = []string{"参数", "输入", "parameter", "argument", "args", "input"}
+	dtypeWords     = []string{"数据类型", "dtype", "data type"}
+)
 
 // Parse reads an interface page.
 func Parse(text string) (*Document, error) {
@@ -22,47 +41,121 @@ func Parse(text string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{Markdown: source}
+	d := &Document{Markdown: source, Placeholders: source.Placeholders(text)}
 	for _, block := range source.Blocks {
-		if isExample(block) {
+		switch top := d.atTop(block); {
+		case block.Kind == markdown.Heading && top:
+			d.readTitle(block)
+		case block.Kind == markdown.Heading:
+		case isExample(block):
 			d.Examples = append(d.Examples, markdown.Snippet{Text: withoutPrompts(block.Text), Line: block.Line})
+		case top && block.Kind == markdown.Code, block.Section.About(prototypeWords...) && !block.Section.About(exampleWords...) && !block.Section.About(parameterWords...):
+			d.Signatures = append(d.Signatures, signature.In(block)...)
+		case block.Section.About(parameterWords...) && !block.Section.About("tiling", "shape", "形状", "约束", "constraint"):
+			d.readParameters(block)
+		}
+		if listed, ok := dtype.Listed(block, block.Section != nil && markdown.Mentions(block.Section.Title, dtypeWords...)); ok && block.Section.About(dtypeWords...) {
+			for _, mention := range listed {
+				d.Dtypes.Add(mention.Line, mention.Name)
+			}
 		}
 	}
 	return d, nil
 }
 
-// Example returns the examples as one script whose line numbers are those of the page, or "".
-func (d *Document) Example() string {
-	var script strings.Builder
-	line := 1
-	for _, example := range d.Examples {
-		script.WriteString(strings.Repeat("\n", example.Line-line) + example.Text)
-		line = example.Line + strings.Count(example.Text, "\n")
-	}
-	return script.String()
+// atTop reports whether a block comes before the second heading.
+func (d *Document) atTop(block *markdown.Block) bool {
+	return block.Section == nil || block.Section == d.Markdown.Sections[0] && block.Section.Level <= 1
 }
 
-func isExample(block *markdown.Block) bool {
-	unmarked := block.Kind == markdown.Code && block.Language == "" && strings.Contains(block.Text, "import torch")
-	return (block.IsPython() || unmarked) && block.Section.About(exampleWords...)
-}
-
-func withoutPrompts(code string) string {
-	if !strings.HasPrefix(code, ">>>") && !strings.Contains(code, "\n>>>") {
-		return code
-	}
-	var script strings.Builder
-	prompted, inStatement := false, false
-	for line := range strings.Lines(code) {
-		switch inStatement = strings.HasPrefix(line, ">>>") || inStatement && strings.HasPrefix(line, "..."); {
-		case inStatement:
-			prompted = true
-			script.WriteString(strings.TrimPrefix(line[3:], " "))
-		case prompted:
-			script.WriteByte('\n')
-		default:
-			script.WriteString(line)
+func (d *Document) readTitle(block *markdown.Block) {
+	text := markdown.Plain(block.Text)
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '.' && !markdown.IsWordRune(r) }) {
+		parts := strings.Split(word, ".")
+		if len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return !markdown.IsIdentifier(part) }) {
+			d.Title = markdown.Snippet{Text: word, Line: block.Line}
+			break
 		}
 	}
-	return script.String()
+	if before, _, _ := strings.Cut(text, "("); !strings.HasSuffix(before, " ") {
+		d.Signatures = signature.All(markdown.Snippet{Text: text, Line: block.Line})
+	}
+}
+
+func (d *Document) readParameters(block *markdown.Block) {
+	if markdown.Mentions(block.Section.Title, "输出", "返回", "output", "return") && !markdown.Mentions(block.Section.Title, "输入", "input") {
+		return
+	}
+	add := func(names string, line int) {
+		for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == ',' || r == '/' || r == ' ' || r == '*' }) {
+			if markdown.IsIdentifier(name) {
+				d.Parameters = append(d.Parameters, markdown.Snippet{Text: name, Line: line})
+			}
+		}
+	}
+	if d.ParametersLine == 0 {
+		d.ParametersLine = block.Section.Line
+	}
+	if block.Kind == markdown.Tabular {
+		name := block.Table.Column("参数", "名称", "parameter", "name", "argument")
+		direction := block.Table.Column("输入/输出", "方向", "i/o", "in/out", "input/output", "direction")
+		for _, row := range block.Table.Rows {
+			if way := row.Cell(direction); !markdown.Mentions(way, "输出", "out", "output") || markdown.Mentions(way, "输入", "in", "input") {
+				names, _, _ := strings.Cut(row.Cell(name), "(")
+				add(names, row.Line)
+			}
+		}
+	} else if block.Item == 1 {
+		text := markdown.Plain(block.Text)
+		end := strings.IndexAny(text, "(:–—-=")
+		if names := text[:max(end, 0)]; !strings.Contains(strings.NewReplacer(", ", ",", " / ", "/").Replace(strings.TrimSpace(names)), " ") {
+			add(names, block.Line)
+		}
+	}
+}
+
+// Describes reports whether the sections on the parameters name one, in whatever form.
+func (d *Document) Describes(name string) bool {
+	for _, block := range d.Markdown.Blocks {
+		if !block.Section.About(parameterWords...) && !block.Section.About("输出", "output", "属性", "attribute") {
+			continue
+		}
+		for _, line := range block.Lines() {
+			for word := range markdown.Words(markdown.Plain(line)) {
+				if markdown.Squeeze(word) == markdown.Squeeze(name) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// Language returns "zh" or "en" for the page's prose, and "" for one that is bilingual or has too little to tell.
+func (d *Document) Language() string {
+	var chinese, english int
+	for _, block := range d.Markdown.Blocks {
+		if block.Kind == markdown.Code {
+			continue
+		}
+		for _, line := range block.Lines() {
+			for _, r := range line {
+				if unicode.Is(unicode.Han, r) {
+					chinese++
+				}
+			}
+			for word := range strings.FieldsSeq(strings.ToLower(line)) {
+				if slices.Contains([]string{"the", "a", "an", "of", "is", "are", "to", "and", "with", "must", "each", "by", "as"}, word) {
+					english++
+				}
+			}
+		}
+	}
+	switch {
+	case english >= 3 && chinese < 8:
+		return "en"
+	case chinese >= 8 && english < 3:
+		return "zh"
+	}
+	return ""
 }

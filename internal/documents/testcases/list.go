@@ -112,6 +112,9 @@ func shapeEntry(v value) Entry {
 	if !ok {
 		return otherEntry(v)
 	}
+	if len(parts) == 0 {
+		return otherEntry(v)
+	}
 	if _, bare := integers(v); bare {
 		parts = sequence{{value: v}}
 	}
@@ -174,7 +177,7 @@ type Count struct {
 
 // Count returns the number of cases, where it can be worked out.
 func (d *Document) Count() (count Count, known bool) {
-	if !d.Dtypes.Known || !d.Test.Known || !d.General.Known || !d.Boundary.Known {
+	if !d.Dtypes.Known || len(d.Dtypes.Entries) == 0 || !d.Test.Known || !d.General.Known || !d.Boundary.Known {
 		return Count{}, false
 	}
 	distinct := func(lists ...List) int {

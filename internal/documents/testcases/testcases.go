@@ -17,6 +17,9 @@ const (
 	BoundaryValues  = "BOUNDARY_VALUES"
 )
 
+// MinCases is the number of cases that an operator owes.
+const MinCases = 30
+
 // Document is a test-case document.
 type Document struct {
 	Markdown *markdown.Document
@@ -32,6 +35,10 @@ type Document struct {
 	BaselineLine int
 	// InputLow and InputHigh are nil where they are absent or cannot be worked out.
 	InputLow, InputHigh *float64
+	// NoBaseline marks NPU_BASELINE = None: there is no native operator to compare speed with.
+	NoBaseline bool
+	// Axes name the numbers of each shape, where the document does so.
+	Axes []string
 	// Broken are the lines of syntax errors in fences that define one of the names.
 	Broken       []int
 	Placeholders []markdown.Placeholder
@@ -88,6 +95,8 @@ func Parse(text string) (*Document, error) {
 	if high, ok := number(e.names["INPUT_HIGH"]); ok {
 		d.InputHigh = &high
 	}
+	_, d.NoBaseline = e.names["NPU_BASELINE"].(none)
+	d.Axes = d.axes()
 	return d, nil
 }
 
@@ -158,10 +167,16 @@ func (d *Document) statement(node *syntax.Node, fence *Fence, e *evaluator) {
 	case "function_definition":
 		name := node.Field("name").Text()
 		define(name)
+		delete(e.names, name)
 		if fence.Baseline && !isUpperCase(name) && !slices.Contains(d.BaselineFunctions, name) {
 			d.BaselineFunctions = append(d.BaselineFunctions, name)
 		}
 	case "import_from_statement":
+		for _, imported := range node.Children {
+			if imported.FieldName == "name" {
+				define(imported.Text())
+			}
+		}
 		for alias := range node.All("aliased_import") {
 			define(alias.Field("alias").Text())
 		}
@@ -197,18 +212,20 @@ func (d *Document) readBroken(file *syntax.File, fence *Fence, e *evaluator) {
 		}
 		line++
 	}
-	if !meant {
-		return
+	if meant {
+		d.Broken = append(d.Broken, FirstError(file.Root).Line+e.offset)
 	}
-	at := file.Root
+}
+
+// FirstError returns the innermost node of the first syntax error under a broken node.
+func FirstError(node *syntax.Node) *syntax.Node {
 	for {
-		i := slices.IndexFunc(at.Children, func(child *syntax.Node) bool { return child.Broken })
+		i := slices.IndexFunc(node.Children, func(child *syntax.Node) bool { return child.Broken })
 		if i < 0 {
-			break
+			return node
 		}
-		at = at.Children[i]
+		node = node.Children[i]
 	}
-	d.Broken = append(d.Broken, at.Line+e.offset)
 }
 
 // HasReference reports whether there is a function to take the golden results from.

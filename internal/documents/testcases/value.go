@@ -50,9 +50,15 @@ func isText(v value) bool {
 	return false
 }
 
-// integers returns a sequence that holds only whole numbers.
+// maxRank is PyTorch's limit.
+const maxRank = 64
+
+// integers returns a short sequence that holds only whole numbers.
 func integers(v value) ([]int64, bool) {
 	items, ok := v.(sequence)
+	if len(items) > maxRank {
+		return nil, false
+	}
 	numbers := make([]int64, len(items))
 	for i, item := range items {
 		if numbers[i], ok = item.value.(int64); !ok {

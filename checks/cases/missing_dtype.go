@@ -1,0 +1,40 @@
+package cases
+
+import (
+	"fmt"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+)
+
+var missingDtype = &checks.Rule{
+	ID:       "cases/missing-dtype",
+	Severity: checks.Error,
+	Phase:    "cases",
+	Summary:  "A dtype of the design is not in `SUPPORTED_DTYPES`",
+	Why: "Each dtype takes its own path through the kernel, with its own casts and alignment. Where the design gives a dtype for each argument, " +
+		"only those of the argument that the cases vary are owed.",
+	Bad:   exampleDtypes + "```python\nSUPPORTED_DTYPES = [torch.float16]\n```\n",
+	Good:  exampleDtypes + "```python\nSUPPORTED_DTYPES = [torch.float16, torch.bfloat16]\n```\n",
+	Check: inspect.Check{Operator: checkDtypes},
+}
+
+const exampleDtypes = "-- csrc/ops/scale/design.md --\n## Supported dtypes\n\n- [x] float16\n- [x] bfloat16\n- [ ] float32\n" + exampleFile
+
+func checkDtypes(pass *inspect.Pass) {
+	op := pass.Operator
+	if op.Cases() == nil || op.Design() == nil {
+		return
+	}
+	tested, known := op.Cases().DtypeNames()
+	if !known {
+		return
+	}
+	for _, owed := range op.Design().Untested(tested) {
+		pass.Report(inspect.Issue{
+			Path: op.CasesPath(), Line: op.Cases().Dtypes.Line, Key: owed.Name,
+			Message: fmt.Sprintf("the design supports %s (%s:%d), and no case has it", owed.Name, op.DesignPath(), owed.Line),
+			Help:    fmt.Sprintf("add torch.%s to SUPPORTED_DTYPES, or take it out of the design", owed.Name),
+		})
+	}
+}

@@ -1,0 +1,39 @@
+package cases
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+var missingReference = &checks.Rule{
+	ID:       "cases/missing-reference",
+	Severity: checks.Error,
+	Phase:    "cases",
+	Summary:  "The test-case document has no reference",
+	Why:      "Without a reference there is nothing to compare the operator's results with. It is `CPU_REF`, else the only function in the section 算子标杆 or Baseline.",
+	Bad:      exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16]\n```\n",
+	Good:     exampleFile + "```python\ndef CPU_REF(x, by):\n    return (x.float() * by).to(x.dtype)\n```\n",
+	Check:    inspect.Check{Operator: checkReference},
+}
+
+// referenceHelp returns the lines to add, with the operator's own arguments where they are known.
+func referenceHelp(op *project.Operator) string {
+	arguments := []string{"*args"}
+	if s := op.Schema(); s != nil {
+		arguments = nil
+		for _, argument := range s.Arguments {
+			arguments = append(arguments, argument.Name)
+		}
+	}
+	return fmt.Sprintf("define it in a python fence: def CPU_REF(%s): return ...", strings.Join(arguments, ", "))
+}
+
+func checkReference(pass *inspect.Pass) {
+	if doc := pass.Operator.Cases(); doc != nil && !doc.HasReference() && doc.BaselineLine == 0 {
+		pass.Report(inspect.Issue{Path: pass.Operator.CasesPath(), Message: "the test-case document has no reference", Help: referenceHelp(pass.Operator)})
+	}
+}

@@ -1,0 +1,54 @@
+package design
+
+import (
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+var missingUBTable = &checks.Rule{
+	ID:       "design/missing-ub-table",
+	Severity: checks.Error,
+	Phase:    "design",
+	Summary:  "An AscendC design has no UB allocation table",
+	Why: "The table is where the tile length comes from, and the only place where an overflow of UB shows before the kernel runs. It is not owed " +
+		"by a design that chooses Catlass or ACLNN, or that says `Operator type: host-only`, `Cube` or `multi-device` (`算子类型: …`).",
+	Bad: `-- csrc/ops/scale/design.md --
+## UB allocation
+
+Two queues.
+`,
+	Good:  exampleTable + "| **Total** | | | tileLength * 16 |\n",
+	Check: inspect.Check{Operator: checkHasUBTable},
+}
+
+const exampleTable = `-- csrc/ops/scale/design.md --
+## UB allocation
+
+| Buffer | Size | Count | Total |
+|---|---|---|---|
+| inQueue | tileLength * 4 | 2 | tileLength * 8 |
+| outQueue | tileLength * 4 | 2 | tileLength * 8 |
+`
+
+// withoutUB returns why the operator owes no UB table, or "".
+func withoutUB(op *project.Operator) string {
+	if op.Workflow() == project.Catlass {
+		return "it is a Catlass operator"
+	}
+	return op.Design().WithoutUB()
+}
+
+func checkHasUBTable(pass *inspect.Pass) {
+	doc := pass.Operator.Design()
+	switch {
+	case doc == nil || len(doc.UB) > 0 || pass.Operator.Workflow() == project.Triton:
+	case withoutUB(pass.Operator) != "":
+		notApplicable(pass, "the UB table", withoutUB(pass.Operator))
+	default:
+		reportMissing(pass, inspect.Issue{
+			Message: "the design has no UB allocation table",
+			Help:    `add a table "Buffer | Size | Count | Total" with a total row, or say "Operator type: host-only", "Cube" or "multi-device" if it is one`,
+		})
+	}
+}

@@ -1,0 +1,66 @@
+package design
+
+import (
+	"fmt"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+)
+
+var placeholder = &checks.Rule{
+	ID:       "design/placeholder",
+	Severity: checks.Error,
+	Phase:    "design",
+	Summary:  "The design is empty, or still has a placeholder",
+	Why: "Cases and code are derived from the design, so a gap in it becomes a guess in them. A placeholder is `TODO(opdev)`, a slot of the " +
+		"template such as `[算子名称]`, or a line or cell that says only TODO, TBD or 待填写. Unticked checklists and notes on future work are none.",
+	Bad: `-- csrc/ops/scale/design.md --
+# scale
+
+## Tiling
+
+TODO
+`,
+	Good: `-- csrc/ops/scale/design.md --
+# scale
+
+## Tiling
+
+Each core takes an equal share of the rows.
+`,
+	Check: inspect.Check{Operator: checkPlaceholder},
+}
+
+func checkPlaceholder(pass *inspect.Pass) {
+	doc, path := pass.Operator.Design(), pass.Operator.DesignPath()
+	if doc == nil {
+		return
+	}
+	for _, mark := range doc.Placeholders {
+		pass.Report(inspect.Issue{
+			Path: path, Line: mark.Line, Key: mark.Section,
+			Message: fmt.Sprintf("the design still has the placeholder %q", mark.Mark),
+			Help:    "write what belongs there, or delete a section that does not apply",
+		})
+	}
+	if len(doc.Placeholders) == 0 && doc.Markdown.IsBlank() {
+		pass.Report(inspect.Issue{
+			Path: path, Key: "(blank)",
+			Message: "the design has no content",
+			Help:    "write the design; opdev-hook explain design/missing-part says what it needs",
+		})
+	}
+}
+
+// reportMissing reports a gap in the design. In one that is not written at all, the placeholder says enough.
+func reportMissing(pass *inspect.Pass, issue inspect.Issue) {
+	if issue.Path = pass.Operator.DesignPath(); pass.Operator.Design().Markdown.IsBlank() {
+		issue.Doubt = inspect.AtMostNote
+	}
+	pass.Report(issue)
+}
+
+// notApplicable records, for status, a checkpoint that the design's choices rule out.
+func notApplicable(pass *inspect.Pass, checkpoint, reason string) {
+	pass.Unchecked(pass.Operator.DesignPath(), pass.Operator.Design().PathLine, "not applicable: "+checkpoint+", since "+reason)
+}

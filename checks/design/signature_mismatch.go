@@ -1,0 +1,54 @@
+package design
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/documents/signature"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/schema"
+)
+
+var signatureMismatch = &checks.Rule{
+	ID:       "design/signature-mismatch",
+	Severity: checks.Warning,
+	Summary:  "The design's signature has another number of arguments than `m.def`",
+	Why:      "An argument was added or dropped without the design, so the cases and the README that follow the design describe another operator.",
+	Bad:      exampleRegistered + "    at::Tensor scale(const at::Tensor &x);\n",
+	Good:     exampleRegistered + "    at::Tensor scale(const at::Tensor &x, double by);\n",
+	Check:    inspect.Check{Operator: checkSignature},
+}
+
+const exampleRegistered = `-- csrc/register.cpp --
+TORCH_LIBRARY(npu, m) { m.def("scale(Tensor x, float by=1.0) -> Tensor"); }
+-- csrc/ops/scale/design.md --
+## Signature
+
+`
+
+func checkSignature(pass *inspect.Pass) {
+	op := pass.Operator
+	if op.Design() == nil || len(op.Design().Signatures) == 0 || op.Schema() == nil {
+		return
+	}
+	var named []*signature.Signature
+	for i := range op.Design().Signatures {
+		named = append(named, signature.Named(op.Design().Signatures[i:i+1], op.Schema().Name))
+	}
+	named = slices.DeleteFunc(named, func(s *signature.Signature) bool { return s == nil })
+	for _, def := range op.Schemas() {
+		registered, err := schema.Parse(def.Text)
+		if err != nil || slices.ContainsFunc(named, func(s *signature.Signature) bool { return s.Partial || len(s.Parameters) == len(registered.Arguments) }) {
+			return
+		}
+	}
+	if def := op.Schemas()[0]; len(named) > 0 {
+		pass.Report(inspect.Issue{
+			Path: op.DesignPath(), Line: named[0].Line,
+			Message: fmt.Sprintf("the design's signature takes (%s), but %s:%d registers %q", strings.Join(named[0].Names(), ", "), def.Path, def.Line, def.Text),
+			Help:    "bring the signature and the table of parameters up to date",
+		})
+	}
+}

@@ -1,0 +1,92 @@
+package docs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+var brokenExample = &checks.Rule{
+	ID:       "docs/broken-example",
+	Severity: checks.Error,
+	Summary:  "The README's example cannot run",
+	Why:      "The example is the first thing that a user copies. The NPU job runs it; a syntax error or a call that does not fit the schema shows without a chip.",
+	Bad:      exampleRegistered + "## 使用示例\n\n```python\ny = torch.ops.npu.scale(x, factor=2.0)\n```\n",
+	Good:     exampleRegistered + "## 使用示例\n\n```python\ny = torch.ops.npu.scale(x, by=2.0)\n```\n",
+	Check:    inspect.Check{Operator: checkExample},
+}
+
+func checkExample(pass *inspect.Pass) {
+	op := pass.Operator
+	if op.Readme() == nil || len(op.Readme().Examples) == 0 {
+		return
+	}
+	file, err := syntax.ParsePython(op.Readme().Example())
+	if err != nil {
+		pass.Project.Refuse(op.ReadmePath(), err)
+		return
+	}
+	if file.Root.Broken {
+		pass.Report(inspect.Issue{
+			Path: op.ReadmePath(), Line: testcases.FirstError(file.Root).Line, Key: "syntax", Doubt: inspect.AtMostWarning,
+			Message: "the example is not valid Python",
+			Help:    "correct it, and move shell commands and printed output to fences of their own",
+		})
+		return
+	}
+	all := callables(op)
+	for call := range file.Root.All("call") {
+		callee := call.Field("function").Text()
+		candidates := named(all, callee[strings.LastIndexByte(callee, '.')+1:])
+		if len(candidates) == 0 || op.Module == "" && !strings.HasPrefix(callee, "torch.ops.") || op.Module != "" && callee != op.Name {
+			continue
+		}
+		problem := unregistered(callee, candidates)
+		if problem != "" && markdown.Mentions(callee, "aten") {
+			continue // PyTorch's own operator of that name, for comparison
+		}
+		if problem == "" && !slices.ContainsFunc(candidates, func(c callable) bool { return misfit(call, c) == "" }) {
+			problem = "call " + misfit(call, candidates[0])
+		}
+		if problem != "" {
+			pass.Report(inspect.Issue{
+				Path: op.ReadmePath(), Line: call.Line, Key: "call",
+				Message: "the example's " + problem,
+				Help:    "call it as " + candidates[0].String(),
+			})
+		}
+	}
+}
+
+// misfit says why a call does not fit, or returns "".
+func misfit(call *syntax.Node, c callable) string {
+	positional, given := 0, map[string]bool{}
+	for _, argument := range call.Field("arguments").Operands() {
+		switch name := argument.Field("name").Text(); {
+		case c.Partial || argument.Is("list_splat", "dictionary_splat", "ellipsis", "for_in_clause"):
+			return ""
+		case !argument.Is("keyword_argument"):
+			if positional >= len(c.Parameters) || c.Parameters[positional].KeywordOnly {
+				return "passes too many arguments by position"
+			}
+			given[c.Parameters[positional].Name] = true
+			positional++
+		case !c.has(name):
+			return fmt.Sprintf("passes %q, which is no argument of the operator", name)
+		default:
+			given[name] = true
+		}
+	}
+	for _, p := range c.Parameters {
+		if p.Default == "" && !given[p.Name] {
+			return fmt.Sprintf("lacks the required argument %q", p.Name)
+		}
+	}
+	return ""
+}

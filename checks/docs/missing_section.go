@@ -1,0 +1,82 @@
+package docs
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/documents/readme"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+var missingSection = &checks.Rule{
+	ID:       "docs/missing-section",
+	Severity: checks.Error,
+	Phase:    "readme",
+	Summary:  "The README lacks a part that its workflow asks for",
+	Why: "An AscendC or Catlass README gives the signature, a description, the parameters, the dtypes, the shapes, the constraints, an example and the " +
+		"return value. A Triton README gives the supported products, the parameters and an example. A column of the parameter table serves as well as a section.",
+	Bad: exampleFolder + "# scale\n\n把张量的每个元素乘以一个数。\n",
+	Good: exampleFolder + `# torch.ops.npu.scale(x, by=1.0) -> Tensor
+
+把张量的每个元素乘以一个数。
+
+## 参数说明
+
+| 参数 | 输入/输出 | 数据类型 | Shape | 约束 |
+|---|---|---|---|---|
+| x | 输入 | float16 | 任意 | 连续 |
+| by | 输入 | float | 标量 | 有限值 |
+| y | 输出 | float16 | 同 x | |
+
+## 使用示例
+
+    y = torch.ops.npu.scale(x, 2.0)
+`,
+	Check: inspect.Check{Operator: checkSections},
+}
+
+type owedPart struct {
+	part readme.Part
+	help string
+}
+
+func checkSections(pass *inspect.Pass) {
+	op := pass.Operator
+	doc := op.Readme()
+	if doc == nil {
+		return
+	}
+	owed := []owedPart{
+		{readme.PartParameters, `add a section "参数说明" or "Parameters"`},
+		{readme.PartExample, `add a section "使用示例" or "Example" with a python fence that runs`},
+	}
+	if op.Workflow() == project.Triton {
+		owed = append(owed, owedPart{readme.PartProducts, `add a section "支持的产品型号" or "Supported products"`})
+	} else {
+		owed = append(owed,
+			owedPart{readme.PartSignature, "put the call, with its arguments and defaults, in a fence under the title"},
+			owedPart{readme.PartDescription, "say under the signature what the operator computes"},
+			owedPart{readme.PartDtypes, `add a section "支持的数据类型" or "Supported dtypes"`},
+			owedPart{readme.PartShape, `add a section "Shape"`},
+			owedPart{readme.PartConstraints, `add a section "约束条件" or "Constraints"`},
+			owedPart{readme.PartReturns, `add a section "返回值" or "Returns"`})
+	}
+	for _, o := range owed {
+		if doc.Has(o.part) {
+			continue
+		}
+		issue := inspect.Issue{Path: op.ReadmePath(), Key: string(o.part), Message: fmt.Sprintf("the README does not give the %s", o.part), Help: o.help}
+		if predatesWorkflow(op) {
+			issue.Doubt = inspect.AtMostWarning
+		}
+		pass.Report(issue)
+	}
+}
+
+// predatesWorkflow reports whether an operator has code and none of the documents that come before it. Its README
+// is of its own kind, and an edit to that must not be blocked. A new operator in this state is stopped for the missing design.
+func predatesWorkflow(op *project.Operator) bool {
+	return op.Design() == nil && op.Cases() == nil && op.HasCode() && !slices.Contains(op.Settings().Skip, "design") && op.Settings().Preset == ""
+}

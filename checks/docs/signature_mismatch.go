@@ -1,0 +1,178 @@
+package docs
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/documents/readme"
+	"github.com/ascend-opdev/opdev/internal/documents/signature"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+var signatureMismatch = &checks.Rule{
+	ID:       "docs/signature-mismatch",
+	Severity: checks.Error,
+	Summary:  "The README disagrees with `m.def`",
+	Why: "Users call the operator as the README shows it. Its name, the names and order of its arguments, their defaults and the number of results must be " +
+		"those of the schema, or for Triton those of the function that bears the operator's name. A name such as `package.op` must be one that the repository's Python defines.",
+	Bad:   exampleRegistered + "```python\ntorch.ops.npu.scale(x, by=2.0) -> Tensor\n```\n",
+	Good:  exampleRegistered + "```python\ntorch.ops.npu.scale(x, by=1.0) -> Tensor\n```\n",
+	Check: inspect.Check{Operator: checkSignature},
+}
+
+const exampleRegistered = `-- csrc/register.cpp --
+TORCH_LIBRARY(npu, m) { m.def("scale(Tensor x, float by=1.0) -> Tensor"); }
+` + exampleFolder + "# torch.ops.npu.scale\n\n"
+
+func checkSignature(pass *inspect.Pass) {
+	op := pass.Operator
+	doc := op.Readme()
+	if doc == nil {
+		return
+	}
+	all := callables(op)
+	if len(all) == 0 {
+		return
+	}
+	report := func(line int, key, message string, doubt inspect.Doubt) {
+		pass.Report(inspect.Issue{
+			Path: op.ReadmePath(), Line: line, Key: key, Message: message, Doubt: doubt,
+			Help: fmt.Sprintf("document it as %s, or correct %s", all[0], all[0].place()),
+		})
+	}
+	if problem := unregistered(doc.Title.Text, all); problem != "" {
+		report(doc.Title.Line, "title", "the title's "+problem, inspect.Certain)
+	} else if op.Module == "" && lacksWrapper(op, doc.Title.Text, all[0]) {
+		report(doc.Title.Line, "title", fmt.Sprintf("the title names %q, which is not registered and which no Python module here defines; %s registers %s",
+			doc.Title.Text, all[0].place(), all[0].Callee), inspect.AtMostWarning)
+	}
+	documented := false
+	for i, s := range doc.Signatures {
+		// A Python wrapper or a C++ function may take other arguments than the schema.
+		direct := op.Module != "" || strings.HasPrefix(s.Callee, "torch.ops.") || !s.Cpp && !hasWrapper(op, s)
+		candidates := named(all, s.Name)
+		if problem := unregistered(s.Callee, all); problem != "" && s.Callee != doc.Title.Text && (i == 0 || len(candidates) > 0) {
+			report(s.Line, "name", "the signature's "+problem, inspect.Certain)
+		}
+		if !direct || len(candidates) == 0 {
+			continue
+		}
+		documented = true
+		if !slices.ContainsFunc(candidates, func(c callable) bool { return len(differences(s, c)) == 0 }) {
+			for _, d := range differences(s, candidates[0]) {
+				report(d.line, d.key, d.message, inspect.Certain)
+			}
+		}
+	}
+	if documented && len(doc.Parameters) > 0 {
+		checkParameters(doc, all, report)
+	}
+}
+
+type difference struct {
+	line         int
+	key, message string
+}
+
+func differences(s *signature.Signature, c callable) []difference {
+	var found []difference
+	if count, known := s.Results(); known && c.results >= 0 && count != c.results {
+		found = append(found, difference{s.Line, "results", fmt.Sprintf("the README returns %s, but the schema has %d result(s)", s.Returns, c.results)})
+	}
+	if s.Partial || c.Partial {
+		return found
+	}
+	if !slices.EqualFunc(s.Names(), c.Names(), func(a, b string) bool { return a == b || a == "input" && b == "self" }) {
+		return append(found, difference{s.Line, "arguments",
+			fmt.Sprintf("the README's arguments are (%s), but the operator takes (%s)", strings.Join(s.Names(), ", "), strings.Join(c.Names(), ", "))})
+	}
+	for i, p := range s.Parameters {
+		switch actual := c.Parameters[i]; {
+		case p.Default == "" || p.Default == p.Name: // a default left out misleads nobody, and "by=by" is a call
+		case actual.Default == "":
+			found = append(found, difference{p.Line, p.Name, fmt.Sprintf("the README gives %q the default %s, but the argument is required", p.Name, p.Default)})
+		case !sameValue(p.Default, actual.Default):
+			found = append(found, difference{p.Line, p.Name, fmt.Sprintf("the README gives %q the default %s, but it is %s", p.Name, p.Default, actual.Default)})
+		}
+	}
+	return found
+}
+
+// sameValue is false only for two plain literals that differ.
+func sameValue(a, b string) bool {
+	x, xIsLiteral := literal(a)
+	y, yIsLiteral := literal(b)
+	return !xIsLiteral || !yIsLiteral || x == y
+}
+
+func literal(text string) (string, bool) {
+	switch lower := strings.ToLower(text); {
+	case lower == "true":
+		return "1", true
+	case lower == "false":
+		return "0", true
+	case lower == "none":
+		return lower, true
+	case len(text) > 1 && (text[0] == '"' || text[0] == '\''):
+		return "text " + text[1:len(text)-1], true
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	return strconv.FormatFloat(value, 'g', 4, 64), err == nil
+}
+
+func checkParameters(doc *readme.Document, all []callable, report func(line int, key, message string, doubt inspect.Doubt)) {
+	for _, p := range all[0].Parameters {
+		if !doc.Describes(p.Name) && (p.Name != "self" || !doc.Describes("input")) {
+			report(doc.ParametersLine, "undescribed "+p.Name, fmt.Sprintf("the README does not describe the argument %q", p.Name), inspect.Certain)
+		}
+	}
+	for _, p := range doc.Parameters {
+		takes := func(c callable) bool { return c.Partial || c.has(p.Text) || p.Text == "input" && c.has("self") }
+		// Results and dimensions are sometimes listed with the arguments.
+		if !slices.ContainsFunc(all, takes) && p.Text == strings.ToLower(p.Text) && !markdown.Mentions(p.Text, "out", "output", "result", "return", "y") {
+			report(p.Line, "unknown "+p.Text, fmt.Sprintf("the README describes %q, which is no argument of the operator", p.Text), inspect.AtMostWarning)
+		}
+	}
+}
+
+// lacksWrapper reports whether a name such as "package.ops.scale" leads nowhere.
+func lacksWrapper(op *project.Operator, callee string, c callable) bool {
+	parts := strings.Split(callee, ".")
+	if len(parts) < 2 || parts[len(parts)-1] != c.Name || parts[0] == "torch" || parts[0] == "torch_npu" || parts[0] == c.namespace {
+		return false
+	}
+	for _, name := range op.Root().FrameworkFiles() {
+		if text, _ := op.Project.Text(name); strings.Contains(text, "PYBIND11_MODULE") {
+			return false
+		}
+	}
+	return !packageSays(op.Project, parts[0], c.Name, "= torch.ops", "__getattr__", "setattr(", "import *")
+}
+
+// hasWrapper reports whether a signature may be that of a Python function in front of the schema.
+func hasWrapper(op *project.Operator, s *signature.Signature) bool {
+	top, _, dotted := strings.Cut(s.Callee, ".")
+	if !dotted {
+		top, _, dotted = strings.Cut(op.Readme().Title.Text, ".")
+	}
+	if !dotted || top == "torch" {
+		return !dotted
+	}
+	return top == "torch_npu" || packageSays(op.Project, top, "def "+s.Name+"(")
+}
+
+// packageSays reports whether a module of the Python package has one of the texts.
+func packageSays(p *project.Project, name string, texts ...string) bool {
+	return slices.ContainsFunc(p.Files.Paths(), func(file string) bool {
+		if !project.IsPython(file) || project.Stem(file) != name && !strings.Contains("/"+file, "/"+name+"/") || project.IsTest(file) {
+			return false
+		}
+		data, _ := p.Files.ReadFile(file) // a module that cannot be read is no concern of the README
+		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(string(data), text) })
+	})
+}

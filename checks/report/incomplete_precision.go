@@ -1,0 +1,94 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/documents/reports"
+	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+var incompletePrecision = &checks.Rule{
+	ID:       "report/incomplete-precision",
+	Severity: checks.Error,
+	Phase:    "precision",
+	Summary:  "A precision report does not show 30 passing cases over every dtype",
+	Why: "A report on a few cases, or on one dtype, says little about the operator. The Triton workflow sets no form for its report, " +
+		"so there it need only have content and no failure.",
+	Bad:   examplePrecision + "Total cases: 4, failed: 0\n",
+	Good:  examplePrecision + "Total cases: 36, failed: 0\n",
+	Check: inspect.Check{Operator: checkPrecision},
+}
+
+// gaps reports what one report lacks.
+type gaps struct {
+	*inspect.Pass
+	path   string
+	report *reports.Report
+}
+
+func (g gaps) add(line int, key, message, help string, doubt inspect.Doubt) {
+	g.Report(inspect.Issue{Path: g.path, Line: line, Key: role(g.Operator, g.path) + " " + key, Message: message, Help: help, Doubt: doubt})
+}
+
+func (g gaps) measureAgain(line int, key, message string, doubt inspect.Doubt) {
+	g.add(line, key, message, "write the report again with "+rerun(g.Operator), doubt)
+}
+
+// unwritten reports placeholders, and returns whether there is nothing else.
+func (g gaps) unwritten() bool {
+	for _, mark := range g.report.Placeholders {
+		g.add(mark.Line, "placeholder "+mark.Section, fmt.Sprintf("the report still has the placeholder %q", mark.Mark), "write what belongs there", inspect.Certain)
+	}
+	blank := g.report.Markdown != nil && g.report.Markdown.IsBlank()
+	if blank && len(g.report.Placeholders) == 0 {
+		g.measureAgain(0, "blank", "the report has no content", inspect.Certain)
+	}
+	return blank
+}
+
+func (g gaps) cases(least int) {
+	if count := g.report.Cases(); count < least {
+		g.measureAgain(g.report.Total.Line, "cases", fmt.Sprintf("the report shows %d case(s), and at least %d are needed", count, least), inspect.Certain)
+	}
+}
+
+// dtypes holds a report that names the dtype of each row against the cases.
+func (g gaps) dtypes() {
+	cases := g.Operator.Cases()
+	if cases == nil || isStale(g.Operator, g.report) {
+		return
+	}
+	shown := map[string]bool{}
+	for _, row := range g.report.Rows {
+		for _, name := range row.Dtypes {
+			shown[name] = true
+		}
+	}
+	names, _ := cases.DtypeNames()
+	for _, name := range names {
+		if len(shown) > 0 && !shown[name] && len(g.report.Rows) >= g.report.Total.Value {
+			g.measureAgain(0, name, fmt.Sprintf("the report has no case in %s", name), inspect.Certain)
+		}
+	}
+}
+
+func checkPrecision(pass *inspect.Pass) {
+	op := pass.Operator
+	for name, report := range each(op, op.PrecisionReports()) {
+		g := gaps{pass, name, report}
+		if g.unwritten() {
+			continue
+		}
+		if lines := report.Failures(); len(lines) > 0 {
+			g.add(lines[0], "failures", "the precision phase is not over while a case fails", "fix the operator, then run "+rerun(op), inspect.Certain)
+		}
+		// JSON in a form that has no rows is no evidence either way.
+		if op.Workflow() != project.Triton && (report.Markdown != nil || len(report.Rows) > 0 || len(op.PrecisionReports()) == 1) {
+			g.cases(testcases.MinCases)
+		}
+		g.dtypes()
+	}
+}

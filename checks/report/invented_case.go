@@ -1,0 +1,122 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/documents/reports"
+	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+)
+
+var inventedCase = &checks.Rule{
+	ID:       "report/invented-case",
+	Severity: checks.Error,
+	Summary:  "A report has shapes or dtypes that the test-case document lacks",
+	Why: "The test-case document is the one source of cases. Results on other cases were chosen after the fact, and nobody can run them again. " +
+		"Where the document's tuples are vectors of sizes, a report's shape may be any part of one, and a stray shape is only a warning.",
+	Bad:   exampleCases + "| Shape | dtype | Time (us) |\n|---|---|---|\n| [64, 4096] | float16 | 6.1 |\n",
+	Good:  exampleCases + "| Shape | dtype | Time (us) |\n|---|---|---|\n| [8, 4096] | float16 | 5.2 |\n",
+	Check: inspect.Check{Operator: checkInvented},
+}
+
+const exampleCases = "-- csrc/ops/scale/test/scale-test-cases.md --\n```python\nSUPPORTED_DTYPES = [torch.float16]\nTEST_SHAPES = [(\"2D\", \"decode\", (8, 4096))]\n```\n" +
+	examplePerformance
+
+func checkInvented(pass *inspect.Pass) {
+	op := pass.Operator
+	cases := op.Cases()
+	if cases == nil {
+		return
+	}
+	outdated := false // the list of performance cases carries no digest, and goes with its report
+	for name, report := range each(op, op.PrecisionReports(), op.PerformanceReports(), op.PerformanceCases()) {
+		if isStale(op, report) || outdated && strings.HasSuffix(name, ".jsonl") {
+			outdated = true
+			continue
+		}
+		found := func(kind string, line int, strays []string, doubt inspect.Doubt) {
+			if len(strays) > 6 {
+				strays = append(strays[:6], fmt.Sprintf("and %d more", len(strays)-6))
+			}
+			pass.Report(inspect.Issue{
+				Path: name, Line: line, Key: role(op, name) + " " + kind, Doubt: doubt,
+				Message: fmt.Sprintf("these %s are not in the test-case document: %s", kind, strings.Join(strays, ", ")),
+				Help:    fmt.Sprintf("add them to %s, or measure its cases with %s", op.CasesPath(), rerun(op)),
+			})
+		}
+		if names, known := cases.DtypeNames(); known {
+			if line, strays := strayRows(report, func(row reports.Row) string { return strayDtype(row, names) }); line > 0 {
+				found("dtypes", line, strays, inspect.Certain)
+			}
+		}
+		if shapes := knownShapes(cases); len(shapes) > 0 {
+			exact, doubt := op.ShapesAreTensors(), inspect.Certain
+			if !exact {
+				doubt = inspect.AtMostWarning
+			}
+			if line, strays := strayRows(report, func(row reports.Row) string { return strayShape(row, shapes, exact) }); line > 0 {
+				found("shapes", line, strays, doubt)
+			}
+		}
+	}
+}
+
+func strayRows(report *reports.Report, stray func(reports.Row) string) (line int, strays []string) {
+	seen := map[string]bool{"": true}
+	for _, row := range report.Rows {
+		if text := stray(row); !seen[text] {
+			seen[text], strays, line = true, append(strays, text), cmp.Or(line, row.Line)
+		}
+	}
+	return line, strays
+}
+
+func strayDtype(row reports.Row, names []string) string {
+	if len(row.Dtypes) == 0 || slices.ContainsFunc(row.Dtypes, func(name string) bool { return slices.Contains(names, name) }) {
+		return ""
+	}
+	return row.Dtypes[0]
+}
+
+// knownShapes returns the document's shapes by their spelling, or none if it has one that cannot be worked out.
+func knownShapes(cases *testcases.Document) map[string][]int64 {
+	if !cases.Test.Known || !cases.General.Known || !cases.Boundary.Known && cases.Boundary.Fenced {
+		return nil
+	}
+	shapes := map[string][]int64{}
+	for i, entry := range cases.Entries() {
+		if entry.Shape != nil {
+			shapes[fmt.Sprint(entry.Shape)] = entry.Shape
+		} else if entry.Form == testcases.Undecided || i < len(cases.Test.Entries)+len(cases.General.Entries) {
+			return nil
+		}
+	}
+	return shapes
+}
+
+// maxLooseShapes bounds the search for a shape inside the document's vectors of sizes.
+const maxLooseShapes = 1000
+
+func strayShape(row reports.Row, shapes map[string][]int64, exact bool) string {
+	if row.Boundary || len(row.Shapes) == 0 || !exact && len(shapes) > maxLooseShapes {
+		return ""
+	}
+	for _, shape := range row.Shapes {
+		if shapes[fmt.Sprint(shape)] != nil {
+			return ""
+		}
+		for _, vector := range shapes {
+			if exact {
+				break
+			}
+			if !slices.ContainsFunc(shape, func(size int64) bool { return !slices.Contains(vector, size) }) {
+				return ""
+			}
+		}
+	}
+	return strings.ReplaceAll(fmt.Sprint(row.Shapes[0]), " ", ", ")
+}

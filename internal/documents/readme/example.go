@@ -1,0 +1,43 @@
+package readme
+
+import (
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+)
+
+// Example returns the examples as one script whose line numbers are those of the page, or "".
+func (d *Document) Example() string {
+	var script strings.Builder
+	line := 1
+	for _, example := range d.Examples {
+		script.WriteString(strings.Repeat("\n", example.Line-line) + example.Text)
+		line = example.Line + strings.Count(example.Text, "\n")
+	}
+	return script.String()
+}
+
+func isExample(block *markdown.Block) bool {
+	unmarked := block.Kind == markdown.Code && block.Language == "" && strings.Contains(block.Text, "import torch")
+	return (block.IsPython() || unmarked) && block.Section.About(exampleWords...)
+}
+
+func withoutPrompts(code string) string {
+	if !strings.HasPrefix(code, ">>>") && !strings.Contains(code, "\n>>>") {
+		return code
+	}
+	var script strings.Builder
+	prompted, inStatement := false, false
+	for line := range strings.Lines(code) {
+		switch inStatement = strings.HasPrefix(line, ">>>") || inStatement && strings.HasPrefix(line, "..."); {
+		case inStatement:
+			prompted = true
+			script.WriteString(strings.TrimPrefix(line[3:], " "))
+		case prompted:
+			script.WriteByte('\n')
+		default:
+			script.WriteString(line)
+		}
+	}
+	return script.String()
+}

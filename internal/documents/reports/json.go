@@ -1,0 +1,181 @@
+package reports
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/documents/dtype"
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+)
+
+// maxDepth is the deepest nesting of JSON that is accepted.
+const maxDepth = 100
+
+// ParseJSON reads a precision report in JSON, or performance cases in JSON Lines. Any object with a shape,
+// a dtype or an error metric is a row, wherever it is.
+func ParseJSON(text string) (*Report, error) {
+	text = withoutNonNumbers(text)
+	d := &decoder{Decoder: json.NewDecoder(strings.NewReader(text)), text: text, line: 1}
+	d.UseNumber()
+	r := &Report{}
+	for {
+		top, err := d.value(0)
+		if errors.Is(err, io.EOF) {
+			return r, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("line %d is not valid JSON (%w); correct it, or write the file again", d.advance(), err)
+		}
+		if digest := top.member(DigestKey); digest != nil {
+			r.Digest = markdown.Snippet{Text: digest.text, Line: digest.line}
+		}
+		r.readJSON(top)
+	}
+}
+
+// withoutNonNumbers replaces the NaN and Infinity that Python writes and JSON lacks. Inside a string that does no harm.
+func withoutNonNumbers(text string) string {
+	for _, word := range []string{"-Infinity", "Infinity", "NaN"} {
+		text = strings.ReplaceAll(text, word, "null")
+	}
+	return text
+}
+
+// node is a JSON value with its line, which encoding/json does not keep.
+type node struct {
+	key, text string
+	line      int
+	isObject  bool
+	children  []*node
+}
+
+func (n *node) member(keys ...string) *node {
+	for _, key := range keys {
+		for _, child := range n.children {
+			if child.key == key {
+				return child
+			}
+		}
+	}
+	return nil
+}
+
+func (n *node) get(keys ...string) string {
+	if child := n.member(keys...); child != nil {
+		return child.String()
+	}
+	return ""
+}
+
+// String writes a scalar, or a list in brackets.
+func (n *node) String() string {
+	if n.isObject || n.children == nil {
+		return n.text
+	}
+	parts := make([]string, len(n.children))
+	for i, child := range n.children {
+		parts[i] = child.String()
+	}
+	return "[" + strings.Join(parts, ",") + "]"
+}
+
+type decoder struct {
+	*json.Decoder
+	text         string
+	offset, line int
+}
+
+func (d *decoder) advance() int {
+	end := min(int(d.InputOffset()), len(d.text))
+	d.offset, d.line = end, d.line+strings.Count(d.text[d.offset:end], "\n")
+	return d.line
+}
+
+func (d *decoder) value(depth int) (*node, error) {
+	token, err := d.Token()
+	if err != nil {
+		return nil, err
+	}
+	n := &node{line: d.advance(), isObject: token == json.Delim('{')}
+	if _, opens := token.(json.Delim); !opens {
+		if token != nil {
+			n.text = fmt.Sprint(token)
+		}
+		return n, nil
+	}
+	if depth >= maxDepth {
+		return nil, fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
+	}
+	for err == nil && d.More() {
+		var key json.Token = ""
+		if n.isObject {
+			key, err = d.Token()
+		}
+		var child *node
+		if err == nil {
+			child, err = d.value(depth + 1)
+		}
+		if err == nil {
+			child.key = markdown.Squeeze(fmt.Sprint(key))
+			n.children = append(n.children, child)
+		}
+	}
+	if err == nil {
+		_, err = d.Token()
+	}
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
+}
+
+func (r *Report) readJSON(n *node) {
+	if row, ok := r.row(n); ok {
+		r.Rows, r.cases = append(r.Rows, row), r.cases+1
+		return
+	}
+	if failed := n.member("failed", "failcount"); failed != nil && r.Failed.Line == 0 {
+		if count, err := strconv.Atoi(failed.text); err == nil {
+			r.Failed = Figure{count, failed.line}
+		}
+	}
+	for _, child := range n.children {
+		r.readJSON(child)
+	}
+}
+
+func (r *Report) row(n *node) (Row, bool) {
+	if !n.isObject || n.member("cases", "results") != nil {
+		return Row{}, false
+	}
+	row := Row{Line: n.line, Boundary: isBoundary(n.get("category") + n.get("class") + n.get("suite") + n.get("id")), Failed: fails(n.get("passed", "pass", "result", "status", "verdict"))}
+	if boundary := n.get("boundary"); boundary != "" && boundary != "false" {
+		row.Boundary = true
+	}
+	tensors := []*node{n}
+	if inputs := n.member("inputs"); inputs != nil {
+		tensors = append(tensors, inputs.children...)
+	}
+	isRow := len(tensors) > 1
+	for _, tensor := range tensors {
+		if tensor.get("type") != "attr" {
+			row.Shapes = append(row.Shapes, shapesIn(tensor.get("shape", "shapes"))...)
+			row.Dtypes = append(row.Dtypes, dtype.In(tensor.get("dtype"))...)
+		}
+	}
+	if !isRow && n.member("shape", "shapes", "case", "caseid", "dtype") == nil {
+		return Row{}, false
+	}
+	r.noteMetrics(n)
+	return row, true
+}
+
+func (r *Report) noteMetrics(n *node) {
+	for _, child := range n.children {
+		r.noteMetric(child.key)
+		r.noteMetrics(child)
+	}
+}

@@ -1,0 +1,135 @@
+// Package reports reads precision and performance reports, and the lists of performance cases.
+package reports
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+)
+
+// Report is a precision report, a performance report or a list of performance cases.
+type Report struct {
+	// Markdown is nil for JSON.
+	Markdown *markdown.Document
+	// Digest identifies what was measured, in a report that opdev wrote.
+	Digest markdown.Snippet
+	Rows   []Row
+	// Total and Failed are what the report's summary says. Their Line is zero where it does not.
+	Total, Failed Figure
+	// Metrics are the error metrics of its tables, by their names in Metrics().
+	Metrics []string
+	// HasBaseline marks a performance report that compares with another implementation.
+	HasBaseline  bool
+	Placeholders []markdown.Placeholder
+
+	// cases is the number of cases that the rows show.
+	cases int
+}
+
+// Figure is a number with its line.
+type Figure struct{ Value, Line int }
+
+// Row is a case, or one output of a case.
+type Row struct {
+	Line int
+	// Shapes and Dtypes have an item for each input that the row gives one for.
+	Shapes [][]int64
+	Dtypes []string
+	Failed bool
+	// Boundary marks a boundary case, whose shape the test-case document need not give.
+	Boundary bool
+}
+
+// Cases returns the number of cases. It trusts a summary that counts more, since long reports show only some rows.
+func (r *Report) Cases() int { return max(r.cases, r.Total.Value) }
+
+// Failures returns the lines that show a failure: the failing rows, else the summary.
+func (r *Report) Failures() []int {
+	var lines []int
+	for _, row := range r.Rows {
+		if row.Failed {
+			lines = append(lines, row.Line)
+		}
+	}
+	if len(lines) == 0 && r.Failed.Value > 0 {
+		return []int{r.Failed.Line}
+	}
+	return lines
+}
+
+// Metrics returns the five metrics of a precision report.
+func Metrics() []string {
+	return []string{"MaxAbsErr", "MeanAbsErr", "MaxRelErr", "MeanRelErr", "CosineSim"}
+}
+
+func (r *Report) noteMetric(header string) bool {
+	header, _, _ = strings.Cut(header, "(")
+	var metric string
+	switch name := strings.TrimSuffix(markdown.Squeeze(header), "or"); strings.TrimSuffix(strings.TrimSuffix(name, "err"), "diff") {
+	case "maxabs", "最大绝对误差":
+		metric = "MaxAbsErr"
+	case "meanabs", "平均绝对误差":
+		metric = "MeanAbsErr"
+	case "mare", "maxrel", "最大相对误差":
+		metric = "MaxRelErr"
+	case "mere", "meanrel", "平均相对误差":
+		metric = "MeanRelErr"
+	case "cos", "cossim", "cosine", "cosinesim", "cosinesimilarity", "余弦相似度":
+		metric = "CosineSim"
+	case "nrmse", "rell2", "mismatch", "mismatchcount", "badcount":
+		return true
+	default:
+		return false
+	}
+	if !slices.Contains(r.Metrics, metric) {
+		r.Metrics = append(r.Metrics, metric)
+	}
+	return true
+}
+
+// fails reports whether a verdict is a failure. One that is not known, such as "n/a", is none.
+func fails(verdict string) bool {
+	verdict = strings.ToLower(strings.TrimSpace(verdict))
+	if markdown.Mentions(verdict, "xfail", "expected", "预期") || strings.HasPrefix(verdict, "pass") || strings.HasPrefix(verdict, "通过") {
+		return false
+	}
+	return slices.Contains([]string{"false", "no", "ng", "否", "×", "x"}, verdict) ||
+		markdown.Mentions(verdict, "fail", "error", "timeout", "crash", "失败", "不通过", "未通过", "不达标", "❌", "✗", "✘")
+}
+
+// shapesIn reads "[32, 128]", "(32,)", "32x128" or several of the bracketed kind. It returns none if any is no plain shape.
+func shapesIn(text string) [][]int64 {
+	var lists []string
+	if open := strings.IndexAny(text, "[("); open < 0 {
+		lists = []string{text}
+	} else {
+		for i, c := range text {
+			if c == '[' || c == '(' {
+				open = i
+			} else if (c == ']' || c == ')') && open >= 0 {
+				lists, open = append(lists, text[open+1:i]), -1
+			}
+		}
+	}
+	var shapes [][]int64
+	for _, list := range lists {
+		var shape []int64
+		for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune(", x×*", r) }) {
+			size, err := strconv.ParseInt(word, 10, 64)
+			if err != nil {
+				return nil
+			}
+			shape = append(shape, size)
+		}
+		if shape != nil {
+			shapes = append(shapes, shape)
+		}
+	}
+	return shapes
+}
+
+func isBoundary(text string) bool {
+	return markdown.Mentions(text, "边界", "特殊值", "boundary", "fill=", "special value")
+}
