@@ -208,7 +208,7 @@ func isLabel(line string) bool {
 // finish arranges the blocks in sections.
 func (r *reader) finish() *Document {
 	// The first heading is the title if no other is as high.
-	if len(r.levels) > 0 && r.levels[0] <= 2 && !slices.ContainsFunc(r.levels[1:], func(level int) bool { return level <= r.levels[0] }) {
+	if len(r.levels) > 0 && r.levels[0] == 1 && !slices.ContainsFunc(r.levels[1:], func(level int) bool { return level <= r.levels[0] }) {
 		r.levels[0] = 0
 	}
 	doc := &Document{Blocks: r.blocks}

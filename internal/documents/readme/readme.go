@@ -65,7 +65,8 @@ func Parse(text string) (*Document, error) {
 
 // atTop reports whether a block comes before the second heading.
 func (d *Document) atTop(block *markdown.Block) bool {
-	return block.Section == nil || block.Section == d.Markdown.Sections[0] && block.Section.Level <= 1
+	sections := d.Markdown.Sections
+	return block.Section == nil || block.Section == sections[0] && (sections[0].Level <= 1 || len(sections) > 1 && sections[len(sections)-1].Parent != nil && len(sections[0].Blocks) == len(d.Markdown.Blocks))
 }
 
 func (d *Document) readTitle(block *markdown.Block) {
