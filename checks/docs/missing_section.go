@@ -69,7 +69,7 @@ func checkSections(pass *inspect.Pass) {
 		}
 		issue := inspect.Issue{Path: op.ReadmePath(), Key: string(o.part), Message: fmt.Sprintf("the README does not give the %s", o.part), Help: o.help}
 		if predatesWorkflow(op) {
-			issue.Doubt = inspect.AtMostWarning
+			issue.Doubt = inspect.AtMostNote
 		}
 		pass.Report(issue)
 	}
@@ -78,5 +78,5 @@ func checkSections(pass *inspect.Pass) {
 // predatesWorkflow reports whether an operator has code and none of the documents that come before it. Its README
 // is of its own kind, and an edit to that must not be blocked. A new operator in this state is stopped for the missing design.
 func predatesWorkflow(op *project.Operator) bool {
-	return op.Design() == nil && op.Cases() == nil && op.HasCode() && !slices.Contains(op.Settings().Skip, "design") && op.Settings().Preset == ""
+	return op.Design() == nil && op.Cases() == nil && (op.HasCode() || len(op.Schemas()) > 0) && !slices.Contains(op.Settings().Skip, "design") && op.Settings().Preset == ""
 }

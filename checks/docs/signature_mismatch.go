@@ -51,25 +51,23 @@ func checkSignature(pass *inspect.Pass) {
 		report(doc.Title.Line, "title", fmt.Sprintf("the title names %q, which is not registered and which no Python module here defines; %s registers %s",
 			doc.Title.Text, all[0].place(), all[0].Callee), inspect.AtMostWarning)
 	}
-	documented := false
+	agrees := false
 	for i, s := range doc.Signatures {
-		// A Python wrapper or a C++ function may take other arguments than the schema.
-		direct := op.Module != "" || strings.HasPrefix(s.Callee, "torch.ops.") || !s.Cpp && !hasWrapper(op, s)
 		candidates := named(all, s.Name)
 		if problem := unregistered(s.Callee, all); problem != "" && s.Callee != doc.Title.Text && (i == 0 || len(candidates) > 0) {
 			report(s.Line, "name", "the signature's "+problem, inspect.Certain)
 		}
-		if !direct || len(candidates) == 0 {
-			continue
-		}
-		documented = true
-		if !slices.ContainsFunc(candidates, func(c callable) bool { return len(differences(s, c)) == 0 }) {
+		switch {
+		case len(candidates) == 0 || s.Cpp: // a C++ function may name its arguments otherwise
+		case slices.ContainsFunc(candidates, func(c callable) bool { return len(differences(s, c)) == 0 }):
+			agrees = agrees || s.Name == all[0].Name
+		case op.Module != "" || !hasWrapper(op, s):
 			for _, d := range differences(s, candidates[0]) {
 				report(d.line, d.key, d.message, inspect.Certain)
 			}
 		}
 	}
-	if documented && len(doc.Parameters) > 0 {
+	if agrees && len(doc.Parameters) > 0 {
 		checkParameters(doc, all, report)
 	}
 }
@@ -94,6 +92,7 @@ func differences(s *signature.Signature, c callable) []difference {
 	for i, p := range s.Parameters {
 		switch actual := c.Parameters[i]; {
 		case p.Default == "" || p.Default == p.Name: // a default left out misleads nobody, and "by=by" is a call
+		case actual.Default == "None": // the README gives the value that the host takes in its place
 		case actual.Default == "":
 			found = append(found, difference{p.Line, p.Name, fmt.Sprintf("the README gives %q the default %s, but the argument is required", p.Name, p.Default)})
 		case !sameValue(p.Default, actual.Default):
@@ -158,18 +157,15 @@ func lacksWrapper(op *project.Operator, callee string, c callable) bool {
 func hasWrapper(op *project.Operator, s *signature.Signature) bool {
 	top, _, dotted := strings.Cut(s.Callee, ".")
 	if !dotted {
-		top, _, dotted = strings.Cut(op.Readme().Title.Text, ".")
+		top, _, _ = strings.Cut(op.Readme().Title.Text, ".")
 	}
-	if !dotted || top == "torch" {
-		return !dotted
-	}
-	return top == "torch_npu" || packageSays(op.Project, top, "def "+s.Name+"(")
+	return top == "torch_npu" || top != "torch" && packageSays(op.Project, top, "def "+s.Name+"(")
 }
 
-// packageSays reports whether a module of the Python package has one of the texts.
+// packageSays reports whether a module of the Python package has one of the texts. No name means any package.
 func packageSays(p *project.Project, name string, texts ...string) bool {
 	return slices.ContainsFunc(p.Files.Paths(), func(file string) bool {
-		if !project.IsPython(file) || project.Stem(file) != name && !strings.Contains("/"+file, "/"+name+"/") || project.IsTest(file) {
+		if !project.IsPython(file) || name != "" && project.Stem(file) != name && !strings.Contains("/"+file, "/"+name+"/") || project.IsTest(file) {
 			return false
 		}
 		data, _ := p.Files.ReadFile(file) // a module that cannot be read is no concern of the README

@@ -34,7 +34,9 @@ func checkLanguage(pass *inspect.Pass) {
 		Message: fmt.Sprintf("the README is in %s, and this library's are in %s", names[have], names[want]),
 		Help:    fmt.Sprintf("translate it, or set readme_language to %s or any in .opdev.yml", have),
 	}
-	if op.Workflow() == project.Triton || predatesWorkflow(op) {
+	if predatesWorkflow(op) {
+		issue.Doubt = inspect.AtMostNote
+	} else if op.Workflow() == project.Triton {
 		issue.Doubt = inspect.AtMostWarning
 	}
 	pass.Report(issue)

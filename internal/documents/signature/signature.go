@@ -119,7 +119,7 @@ func (r *reader) signature(first, open int, parts [][]syntax.Token, end int) *Si
 			}
 			parameter.KeywordOnly = keywordOnly
 			s.Parameters = append(s.Parameters, parameter)
-			s.Cpp = s.Cpp || strings.Contains(parameter.Type, "::") || strings.ContainsAny(parameter.Type, "&*")
+			s.Cpp = s.Cpp || strings.Contains(parameter.Type, "::") || strings.Contains(parameter.Type, "GM_ADDR") || strings.ContainsAny(parameter.Type, "&*")
 		}
 	}
 	if s.Returns = r.afterArrow(end + 1); s.Returns == "" && s.Cpp && first < start {
