@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
+	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 )
 
@@ -41,9 +42,13 @@ func checkConstraints(pass *inspect.Pass) {
 			Help:    "change the case, or widen the design if the operator takes it",
 		})
 	}
+	var tested dtype.List
 	for _, entry := range cases.Dtypes.Entries {
-		if entry.Dtype != "" && doc.Excludes(entry.Dtype) {
-			report(entry.Line, entry.Dtype, entry.Dtype, "the dtypes are "+strings.Join(doc.Dtypes.Names(), ", "), doc.Dtypes[0].Line)
+		tested.Add(entry.Line, entry.Dtype)
+	}
+	for _, entry := range tested {
+		if entry.Name != "" && doc.Excludes(entry.Name) {
+			report(entry.Line, entry.Name, entry.Name, "the dtypes are "+strings.Join(doc.Dtypes.Names(), ", "), doc.Dtypes[0].Line)
 		}
 	}
 	tensors, domain := op.ShapesAreTensors(), doc.Constraints.Domain

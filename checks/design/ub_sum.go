@@ -35,13 +35,20 @@ func checkUBSum(pass *inspect.Pass) {
 	reported := map[int]bool{}
 	for _, table := range doc.UB {
 		label, readings := strings.Join(table.Dtypes, "/"), readingsOf(doc, table)
+		// Where the total is that of the sizes times the counts, a wrong row does no harm.
+		products := sumOfProducts(table)
+		harmless := products != nil && table.Total.Value != nil && len(readings[0](products.Minus(table.Total.Value))) == 0
 		for _, row := range table.Rows {
 			product := row.Size.Value.Times(row.Count.Value)
 			slack := row.Size.Step * row.Count.Value[""] * roundedShare(row.Size)
 			if !row.Optional && !row.Size.About && !row.Size.AtMost && !reported[row.Line] && readings.differ(product, row.Total, slack) {
 				reported[row.Line] = true
+				doubt := doubtOf(product, row.Total)
+				if harmless {
+					doubt = inspect.AtMostWarning
+				}
 				pass.Report(inspect.Issue{
-					Path: path, Line: row.Line, Key: label + " " + row.Name, Doubt: doubtOf(product, row.Total),
+					Path: path, Line: row.Line, Key: label + " " + row.Name, Doubt: doubt,
 					Message: fmt.Sprintf("%s takes %s times %s, which is %s, but its total is given as %q", row.Name, row.Size.Text, row.Count.Text, product, row.Total.Text),
 					Help:    "correct the size, the count or the total",
 				})
@@ -80,7 +87,7 @@ func doubtOf(sum formula.Polynomial, stated formula.Quantity) inspect.Doubt {
 }
 
 // maxOptional bounds the rows whose every combination is tried.
-const maxOptional = 8
+const maxOptional = 6
 
 // possibleSums returns each sum that the author may have meant, the plainest first, and by how much rounding may move it.
 func possibleSums(table design.UBTable) (sums []formula.Polynomial, slack float64) {
@@ -111,7 +118,19 @@ func possibleSums(table design.UBTable) (sums []formula.Polynomial, slack float6
 			slack += size.Step * roundedShare(size)
 		}
 	}
-	return append(sums, uncounted), slack
+	sums = append(sums, uncounted)
+	if products := sumOfProducts(table); products != nil {
+		sums = append(sums, products)
+	}
+	return sums, slack
+}
+
+func sumOfProducts(table design.UBTable) formula.Polynomial {
+	sum := formula.Number(0)
+	for _, row := range table.Rows {
+		sum = sum.Plus(row.Size.Value.Times(row.Count.Value))
+	}
+	return sum
 }
 
 // readings are the values that a table's element size and queue depth may have.

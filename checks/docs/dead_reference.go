@@ -62,8 +62,11 @@ func checkDocument(pass *inspect.Pass, name string, doc *markdown.Document) {
 				}
 			}
 		}
+		if !strings.Contains(block.Text, "/") || mentionsPlan(block) {
+			continue
+		}
 		for _, span := range block.Spans() {
-			if own := ownPath(pass.Operator, span.Text); own != "" && !exists(pass, own) && !mentionsPlan(block) && pass.Operator.HasCode() && !existsAnywhere(pass, span.Text) {
+			if own := ownPath(pass.Operator, span.Text); own != "" && !exists(pass, own) && pass.Operator.HasCode() && !existsAnywhere(pass, span.Text) {
 				report(span.Line, span.Text, fmt.Sprintf("%q does not exist", span.Text), fileHelp)
 			}
 		}

@@ -125,8 +125,9 @@ func literal(text string) (string, bool) {
 }
 
 func checkParameters(doc *readme.Document, all []callable, report func(line int, key, message string, doubt inspect.Doubt)) {
+	described := doc.Described()
 	for _, p := range all[0].Parameters {
-		if !doc.Describes(p.Name) && (p.Name != "self" || !doc.Describes("input")) {
+		if !described[markdown.Squeeze(p.Name)] && (p.Name != "self" || !described["input"]) {
 			report(doc.ParametersLine, "undescribed "+p.Name, fmt.Sprintf("the README does not describe the argument %q", p.Name), inspect.Certain)
 		}
 	}

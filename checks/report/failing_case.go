@@ -21,12 +21,11 @@ func checkFailures(pass *inspect.Pass) {
 	op := pass.Operator
 	for name, report := range each(op, op.PrecisionReports()) {
 		if lines := report.Failures(); len(lines) > 0 {
-			issue := inspect.Issue{
+			pass.Report(inspect.Issue{
 				Path: name, Line: lines[0], Key: role(op, name),
 				Message: fmt.Sprintf("the report shows %d failing case(s)", max(len(lines), report.Failed.Value)),
 				Help:    "fix the operator and write the report again with " + rerun(op) + "; until then, leave the report out",
-			}
-			pass.Report(issue)
+			})
 		}
 	}
 }

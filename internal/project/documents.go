@@ -114,7 +114,7 @@ func (o *Operator) NeedsMakeInputs() (reason string, line int) {
 		return "", 0
 	}
 	var inputs []design.Parameter
-	if doc := o.Design(); doc != nil {
+	if doc := o.Design(); doc != nil && !o.shapesAreOfTheOnlyInput() {
 		inputs = slices.DeleteFunc(doc.Inputs(), func(p design.Parameter) bool {
 			return p.Shape == nil || slices.ContainsFunc(p.Shape, design.IsAnyDimensions) || !o.requires(p.Name)
 		})
@@ -128,7 +128,7 @@ func (o *Operator) NeedsMakeInputs() (reason string, line int) {
 			}
 		}
 		for _, p := range inputs {
-			if entry.Form == testcases.Runnable && entry.Shape != nil && len(entry.Shape) != len(p.Shape) && !o.ShapesAreOfTheOnlyInput() {
+			if entry.Form == testcases.Runnable && entry.Shape != nil && len(entry.Shape) != len(p.Shape) {
 				return fmt.Sprintf("the design gives %q the shape [%s]", p.Name, strings.Join(p.Shape, ", ")), entry.Line
 			}
 		}
@@ -145,8 +145,8 @@ func (o *Operator) requires(name string) bool {
 	return ok && !argument.IsOptional()
 }
 
-// ShapesAreOfTheOnlyInput reports whether the operator takes one tensor, and the cases do not name their numbers otherwise.
-func (o *Operator) ShapesAreOfTheOnlyInput() bool {
+// shapesAreOfTheOnlyInput reports whether the operator takes one tensor, and the cases do not name their numbers otherwise.
+func (o *Operator) shapesAreOfTheOnlyInput() bool {
 	tensors := 0
 	if s := o.Schema(); s != nil {
 		for _, argument := range s.Arguments {

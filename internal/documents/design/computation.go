@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
 // Pseudocode is a fence that describes the computation.
@@ -52,10 +53,12 @@ func (d *Document) readComputation() {
 }
 
 func callsAscendC(code string) bool {
-	for word := range markdown.Words(code) {
-		if word[0] >= 'A' && word[0] <= 'Z' && len(word) > 1 && word != strings.ToUpper(word) && strings.Contains(code, word+"(") {
+	last := ""
+	for token := range syntax.CppTokens(code) {
+		if (token.Text == "(" || token.Text == "<") && markdown.IsIdentifier(last) && last[0] <= 'Z' && last != strings.ToUpper(last) {
 			return true
 		}
+		last = token.Text
 	}
 	return false
 }

@@ -114,7 +114,7 @@ func canonical(clause string) string {
 
 // isConditional reports whether a clause gives an example, a default or a limit for some cases only.
 func isConditional(clause string) bool {
-	return markdown.Denies(strings.NewReplacer("非空", "", "非连续", "").Replace(clause)) || markdown.Mentions(strings.ReplaceAll(clause, "当前", ""),
+	return markdown.Denies(strings.ReplaceAll(strings.ReplaceAll(clause, "非空", ""), "非连续", "")) || markdown.Mentions(strings.ReplaceAll(clause, "当前", ""),
 		"当", "若", "如", "时", "否则", "路径", "模式", "场景", "分支", "典型", "默认", "建议", "推荐", "通常", "常见", "报错", "返回", "→", "->",
 		"if", "when", "otherwise", "unless", "path", "mode", "e.g", "example", "such as", "typical", "default", "recommend", "usually", "reject", "return", "for")
 }
@@ -216,7 +216,7 @@ func (d *Document) readSizes(text string, line int, strict, aboutFirst bool) {
 			case "NUMEL":
 				size.Dimension = Elements
 			}
-			if aboutFirst || markdown.IsIdentifier(size.Dimension) {
+			if len(d.Constraints.Sizes) < maxItems && (aboutFirst || markdown.IsIdentifier(size.Dimension)) {
 				d.Constraints.Sizes = append(d.Constraints.Sizes, size.described())
 			}
 		}

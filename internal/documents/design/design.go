@@ -2,10 +2,16 @@
 package design
 
 import (
+	"sync"
+
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
 )
+
+// maxItems bounds the signatures, parameters, limits, UB tables and stated values that are read, of each.
+// A real design has a few; the rules compare them with each other.
+const maxItems = 128
 
 // Document is a design. What it does not say is left empty.
 type Document struct {
@@ -33,6 +39,8 @@ type Document struct {
 	listed dtype.List
 	// mentioned are all dtypes that the interface names, for whichever argument.
 	mentioned dtype.List
+	// values caches ValuesOf.
+	values sync.Map
 }
 
 // Parse reads a design.
@@ -43,6 +51,7 @@ func Parse(text string) (*Document, error) {
 	}
 	d := &Document{Markdown: source, Approach: readApproach(source), Placeholders: source.Placeholders(text)}
 	d.readInterface()
+	d.Signatures = d.Signatures[:min(len(d.Signatures), maxItems)]
 	d.readDtypes()
 	d.readConstraints()
 	d.readComputation()

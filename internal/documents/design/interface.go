@@ -87,7 +87,7 @@ func (d *Document) readParameters(block *markdown.Block) {
 	)
 	for _, row := range t.Rows {
 		p := Parameter{Name: row.Cell(name), Type: row.Cell(kind), Line: row.Line, Description: row.Cell(description), Constraint: row.Cell(constraint)}
-		if slices.ContainsFunc(d.Parameters[max(0, len(d.Parameters)-64):], func(other Parameter) bool { return strings.EqualFold(other.Name, p.Name) }) {
+		if len(d.Parameters) == maxItems || slices.ContainsFunc(d.Parameters, func(other Parameter) bool { return strings.EqualFold(other.Name, p.Name) }) {
 			continue
 		}
 		switch {

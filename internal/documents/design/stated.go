@@ -33,9 +33,6 @@ func For(values []Stated, name string) []Stated {
 	return slices.DeleteFunc(slices.Clone(values), func(s Stated) bool { return len(s.Dtypes) > 0 })
 }
 
-// maxStated bounds the values of one name; a real design has a handful.
-const maxStated = 64
-
 var coefficientNames = []string{"buffercoefficient", "buffer_coefficient", "buffer coefficient", "buffer 系数", "buffer系数", "缓冲系数"}
 
 func (d *Document) readCoefficients() {
@@ -87,17 +84,21 @@ func (d *Document) ValuesOf(symbol string) []Stated {
 func (d *Document) stated(names []string, short ...string) []Stated {
 	var values []Stated
 	for i, block := range d.Markdown.Blocks {
-		if block.IsChecklist() || len(values) > maxStated {
+		if block.IsChecklist() || len(values) > maxItems {
 			continue
 		}
 		if block.Kind == markdown.Tabular {
 			values = append(values, d.statedInTable(i, names, short)...)
 			continue
 		}
+		inSection := block.Kind == markdown.Prose && block.Section != nil && slices.Contains(names, block.Section.Title)
 		for number, line := range block.Lines() {
+			if !inSection && !markdown.Mentions(line, names...) {
+				continue
+			}
 			line = markdown.Plain(markdown.Fold(line))
 			before, after, found := cutName(line, names)
-			if !found && block.Kind == markdown.Prose && block.Section != nil && slices.Contains(names, block.Section.Title) {
+			if !found && inSection {
 				values = append(values, byDtype(line, nil, number, true)...)
 			}
 			if !found || markdown.Mentions(before, "若", "如果", "假设", "例如", "示例", "if", "suppose", "example", "e.g") {
@@ -117,7 +118,7 @@ func (d *Document) stated(names []string, short ...string) []Stated {
 			}
 		}
 	}
-	return values[:min(len(values), maxStated)]
+	return values[:min(len(values), maxItems)]
 }
 
 func cutName(line string, names []string) (before, after string, found bool) {
@@ -174,7 +175,7 @@ func byDtype(text string, dtypes []string, line int, needsLabel bool) []Stated {
 	var pending []string
 	for i, part := range listItems(text) {
 		own := dtypes
-		label, rest, labelled := strings.Cut(strings.NewReplacer("=", ":", "为", ":").Replace(part), ":")
+		label, rest, labelled := strings.Cut(strings.ReplaceAll(strings.ReplaceAll(part, "=", ":"), "为", ":"), ":")
 		_, remark, _ := strings.Cut(part, "(")
 		switch {
 		case labelled && len(dtypesOfLabel(label)) > 0 && !strings.ContainsAny(label, "+*×"):
@@ -202,7 +203,7 @@ func byDtype(text string, dtypes []string, line int, needsLabel bool) []Stated {
 func listItems(text string) []string {
 	var items []string
 	depth, start := 0, 0
-	text = strings.NewReplacer("。", ";", ". ", "; ").Replace(strings.TrimRight(text, ". ")) + ";"
+	text = strings.ReplaceAll(strings.ReplaceAll(strings.TrimRight(text, ". "), "。", ";"), ". ", "; ") + ";"
 	for i := range len(text) {
 		switch c := text[i]; {
 		case c == '(':

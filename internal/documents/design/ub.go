@@ -61,7 +61,7 @@ var (
 
 func (d *Document) readUB() {
 	for i, block := range d.Markdown.Blocks {
-		if block.Kind == markdown.Tabular && isUBTable(block) {
+		if block.Kind == markdown.Tabular && len(d.UB) < maxItems && isUBTable(block) {
 			d.UB = append(d.UB, readUBTable(block, d.labelDtypes(i))...)
 		}
 	}

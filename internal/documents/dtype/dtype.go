@@ -40,15 +40,19 @@ func Name(word string) string {
 func In(text string) []string {
 	var sure, all []string
 	onlyTypes := true
+	judged := map[string]bool{}
 	for word := range markdown.Words(text) {
 		name := Name(word)
 		switch {
 		case name == "":
 			onlyTypes = onlyTypes && (word == "torch" || word == "and" || word == "or")
 			continue
+		case judged[word]:
+			continue
 		case !slices.Contains(all, name):
 			all = append(all, name)
 		}
+		judged[word] = true
 		if (strings.ContainsAny(word, "123468") || name == "bool" || strings.Contains(text, "torch."+word)) && !slices.Contains(sure, name) {
 			sure = append(sure, name)
 		}

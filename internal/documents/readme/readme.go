@@ -60,8 +60,12 @@ func Parse(text string) (*Document, error) {
 			}
 		}
 	}
+	d.Signatures = d.Signatures[:min(len(d.Signatures), maxSignatures)]
 	return d, nil
 }
+
+// maxSignatures is far more than a page on one operator has.
+const maxSignatures = 64
 
 // atTop reports whether a block comes before the second heading.
 func (d *Document) atTop(block *markdown.Block) bool {
@@ -115,21 +119,20 @@ func (d *Document) readParameters(block *markdown.Block) {
 	}
 }
 
-// Describes reports whether the sections on the parameters name one, in whatever form.
-func (d *Document) Describes(name string) bool {
+// Described returns the words of the sections on the parameters, without case and underscores: whatever their form, an argument's name is among them.
+func (d *Document) Described() map[string]bool {
+	words := map[string]bool{}
 	for _, block := range d.Markdown.Blocks {
 		if !block.Section.About(parameterWords...) && !block.Section.About("输出", "output", "属性", "attribute") {
 			continue
 		}
 		for _, line := range block.Lines() {
 			for word := range markdown.Words(markdown.Plain(line)) {
-				if markdown.Squeeze(word) == markdown.Squeeze(name) {
-					return true
-				}
+				words[markdown.Squeeze(word)] = true
 			}
 		}
 	}
-	return false
+	return words
 }
 
 // Language returns "zh" or "en" for the page's prose, and "" for one that is bilingual or has too little to tell.

@@ -20,7 +20,7 @@ type Signature struct {
 	Returns string
 	// Cpp marks a C++ declaration, whose names and defaults need not be the schema's.
 	Cpp bool
-	// Partial marks a list that is cut short with "...", *args or **kwargs.
+	// Partial marks a list that is sketched with "...", *args or **kwargs.
 	Partial bool
 }
 
@@ -118,6 +118,7 @@ func (r *reader) signature(first, open int, parts [][]syntax.Token, end int) *Si
 				return nil
 			}
 			parameter.KeywordOnly = keywordOnly
+			s.Partial = s.Partial || parameter.Default == "..."
 			s.Parameters = append(s.Parameters, parameter)
 			s.Cpp = s.Cpp || strings.Contains(parameter.Type, "::") || strings.Contains(parameter.Type, "GM_ADDR") || strings.ContainsAny(parameter.Type, "&*")
 		}
@@ -128,12 +129,15 @@ func (r *reader) signature(first, open int, parts [][]syntax.Token, end int) *Si
 	return s
 }
 
+// maxResultTokens stops the search for the end of a result whose bracket is not closed.
+const maxResultTokens = 256
+
 func (r *reader) afterArrow(at int) string {
 	if at+2 >= len(r.tokens) || r.tokens[at].Text != "-" || r.tokens[at+1].Text != ">" {
 		return ""
 	}
 	depth, end := 0, at+2
-	for ; end < len(r.tokens); end++ {
+	for ; end < min(len(r.tokens), at+maxResultTokens); end++ {
 		token := r.tokens[end]
 		if depth <= 0 && (token.Line > r.tokens[max(at+2, end-1)].Line || token.Text == ":" || token.Text == ";") {
 			break

@@ -20,6 +20,9 @@ type List struct {
 	Entries []Entry
 }
 
+// maxEntries is the length past which a list is left to the run, which refuses it.
+const maxEntries = 10_000
+
 // Form says whether opdev can run an entry.
 type Form int
 
@@ -59,7 +62,9 @@ func (d *Document) list(name string, e *evaluator, read func(value) Entry) List 
 		return list
 	}
 	var items sequence
-	items, list.Known = e.names[name].(sequence)
+	if items, list.Known = e.names[name].(sequence); len(items) > maxEntries {
+		items, list.Known = nil, false
+	}
 	for _, item := range items {
 		entry := read(item.value)
 		entry.Line = item.line

@@ -168,7 +168,7 @@ func (d *Document) statement(node *syntax.Node, fence *Fence, e *evaluator) {
 		name := node.Field("name").Text()
 		define(name)
 		delete(e.names, name)
-		if fence.Baseline && !isUpperCase(name) && !slices.Contains(d.BaselineFunctions, name) {
+		if fence.Baseline && !isUpperCase(name) && len(d.BaselineFunctions) < 16 && !slices.Contains(d.BaselineFunctions, name) {
 			d.BaselineFunctions = append(d.BaselineFunctions, name)
 		}
 	case "import_from_statement":

@@ -1,0 +1,10 @@
+package cases_test
+
+import (
+	"testing"
+
+	"github.com/ascend-opdev/opdev/checks/cases"
+	"github.com/ascend-opdev/opdev/internal/ruletest"
+)
+
+func TestFixtures(t *testing.T) { ruletest.Fixtures(t, cases.Rules(), "testdata") }

@@ -1,0 +1,10 @@
+package docs_test
+
+import (
+	"testing"
+
+	"github.com/ascend-opdev/opdev/checks/docs"
+	"github.com/ascend-opdev/opdev/internal/ruletest"
+)
+
+func TestFixtures(t *testing.T) { ruletest.Fixtures(t, docs.Rules(), "testdata") }

@@ -1,0 +1,10 @@
+package report_test
+
+import (
+	"testing"
+
+	"github.com/ascend-opdev/opdev/checks/report"
+	"github.com/ascend-opdev/opdev/internal/ruletest"
+)
+
+func TestFixtures(t *testing.T) { ruletest.Fixtures(t, report.Rules(), "testdata") }

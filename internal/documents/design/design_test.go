@@ -1,0 +1,133 @@
+package design_test
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ascend-opdev/opdev/internal/documents/design"
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+)
+
+func parse(t *testing.T, text string) *design.Document {
+	t.Helper()
+	doc, err := design.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc
+}
+
+func TestApproach(t *testing.T) {
+	for text, want := range map[string]design.Approach{
+		"## 实现路径选择\n\n- [ ] AscendC Kernel\n- [x] CATLASS模板库\n- [ ] ACLNN封装\n":     {Path: design.Catlass, PathLine: 4},
+		"## Implementation path\n\n- [x] aclnn wrap\n":                             {Path: design.ACLNN, PathLine: 3},
+		"## 实现路径\n\n- 不使用 CATLASS：没有矩阵乘法。\n- 正式实现：AscendC Vector。\n- 不使用 ACLNN。\n": {Path: design.AscendC, PathLine: 4},
+		"## 实现路径\n\n- [x] AscendC Kernel\n\n**选择理由**：aclnn 太慢，Cube 用不上。\n":         {Path: design.AscendC, PathLine: 3},
+		"实现路径选择：**AscendC Vector kernel**。相邻算子用 Cube。\n":                           {Path: design.AscendC, PathLine: 1},
+		"Implementation path: ACLNN, not an AscendC kernel\n":                      {Path: design.ACLNN, PathLine: 1},
+		"# Swap Triton 算子设计\n":                                                          {Path: design.Triton, PathLine: 1},
+		"| 项 | 内容 |\n|---|---|\n| 算子类型 | Cube + Vector |\n":                             {Path: design.AscendC, Cube: true},
+		"**算子类型**：host-only\n":                                                          {Path: design.AscendC, HostOnly: true},
+		"Operator type: multi-device\n":                                                 {Path: design.AscendC, MultiDevice: true},
+		"本算子不使用 Cube。It replaces a Catlass kernel and a host-only loop.\n":              {Path: design.AscendC},
+		"This operator finalizes the results of the Cube kernel on the vector cores.\n": {Path: design.AscendC},
+		"该算子消费上游 Cube 的输出。\n":                                                           {Path: design.AscendC},
+		"本算子是 Cube 算子。\n":                                                               {Path: design.AscendC, Cube: true},
+	} {
+		if got := parse(t, text).Approach; got != want {
+			t.Errorf("%q: got %+v, want %+v", text, got, want)
+		}
+	}
+}
+
+func TestLimitsAreTakenOnlyWhereTheyAreUnconditional(t *testing.T) {
+	for text, want := range map[string][]string{
+		"`N <= 8192`，`K >= 1`。":                        {"N is at most 8192", "K is at least 1"},
+		"N,T in {64,128}":                              {"N is 64 or 128", "T is 64 or 128"},
+		"hidden 不能超过 4096。":                            {"hidden is at most 4096"},
+		"1 <= K < 9":                                   {"K is at most 8", "K is at least 1"},
+		"The last dimension must be a multiple of 16.": {"the last dimension is a multiple of 16"},
+		"H 能被 G 整除":                                    {"H is a multiple of G"},
+		"N <= 8 * K":                                   nil,
+		"N <= 200K":                                    nil,
+		"B * N <= 64":                                  nil,
+		"eps > 0.5":                                    nil,
+		"N < 512 时使用单核。":                               nil,
+		"If N > 512, the rows are split.":              nil,
+		"不支持 N > 64。":                                  nil,
+		"N == 64 或 N == 128":                           nil,
+		"N > 512 uses a second kernel.":                nil,
+		"N > 512 走分块实现。":                               nil,
+	} {
+		var got []string
+		for _, size := range parse(t, "## Constraints\n\n"+text+"\n").Constraints.Sizes {
+			got = append(got, size.Text)
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%q (-want +got):\n%s", text, diff)
+		}
+	}
+}
+
+func TestRank(t *testing.T) {
+	for cell, want := range map[string][2]int{
+		"仅支持 2D": {2, 2}, "二维或三维": {2, 3}, "维度 ≥ 1": {1, 0}, "1-8 维": {1, 8}, "at most 4 dimensions": {0, 4}, "`[B, S, H]`，连续": {3, 3},
+		"shape (…, D)": {1, 0}, "支持ND": {}, "沿第 2 维归约": {}, "2维及以上": {}, "最后一维为归一化维度": {}, "`[B, H]` 或 `[B, S, H]`": {},
+		"值域 [0, 1]": {}, "[0, 1] 之间": {}, "与 y 的 1 维长度相同": {},
+	} {
+		c := parse(t, "| 参数 | 类型 | 约束 |\n|---|---|---|\n| x | Tensor | "+cell+" |\n").Constraints
+		if got := [2]int{c.MinRank, c.MaxRank}; got != want {
+			t.Errorf("%q: the rank is %v, want %v", cell, got, want)
+		}
+	}
+}
+
+func TestDataForGenerators(t *testing.T) {
+	doc := parse(t, `# Clip
+
+## Signature
+
+    at::Tensor clip(const at::Tensor &x, double limit = 1.0);
+
+## Parameters
+
+| Name | Type | In/Out | dtype | Description |
+|---|---|---|---|---|
+| x | Tensor | input | FP16/FP32 | shape [M, N] |
+| limit | double | input | - | |
+| y | Tensor | output | FP16/FP32 | |
+
+## Pseudocode
+
+**float16:**
+
+    Mins(y, x, limit, n);
+
+## UB allocation
+
+| Buffer | Size | Count | Purpose |
+|---|---|---|---|
+| inQueue | tileLength * dtypeSize | 2 | input |
+
+## References
+
+- PyTorch: `+"`torch.clamp(x, max=limit)`"+`
+- Input range: [-4, inf)
+- Example: catlass/examples/00_basic_matmul
+`)
+	low, row := -4.0, doc.UB[0].Rows[0]
+	got := []any{
+		doc.Signature("clip").Names(), doc.Signature("clip").Returns, doc.Dtypes.Names(), len(doc.Inputs()), doc.Inputs()[0].Shape, doc.Pseudocode,
+		[]string{row.Name, row.Size.Value.String(), row.Count.Value.String(), row.Purpose}, doc.Reference, doc.Constraints.Domain, doc.CatlassExample,
+	}
+	want := []any{
+		[]string{"x", "limit"}, "at::Tensor", []string{"float16", "float32"}, 1, []string{"M", "N"},
+		[]design.Pseudocode{{Snippet: markdown.Snippet{Text: "Mins(y, x, limit, n);\n", Line: 19}, AscendC: true, Dtypes: []string{"float16"}}},
+		[]string{"inQueue", "dtypeSize * tileLength", "2", "input"}, markdown.Snippet{Text: "torch.clamp(x, max=limit)", Line: 29},
+		design.Domain{Low: &low, Text: "[-4, inf)", Line: 30}, markdown.Snippet{Text: "00_basic_matmul", Line: 31},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
