@@ -27,8 +27,8 @@ type Change struct {
 
 // New compares the delta's base with a head that was made from the delta's head.
 func New(delta view.Delta, head *project.Project) *Change {
-	c := &Change{Delta: delta, Head: head, Base: project.New(delta.Base, head.Config)}
-	c.Base.Disk = head.Disk
+	c := &Change{Delta: delta, Head: head}
+	c.Base = head.Earlier(delta.Base, func(name string) bool { return !c.Has(name) })
 	c.entries = sync.OnceValues(c.changedEntries)
 	c.TouchedBefore = sync.OnceValue(func() []*project.Operator {
 		_, removed := c.entries()
@@ -81,7 +81,7 @@ func testedBy(p *project.Project, file string) []*project.Operator {
 	if !ok || !project.IsPython(file) || !p.Files.Has(file) {
 		return nil
 	}
-	candidates := slices.Concat(p.NativeOperators(), p.OperatorsOf(p.Named(name+".py")), p.OperatorsOf(p.Files.Under(path.Join(project.DocsDir, name))))
+	candidates := slices.Concat(p.NativeOperatorsNamed(name), p.OperatorsOf(p.Named(name+".py")), p.OperatorsOf(p.Files.Under(path.Join(project.DocsDir, name))))
 	return slices.DeleteFunc(candidates, func(op *project.Operator) bool {
 		return op.Name != name || !slices.Contains(op.Tests(), file)
 	})
@@ -96,21 +96,30 @@ func sorted(operators []*project.Operator) []*project.Operator {
 func (c *Change) changedEntries() (added, removed []project.Entry) {
 	var head, base []project.Entry
 	for _, name := range c.Delta.Paths {
-		if c.Head.Files.Has(name) && c.Head.IsFrameworkFile(name) {
-			head = append(head, c.Head.EntriesOf(name)...)
-		}
+		var after, before []project.Entry
+		var group sync.WaitGroup
 		if c.Base.Files.Has(name) && c.Base.IsFrameworkFile(name) {
-			base = append(base, c.Base.EntriesOf(name)...)
+			group.Go(func() { before = c.Base.EntriesOf(name) })
 		}
+		if c.Head.Files.Has(name) && c.Head.IsFrameworkFile(name) {
+			after = c.Head.EntriesOf(name)
+		}
+		group.Wait()
+		after, before = trimCommon(after, before)
+		head, base = append(head, after...), append(base, before...)
 	}
-	// An edit leaves the entries before and after it alone, so most need no lookup.
+	return without(head, base), without(base, head)
+}
+
+// trimCommon drops the entries before and after an edit, so that most need no lookup.
+func trimCommon(head, base []project.Entry) (_, _ []project.Entry) {
 	for len(head) > 0 && len(base) > 0 && sameEntry(head[0], base[0]) {
 		head, base = head[1:], base[1:]
 	}
 	for len(head) > 0 && len(base) > 0 && sameEntry(head[len(head)-1], base[len(base)-1]) {
 		head, base = head[:len(head)-1], base[:len(base)-1]
 	}
-	return without(head, base), without(base, head)
+	return head, base
 }
 
 func sameEntry(a, b project.Entry) bool {

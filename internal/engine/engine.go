@@ -85,7 +85,7 @@ func All(p *project.Project, options Options, paths ...string) *Report {
 	each(in, slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !project.IsPython(name) }),
 		func(name string) string { return name }, func(name string) { p.OperatorOf(name) })
 
-	in.run(slices.Concat(operatorSubjects(p.OperatorsOf(files)), looseSubjects(p, files), rootSubjects(p, files, (*project.Root).Entries)))
+	in.run(slices.Concat(operatorSubjects(p.OperatorsOf(files)), looseSubjects(p, files), rootSubjects(p, files, nil, true)))
 	findings := slices.DeleteFunc(in.findings, func(f found) bool { return f.operator == nil && !within(f.Path) })
 	return in.report(findings, within)
 }
@@ -107,7 +107,7 @@ func New(changes []*change.Change, options Options) *Report {
 			operators = append(operators, op)
 		}
 	}
-	in.run(slices.Concat(operatorSubjects(operators), looseSubjects(c.Head, c.Delta.Paths), rootSubjects(c.Head, c.Delta.Paths, entriesNamed(c.EntryNames()))))
+	in.run(slices.Concat(operatorSubjects(operators), looseSubjects(c.Head, c.Delta.Paths), rootSubjects(c.Head, c.Delta.Paths, c.EntryNames(), false)))
 	findings := slices.Clone(in.findings)
 	for _, c := range changes {
 		findings = newFindings(c, in, findings)

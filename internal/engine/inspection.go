@@ -95,7 +95,7 @@ func (in *inspection) run(subjects []subject) {
 			findings[i].Source = in.sourceLine(findings[i].Path, findings[i].Line)
 		}
 		if len(subjects) > manySubjects {
-			in.project.Forget(s.sources)
+			in.project.Forget(s.commented())
 		}
 		in.mu.Lock()
 		defer in.mu.Unlock()

@@ -68,7 +68,7 @@ func (r *ratchet) baseSubjects(findings []found) []subject {
 	})
 	names = append(names, c.EntryNames()...)
 	slices.Sort(names)
-	return slices.Concat(operatorSubjects(operators), looseSubjects(c.Base, files), rootSubjects(c.Base, files, entriesNamed(slices.Compact(names))))
+	return slices.Concat(operatorSubjects(operators), looseSubjects(c.Base, files), rootSubjects(c.Base, files, slices.Compact(names), false))
 }
 
 // identities returns a finding's identity under its owner at the base, then under its file there.

@@ -13,6 +13,8 @@ type subject struct {
 	sources  []string
 	root     *project.Root
 	entries  []project.Entry
+	// whole means that the entries are all that the root has.
+	whole bool
 }
 
 func operatorSubjects(operators []*project.Operator) []subject {
@@ -47,8 +49,9 @@ func looseSubjects(p *project.Project, files []string) []subject {
 	return subjects
 }
 
-// rootSubjects returns the kernel roots of those of the files that are C++ or build files, each with the entries that pick chooses.
-func rootSubjects(p *project.Project, files []string, pick func(*project.Root) []project.Entry) []subject {
+// rootSubjects returns the kernel roots of those of the files that are C++ or build files, each with its entries
+// of the given names, or with all where whole is set.
+func rootSubjects(p *project.Project, files, names []string, whole bool) []subject {
 	var subjects []subject
 	seen := map[*project.Root]bool{}
 	seenDirs := map[string]bool{}
@@ -59,24 +62,26 @@ func rootSubjects(p *project.Project, files []string, pick func(*project.Root) [
 		seenDirs[path.Dir(name)] = true
 		if root := p.RootOf(name); !seen[root] {
 			seen[root] = true
-			if entries := pick(root); len(entries) > 0 {
-				subjects = append(subjects, subject{root: root, entries: entries})
+			entries := entriesNamed(root, names)
+			if whole {
+				entries = root.Entries()
+			}
+			if len(entries) > 0 {
+				subjects = append(subjects, subject{root: root, entries: entries, whole: whole})
 			}
 		}
 	}
 	return subjects
 }
 
-func entriesNamed(names []string) func(*project.Root) []project.Entry {
-	return func(root *project.Root) []project.Entry {
-		var entries []project.Entry
-		for _, name := range names {
-			for _, entry := range root.EntriesNamed(name) {
-				if entry.Name == name {
-					entries = append(entries, entry)
-				}
+func entriesNamed(root *project.Root, names []string) []project.Entry {
+	var entries []project.Entry
+	for _, name := range names {
+		for _, entry := range root.EntriesNamed(name) {
+			if entry.Name == name {
+				entries = append(entries, entry)
 			}
 		}
-		return entries
 	}
+	return entries
 }

@@ -82,7 +82,7 @@ func (in *inspection) judgeDirectives(subjects []subject) []found {
 		paths, whole := s.commented(), true
 		if s.root != nil {
 			// Unless every entry was looked at, a suppression in a shared file may serve one that was not.
-			paths, whole = s.root.FrameworkFiles(), len(s.entries) == len(s.root.Entries())
+			paths, whole = s.root.FrameworkFiles(), s.whole
 		}
 		for _, path := range paths {
 			if seen[path] || s.root == nil && in.project.IsFrameworkFile(path) {

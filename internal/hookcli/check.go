@@ -3,6 +3,7 @@ package hookcli
 import (
 	"errors"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -64,6 +65,8 @@ func (f *checkFlags) check(app *cli.App, paths []string) (*engine.Report, error)
 	case f.push:
 		return checkPush(app, repo, f.since)
 	}
+	// A commit's check is over before it has much garbage, so collecting early only costs time.
+	defer debug.SetGCPercent(debug.SetGCPercent(600))
 	deltas, err := repo.Staged()
 	if err != nil {
 		return nil, err

@@ -169,36 +169,81 @@ func (p *Project) folderOperator(dir string) *Operator {
 // documentedIn returns the module or the schema that a folder under DocsDir is about.
 func (p *Project) documentedIn(dir string) *Operator {
 	name := path.Base(dir)
-	for _, module := range filter(p.Files.Paths(), IsPython) {
-		if strings.HasSuffix(name, moduleName(module)) && p.moduleDocs(module) == dir &&
-			!p.Ignored(module) && p.folderOf(module) == "" && p.isTritonOperator(module) {
+	modules := slices.Clone(p.Named("__init__.py"))
+	for rest, more := name, true; more; _, rest, more = strings.Cut(rest, "_") { // the name may start with the package's
+		modules = append(modules, p.Named(rest+".py")...)
+	}
+	for _, module := range modules {
+		if strings.HasSuffix(name, moduleName(module)) && p.moduleDocs(module) == dir && p.folderOf(module) == "" && p.isTritonOperator(module) {
 			return p.moduleOperator(module)
 		}
 	}
-	for _, folder := range p.NativeOperators() {
-		if folder.Name != name && slices.ContainsFunc(folder.Schemas(), func(def Entry) bool { return def.Name == name }) {
-			return folder.Guest(name)
+	for _, root := range p.nativeRoots() {
+		for _, entry := range root.EntriesNamed(name) {
+			if entry.Kind != Def || entry.Name != name {
+				continue
+			}
+			if folder := root.OwnerOf(entry); folder != nil && folder.Name != name {
+				return folder.Guest(name)
+			}
 		}
 	}
 	return nil
 }
 
-// NativeOperators returns the operators that have op_host/ or op_kernel/. It reads no file.
-func (p *Project) NativeOperators() []*Operator {
-	return Cached(p, "", "native operators", func() []*Operator {
-		var operators []*Operator
-		seen := map[string]bool{}
+// nativeDirs returns the folders that have op_host/ or op_kernel/.
+func (p *Project) nativeDirs() []string {
+	return Cached(p, "", "native folders", func() []string {
+		var dirs []string
 		for _, name := range p.Files.Paths() {
 			i := max(strings.Index(name, "op_host/"), strings.Index(name, "op_kernel/"))
-			if i < 0 || i > 0 && name[i-1] != '/' || seen[name[:i]] {
+			if i < 0 || i > 0 && name[i-1] != '/' {
 				continue
 			}
-			seen[name[:i]] = true
-			if dir := path.Clean(name[:i]); !p.Ignored(name) && !view.Within(dir, DocsDir) && p.isOperatorFolder(dir) {
-				operators = append(operators, p.folderOperator(dir))
+			if dir := cmp.Or(strings.TrimSuffix(name[:i], "/"), "."); len(dirs) == 0 || dirs[len(dirs)-1] != dir {
+				dirs = append(dirs, dir)
 			}
 		}
-		return operators
+		slices.Sort(dirs)
+		return slices.Compact(dirs)
+	})
+}
+
+func (p *Project) nativeOperatorsIn(dirs []string) []*Operator {
+	var operators []*Operator
+	for _, dir := range dirs {
+		if !p.Ignored(path.Join(dir, "op_host")) && !view.Within(dir, DocsDir) && p.isOperatorFolder(dir) {
+			operators = append(operators, p.folderOperator(dir))
+		}
+	}
+	return operators
+}
+
+// NativeOperators returns the operators that have op_host/ or op_kernel/. It reads no file.
+func (p *Project) NativeOperators() []*Operator {
+	return Cached(p, "", "native operators", func() []*Operator { return p.nativeOperatorsIn(p.nativeDirs()) })
+}
+
+// NativeOperatorsNamed returns those of NativeOperators whose folder has this name.
+func (p *Project) NativeOperatorsNamed(name string) []*Operator {
+	return p.nativeOperatorsIn(Cached(p, "", "native folders by name", func() map[string][]string {
+		byName := make(map[string][]string, len(p.nativeDirs()))
+		for _, dir := range p.nativeDirs() {
+			byName[path.Base(dir)] = append(byName[path.Base(dir)], dir)
+		}
+		return byName
+	})[name])
+}
+
+func (p *Project) nativeRoots() []*Root {
+	return Cached(p, "", "native roots", func() []*Root {
+		var roots []*Root
+		for _, op := range p.NativeOperators() {
+			if !slices.Contains(roots, op.Root()) {
+				roots = append(roots, op.Root())
+			}
+		}
+		return roots
 	})
 }
 

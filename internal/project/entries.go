@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
@@ -53,6 +55,9 @@ func (e Entry) Content() Entry {
 
 // EntriesOf returns the entries of one framework file.
 func (p *Project) EntriesOf(name string) []Entry {
+	if p.twin != nil && p.sameInTwin(name) {
+		return p.twin.EntriesOf(name)
+	}
 	return Cached(p, name+"/", "entries", func() []Entry {
 		if IsCpp(name) && !IsHeader(name) {
 			return registrations(name, p)
@@ -61,8 +66,9 @@ func (p *Project) EntriesOf(name string) []Entry {
 		if path.Base(name) == "CMakeLists.txt" {
 			return sourceList(name, text)
 		}
-		var entries []Entry
-		for _, f := range outerFunctions(text) {
+		functions := outerFunctions(text)
+		entries := make([]Entry, 0, len(functions))
+		for _, f := range functions {
 			if !f.hasBody {
 				entries = append(entries, Entry{
 					Kind: Declaration, Path: name, Line: f.line, Start: f.start, End: f.end,
@@ -72,6 +78,44 @@ func (p *Project) EntriesOf(name string) []Entry {
 		}
 		return entries
 	})
+}
+
+// entryIndex finds a file's entries by name. The first few lookups scan, since a commit seldom asks for more.
+type entryIndex struct {
+	entries   []Entry
+	lookups   atomic.Int32
+	positions func() map[string][]int
+}
+
+func (p *Project) indexOf(name string) *entryIndex {
+	index := &entryIndex{entries: p.EntriesOf(name)}
+	index.positions = sync.OnceValue(func() map[string][]int {
+		positions := map[string][]int{}
+		for i, entry := range index.entries {
+			positions[entry.Name] = append(positions[entry.Name], i)
+			if entry.Function != "" && entry.Function != entry.Name {
+				positions[entry.Function] = append(positions[entry.Function], i)
+			}
+		}
+		return positions
+	})
+	return index
+}
+
+func (x *entryIndex) appendNamed(found []Entry, name string) []Entry {
+	const scans = 50
+	if x.lookups.Add(1) > scans {
+		for _, i := range x.positions()[name] {
+			found = append(found, x.entries[i])
+		}
+		return found
+	}
+	for i := range x.entries {
+		if x.entries[i].Name == name || x.entries[i].Function == name {
+			found = append(found, x.entries[i])
+		}
+	}
+	return found
 }
 
 // conditions follows the #if directives of a file. An include guard is no condition.
@@ -98,7 +142,7 @@ func registrations(name string, p *Project) []Entry {
 		return nil
 	}
 	var (
-		entries []Entry
+		entries = make([]Entry, 0, strings.Count(text, ".def(")+strings.Count(text, ".impl("))
 		open    conditions
 		library Entry // what the enclosing TORCH_LIBRARY macro says of each entry
 		call    []syntax.Token
@@ -203,7 +247,8 @@ func unquote(literal string) string {
 
 // sourceList returns the operator sources that a CMake file lists.
 func sourceList(name, text string) []Entry {
-	var entries []Entry
+	const separators = " \t\n()\""
+	entries := make([]Entry, 0, strings.Count(text, "/op_"))
 	number, offset, depth := 0, 0, 0
 	for line := range strings.Lines(text) {
 		number++
@@ -213,13 +258,16 @@ func sourceList(name, text string) []Entry {
 		} else if ok && strings.EqualFold(strings.TrimSpace(command), "endif") {
 			depth--
 		}
-		column := 0
-		for word := range strings.FieldsFuncSeq(code, func(r rune) bool { return r <= ' ' || r == '(' || r == ')' || r == '"' }) {
-			column += strings.Index(code[column:], word) + len(word)
+		for end := 0; strings.Contains(code[end:], "/op_"); {
+			within := end + strings.Index(code[end:], "/op_")
+			start := strings.LastIndexAny(code[:within], separators) + 1
+			if end = within + strings.IndexAny(code[within:], separators); end < within {
+				end = len(code)
+			}
+			word := code[start:end]
 			if i := max(strings.Index(word, "/op_host/"), strings.Index(word, "/op_kernel/")); i > 0 && IsCpp(word) {
-				start := offset + column - len(word)
 				entries = append(entries, Entry{
-					Kind: Source, Path: name, Line: number, Start: start, End: start + len(word),
+					Kind: Source, Path: name, Line: number, Start: offset + start, End: offset + end,
 					Name: path.Base(word[:i]), Text: word, Conditional: depth > 0,
 				})
 			}

@@ -22,6 +22,10 @@ type Project struct {
 	// Disk is the work tree with what git ignores, for things such as the Catlass clone. It is nil against a base.
 	Disk fs.FS
 
+	// twin is another revision, which is asked about the framework files that are the same there.
+	twin       *Project
+	sameInTwin func(path string) bool
+
 	mu         sync.Mutex
 	cache      map[string]map[string]*cell
 	unreadable map[string]error
@@ -30,6 +34,13 @@ type Project struct {
 // New returns the project in a tree of files.
 func New(files *view.Tree, cfg *config.Config) *Project {
 	return &Project{Files: files, Config: cfg, cache: map[string]map[string]*cell{}, unreadable: map[string]error{}}
+}
+
+// Earlier returns an earlier revision of the project, under the same configuration. same reports the files that have not changed since.
+func (p *Project) Earlier(files *view.Tree, same func(path string) bool) *Project {
+	earlier := New(files, p.Config)
+	earlier.Disk, earlier.twin, earlier.sameInTwin = p.Disk, p, same
+	return earlier
 }
 
 type cell struct {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/view"
@@ -79,38 +80,29 @@ func (r *Root) Entries() []Entry {
 
 // EntriesNamed returns the entries with this schema, function or folder name.
 func (r *Root) EntriesNamed(name string) []Entry {
-	positions := Cached(r.Project, r.Dir+"/", "entries by name", func() map[string][]int {
-		positions := make(map[string][]int, len(r.Entries())/2)
-		for i, entry := range r.Entries() {
-			positions[entry.Name] = append(positions[entry.Name], i)
-			if entry.Function != "" && entry.Function != entry.Name {
-				positions[entry.Function] = append(positions[entry.Function], i)
-			}
+	indices := Cached(r.Project, r.Dir+"/", "entry indices", func() []*entryIndex {
+		indices := make([]*entryIndex, len(r.FrameworkFiles()))
+		var group sync.WaitGroup
+		for i, file := range r.FrameworkFiles() {
+			group.Go(func() { indices[i] = r.Project.indexOf(file) })
 		}
-		return positions
+		group.Wait()
+		return indices
 	})
 	var entries []Entry
-	for _, i := range positions[name] {
-		entries = append(entries, r.Entries()[i])
+	for _, index := range indices {
+		entries = index.appendNamed(entries, name)
 	}
 	return entries
 }
 
 // OwnerOf returns the operator that an entry is about, or nil.
 func (r *Root) OwnerOf(entry Entry) *Operator {
-	owns := func(op *Operator) bool { return slices.Contains(op.Entries(), entry) }
 	// Most entries bear their folder's name, which spares reading every other operator.
-	byName := Cached(r.Project, r.Dir+"/", "operators by name", func() map[string]*Operator {
-		byName := map[string]*Operator{}
-		for _, op := range r.Project.NativeOperators() {
-			if view.Within(op.Dir, r.Dir) {
-				byName[op.Name] = op
-			}
+	for _, op := range r.Project.NativeOperatorsNamed(strings.TrimPrefix(entry.Name, "npu_")) {
+		if slices.Contains(op.Entries(), entry) {
+			return op
 		}
-		return byName
-	})
-	if op := byName[strings.TrimPrefix(entry.Name, "npu_")]; op != nil && owns(op) {
-		return op
 	}
 	return Cached(r.Project, r.Dir+"/", "owners", func() map[Entry]*Operator {
 		owners := map[Entry]*Operator{}
