@@ -25,7 +25,7 @@ def add_rms_norm_kernel(
     for first in range(tl.program_id(0) * BLOCK_ROWS, rows, tl.num_programs(0) * BLOCK_ROWS):
         inside = (first + tl.arange(0, BLOCK_ROWS) < rows)[:, None]
         # Only the scalar is widened: 64-bit vector arithmetic is slow on the chip.
-        start = first.to(tl.int64) * WIDTH
+        start = tl.cast(first, tl.int64) * WIDTH
         offsets = tl.arange(0, BLOCK_ROWS)[:, None] * WIDTH + columns[None, :]
         x = tl.load(x_ptr + start + offsets, mask=inside, other=0.0).to(tl.float32)
         x += tl.load(residual_ptr + start + offsets, mask=inside, other=0.0).to(tl.float32)

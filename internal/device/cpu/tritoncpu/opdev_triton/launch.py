@@ -4,7 +4,6 @@ import inspect
 import math
 import operator
 import os
-import time
 import zlib
 from typing import Any, Callable
 
@@ -74,12 +73,12 @@ class Kernel(JITFunction):
             with np.errstate(all="ignore"):
                 for program in np.ndindex(*grid):
                     builder.set_grid_idx(*program)
-                    watchdog.program_start = time.monotonic()
+                    watchdog.begin_program()
                     function(*values)
         except Exception as error:
             raise blame(error, self.fn.__name__) from None
         finally:
-            watchdog.program_start = None
+            watchdog.end_launch()
 
 
 def _passed(name: str, value: Any, annotation: str = "") -> Any:

@@ -39,8 +39,8 @@ def _call(name: str, *args: ast.expr) -> ast.Call:
 
 
 class _Transformer(ast.NodeTransformer):
-    def __init__(self, file: str) -> None:
-        self._file = file
+    def __init__(self, function: Any) -> None:
+        self._file, self._globals = function.__code__.co_filename, function.__globals__
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
         node.value = ast.copy_location(_call("assigned", self.visit(node.value)), node.value)
@@ -57,7 +57,7 @@ class _Transformer(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        if isinstance(node.func, ast.Name) and node.func.id in _BUILTINS:
+        if isinstance(node.func, ast.Name) and node.func.id in _BUILTINS and node.func.id not in self._globals:
             node.func = ast.copy_location(_call(_BUILTINS[node.func.id]).func, node.func)
         return node
 
@@ -89,7 +89,7 @@ def rewritten(function: Any) -> Callable[..., Any]:
 
     closed = {_SELF: sys.modules[__name__], **inspect.getclosurevars(function).nonlocals}
     maker: Any = ast.parse(f"def make({', '.join(closed)}): return {definition.name}")
-    maker.body[0].body.insert(0, _Transformer(file).visit(definition))
+    maker.body[0].body.insert(0, _Transformer(function).visit(definition))
     made: dict[str, Any] = {}
     exec(compile(ast.fix_missing_locations(maker), file, "exec", dont_inherit=True), function.__globals__, made)
     result = made["make"](**closed)

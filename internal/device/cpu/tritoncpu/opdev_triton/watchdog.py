@@ -1,5 +1,6 @@
 """Stops a kernel that does not end, while it can still be said where."""
 
+import os
 import signal
 import time
 import traceback
@@ -19,15 +20,16 @@ _SECONDS_AFTER_HANG = 1.0
 
 
 class Watchdog:
+    """A program's own time is that of the processor, so that a busy machine is not taken for a loop."""
+
     def __init__(self) -> None:
-        self._call_limit = float(SETTINGS["max_seconds"])
-        self._program_limit = self._call_limit * 0.9
-        self._call_start = 0.0
-        self.program_start: Optional[float] = None
+        self._has_hung = False
+        self._deadline = self._call_start = 0.0
+        self._program_start: Optional[float] = None
 
     @contextmanager
     def timing(self) -> Iterator[None]:
-        self._call_start = time.monotonic()
+        self._deadline, self._call_start = time.monotonic() + SETTINGS["max_seconds"], time.thread_time()
         signal.signal(signal.SIGALRM, self._tick)
         signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
         try:
@@ -35,26 +37,39 @@ class Watchdog:
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
 
+    def begin_program(self) -> None:
+        self._program_start = time.thread_time()
+
+    def end_launch(self) -> None:
+        self._program_start = None
+
     def _tick(self, _: int, frame: Optional[FrameType]) -> None:
-        if self.program_start is None:
+        if self._program_start is None:
             return
-        now = time.monotonic()
+        now, is_late = time.thread_time(), time.monotonic() > self._deadline
+        spent = now - self._program_start
         places = [(outer.f_code.co_filename, line) for outer, line in traceback.walk_stack(frame)]
         loops = [loop for file, line in places for loop in rewrite.whiles if loop.file == file and line in loop.lines]
-        limit = min(self._program_limit, _WHILE_SECONDS) if loops else self._program_limit
-        if now - self.program_start > limit:
-            self._program_limit = min(self._program_limit, _SECONDS_AFTER_HANG)
-            if any(loop.waits for loop in loops) and max(builder.grid_dim) > 1:
-                raise Unsupported("a program that waits for another", "cannot run here, where they run in turn")
-            fault = Fault(
-                f"endless loop: program {builder.grid_idx} has not ended",
-                "Check this loop's condition and bounds. If it only needs longer, raise precision.case_timeout.",
-            )
-            if loops:
-                fault.opdev_line = loops[0].lines.start
-            raise fault
-        if now - self._call_start > self._call_limit:
+        if (
+            (loops and spent > _WHILE_SECONDS)
+            or (self._has_hung and spent > _SECONDS_AFTER_HANG)
+            or (is_late and spent > 0.5 * (now - self._call_start))
+        ):
+            raise self._hang(loops)
+        if is_late:
             raise Unsupported("this case", "is too large for Triton's interpreter within precision.case_timeout")
+
+    def _hang(self, loops: list[rewrite.While]) -> Exception:
+        if any(loop.waits for loop in loops) and max(builder.grid_dim) > 1:
+            return Unsupported("a program that waits for another", "cannot run here, where they run in turn")
+        self._has_hung = True
+        fault = Fault(
+            f"endless loop: program {builder.grid_idx} has not ended",
+            "Check this loop's condition and bounds. If it only needs longer, raise precision.case_timeout.",
+        )
+        if loops:
+            fault.opdev_path, fault.opdev_line = os.path.relpath(loops[0].file, SETTINGS["tree"]), loops[0].lines.start
+        return fault
 
 
 watchdog = Watchdog()

@@ -1,0 +1,174 @@
+package tritoncpu_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/cpu/tritoncpu"
+	"github.com/ascend-opdev/opdev/internal/precision"
+	"github.com/ascend-opdev/opdev/internal/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+const probeModule = "ops/probe/probe.py"
+
+func build(t *testing.T, repo *testrig.Repo, name, python string) (precision.Job, result.Stage) {
+	t.Helper()
+	found, err := ruletest.Project(t, os.DirFS(repo.Dir)).Find(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	op := found[0]
+	options := device.Options{Env: os.Environ(), OutDir: t.TempDir(), WorkDir: t.TempDir(), Progress: t.Logf}
+	target := device.Target{Operator: op, Dir: repo.Dir}
+	runtime, stage := tritoncpu.Build(t.Context(), options, python, op.Settings().Chip(), target)
+	return precision.Job{Head: device.Built{Target: target, Runtime: runtime}, Seed: 1, AllowFew: true, Options: options}, stage
+}
+
+func mustBuild(t *testing.T, repo *testrig.Repo, name string) precision.Job {
+	t.Helper()
+	job, stage := build(t, repo, name, testrig.Python(t))
+	if stage.Status != result.Pass {
+		t.Fatalf("the build ends as %s: %s", stage.Status, stage.Reason)
+	}
+	return job
+}
+
+// probes returns a repository whose operator doubles its input in each of these ways, one a case.
+func probes(t *testing.T, settings string, kinds ...string) *testrig.Repo {
+	t.Helper()
+	module, err := os.ReadFile("testdata/probe.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	entries := ""
+	for _, kind := range kinds {
+		entries += fmt.Sprintf("(%q, %[1]q, (100,), {'kind': %[1]q}),", kind)
+	}
+	repo := testrig.NewRepo(t)
+	repo.Write(".opdev.yml", "chips: [Ascend910B3]\n"+settings)
+	repo.Write(probeModule, string(module))
+	repo.Write("ops/probe/test/probe-test-cases.md", "```python\nimport torch\n"+
+		"def CPU_REF(x, kind): return 2 * x\n"+
+		"def MAKE_INPUTS(shape, dtype, kind='plain'): return torch.randn(shape).to(dtype), kind\n"+
+		"SUPPORTED_DTYPES = [torch.float32]\nTEST_SHAPES = [('1D', 'plain', (100,))]\nGENERAL_SHAPES = []\n"+
+		"BOUNDARY_VALUES = ["+entries+"]\n```\n")
+	return repo
+}
+
+type verdict struct {
+	kind   string
+	status result.Status
+	says   string
+}
+
+// expect runs the probes, and wants a diagnosis to point at the line that is marked with its kind, if there is one.
+func expect(t *testing.T, settings string, wanted ...verdict) {
+	t.Helper()
+	var kinds []string
+	for _, want := range wanted {
+		kinds = append(kinds, want.kind)
+	}
+	repo := probes(t, settings, kinds...)
+	outcome := precision.Run(t.Context(), mustBuild(t, repo, "probe"))
+	lines := strings.Split(repo.Read(probeModule), "\n")
+	for _, want := range wanted {
+		i := slices.IndexFunc(outcome.Cases, func(c result.Case) bool { return c.Description == want.kind })
+		if i < 0 {
+			t.Fatalf("%s did not run: %s %+v", want.kind, outcome.Reason, outcome.Diagnosis)
+		}
+		got := outcome.Cases[i]
+		if got.Status != want.status || !strings.Contains(got.Reason, want.says) {
+			t.Errorf("%s: got %s %q, want %s %q", want.kind, got.Status, got.Reason, want.status, want.says)
+		}
+		line := 1 + slices.IndexFunc(lines, func(line string) bool { return strings.HasSuffix(line, "  # "+want.kind) })
+		if d := got.Diagnosis; line > 0 && want.status != result.Pass && (d == nil || d.Path != probeModule || d.Line != line || d.Remedy == "") {
+			t.Errorf("%s: got %+v, want a remedy and line %d", want.kind, d, line)
+		}
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	t.Parallel()
+	expect(t, "",
+		verdict{"plain", result.Pass, ""},
+		verdict{"extensions", result.Pass, ""},
+		verdict{"tuned", result.Pass, ""},
+		verdict{"queries", result.Pass, ""},
+		verdict{"warmed_up", result.Pass, ""},
+		verdict{"table", result.Pass, ""},
+
+		verdict{"unmasked_load", result.Fail, `program (2, 0, 0): the load reaches element 100 of "x", which has 100`},
+		verdict{"mask_one_over", result.Fail, `the store reaches element 100 of "out"`},
+		verdict{"before_the_start", result.Fail, `element -1 of "x"`},
+		verdict{"into_another_tensor", result.Fail, "out of bounds"},
+		verdict{"unmasked_atomic", result.Fail, "the atomic operation reaches element 100"},
+		verdict{"unchecked_block", result.Fail, "the load reaches element 100"},
+		verdict{"past_a_table_entry", result.Fail, "element 100 of a tensor from a table"},
+		verdict{"slice_outside", result.Fail, "insert_slice at [1] leaves a tile"},
+		verdict{"shapes_differ", result.Fail, "Triton rejects doubled"},
+		verdict{"misspelt", result.Fail, "lod"},
+		verdict{"tile_as_condition", result.Fail, "a whole tile is used as a condition"},
+		verdict{"huge_grid", result.Fail, "65536 programs"},
+		verdict{"wrong_keyword", result.Fail, "TILE"},
+		verdict{"tail_unwritten", result.Fail, "NaN"},
+		verdict{"undefined_padding", result.Fail, "NaN"},
+		verdict{"crash", result.Fail, "SIGSEGV"},
+
+		verdict{"not_bridged", result.Unsupported, "extension.sync_block_all is not emulated"},
+		verdict{"interpreter_gap", result.Unsupported, "inline_asm"},
+		verdict{"float8", result.Unsupported, "fp8e4nv"},
+		verdict{"missing_module", result.Unsupported, "triton.extension"},
+		verdict{"native_operator", result.Unsupported, "fused"},
+	)
+}
+
+func TestLoopsEnd(t *testing.T) {
+	t.Parallel()
+	// With the limit lifted the huge grid is launched, and its programs each end, but not all in time.
+	expect(t, "precision: {case_timeout: 6s}\nbuilds: [{paths: [ops], python_path: ., env: {TRITON_ALL_BLOCKS_PARALLEL: '1'}}]\n",
+		verdict{"endless", result.Fail, "endless loop: program (0, 0, 0)"},
+		verdict{"slow", result.Unsupported, "too large for Triton's interpreter"},
+	)
+}
+
+func TestLanguage(t *testing.T) {
+	t.Parallel()
+	runtime := mustBuild(t, probes(t, ""), "probe").Head.Runtime
+	command := exec.CommandContext(t.Context(), runtime.Python, "testdata/test_language.py")
+	command.Env = slices.Concat(runtime.Env, []string{"PYTHONPATH=" + runtime.PythonPath[0]})
+	if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), "passed test_") {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestExample(t *testing.T) {
+	t.Parallel()
+	repo := testrig.NewRepo(t)
+	repo.CopyExamples()
+	outcome := precision.Run(t.Context(), mustBuild(t, repo, "add_rms_norm"))
+	if outcome.Status != result.Pass || outcome.Passed < 30 {
+		t.Errorf("%s with %d of %d cases: %s", outcome.Status, outcome.Passed, outcome.Total, outcome.Reason)
+	}
+}
+
+func TestBuildProblems(t *testing.T) {
+	python, repo := testrig.Python(t), probes(t, "")
+	bare := t.TempDir() + "/python"
+	if err := os.WriteFile(bare, fmt.Appendf(nil, "#!/bin/sh\nexec %q -I -S \"$@\"\n", python), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if _, stage := build(t, repo, "probe", bare); stage.Status != result.Error || !strings.Contains(stage.Reason, "has no Triton") {
+		t.Errorf("without Triton: %+v", stage)
+	}
+	repo.Replace(probeModule, "import ctypes", "import ctypes as")
+	if _, stage := build(t, repo, "probe", python); stage.Status != result.Fail || stage.Diagnosis.Path != probeModule || stage.Diagnosis.Line != 3 {
+		t.Errorf("with a syntax error: %+v %+v", stage, stage.Diagnosis)
+	}
+}
