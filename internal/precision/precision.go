@@ -29,9 +29,7 @@ type Job struct {
 	Only []string
 	// AllowFew lifts the minimum number of cases, for a legacy operator that brings some.
 	AllowFew bool
-	// Host is not read; the host is Head's.
-	Host    *worker.Host
-	Options device.Options
+	Options  device.Options
 }
 
 // Run runs the job. Whatever goes wrong is in the result, which is then no pass.
