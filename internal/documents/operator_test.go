@@ -50,7 +50,7 @@ func edited(t *testing.T, old, replacement string) *project.Operator {
 	if !strings.Contains(library, old) {
 		t.Fatalf("the repository lacks %q", old)
 	}
-	return ruletest.Project(t, ruletest.Archive(t, strings.ReplaceAll(library, old, replacement))).Find("clip")[0]
+	return ruletest.Project(t, ruletest.Archive(t, strings.ReplaceAll(library, old, replacement))).Operators()[0]
 }
 
 func TestDigestFollowsWhatIsMeasured(t *testing.T) {

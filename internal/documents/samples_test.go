@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/ruletest"
 	"github.com/ascend-opdev/opdev/internal/testrig"
 )
@@ -77,14 +78,17 @@ func TestPublicOperators(t *testing.T) {
 
 // A silent design/ub-sum proves nothing unless the tables were read.
 func TestPublicDocumentsAreReadWhole(t *testing.T) {
-	p := ruletest.Project(t, publicOperators(t))
+	operators := ruletest.Project(t, publicOperators(t)).Operators()
+	find := func(name string) *project.Operator {
+		return operators[slices.IndexFunc(operators, func(op *project.Operator) bool { return op.Name == name })]
+	}
 	for name, want := range map[string][]string{
 		"rms_norm":                     {"hiddenDim * 24 + 32", "hiddenDim * 20 + 32"},
 		"mamba2_ssd_state_passing_bwd": {"164096"},
 		"mamba2_ssd_prepare_dcb":       {"99328"},
 	} {
 		var sums []string
-		for _, table := range p.Find(name)[0].Design().UB {
+		for _, table := range find(name).Design().UB {
 			sums = append(sums, table.Sum().String())
 		}
 		if !slices.Equal(sums, want) {
@@ -92,7 +96,7 @@ func TestPublicDocumentsAreReadWhole(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]int{"rms_norm": 52, "moe_lora_build_combined_idx": 42} {
-		if count, _ := p.Find(name)[0].Cases().Count(); count.Total != want {
+		if count, _ := find(name).Cases().Count(); count.Total != want {
 			t.Errorf("%s has %d cases, want %d", name, count.Total, want)
 		}
 	}

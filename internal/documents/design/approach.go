@@ -165,7 +165,7 @@ func (a *Approach) declareInProse(line string) {
 		}
 		sentence = affirmed(sentence)
 		a.HostOnly = a.HostOnly || markdown.Mentions(sentence, hostOnlyWords...)
-		a.Cube = a.Cube || markdown.Mentions(sentence, "cube")
+		a.Cube = a.Cube || markdown.Mentions(sentence, "是 cube", "是cube", "为 cube", "为cube", "使用 cube", "使用cube", "is a cube", "runs on the cube", "uses the cube")
 		a.MultiDevice = a.MultiDevice || markdown.Mentions(sentence, multiDeviceWords...)
 	}
 }

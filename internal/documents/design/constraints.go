@@ -87,12 +87,6 @@ var sizeForms = sync.OnceValue(func() map[string]*regexp.Regexp {
 })
 
 var (
-	rankForm = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:rank|ndim|dim\(\)|维度数?|维数)\s*(<=|>=|==|=)\s*(\d)\b|\b(\d)\s*[d维]?\s*(?:[-~到至]|to)\s*(\d)\s*(?:-?d\b|维|dim)|(<=|>=)?\s*\b(\d)\s*(?:-?d\b|维|dimensions?\b)`)
-	})
-	domainForm = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)[\[(]\s*` + realPattern + `\s*,\s*` + realPattern + `\s*[\])]|(>=|<=|>|<)\s*` + realPattern + endPattern)
-	})
 	wordings = sync.OnceValue(func() *strings.Replacer {
 		return strings.NewReplacer("≤", "<=", "≥", ">=", "不能超过", "<=", "不得超过", "<=", "不超过", "<=", "不大于", "<=", "小于等于", "<=", "最多", "<=", "最大为", "<=",
 			"不小于", ">=", "不少于", ">=", "大于等于", ">=", "至少为", ">=", "至少", ">=", "必须<", "<", "必须>", ">", "固定为", "==", "必须等于", "==",
@@ -115,8 +109,8 @@ func canonical(clause string) string {
 // isConditional reports whether a clause gives an example, a default or a limit for some cases only.
 func isConditional(clause string) bool {
 	return markdown.Denies(strings.ReplaceAll(strings.ReplaceAll(clause, "非空", ""), "非连续", "")) || markdown.Mentions(strings.ReplaceAll(clause, "当前", ""),
-		"当", "若", "如", "时", "否则", "路径", "模式", "场景", "分支", "典型", "默认", "建议", "推荐", "通常", "常见", "报错", "返回", "→", "->",
-		"if", "when", "otherwise", "unless", "path", "mode", "e.g", "example", "such as", "typical", "default", "recommend", "usually", "reject", "return", "for")
+		"当", "若", "如", "时", "否则", "路径", "模式", "场景", "分支", "典型", "默认", "建议", "推荐", "通常", "常见", "报错", "返回", "使用", "采用", "走", "则", "→", "->",
+		"if", "when", "otherwise", "unless", "path", "mode", "e.g", "example", "such as", "typical", "default", "recommend", "usually", "reject", "return", "use", "uses", "then", "for")
 }
 
 func (d *Document) readConstraints() {
@@ -141,71 +135,18 @@ func (d *Document) readConstraints() {
 			continue
 		}
 		strict := markdown.Mentions(block.Section.Title, "约束", "限制", "constraint", "restriction")
-		d.readSizes(block.Text, block.Line, strict, len(inputs) <= 1)
+		d.readSizes(block.Text, block.Line, strict, len(inputs) == 1)
 		if strict && len(inputs) <= 1 && d.Constraints.RankLine == 0 && !markdown.Mentions(block.Text, "输出", "output") {
 			d.readRank(block.Text, block.Line)
 		}
 	}
 }
 
-func (d *Document) readFirstInput(p Parameter) {
-	c := &d.Constraints
-	if open := slices.ContainsFunc(p.Shape, IsAnyDimensions); p.Shape != nil && !markdown.Mentions(p.Constraint, "nd", "任意", "any") {
-		if c.MinRank, c.MaxRank, c.RankLine = len(p.Shape), len(p.Shape), p.Line; open {
-			c.MinRank, c.MaxRank = len(p.Shape)-1, 0
-		}
-	}
-	if c.MaxRank == 0 {
-		d.readRank(p.Constraint, p.Line)
-	}
-	for _, label := range []string{"值域", "取值范围", "values in", "value range"} {
-		if _, rest, ok := strings.Cut(p.Constraint, label); ok {
-			d.readDomain(rest, p.Line)
-		}
-	}
-}
-
-func (d *Document) readRank(text string, line int) {
-	if !markdown.Mentions(text, "维", "rank", "dim", "ndim", "d") || markdown.Mentions(text, "nd", "任意", "any", "第", "前", "后两", "first") {
-		return
-	}
-	low, high, exact := 0, 0, []int(nil)
-	for clause := range markdown.Clauses(canonical(text)) {
-		matches := rankForm().FindAllStringSubmatch(clause, -1)
-		if len(matches) > 0 && (isConditional(clause) || markdown.Mentions(clause, "以上", "more", "higher", "+")) {
-			return
-		}
-		for _, m := range matches {
-			rank, _ := strconv.Atoi(m[2] + m[4] + m[6])
-			switch relation := m[1] + m[5]; {
-			case m[3] != "":
-				from, _ := strconv.Atoi(m[3])
-				exact = append(exact, from, rank)
-			case relation == ">=":
-				low = rank
-			case relation == "<=":
-				high = rank
-			default:
-				exact = append(exact, rank)
-			}
-		}
-	}
-	if len(exact) > 0 {
-		low, high = slices.Min(exact), slices.Max(exact)
-	}
-	if low+high > 0 {
-		d.Constraints.MinRank, d.Constraints.MaxRank, d.Constraints.RankLine = low, high, line
-	}
-}
-
 // readSizes takes "P=64" for a limit only where the place or the wording makes it one. Places such as
 // the last dimension count only in text that is about the first input.
 func (d *Document) readSizes(text string, line int, strict, aboutFirst bool) {
-	if !strings.ContainsAny(text, "0123456789") {
-		return
-	}
 	for clause := range markdown.Clauses(canonical(strings.ReplaceAll(text, "\n", " "))) {
-		if isConditional(clause) || markdown.Mentions(clause, "或", "or") || !strings.ContainsAny(clause, "0123456789") {
+		if !strings.ContainsAny(clause, "<>={[%倍除") && !markdown.Mentions(clause, "multiple", "divisible") || isConditional(clause) || markdown.Mentions(clause, "或", "or") {
 			continue
 		}
 		demanded := strict || markdown.Mentions(clause, "固定", "必须", "要求", "仅", "must", "fixed", "require", "only")
@@ -298,25 +239,4 @@ func (s Size) described() Size {
 func whole(digits string) int64 {
 	value, _ := strconv.ParseInt(digits, 10, 64)
 	return value
-}
-
-func (d *Document) readDomain(text string, line int) {
-	text, _, _ = strings.Cut(canonical(text), ";")
-	m := domainForm().FindStringSubmatch(text)
-	if m == nil || isConditional(text) || markdown.Mentions(text, "任意", "any", "或", "or", "∪", "|") {
-		return
-	}
-	end := func(word string) *float64 {
-		if value, err := strconv.ParseFloat(word, 64); err == nil && !strings.Contains(strings.ToLower(word), "inf") {
-			return &value
-		}
-		return nil
-	}
-	domain := Domain{Low: end(m[1]), High: end(m[2]), Text: strings.TrimSpace(text), Line: line}
-	if strings.HasPrefix(m[3], ">") {
-		domain.Low = end(m[4])
-	} else if m[3] != "" {
-		domain.High = end(m[4])
-	}
-	d.Constraints.Domain = domain
 }

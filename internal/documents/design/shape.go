@@ -1,6 +1,7 @@
 package design
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
@@ -36,11 +37,14 @@ func shapeInProse(text string) []string {
 	}
 	for _, word := range []string{"shape", "Shape", "形状"} {
 		if _, rest, ok := strings.Cut(text, word); ok {
-			text = strings.TrimPrefix(strings.TrimLeft(rest, " :=为是"), "is ")
-			break
+			return dimensionsIn(strings.TrimPrefix(strings.TrimLeft(rest, " :=为是"), "is "))
 		}
 	}
-	return dimensionsIn(text)
+	// Without the word, numbers in brackets are more likely a range of values.
+	if dimensions := dimensionsIn(text); slices.ContainsFunc(dimensions, markdown.IsIdentifier) && !slices.Contains(dimensions, "0") {
+		return dimensions
+	}
+	return nil
 }
 
 // Sizes names the sizes of a tensor that is the first input: by the design's dimensions, and by their places.
