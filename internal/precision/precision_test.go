@@ -138,6 +138,17 @@ def call(function, args):
 	}
 }
 
+func TestBridgeKeepsItsOwnPoison(t *testing.T) {
+	job := library{lists: oneCase, files: map[string]string{"artifact/bridge.py": `
+import torch
+torch._C._set_deterministic_algorithms(True, warn_only=True)
+def call(function, args):
+    assert torch.are_deterministic_algorithms_enabled()
+    return function(*args)`}}.job(t)
+	job.Head.Runtime.Bridge = "bridge"
+	want(t, run(t, job), result.Pass)
+}
+
 func TestWhatCannotStartIsNoPass(t *testing.T) {
 	t.Run("no Python", func(t *testing.T) {
 		job := library{}.job(t)

@@ -30,7 +30,8 @@ func (e explainer) referenceTrouble(what string, err error) result.Stage {
 	stage := e.trouble(what, err)
 	problem, raised := errors.AsType[*worker.Problem](err)
 	if raised && problem.Status != "" {
-		stage.Reason = stage.Diagnosis.Message
+		// The message is all there is to it; the log would only repeat it.
+		stage.Reason, stage.Diagnosis.Log = stage.Diagnosis.Message, ""
 		return stage
 	}
 	stage.Status = result.Error

@@ -62,10 +62,11 @@ class Tested:
 
     def _poison(self, sizes: list[int]) -> None:
         """Makes what the operator allocates and does not write read as NaN, or as an unlikely integer."""
+        if self._spec.bridge:  # it has poison of its own
+            return
         if self._operator.device == "cpu":
             # In this mode at::empty fills its memory. The public switch would import the compiler stack.
-            # A bridge has poison of its own, which this would cover.
-            torch._C._set_deterministic_algorithms(not self._spec.bridge, warn_only=True)
+            torch._C._set_deterministic_algorithms(True, warn_only=True)
             return
         # The caching allocator hands out the blocks that were freed last.
         blocks = [torch.full([size], 0xFF, dtype=torch.uint8, device=self._operator.device) for size in sizes * 2]
