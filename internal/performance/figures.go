@@ -88,8 +88,14 @@ func (r *run) compareWithBase() comparison {
 	}
 	r.warnOfLacks(previous, "the base revision")
 	verdict := judge(samples)
+	var noisy []string
 	for i, row := range rows {
-		row.Trend = verdict.cases[i]
+		if row.Trend = verdict.cases[i]; row.Trend == result.TooNoisy {
+			noisy = append(noisy, row.ID)
+		}
+	}
+	if len(noisy) > 0 {
+		r.warn("the times of %s are too noisy to show a regression of that case alone", brief(noisy, ""))
 	}
 	r.Trend = verdict.trend
 	return verdict

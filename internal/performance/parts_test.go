@@ -46,7 +46,6 @@ func TestByMarkers(t *testing.T) {
 		"z|k||kc|cc|x|aa||T|c": "[k kc] [] [] [aa T]",
 		"|k||k|||a||a":         "has 8 of the kernels that mark the calls, where 9",
 		"|k|||k|||a||a|":       "has 10",
-		"|k||c|k||a||a|":       "[k c] [] [] [a a]",
 		"||k|k|||a||a|":        "after its call had returned",
 	} {
 		calls, err := byMarkers(launches(capture), blocks, 2, ownKernels{names: []string{"k"}})

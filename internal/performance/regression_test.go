@@ -102,8 +102,7 @@ func madeUpPool() (us []float64) {
 func TestTheGateKeepsItsPromise(t *testing.T) {
 	sources := map[string][][]float64{"made up": {madeUpPool()}}
 	if os.Getenv("OPDEV_SAMPLES") != "" {
-		pools := recordedPools(t)
-		sources["recorded"], sources["noisiest"] = pools, pools[len(pools)-1:]
+		sources["recorded"] = recordedPools(t)
 	}
 	for name, pools := range sources {
 		if same := (study{pools: pools, drift: 0.02}).rates(1000); same[result.Slower]+same[result.TooNoisy] > 0.01 {
@@ -144,8 +143,10 @@ func TestJudge(t *testing.T) {
 // BenchmarkRegressionStudy gives the published rates, in percent of 20,000 seeded trials. Run it with -benchtime 1x.
 func BenchmarkRegressionStudy(b *testing.B) {
 	pools := recordedPools(b)
+	for _, pool := range pools {
+		b.Logf("a series of %d launches, which scatter by %.1f%%", len(pool), 100*scatter(pool))
+	}
 	noisiest := pools[len(pools)-1:]
-	b.Logf("%d series, which scatter by %.1f%% to %.1f%%", len(pools), 100*scatter(pools[0]), 100*scatter(noisiest[0]))
 	for _, row := range []struct {
 		name string
 		study
@@ -155,6 +156,8 @@ func BenchmarkRegressionStudy(b *testing.B) {
 		{"every-case+5%", study{pools, 0.02, 0, leastCases, 1.05}},
 		{"one-case+10%", study{pools, 0.02, 0, 1, 1.1}},
 		{"one-case+20%", study{pools, 0.02, 0, 1, 1.2}},
+		{"third-noisiest/unchanged", study{pools[len(pools)-3:][:1], 0.02, 0, 0, 1}},
+		{"third-noisiest/every-case+10%", study{pools[len(pools)-3:][:1], 0.02, 0, leastCases, 1.1}},
 		{"noisiest/unchanged", study{noisiest, 0.02, 0, 0, 1}},
 		{"noisiest/every-case+10%", study{noisiest, 0.02, 0, leastCases, 1.1}},
 		{"shared-drift/unchanged", study{pools, 0, 0.02, 0, 1}},

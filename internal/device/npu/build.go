@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ascend-opdev/opdev/internal/cann"
@@ -67,7 +66,7 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, re
 		PythonPath: made.pythonPath, Libraries: made.libraries, Imports: made.imports,
 	}
 	if op.Module != "" {
-		addModule(&runtime, op)
+		runtime.AddModule(op)
 	}
 	if n.host == nil && op.HasRunnableCases() {
 		if n.host, err = worker.StartHost(ctx, n.options.WorkDir, runtime); err != nil {
@@ -194,25 +193,6 @@ func (n *npu) provideCatlass(tree string, root *project.Root) bool {
 	}
 	_ = os.Remove(clone) // a submodule is exported as an empty folder
 	return os.MkdirAll(filepath.Dir(clone), 0o755) == nil && os.Symlink(n.clones[root.Dir], clone) == nil
-}
-
-// addModule makes a Triton operator's module importable: from the build's artifact if that has it, else from the tree.
-func addModule(runtime *worker.Runtime, op *project.Operator) {
-	file := filepath.Join(runtime.Dir, op.Module)
-	top := path.Dir(op.Module)
-	for dir := top; dir != "."; dir = path.Dir(dir) {
-		if op.Project.Files.Has(path.Join(dir, "__init__.py")) {
-			top = path.Dir(dir)
-		}
-	}
-	rel, _ := filepath.Rel(top, op.Module)
-	for _, dir := range runtime.PythonPath {
-		if inside, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(inside) {
-			rel = inside
-		}
-	}
-	runtime.PythonPath = slices.Concat(runtime.PythonPath, []string{strings.TrimSuffix(file, "/"+rel)})
-	runtime.Module = strings.TrimSuffix(strings.ReplaceAll(strings.TrimSuffix(rel, ".py"), "/", "."), ".__init__")
 }
 
 // misconfigured is the stage of a build or test that opdev has not been told how to use.
