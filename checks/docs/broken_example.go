@@ -33,12 +33,17 @@ func checkExample(pass *inspect.Pass) {
 		return
 	}
 	if file.Root.Broken {
-		pass.Report(inspect.Issue{
+		issue := inspect.Issue{
 			Path: op.ReadmePath(), Line: testcases.FirstError(file.Root).Line, Key: "syntax", Doubt: inspect.AtMostWarning,
-			Message: "the example is not valid Python",
-			Help:    "correct it, and move shell commands and printed output to fences of their own",
-		})
-		return
+			Message: "the example has full-width punctuation, which Python rejects when a user copies it",
+			Help:    "type it again in ASCII",
+		}
+		if file, err = syntax.ParsePython(markdown.Fold(file.Text)); err != nil || file.Root.Broken {
+			issue.Message, issue.Help = "the example is not valid Python", "correct it, and move shell commands and printed output to fences of their own"
+			pass.Report(issue)
+			return
+		}
+		pass.Report(issue)
 	}
 	all := callables(op)
 	for call := range file.Root.All("call") {

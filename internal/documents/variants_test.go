@@ -107,7 +107,10 @@ func TestTheWayAFileIsSavedOrTypedChangesNothing(t *testing.T) {
 			}
 			var found []string
 			for _, f := range ruletest.Findings(t, rules(), files) {
-				found = append(found, fmt.Sprint(f.Path, " ", f.Rule, " ", f.Severity))
+				// In an example that users copy, full-width punctuation is a fault of its own.
+				if !strings.Contains(f.Message, "full-width") {
+					found = append(found, fmt.Sprint(f.Path, " ", f.Rule, " ", f.Severity))
+				}
 			}
 			slices.Sort(found)
 			return found

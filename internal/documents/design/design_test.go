@@ -61,7 +61,7 @@ func TestLimitsAreTakenOnlyWhereTheyAreUnconditional(t *testing.T) {
 		"N > 512 走分块实现。":                               nil,
 	} {
 		var got []string
-		for _, size := range parse(t, "## Constraints\n\n"+text+"\n").Constraints.Sizes {
+		for _, size := range parse(t, "| Name | Type |\n|---|---|\n| x | Tensor |\n\n## Constraints\n\n"+text+"\n").Constraints.Sizes {
 			got = append(got, size.Text)
 		}
 		if diff := cmp.Diff(want, got); diff != "" {

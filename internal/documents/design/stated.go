@@ -51,7 +51,7 @@ func (d *Document) readCoefficients() {
 				d.NoCoefficient = number
 			}
 			if block.Kind == markdown.Code && len(d.Coefficients) == 0 {
-				d.Coefficients = d.evaluated(line, number)
+				d.Coefficients = d.evaluated(markdown.Fold(line), number)
 			}
 		}
 	}

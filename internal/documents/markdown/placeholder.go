@@ -29,14 +29,14 @@ func (d *Document) Placeholders(source string) []Placeholder {
 			seen[title], found = true, append(found, Placeholder{mark, line, title})
 		}
 	}
-	if strings.Contains(source, Gap) {
+	if strings.Contains(source, "TODO") {
 		var section *Section
 		number, rest := 0, d.Sections
 		for line := range strings.Lines(source) {
 			for number++; len(rest) > 0 && rest[0].Line <= number; rest = rest[1:] {
 				section = rest[0]
 			}
-			if strings.Contains(line, Gap) {
+			if strings.Contains(line, "TODO") && strings.Contains(Fold(line), Gap) {
 				add(Gap, number, section)
 			}
 		}

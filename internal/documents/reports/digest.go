@@ -9,10 +9,10 @@ import (
 // DigestKey is the top-level key that carries the operator's digest in a JSON report.
 const DigestKey = "digest"
 
-const digestMark = "opdev digest:"
+const digestMark = "opdev digest"
 
 // DigestLine returns the line, without its line break, that carries the operator's digest in a Markdown report.
-func DigestLine(digest string) string { return "<!-- " + digestMark + " " + digest + " -->" }
+func DigestLine(digest string) string { return "<!-- " + digestMark + ": " + digest + " -->" }
 
 // digestIn returns the digest that a Markdown report carries.
 func digestIn(text string) markdown.Snippet {
