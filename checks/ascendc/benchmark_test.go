@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -23,7 +24,7 @@ import (
 // BenchmarkCheckAllAgainstParsing runs every rule on the library in OPDEV_CORPUS, else on copies of the examples.
 // Beside it, on as many cores, it parses the C++ and Triton files that are checked, and then the kernels alone.
 func BenchmarkCheckAllAgainstParsing(b *testing.B) {
-	files := fs.FS(os.DirFS(os.Getenv("OPDEV_CORPUS")))
+	files := os.DirFS(os.Getenv("OPDEV_CORPUS"))
 	if os.Getenv("OPDEV_CORPUS") == "" {
 		files = copiesOfExamples(b, 200)
 	}
@@ -37,22 +38,36 @@ func BenchmarkCheckAllAgainstParsing(b *testing.B) {
 			kernels = append(kernels, name)
 		}
 	}
-	timed := func(work func(p *project.Project)) time.Duration {
-		fresh := project.New(p.Files, p.Config)
-		runtime.GC()
-		start := time.Now()
-		work(fresh)
-		return time.Since(start)
-	}
-	var checking, parsing, parsingKernels time.Duration
+	var checking, parsing, parsingKernels cost
+	fresh := func() *project.Project { return project.New(p.Files, p.Config) }
 	for b.Loop() {
-		checking += timed(func(p *project.Project) { engine.All(p, engine.Options{}) })
-		parsing += timed(func(p *project.Project) { parseAll(p, sources) })
-		parsingKernels += timed(func(p *project.Project) { parseAll(p, kernels) })
+		checking.add(b, func() { engine.All(fresh(), engine.Options{}) })
+		parsing.add(b, func() { parseAll(fresh(), sources) })
+		parsingKernels.add(b, func() { parseAll(fresh(), kernels) })
 	}
-	b.ReportMetric(checking.Seconds()/float64(b.N), "check-s")
-	b.ReportMetric(checking.Seconds()/parsing.Seconds(), "check/parse")
-	b.ReportMetric(checking.Seconds()/parsingKernels.Seconds(), "check/parse-kernels")
+	b.ReportMetric(checking.wall.Seconds()/float64(b.N), "check-s")
+	b.ReportMetric(checking.wall.Seconds()/parsing.wall.Seconds(), "check/parse")
+	b.ReportMetric(checking.wall.Seconds()/parsingKernels.wall.Seconds(), "check/parse-kernels")
+	b.ReportMetric(checking.cpu.Seconds()/float64(b.N), "check-cpu-s")
+	b.ReportMetric(checking.cpu.Seconds()/parsing.cpu.Seconds(), "cpu-check/parse")
+	b.ReportMetric(checking.cpu.Seconds()/parsingKernels.cpu.Seconds(), "cpu-check/parse-kernels")
+}
+
+// cost is time on the clock, and time on the processors, which a busy machine disturbs less.
+type cost struct{ wall, cpu time.Duration }
+
+func (c *cost) add(b *testing.B, work func()) {
+	used := func() time.Duration {
+		var usage syscall.Rusage
+		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+			b.Fatal(err)
+		}
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	runtime.GC()
+	start, before := time.Now(), used()
+	work()
+	c.wall, c.cpu = c.wall+time.Since(start), c.cpu+used()-before
 }
 
 func parseAll(p *project.Project, files []string) {
@@ -71,9 +86,13 @@ func parseAll(p *project.Project, files []string) {
 // BenchmarkOneOperator is this family's share of a staged check.
 func BenchmarkOneOperator(b *testing.B) {
 	p := ruletest.Project(b, copiesOfExamples(b, 1))
-	for b.Loop() {
-		engine.All(project.New(p.Files, p.Config), engine.Options{Rules: ascendc.Rules()})
-	}
+	var checking cost
+	checking.add(b, func() {
+		for b.Loop() {
+			engine.All(project.New(p.Files, p.Config), engine.Options{Rules: ascendc.Rules()})
+		}
+	})
+	b.ReportMetric(checking.cpu.Seconds()*1000/float64(b.N), "cpu-ms/op")
 }
 
 // copiesOfExamples returns a library whose operators have the sources of an example, each under a name of its own.

@@ -47,7 +47,7 @@ func checkFixedSizes(pass *inspect.Pass) {
 		tokens := slices.Collect(kernel.Tokens(text))
 		for i := 0; i+3 < len(tokens); i++ {
 			word, number := tokens[i], strings.TrimRight(tokens[i+2].Text, "uUlL")
-			if number == "" || tokens[i+1].Text != "=" && word.Text != "SetBlockDim" || number[0] < '1' || number[0] > '9' || !strings.Contains(";)*", tokens[i+3].Text) {
+			if number == "" || tokens[i+1].Text != "=" && word.Text != "SetBlockDim" || number[0] < '1' || number[0] > '9' || !strings.ContainsAny(tokens[i+3].Text[:1], ";)*") {
 				continue
 			}
 			issue := inspect.Issue{Path: name, Line: word.Line, Key: word.Text}

@@ -98,7 +98,7 @@ func queueCalls(pass kernel.Pass, queue *kernel.Decl) (map[string][]*kernel.Call
 		return nil, false
 	}
 	// A shared header's class can be derived from, or reached into, anywhere.
-	if pass.Operator == nil && !queue.IsLocal() && project.IsHeader(pass.FileOf(queue.Name).Path) && queue.Access() != "private" {
+	if pass.Operator == nil && !queue.IsLocal() && project.IsHeader(pass.FileOf(queue.Name).Path) && queue.Access != "private" {
 		return nil, false
 	}
 	calls := map[string][]*kernel.Call{}

@@ -42,7 +42,7 @@ func reachOf(target *syntax.Node, factors []*syntax.Node) reach {
 			words = wordsOf(name)
 		}
 		switch {
-		case len(words) == 1 && strings.Contains("mnk", words[0]) && !strings.Contains(strings.ToLower(factor.Text()), "block"):
+		case len(words) == 1 && hasAny(words, []string{"m", "n", "k"}) && !strings.Contains(strings.ToLower(factor.Text()), "block"):
 			sides++
 		case hasAny(words, []string{"row", "token"}) && hasAny(words, []string{"length", "len", "size", "bytes"}):
 			row++

@@ -1,10 +1,6 @@
 package syntax
 
-import (
-	"iter"
-	"strings"
-	"unicode/utf8"
-)
+import "iter"
 
 // File is a parsed source file.
 type File struct {
@@ -23,6 +19,7 @@ type Node struct {
 	Named bool
 	// Broken means that the node is or holds a syntax error.
 	Broken bool
+	column int32
 	// Start and End are byte offsets. Line counts from 1.
 	Start, End, Line int
 	Parent           *Node
@@ -49,10 +46,7 @@ func (n *Node) Text() string {
 }
 
 // Column returns the node's column in characters, counting from 1.
-func (n *Node) Column() int {
-	before := n.file.Text[:n.Start]
-	return utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
-}
+func (n *Node) Column() int { return int(n.column) }
 
 // Field returns the first child with the given role.
 func (n *Node) Field(name string) *Node {

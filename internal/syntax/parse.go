@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"unicode/utf8"
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
@@ -81,7 +82,8 @@ func (g *grammar) link(text string, flat []C.opdev_node) *File {
 	nodes, links := make([]Node, len(flat)), make([]*Node, len(flat))
 	file := &File{Text: text, Root: &nodes[0]}
 	var parent *Node
-	line, lineEnd := 0, -1
+	// Nodes come in the order of their starts, so lines and columns are counted once.
+	line, lineEnd, column, counted := 0, -1, 1, 0
 	for i := range flat {
 		from, node := &flat[i], &nodes[i]
 		node.Start, node.End, node.Broken = int(from.start), int(from.end), from.broken != 0
@@ -96,9 +98,12 @@ func (g *grammar) link(text string, flat []C.opdev_node) *File {
 			if length < 0 {
 				length = len(text)
 			}
-			line, lineEnd = line+1, lineEnd+1+length
+			line, lineEnd, column, counted = line+1, lineEnd+1+length, 1, lineEnd+1
 		}
-		node.Line = line
+		if counted < node.Start {
+			column, counted = column+utf8.RuneCountInString(text[counted:node.Start]), node.Start
+		}
+		node.Line, node.column = line, int32(column)
 
 		if parent != nil {
 			parent.Children = append(parent.Children, node)

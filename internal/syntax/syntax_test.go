@@ -41,7 +41,8 @@ func TestTheDialectParses(t *testing.T) {
 			t.Errorf("%s does not parse (%v):\n%s", name, err, plainCpp(text))
 			continue
 		}
-		line := 1 + strings.Count(text[:strings.Index(text, "keep")], "\n")
+		before, _, _ := strings.Cut(text, "keep")
+		line := 1 + strings.Count(before, "\n")
 		if !slices.ContainsFunc(slices.Collect(file.Root.All("call_expression")), func(call *Node) bool {
 			return call.Field("function").Text() == "keep" && call.Line == line
 		}) {
@@ -99,6 +100,20 @@ func TestTheTreeIsTheLibrarys(t *testing.T) {
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("(-library +ours):\n%s", diff)
 		}
+	}
+}
+
+func TestColumnsCountCharacters(t *testing.T) {
+	file, err := ParsePython("a = 1\nb = '中文' + c\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got [][2]int
+	for name := range file.Root.All("identifier") {
+		got = append(got, [2]int{name.Line, name.Column()})
+	}
+	if diff := cmp.Diff([][2]int{{1, 1}, {2, 1}, {2, 12}}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 

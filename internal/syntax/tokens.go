@@ -84,12 +84,12 @@ func scanToken(s string) (TokenKind, int) {
 // directiveLength returns the length of a directive, which a block comment can carry over a line's end.
 func directiveLength(s string) int {
 	for i := 1; i < len(s); i++ {
-		switch c := s[i]; {
-		case c == '\n':
+		switch s[i] {
+		case '\n':
 			return i
-		case c == '\\':
+		case '\\':
 			i++
-		case c == '"' || c == '/':
+		case '"', '/':
 			if kind, size := scanToken(s[i:]); kind != Symbol && s[i+size-1] != '\n' {
 				i += size - 1
 			}
@@ -101,9 +101,10 @@ func directiveLength(s string) int {
 // until returns the offset of the next stop or line end that no backslash escapes.
 func until(s string, stop byte) int {
 	for i := 1; i < len(s); i++ {
-		if s[i] == '\\' {
+		switch s[i] {
+		case '\\':
 			i++
-		} else if s[i] == stop || s[i] == '\n' {
+		case stop, '\n':
 			return i
 		}
 	}

@@ -30,27 +30,15 @@ type Decl struct {
 	// Value is the initialiser, if there is one.
 	Value *syntax.Node
 	// Scope is the block, class body or file that holds the declaration.
-	Scope                            *syntax.Node
+	Scope *syntax.Node
+	// Access is "public", "protected" or "private" for a member.
+	Access                           string
 	Const, Pointer, Reference, Array bool
 }
 
 // IsLocal reports whether it is a variable of a function's body.
 func (d *Decl) IsLocal() bool {
 	return d != nil && d.Kind == Variable && !d.Scope.Is("translation_unit", "field_declaration_list")
-}
-
-// Access returns "public", "protected" or "private" for a member.
-func (d *Decl) Access() string {
-	access := "public"
-	if d.Scope.Parent.Is("class_specifier") {
-		access = "private"
-	}
-	for _, child := range d.Scope.Children {
-		if child.Is("access_specifier") && child.Start < d.Name.Start {
-			access = child.Text()
-		}
-	}
-	return access
 }
 
 // VariablesOf returns the members and local variables of the named classes, and the arrays of them.
@@ -98,29 +86,35 @@ func (u *Unit) declared(scope *syntax.Node) map[string][]*Decl {
 	case "for_range_loop":
 		declareNames(names, scope, Decl{Kind: Parameter, Scope: scope})
 	default:
-		u.declare(names, scope, scope)
+		shared := Decl{Scope: scope, Access: "public"}
+		if scope.Parent.Is("class_specifier") {
+			shared.Access = "private"
+		}
+		declareAll(names, scope, &shared)
 	}
 	u.scopes[scope] = names
 	return names
 }
 
-// declare adds what a node's children declare. Namespaces and the branches of an #if count as part of the scope around them.
-func (u *Unit) declare(names map[string][]*Decl, node, scope *syntax.Node) {
+// declareAll adds what a node's children declare. Namespaces and the branches of an #if count as part of the scope around them.
+func declareAll(names map[string][]*Decl, node *syntax.Node, shared *Decl) {
 	add := func(name *syntax.Node, decl Decl) {
 		if name != nil {
-			decl.Name, decl.Scope = name, scope
+			decl.Name, decl.Scope = name, shared.Scope
 			names[name.Text()] = append(names[name.Text()], &decl)
 		}
 	}
 	for _, child := range node.Children {
 		switch child.Kind {
+		case "access_specifier":
+			shared.Access = child.Text()
 		case "declaration", "field_declaration", "function_definition":
-			declareNames(names, child, Decl{Scope: scope})
+			declareNames(names, child, *shared)
 			if child.Field("type").Field("body") != nil {
-				u.declare(names, child, scope)
+				declareAll(names, child, shared)
 			}
 		case "type_definition":
-			declareNames(names, child, Decl{Kind: Alias, Scope: scope})
+			declareNames(names, child, Decl{Kind: Alias, Scope: shared.Scope})
 		case "alias_declaration":
 			add(child.Field("name"), Decl{Kind: Alias, Type: child.Field("type")})
 		case "class_specifier", "struct_specifier":
@@ -131,7 +125,7 @@ func (u *Unit) declare(names map[string][]*Decl, node, scope *syntax.Node) {
 			add(child.Field("name"), Decl{Value: child.Field("value"), Const: true})
 		case "namespace_definition", "declaration_list", "linkage_specification", "template_declaration", "enum_specifier", "enumerator_list",
 			"preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif", "case_statement", "condition_clause", "init_statement":
-			u.declare(names, child, scope)
+			declareAll(names, child, shared)
 		}
 	}
 }

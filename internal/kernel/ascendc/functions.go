@@ -113,7 +113,7 @@ func (u *Unit) Repeats(node *syntax.Node) bool {
 func (u *Unit) NeverRuns(node *syntax.Node) bool {
 	here := u.methodAround(node)
 	members := u.members(here.class, here.name, 0)
-	if len(members) == 0 || members[0].Access() == "public" || !u.SeesAll(here.name) {
+	if len(members) == 0 || members[0].Access == "public" || !u.SeesAll(here.name) || len(u.byCallee[here.name]) > maxFollowed {
 		return false
 	}
 	return !slices.ContainsFunc(u.byCallee[here.name], func(call *Call) bool {

@@ -200,6 +200,9 @@ func (u *Unit) Uses(decl *Decl) ([]*syntax.Node, bool) {
 	}
 	uses := slices.Clone(byDecl[decl])
 	if !decl.IsLocal() {
+		if len(byDecl[nil]) > maxFollowed {
+			return nil, false
+		}
 		uses = append(uses, byDecl[nil]...)
 	}
 	for i, use := range uses {

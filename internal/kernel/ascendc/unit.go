@@ -117,7 +117,7 @@ func deviceFiles(p *project.Project, sources []string) []string {
 
 func (u *Unit) add(file *File) {
 	u.Files, u.byRoot[file.Root] = append(u.Files, file), file
-	u.declare(u.globals, file.Root, file.Root)
+	declareAll(u.globals, file.Root, &Decl{Scope: file.Root})
 	u.index(file, file.Root, true)
 }
 

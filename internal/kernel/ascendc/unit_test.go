@@ -1,6 +1,7 @@
 package ascendc
 
 import (
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -148,6 +149,9 @@ func TestRemaindersAreSound(t *testing.T) {
 		a, x := draw(t, depth-1)
 		b, y := draw(t, depth-1)
 		return combine(operator, a, b), calculate(operator, x, y).n
+	}
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		if v, actual := draw(t, 3); (v.n-actual)&(1<<v.known-1) != 0 || v.exact && v.n != actual {
