@@ -78,16 +78,19 @@ opdev-plan:
     OPDEV_NPU_IMAGE: $[[ inputs.npu-image ]]
     # The spaces make the list text.
     OPDEV_TAGS: " $[[ inputs.tags ]] "
-    OPDEV_SETUP:
-      value: $[[ inputs.setup ]]
-      expand: false
-    OPDEV_CPU_SETUP:
-      value: $[[ inputs.cpu-setup ]]
-      expand: false
-    OPDEV_NPU_SETUP:
-      value: $[[ inputs.npu-setup ]]
-      expand: false
   script:
+    # As variables of the job, these would have their own variables expanded here, too early.
+    - |
+      export OPDEV_SETUP="$(cat <<'OPDEV_END'
+      $[[ inputs.setup ]]
+      OPDEV_END
+      )" OPDEV_CPU_SETUP="$(cat <<'OPDEV_END'
+      $[[ inputs.cpu-setup ]]
+      OPDEV_END
+      )" OPDEV_NPU_SETUP="$(cat <<'OPDEV_END'
+      $[[ inputs.npu-setup ]]
+      OPDEV_END
+      )"
     - eval "$OPDEV_SETUP"
     - |
       if ! command -v opdev-action; then
