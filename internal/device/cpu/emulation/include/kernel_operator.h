@@ -7,6 +7,7 @@
 #include "opdev/ascendc/elementwise.h"
 #include "opdev/ascendc/language.h"
 #include "opdev/ascendc/maths.h"
+#include "opdev/ascendc/operators.h"
 #include "opdev/ascendc/pipe.h"
 #include "opdev/ascendc/rearrange.h"
 #include "opdev/ascendc/reduce.h"

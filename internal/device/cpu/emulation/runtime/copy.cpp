@@ -59,10 +59,8 @@ void store_burst(Allocation& allocation, uint8_t* to, uint32_t from, uint64_t by
 void accumulate_burst(Allocation& allocation, uint8_t* to, uint32_t from, uint64_t bytes) {
   const Type type = core->atomic_type;
   const uint32_t size = size_of(type);
-  const uint64_t seen = core->seen;
   for (uint64_t at = 0; at + size <= bytes; at += size) {
-    const Origin held = read_run(allocation, to + at, size).origin;
-    core->seen = seen;  // the copy engine's own read orders nothing
+    const Origin held = read_run(allocation, to + at, size, true).origin;
     uint8_t result[8];
     write_number(type, fold(core->atomic, read_number(type, to + at), read_number(type, core->ub + from + at)), result);
     write_global(allocation, to + at, result, size, held ? held : origin_of(from + at, size), true);

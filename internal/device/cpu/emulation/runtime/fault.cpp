@@ -63,7 +63,8 @@ const Fault* publish(const Report& found) {
   static Fault fault;
   if (!found.kind) return nullptr;
   kept = found;
-  place = kept.frame_count > 0 ? kernel_place(kept.frames, kept.frame_count) : place_of(kept.site);
+  place = place_of(kept.site);
+  if (place.line == 0) place = kernel_place(kept.frames, kept.frame_count);
   fault = {kept.kind, kept.message, kept.remedy, kept.api, place.file, place.line, kept.core};
   return &fault;
 }

@@ -165,12 +165,12 @@ Allocation& locate(const uint8_t* bound, const uint8_t* address, uint64_t bytes,
   fail("global-out-of-bounds", remedy, "%s %s bytes %ld to %ld of %s, which has %lu bytes", core->api, verb, begin, begin + bytes - 1, meant->name.c_str(), meant->bytes);
 }
 
-Run read_run(Allocation& allocation, const uint8_t* address, uint64_t bytes) {
+Run read_run(Allocation& allocation, const uint8_t* address, uint64_t bytes, bool atomic) {
   const uint64_t begin = address - allocation.data;
   if (begin >= allocation.bytes) return {bytes, 0, true};
   const auto& [end, span] = *allocation.spans.upper_bound(begin);
   // Reading another core's write, a flag for one, orders this core after what came before that write.
-  if (span.stamp > core->seen + 1 && span.writer != core->index()) core->seen = span.stamp - 1, order_writes();
+  if (!atomic && span.stamp > core->seen + 1 && span.writer != core->index()) core->seen = span.stamp - 1, order_writes();
   return {std::min(bytes, end - begin), span.written ? span.origin : this_call(), false};
 }
 

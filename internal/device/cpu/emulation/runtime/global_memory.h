@@ -20,7 +20,7 @@ struct Run {
 };
 
 // read_run accounts for a read, and returns the first run of [address, address+bytes).
-Run read_run(Allocation&, const uint8_t* address, uint64_t bytes);
+Run read_run(Allocation&, const uint8_t* address, uint64_t bytes, bool atomic = false);
 
 // write_global stores `data`, or poison when `origin` is not zero. Without data, the kernel is about
 // to store through a pointer. An atomic write may follow another core's atomic write.

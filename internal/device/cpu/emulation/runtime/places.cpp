@@ -21,6 +21,9 @@ const link_map* module_of(const void* address) {
   return dladdr1(address, &symbol, &module, RTLD_DL_LINKMAP) ? static_cast<const link_map*>(module) : nullptr;
 }
 
+bool is_library_header(const char* file) { return strstr(file, "/opdev/ascendc/") || strstr(file, "/opdev/half.h") || strstr(file, "/include/c++/"); }
+
+// Gives no place for code that is not the kernel's own.
 Place look_up(const void* address) {
   Place place;
   const link_map* module = module_of(address);
@@ -43,12 +46,10 @@ Place look_up(const void* address) {
   if (started) waitpid(child, nullptr, 0);
 
   char* colon = answered ? strrchr(place.file, ':') : nullptr;
-  if (!colon || (place.line = atoi(colon + 1)) == 0) return {};
+  if (!colon || (place.line = atoi(colon + 1)) == 0 || is_library_header(place.file)) return {};
   *colon = 0;
   return place;
 }
-
-bool is_library_header(const char* file) { return strstr(file, "/opdev/ascendc/") || strstr(file, "/opdev/half.h") || strstr(file, "/include/c++/"); }
 
 }  // namespace
 
@@ -65,7 +66,7 @@ Place kernel_place(void* const* frames, int count) {
   for (int i = 0; i < count; i++) {
     // A frame holds the address after its call.
     const Place place = look_up(static_cast<const char*>(frames[i]) - 1);
-    if (place.line != 0 && !is_library_header(place.file)) return place;
+    if (place.line != 0) return place;
   }
   return {};
 }

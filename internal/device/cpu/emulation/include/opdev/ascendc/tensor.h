@@ -57,6 +57,11 @@ class LocalTensor {
     local = emu::fixed_tensor(site, address, uint64_t{count} * sizeof(T));
   }
 
+  template <typename Expression, typename = decltype(&Expression::write_to)>
+  void operator=(const Expression& expression) {
+    expression.write_to(local);
+  }
+
   T GetValue(uint32_t index, OPDEV_SITE) const {
     std::remove_cv_t<T> value;
     emu::get_value(site, local, index, &value, sizeof(T));

@@ -1,0 +1,54 @@
+package emulation
+
+import (
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+type expectation struct{ kind, line, core, text string }
+
+// expectations reads each kernel's "want" comment; a kernel without one must be silent.
+func expectations(t *testing.T, source string) map[string]expectation {
+	text, err := os.ReadFile(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	opening, mark := regexp.MustCompile(`^KERNEL\((\w+)`), regexp.MustCompile(`// want (\S+) (\d+): (.+)`)
+	wanted, kernel := map[string]expectation{}, ""
+	for i, line := range strings.Split(string(text), "\n") {
+		if match := opening.FindStringSubmatch(line); match != nil {
+			kernel = match[1]
+			wanted[kernel] = expectation{}
+		}
+		if match := mark.FindStringSubmatch(line); match != nil {
+			wanted[kernel] = expectation{match[1], strconv.Itoa(i + 1), match[2], match[3]}
+		}
+	}
+	return wanted
+}
+
+func TestChecks(t *testing.T) {
+	for _, source := range []string{"testdata/faulty.cpp", "testdata/legal.cpp"} {
+		wanted := expectations(t, source)
+		results := strings.Split(strings.TrimSuffix(output(t, link(t, source)), "\n"), "\n")
+		if len(results) < len(wanted)-1 { // one kernel is for x86 only
+			t.Fatalf("%s: %d of %d kernels ran", source, len(results), len(wanted))
+		}
+		for _, result := range results {
+			kernel, fault, _ := strings.Cut(result, "\t")
+			t.Run(kernel, func(t *testing.T) {
+				want, got := wanted[kernel], strings.Split(fault, "\t")
+				if want.kind == "" && fault == "" {
+					return
+				}
+				if len(got) != 6 || got[0] != want.kind || !strings.HasSuffix(got[1], source) || got[2] != want.line ||
+					got[3] != want.core || !strings.Contains(got[4], want.text) || got[5] == "" {
+					t.Errorf("got %q, want %+v", got, want)
+				}
+			})
+		}
+	}
+}
