@@ -59,6 +59,8 @@ func reachOf(target *syntax.Node, factors []*syntax.Node) reach {
 	switch {
 	case hasAny(words, []string{"ub", "l0", "l1", "local", "tile", "mask"}):
 		return withinTile
+	case hasAny(words, []string{"win", "rdma"}):
+		return unclear // a communication window is sized apart from the tensors
 	case sides > 1, outer > 0 && (row > 0 || len(factors) > 3), outer > batch && sides > 0:
 		return acrossTensor
 	case target == nil || hasAny(words, addressWords):
