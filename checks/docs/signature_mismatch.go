@@ -132,12 +132,37 @@ func checkParameters(doc *readme.Document, all []callable, report func(line int,
 		}
 	}
 	for _, p := range doc.Parameters {
-		takes := func(c callable) bool { return c.Partial || c.has(p.Text) || p.Text == "input" && c.has("self") }
+		takes := func(c callable) bool { return c.Partial || c.has(p.Name) || p.Name == "input" && c.has("self") }
+		if i := slices.Index(all[0].Names(), p.Name); i >= 0 && len(all) == 1 {
+			if problem := misdescribed(p, all[0].Parameters[i]); problem != "" {
+				report(p.Line, "described "+p.Name, problem, inspect.Certain)
+			}
+		}
 		// Results and dimensions are sometimes listed with the arguments.
-		if !slices.ContainsFunc(all, takes) && p.Text == strings.ToLower(p.Text) && !markdown.Mentions(p.Text, "out", "output", "result", "return", "y") {
-			report(p.Line, "unknown "+p.Text, fmt.Sprintf("the README describes %q, which is no argument of the operator", p.Text), inspect.AtMostWarning)
+		if !slices.ContainsFunc(all, takes) && p.Name == strings.ToLower(p.Name) && !markdown.Mentions(p.Name, "out", "output", "result", "return", "y") {
+			report(p.Line, "unknown "+p.Name, fmt.Sprintf("the README describes %q, which is no argument of the operator", p.Name), inspect.AtMostWarning)
 		}
 	}
+}
+
+// misdescribed compares the type and the default in a parameter's description with the operator's.
+func misdescribed(p, actual signature.Parameter) string {
+	kind := func(written string) string {
+		switch strings.TrimSuffix(strings.TrimPrefix(written, "torch."), "?") {
+		case "Tensor":
+			return "a tensor"
+		case "int", "float", "bool", "str":
+			return "a scalar"
+		}
+		return ""
+	}
+	switch {
+	case kind(p.Type) != "" && kind(actual.Type) != "" && kind(p.Type) != kind(actual.Type):
+		return fmt.Sprintf("the README describes %q as %s, but it is %s", p.Name, p.Type, actual.Type)
+	case actual.Default != "None" && !sameValue(p.Default, actual.Default):
+		return fmt.Sprintf("the README describes the default of %q as %s, but it is %s", p.Name, p.Default, actual.Default)
+	}
+	return ""
 }
 
 // lacksWrapper reports whether a name such as "package.ops.scale" leads nowhere.

@@ -108,7 +108,7 @@ func affirmed(statement string) string {
 			if before, _, ok := strings.Cut(part, "而"); ok {
 				part = before
 			}
-			if !markdown.Denies(part) {
+			if !markdown.Denies(part) && !markdown.Mentions(part, "参考", "借鉴", "类似", "对比", "inspired", "similar", "compared", "ported") {
 				kept = append(kept, part)
 			}
 		}

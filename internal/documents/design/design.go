@@ -2,8 +2,6 @@
 package design
 
 import (
-	"sync"
-
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
@@ -39,8 +37,6 @@ type Document struct {
 	listed dtype.List
 	// mentioned are all dtypes that the interface names, for whichever argument.
 	mentioned dtype.List
-	// values caches ValuesOf.
-	values sync.Map
 }
 
 // Parse reads a design.

@@ -29,6 +29,7 @@ func TestApproach(t *testing.T) {
 		"# Swap Triton 算子设计\n":                                                          {Path: design.Triton, PathLine: 1},
 		"| 项 | 内容 |\n|---|---|\n| 算子类型 | Cube + Vector |\n":                             {Path: design.AscendC, Cube: true},
 		"**算子类型**：host-only\n":                                                          {Path: design.AscendC, HostOnly: true},
+		"实现路径：参考 Catlass 的流水，手写 AscendC\n":                                              {Path: design.AscendC, PathLine: 1},
 		"Operator type: multi-device\n":                                                 {Path: design.AscendC, MultiDevice: true},
 		"本算子不使用 Cube。It replaces a Catlass kernel and a host-only loop.\n":              {Path: design.AscendC},
 		"This operator finalizes the results of the Cube kernel on the vector cores.\n": {Path: design.AscendC},

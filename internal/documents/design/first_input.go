@@ -102,7 +102,8 @@ func (d *Document) readDomain(text string, line int) {
 		return
 	}
 	// In "eps > 0" the limit is not on the input.
-	for word := range markdown.Words(text[:strings.Index(text, m[0])]) {
+	subject, _, _ := strings.Cut(text, m[0])
+	for word := range markdown.Words(subject) {
 		if !d.isFirstInput(word) && word != "in" {
 			return
 		}

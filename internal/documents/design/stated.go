@@ -179,7 +179,7 @@ func byDtype(text string, dtypes []string, line int, needsLabel bool) []Stated {
 		_, remark, _ := strings.Cut(part, "(")
 		switch {
 		case labelled && len(dtypesOfLabel(label)) > 0 && !strings.ContainsAny(label, "+*×"):
-			own, part, pending = append(pending, dtypesOfLabel(label)...), strings.ReplaceAll(rest, ":", "="), nil
+			own, part, pending = slices.Concat(pending, dtypesOfLabel(label)), strings.ReplaceAll(rest, ":", "="), nil
 		case dtype.Name(part) != "":
 			pending = append(pending, dtype.Name(part))
 			continue

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -51,6 +52,13 @@ func (d *Document) Placeholders(source string) []Placeholder {
 				add(mark, number, block.Section)
 			}
 		}
+		// A note that is all that its section holds stands for the text.
+		if block.Kind == Prose && block.Section != nil && len(block.Section.Blocks) == 2 && len(block.Text) < 200 {
+			note := strings.ToLower(strings.TrimLeft(block.Text, "([*_`> "))
+			if slices.ContainsFunc([]string{"todo", "tbd", "fixme", "placeholder", "占位"}, func(word string) bool { return strings.HasPrefix(note, word) }) {
+				add(Plain(block.Text), block.Line, block.Section)
+			}
+		}
 	}
 	return found
 }
@@ -82,7 +90,7 @@ func isMark(text string) bool {
 	}
 	text = strings.ToLower(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }))
 	switch text {
-	case "todo", "tbd", "fixme", "xxxx", "placeholder", "to be written", "to be filled", "to be filled in", "to be done", "待定", "待完成", "占位", "占位符":
+	case "todo", "tbd", "fixme", "xxxx", "to be written", "to be filled", "to be filled in", "to be done", "待定", "待完成":
 		return true
 	}
 	if rest, ok := strings.CutPrefix(text, "todo"); ok {

@@ -19,7 +19,7 @@ type Document struct {
 	// Signatures are those under the title or in a section on the prototype.
 	Signatures []*signature.Signature
 	// Parameters are the inputs that the page describes, and ParametersLine is where it starts to.
-	Parameters     []markdown.Snippet
+	Parameters     []signature.Parameter
 	ParametersLine int
 	// Dtypes are those of a plain list. A page that gives them by argument has none.
 	Dtypes dtype.List
@@ -49,8 +49,9 @@ func Parse(text string) (*Document, error) {
 		case block.Kind == markdown.Heading:
 		case isExample(block):
 			d.Examples = append(d.Examples, markdown.Snippet{Text: withoutPrompts(block.Text), Line: block.Line})
-		case top && block.Kind == markdown.Code, block.Section.About(prototypeWords...) && !block.Section.About(exampleWords...) && !block.Section.About(parameterWords...):
-			d.Signatures = append(d.Signatures, signature.In(block)...)
+		case top && (block.Kind == markdown.Code || strings.HasPrefix(block.Text, "`") && strings.HasSuffix(block.Text, "`")),
+			block.Section.About(prototypeWords...) && !block.Section.About(exampleWords...) && !block.Section.About(parameterWords...):
+			d.readSignatures(block)
 		case block.Section.About(parameterWords...) && !block.Section.About("tiling", "shape", "形状", "约束", "constraint"):
 			d.readParameters(block)
 		}
@@ -87,14 +88,38 @@ func (d *Document) readTitle(block *markdown.Block) {
 	}
 }
 
+// readSignatures leaves out the calls of a script, whose arguments are its own variables.
+func (d *Document) readSignatures(block *markdown.Block) {
+	script := strings.Contains(block.Text, "import ")
+	for _, s := range signature.In(block) {
+		if !script || s.Returns != "" || slices.ContainsFunc(s.Parameters, func(p signature.Parameter) bool { return p.Type != "" }) {
+			d.Signatures = append(d.Signatures, s)
+		}
+	}
+}
+
+// defaultIn returns the code that follows the word "default" in a description.
+func defaultIn(description string) string {
+	for _, word := range []string{"默认值", "默认", "Defaults to", "defaults to", "Default", "default"} {
+		if _, rest, ok := strings.Cut(description, word); ok {
+			rest, isCode := strings.CutPrefix(strings.TrimLeft(rest, " :为是"), "`")
+			if value, _, _ := strings.Cut(strings.TrimLeft(rest, "`"), "`"); isCode {
+				return value
+			}
+			break
+		}
+	}
+	return ""
+}
+
 func (d *Document) readParameters(block *markdown.Block) {
 	if markdown.Mentions(block.Section.Title, "输出", "返回", "output", "return") && !markdown.Mentions(block.Section.Title, "输入", "input") {
 		return
 	}
-	add := func(names string, line int) {
+	add := func(names string, p signature.Parameter) {
 		for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == ',' || r == '/' || r == ' ' || r == '*' }) {
-			if markdown.IsIdentifier(name) {
-				d.Parameters = append(d.Parameters, markdown.Snippet{Text: name, Line: line})
+			if p.Name = name; markdown.IsIdentifier(name) {
+				d.Parameters = append(d.Parameters, p)
 			}
 		}
 	}
@@ -107,14 +132,21 @@ func (d *Document) readParameters(block *markdown.Block) {
 		for _, row := range block.Table.Rows {
 			if way := row.Cell(direction); !markdown.Mentions(way, "输出", "out", "output") || markdown.Mentions(way, "输入", "in", "input") {
 				names, _, _ := strings.Cut(row.Cell(name), "(")
-				add(names, row.Line)
+				add(names, signature.Parameter{Line: row.Line})
 			}
 		}
 	} else if block.Item == 1 {
 		text := markdown.Plain(block.Text)
 		end := strings.IndexAny(text, "(:–—-=")
 		if names := text[:max(end, 0)]; !strings.Contains(strings.NewReplacer(", ", ",", " / ", "/").Replace(strings.TrimSpace(names)), " ") {
-			add(names, block.Line)
+			p := signature.Parameter{Line: block.Line}
+			if markdown.IsIdentifier(strings.TrimSpace(names)) {
+				if p.Default = defaultIn(block.Text); text[end] == '(' {
+					p.Type, _, _ = strings.Cut(text[end+1:], ")")
+					p.Type, _, _ = strings.Cut(strings.ReplaceAll(p.Type, "*", ""), ",")
+				}
+			}
+			add(names, p)
 		}
 	}
 }

@@ -110,7 +110,7 @@ func (d *decoder) value(depth int) (*node, error) {
 		return nil, fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
 	}
 	for err == nil && d.More() {
-		var key json.Token = ""
+		var key json.Token
 		if n.isObject {
 			key, err = d.Token()
 		}
@@ -119,7 +119,8 @@ func (d *decoder) value(depth int) (*node, error) {
 			child, err = d.value(depth + 1)
 		}
 		if err == nil {
-			child.key = markdown.Squeeze(fmt.Sprint(key))
+			name, _ := key.(string)
+			child.key = markdown.Squeeze(name)
 			n.children = append(n.children, child)
 		}
 	}
