@@ -147,7 +147,7 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 	made, stage := watch.collect(n.options.WorkDir)
 	// A script without set -e exits with 0 after a failed compile, and may even pack a wheel without the library.
 	if stage.Status != result.Pass || !made.native {
-		if d := ending.Diagnosis(); d.Fault == result.FaultRunner && stage.Status != result.Pass || project.IsCpp(d.Path) {
+		if d := ending.Diagnosis(); d.Fault == result.FaultRunner && stage.Status != result.Pass || d.Fault == result.FaultChange && project.IsCpp(d.Path) {
 			stage = diagnose.Stage("the build exited with 0 after an error", d)
 		} else if stage.Diagnosis != nil {
 			stage.Diagnosis.Log = d.Log

@@ -33,6 +33,10 @@ def pytest_sessionstart() -> None:
     note("session")
 
 
+def pytest_sessionfinish() -> None:
+    note("finished")
+
+
 def pytest_runtest_logreport(report: Any) -> None:
     if report.when == "call" or report.outcome != "passed":
         note(report.outcome)

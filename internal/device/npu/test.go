@@ -92,6 +92,8 @@ func (n *npu) runTests(ctx context.Context, built device.Built, test config.Test
 	switch {
 	case ending.Err != nil && !collectedNothing, count["failed"] > 0:
 		return ending.Stage("the tests failed")
+	case count["finished"] < count["session"]:
+		return ending.Stage("pytest ended before its last test")
 	case count["passed"] > 0, test.Script && count["session"] == 0:
 		return result.Stage{Status: result.Pass}
 	case count["session"] == 0:
@@ -140,6 +142,7 @@ func unittestCounts(output string) map[string]int {
 		ran, _ := strconv.Atoi(m[1])
 		skipped, _ := strconv.Atoi(m[3])
 		count["session"]++
+		count["finished"]++
 		count["skipped"] += skipped
 		if m[2] == "FAILED" {
 			count["failed"]++

@@ -46,7 +46,7 @@ def recorded(name: str) -> str | None:
 
 
 def export(launches: list[dict[str, Any]], path: Path) -> None:
-    """Writes a row for each launch: a recorded row, with the launch's names, and its time scaled by the launch's cost."""
+    """Writes a recorded row for each launch, under the launch's names and with its time scaled by the cost."""
     if happens("no-export"):
         return
     if capture := recorded("msprof/op_summary_l1_custom_op.csv"):
