@@ -112,6 +112,7 @@ func TestBuildErrorsAreToldFromGaps(t *testing.T) {
 		{"a kernel of another name", swishHost, "aclrtlaunch_swish.h", "aclrtlaunch_swosh.h", result.Fail, "no kernel is named swosh", "swosh"},
 		{"a definition unlike its declaration", swishHost, "double beta", "float beta", result.Fail, "nothing defines it", "at::Tensor swish("},
 		{"a vendor header", swishHost, include, `#include "hccl/hccl.h"`, result.Unsupported, "hccl/hccl.h", "hccl"},
+		{"a name that a vendor header may declare", swishHost, include, include + "\n#include \"torch_npu/other.h\"\nErrCode code;", result.Unsupported, "torch_npu/other.h", "other.h"},
 		{"a vendor function", swishHost, statement, "c10_npu::getStreamFromPool(); " + statement, result.Unsupported, "c10_npu::getStreamFromPool", "FromPool"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

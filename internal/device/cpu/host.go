@@ -10,10 +10,11 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/spelling"
+	"github.com/ascend-opdev/opdev/result"
 )
 
-// launcherDir is where a host's unit has the headers that CANN would generate.
-const launcherDir = "opdev-launchers"
+// generatedDir is where a host's unit has the headers that are made for it.
+const generatedDir = "opdev-generated"
 
 // hostObject compiles a host or registration source. Of the kernels, its key holds only the signatures.
 func (b *build) hostObject(ctx context.Context, source string) (string, error) {
@@ -21,18 +22,22 @@ func (b *build) hostObject(ctx context.Context, source string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	var guessed string
 	for _, header := range slices.Sorted(maps.Keys(u.outside)) {
 		if name, ok := strings.CutPrefix(project.Stem(header), launcherPrefix); ok && filepath.IsLocal(header) {
 			entry, _, err := b.findEntry(ctx, name, u.outside[header])
 			if err != nil {
 				return "", err
 			}
-			u.files[launcherDir+"/"+header] = entry.header()
+			u.files[generatedDir+"/"+header] = entry.header()
+		} else if hasAnyPrefix(header, "torch_npu/", "acl/") && !isStandIn(header) && filepath.IsLocal(header) {
+			// Hosts include far more of these than they use.
+			u.files[generatedDir+"/"+header], guessed = "#include \"opdev/torch_npu.h\"\n", header
 		}
 	}
 	prelude, _ := hostFiles.ReadFile("host/precompiled.h") // it is embedded
 	flags := slices.Concat(b.torchFlags(), definitions(b.root, source, false), enablingMacros(b.root.Project, b.entries),
-		[]string{"-I", b.headerDir, "-I", launcherDir})
+		[]string{"-I", b.headerDir, "-I", generatedDir})
 	return b.product(ctx, "host.o", u.key(append(slices.Clone(flags), b.python.identity, string(prelude))...), func(path string) error {
 		precompiled, err := b.precompiled(ctx, "PyTorch's headers", string(prelude), b.torchFlags())
 		if err != nil {
@@ -45,10 +50,14 @@ func (b *build) hostObject(ctx context.Context, source string) (string, error) {
 			if ending.Err != nil && u.asksForAllOfTorch() {
 				ending = b.gxx(ctx, dir, flags, args)
 			}
-			if ending.Err != nil {
-				return b.compileFailure(u, ending, false)
+			if ending.Err == nil {
+				return nil
 			}
-			return nil
+			err := b.compileFailure(u, ending, false)
+			if guessed != "" && stageOf(err).Status == result.Fail {
+				return notEmulated(guessed, u.outside[guessed]) // the error may be about something that it declares
+			}
+			return err
 		})
 	})
 }

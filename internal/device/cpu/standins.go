@@ -67,7 +67,7 @@ var hostHeaders = sync.OnceValue(func() files {
 	alias("acl.h", "acl/", "acl acl_base acl_rt")
 	alias("acl.h", "third_party/acl/inc/acl/", "acl acl_base acl_rt")
 	alias("platform.h", "", "tiling/platform/platform_ascendc platform/platform_ascendc platform_ascendc tiling/tiling_api")
-	alias("torch_npu.h", "torch_npu/", "torch_npu csrc/npu/Module csrc/aten/NPUNativeFunctions")
+	alias("torch_npu.h", "torch_npu/", "torch_npu csrc/npu/Module csrc/aten/common/from_blob")
 	alias("torch_npu.h", "torch_npu/csrc/framework/", "OpCommand utils/OpPreparation utils/OpAdapter utils/CalcuOpUtil")
 	alias("torch_npu.h", "torch_npu/csrc/core/npu/",
 		"NPUStream NPUGuard NPUFunctions NPUFormat NPUException NPUCachingAllocator NPUWorkspaceAllocator DeviceUtils")

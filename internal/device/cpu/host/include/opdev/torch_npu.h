@@ -8,6 +8,9 @@
 
 #include "opdev/acl.h"
 
+#define NPU_CHECK_ERROR(call, ...) TORCH_CHECK((call) == ACL_SUCCESS, #call " failed")
+#define OPS_ERROR(code) ""
+
 namespace c10_npu {
 
 class NPUStream {
@@ -104,6 +107,8 @@ struct OpPreparation {
     return at::empty(sizes, options);
   }
 };
+
+using at::from_blob;
 
 inline int64_t get_npu_format(const at::Tensor&) { return ACL_FORMAT_ND; }
 
