@@ -91,10 +91,14 @@ func checkEmulated(op *project.Operator) error {
 		return notEmulated("Catlass", op.FirstCode())
 	}
 	// CANN generates the tiling structures, the type macros and the aclnn function of such an operator.
-	if word, place := placeOfWord(p, op.HostFiles(), func(word string) bool {
-		return hasAnyPrefix(word, "OP_ADD", "IMPL_OP", "BEGIN_TILING_DATA_DEF")
-	}); word != "" {
-		return notEmulated("CANN's operator framework (OpDef, "+word+")", place)
+	for _, name := range op.HostFiles() {
+		text, _ := p.Text(name)
+		tokens := codeTokens(text)
+		for i, token := range tokens {
+			if (token.Text == "OP_ADD" || hasAnyPrefix(token.Text, "IMPL_OP", "BEGIN_TILING_DATA_DEF")) && textAt(tokens, i+1) == "(" {
+				return notEmulated("CANN's operator framework (OpDef, "+token.Text+")", project.Place{Path: name, Line: token.Line})
+			}
+		}
 	}
 	if op.Home == nil {
 		if word, place := placeOfWord(p, op.HostFiles(), func(word string) bool { return strings.HasPrefix(word, "aclnn") }); word != "" {

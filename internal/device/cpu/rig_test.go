@@ -132,7 +132,7 @@ func mustBuild(t testing.TB, repo *testrig.Repo, name string) device.Built {
 func runIn(t testing.TB, repo *testrig.Repo, name string) result.Precision {
 	t.Helper()
 	built := mustBuild(t, repo, name)
-	return precision.Run(t.Context(), precision.Job{Head: built, Host: built.Host, Seed: 1, AllowFew: true, Options: shared.options})
+	return precision.Run(t.Context(), precision.Job{Head: built, Seed: 1, AllowFew: true, Options: shared.options})
 }
 
 // lineOf returns the number of the first line of a file that holds the text.
