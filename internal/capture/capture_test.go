@@ -96,6 +96,7 @@ func TestAsASpreadsheetSavesIt(t *testing.T) {
 	variants["as written"] = plain
 	variants["no last newline"] = strings.TrimSpace(plain)
 	variants["thousands"] = strings.Replace(plain, "1234.500", `"1,234.50"`, 1)
+	variants["full width"] = strings.Replace(plain, "2.250", "２．２５", 1)
 	variants["percent"] = strings.ReplaceAll(plain, ",0.5\n", ",50%\n")
 	variants["headings"] = strings.NewReplacer("Task Duration(us)", " task duration （μs）", "OP Type", "op_type").Replace(plain)
 	variants["repeated header"] = strings.Replace(plain, "0,mine", header+"0,mine", 1)
@@ -121,6 +122,7 @@ func TestBadFiles(t *testing.T) {
 		plain + `0,k,K,1,"1,5",,`:     `line 7: "1,5"`,
 		"\n" + header + "0,\"k,K\n":   "line 3: extraneous or missing",
 		header + `0,"` + strings.Repeat("k\n", maxRowSize): "longer than the limit",
+		"OP Type,Count,Total Time(us)\n,1,2\n":             "rows without an OP Type are left out",
 		"OP Type,Count,Total Time(us)\nAdd,1.5,2\n":        "whole",
 		header + "0,k,K,1,N/A,,\n0,k,K,1,4,,\n":            "K 2 4 4 map[]; 1 of the launches have no duration",
 		header:                                             "no kernel was recorded",

@@ -5,6 +5,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 // decimalMark looks through the first rows for a time or a ratio that can be read in only one way.
@@ -46,6 +49,9 @@ func (t *table) number(column int) (float64, bool) {
 	cell := t.text(column)
 	if cell == "" {
 		return 0, false
+	}
+	if cell[0] >= utf8.RuneSelf {
+		cell = width.Narrow.String(cell)
 	}
 	if t.decimal == 0 && strings.Contains(cell, ",") {
 		t.fail("the comma in %q under %q may mark decimals or thousands; save the file without thousands separators and with a decimal point", cell, t.names[column])

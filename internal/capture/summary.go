@@ -109,6 +109,7 @@ func (s *summariser) readStatistics(t *table) {
 	shortest, longest := t.column("mintimeus"), t.column("maxtimeus")
 	for t.next() {
 		if t.text(name) == "" {
+			s.note("rows without an %s are left out", t.names[name])
 			continue
 		}
 		n, hasCount := t.number(count)

@@ -33,8 +33,8 @@ func TestABrokenMachineIsExplainedWithoutSecrets(t *testing.T) {
 	runner.Write("toolkit/python/torch/__init__.py", "")
 	runner.Write("toolkit/python/torch_npu/__init__.py", `print("using tok-123456 for https://me:hunter2@mirror.example/")
 raise ImportError("libhccl.so: cannot open shared object file")`)
-	env := append(runner.Env, "GITHUB_TOKEN=tok-123456", "OPDEV_MODEL_API_KEY=short", "DATABASE=unlisted", "ASCEND_NOTE=tok-123456")
-	report := Examine(context.Background(), device.Options{Env: env, OutDir: t.TempDir(), WorkDir: t.TempDir()}, func(Check) {})
+	runner.Env = append(runner.Env, "GITHUB_TOKEN=tok-123456", "OPDEV_MODEL_API_KEY=short", "DATABASE=unlisted", "ASCEND_NOTE=tok-123456")
+	report := Examine(context.Background(), device.Options{Env: runner.Env, OutDir: t.TempDir(), WorkDir: t.TempDir()}, func(Check) {})
 	var states []State
 	for _, check := range report.Checks {
 		states = append(states, check.State)

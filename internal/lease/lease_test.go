@@ -31,7 +31,8 @@ func TestAWaitingJobHoldsNothing(t *testing.T) {
 	dir := t.TempDir()
 	second := request(dir, 1)
 	second.Including = "b"
-	defer acquire(t, second)[0].Release()
+	held := acquire(t, second)[0]
+	t.Cleanup(func() { _ = held.Release() })
 
 	both := request(dir, 2)
 	both.Patience = 3 * pollInterval

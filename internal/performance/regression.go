@@ -95,10 +95,10 @@ func judge(samples []sample) comparison {
 }
 
 func trendOf(change, margin, least float64, couldBeSlow bool) result.Trend {
-	switch clear := math.Abs(change) > max(least, margin); {
-	case clear && change > 0:
+	switch certain := math.Abs(change) > max(least, margin); {
+	case certain && change > 0:
 		return result.Slower
-	case clear:
+	case certain:
 		return result.Faster
 	case couldBeSlow:
 		return result.TooNoisy

@@ -58,7 +58,7 @@ func (r *run) checkOwnKernel(c *timedCase) error {
 			"%d of the %d timed calls of %s ran no kernel of the operator (%s); they launched %s",
 			len(without), len(calls), c.ID, brief(slices.Concat(r.own.types, r.own.names), "any that is not CANN's"), brief(kernelsIn(without), "nothing"))
 	}
-	all := call(slices.Concat(calls...))
+	all := slices.Concat(calls...)
 	if mine := slices.DeleteFunc(slices.Clone(all), func(l capture.Launch) bool { return !r.own.has(l) }); mine.us() < all.us()/2 {
 		r.warn("other kernels than the operator's own take most of the time of %s: %s", c.ID, brief(kernelsIn([]call{slices.DeleteFunc(all, r.own.has)}), ""))
 	}
