@@ -4,6 +4,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ascend-opdev/opdev/checks"
@@ -11,6 +12,9 @@ import (
 	"github.com/ascend-opdev/opdev/internal/plan"
 	"github.com/ascend-opdev/opdev/result"
 )
+
+// DraftReason is why a draft has no result from an NPU.
+const DraftReason = "a draft takes no NPU and does not pass the gate; mark it as ready for review"
 
 // Terms are what decides a verdict besides the results.
 type Terms struct {
@@ -27,7 +31,7 @@ func Decide(res *result.Result, terms Terms) {
 	excused := map[string]bool{}
 	for i := range res.Operators {
 		op := &res.Operators[i]
-		d.operator(op, terms)
+		d.operator(op, subject(op, res), terms)
 		// Its errors are counted, or waived, through its checks stage.
 		excused[op.Name] = excused[op.Name] || op.Checks.Status == result.Fail || op.Checks.Status == result.Waived
 	}
@@ -43,7 +47,7 @@ func Decide(res *result.Result, terms Terms) {
 		d.error("%s", problem)
 	}
 	if terms.Plan.Draft && res.Device != plan.CPU {
-		d.error("a draft takes no NPU and does not pass the gate; mark it as ready for review")
+		d.error(DraftReason)
 	}
 
 	res.Verdict, res.Reasons, res.Unchecked = result.VerdictPass, slices.Concat(d.failures, d.errors), d.unchecked
@@ -73,7 +77,20 @@ func appendNew(reasons []string, reason string) []string {
 	return append(reasons, reason)
 }
 
-func (d *decision) operator(op *result.Operator, terms Terms) {
+// subject names an operator, with its device or chip where the result has it more than once.
+func subject(op *result.Operator, res *result.Result) string {
+	for i := range res.Operators {
+		if other := &res.Operators[i]; other != op && other.Path == op.Path && op.Checks.Status == result.Pass {
+			if op.Device == plan.NPU && op.Chip != "" {
+				return op.Name + " on " + op.Chip
+			}
+			return op.Name + " on the " + strings.ToUpper(op.Device)
+		}
+	}
+	return op.Name
+}
+
+func (d *decision) operator(op *result.Operator, subject string, terms Terms) {
 	demandEvidence(op)
 	stopped := false
 	for _, stage := range op.Stages() {
@@ -84,7 +101,7 @@ func (d *decision) operator(op *result.Operator, terms Terms) {
 		// An operator without tests is a matter for the checks, and an affected one owes only the cases that it has.
 		mayBeUnverified := stage.Name == "tests" || op.Change == result.ChangeAffected || op.Legacy && terms.Plan.Policy.Legacy == "allow" ||
 			stage.Name == "precision" && allAlreadyFailing(op.Precision.Cases)
-		through := d.stage(op.Name, stage.Name, *stage.Stage, mayBeUnverified, terms)
+		through := d.stage(subject, stage.Name, *stage.Stage, mayBeUnverified, terms)
 		stopped = stopped || !through || stage.Status == result.Unsupported
 	}
 	if op.Checks.Status == result.Pass && slices.ContainsFunc(op.Phases, skippedUnmeasured) {
@@ -125,7 +142,9 @@ func (d *decision) stage(subject, name string, stage result.Stage, mayBeUnverifi
 		d.fail("%s: %s is unverified, which the policy does not allow: %s", subject, name, stage.Reason)
 	case status == result.Unsupported:
 		d.error("%s: the CPU device cannot run it: %s; run it on an NPU, or pass --allow-unsupported", subject, stage.Reason)
-	case status == result.Error, status == result.Skipped:
+	case status == result.Skipped && stage.Reason != "": // what kept it from running is not the operator's own, and is said once
+		d.error("%s", stage.Reason)
+	case status == result.Error:
 		d.error("%s: %s could not be checked: %s", subject, name, stage.Reason)
 	default:
 		d.error("%s: %s has no outcome", subject, name)

@@ -106,15 +106,19 @@ func admit(merged *result.Result, p *plan.Plan, results []*result.Result) []*res
 
 // demand adds an outcome that cannot pass for all that a shard owes and no result, or more than one, delivers.
 func demand(merged *result.Result, p *plan.Plan, shard plan.Shard, results []*result.Result) {
+	missing := fmt.Sprintf("the job %s gave no result; it did not run, failed early or was cancelled", shard.ID)
+	switch {
+	case shard.Device != plan.NPU:
+	case p.Draft:
+		missing = DraftReason
+	case slices.ContainsFunc(results, func(res *result.Result) bool { return res.Device == plan.CPU && res.Verdict != result.VerdictPass }):
+		missing = "the NPU jobs wait for the CPU run to pass"
+	}
 	results = slices.DeleteFunc(slices.Clone(results), func(res *result.Result) bool {
 		// A job that never reached a chip does not know which it had.
 		onChip := shard.Chip == "" || res.Environment.Chip == shard.Chip || res.Shard == shard.ID && res.Verdict != result.VerdictPass
 		return res.Device != shard.Device || !onChip
 	})
-	missing := fmt.Sprintf("the job %s gave no result; it did not run, failed early or was cancelled", shard.ID)
-	if p.Draft && shard.Device == plan.NPU {
-		missing = "a draft takes no NPU"
-	}
 	for _, path := range shard.Operators {
 		delivered := 0
 		for _, res := range results {

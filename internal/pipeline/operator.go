@@ -130,6 +130,9 @@ func (o *operatorRun) compare(ctx context.Context) {
 		*stage = result.Stage{Status: result.Fail, Reason: "the base has runnable cases, and the change takes them away; restore " + op.CasesPath()}
 	case !op.Project.Files.Has(op.CasesPath()):
 		*stage = result.Stage{Status: result.Fail, Reason: "it has no test-case document; write " + op.CasesPath()}
+	case !op.HasRunnableCases() && o.planned.Legacy:
+		*stage = result.Stage{Status: result.Fail, Reason: "it has no runnable cases, and the policy has legacy: deny; " +
+			"opdev-action run --op " + op.Name + " says what " + op.CasesPath() + " lacks"}
 	default:
 		o.runCases(ctx, allowed)
 	}

@@ -87,16 +87,17 @@ func (r *run) open(ctx context.Context) (device.Device, string) {
 	case ctx.Err() != nil:
 		return nil, "the run was interrupted"
 	case r.plan.Draft && r.Device == plan.NPU:
-		return nil, "a draft takes no NPU"
+		return nil, gate.DraftReason
 	case r.device == nil && r.openErr == nil:
 		opened, err := r.Open(ctx, r.Options)
 		if r.openErr = err; err == nil {
 			r.device = opened
-		} else {
-			r.res.Problems = append(r.res.Problems, err.Error())
 		}
 	}
-	return r.device, fmt.Sprintf("the %s device is not ready", r.Device)
+	if r.openErr != nil {
+		return nil, r.openErr.Error()
+	}
+	return r.device, ""
 }
 
 func (r *run) buildUntested(ctx context.Context) {
