@@ -32,7 +32,10 @@ func checkSums(s subject, kernel *front.Kernel) {
 	widened := map[*front.Value]bool{}
 	for site := range kernel.Calls("to", "cast") {
 		if site.Value.IsCast() && site.Value.Type == front.Float32 {
-			widened[site.Value.Args[0]] = true
+			site.Value.Args[0].Walk(func(v *front.Value) bool {
+				widened[v] = true
+				return v.Is(front.Operation, "+", "-", "*", "/")
+			})
 		}
 	}
 	for site := range kernel.Calls("sum") {

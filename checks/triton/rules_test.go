@@ -118,3 +118,11 @@ func FuzzRules(f *testing.F) {
 		}
 	})
 }
+
+func TestRefusesAnOverlongKernel(t *testing.T) {
+	archive := triton.Imports + "@triton.jit\ndef k(x):\n" + strings.Repeat("    x = x * x + x\n", 8000)
+	report := engine.All(ruletest.Project(t, ruletest.Archive(t, archive)), engine.Options{Rules: kernelRules()})
+	if got := fmt.Sprint(report.Problems); !strings.Contains(got, "longer than the limit of 128 KiB") {
+		t.Errorf("got %s", got)
+	}
+}

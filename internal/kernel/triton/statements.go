@@ -1,6 +1,7 @@
 package triton
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -89,12 +90,18 @@ func (r *reader) readModule() {
 	}
 }
 
+// maxKernel bounds a kernel's source, since some rules compare each of its accesses with the others.
+const maxKernel = 128 << 10
+
 func (r *reader) readFunction(f *function) {
 	signature := r.names.kernels[f.node]
 	if f.node.Broken {
 		r.module.Broken = append(r.module.Broken, f.node)
 		return
 	} else if signature == nil && !r.hosts[f.node] {
+		return
+	} else if signature != nil && f.node.End-f.node.Start > maxKernel {
+		r.project.Refuse(r.module.Path, fmt.Errorf("the kernel %q is longer than the limit of %d KiB; split it or exclude the file", signature.Name, maxKernel>>10))
 		return
 	}
 	r.frame = frame{names: r.names, scope: f.scope.child(), into: &Function{}, inKernel: signature != nil}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/tritoncpu"
@@ -18,20 +19,20 @@ import (
 
 const probeModule = "ops/probe/probe.py"
 
-func build(t *testing.T, repo *testrig.Repo, name, python string) (precision.Job, result.Stage) {
+func build(t testing.TB, repo *testrig.Repo, name, python string) (precision.Job, result.Stage) {
 	t.Helper()
 	found, err := ruletest.Project(t, os.DirFS(repo.Dir)).Find(name)
 	if err != nil {
 		t.Fatal(err)
 	}
 	op := found[0]
-	options := device.Options{Env: os.Environ(), OutDir: t.TempDir(), WorkDir: t.TempDir(), Progress: t.Logf}
+	options := device.Options{Env: os.Environ(), OutDir: t.TempDir(), WorkDir: t.TempDir(), Progress: func(string, ...any) {}}
 	target := device.Target{Operator: op, Dir: repo.Dir}
 	runtime, stage := tritoncpu.Build(t.Context(), options, python, op.Settings().Chip(), target)
 	return precision.Job{Head: device.Built{Target: target, Runtime: runtime}, Seed: 1, AllowFew: true, Options: options}, stage
 }
 
-func mustBuild(t *testing.T, repo *testrig.Repo, name string) precision.Job {
+func mustBuild(t testing.TB, repo *testrig.Repo, name string) precision.Job {
 	t.Helper()
 	job, stage := build(t, repo, name, testrig.Python(t))
 	if stage.Status != result.Pass {
@@ -171,4 +172,23 @@ func TestBuildProblems(t *testing.T) {
 	if _, stage := build(t, repo, "probe", python); stage.Status != result.Fail || stage.Diagnosis.Path != probeModule || stage.Diagnosis.Line != 3 {
 		t.Errorf("with a syntax error: %+v %+v", stage, stage.Diagnosis)
 	}
+}
+
+// BenchmarkExample reports the time of the example's cases, from the build on, as a multiple of importing PyTorch.
+func BenchmarkExample(b *testing.B) {
+	repo := testrig.NewRepo(b)
+	repo.CopyExamples()
+	var importing, running time.Duration
+	for b.Loop() {
+		start := time.Now()
+		if err := exec.CommandContext(b.Context(), testrig.Python(b), "-c", "import torch").Run(); err != nil {
+			b.Fatal(err)
+		}
+		imported := time.Now()
+		if outcome := precision.Run(b.Context(), mustBuild(b, repo, "add_rms_norm")); outcome.Status != result.Pass {
+			b.Fatal(outcome.Reason)
+		}
+		importing, running = importing+imported.Sub(start), running+time.Since(imported)
+	}
+	b.ReportMetric(float64(running)/float64(importing), "x-import")
 }

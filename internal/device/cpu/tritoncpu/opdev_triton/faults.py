@@ -13,12 +13,14 @@ import triton
 
 SETTINGS: dict[str, Any] = json.loads(Path(__file__).with_name("settings.json").read_text(encoding="utf-8"))
 
-_OWN = os.path.dirname(__file__) + os.sep
+_OWN = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _TRITON = os.path.dirname(triton.__file__) + os.sep
 
 
 def is_in_repository(file: str) -> bool:
-    return file.startswith(SETTINGS["tree"] + os.sep) and not file.startswith((_OWN, _TRITON))
+    """The tree may hold a virtual environment too."""
+    inner = file.removeprefix(SETTINGS["tree"] + os.sep)
+    return inner != file and "site-packages" not in inner and not file.startswith((_OWN, _TRITON))
 
 
 class Placed(Exception):

@@ -137,7 +137,8 @@ def _run_one_configuration(self: Autotuner, *args: Any, **kwargs: Any) -> Any:
                 continue
             if not config.kwargs and getattr(error, "opdev_remedy", "") == _AGREE:
                 raise Unsupported("triton.autotune without configurations") from None
-            error.args = (f"{error} (autotune configuration {config.kwargs})",)
+            if config.kwargs:
+                error.args = (f"{error} (autotune configuration {config.kwargs})",)
             raise
 
 
