@@ -95,12 +95,13 @@ const maxKernel = 128 << 10
 
 func (r *reader) readFunction(f *function) {
 	signature := r.names.kernels[f.node]
-	if f.node.Broken {
+	switch {
+	case f.node.Broken:
 		r.module.Broken = append(r.module.Broken, f.node)
 		return
-	} else if signature == nil && !r.hosts[f.node] {
+	case signature == nil && !r.hosts[f.node]:
 		return
-	} else if signature != nil && f.node.End-f.node.Start > maxKernel {
+	case signature != nil && f.node.End-f.node.Start > maxKernel:
 		r.project.Refuse(r.module.Path, fmt.Errorf("the kernel %q is longer than the limit of %d KiB; split it or exclude the file", signature.Name, maxKernel>>10))
 		return
 	}

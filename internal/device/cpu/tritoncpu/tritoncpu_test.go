@@ -116,6 +116,7 @@ func TestVerdicts(t *testing.T) {
 		verdict{"shapes_differ", result.Fail, "Triton rejects doubled"},
 		verdict{"misspelt", result.Fail, "lod"},
 		verdict{"tile_as_condition", result.Fail, "a whole tile is used as a condition"},
+		verdict{"wrapped_bound", result.Fail, "endless loop: it runs from 0 to 4294967196"},
 		verdict{"huge_grid", result.Fail, "65536 programs"},
 		verdict{"wrong_keyword", result.Fail, "TILE"},
 		verdict{"tail_unwritten", result.Fail, "NaN"},
@@ -132,7 +133,7 @@ func TestVerdicts(t *testing.T) {
 
 func TestLoopsEnd(t *testing.T) {
 	t.Parallel()
-	// With the limit lifted the huge grid is launched, and its programs each end, but not all in time.
+	// With the limit lifted the huge grid is launched. Its loop would end, but not in time.
 	expect(t, "precision: {case_timeout: 6s}\nbuilds: [{paths: [ops], python_path: ., env: {TRITON_ALL_BLOCKS_PARALLEL: '1'}}]\n",
 		verdict{"endless", result.Fail, "endless loop: program (0, 0, 0)"},
 		verdict{"slow", result.Unsupported, "too large for Triton's interpreter"},

@@ -31,7 +31,9 @@ class While:
     waits: bool
 
 
-whiles: list[While] = []
+whiles: set[While] = set()
+# A range of this many turns comes from a bound that has wrapped, or was never set.
+_ABSURD_TURNS = 1 << 28
 
 
 def _call(name: str, *args: ast.expr) -> ast.Call:
@@ -70,7 +72,7 @@ class _Transformer(ast.NodeTransformer):
 
     def visit_While(self, node: ast.While) -> ast.AST:
         waits = any(word in ast.unparse(node) for word in ("atomic_", "volatile"))
-        whiles.append(While(self._file, range(node.lineno, (node.end_lineno or node.lineno) + 1), waits))
+        whiles.add(While(self._file, range(node.lineno, (node.end_lineno or node.lineno) + 1), waits))
         return self.visit_If(node)
 
 
@@ -152,4 +154,9 @@ def counted(arg1: Any, arg2: Any = None, step: Any = None, *_hints: Any, **_name
     if stride == 0:
         raise Fault("endless loop: its step is zero", "Check what the step is computed from.")
     dtype = functools.reduce(semantic.integer_promote_impl, [bound.dtype for bound in bounds], tl.int32)
+    if (stop - start) // stride >= _ABSURD_TURNS:
+        raise Fault(
+            f"endless loop: it runs from {start} to {stop} in steps of {stride}",
+            "Check its bounds for a value that has wrapped, or that was read from unwritten memory.",
+        )
     return (tile(value, dtype, ()) for value in range(start, stop, stride))

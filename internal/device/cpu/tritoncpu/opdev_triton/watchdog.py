@@ -50,11 +50,8 @@ class Watchdog:
         spent = now - self._program_start
         places = [(outer.f_code.co_filename, line) for outer, line in traceback.walk_stack(frame)]
         loops = [loop for file, line in places for loop in rewrite.whiles if loop.file == file and line in loop.lines]
-        if (
-            (loops and spent > _WHILE_SECONDS)
-            or (self._has_hung and spent > _SECONDS_AFTER_HANG)
-            or (is_late and spent > 0.5 * (now - self._call_start))
-        ):
+        limit = _SECONDS_AFTER_HANG if self._has_hung else _WHILE_SECONDS
+        if loops and (spent > limit or (is_late and spent > 0.5 * (now - self._call_start))):
             raise self._hang(loops)
         if is_late:
             raise Unsupported("this case", "is too large for Triton's interpreter within precision.case_timeout")
@@ -67,8 +64,8 @@ class Watchdog:
             f"endless loop: program {builder.grid_idx} has not ended",
             "Check this loop's condition and bounds. If it only needs longer, raise precision.case_timeout.",
         )
-        if loops:
-            fault.opdev_path, fault.opdev_line = os.path.relpath(loops[0].file, SETTINGS["tree"]), loops[0].lines.start
+        outermost = max(loops, key=lambda loop: len(loop.lines))
+        fault.opdev_path, fault.opdev_line = os.path.relpath(outermost.file, SETTINGS["tree"]), outermost.lines.start
         return fault
 
 

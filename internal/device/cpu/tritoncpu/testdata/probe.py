@@ -54,6 +54,12 @@ def doubled(x, out, n, BLOCK: tl.constexpr, BUG: tl.constexpr = ""):
         tl.inline_asm_elementwise("", "=r,r", [i], tl.int32, True, 1)  # interpreter_gap
     if BUG == "fp8":
         i.to(tl.float32).to(tl.float8e4nv)  # float8
+    if BUG == "wrapped":
+        for _ in range(-n.to(tl.uint32)):  # wrapped_bound
+            pass
+    if BUG == "long":
+        for _ in range(1 << 27):
+            i += 0
     if BUG == "hang":
         while n > 0:  # endless
             i += 1
@@ -143,7 +149,8 @@ KINDS = {
     "misspelt": launch(doubled, BLOCK=128, BUG="typo"),
     "tile_as_condition": launch(doubled, BLOCK=128, BUG="condition"),
     "endless": launch(doubled, BLOCK=128, BUG="hang"),
-    "slow": launch(doubled, (10**7,), BLOCK=1),
+    "wrapped_bound": launch(doubled, BLOCK=128, BUG="wrapped"),
+    "slow": launch(doubled, (10**7,), BLOCK=128, BUG="long"),
     "huge_grid": lambda x, out: doubled[(256, 256)](x, out, SIZE, 1),  # huge_grid
     "wrong_keyword": lambda x, out: doubled[(1,)](x, out, SIZE, 128, TILE=1),  # wrong_keyword
     "tail_unwritten": launch(doubled, (2,), BLOCK=48),
