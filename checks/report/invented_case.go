@@ -106,17 +106,18 @@ func strayShape(row reports.Row, shapes map[string][]int64, exact bool) string {
 		return ""
 	}
 	for _, shape := range row.Shapes {
-		if shapes[fmt.Sprint(shape)] != nil {
+		if shapes[fmt.Sprint(shape)] != nil || !exact && isPartOfOne(shape, shapes) {
 			return ""
-		}
-		for _, vector := range shapes {
-			if exact {
-				break
-			}
-			if !slices.ContainsFunc(shape, func(size int64) bool { return !slices.Contains(vector, size) }) {
-				return ""
-			}
 		}
 	}
 	return strings.ReplaceAll(fmt.Sprint(row.Shapes[0]), " ", ", ")
+}
+
+func isPartOfOne(shape []int64, vectors map[string][]int64) bool {
+	for _, vector := range vectors {
+		if !slices.ContainsFunc(shape, func(size int64) bool { return !slices.Contains(vector, size) }) {
+			return true
+		}
+	}
+	return false
 }

@@ -89,7 +89,7 @@ var sizeForms = sync.OnceValue(func() map[string]*regexp.Regexp {
 var (
 	wordings = sync.OnceValue(func() *strings.Replacer {
 		return strings.NewReplacer("≤", "<=", "≥", ">=", "不能超过", "<=", "不得超过", "<=", "不超过", "<=", "不大于", "<=", "小于等于", "<=", "最多", "<=", "最大为", "<=",
-			"不小于", ">=", "不少于", ">=", "大于等于", ">=", "至少为", ">=", "至少", ">=", "必须<", "<", "必须>", ">", "固定为", "==", "必须等于", "==",
+			"不小于", ">=", "不少于", ">=", "大于等于", ">=", "至少为", ">=", "至少", ">=", "固定为", "==", "必须等于", "==",
 			"must not exceed", "<=", "must be at most", "<=", "is at most", "<=", "at most", "<=", "up to", "<=", "must be at least", ">=", "is at least", ">=", "at least", ">=",
 			"最后一维的长度", " LAST ", "最后一维长度", " LAST ", "最后一维大小", " LAST ", "最后一个维度", " LAST ", "最后一维", " LAST ", "尾轴", " LAST ",
 			"he last dimension", " LAST ", "ast dimension", " LAST ", "ast dim", " LAST ", "元素总数", " NUMEL ", "number of elements", " NUMEL ", "numel", "NUMEL",
@@ -100,7 +100,7 @@ var (
 // canonical rewrites the words for relations and dimensions as symbols.
 func canonical(clause string) string {
 	clause = wordings().Replace(markdown.Plain(clause))
-	for _, filler := range []string{"必须<", "必须>", "须<", "须>"} {
+	for _, filler := range []string{"必须<", "必须>", "须<", "须>", "必须 <", "必须 >"} {
 		clause = strings.ReplaceAll(clause, filler, filler[len(filler)-1:])
 	}
 	return clause

@@ -47,6 +47,7 @@ func TestLimitsAreTakenOnlyWhereTheyAreUnconditional(t *testing.T) {
 		"`N <= 8192`，`K >= 1`。":                        {"N is at most 8192", "K is at least 1"},
 		"N,T in {64,128}":                              {"N is 64 or 128", "T is 64 or 128"},
 		"hidden 不能超过 4096。":                            {"hidden is at most 4096"},
+		"N 必须 ≤ 64":                                    {"N is at most 64"},
 		"1 <= K < 9":                                   {"K is at most 8", "K is at least 1"},
 		"The last dimension must be a multiple of 16.": {"the last dimension is a multiple of 16"},
 		"H 能被 G 整除":                                    {"H is a multiple of G"},

@@ -55,11 +55,11 @@ func (r *Report) readTable(block *markdown.Block, timed map[string]bool) {
 	if !measured && verdict < 0 && times < 0 {
 		return
 	}
-	seen := map[string]bool{}
-	if times >= 0 && !measured {
+	seen, isTimed := map[string]bool{}, times >= 0 && !measured
+	if isTimed {
 		seen = timed
 	}
-	inTable := map[string]bool{}
+	isBreakdown := isTimed && dtypes < 0 && len(timed) > 0
 	for _, row := range t.Rows {
 		if markdown.Mentions(row.Cell(0), "平均", "总计", "合计", "average", "total") && len(shapesIn(row.Cell(shape))) == 0 {
 			continue
@@ -72,13 +72,12 @@ func (r *Report) readTable(block *markdown.Block, timed map[string]bool) {
 		})
 		key := row.Cell(id) + "|" + row.Cell(shape) + "|" + row.Cell(dtypes)
 		switch {
-		case times >= 0 && !measured && dtypes < 0 && len(timed) > 0 && !inTable[""]:
+		case isBreakdown:
 			continue
-		case times >= 0 && !measured:
-			inTable[""] = true
+		case isTimed:
 		case output < 0:
 			key = strconv.Itoa(row.Line)
-		case row.Cell(id) == "" && row.Cell(shape) == "":
+		case row.Cell(id) == "" && row.Cell(shape) == "": // a further output of the case above
 			continue
 		}
 		if !seen[key] {
