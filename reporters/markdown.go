@@ -255,12 +255,12 @@ func tableBlock(t table) *block {
 	for _, row := range t.rows {
 		var line strings.Builder
 		for _, c := range row {
-			switch {
-			case c.name:
+			if c.name {
 				line.WriteString("| " + code(c.text) + " ")
-			default:
-				line.WriteString("| " + mark(c.status) + prose(clip(c.text, 2*longestName)) + " ")
+				continue
 			}
+			// A narrow column must not part a mark from its word.
+			line.WriteString("| " + strings.ReplaceAll(mark(c.status), " ", "\u00a0") + prose(clip(c.text, 2*longestName)) + " ")
 		}
 		b.rows = append(b.rows, line.String()+"|\n")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -74,6 +75,9 @@ func (l language) failures(res *result.Result) []failure {
 	var all []failure
 	add := func(subject, device string, stage result.NamedStage, cases []result.Case) {
 		f := failure{subject: subject, title: l.stage(stage.Name), reason: stage.Reason, cases: cases}
+		if len(cases) > 0 { // the first case has its own row
+			f.reason, _, _ = strings.Cut(f.reason, "; "+cases[0].ID+": ")
+		}
 		if stage.Status == result.Fail {
 			f.title += l.pick(" failed", "失败")
 		} else {

@@ -41,10 +41,11 @@ func operator(name string, cases, failing int) result.Operator {
 		op.Precision.Cases = append(op.Precision.Cases, c)
 	}
 	if failing > 0 {
-		op.Precision.Stage = result.Stage{Status: result.Fail, Reason: fmt.Sprintf("%d of %d cases fail", failing, cases)}
+		op.Precision.Stage = result.Stage{Status: result.Fail, Reason: fmt.Sprintf("%d of %d cases fail; %s: wrong", failing, cases, op.Precision.Cases[cases-failing].ID)}
 		op.Performance = result.Performance{Stage: result.Stage{Status: result.Skipped, Reason: "precision failed"}}
 		return op
 	}
+	op.Performance.Speedup, op.Performance.Trend = 1.06, result.Slower
 	op.Performance.Cases = []result.Timing{
 		{ID: "small", Shape: []int64{128}, DType: "float16", OperatorUS: 4, BaselineUS: 5, Speedup: 1.25, Pipes: map[string]float64{"vec": 0.2, "mte2": 0.7}},
 		{ID: "large", Shape: []int64{4096, 128}, DType: "float16", OperatorUS: 40, BaselineUS: 36, Speedup: 0.9, BaseUS: 30, Trend: result.Slower},
@@ -159,6 +160,13 @@ func TestEveryLimitGivesAWholeDocument(t *testing.T) {
 	}
 	if err := Markdown(io.Discard, mixed("en"), MarkdownOptions{Limit: 50}); err == nil {
 		t.Error("a report fits in 50 bytes")
+	}
+}
+
+func TestACPURunClaimsNoChip(t *testing.T) {
+	res := &result.Result{Verdict: result.VerdictPass, Device: "cpu", Environment: result.Environment{Chip: "Ascend910B1"}}
+	if got := markdown(t, res, MarkdownOptions{}); !strings.Contains(got, "emulating Ascend910B1") {
+		t.Error(got)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -154,32 +153,25 @@ func (l language) stageCell(stage result.Stage) cell {
 
 func (l language) precisionCell(precision result.Precision) cell {
 	c := l.stageCell(precision.Stage)
-	if precision.Total > 0 {
+	if wrong := precision.Total - precision.Passed; precision.Status == result.Fail && wrong > 0 {
+		c.text = fmt.Sprintf(l.pick("%d of %d fail", "%d/%d 失败"), wrong, precision.Total)
+	} else if precision.Total > 0 {
 		c.text += fmt.Sprintf(" %d/%d", precision.Passed, precision.Total)
 	}
 	return c
 }
 
 func (l language) speedCell(op *result.Operator) cell {
-	c := l.stageCell(op.Performance.Stage)
-	if op.Device == "cpu" && c.status == "" {
+	speed := op.Performance
+	if op.Device == "cpu" && speed.Status == result.Skipped {
 		return plain(l.pick("not measured", "未测量"))
 	}
-	low, high, slower := math.Inf(1), 0.0, 0
-	for _, timing := range op.Performance.Cases {
-		if timing.Speedup > 0 {
-			low, high = min(low, timing.Speedup), max(high, timing.Speedup)
-		}
-		if timing.Trend == result.Slower {
-			slower++
-		}
+	c := l.stageCell(speed.Stage)
+	if speed.Speedup > 0 {
+		c.text += fmt.Sprintf(l.pick(", %.2f× native", "，加速比 %.2f×"), speed.Speedup)
 	}
-	if high > 0 {
-		ends := slices.Compact([]string{fmt.Sprintf("%.2f", low), fmt.Sprintf("%.2f", high)})
-		c.text += " " + strings.Join(ends, "–") + "×"
-	}
-	if slower > 0 {
-		c.text += fmt.Sprintf(l.pick(", %d slower", "，%d 个变慢"), slower)
+	if speed.Trend != "" {
+		c.text += l.pick(", against base: ", "，对比基线：") + l.trend(speed.Trend)
 	}
 	return c
 }
@@ -228,13 +220,13 @@ func failingCases(op *result.Operator) []result.Case {
 
 // failureTable has a row for each case, with the two metrics that decide, of its first wrong output.
 func (l language) failureTable(cases []result.Case) table {
-	t := table{header: []string{l.pick("Case", "用例"), l.pick("Shape", "形状"), "dtype", "MaxRelErr", "MeanRelErr", l.pick("What went wrong", "原因")}}
+	t := table{header: []string{l.pick("Case", "用例"), "MaxRelErr", "MeanRelErr", l.pick("What went wrong", "原因")}}
 	for _, c := range cases {
 		worst, mean := figure(""), figure("")
 		if i := slices.IndexFunc(c.Outputs, func(out result.Output) bool { return !out.Passed }); i >= 0 {
 			worst, mean = metric(c.Outputs[i].MaxRelErr), metric(c.Outputs[i].MeanRelErr)
 		}
-		t.rows = append(t.rows, []cell{named(c.ID), shape(c.Shape), plain(c.DType), worst, mean, plain(caseReason(c))})
+		t.rows = append(t.rows, []cell{named(c.ID), worst, mean, plain(caseReason(c))})
 	}
 	return t.compact()
 }

@@ -122,10 +122,14 @@ const maxCompared = 100
 // provenance names the commits and tools behind a result.
 func provenance(res *result.Result) string {
 	l, env := language(res.Language), res.Environment
+	chip := l.pick("chip", "芯片")
+	if env.CANN == "" && strings.HasPrefix(res.Device, "cpu") { // no chip was there
+		chip = l.pick("emulating", "模拟")
+	}
 	var parts []string
 	for _, part := range [][2]string{
 		{l.pick("head", "提交"), shortCommit(res.Head)}, {l.pick("base", "基线"), shortCommit(res.Base)},
-		{l.pick("shard", "分片"), res.Shard}, {l.pick("chip", "芯片"), env.Chip},
+		{l.pick("shard", "分片"), res.Shard}, {chip, env.Chip},
 		{l.pick("seed", "随机种子"), fmt.Sprint(res.Seed)}, {"CANN", env.CANN}, {"torch", env.Torch},
 		{"torch_npu", env.TorchNPU}, {"Triton", env.Triton}, {"opdev", env.Opdev},
 	} {

@@ -28,7 +28,7 @@ const (
 
 // Client speaks to one project.
 type Client struct {
-	api     *gitlab.Client
+	api     *gitlab.Client //nolint:staticcheck // see the import
 	project string
 }
 
@@ -43,7 +43,7 @@ func newClient(transport http.RoundTripper, apiURL, project, token string) (*Cli
 		return nil, errors.New("the API's address is not a URL")
 	}
 	// The library's own retries would repeat a POST that had been carried out.
-	api, err := gitlab.NewClient(token, gitlab.WithBaseURL(apiURL), gitlab.WithHTTPClient(forge.HTTPClient(transport)), gitlab.WithoutRetries())
+	api, err := gitlab.NewClient(token, gitlab.WithBaseURL(apiURL), gitlab.WithHTTPClient(forge.HTTPClient(transport)), gitlab.WithoutRetries()) //nolint:staticcheck // see the import
 	if err != nil {
 		return nil, err
 	}
