@@ -8,7 +8,7 @@ spec:
       description: The image of the jobs on ordinary runners. It needs git, g++ for the CPU device, and Go to build opdev.
       default: golang:1.26
     tags:
-      description: The tags of the ordinary runners. Those of the NPU runners are under runners in .opdev.yml.
+      description: The tags of the CPU and gate jobs. opdev-plan takes the pipeline's default tags, and the NPU jobs those in .opdev.yml.
       type: array
       default: []
     npu-image:
@@ -68,10 +68,9 @@ spec:
 opdev-plan:
   extends: .opdev
   image: $[[ inputs.image ]]
-  tags: $[[ inputs.tags ]]
   needs: []
   inherit:
-    default: false
+    default: [tags]
   variables:
     GIT_DEPTH: "0"
     OPDEV_IMAGE: $[[ inputs.image ]]
