@@ -1,0 +1,45 @@
+package emulation
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/ascend-opdev/opdev/internal/testrig"
+)
+
+func TestFunctionsAgreeWithPyTorch(t *testing.T) {
+	output(t, testrig.Python(t), "-B", "testdata/test_functions.py", link(t, "testdata/functions.cpp", "-shared"))
+}
+
+// BenchmarkAdd adds 16M elements with every check on, beside torch.add on one thread.
+func BenchmarkAdd(b *testing.B) {
+	python, library := testrig.Python(b), link(b, "testdata/add.cpp", "-shared")
+	for _, dtype := range []string{"float32", "float16"} {
+		for _, tile := range []int{8192, 256} {
+			b.Run(fmt.Sprintf("%s/tile=%d", dtype, tile), func(b *testing.B) {
+				var emulated, native float64
+				seconds := output(b, python, "-B", "testdata/time_add.py", library, dtype, strconv.Itoa(tile), strconv.Itoa(max(b.N, 10)))
+				if _, err := fmt.Sscan(seconds, &emulated, &native); err != nil {
+					b.Fatal(err, seconds)
+				}
+				b.ReportMetric(emulated*1e9, "ns/op")
+				b.ReportMetric(emulated/native, "x-torch")
+			})
+		}
+	}
+}
+
+func BenchmarkCompileKernel(b *testing.B) {
+	object := filepath.Join(b.TempDir(), "add.o")
+	compile := func() {
+		if err := compileKernel(b, "testdata/add.cpp", object); err != nil {
+			b.Fatal(err)
+		}
+	}
+	compile() // precompiles the header
+	for b.Loop() {
+		compile()
+	}
+}
