@@ -155,11 +155,13 @@ func TestFolders(t *testing.T) {
 		"k_0 2 20 10 map[vec:0.3]; k_0 ran at 800 of 1800 MHz": {
 			"OPPROF_1/k/0/OpBasicInfo_1.csv": basic, "OPPROF_1/k/0/PipeUtilization_2.csv": pipes, "OPPROF_1/k/1/OpBasicInfo_3.csv": basic,
 		},
-		"--export=on": {"PROF_1/host/info.json": ""},
 	} {
-		if got := spell(folder(t, files)); !strings.Contains(got, want) {
+		if got := spell(folder(t, files)); !strings.HasPrefix(got, want) {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+	if got := spell(folder(t, map[string]string{"PROF_1/host/info.json": ""})); !strings.Contains(got, "--export=on") {
+		t.Error(got)
 	}
 	const memory = "block_id,sub_block_id,read_main_memory_datas(KB),write_main_memory_datas(KB),\n0,vector0,30,20,\n"
 	for rows, want := range map[string]float64{"": 0, "1,vector0,50,NA,\n": 10.24} {

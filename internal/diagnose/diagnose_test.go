@@ -96,6 +96,7 @@ var logs = map[string]struct {
 	"missing tool":       {"build.sh: line 3: cmake: command not found", expectation{"cmake", "missing", "build.sh", 3, runner}},
 	"mistyped tool":      {"build.sh: line 3: cmkae: command not found", expectation{"cmkae", "names a program", "build.sh", 3, unknown}},
 	"missing package":    {"ModuleNotFoundError: No module named 'torch_npu'", expectation{"torch_npu", "lacks", "", 0, runner}},
+	"plain Triton":       {"RuntimeError: 0 active drivers ([]). There should only be one.", expectation{"0 active", "backend", "", 0, runner}},
 	"missing own module": {"ModuleNotFoundError: No module named 'torch_mine'", expectation{"torch_mine", "Python", "", 0, change}},
 	"pytest":             {"t.py:8: in test_a\n    check(x)\nE   AssertionError: not close", expectation{"AssertionError: not close", "assertion", "t.py", 8, change}},
 	"nothing known":      {"one\ntwo\n", expectation{"two", "", "", 0, unknown}},

@@ -57,6 +57,8 @@ func runnerErrors() []signature {
 			"the runner's Python lacks a package", "install it there, or name another interpreter with --python"),
 		sign(runner, `(?P<message>lib(?:ascend_hal|ascendcl|hccl|drvdsmi_host|c_sec|runtime)\.so: cannot open shared object file)`,
 			"CANN or the driver is not on the library path", "check ASCEND_HOME_PATH, and in a container mount /usr/local/Ascend/driver; "+RunDoctor),
+		sign(runner, `(?P<message>\d+ active drivers \(.*)`,
+			"Triton finds no Ascend backend", "remove any plain triton package, and install triton-ascend again; "+RunDoctor),
 		sign(runner, `ascend_cann_install\.info: No such file|set_env\.sh: No such file`,
 			"the build script looks for CANN where this runner has none", "let the script use $ASCEND_HOME_PATH, which opdev sets, or install CANN where it looks"),
 		sign(runner, `(?P<message>Resource_Busy.*)|\bEL0005\b|`+code("507033"),

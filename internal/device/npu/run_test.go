@@ -96,6 +96,45 @@ func TestARegressionFails(t *testing.T) {
 	}
 }
 
+func TestATritonOperatorIsTimed(t *testing.T) {
+	t.Parallel()
+	runner, repo := fakenpu.New(t), testrig.NewRepo(t)
+	runner.Install("triton-ascend", "3.2.0")
+	repo.Unpack(`
+-- .opdev.yml --
+tests: [{operators: "*", command: "true", script: true}]
+-- ascend/swish/swish.py --
+import torch
+import triton
+import triton.language as tl
+
+@triton.jit
+def swish_kernel(x, y, n, BLOCK: tl.constexpr):
+    at = tl.arange(0, BLOCK)
+    wide = tl.load(x + at, mask=at < n).to(tl.float32)
+    tl.store(y + at, wide / (1 + tl.exp(-wide)), mask=at < n)
+
+def swish(x):
+    y = torch.empty_like(x)
+    swish_kernel[(1,)](x, y, x.numel(), BLOCK=256)
+    return y
+-- ascend/swish/test/swish-test-cases.md --
+~~~python
+SUPPORTED_DTYPES = [torch.float16, torch.float32]
+TEST_SHAPES = [("1D", "row", (n,)) for n in range(100, 250, 10)]
+
+def CPU_REF(x):
+    return torch.nn.functional.silu(x.float()).to(x.dtype)
+~~~
+`)
+	repo.Commit("Add swish")
+	res, op := run(t, repo, runner, 0)
+	// Without NPU_BASELINE the reference is timed as the baseline.
+	if p := op.Performance; res.Environment.Triton != "3.2.0" || p.Status != result.Pass || len(p.Cases) != 8 || p.Cases[0].Kernels != 1 || p.Cases[0].BaselineUS == 0 {
+		t.Errorf("%+v", p)
+	}
+}
+
 func TestTroubleIsNeverAPass(t *testing.T) {
 	for name, test := range map[string]struct {
 		behaviour, missing, policy string

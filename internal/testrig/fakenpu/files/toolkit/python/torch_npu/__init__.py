@@ -71,8 +71,11 @@ class _Device(TorchFunctionMode):
 
 def _interpret_triton() -> None:
     os.environ["TRITON_INTERPRET"] = "1"
+    from triton.runtime import driver
     from triton.runtime.interpreter import InterpretedFunction
 
+    utils = types.SimpleNamespace(get_device_properties=lambda _: {"num_aicore": 2, "num_vectorcore": 4})
+    driver.set_active(types.SimpleNamespace(utils=utils))
     interpret = InterpretedFunction.run
 
     def run(kernel: Any, *args: Any, **keywords: Any) -> Any:
@@ -88,6 +91,7 @@ def _interpret_triton() -> None:
 
 npu: Any = types.ModuleType("torch.npu")
 npu.set_device, npu.synchronize, npu.is_available = _set_device, _set_device, lambda: True
+npu.current_device = lambda: 0
 npu.device_count = lambda: len(os.environ.get("ASCEND_RT_VISIBLE_DEVICES", "0,1").split(","))
 torch.npu = sys.modules["torch.npu"] = npu
 torch.Tensor.npu = lambda tensor: tensor.to("npu")
