@@ -106,7 +106,8 @@ func ownPath(op *project.Operator, text string) string {
 	if before, rest, ok := strings.Cut(text, op.Name+"/"); ok && (before == "" || strings.HasSuffix(before, "/")) && strings.HasSuffix("/"+op.Dir, "/"+before+op.Name) {
 		return path.Join(op.Dir, rest)
 	}
-	if folder, _, _ := strings.Cut(text, "/"); folder == "op_host" || folder == "op_kernel" || folder == "test" {
+	// A short path to a build file may be that of a project which CANN's tools generate.
+	if folder, _, _ := strings.Cut(text, "/"); !project.IsBuildFile(text) && (folder == "op_host" || folder == "op_kernel" || folder == "test") {
 		return path.Join(op.Dir, text)
 	}
 	return ""
