@@ -30,7 +30,7 @@ func (b *build) hostObject(ctx context.Context, source string) (string, error) {
 				return "", err
 			}
 			u.files[generatedDir+"/"+header] = entry.header()
-		} else if hasAnyPrefix(header, "torch_npu/", "acl/") && !isStandIn(header) && filepath.IsLocal(header) {
+		} else if hasAnyPrefix(header, "torch_npu/", "acl/", "kernel_tiling/") && hostHeaders()[header] == "" && filepath.IsLocal(header) {
 			// Hosts include far more of these than they use.
 			u.files[generatedDir+"/"+header], guessed = "#include \"opdev/torch_npu.h\"\n", header
 		}
