@@ -48,13 +48,12 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		{"too much UB", "tmpBuf, tileLength * sizeof(float)", "tmpBuf, tileLength * 8", "tmpBuf, tileLength * 8", "ub-overflow on core 0"},
 		{"a crash", loop, loop + " count /= int(offset);", "count /= ", "crash on core 0"},
 		{"an endless loop", loop, loop + " while (count > 0) { count |= 1; }", "while (count", "hang on core 0"},
-		{"an uninitialised value", "AscendC::Muls(tmp, src, -beta, count);", "", "AscendC::DataCopyPad(yGm", "uninitialised"},
+		{"an uninitialised value", "AscendC::Muls(tmp, src, -beta, count);", "", "AscendC::Exp(", "uninitialised"},
 		{"an unwritten tail", "totalLength - start : blockLength;", "0 : blockLength;", "", "unwritten-output"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			repo := examples(t)
 			repo.Write(swishCases, twoCases)
-			repo.Write(".opdev.yml", "precision:\n  case_timeout: 6s\n")
 			repo.Replace(swishKernel, c.old, c.broken)
 			got := runIn(t, repo, "swish")
 			if got.Status != result.Fail || got.Passed != 0 || len(got.Cases) != 2 {

@@ -132,6 +132,10 @@ func mustBuild(t testing.TB, repo *testrig.Repo, name string) device.Built {
 func runIn(t testing.TB, repo *testrig.Repo, name string) result.Precision {
 	t.Helper()
 	built := mustBuild(t, repo, name)
+	// A shorter case_timeout would do the same, but on a busy machine it runs out first.
+	for i, entry := range built.Runtime.Env {
+		built.Runtime.Env[i] = strings.Replace(entry, `"max_seconds":60,`, `"max_seconds":0.5,`, 1)
+	}
 	return precision.Run(t.Context(), precision.Job{Head: built, Seed: 1, AllowFew: true, Options: shared.options})
 }
 

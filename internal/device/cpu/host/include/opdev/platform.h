@@ -29,7 +29,7 @@ class PlatformAscendC {
   uint32_t GetCoreNumAic() const { return chip_.cube_cores; }
   uint32_t GetCoreNumAiv() const { return split() ? chip_.vector_cores : chip_.cube_cores; }
   uint32_t GetCoreNumVector() const { return split() ? 0 : chip_.vector_cores; }
-  uint32_t GetLibApiWorkSpaceSize() const { return (split() ? 16 : 2) << 20; }
+  uint32_t GetLibApiWorkSpaceSize() const { return 16 << 20; }  // what the emulation's GetUserWorkspace skips
   void ReserveLocalMemory(ReservedSize size) { reserved_ = 8192 << static_cast<int>(size); }
 
   uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
