@@ -37,5 +37,5 @@ release-run-%: release
 	rm -rf $(DIST)/$* && mkdir $(DIST)/$* && tar -xzf $(DIST)/$(call release_archive,$*) -C $(DIST)/$*
 	$(emulator) $(DIST)/$*/opdev-action --version | grep -F '$(VERSION)'
 	cp -R examples $(DIST)/$*/examples
-	cd $(DIST)/$*/examples && GIT_CEILING_DIRECTORIES="$$(dirname "$$PWD")" $(emulator) ../opdev-hook check --all
+	cd $(DIST)/$*/examples && git init -q && $(emulator) ../opdev-hook check --all && $(emulator) ../opdev-hook status swish
 	rm -rf $(DIST)/$*/examples

@@ -76,7 +76,7 @@ func TestEachEventFindsItsBase(t *testing.T) {
 		{"a merge queue", "merged", l.onGitHub(url, "merge_group", object{"merge_group": object{"base_sha": tip, "head_sha": l.head()}}), "swish"},
 		{"a push to the default branch", "main", l.onGitHub(url, "push", object{"ref": "refs/heads/main", "before": l.base, "repository": main}), "softmax"},
 		{"a push to another branch", "fix", l.onGitHub(url, "push", object{"ref": "refs/heads/fix", "before": pushed, "repository": main}), "swish"},
-		{"a schedule", "main", l.onGitHub(url, "schedule", object{}), "softmax swish"},
+		{"a schedule", "main", l.onGitHub(url, "schedule", object{}), "softmax swish add_rms_norm"},
 		{"a detached pipeline", "fix", onGitLab(), "swish"},
 		{"a merged-results pipeline", "merged", onGitLab("CI_MERGE_REQUEST_TARGET_BRANCH_SHA="+tip, "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA="+pushed), "swish"},
 	} {
