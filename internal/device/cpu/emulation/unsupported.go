@@ -13,7 +13,7 @@ var vendorNames string
 
 // vendorHeaders lists how the paths of the headers of CANN and its libraries begin.
 const vendorHeaders = `kernel_operator* kernel_struct_* kernel_tiling/* kernel_*_impl.h kernel_*_intf.h lib/* adv_api/* basic_api/* c_api/*
-	simt_api/* impl/* ascendc/* catlass/* act/* tla/* pto/* hccl/* shmem* op_kernel/platform_util.h op_kernel/math_util.h`
+	simt_api/* impl/* ascendc/* catlass/* act/* tla/* pto/* hccl/* shmem* toolchain/* op_kernel/platform_util.h op_kernel/math_util.h`
 
 // partlyEmulated lists the functions that the vendor gives more forms than the emulator has.
 const partlyEmulated = `Adds Muls Maxs Mins Compares Select ShiftLeft ShiftRight Duplicate Copy Cast DataCopyPad Broadcast Transpose Sort

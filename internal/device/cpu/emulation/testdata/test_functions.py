@@ -170,6 +170,7 @@ def test_masks_and_strides():
         "StridedAdd": strided.reshape(4, 64) * (torch.arange(64) < 20),
         "BitMask": x.abs() * (torch.arange(64) % 2),
         "CounterMode": F.pad(x.flatten()[:100] + 3, (0, 28)),
+        "MaskRegister": x.abs() * (torch.arange(64) < 20),
         "RowsIntoOne": sum(x),
         "StridedCast": x[::2].half(),
         "Copy": x[0].repeat(8),

@@ -78,6 +78,18 @@ void SetVectorMask(int32_t lanes, OPDEV_SITE) {
   emu::set_vector_mask(site, {mode == MaskMode::COUNTER ? emu::Extent::lane_bits : emu::Extent::leading_lanes, uint64_t(lanes), 0, 0});
 }
 
+// Undocumented, but the vendor's own normalisation kernels set their masks with it.
+struct AscendCUtils {
+  template <typename T>
+  static void SetMask(int32_t lanes, OPDEV_SITE) {
+    SetVectorMask<T>(lanes, site);
+  }
+  template <typename T>
+  static void SetMask(uint64_t high, uint64_t low, OPDEV_SITE) {
+    SetVectorMask<T>(high, low, site);
+  }
+};
+
 }  // namespace AscendC
 
 inline void set_mask_count() { AscendC::SetMaskCount(); }
