@@ -74,12 +74,17 @@ func apply(text string, edits []edit) string {
 	return out.String() + text[done:]
 }
 
-// adaptKernel turns launches with <<<...>>>, which g++ cannot parse, into calls of opdev/launcher.h.
+// adaptKernel rewrites what g++ cannot parse: it drops [aicore], and turns <<<...>>> into calls of opdev/launcher.h.
 func adaptKernel(_, text string) string {
+	const attribute = "[aicore]"
 	var edits []edit
 	tokens := codeTokens(text)
 	for i := 0; i < len(tokens); i++ {
 		open := tokens[i].Start
+		// A subscript is never followed by a word.
+		if strings.HasPrefix(text[open:], attribute) && i+3 < len(tokens) && tokens[i+3].Kind == syntax.Word {
+			edits = append(edits, edit{open, open + len(attribute), " "})
+		}
 		if !strings.HasPrefix(text[open:], "<<<") || textAt(tokens, i-1) == "operator" {
 			continue
 		}

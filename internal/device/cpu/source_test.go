@@ -14,11 +14,12 @@ import (
 func TestAdaptKernel(t *testing.T) {
 	const open = " * ::opdev::host::Chevrons("
 	for source, want := range map[string]string{
-		"k<<<n, nullptr, s>>>(x);":              "k" + open + "n, nullptr, s)(x);",
-		"k<half><<<n >> 1, 0,\ns>>>(x);":        "k<half>" + open + "n >> 1, 0,\ns)(x);",
-		"#define GO(T) k_##T<<<1, 0, s>>>(x)\n": "#define GO(T) k_##T" + open + "1, 0, s)(x)\n",
-		"A<B<C<int>>> a; // k<<<1>>>()":         "A<B<C<int>>> a; // k<<<1>>>()",
-		`puts("<<<"); A<B<C<int>>> a;`:          `puts("<<<"); A<B<C<int>>> a;`,
+		"#define __aicore__ [aicore]\nint a = b[aicore];": "#define __aicore__  \nint a = b[aicore];",
+		"k<<<n, nullptr, s>>>(x);":                        "k" + open + "n, nullptr, s)(x);",
+		"k<half><<<n >> 1, 0,\ns>>>(x);":                  "k<half>" + open + "n >> 1, 0,\ns)(x);",
+		"#define GO(T) k_##T<<<1, 0, s>>>(x)\n":           "#define GO(T) k_##T" + open + "1, 0, s)(x)\n",
+		"A<B<C<int>>> a; // k<<<1>>>()":                   "A<B<C<int>>> a; // k<<<1>>>()",
+		`puts("<<<"); A<B<C<int>>> a;`:                    `puts("<<<"); A<B<C<int>>> a;`,
 	} {
 		if got := adaptKernel("", source); got != want {
 			t.Errorf("%q becomes %q, want %q", source, got, want)
