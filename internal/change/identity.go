@@ -24,6 +24,11 @@ func (c *Change) Before(op *project.Operator) *project.Operator {
 			return before
 		}
 	}
+	// An old module that begins to launch a kernel brings no new one unless it also gains its first.
+	if former := c.Delta.Former(op.Module); c.Base.Files.Has(former) && c.Base.OperatorOf(former) == nil &&
+		(c.Base.DefinesTritonKernel(former) || !c.Head.DefinesTritonKernel(op.Module)) {
+		return c.Base.LooseOperator(op)
+	}
 	// A schema that the base had registered has moved into a folder of its own.
 	for _, def := range op.Schemas() {
 		root := c.Base.RootOf(c.Delta.Former(def.Path))
@@ -36,7 +41,7 @@ func (c *Change) Before(op *project.Operator) *project.Operator {
 			}
 			// It was implemented outside any operator's folder.
 			if root.Implements(entry) {
-				return &project.Operator{Project: c.Base, Name: op.Name, Dir: op.Dir, Loose: true}
+				return c.Base.LooseOperator(op)
 			}
 		}
 	}

@@ -35,10 +35,21 @@ type Chip struct {
 // Default is the chip assumed when none is configured: an Atlas A2.
 func Default() Chip { return chips[0] }
 
-// Lookup finds a chip by its SoC name, in any letter case. The bare "ascend910b" means the default
-// Atlas A2, as it does in the workflows, although CMake would take it for the first-generation chip.
+// AnyA2 is the workflows' word for an Atlas A2 of any model. CMake would take it for the first-generation chip.
+const AnyA2 = "ascend910b"
+
+// Fits reports whether a SoC is the one that a name asks for. The empty name asks for any.
+func Fits(soc, name string) bool {
+	if name == AnyA2 {
+		c, err := Lookup(soc)
+		return err == nil && c.Family == A2
+	}
+	return name == "" || strings.EqualFold(soc, name)
+}
+
+// Lookup finds a chip by its SoC name, in any letter case. For AnyA2 it gives the default.
 func Lookup(name string) (Chip, error) {
-	if strings.EqualFold(name, "ascend910b") {
+	if strings.EqualFold(name, AnyA2) {
 		return Default(), nil
 	}
 	for _, c := range chips {

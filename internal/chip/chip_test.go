@@ -22,3 +22,14 @@ func TestLookup(t *testing.T) {
 		t.Error("an unknown chip was accepted")
 	}
 }
+
+func TestTheWorkflowsWordFitsEveryA2AndNothingElse(t *testing.T) {
+	for soc, want := range map[string]bool{"Ascend910B3": true, "Ascend910B1": true, "Ascend910_9382": false, "Ascend910A": false, "": false} {
+		if Fits(soc, AnyA2) != want {
+			t.Errorf("Fits(%q, AnyA2) = %v", soc, !want)
+		}
+	}
+	if Fits("Ascend910B3", "Ascend910B1") {
+		t.Error("one model stands for another")
+	}
+}

@@ -51,7 +51,7 @@ type Policy struct {
 // Settings is the part of the policy that can differ between operators.
 type Settings struct {
 	Rules          map[string]string `yaml:"rules" keys:"rule" enum:"error,warning,note,off" doc:"Severities by rule ID, or by a glob such as triton/*."`
-	Chips          []string          `yaml:"chips" check:"chip" doc:"The SoCs that the gate requires; in an override, those that the operators support. The first gives the sizes for rules and for the CPU device."`
+	Chips          []string          `yaml:"chips" check:"chip" doc:"The SoCs that the gate requires; in an override, those that the operators support. ascend910b is any Atlas A2. The first gives the sizes for rules and for the CPU device."`
 	Skip           []string          `yaml:"skip" enum:"design,cases,code,review,readme,precision,performance" doc:"Phases that are not owed. Each shows as skipped in every report."`
 	Preset         string            `yaml:"preset" enum:"documents-only,code-only,optimise-only,no-verification" doc:"A named set of Triton stages to skip."`
 	ReadmeLanguage string            `yaml:"readme_language" enum:"zh,en,any" doc:"The language of an operator's README."`

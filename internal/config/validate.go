@@ -162,7 +162,9 @@ func (v *validator) check(node *yaml.Node, kind string) error {
 		if err != nil {
 			return mistakeAt(node, "%v", err)
 		}
-		node.Value = c.SoC
+		if node.Value = strings.ToLower(node.Value); node.Value != chip.AnyA2 {
+			node.Value = c.SoC
+		}
 	case "date":
 		if _, err := time.Parse(time.DateOnly, node.Value); err != nil {
 			return mistakeAt(node, "%q is not a date of the form YYYY-MM-DD", node.Value)

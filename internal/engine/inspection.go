@@ -27,6 +27,8 @@ type found struct {
 	breach bool
 	// anywhere means that it has no line of code on which a suppression could stand.
 	anywhere bool
+	// wholeFile means that it is about no line in particular.
+	wholeFile bool
 }
 
 // inspection is one run of the rules over one revision.
@@ -92,7 +94,9 @@ func (in *inspection) run(subjects []subject) {
 			findings = in.applyPhases(s, findings)
 		}
 		for i := range findings {
-			findings[i].Source = in.sourceLine(findings[i].Path, findings[i].Line)
+			if !findings[i].wholeFile {
+				findings[i].Source = in.sourceLine(findings[i].Path, findings[i].Line)
+			}
 		}
 		if len(subjects) > manySubjects {
 			in.project.Forget(s.commented())
@@ -178,7 +182,7 @@ func (in *inspection) add(findings []found, rule *checks.Rule, op *project.Opera
 			Rule: rule.ID, Severity: severity, Path: issue.Path, Line: max(1, issue.Line), Column: max(1, issue.Column),
 			Operator: name, Message: issue.Message, Help: issue.Help,
 		},
-		key: issue.Key, operator: op, phase: rule.Phase,
+		key: issue.Key, operator: op, phase: rule.Phase, wholeFile: issue.Line == 0,
 		anywhere: issue.Line == 0 || rule.Phase != "" || !project.IsSource(issue.Path),
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/plan"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -116,7 +117,7 @@ func demand(merged *result.Result, p *plan.Plan, shard plan.Shard, results []*re
 	}
 	results = slices.DeleteFunc(slices.Clone(results), func(res *result.Result) bool {
 		// A job that never reached a chip does not know which it had.
-		onChip := shard.Chip == "" || res.Environment.Chip == shard.Chip || res.Shard == shard.ID && res.Verdict != result.VerdictPass
+		onChip := chip.Fits(res.Environment.Chip, shard.Chip) || res.Shard == shard.ID && res.Verdict != result.VerdictPass
 		return res.Device != shard.Device || !onChip
 	})
 	for _, path := range shard.Operators {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/change"
+	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/gate"
 	"github.com/ascend-opdev/opdev/internal/plan"
@@ -130,7 +131,7 @@ func (r *run) demandChips() {
 		return
 	}
 	for _, shard := range r.plan.Shards {
-		if shard.Device != plan.NPU || shard.Chip == "" || shard.Chip == r.res.Environment.Chip {
+		if shard.Device != plan.NPU || chip.Fits(r.res.Environment.Chip, shard.Chip) {
 			continue
 		}
 		message := fmt.Sprintf("the policy requires %s, and this run was on %s", shard.Chip, r.res.Environment.Chip)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -29,12 +30,13 @@ type Shard struct {
 }
 
 // Supports reports whether policy has the operator run on a chip.
-func (o *Operator) Supports(chip string) bool {
-	if o.Head == nil || chip == "" {
+func (o *Operator) Supports(soc string) bool {
+	if o.Head == nil || soc == "" {
 		return true
 	}
 	supported := o.Head.Settings().Chips
-	return slices.Equal(supported, o.Head.Project.Config.Chips) || len(supported) == 0 || slices.Contains(supported, chip)
+	return slices.Equal(supported, o.Head.Project.Config.Chips) || len(supported) == 0 ||
+		slices.ContainsFunc(supported, func(name string) bool { return chip.Fits(soc, name) || chip.Fits(name, soc) })
 }
 
 // NeedsBuild reports whether untested sources hold anything that a build compiles.
@@ -60,21 +62,21 @@ func (p *Plan) spread() []Shard {
 	if len(chips) == 0 {
 		// No chip is required, so an operator runs once: on the first chip that it supports, else on any.
 		chips = []string{""}
-		runsOn = func(op *Operator, chip string) bool { return op.preferredChip() == chip }
+		runsOn = func(op *Operator, soc string) bool { return op.preferredChip() == soc }
 		for i := range p.Operators {
 			chips = append(chips, p.Operators[i].preferredChip())
 		}
 	}
-	for i, chip := range chips {
-		if slices.Index(chips, chip) < i {
+	for i, soc := range chips {
+		if slices.Index(chips, soc) < i {
 			continue
 		}
-		runner := p.Policy.Runners[chip]
-		first := Shard{Device: NPU, Chip: chip, Labels: runner.Labels}
+		runner := p.Policy.Runners[soc]
+		first := Shard{Device: NPU, Chip: soc, Labels: runner.Labels}
 		if i == 0 || len(p.Policy.Chips) > 0 {
 			first.Roots = roots
 		}
-		shards = append(shards, split(first, p.paths(func(op *Operator) bool { return runsOn(op, chip) }), runner.Count)...)
+		shards = append(shards, split(first, p.paths(func(op *Operator) bool { return runsOn(op, soc) }), runner.Count)...)
 	}
 	return shards
 }

@@ -20,12 +20,39 @@ func (o *Operator) HasCode() bool { return o.Loose || o.FirstCode().Path != "" }
 func (o *Operator) FirstCode() Place {
 	return cached(o, "code", func() Place {
 		for _, name := range slices.Concat(o.KernelFiles(), o.HostFiles(), filter(o.Sources(), IsPython)) {
-			if line := o.Project.firstWork(name); line > 0 {
+			line := o.Project.firstWork(name)
+			if line > 0 && o.Home != nil && len(o.Schemas()) > 0 { // the folder's first kernel may be another schema's
+				return Place{o.Schemas()[0].Path, o.Schemas()[0].Line}
+			} else if line > 0 {
 				return Place{name, line}
 			}
 		}
-		return Place{}
+		return o.firstHostWork()
 	})
+}
+
+// firstHostWork returns where an operator without a kernel computes on the host: its first loop or,
+// where its design says that it is host-only, its first result.
+func (o *Operator) firstHostWork() Place {
+	if len(o.KernelFiles()) > 0 {
+		return Place{}
+	}
+	declared := o.Design() != nil && o.Design().HostOnly
+	for _, name := range o.HostFiles() {
+		text, _ := o.Project.Text(name)
+		for token := range syntax.CppTokens(text) {
+			if token.Text == "for" || token.Text == "while" || declared && token.Text == "return" {
+				return Place{name, token.Line}
+			}
+		}
+	}
+	return Place{}
+}
+
+// DefinesTritonKernel reports whether a module has a kernel of its own that loads or stores.
+func (p *Project) DefinesTritonKernel(module string) bool {
+	line, _ := p.firstKernelWork(module)
+	return line > 0
 }
 
 func (p *Project) firstWork(name string) int {
@@ -52,11 +79,18 @@ func (p *Project) firstWork(name string) int {
 }
 
 func (p *Project) firstTritonWork(name string) int {
-	file := p.Syntax(name)
-	if file == nil {
+	line, hasKernel := p.firstKernelWork(name)
+	if file := p.Syntax(name); file == nil || !hasKernel && launchesKernel(file) {
 		return 1
 	}
-	hasKernel := false
+	return line
+}
+
+func (p *Project) firstKernelWork(module string) (line int, hasKernel bool) {
+	file := p.Syntax(module)
+	if file == nil {
+		return 0, false
+	}
 	for decorated := range file.Root.All("decorated_definition") {
 		if !strings.Contains(file.Text[decorated.Start:decorated.Field("definition").Start], "jit") {
 			continue
@@ -64,14 +98,11 @@ func (p *Project) firstTritonWork(name string) int {
 		hasKernel = true
 		for call := range decorated.All("call") {
 			if called := call.Field("function").Field("attribute").Text(); called == "load" || called == "store" || strings.HasPrefix(called, "atomic_") {
-				return call.Line
+				return call.Line, true
 			}
 		}
 	}
-	if !hasKernel && launchesKernel(file) {
-		return 1
-	}
-	return 0
+	return 0, hasKernel
 }
 
 func launchesWork(function string) bool {

@@ -255,6 +255,13 @@ func (o *Operator) Guest(schema string) *Operator {
 	})
 }
 
+// LooseOperator returns what an operator of a later revision was in this one, where its code belonged to none.
+func (p *Project) LooseOperator(later *Operator) *Operator {
+	return Cached(p, later.Path()+"/", "loose", func() *Operator {
+		return &Operator{Project: p, Name: later.Name, Dir: later.Dir, Module: later.Module, Loose: true}
+	})
+}
+
 // Guests returns the further schemas of this folder that have documents of their own.
 func (o *Operator) Guests() []*Operator {
 	if o.Home != nil || o.Module != "" || !o.Project.Files.HasDir(DocsDir) {

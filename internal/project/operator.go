@@ -30,7 +30,7 @@ type Operator struct {
 	Module string
 	// Home is set for a schema that is implemented in another operator's folder.
 	Home *Operator
-	// Loose marks a schema that is implemented outside any operator's folder, and so has code but no files.
+	// Loose marks what had code in this revision, but was not yet laid out as an operator.
 	Loose bool
 }
 

@@ -122,3 +122,16 @@ func FuzzEntries(f *testing.F) {
 		}
 	})
 }
+
+func TestAHostWithoutAKernelHasCodeOnceItComputes(t *testing.T) {
+	for host, want := range map[string]bool{
+		"at::Tensor f(const at::Tensor &x) { return at::empty_like(x); }":          false,
+		"at::Tensor f(at::Tensor x) { for (int i = 0; i < 4; ++i) x[i] = i; }":     true,
+		"at::Tensor f(const at::Tensor &x) { /* EXEC_KERNEL_CMD(f, 1, x); */ }":    false,
+		"at::Tensor f(const at::Tensor &x) { kernel<<<1, nullptr, stream>>>(x); }": true,
+	} {
+		if got := projectOf(t, map[string]string{"csrc/f/op_host/f.cpp": host}).Operators()[0].HasCode(); got != want {
+			t.Errorf("%s: has code is %v", host, got)
+		}
+	}
+}

@@ -53,7 +53,7 @@ func Open(ctx context.Context, options device.Options) (device.Device, error) {
 		return nil, err
 	}
 	found, soc := devices[0].SoC, cmp.Or(options.Chip, devices[0].SoC)
-	devices = slices.DeleteFunc(devices, func(d cann.Device) bool { return !strings.EqualFold(d.SoC, soc) })
+	devices = slices.DeleteFunc(devices, func(d cann.Device) bool { return !chip.Fits(d.SoC, soc) })
 	if len(devices) == 0 {
 		return nil, fmt.Errorf("this job is for an %s, but the runner has an %s; correct `chips` or the labels under `runners` in .opdev.yml", soc, found)
 	}
