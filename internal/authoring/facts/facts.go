@@ -1,0 +1,157 @@
+// Package facts reads what an operator's sources state, each thing with its file and line. It says nothing of what they mean.
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+// Fact is a piece of code and where it stands.
+type Fact struct {
+	project.Place
+	Code string
+	// When are the conditions of the branches that hold it, the outermost first.
+	When []string
+}
+
+// source is a file, or one function of it.
+type source struct {
+	path string
+	root *syntax.Node
+}
+
+func (s source) at(node *syntax.Node) project.Place {
+	return project.Place{Path: s.path, Line: node.Line}
+}
+
+func (s source) fact(node *syntax.Node) Fact {
+	return Fact{s.at(node), strings.TrimSuffix(code(node), ";"), conditions(node)}
+}
+
+func parse(p *project.Project, paths ...string) []source {
+	var sources []source
+	for _, name := range paths {
+		if file := p.Syntax(name); file != nil {
+			sources = append(sources, source{name, file.Root})
+		}
+	}
+	return sources
+}
+
+// code returns a node's text on one line, without its comments.
+func code(node *syntax.Node) string {
+	if node == nil {
+		return ""
+	}
+	var kept strings.Builder
+	text, from := node.Text(), 0
+	for comment := range node.All("comment", "line_continuation") {
+		kept.WriteString(text[from : comment.Start-node.Start])
+		from = comment.End - node.Start
+	}
+	kept.WriteString(text[from:])
+	return strings.Join(strings.Fields(kept.String()), " ")
+}
+
+func condition(branch *syntax.Node) string {
+	test := branch.Field("condition")
+	if test.Is("condition_clause") {
+		test = test.Field("value")
+	}
+	if test.Is("parenthesized_expression") {
+		test = ascendc.Sole(test)
+	}
+	return code(test)
+}
+
+func conditions(node *syntax.Node) []string {
+	var when []string
+	for ; node.Parent != nil && !node.Is("function_definition"); node = node.Parent {
+		switch parent := node.Parent; {
+		case node.FieldName == "consequence" && parent.Is("if_statement", "elif_clause"):
+			when = append(when, condition(parent))
+		case node.FieldName == "alternative" && parent.Is("if_statement"):
+			// Python lists its elif clauses side by side.
+			for _, earlier := range slices.Backward(parent.Children) {
+				if earlier.Is("elif_clause") && earlier.Start < node.Start {
+					when = append(when, "not ("+condition(earlier)+")")
+				}
+			}
+			when = append(when, "not ("+condition(parent)+")")
+		case parent.Is("case_statement"):
+			label := "default"
+			if value := parent.Field("value"); value != nil {
+				label = "case " + code(value)
+			}
+			when = append(when, "switch ("+condition(parent.Enclosing("switch_statement"))+") "+label)
+		case parent.Is("preproc_if", "preproc_ifdef", "preproc_elif", "preproc_else") && node.FieldName != "alternative":
+			directive, _, _ := strings.Cut(parent.Text(), "\n")
+			when = append(when, strings.TrimSpace(directive))
+		}
+	}
+	slices.Reverse(when)
+	return when
+}
+
+func functionName(function *syntax.Node) string {
+	if name := function.Field("name"); name != nil {
+		return name.Text()
+	}
+	return ascendc.FunctionName(function.Field("body"))
+}
+
+// reach returns the functions of a name, then those that they mention, directly or not.
+func reach(sources []source, name string) []source {
+	defined := map[string][]source{}
+	for _, s := range sources {
+		for function := range s.root.All("function_definition") {
+			if function.Enclosing("function_definition") == nil {
+				defined[functionName(function)] = append(defined[functionName(function)], source{s.path, function})
+			}
+		}
+	}
+	found := defined[name]
+	delete(defined, name)
+	for i := 0; i < len(found); i++ {
+		for word := range found[i].root.Field("body").All("identifier", "field_identifier") {
+			found = append(found, defined[word.Text()]...)
+			delete(defined, word.Text())
+		}
+	}
+	return found
+}
+
+// hostCode returns what runs on the host in a call: all of the host where that cannot be traced from the registration.
+func hostCode(op *project.Operator) []source {
+	if op.Module != "" {
+		module := parse(op.Project, op.Module)
+		if traced := reach(module, op.Name); traced != nil {
+			return slices.DeleteFunc(traced, func(s source) bool { return isTritonKernel(s.root) })
+		}
+		return module
+	}
+	own := parse(op.Project, op.HostFiles()...)
+	for _, entry := range op.Entries() {
+		if entry.Function == "" || entry.Dispatch == "Meta" || len(op.Schemas()) == 0 || entry.Name != op.Schemas()[0].Name {
+			continue
+		}
+		if traced := reach(own, entry.Function); traced != nil && !ascendc.UsesOpDef(op) {
+			return traced
+		}
+		// An OpDef's binding for PyTorch often stands beside the registration.
+		if !slices.Contains(op.HostFiles(), entry.Path) {
+			return append(reach(parse(op.Project, entry.Path), entry.Function), own...)
+		}
+	}
+	return own
+}
+
+func isTritonKernel(function *syntax.Node) bool {
+	return function.Parent.Is("decorated_definition") && slices.ContainsFunc(function.Parent.Children, func(child *syntax.Node) bool {
+		return child.Is("decorator") && strings.Contains(child.Text(), "jit")
+	})
+}

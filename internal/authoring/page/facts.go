@@ -1,0 +1,61 @@
+package page
+
+import (
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/authoring/facts"
+)
+
+// State returns a piece of code with its conditions and its source.
+func (p *Page) State(fact facts.Fact) string {
+	return p.Cite(p.when(fact)+Code(fact.Code), fact.Place)
+}
+
+func (p *Page) when(fact facts.Fact) string {
+	if len(fact.When) == 0 {
+		return ""
+	}
+	return p.Say("where %s: ", "当 %s 时：", p.Codes(fact.When))
+}
+
+// Checks returns the host's checks as the items of a list.
+func (p *Page) Checks(checks []facts.Check) []string {
+	var items []string
+	for _, check := range checks {
+		item := p.Say("requires %s", "要求 %s", Code(check.Code))
+		if check.Rejects {
+			item = p.Say("rejects %s", "不允许 %s", Code(check.Code))
+		}
+		if check.Message != "" {
+			item += p.Say(": “%s”", "，报错“%s”", Text(check.Message))
+		}
+		items = append(items, p.Cite(p.when(check.Fact)+item, check.Place))
+	}
+	return items
+}
+
+// Quotes appends a passage of the design, and then its source.
+func (p *Page) Quotes(quotes []facts.Quote) {
+	for _, quote := range quotes {
+		if quote.IsCode {
+			quote.Text = Fence("text", quote.Text)
+		}
+		p.Add(quote.Text)
+	}
+	if len(quotes) > 0 {
+		p.Add(p.Say("From %s.", "摘自 %s。", p.Link(quotes[0].Place)))
+	}
+}
+
+// Ports appends the table of an OpDef's inputs, outputs and attributes.
+func (p *Page) Ports(ports []facts.Port) {
+	var rows [][]string
+	for _, port := range ports {
+		role := strings.TrimSpace(port.Role + " " + port.Presence)
+		if port.Config != "" {
+			role += p.Say(", in %s", "，仅 %s", Code(port.Config))
+		}
+		rows = append(rows, []string{Code(port.Name), role, p.Codes(port.Types), p.Codes(port.Formats), Code(port.Default), p.Link(port.Place)})
+	}
+	p.Table(p.Say("Name | Role | Types | Formats | Default | Source", "名称 | 类别 | 类型 | 格式 | 默认值 | 出处"), rows)
+}

@@ -1,0 +1,213 @@
+package readme
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/authoring/facts"
+	"github.com/ascend-opdev/opdev/internal/authoring/page"
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/schema"
+)
+
+func (w *writer) example() {
+	w.Heading(2, w.Say("Example", "使用示例"))
+	script := newScript(w.op)
+	body, reason := w.statements(script)
+	if reason != "" {
+		w.Add(w.gap("there is no example, since "+reason, "write an example that runs.", "写一个可以运行的示例。"))
+		var sites []string
+		for _, site := range facts.CallSites(w.op) {
+			sites = append(sites, w.Link(site.Place))
+		}
+		w.List(w.Say("The repository calls the operator in:", "仓库中调用该算子的位置："), sites)
+		return
+	}
+	imports := append([]string{"import torch", "import torch_npu"}, loaders(w.op)...)
+	if len(imports) == 2 {
+		imports = append(imports, w.Say("# First load the library that registers the operator.", "# 请先加载注册该算子的库。"))
+	}
+	w.Add(page.Fence("python", script.around(imports, body)))
+	if script.entry.Line > 0 {
+		w.Add(w.Say("The inputs are those of the case in %s.", "输入取自 %s 的用例。", w.Link(project.Place{Path: w.op.CasesPath(), Line: script.entry.Line})))
+	} else {
+		w.Add(w.Inference("the inputs are chosen to fit the design, since there is no test case to take them from.", "没有可用的用例，输入是按设计文档的约束选取的。"))
+	}
+}
+
+// statements returns the lines that make the inputs and call the operator, or the reason why there are none.
+func (w *writer) statements(s *script) (lines []string, reason string) {
+	dtypes, _ := supportedDtypes(w.op)
+	if cases := w.op.Cases(); cases != nil {
+		if tested, known := cases.DtypeNames(); known {
+			dtypes = tested
+		}
+	}
+	switch {
+	case w.call == nil || w.op.Module == "" && !strings.Contains(w.call.Callee, "."):
+		return nil, "the operator's name in Python is not known"
+	case dtypes == nil:
+		return nil, "no design or test-case document says which inputs are valid"
+	case s.defines("MAKE_INPUTS") && s.entry.Line == 0:
+		return nil, "no case of " + w.op.CasesPath() + " can be read without running it"
+	case s.defines("MAKE_INPUTS"):
+		return w.madeInputs(s, dtypes[0]), ""
+	case s.defines("NPU_CALL") && s.parametersOf("NPU_CALL") != nil && len(s.parametersOf("NPU_CALL")) != len(w.call.Arguments):
+		return w.randomInputs(s, "NPU_CALL", s.parametersOf("NPU_CALL"), dtypes[0])
+	}
+	return w.randomInputs(s, w.call.Callee, w.call.Arguments, dtypes[0])
+}
+
+// toNPU moves the tensors of a value whose form only running MAKE_INPUTS would show.
+const toNPU = `def to_npu(value):
+    if isinstance(value, (list, tuple)):
+        return [to_npu(item) for item in value]
+    return value.npu() if isinstance(value, torch.Tensor) else value
+
+`
+
+// madeInputs calls MAKE_INPUTS, and unpacks what it returns by name where its one return statement shows the form.
+func (w *writer) madeInputs(s *script, dtype string) []string {
+	arguments := []string{tuple(s.entry.Shape), "torch." + dtype}
+	for _, name := range s.entry.Params {
+		arguments = append(arguments, name+"="+s.params[name])
+	}
+	made := "MAKE_INPUTS(" + strings.Join(arguments, ", ") + ")"
+	callee, taken := w.call.Callee, w.call.Arguments
+	if s.defines("NPU_CALL") {
+		callee, taken = "NPU_CALL", s.parametersOf("NPU_CALL")
+	}
+	if count := s.tupleReturnedBy("MAKE_INPUTS"); count > 0 && count <= len(taken) {
+		var names, passed []string
+		for _, a := range taken[:count] {
+			names, passed = append(names, variable(a.Name)), append(passed, pass(a, a.KeywordOnly, w.moved(a)))
+		}
+		if count == 1 {
+			names[0] = "(" + names[0] + ",)"
+		}
+		return []string{strings.Join(names, ", ") + " = " + made, w.callLine(callee, passed)}
+	}
+	lines := []string{toNPU, "inputs = " + made, "if not isinstance(inputs, (list, tuple, dict)):\n    inputs = [inputs]"}
+	if taken == nil {
+		return append(lines, w.callLine(callee, []string{"*to_npu(inputs)"}))
+	}
+	var names []string
+	for _, a := range taken {
+		names = append(names, `"`+a.Name+`"`)
+	}
+	return append(lines,
+		"if not isinstance(inputs, dict):\n    inputs = dict(zip(["+strings.Join(names, ", ")+"], inputs))",
+		w.callLine(callee, []string{"**{name: to_npu(value) for name, value in inputs.items()}"}))
+}
+
+// moved returns the expression that puts an argument on the device.
+func (w *writer) moved(a schema.Argument) string {
+	name := variable(a.Name)
+	switch {
+	case a.Type == "Tensor" && a.Default == "":
+		return name + ".npu()"
+	case a.Type == "Tensor[]":
+		return "[t.npu() for t in " + name + "]"
+	case strings.Contains(a.Type, "Tensor") && strings.Contains(strings.ToLower(a.Type), "list") || strings.Contains(a.Type, "Tensor") && strings.Contains(a.Type, "[]"):
+		return name + " and [t if t is None else t.npu() for t in " + name + "]"
+	case strings.Contains(a.Type, "Tensor") || a.Type == "" && (a.Default == "" || a.Default == "None"):
+		return name + ".npu() if torch.is_tensor(" + name + ") else " + name
+	}
+	return name
+}
+
+func (w *writer) callLine(callee string, passed []string) string {
+	call := callee + "(" + strings.Join(passed, ", ") + ")"
+	if len(call) > 100 && len(passed) > 1 {
+		call = callee + "(\n    " + strings.Join(passed, ",\n    ") + ",\n)"
+	}
+	if w.call.Result == "None" {
+		return call
+	}
+	return "result = " + call
+}
+
+func pass(a schema.Argument, byName bool, value string) string {
+	if byName {
+		return a.Name + "=" + value
+	}
+	return value
+}
+
+// variable returns a name for an argument that Python allows and the example does not need otherwise.
+func variable(name string) string {
+	if slices.Contains([]string{"from", "lambda", "in", "is", "as", "global", "torch"}, name) {
+		return name + "_"
+	}
+	return name
+}
+
+func tuple(shape []int64) string {
+	text := strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ")
+	if len(shape) == 1 {
+		text += ","
+	}
+	return "(" + text + ")"
+}
+
+// loaders returns the imports that make the operator available.
+func loaders(op *project.Operator) []string {
+	if op.Module != "" {
+		module := project.Stem(op.Module)
+		for dir := path.Dir(op.Module); dir != "." && op.Project.Files.Has(path.Join(dir, "__init__.py")); dir = path.Dir(dir) {
+			module = path.Base(dir) + "." + module
+		}
+		return []string{"from " + strings.TrimSuffix(module, ".__init__") + " import " + op.Name}
+	}
+	var build config.Build
+	if i := slices.IndexFunc(op.Project.Config.Builds, func(b config.Build) bool { return config.Matches(b.Paths, op.Name, op.Path()) }); i >= 0 {
+		build = op.Project.Config.Builds[i]
+	}
+	modules := slices.Clone(build.Imports)
+	if modules == nil && build.Library == "" {
+		if name := cmp.Or(ownPackage(op), importedForEffect(op)); name != "" {
+			modules = []string{name}
+		}
+	}
+	for i, module := range modules {
+		modules[i] = "import " + module
+	}
+	return modules
+}
+
+// ownPackage returns the top-level package of the kernel root that loads a library.
+func ownPackage(op *project.Operator) string {
+	for _, file := range op.Project.Named("__init__.py") {
+		dir := path.Dir(file)
+		if dir != "." && op.Project.RootOf(file).Dir == op.Root().Dir && !project.IsTest(file) &&
+			!op.Project.Files.Has(path.Join(path.Dir(dir), "__init__.py")) && op.Project.Mentions(file, "load_library") {
+			return path.Base(dir)
+		}
+	}
+	return ""
+}
+
+// importedForEffect returns a module that the operator's tests import and never name again.
+func importedForEffect(op *project.Operator) string {
+	for _, test := range op.Tests() {
+		file := op.Project.Syntax(test)
+		if file == nil {
+			continue
+		}
+		uses := map[string]int{}
+		for word := range file.Root.All("identifier") {
+			uses[word.Text()]++
+		}
+		for statement := range file.Root.All("import_statement") {
+			module := statement.Field("name")
+			if name := module.Text(); module.Is("dotted_name") && uses[name] == 1 && !slices.Contains([]string{"torch", "torch_npu", "pytest", "unittest", "os", "sys", "math", "numpy"}, name) {
+				return name
+			}
+		}
+	}
+	return ""
+}
