@@ -37,6 +37,9 @@ func (c *Change) Before(op *project.Operator) *project.Operator {
 				continue
 			}
 			if owner := root.OwnerOf(entry); owner != nil {
+				if still := samePlace(c.Head, owner); still != nil && slices.Contains(schemaNames(still), def.Name) {
+					continue // a copy, not a move
+				}
 				return owner.Guest(def.Name)
 			}
 			// It was implemented outside any operator's folder.

@@ -125,12 +125,26 @@ func (r *ratchet) excuse(f found) (_ found, keep bool) {
 		hadBreach = false
 	}
 	wasAbsent := was.State == phases.NotStarted || was.State == phases.Unknown || was.State == phases.Skipped
+	// Code without a design is held to less, so the design's arrival can open a phase that lacks no more than it did.
+	lenient := legacy || before.HasCode() && r.base.progress[before].Step(phases.Design).State == phases.NotStarted
+	noWorse := lenient && is.State != phases.NotStarted && r.head.lacks(f.operator, f.phase) <= r.base.lacks(before, f.phase)
 	stillOpen := was.State == phases.Open && is.State == phases.Open
 	switch {
 	case f.breach:
-		return f, !(legacy || hadBreach) || !(wasAbsent || stillOpen)
-	case wasAbsent && (legacy || hadBreach), legacy && stillOpen && len(is.Missing) <= len(was.Missing):
+		old := (legacy || hadBreach) && (wasAbsent || stillOpen) || noWorse
+		return f, !old
+	case wasAbsent && (legacy || hadBreach), noWorse:
 		f.Severity = atMost(f.Severity, checks.Warning)
 	}
 	return f, true
+}
+
+// lacks counts an operator's unmet checkpoints of one phase, whatever their severity.
+func (in *inspection) lacks(op *project.Operator, phase string) (count int) {
+	for _, f := range in.findings {
+		if f.operator == op && f.phase == phase && !f.breach {
+			count++
+		}
+	}
+	return count
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -73,9 +74,12 @@ func (p *Project) ResolveInclude(from, header string) string {
 		return beside
 	}
 	header, root := path.Clean("/"+header), p.RootOf(from).Dir
-	return nearest(from, filter(p.Named(path.Base(header)), func(name string) bool {
+	fitting := filter(p.Named(path.Base(header)), func(name string) bool {
 		return strings.HasSuffix("/"+name, header) && view.Within(name, root) && !IsTest(name)
-	}))
+	})
+	// A shared header is a better guess than a namesake in another operator's folder.
+	likely := filter(fitting, func(name string) bool { return p.folderOf(name) == "" || p.folderOf(name) == p.folderOf(from) })
+	return cmp.Or(nearest(from, likely), nearest(from, fitting))
 }
 
 func (p *Project) imports(name string) []string {

@@ -135,3 +135,15 @@ func TestAHostWithoutAKernelHasCodeOnceItComputes(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIncludeIsOwnThenSharedThenAnothers(t *testing.T) {
+	p := projectOf(t, map[string]string{
+		"csrc/a/op_kernel/common.h": "", "csrc/a/op_kernel/only.h": "", "csrc/utils/common.h": "",
+		"csrc/b/op_host/b.cpp": "#include \"common.h\"\n#include \"only.h\"\n",
+		"csrc/a/op_host/a.cpp": "#include \"common.h\"\n",
+	})
+	got := [][]string{p.Operators()[0].Dependencies(), p.Operators()[1].Dependencies()}
+	if diff := cmp.Diff([][]string{{}, {"csrc/a/op_kernel/only.h", "csrc/utils/common.h"}}, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -137,7 +137,7 @@ func (o *Operator) Entries() []Entry {
 		add(root.EntriesNamed("npu_" + o.Name)...)
 		for _, function := range o.definedFunctions() {
 			for _, entry := range root.EntriesNamed(function) {
-				if entry.Function == function {
+				if entry.Function == function && !o.namesAnother(entry) {
 					add(entry)
 					add(root.EntriesNamed(entry.Name)...)
 				}
@@ -147,6 +147,13 @@ func (o *Operator) Entries() []Entry {
 			add(registrations(name, o.Project)...)
 		}
 		return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Kind == Source && entry.Name != o.Name })
+	})
+}
+
+// namesAnother reports whether an entry bears the name of another operator, of which this one may be a copy.
+func (o *Operator) namesAnother(entry Entry) bool {
+	return slices.ContainsFunc(o.Project.NativeOperatorsNamed(entry.Name), func(other *Operator) bool {
+		return other != o && other.Root() == o.Root() && slices.Contains(other.definedFunctions(), entry.Function)
 	})
 }
 

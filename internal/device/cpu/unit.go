@@ -79,15 +79,6 @@ func (u *unit) resolve(p *project.Project, from string, included include) string
 		return ""
 	}
 	tail := path.Clean("/" + included.header)
-	// A shared header is a better guess than a namesake in another operator's folder.
-	if owner := p.OperatorOf(found); owner != nil && owner != p.OperatorOf(from) && owner != p.OperatorOf(u.source) {
-		for _, name := range p.Named(path.Base(found)) {
-			if strings.HasSuffix(name, tail) && p.OperatorOf(name) == nil && p.RootOf(name) == p.RootOf(from) && !project.IsTest(name) {
-				found = name
-				break
-			}
-		}
-	}
 	dir := strings.TrimSuffix(found, tail[1:])
 	// An include that climbs needs as many folders below the one that holds its file.
 	dir += strings.Repeat("opdev-below/", strings.Count(path.Clean(included.header), "../"))
