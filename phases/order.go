@@ -31,7 +31,7 @@ func (p *Progress) Breaches(atGate bool) []Breach {
 				rule = codeBeforeDesign
 			}
 		}
-		issue := inspect.Issue{Path: later.Path, Line: later.Line, Key: step.Name, Help: step.howToStart(p.Operator.Name)}
+		issue := inspect.Issue{Path: later.Path, Line: later.Line, Key: step.Name, Help: step.howToStart(p.Operator)}
 		lack := fmt.Sprintf("%s is missing", step.Deliverable)
 		if step.State == Open {
 			lack = fmt.Sprintf("%s is unfinished", step.Deliverable)

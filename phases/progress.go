@@ -165,7 +165,6 @@ func (p *Progress) OnlyMeasurementsLeft() bool {
 
 // Next says what to do now.
 func (p *Progress) Next() string {
-	name := p.Operator.Name
 	for _, step := range p.Steps {
 		switch {
 		case step.Measured && !p.OnlyMeasurementsLeft(): // a Triton README need not wait for a chip
@@ -175,22 +174,26 @@ func (p *Progress) Next() string {
 			first := step.Missing[0]
 			return fmt.Sprintf("finish %s: %s:%d: %s; %s", step.Deliverable, first.Path, first.Line, first.Message, first.Help)
 		case step.State == NotStarted:
-			return step.howToStart(name)
+			return step.howToStart(p.Operator)
 		}
 	}
 	return "nothing is left; open a pull request"
 }
 
-func (s Step) howToStart(operator string) string {
+func (s Step) howToStart(op *project.Operator) string {
+	operator := op.Name
 	switch s.Name {
 	case Design:
-		return fmt.Sprintf("write the design in %s", s.Path)
+		return fmt.Sprintf("write the design in %s; opdev-hook gen design %s gives a prompt for it", s.Path, operator)
 	case Cases:
-		return fmt.Sprintf("write the test cases in %s", s.Path)
+		return fmt.Sprintf("run opdev-hook gen cases %s, which writes %s", operator, s.Path)
 	case Code, Review:
-		return fmt.Sprintf("write the code in %s", s.Path)
+		if op.Workflow() == project.Triton {
+			return fmt.Sprintf("run opdev-hook gen code %s, which writes the kernel and its test", operator)
+		}
+		return fmt.Sprintf("run opdev-hook gen code %s, then opdev-hook register %[1]s", operator)
 	case Readme:
-		return fmt.Sprintf("write the interface page in %s", s.Path)
+		return fmt.Sprintf("run opdev-hook gen readme %s, which writes %s", operator, s.Path)
 	case Precision:
 		return fmt.Sprintf("run the cases with opdev-action run --op %s --write-reports (add --device cpu without a chip)", operator)
 	}

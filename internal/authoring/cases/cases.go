@@ -1,0 +1,103 @@
+// Package cases writes an operator's test-case document from its design.
+package cases
+
+import (
+	"embed"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/authoring/spec"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// owed is the number of cases that the two lists of shapes must give.
+const owed = 30
+
+// Draft returns the test-case document.
+func Draft(operator *project.Operator) (*authoring.Draft, error) {
+	op, err := spec.Of(operator)
+	if err != nil {
+		return nil, err
+	}
+	var gaps authoring.Gaps
+	reference, lack := op.Reference()
+	if lack != "" {
+		reference.Code = "# " + gaps.Add("%s; add one there and run gen cases again, or define CPU_REF(%s) here", lack, strings.Join(spec.Names(op.Arguments), ", "))
+	}
+	shapes := chooseShapes(op)
+	if len(shapes.regular) == 0 || len(shapes.general) == 0 {
+		return nil, op.Lacks(0, "limits that leave two shapes to test, one of them of at most 200K elements", "correct them, or write the cases yourself")
+	}
+	inputs := op.MakeInputs(&gaps)
+	if r := op.Range(); len(op.Arguments) == 1 {
+		if inputs = ""; r.HasLow || r.HasHigh {
+			inputs = fmt.Sprintf("INPUT_LOW = %s\nINPUT_HIGH = %s", spec.Float(r.Low), spec.Float(r.High))
+		}
+	}
+	text := authoring.Render(templates, "cases.md.tmpl", struct {
+		*spec.Operator
+		Golden                     spec.Reference
+		Chinese                    bool
+		Signature, Values          string
+		Regular, General, Boundary []string
+	}{
+		op, reference, op.Project.Config.Language == "zh", strings.Join(spec.Names(op.Arguments), ", "), inputs,
+		lines(shapes.regular), lines(shapes.general), boundaries(op, shapes.regular[0].shape),
+	})
+	notes := append(shapes.notes, gaps...)
+	if count := (len(shapes.regular) + len(shapes.general)) * len(op.Dtypes); count < owed {
+		notes = append(notes, fmt.Sprintf("the design's limits leave only %d cases of the %d that are owed; add boundary values", count, owed))
+	}
+	return &authoring.Draft{Files: []authoring.File{authoring.Stamped(op.CasesPath(), text)}, Notes: notes}, nil
+}
+
+func lines(entries []entry) []string {
+	texts := make([]string, len(entries))
+	for i, e := range entries {
+		texts[i] = fmt.Sprintf("(%q, %q, %s)", e.category, e.description, spec.Tuple(e.shape))
+	}
+	return texts
+}
+
+// boundaries returns values inside the design's domain, and cases that set a flag against its default.
+func boundaries(op *spec.Operator, shape []int64) []string {
+	r, integers := op.Range(), slices.ContainsFunc(op.Dtypes, func(name string) bool { return !strings.Contains(name, "float") })
+	domain := op.Doc.Constraints.Domain
+	var texts []string
+	var seen []float64
+	add := func(description string, value float64) {
+		if domain.Low != nil && value < r.Low || domain.High != nil && value > r.High || slices.Contains(seen, value) || integers && value != math.Trunc(value) {
+			return
+		}
+		texts, seen = append(texts, fmt.Sprintf("(%q, %s)", description, spec.Float(value))), append(seen, value)
+	}
+	if r.HasLow {
+		add("the low end of the domain", r.Low)
+		add("just above the low end", r.Low+min(max(r.Low, -r.Low, 1)/64, (r.High-r.Low)/4))
+	}
+	if r.HasHigh {
+		add("the high end of the domain", r.High)
+	}
+	add("zero", 0)
+	add("one", 1)
+	add("minus one", -1)
+	add("close to zero", 1.0/1024)
+	add("large", 10)
+	add("large and negative", -10)
+	if len(texts) == 0 {
+		add("the middle of the domain", math.Round((r.Low+r.High)/2))
+	}
+	for _, v := range op.Numbers() {
+		if v.Type == "bool" {
+			other := map[bool]string{true: "False", false: "True"}[v.Example() == "True"]
+			texts = append(texts, fmt.Sprintf("(%q, %q, %s, {%[1]q: %[4]s})", v.Name, v.Name+" is "+other, spec.Tuple(shape), other))
+		}
+	}
+	return texts
+}

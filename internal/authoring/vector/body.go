@@ -1,0 +1,264 @@
+package vector
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/authoring/spec"
+	"github.com/ascend-opdev/opdev/internal/documents/design"
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/syntax"
+)
+
+// body is the design's pseudocode as C++ that the kernel can run.
+type body struct {
+	text string
+	// first and last are the outermost statements that name each buffer.
+	first, last map[*Buffer]*syntax.Node
+}
+
+// inPlace are the instructions whose result may lie on an operand.
+const inPlace = "Abs Add Adds Div Exp LeakyRelu Ln Max Maxs Min Mins Mul Muls Reciprocal Relu Rsqrt Sqrt Sub"
+
+// canOverwrite reports whether the body is done with an input by the time that it writes an output.
+func (b body) canOverwrite(input, output *Buffer) bool {
+	read, written := b.last[input], b.first[output]
+	if read == nil || written == nil {
+		return false
+	}
+	name, arguments := callOf(read)
+	return read.Start < written.Start || read == written && slices.Contains(strings.Fields(inPlace), name) && !strings.Contains(strings.Join(arguments, ""), "[")
+}
+
+// callOf returns the function, without its namespace, and the arguments of a statement that is one call.
+func callOf(statement *syntax.Node) (name string, arguments []string) {
+	if !statement.Is("expression_statement") || len(statement.Operands()) != 1 || !statement.Operands()[0].Is("call_expression") {
+		return "", nil
+	}
+	call := statement.Operands()[0]
+	for _, argument := range call.Field("arguments").Operands() {
+		arguments = append(arguments, argument.Text())
+	}
+	name, _, _ = strings.Cut(strings.TrimPrefix(call.Field("function").Text(), "AscendC::"), "<")
+	return name, arguments
+}
+
+// pseudocode returns the fences for float32. A design may give others for two-byte dtypes, which only add casts.
+func (p *Plan) pseudocode() string {
+	fences := slices.DeleteFunc(slices.Clone(p.op.Doc.Pseudocode), func(code design.Pseudocode) bool { return !code.AscendC })
+	for _, unwanted := range []func(design.Pseudocode) bool{
+		func(code design.Pseudocode) bool { return !slices.Contains([]string{"cpp", "c++", "c"}, code.Language) },
+		func(code design.Pseudocode) bool {
+			return len(code.Dtypes) > 0 && !slices.Contains(code.Dtypes, "float32")
+		},
+		func(code design.Pseudocode) bool { return strings.Contains(code.Text, "CAST_NONE") },
+	} {
+		if rest := slices.DeleteFunc(slices.Clone(fences), unwanted); len(rest) > 0 {
+			fences = rest
+		}
+	}
+	var texts []string
+	for _, fence := range fences {
+		if slices.Equal(fence.Dtypes, fences[0].Dtypes) {
+			texts = append(texts, strings.TrimSpace(fence.Text))
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+type translation struct {
+	*Plan
+	file *syntax.File
+	body body
+	// aliases are the pseudocode's own names for the queues' tensors, and declared its variables.
+	aliases  map[string]*Buffer
+	declared []string
+	widens   bool
+	edits    []authoring.Edit
+	marks    []string
+}
+
+func (p *Plan) translate() body {
+	const opening, closing = "void Compute() {\n", "\n}"
+	code := p.pseudocode()
+	file, err := syntax.ParseCpp(opening + foldCode(code) + closing)
+	if code == "" {
+		return body{text: "// " + p.Gaps.Add("compute %s; the design has no fence of AscendC calls", strings.Join(spec.Names(p.op.Outputs), " and "))}
+	}
+	if err != nil || file.Root.Broken || len(file.Root.Operands()) != 1 || len(slices.Collect(file.Root.All("function_definition"))) != 1 {
+		return body{text: "// " + p.Gaps.Add("turn the design's pseudocode into C++ statements, each ending in a semicolon") + "\n" + authoring.Indent("// ", code)}
+	}
+	t := translation{Plan: p, file: file, aliases: map[string]*Buffer{}, body: body{first: map[*Buffer]*syntax.Node{}, last: map[*Buffer]*syntax.Node{}}}
+	statements := slices.DeleteFunc(file.Root.Operands()[0].Field("body").Operands(), t.isPlumbing)
+	for _, statement := range statements {
+		for node := range statement.All("identifier") {
+			if node.FieldName == "declarator" || node.Parent.Is("reference_declarator") {
+				t.declared = append(t.declared, node.Text())
+			}
+		}
+	}
+	for _, statement := range statements {
+		t.rename(statement)
+		t.synchronise(statement)
+	}
+	for _, output := range p.Outputs {
+		if t.body.first[output] == nil {
+			t.marks = append(t.marks, "// "+p.Gaps.Add("write the result to %s, which the design's pseudocode never does", output.Local()))
+		}
+	}
+	text := authoring.Apply(file.Text, t.edits)
+	t.body.text = strings.Join(append(t.marks, strings.TrimSpace(text[len(opening):len(text)-len(closing)])), "\n")
+	return t.body
+}
+
+// foldCode replaces full-width punctuation, but not in comments.
+func foldCode(code string) string {
+	lines := strings.Split(code, "\n")
+	for i, line := range lines {
+		statement, _, _ := strings.Cut(line, "//")
+		lines[i] = markdown.Fold(statement) + line[len(statement):]
+	}
+	return strings.Join(lines, "\n")
+}
+
+// isPlumbing removes a statement that the kernel has anyway: a copy, a step of a queue, or a cast of an input or output.
+func (t *translation) isPlumbing(statement *syntax.Node) bool {
+	name, arguments := callOf(statement)
+	words := slices.Collect(markdown.Words(statement.Text()))
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	}
+	var target, source *Buffer
+	if len(arguments) >= 2 {
+		target, source = t.bufferNamed(arguments[0]), t.bufferNamed(arguments[1])
+	}
+	switch {
+	case statement.Is("declaration") && has("DeQue", "AllocTensor", "Get"):
+		declarator := statement.Field("declarator")
+		owner := t.bufferNamed(declarator.Field("value").Field("function").Field("argument").Text())
+		if owner == nil || owner.Tensor == nil && !has("float", "T") {
+			return false
+		}
+		t.aliases[declarator.Field("declarator").Text()] = owner
+	case name != "" && has("EnQue", "FreeTensor"), strings.HasPrefix(name, "DataCopy") && strings.Contains(strings.ToLower(statement.Text()), "gm"):
+	case name == "Cast" && has("CAST_NONE") && source != nil && slices.Contains(t.Inputs, source) && markdown.IsIdentifier(arguments[0]):
+		t.aliases[arguments[0]], t.widens = source, true
+	case name == "Cast" && t.widens && target != nil && target.Output && len(arguments) == 4:
+		if source == nil && markdown.IsIdentifier(arguments[1]) {
+			t.aliases[arguments[1]] = target
+			break
+		}
+		// The result is in another buffer, so it is copied; the rounding follows the body.
+		call := statement.Operands()[0]
+		mode := call.Field("arguments").Operands()[2]
+		t.edits = append(t.edits, authoring.Edit{Start: call.Start, End: call.Field("function").End, Text: "Muls"}, authoring.Edit{Start: mode.Start, End: mode.End, Text: "1.0f"})
+		if end := t.lineEnd(statement); end > statement.End {
+			t.edits = append(t.edits, authoring.Edit{Start: statement.End, End: end})
+		}
+		return false
+	default:
+		return false
+	}
+	end := t.lineEnd(statement)
+	if t.file.Text[end] == '\n' && t.file.Text[statement.Start-1] == '\n' && end+2 < len(t.file.Text) {
+		end++
+	}
+	t.edits = append(t.edits, authoring.Edit{Start: statement.Start, End: end})
+	return true
+}
+
+// lineEnd returns where a statement ends, with any comment on its line.
+func (t *translation) lineEnd(statement *syntax.Node) int {
+	rest, _, _ := strings.Cut(t.file.Text[statement.End:], "\n")
+	if code, _, _ := strings.Cut(rest, "//"); strings.TrimSpace(code) == "" {
+		return statement.End + len(rest)
+	}
+	return statement.End
+}
+
+func (t *translation) bufferNamed(name string) *Buffer {
+	if b := t.aliases[name]; b != nil || !markdown.IsIdentifier(name) {
+		return b
+	}
+	for _, fits := range []func(*Buffer) bool{
+		func(b *Buffer) bool { return b.Name == name || b.Local() == name },
+		func(b *Buffer) bool { return key(name) != "" && key(b.Name) == key(name) },
+		func(b *Buffer) bool { return b.Tensor != nil && key(b.Tensor.Name) == key(name) },
+		func(b *Buffer) bool { return key(b.Name)+"1" == key(name) },
+		func(b *Buffer) bool {
+			return len(t.Outputs) == 1 && b.Output && slices.Contains([]string{"out", "output", "dst"}, key(name))
+		},
+		func(b *Buffer) bool {
+			return b == t.Inputs[0] && slices.Contains([]string{"x", "in", "input", "src"}, key(name))
+		},
+	} {
+		if i := slices.IndexFunc(t.rows, fits); i >= 0 {
+			return t.rows[i]
+		}
+	}
+	return nil
+}
+
+const lengthWords = "count calcount n len length size tilelength tilelen curtilelength curlength rowlength hiddendim hiddensize cols"
+
+// rename gives buffers and the length of the data the kernel's names, and marks the names that nothing defines.
+func (t *translation) rename(statement *syntax.Node) {
+	lengths := slices.Concat(t.symbols, strings.Fields(lengthWords))
+	if shape := t.op.First().Shape(); t.op.RowWise && len(shape) > 0 {
+		lengths = append(lengths, shape[len(shape)-1])
+	}
+	for node := range statement.All("identifier") {
+		name, b := node.Text(), t.bufferNamed(node.Text())
+		to := func(text string) {
+			t.edits = append(t.edits, authoring.Edit{Start: node.Start, End: node.End, Text: text})
+		}
+		switch {
+		case node.FieldName == "function" || node.Parent.Is("qualified_identifier", "template_function"):
+		case slices.Contains(t.declared, name) || slices.Contains(spec.Names(t.op.Numbers()), name):
+		case b != nil:
+			b.Used, t.body.last[b] = true, statement
+			if t.body.first[b] == nil {
+				t.body.first[b] = statement
+			}
+			if !strings.HasPrefix(t.file.Text[node.End:], ".Get<") && !strings.HasPrefix(t.file.Text[node.End:], ".GetWithOffset<") {
+				to(b.Local())
+			}
+		case name == "tileLength" && node.Enclosing("subscript_expression") != nil: // an offset into a buffer must stay aligned
+		case slices.ContainsFunc(lengths, func(word string) bool { return markdown.Squeeze(word) == markdown.Squeeze(name) }):
+			to("count")
+		case strings.HasPrefix(name, "PIPE_") || strings.HasPrefix(name, "EVENT_"):
+		default:
+			if mark := "// " + t.Gaps.Add("define %s, which is no argument and no buffer of the UB table", name); !slices.Contains(t.marks, mark) {
+				t.marks = append(t.marks, mark)
+			}
+		}
+	}
+}
+
+// synchronise makes each vector call wait for the one before, and the scalar unit and the vector unit for each other.
+func (t *translation) synchronise(outermost *syntax.Node) {
+	outermost.Walk(func(statement *syntax.Node) bool {
+		if !statement.Named || !statement.Parent.Is("compound_statement") || statement.Is("comment", "compound_statement") {
+			return true
+		}
+		// What lies in an inner block is seen to there.
+		var scalar, vector bool
+		statement.Walk(func(node *syntax.Node) bool {
+			name, _ := callOf(node)
+			scalar = scalar || node.Is("field_identifier") && (node.Text() == "GetValue" || node.Text() == "SetValue")
+			vector = vector || markdown.IsIdentifier(name) && name[0] <= 'Z' && !slices.Contains([]string{"PipeBarrier", "SetFlag", "WaitFlag"}, name)
+			return !node.Is("compound_statement")
+		})
+		before := t.file.Text[strings.LastIndexByte(t.file.Text[:statement.Start], '\n')+1 : statement.Start]
+		newline, end := "\n"+before[:len(before)-len(strings.TrimLeft(before, " \t"))], t.lineEnd(statement)
+		if scalar {
+			t.edits = append(t.edits, authoring.Edit{Start: statement.Start, End: statement.Start, Text: "Synchronise<HardEvent::V_S>();" + newline},
+				authoring.Edit{Start: end, End: end, Text: newline + "Synchronise<HardEvent::S_V>();"})
+		}
+		if vector && !strings.HasPrefix(strings.TrimPrefix(strings.TrimSpace(t.file.Text[end:]), "AscendC::"), "PipeBarrier") {
+			t.edits = append(t.edits, authoring.Edit{Start: end, End: end, Text: newline + "PipeBarrier<PIPE_V>();"})
+		}
+		return true
+	})
+}

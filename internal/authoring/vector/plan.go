@@ -1,0 +1,203 @@
+// Package vector plans an elementwise or row-wise AscendC kernel from a design's UB table and pseudocode.
+// The cases and the code come from one plan, so the cases lie at the edges of the code's own tiles.
+package vector
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/authoring/spec"
+	"github.com/ascend-opdev/opdev/internal/documents/dtype"
+)
+
+// The sizes, in bytes, to which tiles and the cores' blocks are aligned.
+const (
+	BlockBytes     = 32
+	CacheLineBytes = 512
+)
+
+// Plan is a kernel's buffers and the body of its Compute.
+type Plan struct {
+	// Inputs and Outputs are the queues.
+	Inputs, Outputs []*Buffer
+	// Buffers are all that the kernel allocates.
+	Buffers []*Buffer
+	// Body is the design's calls, with the kernel's names and the barriers that they need.
+	Body string
+	// Budgets are by the bytes of an element, 2 or 4.
+	Budgets map[int64]*Budget
+	// Unit is the elements to which a tile is aligned where 32 bytes will not do, else zero.
+	Unit  int64
+	Notes []string
+	Gaps  authoring.Gaps
+
+	op   *spec.Operator
+	rows []*Buffer
+	// symbols are the design's words for the length of a tile.
+	symbols []string
+}
+
+// Budget is what the buffers for one size of element take.
+type Budget struct {
+	// Coefficient is the bytes for each element of a tile by the design, and Extra those that it leaves out.
+	Coefficient, Extra int64
+	// Fixed is the bytes that do not grow with the tile.
+	Fixed int64
+	// Tile is the length of a tile where the table has numbers only, else zero.
+	Tile int64
+}
+
+// Supports reports whether kernels are generated for a dtype.
+func Supports(name string) bool {
+	return slices.Contains([]string{"float32", "float16", "bfloat16", "int32"}, name)
+}
+
+// New plans the kernel. Where the design lacks a part it returns a refusal that names it.
+func New(op *spec.Operator) (*Plan, error) {
+	p := &Plan{op: op, Budgets: map[int64]*Budget{}}
+	for _, name := range op.Dtypes {
+		if size := dtype.Size(name); Supports(name) && p.Budgets[size] == nil {
+			if err := p.readTable(name); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if len(p.Budgets) == 0 {
+		return nil, op.Lacks(op.Doc.Dtypes[0].Line, "a dtype for which kernels are generated", "those are float32, float16, bfloat16 and int32, so write this kernel yourself")
+	}
+	if err := p.assignQueues(); err != nil {
+		return nil, err
+	}
+	body := p.translate()
+	p.Body = body.text
+	if p.Budgets[2] != nil {
+		p.assignCasts(body)
+	}
+	p.Buffers = slices.DeleteFunc(slices.Clone(p.rows), func(b *Buffer) bool { return b.Tensor == nil && !b.Used && !b.holdsCast })
+	for size := range p.Budgets {
+		p.settle(size)
+	}
+	for _, name := range op.Dtypes {
+		if Supports(name) && p.Tile(name) <= 0 {
+			return nil, op.Lacks(op.Doc.UB[0].Line, "buffers that fit in UB", "make them smaller")
+		}
+	}
+	return p, nil
+}
+
+// assignQueues gives each tensor the buffer that bears its name, else the next queue of its direction.
+func (p *Plan) assignQueues() error {
+	tensors, inputs := p.op.Tensors(), len(p.op.Inputs())
+	queues := make([]*Buffer, len(tensors))
+	for _, fits := range []func(b *Buffer, name, direction string) bool{
+		func(b *Buffer, name, direction string) bool {
+			return b.direction() == direction && key(b.Name) == key(name)
+		},
+		func(b *Buffer, name, _ string) bool { return b.direction() == "" && key(b.Name) == key(name) },
+		func(b *Buffer, _, direction string) bool { return b.direction() == direction },
+	} {
+		for i := range tensors {
+			direction := map[bool]string{true: "in", false: "out"}[i < inputs]
+			if j := slices.IndexFunc(p.rows, func(b *Buffer) bool { return b.Tensor == nil && fits(b, tensors[i].Name, direction) }); j >= 0 && queues[i] == nil {
+				queues[i], p.rows[j].Tensor, p.rows[j].Output = p.rows[j], &tensors[i], i >= inputs
+			}
+		}
+	}
+	if i := slices.Index(queues, nil); i >= 0 {
+		name := map[bool]string{true: "inQueue", false: "outQueue"}[i < inputs] + Camel(tensors[i].Name)
+		return p.op.Lacks(p.op.Doc.UB[0].Line, fmt.Sprintf("a queue for %q in its UB table", tensors[i].Name), "add a row "+name)
+	}
+	p.Inputs, p.Outputs = queues[:inputs], queues[inputs:]
+	p.splitCopies()
+	return nil
+}
+
+// assignCasts finds each tensor a buffer for its float32 form: one that the pseudocode does not use, or for an output
+// that of an input which is no longer needed. Failing that it adds one.
+func (p *Plan) assignCasts(body body) {
+	queues := slices.Concat(p.Inputs, p.Outputs)
+	plain := strings.NewReplacer("cast", "", "fp32", "", "f32", "", "float", "", "wide", "")
+	for _, byName := range []bool{true, false} {
+		for _, queue := range queues {
+			for _, b := range p.rows {
+				own := b.sizes[2]
+				roomy := own.slope >= 4 || queue.Tensor.IsPerRow() && own.fixed >= BlockBytes || p.Budgets[2].Tile > 0 && own.fixed >= 4*p.Budgets[2].Tile
+				named := slices.Contains([]string{key(queue.Name), key(queue.Tensor.Name)}, plain.Replace(key(b.Name)))
+				if queue.Cast == nil && b.Tensor == nil && !b.Used && !b.holdsCast && roomy && (named || !byName) {
+					queue.Cast, b.holdsCast = b, true
+				}
+			}
+		}
+	}
+	lent := map[*Buffer]bool{}
+	for _, queue := range queues {
+		for _, input := range p.Inputs {
+			if queue.Cast == nil && queue.Output && !lent[input] && !input.Tensor.IsPerRow() && body.canOverwrite(input, queue) {
+				queue.Cast, lent[input] = input.Cast, true
+			}
+		}
+		if queue.Cast == nil {
+			queue.Cast = &Buffer{Name: queue.Stem() + "CastBuf", holdsCast: true, sizes: map[int64]size{2: {slope: 4, copies: 1}}}
+			for slices.ContainsFunc(p.rows, func(b *Buffer) bool { return b.Name == queue.Cast.Name }) {
+				queue.Cast.Name += "2"
+			}
+			p.rows = append(p.rows, queue.Cast)
+			p.Notes = append(p.Notes, fmt.Sprintf("the UB table for two-byte dtypes has no room for %s in float32, so the kernel adds it; list it as: | %s | tileLength * 4 | %s in float32 | 1 | tileLength * 4 |",
+				queue.Tensor.Name, queue.Cast.Name, queue.Tensor.Name))
+		}
+	}
+}
+
+// settle gives the buffers that the body uses room for float32, and works out what all take beyond the design's table.
+func (p *Plan) settle(elementSize int64) {
+	budget := p.Budgets[elementSize]
+	var slope float64
+	var fixed int64
+	for _, b := range p.rows {
+		own, listed := b.sizes[elementSize]
+		if needed := b.Used || b.Tensor != nil; needed && !listed {
+			own = b.sizes[6-elementSize]
+			if b.Tensor != nil {
+				own.slope = min(own.slope, 1) * float64(elementSize)
+			}
+		}
+		if b.Used && b.Tensor == nil && !b.IsMask() && own.slope == 2 {
+			own.slope = 4
+		}
+		if b.Tensor != nil && !b.Tensor.IsPerRow() && budget.Tile == 0 {
+			own.slope = max(own.slope, float64(elementSize))
+		}
+		if own != b.sizes[elementSize] {
+			p.Notes = append(p.Notes, fmt.Sprintf("%s needs %s bytes for %d-byte dtypes, which the UB table does not give it; correct the table", b.Name, own.cpp(), elementSize))
+			b.sizes[elementSize] = own
+		}
+		if own.slope != math.Trunc(own.slope) || int64(own.slope)%elementSize != 0 {
+			p.Unit = 256 // so that a buffer of one bit for each element is still whole blocks
+		}
+		slope += own.slope * float64(own.copies)
+		fixed += (own.fixed + BlockBytes - 1) / BlockBytes * BlockBytes * own.copies
+	}
+	budget.Fixed, budget.Extra = fixed, max(0, int64(math.Ceil(slope))-budget.Coefficient)
+	slices.Sort(p.Notes)
+}
+
+// Tile returns the most elements of a dtype that a core holds at once: a full tile, or the longest row.
+func (p *Plan) Tile(name string) int64 {
+	budget := p.Budgets[dtype.Size(name)]
+	unit := cmp.Or(p.Unit, BlockBytes/dtype.Size(name))
+	most := (p.op.Chip.UB - budget.Fixed) / max(1, budget.Coefficient+budget.Extra) / unit * unit
+	return min(most, cmp.Or(budget.Tile, most))
+}
+
+// Camel turns rms_norm into RmsNorm.
+func Camel(name string) string {
+	camel := ""
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' }) {
+		camel += strings.ToUpper(word[:1]) + word[1:]
+	}
+	return camel
+}
