@@ -18,11 +18,13 @@ type Check struct {
 	Message string
 }
 
+var checkKinds = []string{"call_expression", "if_statement", "elif_clause", "assert_statement"}
+
 // Checks returns the host's checks, but for those of null pointers and of another function's status.
 func Checks(op *project.Operator) []Check {
 	var checks []Check
 	for _, s := range hostCode(op) {
-		for node := range s.root.All("call_expression", "if_statement", "elif_clause", "assert_statement") {
+		for node := range s.root.All(checkKinds...) {
 			test, rejects, message := checkIn(node)
 			if test == nil || test.Broken || isPlumbing(test) {
 				continue

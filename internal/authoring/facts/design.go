@@ -59,13 +59,12 @@ func isAboutImplementation(block *markdown.Block) bool {
 func Limits(op *project.Operator) []Quote {
 	var found []Quote
 	for _, block := range blocksAbout(op, "约束", "限制", "constraint", "limit", "restriction") {
-		switch {
-		case block.Section.About("tiling", "切分", "ub", "性能", "performance"):
-		case block.Kind == markdown.Prose:
+		switch block.Kind {
+		case markdown.Prose:
 			q := quote(op, block)
 			q.Text = strings.Join(strings.Fields(q.Text), " ")
 			found = append(found, q)
-		case block.Kind == markdown.Tabular:
+		case markdown.Tabular:
 			for _, row := range block.Table.Rows {
 				cells := slices.DeleteFunc(cellsOn(op, row.Line), func(cell string) bool { return cell == "" })
 				found = append(found, Quote{Place: project.Place{Path: op.DesignPath(), Line: row.Line}, Text: strings.Join(cells, " – ")})
@@ -99,7 +98,9 @@ func blocksAbout(op *project.Operator, words ...string) []*markdown.Block {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(op.Design().Markdown.Blocks), func(block *markdown.Block) bool {
-		return block.Kind == markdown.Heading || !block.Section.About(words...) || block.IsChecklist() || !block.Filled()
+		// The implementation has requirements, algorithms and limits of its own.
+		return block.Kind == markdown.Heading || !block.Section.About(words...) || block.IsChecklist() || !block.Filled() ||
+			block.Section.About("tiling", "切分", "ub", "workspace", "内存", "memory", "性能", "performance", "精度", "precision", "测试", "test")
 	})
 }
 

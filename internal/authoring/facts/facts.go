@@ -14,7 +14,7 @@ import (
 type Fact struct {
 	project.Place
 	Code string
-	// When are the conditions of the branches that hold it, the outermost first.
+	// When are the conditions and the loops that hold it, the outermost first.
 	When []string
 }
 
@@ -29,7 +29,11 @@ func (s source) at(node *syntax.Node) project.Place {
 }
 
 func (s source) fact(node *syntax.Node) Fact {
-	return Fact{s.at(node), strings.TrimSuffix(code(node), ";"), conditions(node)}
+	text := strings.TrimSuffix(code(node), ";")
+	if node.Is("init_declarator") { // these marks belong to the type
+		text = strings.TrimLeft(text, "*& ")
+	}
+	return Fact{s.at(node), text, conditions(node)}
 }
 
 func parse(p *project.Project, paths ...string) []source {
@@ -54,7 +58,7 @@ func code(node *syntax.Node) string {
 		from = comment.End - node.Start
 	}
 	kept.WriteString(text[from:])
-	return strings.Join(strings.Fields(kept.String()), " ")
+	return strings.NewReplacer("( ", "(", " )", ")").Replace(strings.Join(strings.Fields(kept.String()), " "))
 }
 
 func condition(branch *syntax.Node) string {
@@ -72,7 +76,15 @@ func conditions(node *syntax.Node) []string {
 	var when []string
 	for ; node.Parent != nil && !node.Is("function_definition"); node = node.Parent {
 		switch parent := node.Parent; {
-		case node.FieldName == "consequence" && parent.Is("if_statement", "elif_clause"):
+		case node.FieldName == "consequence" && (parent.Is("elif_clause") || parent.Is("if_statement") && parent.Parent.Is("else_clause")):
+			when = append(when, "else if "+condition(parent))
+			for node = parent; node.Is("elif_clause") || node.Parent.Is("else_clause"); { // to the head of the chain
+				if node = node.Parent; node.Is("else_clause") {
+					node = node.Parent
+				}
+			}
+			return slices.Concat(conditions(node), reversed(when))
+		case node.FieldName == "consequence" && parent.Is("if_statement"):
 			when = append(when, condition(parent))
 		case node.FieldName == "alternative" && parent.Is("if_statement"):
 			// Python lists its elif clauses side by side.
@@ -82,6 +94,10 @@ func conditions(node *syntax.Node) []string {
 				}
 			}
 			when = append(when, "not ("+condition(parent)+")")
+		case node.FieldName == "body" && parent.Is("while_statement", "for_statement", "for_range_loop"):
+			header := parent.Text()[:node.Start-parent.Start]
+			header, _, _ = strings.Cut(header, "//")
+			when = append(when, strings.TrimSuffix(strings.Join(strings.Fields(header), " "), ":"))
 		case parent.Is("case_statement"):
 			label := "default"
 			if value := parent.Field("value"); value != nil {
@@ -93,8 +109,12 @@ func conditions(node *syntax.Node) []string {
 			when = append(when, strings.TrimSpace(directive))
 		}
 	}
-	slices.Reverse(when)
-	return when
+	return reversed(when)
+}
+
+func reversed(items []string) []string {
+	slices.Reverse(items)
+	return items
 }
 
 func functionName(function *syntax.Node) string {

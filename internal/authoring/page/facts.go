@@ -11,11 +11,20 @@ func (p *Page) State(fact facts.Fact) string {
 	return p.Cite(p.when(fact)+Code(fact.Code), fact.Place)
 }
 
+// States returns pieces of code as the items of a list.
+func (p *Page) States(all []facts.Fact) []string {
+	items := make([]string, len(all))
+	for i, fact := range all {
+		items[i] = p.State(fact)
+	}
+	return items
+}
+
 func (p *Page) when(fact facts.Fact) string {
 	if len(fact.When) == 0 {
 		return ""
 	}
-	return p.Say("where %s: ", "当 %s 时：", p.Codes(fact.When))
+	return p.Say("under %s: ", "条件 %s 下：", p.Codes(fact.When))
 }
 
 // Checks returns the host's checks as the items of a list.

@@ -1,0 +1,91 @@
+// Package drafting has a model draft a design, and the rules check it.
+package drafting
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/authoring/outline"
+	"github.com/ascend-opdev/opdev/internal/authoring/page"
+	"github.com/ascend-opdev/opdev/internal/engine"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/view"
+)
+
+// Prompt asks for the design of an operator that computes what the description says.
+// It holds the design as far as it is written, else the outline in the language, "zh" or "en".
+func Prompt(op *project.Operator, description, language string) string {
+	target := op.Settings().Chip()
+	start, _ := op.Project.Text(op.DesignPath())
+	if strings.TrimSpace(start) == "" || isOutline(op, start) {
+		start = outline.Design(op.Name, op.Workflow(), target, language)
+	}
+	p := &page.Page{Language: language}
+	p.Add(fmt.Sprintf("Write the design of the Ascend NPU operator %s, for the %s workflow, in %s. It computes:", page.Code(op.Name), op.Workflow(), p.Say("English", "Chinese")))
+	p.Add(page.Fence("text", description))
+	p.List(fmt.Sprintf("The chip is an %s:", target.SoC), []string{
+		fmt.Sprintf("%d vector cores, each with %d bytes of Unified Buffer (UB), whose addresses and copies are in blocks of 32 bytes.", target.VectorCores, target.UB),
+		fmt.Sprintf("%d Cube cores, each with %d bytes of L1, %d of L0A, %d of L0B and %d of L0C, which multiply blocks of 16 by 16.", target.CubeCores, target.L1, target.L0A, target.L0B, target.L0C),
+	})
+	p.List("Rules:", []string{
+		"Complete the outline below. Keep its headings, the columns of its tables and the languages of its fences, since programs read them.",
+		"Replace each " + authoring.Mark + " with what it asks for, and correct the outline's samples wherever they do not fit this operator.",
+		"Where the description does not settle something and no usual choice exists, leave a " + authoring.Mark + " that asks for it.",
+		"Compute half-precision inputs, and every reduction, in float32. State the range of inputs on which the formula is defined.",
+		"Claim no measurement. Answer with the whole document in Markdown, and nothing else.",
+	})
+	var faults []string
+	for _, rule := range engine.Rules() {
+		if strings.HasPrefix(rule.ID, "design/") {
+			faults = append(faults, rule.Summary+".")
+		}
+	}
+	p.List("The design will be checked for those of these faults that apply to its workflow:", faults)
+	p.Add("The outline:")
+	p.Add(page.Fence("markdown", start))
+	return p.String()
+}
+
+// Draft returns a model's answer to the Prompt as the design, with a note for each thing that the rules find in it.
+func Draft(op *project.Operator, answer, model string) (*authoring.Draft, error) {
+	name := op.DesignPath()
+	text := answer + "\n" + fmt.Sprintf("Drafted by the model %s.\n", page.Code(model))
+	files := op.Project.Files
+	paths := slices.Clone(files.Paths())
+	if !files.Has(name) {
+		paths = append(paths, name)
+	}
+	drafted := *op
+	drafted.Project = project.New(view.New(paths, func(file string) ([]byte, error) {
+		if file == name {
+			return []byte(text), nil
+		}
+		return files.ReadFile(file)
+	}), op.Project.Config)
+	drafted.Project.Disk = op.Project.Disk
+	if doc := drafted.Design(); doc == nil || len(doc.Markdown.Sections) < 2 {
+		return nil, fmt.Errorf("the model's answer is no design: %.200q; try again, or try another model", answer)
+	}
+	draft := Placeholder(op)
+	draft.Files[0].Text = text
+	for _, f := range engine.Operators(drafted.Project, []*project.Operator{&drafted}).Findings {
+		if f.Path == name {
+			draft.Notes = append(draft.Notes, fmt.Sprintf("%s:%d: %s; %s [%s]", f.Path, f.Line, f.Message, f.Help, f.Rule))
+		}
+	}
+	draft.Notes = append(draft.Notes, "the rules check a design's parts and sums, not its mathematics; read it before you generate from it")
+	return draft, nil
+}
+
+// Placeholder returns a draft without text, which the same files are in the way of as of a model's.
+func Placeholder(op *project.Operator) *authoring.Draft {
+	return &authoring.Draft{Files: []authoring.File{{Path: op.DesignPath(), Replaces: func(existing string) bool { return isOutline(op, existing) }}}}
+}
+
+func isOutline(op *project.Operator, text string) bool {
+	return slices.ContainsFunc([]string{"zh", "en"}, func(language string) bool {
+		return slices.Equal(strings.Fields(strings.TrimPrefix(text, "\ufeff")), strings.Fields(outline.Design(op.Name, op.Workflow(), op.Settings().Chip(), language)))
+	})
+}

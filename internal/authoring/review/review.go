@@ -1,0 +1,126 @@
+// Package review writes up what the Triton rules find in an operator.
+package review
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/authoring/page"
+	"github.com/ascend-opdev/opdev/internal/engine"
+	"github.com/ascend-opdev/opdev/internal/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+// Draft returns the report in a language, "zh" or "en". Its findings and the rules' texts are in English either way.
+func Draft(op *project.Operator, language string) (*authoring.Draft, error) {
+	report := engine.Operators(op.Project, []*project.Operator{op})
+	if unread := slices.Concat(report.Problems, report.Unreadable); len(unread) > 0 {
+		return nil, fmt.Errorf("no review was written, since opdev could not check %s", unread[0])
+	}
+	findings := slices.DeleteFunc(report.Of(op), func(f checks.Finding) bool { return triton.Side(f.Rule) == "" })
+	count := map[checks.Severity]int{}
+	for _, f := range findings {
+		count[f.Severity]++
+	}
+	p := &page.Page{Path: path.Join(op.Dir, "review.md"), Language: language}
+	p.Heading(1, p.Say("%s: code review", "%s 代码检视报告", page.Text(op.Name)))
+	p.Add(p.Say("opdev's rules read %s for the %s, and ran nothing. They do not judge whether the mathematics is right; the test cases do.",
+		"opdev 的规则按 %[2]s 静态检视了 %[1]s，未运行代码。计算是否正确不在检视范围内，由用例验证。", p.Link(project.Place{Path: op.Module}), op.Settings().Chip().SoC))
+	verdict := p.Say("**No error is left.**", "**没有遗留错误**。")
+	if count[checks.Error] > 0 {
+		verdict = p.Say("**The review is not passed.**", "**检视未通过**。")
+	}
+	p.Add(verdict + p.Say(" Errors: %d. Warnings: %d. Notes: %d.", "错误 %d 个，警告 %d 个，提示 %d 个。", count[checks.Error], count[checks.Warning], count[checks.Note]))
+	for _, part := range [][2]string{
+		{triton.Host, p.Say("Host", "Host 侧")},
+		{triton.Device, p.Say("Device", "Device 侧")},
+		{triton.Performance, p.Say("Performance", "性能隐患")},
+	} {
+		p.Heading(2, part[1])
+		writeFindings(p, part[0], findings)
+		writeRules(p, part[0], op, findings, report.Unchecked)
+	}
+	writeUnchecked(p, op, report.Unchecked)
+	draft := &authoring.Draft{Files: []authoring.File{p.File("review")}}
+	if len(findings) > 0 {
+		draft.Notes = []string{fmt.Sprintf("errors: %d, warnings: %d, notes: %d", count[checks.Error], count[checks.Warning], count[checks.Note])}
+	}
+	return draft, nil
+}
+
+func writeFindings(p *page.Page, side string, findings []checks.Finding) {
+	for _, f := range findings {
+		if triton.Side(f.Rule) != side {
+			continue
+		}
+		p.Heading(3, fmt.Sprintf("%s: %s", f.Severity, page.Code(f.Rule)))
+		p.Add(p.Cite(page.Text(f.Message), project.Place{Path: f.Path, Line: f.Line}))
+		if f.Source != "" {
+			p.Add(page.Fence("python", strings.TrimSpace(f.Source)))
+		}
+		p.Add(p.Say("What to do: %s", "修改建议：%s", page.Text(f.Help)))
+	}
+}
+
+func writeRules(p *page.Page, side string, op *project.Operator, findings []checks.Finding, unchecked []engine.Remark) {
+	var rows [][]string
+	for _, rule := range engine.Rules() {
+		if triton.Side(rule.ID) != side {
+			continue
+		}
+		outcome := p.Say("nothing found", "未发现")
+		switch {
+		case op.Settings().Severity(rule.ID) == "off":
+			outcome = p.Say("**switched off**", "**已关闭**")
+		case slices.ContainsFunc(findings, func(f checks.Finding) bool { return f.Rule == rule.ID }):
+			outcome = p.Say("**found**", "**有发现**")
+		case slices.ContainsFunc(suppressions(op), func(s suppression) bool { return strings.Contains(s.text, rule.ID) }):
+			outcome = p.Say("**suppressed**", "**已抑制**")
+		case slices.ContainsFunc(unchecked, func(r engine.Remark) bool { return r.Rule == rule.ID }):
+			outcome = p.Say("**partly checked**", "**未能完全检查**")
+		}
+		rows = append(rows, []string{page.Code(rule.ID), rule.Summary, outcome})
+	}
+	p.Heading(3, p.Say("Rules", "检视项"))
+	p.Table(p.Say("Rule | Looks for | Outcome", "规则 | 检视内容 | 结果"), rows)
+}
+
+func writeUnchecked(p *page.Page, op *project.Operator, unchecked []engine.Remark) {
+	var items []string
+	for _, remark := range unchecked {
+		if remark.Rule == "" || triton.Side(remark.Rule) != "" {
+			items = append(items, p.Cite(strings.TrimSpace(page.Code(remark.Rule)+" "+page.Text(remark.Message)), project.Place{Path: remark.Path, Line: remark.Line}))
+		}
+	}
+	for _, s := range suppressions(op) {
+		items = append(items, p.Cite(page.Text("suppressed:"+s.text), project.Place{Path: op.Module, Line: s.line}))
+	}
+	if items != nil {
+		p.Heading(2, p.Say("Left to a reviewer", "需人工确认"))
+		p.List("", items)
+	}
+}
+
+type suppression struct {
+	line int
+	// text is the rule and the reason.
+	text string
+}
+
+func suppressions(op *project.Operator) []suppression {
+	file := op.Project.Syntax(op.Module)
+	if file == nil {
+		return nil
+	}
+	var found []suppression
+	for comment := range file.Root.All("comment") {
+		if _, text, ok := strings.Cut(comment.Text(), "opdev:ignore"); ok {
+			found = append(found, suppression{comment.Line, text})
+		}
+	}
+	return found
+}
