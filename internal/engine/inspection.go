@@ -173,7 +173,7 @@ func (in *inspection) add(findings []found, rule *checks.Rule, op *project.Opera
 	}
 	switch issue.Doubt {
 	case inspect.AtMostWarning:
-		severity = atMost(severity, checks.Warning)
+		severity = atMostWarning(severity)
 	case inspect.AtMostNote:
 		severity = checks.Note
 	}
@@ -191,9 +191,9 @@ func rank(severity checks.Severity) int {
 	return slices.Index([]checks.Severity{checks.Note, checks.Warning, checks.Error}, severity)
 }
 
-func atMost(severity, limit checks.Severity) checks.Severity {
-	if rank(severity) > rank(limit) {
-		return limit
+func atMostWarning(severity checks.Severity) checks.Severity {
+	if severity == checks.Error {
+		return checks.Warning
 	}
 	return severity
 }
@@ -220,12 +220,12 @@ func (in *inspection) applyPhases(s subject, findings []found) []found {
 		switch {
 		case f.phase == "":
 			if strings.HasPrefix(f.Rule, "triton/") && s.operator.Module != "" && progress.Step(phases.Review).State == phases.Skipped {
-				f.Severity = atMost(f.Severity, checks.Warning)
+				f.Severity = atMostWarning(f.Severity)
 			}
 		case step.State == phases.Skipped:
 			continue
 		case in.atGate && step.Measured, !in.atGate && !progress.Overtaken(f.phase):
-			f.Severity = atMost(f.Severity, checks.Warning)
+			f.Severity = atMostWarning(f.Severity)
 		}
 		kept = append(kept, f)
 	}

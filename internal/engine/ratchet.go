@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/change"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/phases"
@@ -134,7 +133,7 @@ func (r *ratchet) excuse(f found) (_ found, keep bool) {
 		old := (legacy || hadBreach) && (wasAbsent || stillOpen) || noWorse
 		return f, !old
 	case wasAbsent && (legacy || hadBreach), noWorse:
-		f.Severity = atMost(f.Severity, checks.Warning)
+		f.Severity = atMostWarning(f.Severity)
 	}
 	return f, true
 }

@@ -158,9 +158,10 @@ func registrations(name string, p *Project) []Entry {
 			call = call[:0]
 		case len(call) > 0:
 			call = append(call, token)
-			if token.Text == "(" {
+			switch token.Text {
+			case "(":
 				depth++
-			} else if token.Text == ")" {
+			case ")":
 				depth--
 			}
 			if depth > 0 {

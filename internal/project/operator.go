@@ -99,7 +99,10 @@ func (o *Operator) Tests() []string {
 		return near
 	}
 	// Tests outside the kernel root may be those of another backend's operator of the same name.
-	return filter(named, func(name string) bool { return o.Module != "" || path.Base(o.Root().Dir) == "csrc" })
+	if o.Module != "" || path.Base(o.Root().Dir) == "csrc" {
+		return named
+	}
+	return nil
 }
 
 // ConfiguredTests returns the test commands that the configuration gives for the operator.
