@@ -145,14 +145,14 @@ func genDoc(app *cli.App) *cobra.Command {
 // the argument becomes that folder, whose next step is the one to print.
 func documented(w *workspace, args []string) (*project.Operator, error) {
 	found, err := w.Find(args[0])
-	switch {
-	case err != nil:
-		op := technical.InSharedFolder(w.Project, args[0])
-		if op == nil {
-			return nil, cli.Usagef("%w", err)
+	switch shared := technical.InSharedFolder(w.Project, args[0]); {
+	case shared != nil && (err != nil || len(found) == 1 && found[0].Dir == shared.Dir):
+		if folder := w.OperatorOf(shared.KernelFiles()[0]); folder != nil {
+			args[0] = folder.Path()
 		}
-		args[0] = op.Dir
-		return op, nil
+		return shared, nil
+	case err != nil:
+		return nil, cli.Usagef("%w", err)
 	case len(found) > 1:
 		return nil, cli.Usagef("%q is the name of both %s and %s; give the path", args[0], found[0].Path(), found[1].Path())
 	case !found[0].HasCode() && facts.OpDefOf(found[0]) == nil:

@@ -61,12 +61,18 @@ func checkIn(node *syntax.Node) (test *syntax.Node, rejects bool, message string
 			}
 		}
 		return call.Args[0], false, message
-	case slices.Contains([]string{"OP_CHECK_IF", "OPS_ERR_IF", "OP_TILING_CHECK"}, call.Name),
+	case ascendc.FunctionName(node) == "IsCapable": // another tiling takes over
+	case slices.Contains([]string{"OP_CHECK_IF", "OPS_ERR_IF", "OP_TILING_CHECK"}, call.Name) && fails(node.Text()[call.Args[0].End-node.Start:]),
 		// Outside tiling code, CANN has macros of these names that test the other way round.
 		(call.Name == "OP_CHECK" || call.Name == "OPS_CHECK") && strings.Contains(node.Text(), "GRAPH_FAILED"):
 		return call.Args[0], true, firstLiteral(call.Args[1:]...)
 	}
 	return nil, false, ""
+}
+
+// fails tells a macro's action that ends in an error from one that only logs, or returns early.
+func fails(action string) bool {
+	return strings.Contains(action, "FAILED") || strings.Contains(action, "return false")
 }
 
 // firstLiteral returns the content of the first string that reads as a sentence.

@@ -77,6 +77,8 @@ func (h *Host) listFor(node *syntax.Node) *[]Fact {
 		switch target := strings.ToLower(code(cmp.Or(node.Field("left"), node.Field("declarator")))); {
 		case strings.Contains(target, "workspace"):
 			return &h.Workspace
+		case node.Field("left").Is("pointer_expression") && strings.Contains(target, "shape"):
+			return &h.Outputs
 		case node.Field("left").Is("field_expression") && strings.Contains(strings.ToLower(code(node.Field("left").Field("argument"))), "tiling"):
 			return &h.Stores
 		}
@@ -95,7 +97,8 @@ func (h *Host) listFor(node *syntax.Node) *[]Fact {
 	case strings.HasPrefix(name, "set_") && node.Is("call_expression") && node.Field("function").Is("field_expression"):
 		return &h.Stores
 	case ascendc.HasPrefix(callee, "at::empty", "at::zeros", "torch::empty", "torch::zeros", "torch.empty", "torch.zeros"),
-		slices.Contains([]string{"new_empty", "SetOutputDataType", "GetOutputShape", "SetDim", "SetDimNum"}, name):
+		slices.Contains([]string{"new_empty", "SetOutputDataType", "SetDim", "SetDimNum"}, name),
+		name == "GetOutputShape" && strings.Contains(ascendc.FunctionName(node), "Infer"):
 		return &h.Outputs
 	}
 	return nil

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
@@ -11,11 +12,22 @@ func (p *Page) State(fact facts.Fact) string {
 	return p.Cite(p.when(fact)+Code(fact.Code), fact.Place)
 }
 
-// States returns pieces of code as the items of a list.
+// States returns pieces of code as the items of a list. Neighbours under the same conditions share an item.
 func (p *Page) States(all []facts.Fact) []string {
-	items := make([]string, len(all))
-	for i, fact := range all {
-		items[i] = p.State(fact)
+	var items []string
+	for len(all) > 0 {
+		count := 1
+		for all[0].When != nil && count < len(all) && slices.Equal(all[count].When, all[0].When) {
+			count++
+		}
+		item := p.State(all[0])
+		if count > 1 {
+			item = strings.TrimSpace(p.when(all[0]))
+			for _, fact := range all[:count] {
+				item += "\n  - " + p.Cite(Code(fact.Code), fact.Place)
+			}
+		}
+		items, all = append(items, item), all[count:]
 	}
 	return items
 }

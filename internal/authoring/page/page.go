@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
@@ -21,12 +22,17 @@ type Page struct {
 	blocks   []string
 }
 
+// Pick returns the text that is in the page's language.
+func (p *Page) Pick(english, chinese string) string {
+	if p.Language == "zh" {
+		return chinese
+	}
+	return english
+}
+
 // Say formats the sentence that is in the page's language.
 func (p *Page) Say(english, chinese string, args ...any) string {
-	if p.Language == "zh" {
-		return fmt.Sprintf(chinese, args...)
-	}
-	return fmt.Sprintf(english, args...)
+	return fmt.Sprintf(p.Pick(english, chinese), args...)
 }
 
 // Inference labels what the sources suggest and do not state.
@@ -100,6 +106,9 @@ func (p *Page) Codes(pieces []string) string {
 	}
 	return strings.Join(spans, p.Say(", ", "、"))
 }
+
+// File returns the page as a file that a later run may replace, until somebody edits it.
+func (p *Page) File() authoring.File { return authoring.Stamped(p.Path, p.String()) }
 
 // String returns the Markdown.
 func (p *Page) String() string { return strings.Join(p.blocks, "\n\n") + "\n" }

@@ -157,10 +157,13 @@ func tuple(shape []int64) string {
 // loaders returns the imports that make the operator available.
 func loaders(op *project.Operator) []string {
 	if op.Module != "" {
-		module := project.Stem(op.Module)
-		for dir := path.Dir(op.Module); dir != "." && op.Project.Files.Has(path.Join(dir, "__init__.py")); dir = path.Dir(dir) {
-			module = path.Base(dir) + "." + module
+		top := path.Dir(op.Module)
+		for dir := top; dir != "."; dir = path.Dir(dir) {
+			if op.Project.Files.Has(path.Join(dir, "__init__.py")) {
+				top = path.Dir(dir)
+			}
 		}
+		module := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(op.Module, top+"/"), ".py"), "/", ".")
 		return []string{"from " + strings.TrimSuffix(module, ".__init__") + " import " + op.Name}
 	}
 	var build config.Build

@@ -47,13 +47,13 @@ func Draft(op *project.Operator, language string) (*authoring.Draft, error) {
 	w.constraints()
 	w.example()
 	w.returns()
-	return &authoring.Draft{Files: []authoring.File{w.File("readme")}, Notes: w.notes}, nil
+	return &authoring.Draft{Files: []authoring.File{w.File()}, Notes: w.notes}, nil
 }
 
 // gap returns the mark for what a person has to write, and notes why.
 func (w *writer) gap(note, english, chinese string) string {
 	w.notes = append(w.notes, fmt.Sprintf("%s; fill in the %s of %s", note, authoring.Mark, w.Path))
-	return authoring.Mark + ": " + w.Say(english, chinese)
+	return authoring.Mark + ": " + w.Pick(english, chinese)
 }
 
 func (w *writer) inDesign(line int) project.Place {
@@ -141,7 +141,7 @@ func (w *writer) products() {
 		if socs[product.family] != nil {
 			state = "√"
 		}
-		rows = append(rows, []string{w.Say(product.english, product.chinese), state, w.Codes(socs[product.family])})
+		rows = append(rows, []string{w.Pick(product.english, product.chinese), state, w.Codes(socs[product.family])})
 	}
 	w.Table(w.Say("Product | Supported | SoC", "产品 | 是否支持 | SoC"), rows)
 	w.Add(basis)
@@ -269,7 +269,7 @@ func (w *writer) constraints() {
 	}
 	w.List("", items)
 	checks := w.Checks(facts.Checks(w.op))
-	if w.List(w.Say("The host checks each call:", "Host 在每次调用时检查："), checks); checks == nil {
+	if w.List(w.Say("The host has these checks:", "Host 代码中的检查："), checks); checks == nil {
 		w.Add(w.Say("No check of the arguments was found in the host.", "未在 Host 代码中找到对参数的检查。"))
 	}
 }

@@ -45,7 +45,7 @@ func Draft(op *project.Operator, language string) (*authoring.Draft, error) {
 		writeRules(p, part[0], op, findings, report.Unchecked)
 	}
 	writeUnchecked(p, op, report.Unchecked)
-	draft := &authoring.Draft{Files: []authoring.File{p.File("review")}}
+	draft := &authoring.Draft{Files: []authoring.File{p.File()}}
 	if len(findings) > 0 {
 		draft.Notes = []string{fmt.Sprintf("errors: %d, warnings: %d, notes: %d", count[checks.Error], count[checks.Warning], count[checks.Note])}
 	}

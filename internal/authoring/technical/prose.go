@@ -23,7 +23,7 @@ func (d *Document) Prompt() string {
 		page.Code(d.op.Name), facts.Say("English", "Chinese")))
 	var headings []string
 	for _, s := range d.sections {
-		headings = append(headings, "## "+facts.Say(s.english, s.chinese))
+		headings = append(headings, "## "+facts.Pick(s.english, s.chinese))
 	}
 	prompt.Add("Answer in Markdown with exactly these headings, and one or two paragraphs under each:")
 	prompt.Add(page.Fence("markdown", strings.Join(headings, "\n")))
@@ -81,7 +81,7 @@ func (d *Document) DraftWith(answer, model string) (*authoring.Draft, error) {
 		}
 		p.Add(strings.ReplaceAll("> "+strings.ReplaceAll(text, "\n", "\n> "), "> \n", ">\n"))
 	})
-	return &authoring.Draft{Files: []authoring.File{written.File("doc")}, Notes: notes}, nil
+	return &authoring.Draft{Files: []authoring.File{written.File()}, Notes: notes}, nil
 }
 
 // split returns the answer's text for each section.

@@ -24,7 +24,7 @@ func (w writer) list(english, chinese string, items []string) {
 	if len(items) > maxItems {
 		items = append(items[:maxItems:maxItems], w.more(len(items)))
 	}
-	w.List(w.Say(english, chinese), items)
+	w.List(w.Pick(english, chinese), items)
 }
 
 func (w writer) more(all int) string {
@@ -159,7 +159,7 @@ func (w writer) fileLayout() {
 	add := func(english, chinese string, names ...string) {
 		for _, name := range names {
 			if !listed[name] && w.op.Project.Files.Has(name) {
-				listed[name], rows = true, append(rows, []string{w.Link(project.Place{Path: name}), w.Say(english, chinese)})
+				listed[name], rows = true, append(rows, []string{w.Link(project.Place{Path: name}), w.Pick(english, chinese)})
 			}
 		}
 	}

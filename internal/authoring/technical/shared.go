@@ -14,7 +14,7 @@ import (
 func InSharedFolder(p *project.Project, name string) *project.Operator {
 	for _, kernel := range p.Named(name + ".cpp") {
 		dir := path.Dir(path.Dir(kernel))
-		if path.Base(path.Dir(kernel)) != "op_kernel" || !p.Files.Has(path.Join(dir, "op_host", name+".cpp")) {
+		if path.Base(path.Dir(kernel)) != "op_kernel" || path.Base(dir) == name || !p.Files.Has(path.Join(dir, "op_host", name+".cpp")) {
 			continue
 		}
 		var names []string
@@ -28,7 +28,11 @@ func InSharedFolder(p *project.Project, name string) *project.Operator {
 		slices.SortFunc(names, func(a, b string) int { return len(b) - len(a) })
 		kept := slices.DeleteFunc(slices.Clone(p.Files.Paths()), func(file string) bool {
 			owner := slices.IndexFunc(names, func(other string) bool { return strings.HasPrefix(path.Base(file), other) })
-			return view.Within(file, dir) && owner >= 0 && names[owner] != name
+			if view.Within(file, path.Join(dir, "op_host")) || view.Within(file, path.Join(dir, "op_kernel")) {
+				return owner >= 0 && names[owner] != name
+			}
+			// The folder may be the whole repository.
+			return (dir == "." || view.Within(file, dir)) && project.IsSource(file) && !project.IsTest(file)
 		})
 		return &project.Operator{Project: project.New(view.New(kept, p.Files.ReadFile), p.Config), Name: name, Dir: dir}
 	}

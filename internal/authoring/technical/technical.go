@@ -117,7 +117,7 @@ func (d *Document) sectionFor(title string) int {
 
 // Draft returns the page with the facts alone.
 func (d *Document) Draft() *authoring.Draft {
-	return &authoring.Draft{Files: []authoring.File{d.render(nil).File("doc")}, Notes: d.notes}
+	return &authoring.Draft{Files: []authoring.File{d.render(nil).File()}, Notes: d.notes}
 }
 
 // render writes the page. The prose, if there is any, opens each section.
@@ -127,7 +127,7 @@ func (d *Document) render(prose func(p *page.Page, section int)) *page.Page {
 	w.Add(w.Say("A statement with a link is what that line of the sources says. Anything else is labelled as an inference or as unknown.",
 		"带链接的内容直接取自所链接的源码行；其余内容标注为推断或未知。"))
 	for i, s := range d.sections {
-		w.Heading(2, w.Say(s.english, s.chinese))
+		w.Heading(2, w.Pick(s.english, s.chinese))
 		if prose != nil {
 			prose(w.Page, i)
 		}

@@ -1,0 +1,110 @@
+package technical
+
+import (
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testrig"
+)
+
+func clip(t *testing.T) *project.Operator {
+	archive, err := os.ReadFile("testdata/shared.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	op := InSharedFolder(ruletest.Project(t, ruletest.Archive(t, string(archive))), "clip")
+	if op == nil {
+		t.Fatal("clip was not found")
+	}
+	return op
+}
+
+func TestAnOpDefInASharedFolder(t *testing.T) {
+	file := New(clip(t), "en").Draft().Files[0]
+	if file.Path != "ops/docs/clip/README.md" {
+		t.Errorf("the page is at %s", file.Path)
+	}
+	for _, want := range []string{
+		"| `x` | Input REQUIRED | `float16`, `float32` | `ND` |  | [ops/op_host/clip.cpp:33](../../op_host/clip.cpp#L33) |",
+		"| `limit` | Attr OPTIONAL | `Float` |  | `6.0` |", "registered for `ascend910b`",
+		"`uint32_t ClipTilingData::perCore` ([ops/op_host/clip_tiling.h:3]", "`float ClipTilingData::ends[2]`",
+		"`CORES = 8`", "under `total < 512`: `cores = 1`", "under `else if total < 1024`: `cores = 2`",
+		"`tiling.set_perCore(total / cores)`", "`context->SetBlockDim(cores)`", "`workspace[0] = 0`", "`*yShape = *context->GetInputShape(0)`",
+		"rejects `total % 64 != 0`: “the length must be a multiple of 64”",
+		"| `clip` |  | `DataCopy`, `Mins`, `DataCopy` |", "global memory:\n\n- `DataCopy(yGm[0], local, data.perCore)`",
+		"**Inference:** copies can overlap", "**Unknown:** what the operator is for", "**Unknown:** the command that builds it",
+	} {
+		if !strings.Contains(file.Text, want) {
+			t.Errorf("the page lacks %s", want)
+		}
+	}
+	for _, unwanted := range []string{"removed", "UNUSED", "total = 7", "nullptr", "total == 64", "radient", "clip_grad"} {
+		if strings.Contains(file.Text, unwanted) {
+			t.Errorf("the page has %s", unwanted)
+		}
+	}
+	if t.Failed() {
+		t.Log(file.Text)
+	}
+}
+
+func TestEachPieceOfCodeStandsOnTheLineThatIsCited(t *testing.T) {
+	cited := regexp.MustCompile("(?m)^ *- (?:under .*: )?`([^`]+)` \\(\\[[^]]+\\]\\(([^#]+)#L(\\d+)\\)\\)$")
+	for _, op := range append(ruletest.Project(t, os.DirFS(testrig.Source("examples"))).Operators(), clip(t)) {
+		file := New(op, "en").Draft().Files[0]
+		matches := cited.FindAllStringSubmatch(file.Text, -1)
+		if len(matches) < 10 {
+			t.Errorf("%s: only %d facts in\n%s", op.Name, len(matches), file.Text)
+		}
+		for _, match := range matches {
+			text, _ := op.Project.Text(path.Join(path.Dir(file.Path), match[2]))
+			line, _ := strconv.Atoi(match[3])
+			first := slices.Collect(markdown.Words(match[1]))[0]
+			if lines := strings.Split(text, "\n"); line > len(lines) || !strings.Contains(lines[line-1], first) {
+				t.Errorf("%s: %s is not there", op.Name, match[0])
+			}
+		}
+	}
+}
+
+func TestTheOrderOfAReference(t *testing.T) {
+	doc := New(clip(t), "en")
+	if err := doc.Follow("# Add\n\n## 1. 编译运行\n\n## Kernel 实现\n\n### Inputs\n\n## 更新记录\n\n## Tiling parameters\n\n## 概述\n"); err != nil {
+		t.Fatal(err)
+	}
+	draft := doc.Draft()
+	got := strings.Join(regexp.MustCompile(`(?m)^## \w+`).FindAllString(draft.Files[0].Text, -1), " ")
+	if want := "## Build ## Limitations ## Kernel ## File ## Tiling ## Overview ## Inputs ## Runtime ## Summary"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	if len(draft.Notes) != 1 || !strings.Contains(draft.Notes[0], "更新记录") {
+		t.Errorf("notes: %q", draft.Notes)
+	}
+	if doc.Follow("# Add\n\nNothing else.\n") == nil {
+		t.Error("a reference without sections was followed")
+	}
+}
+
+func TestAModelsNamesAreHeldAgainstTheSources(t *testing.T) {
+	doc := New(clip(t), "zh")
+	draft, err := doc.DraftWith("Sure.\n\n## 1. 概述\n\n`Mins` 把 perCore 个元素限制在 `upper` 以内，占 4 KiB。\n\n## Tiling Design\n\nIt calls SplitRows on tile_len.\n", "m")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"> `Mins` 把", "> **源码中没有这些名称**：`upper`\n", "：`SplitRows`、`tile_len`\n", "`context->SetBlockDim(cores)`"} {
+		if !strings.Contains(draft.Files[0].Text, want) {
+			t.Errorf("the page lacks %q:\n%s", want, draft.Files[0].Text)
+		}
+	}
+	if _, err := doc.DraftWith("I cannot help with that.\n", "m"); err == nil {
+		t.Error("an answer without sections was accepted")
+	}
+}
