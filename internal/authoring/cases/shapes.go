@@ -136,7 +136,7 @@ func (s *shapes) edge(what string, at int64, around []int64, axis int) {
 		shape := slices.Clone(base)
 		shape[axis] = s.space.Nearest(base, axis, at+side, cmp.Or(side, 1))
 		// A limit may keep the size far from the edge, and then the case shows nothing about it.
-		if near := shape[axis] >= at/2 && shape[axis] <= 2*at; near && (side != 0 || shape[axis] == at) && s.space.Allows(shape) {
+		if near := max(shape[axis]-at, at-shape[axis]) <= max(64, at/16); near && (side != 0 || shape[axis] == at) && s.space.Allows(shape) {
 			s.add("Edge", words+what, shape...)
 		}
 	}

@@ -100,7 +100,9 @@ func (p *page) SizeLines() []string {
 			continue
 		}
 		message := fmt.Sprintf("%s: %s must have the shape [%s]", p.Name, v.Name, strings.Join(v.Shape(), ", "))
-		lines = append(lines, fmt.Sprintf("TORCH_CHECK(%s.dim() == %d, %q);", v.Name, len(v.Shape()), message))
+		if v.Name != p.First().Name { // its rank is among the limits
+			lines = append(lines, fmt.Sprintf("TORCH_CHECK(%s.dim() == %d, %q);", v.Name, len(v.Shape()), message))
+		}
 		for i, size := range p.dimensions(v.Shape()) {
 			if slices.Contains(p.Sizes(), size) && !slices.Contains(seen, size) {
 				lines, seen = append(lines, fmt.Sprintf("int64_t %s = %s.size(%d);", size, v.Name, i)), append(seen, size)

@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
+	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
@@ -215,6 +216,11 @@ func (*page) Count(v *spec.Value) string {
 		return "1"
 	}
 	return "count"
+}
+
+// HasPaddedCopy reports whether the chip has DataCopyPad.
+func (p *page) HasPaddedCopy() bool {
+	return p.Chip.Family != chip.Inference && p.Chip.Family != chip.FirstGen
 }
 
 // ReducesRows reports whether an output has one element for each row.

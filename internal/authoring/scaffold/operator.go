@@ -24,31 +24,44 @@ const takenNames = `torch torch_npu triton pytest numpy math main test tests tes
 
 // CheckName returns an error that suggests another name where this one will not do.
 func CheckName(name string, workflow project.Workflow) error {
-	words := spelling.Words(name)
-	why := ""
-	mend := func(fault bool, reason string, mended []string) {
-		if fault {
-			why, words = cmp.Or(why, reason), mended
-		}
-	}
-	joined := func() string { return strings.Join(words, "_") }
-	mend(joined() != name, "it is not snake_case", words)
-	mend(len(words) == 0, "it is not snake_case", []string{"my", "op"})
-	mend(words[0][0] <= '9', "it starts with a digit", append([]string{"op"}, words...))
-	mend(workflow == project.Catlass && !strings.Contains(joined(), "catlass"), `a Catlass operator's name contains "catlass"`, append([]string{"catlass"}, words...))
-	mend(workflow != project.Catlass && strings.Contains(joined(), "catlass"), `only a Catlass operator's name contains "catlass"`,
-		spelling.Words(cmp.Or(strings.Trim(strings.ReplaceAll(joined(), "catlass", ""), "_"), "my_op")))
-	mend(spec.IsKeyword(joined()), "C++ or Python reserves it", append(slices.Clone(words), "op"))
-	mend(words[0] == "test", "it would be taken for a test", append([]string{"op"}, words...))
-	mend(slices.Contains(strings.Fields(takenNames), joined()) || slices.Contains([]string{"common", "utils", "test"}, words[len(words)-1]),
-		"it would be taken for a module, a test or a shared folder", append(slices.Clone(words), "op"))
-	if len(joined()) > longestName {
-		mend(true, fmt.Sprintf("it is longer than %d characters", longestName), spelling.Words(joined()[:longestName]))
-	}
+	why, better := fault(name, workflow)
 	if why == "" {
 		return nil
 	}
-	return fmt.Errorf("%q will not do as a name, since %s; %q would", name, why, joined())
+	// Mending one fault can leave or bring another.
+	for round := 0; ; round++ {
+		again, mended := fault(better, workflow)
+		if again == "" {
+			return fmt.Errorf("%q will not do as a name, since %s; %q would", name, why, better)
+		}
+		if better = mended; round == 8 {
+			better = "my_op"
+		}
+	}
+}
+
+// fault returns the first thing that is wrong with a name, and the name without that fault.
+func fault(name string, workflow project.Workflow) (why, better string) {
+	words := spelling.Words(name)
+	switch snake := cmp.Or(strings.Join(words, "_"), "my_op"); {
+	case snake != name:
+		return "it is not snake_case", snake
+	case len(name) > longestName:
+		return fmt.Sprintf("it is longer than %d characters", longestName), name[:longestName/2]
+	case name[0] <= '9':
+		return "it starts with a digit", "op_" + name
+	case workflow == project.Catlass && !strings.Contains(name, "catlass"):
+		return `a Catlass operator's name contains "catlass"`, "catlass_" + name
+	case workflow != project.Catlass && strings.Contains(name, "catlass"):
+		return `only a Catlass operator's name contains "catlass"`, strings.ReplaceAll(name, "catlass", "")
+	case spec.IsKeyword(name):
+		return "C++ or Python reserves it", name + "_op"
+	case words[0] == "test":
+		return "it would be taken for a test", "op_" + name
+	case slices.Contains(strings.Fields(takenNames), name) || slices.Contains([]string{"common", "utils", "test"}, words[len(words)-1]):
+		return "it would be taken for a module, a test or a shared folder", name + "_op"
+	}
+	return "", name
 }
 
 // Home returns the folder that holds the most operators of a workflow's kind, else the usual one.
