@@ -183,16 +183,21 @@ func (n *npu) provideCatlass(tree string, root *project.Root) bool {
 	if n.chip.CatlassArch == "" || !slices.ContainsFunc(root.Operators(), func(op *project.Operator) bool { return op.Workflow() == project.Catlass }) {
 		return false
 	}
-	clone := filepath.Join(tree, root.Dir, root.Project.Config.CatlassPath)
-	if _, err := os.Stat(filepath.Join(clone, "include")); err == nil {
-		n.clones[root.Dir] = cmp.Or(n.clones[root.Dir], clone)
-		return true
+	places := []string{path.Join(root.Dir, root.Project.Config.CatlassPath), path.Join(root.Dir, "third_party/catlass"), "third_party/catlass"}
+	for _, place := range places {
+		clone := filepath.Join(tree, place)
+		if _, err := os.Stat(filepath.Join(clone, "include")); err == nil {
+			n.clones[place] = cmp.Or(n.clones[place], clone)
+			return true
+		}
 	}
-	if n.clones[root.Dir] == "" {
+	i := slices.IndexFunc(places, func(place string) bool { return n.clones[place] != "" })
+	if i < 0 {
 		return false
 	}
+	clone := filepath.Join(tree, places[i])
 	_ = os.Remove(clone) // a submodule is exported as an empty folder
-	return os.MkdirAll(filepath.Dir(clone), 0o755) == nil && os.Symlink(n.clones[root.Dir], clone) == nil
+	return os.MkdirAll(filepath.Dir(clone), 0o755) == nil && os.Symlink(n.clones[places[i]], clone) == nil
 }
 
 // misconfigured is the stage of a build or test that opdev has not been told how to use.

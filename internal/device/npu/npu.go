@@ -27,7 +27,7 @@ type npu struct {
 	// host has imported PyTorch for the references and the cases of all operators.
 	host   *worker.Host
 	builds map[buildKey]*build
-	// clones has the Catlass clone of each kernel root, from the first tree that had one.
+	// clones has each Catlass clone by its path in the repository, from the first tree that had one.
 	clones map[string]string
 }
 

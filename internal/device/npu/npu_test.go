@@ -177,20 +177,25 @@ func TestALibraryThatAnotherBuildReplacedIsMadeAgain(t *testing.T) {
 func TestCatlass(t *testing.T) {
 	t.Parallel()
 	runner := fakenpu.New(t)
-	dev := open(t, runner)
-	const files = `-- csrc/ops/catlass_mm/op_kernel/k.cpp --
+	for _, clone := range []string{"catlass", "third_party/catlass"} {
+		dev := open(t, runner)
+		files := `-- csrc/ops/catlass_mm/op_kernel/k.cpp --
 -- build.sh --
-set -e; ls catlass/include/catlass.hpp; "$ASCEND_BUILD_PYTHON" -c pass
+set -e; ls ` + clone + `/include/catlass.hpp; "$ASCEND_BUILD_PYTHON" -c pass
 mkdir -p output; echo $BUILD_CATLASS_MODULE $CATLASS_ARCH $ASCEND_RUNTIME_PATH | tee -a runs > output/lib.so
 `
-	head, base := library(t, files+"-- catlass/include/catlass.hpp --\n"), library(t, files)
-	for _, repo := range []*testrig.Repo{head, base} {
-		for _, name := range []string{"a", "catlass_mm"} {
-			_, stage := dev.Build(ctx, target(t, repo, name))
-			expect(t, stage, result.Pass, "")
+		head, base := library(t, files+"-- "+clone+"/include/catlass.hpp --\n"), library(t, files)
+		for _, repo := range []*testrig.Repo{head, base} {
+			for _, name := range []string{"a", "catlass_mm"} {
+				_, stage := dev.Build(ctx, target(t, repo, name))
+				expect(t, stage, result.Pass, "")
+			}
+			if runs := repo.Read("runs"); runs != "ON 2201 "+runner.Toolkit+"/runtime\n" {
+				t.Errorf("the builds were:\n%s", runs)
+			}
 		}
-		if runs := repo.Read("runs"); runs != "ON 2201 "+runner.Toolkit+"/runtime\n" {
-			t.Errorf("the builds were:\n%s", runs)
+		if err := dev.Close(); err != nil {
+			t.Fatal(err)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Builds the example library. The shared library is Python text, which the stand-in torch_npu loads."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -14,6 +15,11 @@ if happens("disk-full"):
 
 behaviours: dict[str, list[str]] = {}
 for kernel in sorted(Path.cwd().glob("csrc/ops/*/op_kernel/*.cpp")):
+    if "catlass" in kernel.stem:
+        if os.environ.get("BUILD_CATLASS_MODULE") != "ON":
+            continue
+        note("catlass", os.environ["CATLASS_ARCH"])
+        behaviours[kernel.stem] = []
     for number, line in enumerate(kernel.read_text(encoding="utf-8").splitlines(), 1):
         if line == "// fakenpu: compile-error":
             cast = "cast between floating and unsigned integer variable is not allowed in aicore function"

@@ -34,11 +34,19 @@ def _softmax(x: torch.Tensor) -> torch.Tensor:
     return torch.softmax(x.float(), dim=-1).to(x.dtype)
 
 
+def _gram(x: torch.Tensor) -> torch.Tensor:
+    """A Catlass operator, which is in the library only where a test adds its kernel."""
+    return (x.float() @ x.float().T).to(x.dtype)
+
+
 def register(behaviours: dict[str, list[str]]) -> None:
     _library.define("softmax(Tensor x) -> Tensor")
     _library.define("swish(Tensor x, float beta=1.0) -> Tensor")
     _library.impl("softmax", _kernel("softmax", _softmax, behaviours.get("softmax", [])), "CPU")
     _library.impl("swish", _kernel("swish", _swish, behaviours.get("swish", [])), "CPU")
+    if "catlass_gram" in behaviours:
+        _library.define("catlass_gram(Tensor x) -> Tensor")
+        _library.impl("catlass_gram", _kernel("catlass_gram", _gram, behaviours["catlass_gram"]), "CPU")
 
 
 def _kernel(name: str, compute: Callable[..., torch.Tensor], behaviours: list[str]) -> Callable[..., torch.Tensor]:
