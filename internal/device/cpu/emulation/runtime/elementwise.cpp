@@ -91,7 +91,7 @@ void elementwise(Site site, const Operation& operation, const Extent& extent, co
   Call call(site, operation.name);
   check_types(operation, destination, first, second);
   Operand dst = destination, a = first, b = second;
-  // And and Or accept 32-bit tensors, but the count and the mask still mean 16-bit lanes.
+  // And and Or accept 8-bit and 32-bit tensors, but the count and the mask still mean 16-bit lanes.
   if (operation.traits & (Operation::ands_bits | Operation::ors_bits) && machine.family != Family::ascend950) dst.type = a.type = b.type = Type::u16;
   Operand c = operation.traits & Operation::reads_destination ? dst : third;
   if (operation.traits & Operation::shifts) c = {nullptr, dst.type, 0, 0, kSigned & set_of({dst.type}) ? uint64_t{1} << (8 * size_of(dst.type) - 1) : 0};

@@ -23,6 +23,8 @@ using enum Operation::Trait;
 
 constexpr Types kArithmetic = kFloats | kSigned;
 constexpr Types kShorts = set_of({Type::i16, Type::u16});
+// Only the vendor's debugging build objects to 8 bits; for the chip it casts the pointers to 16.
+constexpr Types kBitwise = kIntegers | set_of({Type::i8, Type::u8});
 
 template <typename T>
 T larger(T a, T b) {
@@ -80,8 +82,8 @@ REAL(LeakyRelu, a < 0 ? a * b : a)
 INTEGER(Copy, kMovable, copies_bits, a)
 INTEGER(Duplicate, kMovable, copies_bits, a)
 INTEGER(Not, kShorts, copies_bits, ~a)
-INTEGER(And, kIntegers, ands_bits, a & b)
-INTEGER(Or, kIntegers, ors_bits, a | b)
+INTEGER(And, kBitwise, ands_bits, a & b)
+INTEGER(Or, kBitwise, ors_bits, a | b)
 INTEGER(Xor, kShorts, plain, a ^ b)
 INTEGER(ShiftLeft, kIntegers, shifts, (a << b & ~c) | (a & c))  // a signed number keeps its sign
 INTEGER(ShiftRight, kIntegers, shifts, a >> b)

@@ -63,6 +63,8 @@ FLOATS("PowerOfScalar", Power(z, T(3), x))
 FLOATS("FusedMulAdd", Adds(z, y, 0, n); FusedMulAdd(z, x, x, n))
 FLOATS("MulAddDst", Adds(z, y, 0, n); MulAddDst(z, x, x, n))
 FLOATS("Axpy", Adds(z, y, 0, n); Axpy(z, x, 3, n))
+CASE("And", int8_t, int8_t, And(z, x, y, n / 2)) CASE("Or", uint8_t, uint8_t, Or(z, x, y, n / 2))
+CASE("And", int32_t, int32_t, And(z, x, y, n * 2))
 FLOAT("Operator", z = x - y)
 NUMBERS("Duplicate", Duplicate(z, 3, n))
 NUMBERS("ArithProgression", ArithProgression(z, 3, 2, n))
@@ -112,3 +114,29 @@ FLOATS("Sort", auto at = scratch<int32_t>(n); CreateVecIndex(at, 0, n); auto ind
        auto sorted = scratch<T>(GetSortLen<T>(n)); Sort<T, true>(sorted, x, indices, y, n / 32); Extract(z, indices, sorted, n / 32))
 FLOAT("MrgSort", auto at = scratch<int32_t>(n); CreateVecIndex(at, 0, n); auto runs = scratch<T>(256); Sort32(runs, x, at.ReinterpretCast<uint32_t>(), 4);
       const uint16_t lengths[] = {32, 32, 32, 32}; MrgSort<T>(z, {runs, runs[64], runs[128], runs[192]}, {lengths, false, 15, 1}))
+
+FLOATS("FusedMulAddRelu", Adds(z, y, 0, n); FusedMulAddRelu(z, x, x, n))
+FLOATS("Gatherb", auto at = scratch<int32_t>(16); ArithProgression<int32_t>(at, 15 * 32, -32, 16);
+       Gatherb(z, x, at.ReinterpretCast<uint32_t>(), 2, {1, 8}))
+FLOATS("RepeatReduceSum", RepeatReduceSum(z, x, 4, 20, 0, 1, 1, 8))
+FLOATS("GetAccVal", ReduceSum(y, x, y, 256 / sizeof(T)); z.SetValue(0, GetAccVal<T>()))
+FLOAT("RowProducts", const uint32_t shape[] = {8, 5}; ReduceProd<T, Pattern::Reduce::AR>(z, x, shape, true))
+FLOAT("ColumnProducts", const uint32_t shape[] = {8, 61}; ReduceProd<T, Pattern::Reduce::RA>(z, x, shape, true))
+FLOATS("Mean", Mean<T, float>(z, x, {8, 64, 61}))
+CASE("GetCmpMask", float, uint8_t, Compare(x, y, CMPMODE::LT, 64, {}); GetCmpMask(z))
+FLOATS("SelectByRegister", auto bits = scratch<uint8_t>(64); Compare(bits, x, y, CMPMODE::LT, n); SetCmpMask(bits); ResetMask();
+       Select<T, SELMODE::VSEL_CMPMASK_SPR>(z, x, y, n * sizeof(T) / 256, {}))
+FLOATS("SelectByAddress", auto bits = scratch<uint8_t>(64); Compare(bits, x, y, CMPMODE::LT, n);
+       auto address = scratch<uint32_t>(8); Duplicate(address, 0, 8); address.SetValue(0, uint32_t(uint64_t(bits.GetPhyAddr())));
+       SetCmpMask(address); ResetMask(); Select<T, SELMODE::VSEL_TENSOR_TENSOR_MODE>(z, x, y, n * sizeof(T) / 256, {}))
+FLOATS("SelectScalarInRegister", auto bits = scratch<uint8_t>(64); Compare(bits, x, y, CMPMODE::LT, n);
+       Duplicate(y, 3, 16); SetCmpMask(y); ResetMask(); Select(z, bits, x, n * sizeof(T) / 256, {}))
+#define SCALAR_CAST(To, mode) \
+  CASE("Scalar" #mode, float, To, for (int i = 0; i < n; i++) z.SetValue(i, ScalarCast<float, To, RoundMode::mode>(x.GetValue(i))))
+SCALAR_CAST(int32_t, CAST_RINT) SCALAR_CAST(int32_t, CAST_FLOOR) SCALAR_CAST(int32_t, CAST_CEIL) SCALAR_CAST(int32_t, CAST_ROUND)
+SCALAR_CAST(half, CAST_ODD)
+CASE("SetDeqScale", int32_t, half, SetDeqScale(half(0.375f)); Cast(z, x, RoundMode::CAST_NONE, n))
+FLOATS("SetPadValue", SetPadValue(T(3)); DataCopyPad(z, global<T>(given.a), {1, 5 * sizeof(T), 0, 0, 0}, {false, 1, 2, 0}))
+SHORTS("RoundedShiftRight", ShiftRight(z, x, 3, 128, n / 128, {}, true))
+CASE("RoundedShiftRight", int32_t, int32_t, ShiftRight(z, x, 3, 64, n / 64, {}, true))
+FLOATS("PopStackBuffer", LocalTensor<T> rest; PopStackBuffer<T, TPosition::LCM>(rest); Duplicate(rest, 3, rest.GetSize()); Add(z, x, rest, n))

@@ -93,6 +93,7 @@ def test_functions():
         Power=torch.pow,
         PowerOfScalar=lambda x, y: 3**x,
         FusedMulAdd=lambda x, y: x * y + x,
+        FusedMulAddRelu=lambda x, y: (x * y + x).relu(),
         MulAddDst=lambda x, y: x * x + y,
         Axpy=lambda x, y: 3 * x + y,
     )
@@ -215,6 +216,48 @@ def test_selection_and_movement():
         check("SoftMax", x, y, x.view(8, 64).double().softmax(1).to(dtype), ulps=1)
 
 
-for test in (test_exact_arithmetic, test_functions, test_cast, test_masks_and_strides, test_selection_and_movement):
+def test_bitwise_counts_16_bit_lanes():
+    for name, dtype in (("And", torch.int8), ("Or", torch.uint8), ("And", i32)):
+        x, y = sample(dtype, 1000), sample(dtype, 1000)
+        check(name, x, y, x & y if name == "And" else x | y)
+
+
+def test_registers_and_rows():
+    for dtype in FLOATS:
+        x, y = torch.randn(2, 512).to(dtype)
+        block = 32 // x.element_size()
+        rows = x.view(-1, 8 * block)
+        for name, want in {
+            "Gatherb": x.view(-1, block)[:16].flip(0),
+            "RepeatReduceSum": tree_sum(F.pad(rows[:4, :20], (0, 12))),
+            "GetAccVal": tree_sum(rows[0]),
+            "SelectByRegister": torch.where((x < y)[: 8 * block], rows, y.view_as(rows)),
+            "SelectByAddress": torch.minimum(x, y),
+            "SelectScalarInRegister": torch.where(x < y, x, 3),
+            "SetPadValue": F.pad(x[:5], (1, 2), value=3),
+            "PopStackBuffer": x + 3,
+        }.items():
+            check(name, x, y, want)
+        check("Mean", x, y, x.view(8, 64)[:, :61].double().mean(1).to(dtype), ulps=2)
+    x, y = torch.randn(2, 8, 64)
+    check("RowProducts", x, y, x.view(64, 8)[:8, :5].prod(1), ulps=8)
+    check("ColumnProducts", x, y, x[:, :61].prod(0), ulps=8)
+    check("GetCmpMask", x, y, ((x[0] < y[0]).view(8, 8) * 2 ** torch.arange(8)).sum(1).to(torch.uint8))
+
+
+def test_scalar_and_scaled_rounding():
+    x = sample(f32).nan_to_num(0, 7, -7)
+    away = (x.double() + 0.5 * x.sign()).trunc()
+    for mode, want in {"RINT": x.round(), "FLOOR": x.floor(), "CEIL": x.ceil(), "ROUND": away}.items():
+        check(f"ScalarCAST_{mode}", x, x, want.to(i32))
+    check("ScalarCAST_ODD", x, x, round_to(x.double(), f16, ODD))
+    x = sample(i32) >> 16
+    check("SetDeqScale", x, x, (x * 0.375).half())
+    for dtype in (i16, i32):
+        x = sample(dtype, 512)
+        check("RoundedShiftRight", x, x, (x.double() / 8 + 0.5).floor().to(dtype))
+
+
+for test in [function for name, function in globals().items() if name.startswith("test_")]:
     test()
 assert not failures, "\n".join(failures)
