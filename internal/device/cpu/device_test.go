@@ -112,6 +112,10 @@ func TestBuildErrorsAreToldFromGaps(t *testing.T) {
 		{"a definition unlike its declaration", swishHost, "double beta", "float beta", result.Fail, "nothing defines it", "at::Tensor swish("},
 		{"a vendor header", swishHost, include, `#include "hccl/hccl.h"`, result.Unsupported, "hccl/hccl.h", "hccl"},
 		{"a name that a vendor header may declare", swishHost, include, include + "\n#include \"torch_npu/other.h\"\nErrCode code;", result.Unsupported, "torch_npu/other.h", "other.h"},
+		{"a vendor header without a folder", swishKernel, `#include "kernel_operator.h"`, `#include "slog.h"`, result.Unsupported, "slog.h", "slog.h"},
+		{"a forgotten header", swishHost, include, `#include "swish_tiling.h"`, result.Fail, "swish_tiling.h", "swish_tiling.h"},
+		{"an unlisted kernel function", swishKernel, "AscendC::Exp(", "AscendC::ExpMinusOne(", result.Unsupported, "ExpMinusOne", "ExpMinusOne"},
+		{"a slip in a kernel function", swishKernel, "AscendC::Exp(", "AscendC::Epx(", result.Fail, "Epx", "Epx"},
 		{"a vendor function", swishHost, statement, "c10_npu::getStreamFromPool(); " + statement, result.Unsupported, "c10_npu::getStreamFromPool", "FromPool"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -128,14 +129,17 @@ func (b *build) compileFailure(u *unit, ending diagnose.Ending, kernel bool) err
 	switch {
 	case lacking:
 	case kernel:
-		api, lacking = emulation.Unsupported(ending.Output)
+		api, lacking = emulation.Unsupported(ending.Output, slices.Collect(maps.Values(u.files)))
 	default:
 		api, lacking = lackingHostAPI(ending.Output)
 	}
 	if !lacking {
 		return &failure{stage}
 	}
-	_, place := placeOfWord(b.root.Project, u.sources(), func(word string) bool { return word == api[strings.LastIndexByte(api, ':')+1:] })
+	_, place := placeOfWord(b.root.Project, u.sources(), func(word string) bool { return word == api[strings.LastIndexAny(api, ": ")+1:] })
+	if _, own := u.files[stage.Diagnosis.Path]; own && kernel && strings.HasPrefix(api, "this form of ") {
+		place = project.Place{} // the first use may be of another form
+	}
 	err := notEmulated(api, cmp.Or(u.outside[api], place, project.Place{Path: stage.Diagnosis.Path, Line: stage.Diagnosis.Line}))
 	stageOf(err).Diagnosis.Log = stage.Diagnosis.Log
 	return err
@@ -155,17 +159,22 @@ func (b *build) lackingHeader(u *unit, output string) (string, bool) {
 	if slices.ContainsFunc(includesOf(u.files[place.Path]), func(i include) bool { return i.header == header && !i.quoted }) {
 		return header, true
 	}
-	// A mistyped include leads into one of the repository's own folders.
+	// A mistyped include leads into one of the repository's own folders, and is named like one of its files or after the operator.
 	top, _, nested := strings.Cut(header, "/")
-	foreign := nested && top != "." && top != ".."
+	relative := top == "." || top == ".."
+	foreign := nested && !relative
+	familiar := relative || b.op != nil && strings.Contains(path.Base(header), b.op.Name)
 	for _, name := range b.root.Project.Files.Under(b.root.Dir) {
 		if strings.HasSuffix(name, "/"+header+".in") || strings.HasSuffix(name, "/"+header) {
 			return header, true
 		}
 		foreign = foreign && !strings.Contains("/"+name, "/"+top+"/")
+		familiar = familiar || emulation.IsSlip(stem(header), stem(name))
 	}
-	return header, foreign || slices.Contains(strings.Fields(vendorFolders), top)
+	return header, foreign || !familiar || slices.Contains(strings.Fields(vendorFolders), top)
 }
+
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 const vendorFolders = `acl aclnn aclnnop opdev torch_npu op_plugin third_party register tiling platform exe_graph graph runtime
 	experiment toolchain hccl atb lib adv_api basic_api catlass tla pto log err`

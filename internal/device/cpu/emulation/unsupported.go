@@ -1,11 +1,13 @@
 package emulation
 
 import (
+	"cmp"
 	_ "embed"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 //go:embed vendor_names.txt
@@ -15,59 +17,89 @@ var vendorNames string
 const vendorHeaders = `kernel_operator* kernel_struct_* kernel_tiling/* kernel_*_impl.h kernel_*_intf.h lib/* adv_api/* basic_api/* c_api/*
 	simt_api/* impl/* ascendc/* catlass/* act/* tla/* pto/* hccl/* shmem* toolchain/* op_kernel/platform_util.h op_kernel/math_util.h`
 
-// partlyEmulated lists the functions that the vendor gives more forms than the emulator has.
-const partlyEmulated = `Adds Muls Maxs Mins Compares Select ShiftLeft ShiftRight Duplicate Copy Cast DataCopyPad Broadcast Transpose Sort
-	SoftMax SetDeqScale SyncAll InitBuffer DumpTensor Fill GetReduceMaxMinCount`
+// whollyEmulated lists the functions that the emulator has in every form, so that a call which fits none is a mistake.
+const whollyEmulated = `Add Sub Mul Max Min AllocTensor FreeTensor SetGlobalBuffer GetValue SetValue GetBlockIdx GetBlockNum PipeBarrier`
 
-// Unsupported reads the output of a failed compilation of a kernel, made with LC_ALL=C. It returns the
-// name of a vendor API or header that the kernel uses and the emulator lacks, or false when the errors
-// are the author's.
-func Unsupported(compilerOutput string) (api string, ok bool) {
-	missingHeader := regexp.MustCompile(`^(\S+): No such file`)
-	// Each way in which g++ says that a name is unknown. The first group is the name.
-	unknownName := []*regexp.Regexp{
-		regexp.MustCompile(`^'([\w:]+)'(?: in [^']*'[^']*')? (?:was not declared|has not been declared|is not a |does not name)`),
-		regexp.MustCompile(`has no member named '(\w+)'`),
-		regexp.MustCompile(`^there are no arguments to '(\w+)'`),
-		regexp.MustCompile(`incomplete type '(?:const |struct )*([\w:]+)`),
-		regexp.MustCompile(`^expected .* before '(\w+)'`),
+// headerFolder is in the path of each header that declares the kernel API.
+const headerFolder = "/opdev/ascendc/"
+
+// Unsupported reads the output of a failed compilation, made with LC_ALL=C, of a kernel whose files have
+// these texts. It returns the name of a vendor API or header that the kernel uses and the emulator lacks,
+// or false when the errors are the author's.
+func Unsupported(compilerOutput string, sources []string) (api string, ok bool) {
+	errs := compileErrors(compilerOutput)
+	if len(errs) == 0 {
+		return "", false
 	}
-	noMatch := regexp.MustCompile(`^no matching function for call to '(?:[\w:]*::)?(\w+)[<(]`)
-
-	messages := errorMessages(compilerOutput)
-	for _, message := range messages {
-		if match := missingHeader.FindStringSubmatch(message); match != nil && listed(vendorHeaders, match[1]) {
+	missingHeader := regexp.MustCompile(`^(\S+): No such file`)
+	for _, e := range errs {
+		if match := missingHeader.FindStringSubmatch(e.message); match != nil && listed(vendorHeaders, match[1]) {
 			return match[1], true
 		}
-		for _, pattern := range unknownName {
-			if match := pattern.FindStringSubmatch(message); match != nil {
-				if name, found := vendorName(match[1]); found {
-					return name, true
-				}
-			}
+		if name, found := vendorName(cmp.Or(e.unknownName(), e.unexpectedWord())); found {
+			return name, true
 		}
 	}
-	// Tensors of different types are a mistake in any form of a call.
-	if len(messages) > 0 && !strings.Contains(compilerOutput, "deduced conflicting types") {
-		if match := noMatch.FindStringSubmatch(messages[0]); match != nil && listed(partlyEmulated, match[1]) {
-			return "this form of " + match[1], true
+	// Later errors may only follow from the first.
+	if name := errs[0].unknownName(); name != "" {
+		return unlistedName(name, readVocabulary(sources))
+	}
+	return lackingForm(errs[0])
+}
+
+// unlistedName judges an unknown name by its scope and its spelling.
+func unlistedName(qualified string, author vocabulary) (string, bool) {
+	scopes := strings.Split(qualified, "::")
+	name, scopes := scopes[len(scopes)-1], scopes[:len(scopes)-1]
+	ours := emulatedVocabulary()
+	// Our words in lower case are parameters and fields, which no capitalised name is a slip for.
+	slipForOurs := slices.ContainsFunc(ours.resembling(name), func(word string) bool { return capitalised(word) || !capitalised(name) })
+	if author.declared[name] || len(author.resembling(name)) > 0 || slipForOurs {
+		return "", false
+	}
+	// The vendor spells functions and types LikeThis; variables and constants are taken for the author's.
+	likeAPI := capitalised(name) && strings.ToUpper(name) != name
+	switch {
+	case len(scopes) > 0:
+		owner := scopes[len(scopes)-1]
+		if scopes[0] == "opdev" || owner == "AscendC" || ours.declared[owner] && (scopes[0] == "AscendC" || !author.declared[owner]) {
+			return name, true
 		}
+	case author.readsTiling && strings.Contains(name, "Tiling") && likeAPI:
+		return "the generated tiling struct " + name, true
+	case author.opensAscendC && likeAPI && !ours.declared[name]:
+		return name, true
 	}
 	return "", false
 }
 
-func errorMessages(compilerOutput string) []string {
-	var messages []string
-	for line := range strings.Lines(compilerOutput) {
-		if _, message, found := strings.Cut(line, " error: "); found {
-			messages = append(messages, message)
-		}
+func capitalised(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
+
+// lackingForm recognises a use of an emulated function or class that fits none of the forms here.
+func lackingForm(e compileError) (string, bool) {
+	misfit := regexp.MustCompile(`^(?:no matching function|call of overloaded|too (?:many|few) (?:arguments|initializers)|wrong number of template arguments)`)
+	inHeader := strings.Contains(e.place, headerFolder)
+	ours := strings.Contains(e.notes, headerFolder) || strings.Contains(e.message, "initializers for 'AscendC::")
+	// Tensors of different types are a mistake in any form of a call.
+	if !inHeader && (!misfit.MatchString(e.message) || !ours || strings.Contains(e.notes, "deduced conflicting types")) {
+		return "", false
 	}
-	return messages
+	subject := e.message + e.notes
+	if inHeader {
+		subject = e.context
+	}
+	_, quoted, _ := strings.Cut(subject, "'")
+	quoted, _, _ = strings.Cut(quoted, "'")
+	quoted, _, _ = strings.Cut(withoutTemplateArguments(quoted), "(")
+	name := quoted[strings.LastIndexAny(quoted, ": ")+1:]
+	if name == "" || listed(whollyEmulated, name) {
+		return "", false
+	}
+	return "this form of " + name, true
 }
 
 func vendorName(qualified string) (string, bool) {
-	for name := range strings.SplitSeq(qualified, "::") {
+	for _, name := range slices.Backward(strings.Split(qualified, "::")) {
 		if name == "OpdevTilingData" {
 			return "GET_TILING_DATA without REGISTER_TILING_DEFAULT", true
 		}

@@ -21,7 +21,34 @@ func TestUnsupported(t *testing.T) {
 		{kernel("MicroAPI::RegTensor<T> r"), "MicroAPI"},
 		{kernel("x.SetUserTag(1)"), "SetUserTag"},
 		{kernel("Duplicate(x, x, 8)"), "this form of Duplicate"},
+		{kernel("AscendC::Frobnicate(x)"), "Frobnicate"},
+		{kernel("Frobnicate(x)"), "Frobnicate"},
+		{kernel("Frobnicator<T> r"), "Frobnicator"},
+		{kernel("int n = AscendC::LANES_IN_ALL"), "LANES_IN_ALL"},
+		{kernel("AscendC::Inner::Run(x)"), "Inner"},
+		{kernel("x.Frobnicate()"), "Frobnicate"},
+		{kernel("using Local = LocalTensor<T>; Local y; y.Frobnicate()"), "Frobnicate"},
+		{kernel("DataCopyParams p; p.burstGap = 1"), "burstGap"},
+		{kernel("auto mode = RoundMode::CAST_HYBRID"), "CAST_HYBRID"},
+		{"struct S { AscendC::Frobnicator<int> member; };", "Frobnicator"},
+		{"using AscendC::Frobnicate;", "Frobnicate"},
+		{kernel("Exp(x, x, x, x, 8)"), "this form of Exp"},
+		{kernel("TPipe pipe; pipe.InitBuffer(x)"), "this form of InitBuffer"},
+		{kernel("LocalTensor<T, 1, 2> y"), "this form of LocalTensor"},
+		{"void f(GM_ADDR t) { GET_TILING_DATA_WITH_STRUCT(ScaleTilingData, data, t); }", "the generated tiling struct ScaleTilingData"},
+		{"void init(const ScaleTilingData* data);\nvoid f(GM_ADDR t) { GET_TILING_DATA(data, t); }", "GET_TILING_DATA without REGISTER_TILING_DEFAULT"},
 
+		{kernel("int n = 1 n++"), ""},
+		{kernel("int n = TILE_LENGTH"), ""},
+		{kernel("AscendC::DataCpoy(x, x, 8)"), ""},
+		{kernel("AscendC::add(x, x, x, 8)"), ""},
+		{kernel("auto mode = RoundMode::CAST_RNIT"), ""},
+		{kernel("count++; Frobnicate(x)"), ""},
+		{"void f() { Frobnicate(); }", ""},
+		{"void CopyOut();" + kernel("CopyOtu()"), ""},
+		{"void CopyOut();" + kernel("CopyOut(x)"), ""},
+		{"namespace mine { void Prepare(); }" + kernel("Prepare()"), ""},
+		{"namespace AscendC { struct Mine {}; }" + kernel("Mine().Frobnicate()"), ""},
 		{`#include "my_tiling.h"`, ""},
 		{kernel("AscendC::Addd(x, x, x, 8)"), ""},
 		{kernel("DataCopyPadd(x, x, 8)"), ""},
@@ -38,7 +65,7 @@ func TestUnsupported(t *testing.T) {
 		if err == nil {
 			t.Fatalf("%s\ncompiles", c.source)
 		}
-		if api, ok := Unsupported(err.Error()); api != c.api || ok != (c.api != "") {
+		if api, ok := Unsupported(err.Error(), []string{c.source}); api != c.api || ok != (c.api != "") {
 			t.Errorf("%s\ngives %q, %v; want %q\n%v", c.source, api, ok, c.api, err)
 		}
 	}
@@ -49,7 +76,7 @@ func FuzzUnsupported(f *testing.F) {
 	f.Add("k.cpp:1:1: fatal error: catlass/catlass.hpp: No such file or directory\n")
 	f.Add("k.cpp:1:1: error: no matching function for call to 'Sort<float>(")
 	f.Fuzz(func(t *testing.T, output string) {
-		if api, ok := Unsupported(output); ok != (api != "") {
+		if api, ok := Unsupported(output, []string{output}); ok != (api != "") {
 			t.Errorf("Unsupported(%q) = %q, %v", output, api, ok)
 		}
 	})
