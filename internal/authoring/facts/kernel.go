@@ -141,7 +141,7 @@ func tritonKernel(op *project.Operator) Kernel {
 		// An argument is worked out before the call that takes it.
 		calls := slices.SortedFunc(jitted.Node.All("call"), func(a, b *syntax.Node) int { return a.End - b.End })
 		for _, call := range calls {
-			name, ok := strings.CutPrefix(module.Dotted(call.Field("function")), "tl.")
+			name, ok := strings.CutPrefix(module.Dotted(call.Field("function")), "triton.language.")
 			if !ok {
 				continue
 			}

@@ -89,7 +89,7 @@ func (h *Host) listFor(node *syntax.Node) *[]Fact {
 	switch {
 	case node.Is("call") && node.Field("function").Is("subscript") && project.LooksLikeLaunch(node),
 		ascendc.HasPrefix(callee, "EXEC_KERNEL_CMD", "EXEC_NPU_CMD", "ACLRT_LAUNCH_KERNEL", "aclrtlaunch_") && node.FieldName != "function",
-		strings.HasPrefix(node.Text()[node.Field("function").End-node.Start:], "<<<"),
+		strings.Contains(callee, "<<<"),
 		name == "SetBlockDim", name == "SetTilingKey":
 		return &h.Launches
 	case ascendc.HasPrefix(name, "GetCoreNum", "GetCoreMemSize", "GetSocVersion", "GetCurNpuArch", "get_device_properties", "get_vectorcore_num"):

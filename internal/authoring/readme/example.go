@@ -56,8 +56,8 @@ func (w *writer) statements(s *script) (lines []string, reason string) {
 		return nil, "no case of " + w.op.CasesPath() + " can be read without running it"
 	case s.defines("MAKE_INPUTS"):
 		return w.madeInputs(s, dtypes[0]), ""
-	case s.defines("NPU_CALL") && s.parametersOf("NPU_CALL") != nil && len(s.parametersOf("NPU_CALL")) != len(w.call.Arguments):
-		return w.randomInputs(s, "NPU_CALL", s.parametersOf("NPU_CALL"), dtypes[0])
+	case s.callParameters() != nil && len(s.callParameters()) != len(w.call.Arguments):
+		return w.randomInputs(s, "NPU_CALL", s.callParameters(), dtypes[0])
 	}
 	return w.randomInputs(s, w.call.Callee, w.call.Arguments, dtypes[0])
 }
@@ -79,7 +79,7 @@ func (w *writer) madeInputs(s *script, dtype string) []string {
 	made := "MAKE_INPUTS(" + strings.Join(arguments, ", ") + ")"
 	callee, taken := w.call.Callee, w.call.Arguments
 	if s.defines("NPU_CALL") {
-		callee, taken = "NPU_CALL", s.parametersOf("NPU_CALL")
+		callee, taken = "NPU_CALL", s.callParameters()
 	}
 	if count := s.tupleReturnedBy("MAKE_INPUTS"); count > 0 && count <= len(taken) {
 		var names, passed []string

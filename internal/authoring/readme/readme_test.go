@@ -136,6 +136,54 @@ tests: [{operators: "*", command: "true", script: true}]
 	}
 }
 
+func TestATritonExampleRunsFromItsPackage(t *testing.T) {
+	t.Parallel()
+	runner, repo := fakenpu.New(t), testrig.NewRepo(t)
+	runner.Install("triton-ascend", "3.2.0")
+	repo.Unpack(`
+-- .opdev.yml --
+tests: [{operators: "*", command: "true", script: true}]
+-- python/lib/__init__.py --
+-- python/lib/ascend/root.py --
+import torch
+import torch_npu
+import triton
+import triton.language as tl
+
+@triton.jit
+def root_kernel(x, y, n, BLOCK: tl.constexpr):
+    at = tl.arange(0, BLOCK)
+    tl.store(y + at, tl.sqrt(tl.load(x + at, mask=at < n)), mask=at < n)
+
+def root(x):
+    assert x.min() >= 1
+    y = torch.empty_like(x)
+    root_kernel[(1,)](x, y, x.numel(), BLOCK=64)
+    return y
+-- docs/ops/root/test/root-test-cases.md --
+~~~python
+SUPPORTED_DTYPES = [torch.float32]
+TEST_SHAPES = [("a", "b", (60,))]
+INPUT_LOW, INPUT_HIGH = 1, 9
+CPU_REF = torch.sqrt
+~~~
+`)
+	generate(t, repo, "root", "en")
+	op := find(t, repo, "root")
+	if !op.HasRunnableCases() || op.Readme().Example() == "" {
+		t.Fatal("the run would have no example to execute")
+	}
+	chip, err := npu.Open(t.Context(), device.Options{Env: runner.Env, OutDir: t.TempDir(), WorkDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer chip.Close()
+	built, _ := chip.Build(t.Context(), device.Target{Operator: op, Dir: repo.Dir})
+	if stage := chip.Test(t.Context(), built); stage.Status != result.Pass {
+		t.Errorf("%+v %+v", stage, stage.Diagnosis)
+	}
+}
+
 // recorder runs the scripts of its arguments against an operator that prints what it is given.
 const recorder = `
 import sys, types, torch

@@ -133,17 +133,17 @@ func (s *script) function(name string) *syntax.Node {
 	return nil
 }
 
-// parametersOf returns nil for a function that takes *args, or that cannot be read.
-func (s *script) parametersOf(name string) []schema.Argument {
+// callParameters returns those of NPU_CALL, or nil if it is absent, takes *args or cannot be read.
+func (s *script) callParameters() []schema.Argument {
 	var taken []schema.Argument
 	keywordOnly := false
-	for _, parameter := range s.function(name).Field("parameters").Operands() {
+	for _, parameter := range s.function("NPU_CALL").Field("parameters").Operands() {
 		switch parameter.Kind {
 		case "keyword_separator":
 			keywordOnly = true
 		case "identifier", "default_parameter", "typed_parameter", "typed_default_parameter":
-			if name := cmp.Or(parameter.Field("name"), parameter); name.Is("typed_parameter") {
-				parameter = name.Operands()[0]
+			if parameter.Is("typed_parameter") {
+				parameter = parameter.Operands()[0]
 			}
 			name := cmp.Or(parameter.Field("name"), parameter).Text()
 			if !markdown.IsIdentifier(name) {

@@ -75,6 +75,27 @@ func TestEachPieceOfCodeStandsOnTheLineThatIsCited(t *testing.T) {
 	}
 }
 
+func TestTritonAndCatlassKernels(t *testing.T) {
+	triton, _ := ruletest.Project(t, os.DirFS(testrig.Source("examples"))).Find("add_rms_norm")
+	catlass := ruletest.Project(t, ruletest.Archive(t, `
+-- csrc/ops/catlass_mm/op_kernel/catlass_mm.cpp --
+extern "C" __global__ __aicore__ void catlass_mm(GM_ADDR a) { using L1TileShape = GemmShape<128, 256, 256>; }
+-- csrc/ops/catlass_mm/op_host/catlass_mm.cpp --
+void run(uint8_t *a) { uint32_t cores = 20; catlass_mm<<<cores, nullptr, stream>>>(a); }
+`)).Operators()
+	for op, wants := range map[*project.Operator][]string{
+		triton[0]:  {"Reductions:\n\n- under `for first in", "`tl.sum(x * x, axis=1)`", "`tl.sum`, `tl.rsqrt`", "`tl.store(out_ptr", "`grid = (min(cores", "`TILE_ELEMENTS = 4096`"},
+		catlass[0]: {"`using L1TileShape = GemmShape<128, 256, 256>`", "`cores = 20`", "`catlass_mm<<<cores, nullptr, stream>>>(a)`"},
+	} {
+		text := New(op, "en").Draft().Files[0].Text
+		for _, want := range wants {
+			if !strings.Contains(text, want) {
+				t.Errorf("the page lacks %s:\n%s", want, text)
+			}
+		}
+	}
+}
+
 func TestTheOrderOfAReference(t *testing.T) {
 	doc := New(clip(t), "en")
 	if err := doc.Follow("# Add\n\n## 1. 编译运行\n\n## Kernel 实现\n\n### Inputs\n\n## 更新记录\n\n## Tiling parameters\n\n## 概述\n"); err != nil {
