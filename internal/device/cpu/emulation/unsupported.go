@@ -40,6 +40,10 @@ func Unsupported(compilerOutput string, sources []string) (api string, ok bool) 
 			return name, true
 		}
 	}
+	// The vendor's build compiles a kernel once for each tiling key, while here the key is a variable.
+	if e := errs[0]; strings.Contains(e.message, "in preprocessor expressions") && strings.Contains(e.notes, "'TILING_KEY_") {
+		return "#if on TILING_KEY_VAR", true
+	}
 	// Later errors may only follow from the first.
 	if name := errs[0].unknownName(); name != "" {
 		return unlistedName(name, readVocabulary(sources))

@@ -31,6 +31,7 @@ func TestUnsupported(t *testing.T) {
 		{kernel("DataCopyParams p; p.burstGap = 1"), "burstGap"},
 		{kernel("auto mode = RoundMode::CAST_HYBRID"), "CAST_HYBRID"},
 		{"struct S { AscendC::Frobnicator<int> member; };", "Frobnicator"},
+		{"#if TILING_KEY_VAR == 1\n#endif", "#if on TILING_KEY_VAR"},
 		{"using AscendC::Frobnicate;", "Frobnicate"},
 		{kernel("Exp(x, x, x, x, 8)"), "this form of Exp"},
 		{kernel("TPipe pipe; pipe.InitBuffer(x)"), "this form of InitBuffer"},
