@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,7 +68,7 @@ func TestTheNewKernelRootBuildsAWheel(t *testing.T) {
 		t.Fatal(out)
 	}
 	build := exec.Command("bash", "-ec", `. "$0/set_env.sh"; ./build.sh`, runner.Toolkit)
-	build.Dir, build.Env = repo.Dir, append(runner.Env, "PYTHON="+testrig.Python(t))
+	build.Dir, build.Env = repo.Dir, append(slices.Clone(runner.Env), "PYTHON="+testrig.Python(t))
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
@@ -78,6 +79,26 @@ func TestTheNewKernelRootBuildsAWheel(t *testing.T) {
 	if data, err := os.ReadFile(wheels[0]); err != nil || !strings.Contains(string(data), "opdev_examples/libopdev_examples.so") {
 		t.Errorf("the wheel lacks the library: %v", err)
 	}
+}
+
+func TestTheGeneratedTestTellsRightFromWrong(t *testing.T) {
+	t.Parallel()
+	const dir = "triton_ops/swiglu/"
+	runner, r := fakenpu.New(t), newReader(t)
+	runner.Install("triton-ascend", "3.2.0")
+	// The reference is in the cases alone.
+	r.Write(dir+"design.md", strings.Replace(tutorialDesign(t, "a triton operator"), "torch.nn.functional.silu(gate) * up", "", 1))
+	r.Write(dir+"test/swiglu-test-cases.md", "```python\ndef CPU_REF(gate, up):\n    return (gate.float() * gate.float().sigmoid() * up).to(up.dtype)\n```\n")
+	r.shell("opdev-hook gen code swiglu")
+	for _, want := range []string{"6 failed, 1 passed", "7 passed"} {
+		pytest := exec.Command("bash", "-ec", `. "$0/set_env.sh"; "$1" -m pytest -q`, runner.Toolkit, testrig.Python(t))
+		pytest.Dir, pytest.Env = filepath.Join(r.Dir, dir), runner.Env
+		if out, _ := pytest.CombinedOutput(); !strings.Contains(string(out), want) {
+			t.Fatalf("want %s:\n%s", want, out)
+		}
+		r.Replace(dir+"swiglu.py", "y = gate ", "y = gate * tl.sigmoid(gate) * up ")
+	}
+	r.shell(testrig.Tool(t, "ruff") + " check --no-cache --isolated --select E,F,W,B --line-length 120")
 }
 
 func TestWhatCannotBeDerivedKeepsItsPhaseOpen(t *testing.T) {

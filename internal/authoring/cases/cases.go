@@ -50,7 +50,7 @@ func Draft(operator *project.Operator) (*authoring.Draft, error) {
 		op, reference, op.Project.Config.Language == "zh", strings.Join(spec.Names(op.Arguments), ", "), inputs,
 		lines(shapes.regular), lines(shapes.general), boundaries(op, shapes.regular[0].shape),
 	})
-	notes := append(shapes.notes, gaps...)
+	notes := slices.Concat(shapes.notes, gaps)
 	if count := (len(shapes.regular) + len(shapes.general)) * len(op.Dtypes); count < owed {
 		notes = append(notes, fmt.Sprintf("the design's limits leave only %d cases of the %d that are owed; add boundary values", count, owed))
 	}

@@ -231,8 +231,11 @@ func (s *shapes) addVectors() {
 func (s *shapes) topUp() {
 	low, high := s.space.Ranks()
 	for round := int64(1); round <= 10*owed && ((len(s.regular)+len(s.general))*len(s.op.Dtypes) < owed || len(s.general) == 0); round++ {
-		wish := slices.Repeat([]int64{2}, max(low, min(high, 2)))
-		wish[int(round)%len(wish)] = 5*round + 1
+		// Each axis runs through its sizes at a pace of its own, so that a limit on one leaves the others to vary.
+		wish := make([]int64, max(low, min(high, 2)))
+		for axis := range wish {
+			wish[axis] = 1 + round*int64(5+6*axis)%int64(61+66*(axis%2))
+		}
 		if shape := s.space.Fit(wish); shape != nil {
 			s.add("Other", "a further size", shape...)
 		}

@@ -96,7 +96,7 @@ type test struct {
 func (p *page) Test() test {
 	t := test{Inputs: p.MakeInputs(&p.gaps), Rejected: "float64"}
 	var lack string
-	if t.Golden, lack = p.Reference(); lack != "" {
+	if t.Golden, lack = p.TestedReference(); lack != "" {
 		t.Golden.Code = fmt.Sprintf("def CPU_REF(%s):\n    raise NotImplementedError  # %s", p.Call(), p.Gap("write the test's reference: %s", lack))
 	}
 	for _, name := range []string{"int8", "int64", "int32"} {

@@ -32,7 +32,7 @@ func Draft(op *project.Operator) (*authoring.Draft, error) {
 		return nil, authoring.Refusef("no source in %s has a TORCH_LIBRARY block; add one, or name the file under registration in .opdev.yml", path.Join(op.Root().Dir, "csrc"))
 	}
 	var err error
-	if !r.has(project.Def) || !r.implemented() || !r.has(project.Declaration) && r.library.Header != "" {
+	if !r.has(project.Def) || !r.implemented() || r.library.Header != "" && !r.declared() {
 		if r.host, err = hostFunction(op); err != nil {
 			return nil, err
 		}
@@ -72,6 +72,12 @@ func Draft(op *project.Operator) (*authoring.Draft, error) {
 
 func (r *registration) has(kind project.EntryKind) bool {
 	return slices.ContainsFunc(r.op.Entries(), func(e project.Entry) bool { return e.Kind == kind })
+}
+
+func (r *registration) declared() bool {
+	return r.has(project.Declaration) || slices.ContainsFunc(r.op.Project.EntriesOf(r.library.Header), func(e project.Entry) bool {
+		return e.Function == r.op.Name || slices.ContainsFunc(r.op.Entries(), func(own project.Entry) bool { return own.Function == e.Function })
+	})
 }
 
 func (r *registration) implemented() bool {
@@ -134,7 +140,7 @@ func before(text string, brace int, lines string) authoring.Edit {
 }
 
 func (r *registration) declare(text string) ([]authoring.Edit, error) {
-	if r.has(project.Declaration) {
+	if r.declared() {
 		return nil, nil
 	}
 	declaration := r.host.head + ";"
@@ -204,7 +210,7 @@ func (r *registration) define(text string) ([]authoring.Edit, error) {
 		}
 	}
 	if r.library.Header == "" && len(edits) > 0 {
-		r.notes = append(r.notes, fmt.Sprintf("the kernel root has no csrc/ops.h, so see that %s knows this declaration: %s;", r.library.Registry, r.host.head))
+		r.notes = append(r.notes, fmt.Sprintf("the kernel root has no header of declarations such as csrc/ops.h, so see that %s knows this declaration: %s;", r.library.Registry, r.host.head))
 	}
 	return edits, nil
 }

@@ -35,6 +35,9 @@ func LibraryOf(root *project.Root) Library {
 			l.Registry, most = name, len(p.EntriesOf(name))
 		}
 	}
+	if l.Header == "" && l.Registry != "" {
+		l.Header = declaringHeader(p, l.Registry)
+	}
 	header, _ := p.Text(l.Header)
 	l.CppNamespace, _ = InnermostNamespace(header)
 	if l.Header == "" {
@@ -47,13 +50,38 @@ func LibraryOf(root *project.Root) Library {
 	for _, name := range p.Files.Under(root.Dir) {
 		switch base := path.Base(name); {
 		case p.Ignored(name) || project.IsTest(name):
-		case base == "__init__.py" && l.Package == "" && p.Mentions(name, "load_library"):
-			l.Package = path.Base(path.Dir(name))
+		case base == "__init__.py" && p.Mentions(name, "load_library"):
+			// Of several packages, this root's is the one whose library its source list builds.
+			if own := path.Base(path.Dir(name)); l.Package == "" || p.Mentions(l.SourceList, own) && !p.Mentions(l.SourceList, l.Package) {
+				l.Package = own
+			}
 		case project.IsHeader(name) && l.LaunchHeader == "" && strings.Contains(base, "helper") && p.Mentions(name, "define EXEC_KERNEL_CMD"):
 			l.LaunchHeader = base
 		}
 	}
 	return l
+}
+
+// declaringHeader returns the header from which a registration source knows the most of its functions, or "".
+func declaringHeader(p *project.Project, registry string) string {
+	registered := map[string]bool{}
+	for _, entry := range p.EntriesOf(registry) {
+		registered[entry.Function] = true
+	}
+	best, most := "", 0
+	for _, name := range p.Uses(registry) {
+		count := 0
+		for _, entry := range p.EntriesOf(name) {
+			if entry.Kind == project.Declaration && registered[entry.Function] {
+				count++
+			}
+		}
+		// A header with one of them is that operator's own.
+		if count > max(most, 1) {
+			best, most = name, count
+		}
+	}
+	return best
 }
 
 // InnermostNamespace returns the full name of a header's first deepest namespace, and the offset of its closing brace, or -1.

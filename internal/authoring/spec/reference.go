@@ -22,7 +22,23 @@ type Reference struct {
 
 // Reference returns the reference, or says why the design has none that can be run.
 func (o *Operator) Reference() (reference Reference, lack string) {
-	source := o.Doc.Reference
+	return o.referenceIn(o.Doc.Reference)
+}
+
+// TestedReference returns the CPU_REF of the test-case document, which its author may have written or corrected; else Reference.
+func (o *Operator) TestedReference() (reference Reference, lack string) {
+	if cases := o.Cases(); cases != nil {
+		for _, fence := range cases.Fences {
+			if reference, lack = o.referenceIn(markdown.Snippet{Text: fence.Code}); lack == "" &&
+				strings.Contains(fence.Code, "def CPU_REF("+strings.Join(Names(o.Arguments), ", ")+")") {
+				return reference, ""
+			}
+		}
+	}
+	return o.Reference()
+}
+
+func (o *Operator) referenceIn(source markdown.Snippet) (reference Reference, lack string) {
 	file, err := syntax.ParsePython(markdown.Fold(strings.TrimSpace(source.Text)) + "\n")
 	if err != nil || file.Root.Broken {
 		return reference, fmt.Sprintf("the reference at %s:%d is not valid Python", o.DesignPath(), source.Line)
@@ -30,6 +46,7 @@ func (o *Operator) Reference() (reference Reference, lack string) {
 	var functions, statements []*syntax.Node
 	for _, node := range file.Root.Operands() {
 		switch {
+		case node.Is("function_definition") && slices.Contains([]string{"MAKE_INPUTS", "NPU_CALL", "NPU_BASELINE"}, node.Field("name").Text()):
 		case node.Is("function_definition"):
 			functions = append(functions, node)
 		case !node.Is("import_statement", "import_from_statement"):
@@ -50,6 +67,8 @@ func (o *Operator) Reference() (reference Reference, lack string) {
 			reference.Imports = append(reference.Imports, "import math")
 		case len(functions) == 0 && slices.Contains([]string{"x", "input", "self"}, name):
 			aliases += fmt.Sprintf("%s = %s\n", name, o.First().Name)
+		case len(functions) == 0 && name == "normalized_shape": // as PyTorch's norms call it
+			aliases += fmt.Sprintf("%s = %s.shape[-1:]\n", name, o.First().Name)
 		default:
 			return reference, fmt.Sprintf("the reference at %s:%d uses %q, which is no argument of the operator", o.DesignPath(), source.Line, name)
 		}

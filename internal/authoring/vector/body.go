@@ -44,10 +44,14 @@ func callOf(statement *syntax.Node) (name string, arguments []string) {
 	return name, arguments
 }
 
-// pseudocode returns the fences for float32. A design may give others for two-byte dtypes, which only add casts.
+// pseudocode returns the fences for float32. A design may give others for two-byte dtypes, which only add casts,
+// and others again for the host or the loop.
 func (p *Plan) pseudocode() string {
 	fences := slices.DeleteFunc(slices.Clone(p.op.Doc.Pseudocode), func(code design.Pseudocode) bool { return !code.AscendC })
 	for _, unwanted := range []func(design.Pseudocode) bool{
+		func(code design.Pseudocode) bool {
+			return strings.Contains(code.Text, "CopyIn(") || strings.Contains(code.Text, "TORCH_CHECK")
+		},
 		func(code design.Pseudocode) bool { return !slices.Contains([]string{"cpp", "c++", "c"}, code.Language) },
 		func(code design.Pseudocode) bool {
 			return len(code.Dtypes) > 0 && !slices.Contains(code.Dtypes, "float32")
@@ -61,10 +65,21 @@ func (p *Plan) pseudocode() string {
 	var texts []string
 	for _, fence := range fences {
 		if slices.Equal(fence.Dtypes, fences[0].Dtypes) {
-			texts = append(texts, strings.TrimSpace(fence.Text))
+			texts = append(texts, strings.TrimSpace(unwrapped(fence.Text)))
 		}
 	}
 	return strings.Join(texts, "\n")
+}
+
+// unwrapped returns the body of a fence that is one function, such as Compute itself.
+func unwrapped(code string) string {
+	file, err := syntax.ParseCpp(code)
+	if err != nil || len(file.Root.Operands()) != 1 || !file.Root.Operands()[0].Is("function_definition") || file.Root.Broken {
+		return code
+	}
+	inner := strings.TrimSuffix(strings.TrimPrefix(file.Root.Operands()[0].Field("body").Text(), "{"), "}")
+	first := strings.TrimLeft(inner, "\n")
+	return strings.ReplaceAll(inner, "\n"+first[:len(first)-len(strings.TrimLeft(first, " \t"))], "\n")
 }
 
 type translation struct {
