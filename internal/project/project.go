@@ -149,7 +149,10 @@ func (p *Project) Unreadable() map[string]error {
 
 // Mentions looks for an ASCII word without decoding the file, so that an unrelated file in another encoding is no error.
 func (p *Project) Mentions(name, word string) bool {
-	data, _ := p.Files.ReadFile(name)
+	data, err := p.Files.ReadFile(name)
+	if err != nil && p.Files.Has(name) {
+		p.Refuse(name, err)
+	}
 	if bytes.IndexByte(data, 0) >= 0 { // UTF-16 has a zero beside each letter
 		data = bytes.ReplaceAll(data, []byte{0}, nil)
 	}

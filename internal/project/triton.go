@@ -1,7 +1,6 @@
 package project
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -16,35 +15,40 @@ func (p *Project) IsTritonAscend(module string) bool {
 	return Cached(p, module+"/", "triton-ascend", func() bool {
 		globs := p.Config.TritonPaths
 		switch {
-		case len(globs) > 0 && !config.Matches(globs, module):
+		case len(globs) > 0 && !config.Matches(globs, module), len(globs) == 0 && p.liesElsewhere(module):
 			return false
-		case p.mentions(module, "triton"):
+		case p.Mentions(module, "triton"):
 			return len(globs) > 0 || p.isForAscend(module)
 		}
 		// A module can launch another's kernel without a word of Triton.
-		return p.mentions(module, "](") && p.launches(module) && slices.ContainsFunc(p.Uses(module), func(used string) bool {
-			return p.mentions(used, "triton") && p.IsTritonAscend(used)
+		return p.Mentions(module, "](") && p.launches(module) && slices.ContainsFunc(p.Uses(module), func(used string) bool {
+			return p.Mentions(used, "triton") && p.IsTritonAscend(used)
 		})
 	})
 }
 
+// liesElsewhere reports whether the path alone shows that a module is not for Ascend, which spares reading it.
+// What lies outside a repository's Ascend backend serves other chips too, even where it knows of this one.
+func (p *Project) liesElsewhere(module string) bool {
+	if ascend, gpu := hasAscendWord(module), hasGPUWord(module); ascend != gpu {
+		return gpu
+	}
+	return p.hasBackendFolders()
+}
+
 // isForAscend goes by the module's path, then by what its code calls, then by the rest of the repository.
 func (p *Project) isForAscend(module string) bool {
-	ascend, gpu := hasWord(module, "ascend", "npu", "cann"), hasGPUWord(module)
-	if ascend != gpu {
-		return ascend
+	if hasAscendWord(module) && !hasGPUWord(module) {
+		return true
 	}
 	text, _ := p.Text(module)
 	holds := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 	}
-	ascend = holds("torch_npu", "torch.npu", ".npu(", `"npu`, `'npu`, "extra.cann", "extra import cann", "extra.ascend",
+	ascend := holds("torch_npu", "torch.npu", ".npu(", `"npu`, `'npu`, "extra.cann", "extra import cann", "extra.ascend",
 		"vectorcore", "aicore", "care_padding", "multibuffer")
-	gpu = holds("torch.cuda", ".cuda(", ".is_cuda", `"cuda`, `'cuda`, "extra.cuda", "extra.hip")
-	switch {
-	case p.hasBackendFolders():
-		return false // what lies outside the Ascend folder serves other chips too, even where it knows of this one
-	case ascend || gpu:
+	gpu := holds("torch.cuda", ".cuda(", ".is_cuda", `"cuda`, `'cuda`, "extra.cuda", "extra.hip")
+	if ascend || gpu {
 		return ascend
 	}
 	followsWorkflow := Stem(module) == path.Base(path.Dir(module)) && p.findFile(path.Dir(module), "design.md") != ""
@@ -59,6 +63,8 @@ func hasWord(name string, words ...string) bool {
 	}
 	return false
 }
+
+func hasAscendWord(name string) bool { return hasWord(name, "ascend", "npu", "cann") }
 
 func hasGPUWord(name string) bool { return hasWord(name, "cuda", "gpu", "nvidia", "rocm", "amd") }
 
@@ -84,24 +90,9 @@ func (p *Project) hasBackendFolders() bool {
 			}
 			_, siblings := p.Files.Children(path.Dir(dir))
 			return slices.ContainsFunc(siblings, func(sibling string) bool { return hasGPUWord(path.Base(sibling)) }) &&
-				slices.ContainsFunc(p.Files.Under(dir), func(file string) bool { return IsPython(file) && p.mentions(file, "triton") })
+				slices.ContainsFunc(p.Files.Under(dir), func(file string) bool { return IsPython(file) && p.Mentions(file, "triton") })
 		})
 	})
-}
-
-// mentions looks for a word without decoding the file, so that an unrelated file in another encoding is no error.
-func (p *Project) mentions(name, word string) bool {
-	data, err := p.Files.ReadFile(name)
-	if err != nil {
-		if p.Files.Has(name) {
-			p.Refuse(name, err)
-		}
-		return false
-	}
-	if bytes.IndexByte(data, 0) >= 0 { // UTF-16 has a zero beside each letter
-		data = bytes.ReplaceAll(data, []byte{0}, nil)
-	}
-	return bytes.Contains(data, []byte(word))
 }
 
 // isTritonOperator reports whether a module launches a Triton-Ascend kernel.

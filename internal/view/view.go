@@ -3,6 +3,7 @@
 package view
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -61,7 +62,9 @@ func ReadBounded(fsys fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, MaxFileSize))
+	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), MaxFileSize)+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(file, MaxFileSize))
+	return data.Bytes(), err
 }
 
 // Paths returns every file, sorted. The caller must not change the slice.
