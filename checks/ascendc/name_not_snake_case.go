@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/spelling"
 )
 
 var nameNotSnakeCase = &checks.Rule{
@@ -36,22 +37,9 @@ func checkName(pass *inspect.Pass) {
 
 // snakeCase returns the nearest valid name, or "" if there is none.
 func snakeCase(name string) string {
-	snake := strings.Join(wordsOf(name), "_")
+	snake := strings.Join(spelling.Words(name), "_")
 	if snake == "" || unicode.IsDigit(rune(snake[0])) {
 		return ""
 	}
 	return snake
-}
-
-// splitCamelCase puts a space before each word of a name such as RMSNormV2.
-func splitCamelCase(name string) string {
-	var spaced strings.Builder
-	letters := []rune(name)
-	for i, r := range letters {
-		if unicode.IsUpper(r) && i > 0 && (!unicode.IsUpper(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1])) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(r)
-	}
-	return spaced.String()
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/spelling"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
@@ -71,9 +72,7 @@ func reachOf(target *syntax.Node, factors []*syntax.Node) reach {
 
 // wordsOf splits the names in a text into lower-case words.
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(splitCamelCase(text[:min(len(text), 200)])), func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
-	})
+	return spelling.Words(text[:min(len(text), 200)])
 }
 
 func hasAny(words, wanted []string) bool {

@@ -80,13 +80,14 @@ func implements(e project.Entry) bool {
 	return e.Kind == project.Impl && e.Dispatch != "Meta" || e.Kind == project.Def && e.Function != ""
 }
 
-// frameworkOf returns the root's ops.h and the file that holds its schemas; either may be "".
+// frameworkOf returns the root's ops.h and the file that holds most of its schemas; either may be "".
 func frameworkOf(root *project.Root) (header, registry string) {
 	found := project.Cached(root.Project, root.Dir+"/", "header and registry", func() (found [2]string) {
 		for _, name := range root.FrameworkFiles() {
 			if path.Base(name) == "ops.h" {
 				found[0] = cmp.Or(found[0], name)
-			} else if found[1] == "" && project.IsCpp(name) && kernel.Mentions(root.Project, []string{name}, "TORCH_LIBRARY") {
+			} else if project.IsCpp(name) && kernel.Mentions(root.Project, []string{name}, "TORCH_LIBRARY") &&
+				(found[1] == "" || len(root.Project.EntriesOf(name)) > len(root.Project.EntriesOf(found[1]))) {
 				found[1] = name
 			}
 		}

@@ -63,22 +63,35 @@ type tally struct {
 }
 
 func (t *tally) add(p *pair, l *limits, start int, golden, actual []float64) {
-	// Locals stay in registers, and sums by chunk lose less to rounding.
+	wide := p.size == 8 && !p.floating()
+	if !wide && t.addFinite(*l, golden, actual) {
+		return
+	}
+	for i, g := range golden {
+		a := actual[i]
+		distance := p.distance(start+i, g, a)
+		if !(distance <= math.MaxFloat64) {
+			t.addNonFinite(g, a)
+			continue
+		}
+		t.finite, t.sumAbs, t.maxAbs = t.finite+1, t.sumAbs+distance, max(t.maxAbs, distance)
+		t.product, t.goldenSquare, t.actualSquare = t.product+a*g, t.goldenSquare+g*g, t.actualSquare+a*a
+		if distance > l.slack {
+			relative := l.relative(distance, g)
+			t.sumRel, t.maxRel = t.sumRel+relative, max(t.maxRel, relative)
+		}
+	}
+}
+
+// addFinite adds a chunk whose numbers are all finite, and reports false, adding nothing, for any other.
+// Its loop makes no call, so that the sums stay in registers.
+func (t *tally) addFinite(limit limits, golden, actual []float64) bool {
 	var sumAbs, sumRel, product, goldenSquare, actualSquare float64
-	maxAbs, maxRel, finite := t.maxAbs, t.maxRel, len(golden)
-	wide, limit := p.size == 8 && !p.floating(), *l
+	maxAbs, maxRel := t.maxAbs, t.maxRel
 	actual = actual[:len(golden)]
 	for i, g := range golden {
 		a := actual[i]
 		distance := math.Abs(a - g)
-		if wide {
-			distance = p.distance(start+i, g, a)
-		}
-		if !(distance <= math.MaxFloat64) {
-			finite--
-			t.addNonFinite(g, a)
-			continue
-		}
 		sumAbs += distance
 		product += a * g
 		goldenSquare += g * g
@@ -95,9 +108,13 @@ func (t *tally) add(p *pair, l *limits, start int, golden, actual []float64) {
 			maxRel = relative
 		}
 	}
-	t.finite, t.maxAbs, t.maxRel = t.finite+finite, maxAbs, maxRel
+	if !(sumAbs <= math.MaxFloat64) {
+		return false
+	}
+	t.finite, t.maxAbs, t.maxRel = t.finite+len(golden), maxAbs, maxRel
 	t.sumAbs, t.sumRel = t.sumAbs+sumAbs, t.sumRel+sumRel
 	t.product, t.goldenSquare, t.actualSquare = t.product+product, t.goldenSquare+goldenSquare, t.actualSquare+actualSquare
+	return true
 }
 
 func (t *tally) addNonFinite(golden, actual float64) {

@@ -141,3 +141,19 @@ func nearest(from string, candidates []string) string {
 	}
 	return ""
 }
+
+// ImportPath returns a Triton operator's module from the folder that holds its outermost package.
+func (o *Operator) ImportPath() string {
+	top := path.Dir(o.Module)
+	for dir := top; dir != "."; dir = path.Dir(dir) {
+		if o.Project.Files.Has(path.Join(dir, "__init__.py")) {
+			top = path.Dir(dir)
+		}
+	}
+	return strings.TrimPrefix(o.Module, top+"/")
+}
+
+// DottedName turns a path such as pkg/ops/add.py into the name that imports it.
+func DottedName(importPath string) string {
+	return strings.TrimSuffix(strings.ReplaceAll(strings.TrimSuffix(importPath, ".py"), "/", "."), ".__init__")
+}

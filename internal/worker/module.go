@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,18 +11,12 @@ import (
 // AddModule makes a Triton operator's module importable: from the build's artifact if that has it, else from the tree.
 func (r *Runtime) AddModule(op *project.Operator) {
 	file := filepath.Join(r.Dir, op.Module)
-	top := path.Dir(op.Module)
-	for dir := top; dir != "."; dir = path.Dir(dir) {
-		if op.Project.Files.Has(path.Join(dir, "__init__.py")) {
-			top = path.Dir(dir)
-		}
-	}
-	rel, _ := filepath.Rel(top, op.Module)
+	rel := op.ImportPath()
 	for _, dir := range r.PythonPath {
 		if inside, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(inside) {
 			rel = inside
 		}
 	}
 	r.PythonPath = slices.Concat(r.PythonPath, []string{strings.TrimSuffix(file, "/"+rel)})
-	r.Module = strings.TrimSuffix(strings.ReplaceAll(strings.TrimSuffix(rel, ".py"), "/", "."), ".__init__")
+	r.Module = project.DottedName(rel)
 }

@@ -157,14 +157,7 @@ func tuple(shape []int64) string {
 // loaders returns the imports that make the operator available.
 func loaders(op *project.Operator) []string {
 	if op.Module != "" {
-		top := path.Dir(op.Module)
-		for dir := top; dir != "."; dir = path.Dir(dir) {
-			if op.Project.Files.Has(path.Join(dir, "__init__.py")) {
-				top = path.Dir(dir)
-			}
-		}
-		module := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(op.Module, top+"/"), ".py"), "/", ".")
-		return []string{"from " + strings.TrimSuffix(module, ".__init__") + " import " + op.Name}
+		return []string{"from " + project.DottedName(op.ImportPath()) + " import " + op.Name}
 	}
 	var build config.Build
 	if i := slices.IndexFunc(op.Project.Config.Builds, func(b config.Build) bool { return config.Matches(b.Paths, op.Name, op.Path()) }); i >= 0 {
