@@ -175,3 +175,16 @@ func (f format) at(data []byte, index int) float64 {
 	f.decode(value[:], data[index*f.size:])
 	return value[0]
 }
+
+func TestErrorsAllAlongOneRowAreNoBlock(t *testing.T) {
+	for _, shape := range [][]int64{{4096}, {1, 4096}} {
+		spread := damage{shape: shape, total: 4096, wrong: 2000, first: 3, last: 4094, firstColumn: 3, lastColumn: 4094}
+		if got := spread.where(); got != "all over the output" {
+			t.Errorf("%v: got %q", shape, got)
+		}
+		block := damage{shape: shape, total: 4096, wrong: 256, first: 512, last: 767, firstColumn: 512, lastColumn: 767}
+		if got := block.where(); got != "one block, as of one core: elements 512 to 767" {
+			t.Errorf("%v: got %q", shape, got)
+		}
+	}
+}

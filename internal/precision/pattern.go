@@ -87,7 +87,7 @@ func (d *damage) where() string {
 		return fmt.Sprintf("only the tail, the last %d", d.total-d.first)
 	case rows > 1 && d.lastColumn == width-1 && 2*columns <= width && 3*d.wrong >= columns*rows:
 		return fmt.Sprintf("only the tail of each row, its last %d", columns)
-	case dense && span >= 8 && 2*span <= d.total+width:
+	case dense && span >= 8 && 2*span <= d.total+rows%2*min(width, d.total-width): // the larger half of an odd number of rows
 		if rows > 1 && span >= width-2*near && width > 1 {
 			return fmt.Sprintf("one block, as of one core: rows %d to %d of %d", d.first/width, d.last/width, rows)
 		}
