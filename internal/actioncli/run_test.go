@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/internal/testrig/fakenpu"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -188,4 +189,14 @@ func TestRunsThatNeedNoDevice(t *testing.T) {
 	expectRun(t, repo, 2, "no npu shard", "--base", "main", "--shard", "npu")
 	repo.Write(swishCases, "\xc9\xe8\xbc\xc6")
 	expectRun(t, repo, 3, "swish-test-cases.md: not UTF-8", onCPU()...)
+}
+
+func TestSkippingPrecisionDoesNotExcuseSpeed(t *testing.T) {
+	repo := exampleLibrary(t, func(repo *testrig.Repo) {
+		repo.Write(".opdev.yml", "skip: [precision]\nperformance: {min_speedup: 1000}\n")
+	})
+	outcome := repo.Run(fakenpu.New(t).Env, "opdev-action", "run", "--op", "swish", "--out", t.TempDir())
+	if outcome.Code != 1 || !strings.Contains(outcome.Stdout, "performance failed") {
+		t.Error(outcome)
+	}
 }

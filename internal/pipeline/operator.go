@@ -161,13 +161,15 @@ func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 
 func (o *operatorRun) profile(ctx context.Context) {
 	outcome := &o.out.Performance
+	// A configured skip of precision does not take speed with it.
+	timeable := o.out.Precision.Status == result.Pass || o.out.Precision.Excuse == result.ByPolicy && o.planned.Head.HasRunnableCases()
 	switch {
 	case o.planned.Change == result.ChangeAffected:
 		outcome.Stage = notOwed(onlyAffected)
 	case len(o.Cases) > 0:
 		outcome.Stage = notOwed(onlyCases)
 	case o.Device == plan.NPU && o.skipped(phases.Performance, &outcome.Stage):
-	case o.built.Operator == nil || o.Device == plan.NPU && o.out.Precision.Status != result.Pass:
+	case o.built.Operator == nil || o.Device == plan.NPU && !timeable:
 		outcome.Stage = notOwed("only an operator that passes on precision is timed")
 	case o.out.Tests.Status == result.Fail || o.out.Tests.Status == result.Error:
 		outcome.Stage = result.Stage{Status: result.Skipped, Reason: "tests did not pass"}
