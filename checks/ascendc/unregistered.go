@@ -48,7 +48,7 @@ func checkRegistered(pass *inspect.Pass, op *project.Operator) {
 	has := func(wanted func(project.Entry) bool) bool { return slices.ContainsFunc(op.Entries(), wanted) }
 	declared := has(func(e project.Entry) bool { return e.Kind == project.Declaration })
 	defined := has(func(e project.Entry) bool { return e.Kind == project.Def })
-	implemented := has(implements)
+	implemented := has(project.Entry.RunsOnChip)
 	header, registry := frameworkOf(op.Root())
 
 	if header != "" && !declared && needsDeclaration(op, registry) {
@@ -75,11 +75,6 @@ func checkRegistered(pass *inspect.Pass, op *project.Operator) {
 	}
 }
 
-// implements reports whether an entry gives the operator a function that runs on the chip.
-func implements(e project.Entry) bool {
-	return e.Kind == project.Impl && e.Dispatch != "Meta" || e.Kind == project.Def && e.Function != ""
-}
-
 // frameworkOf returns the root's ops.h and the file that holds most of its schemas; either may be "".
 func frameworkOf(root *project.Root) (header, registry string) {
 	found := project.Cached(root.Project, root.Dir+"/", "header and registry", func() (found [2]string) {
@@ -99,7 +94,7 @@ func frameworkOf(root *project.Root) (header, registry string) {
 // needsDeclaration reports whether ops.h is the only place from which the registration can know the operator's function.
 func needsDeclaration(op *project.Operator, registry string) bool {
 	for _, entry := range op.Entries() {
-		if !implements(entry) {
+		if !entry.RunsOnChip() {
 			continue
 		}
 		if entry.Path != registry || entry.Function == "[]" {

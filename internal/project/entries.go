@@ -47,6 +47,11 @@ type Entry struct {
 	Conditional bool
 }
 
+// RunsOnChip reports whether the entry gives its operator a function that runs on the chip.
+func (e Entry) RunsOnChip() bool {
+	return e.Kind == Impl && e.Dispatch != "Meta" || e.Kind == Def && e.Function != ""
+}
+
 // Content returns what the entry says, without where it stands.
 func (e Entry) Content() Entry {
 	e.Path, e.Line, e.Start, e.End, e.Text = "", 0, 0, 0, strings.Join(strings.Fields(e.Text), "")

@@ -81,9 +81,7 @@ func (r *registration) declared() bool {
 }
 
 func (r *registration) implemented() bool {
-	return slices.ContainsFunc(r.op.Entries(), func(e project.Entry) bool {
-		return e.Kind == project.Impl && e.Dispatch != "Meta" || e.Kind == project.Def && e.Function != ""
-	})
+	return slices.ContainsFunc(r.op.Entries(), project.Entry.RunsOnChip)
 }
 
 // neighbour returns the entry after which the operator's belongs: the last that is always compiled, or for a Catlass
