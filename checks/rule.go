@@ -16,6 +16,6 @@ type Rule struct {
 	Phase string
 	// Bad is a set of files on which the rule fires, and Good one on which it is silent, as txtar archives.
 	Bad, Good string
-	// Check is for opdev's own engine, and no part of the promised API.
+	// Check is the rule's code. It is opaque: only opdev's own programs can make or run one.
 	Check inspect.Check
 }

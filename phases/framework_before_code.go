@@ -19,7 +19,7 @@ var frameworkBeforeCode = &checks.Rule{
 		"breaks the build or the import for everyone. Entries under `#if` and other edits to those files are free.",
 	Bad:   exampleSkeleton + exampleRegistration,
 	Good:  exampleKernel + exampleRegistration,
-	Check: inspect.Check{Registration: checkFrameworkBeforeCode},
+	Check: inspect.ForRegistration(checkFrameworkBeforeCode),
 }
 
 func checkFrameworkBeforeCode(pass *inspect.Pass) {

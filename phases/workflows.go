@@ -1,8 +1,5 @@
-// Package phases holds the three operator workflows as tables, works out how far an operator has come,
-// and defines the rules that keep its phases in order.
+// Package phases holds the three operator workflows as tables, and the rules that keep their phases in order.
 package phases
-
-import "slices"
 
 // The names of the phases.
 const (
@@ -54,24 +51,4 @@ func Workflows() []Workflow {
 		{"catlass", []Phase{initPhase, designPhase, codePhase, readmePhase, lateCasesPhase, precisionPhase, performancePhase}},
 		{"triton", []Phase{designPhase, codePhase, reviewPhase, lateCasesPhase, precisionPhase, performancePhase, readmePhase}},
 	}
-}
-
-func workflowNamed(name string) Workflow {
-	workflows := Workflows()
-	return workflows[slices.IndexFunc(workflows, func(w Workflow) bool { return w.Name == name })]
-}
-
-// presetSkips returns the Triton stages that a preset leaves out.
-func presetSkips(preset string) []string {
-	switch preset {
-	case "documents-only":
-		return []string{Design, Code, Review, Precision, Performance}
-	case "code-only":
-		return []string{Design, Review, Precision, Performance, Readme}
-	case "optimise-only":
-		return []string{Design, Code, Review, Precision, Performance, Readme}
-	case "no-verification":
-		return []string{Review, Precision, Performance}
-	}
-	return nil
 }

@@ -41,7 +41,7 @@ fi
 Scale::Scale() { this->AICore().AddConfig("ascend910b"); this->AICore().AddConfig("ascend910_93"); }
 -- csrc/norm/op_host/norm_def.cpp --
 `,
-	Check: inspect.Check{Operator: checkChipLists},
+	Check: inspect.ForOperators(checkChipLists),
 }
 
 // socFamilies are the names that OpDef and build scripts give the chip families, the longer ones first.

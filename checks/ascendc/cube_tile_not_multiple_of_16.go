@@ -27,7 +27,7 @@ void Tile(matmul_tiling::MultiCoreMatmulTiling &tiling) {
   tiling.SetFixSplit(128, 256, -1);
 }
 `,
-	Check: inspect.Check{Sources: checkCubeTiles},
+	Check: inspect.ForSources(checkCubeTiles),
 }
 
 // baseBlockCalls gives the axis of each leading argument.

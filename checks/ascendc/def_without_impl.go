@@ -22,7 +22,7 @@ TORCH_LIBRARY_FRAGMENT(npu, m) { m.def("scale(Tensor x) -> Tensor"); }
 TORCH_LIBRARY_FRAGMENT(npu, m) { m.def("scale(Tensor x) -> Tensor"); }
 TORCH_LIBRARY_IMPL(npu, PrivateUse1, m) { m.impl("scale", TORCH_FN(scale)); }
 `,
-	Check: inspect.Check{Registration: checkDefs},
+	Check: inspect.ForRegistration(checkDefs),
 }
 
 func checkDefs(pass *inspect.Pass) {

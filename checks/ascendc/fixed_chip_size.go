@@ -26,7 +26,7 @@ ge::graphStatus Tiling(gert::TilingContext *context) {
   context->SetBlockDim(platform_ascendc::PlatformAscendC(context->GetPlatformInfo()).GetCoreNumAiv());
 }
 `,
-	Check: inspect.Check{Operator: checkFixedSizes},
+	Check: inspect.ForOperators(checkFixedSizes),
 }
 
 func checkFixedSizes(pass *inspect.Pass) {

@@ -24,7 +24,7 @@ TORCH_LIBRARY_IMPL(npu, Meta, m) { m.impl("scale_pre", &scale_meta); }
 TORCH_LIBRARY_FRAGMENT(npu, m) { m.def("scale(Tensor x) -> Tensor"); }
 TORCH_LIBRARY_IMPL(npu, Meta, m) { m.impl("scale", &scale_meta); }
 `,
-	Check: inspect.Check{Registration: checkImpls},
+	Check: inspect.ForRegistration(checkImpls),
 }
 
 func checkImpls(pass *inspect.Pass) {

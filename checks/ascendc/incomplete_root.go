@@ -26,7 +26,7 @@ var incompleteRoot = &checks.Rule{
 -- CMakeLists.txt --
 -- csrc/ops/scale/design.md --
 `,
-	Check: inspect.Check{Operator: checkRoot},
+	Check: inspect.ForOperators(checkRoot),
 }
 
 func checkRoot(pass *inspect.Pass) {

@@ -31,7 +31,7 @@ void scale_bf16(void *stream, uint8_t *x) {
 #endif
 }
 `,
-	Check: inspect.Check{Sources: checkLaunches},
+	Check: inspect.ForSources(checkLaunches),
 }
 
 func checkLaunches(pass *inspect.Pass) {

@@ -25,7 +25,7 @@ file(GLOB OP_SRCS ${PROJECT_OP_SRC_BASE}/ops/scale/op_host/scale_host.cpp)
 file(GLOB OP_SRCS ${PROJECT_OP_SRC_BASE}/ops/scale/op_host/scale.cpp)
 -- csrc/ops/scale/op_host/scale.cpp --
 `,
-	Check: inspect.Check{Registration: checkListedSources},
+	Check: inspect.ForRegistration(checkListedSources),
 }
 
 func checkListedSources(pass *inspect.Pass) {

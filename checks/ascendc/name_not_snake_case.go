@@ -19,7 +19,7 @@ var nameNotSnakeCase = &checks.Rule{
 	Why:      "The folder's name becomes a C++ function, a kernel, a `torch.ops` attribute and part of each document's name.",
 	Bad:      "-- csrc/ops/RmsNorm/design.md --\n",
 	Good:     "-- csrc/ops/rms_norm/design.md --\n",
-	Check:    inspect.Check{Operator: checkName},
+	Check:    inspect.ForOperators(checkName),
 }
 
 func checkName(pass *inspect.Pass) {

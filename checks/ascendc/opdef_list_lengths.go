@@ -32,7 +32,7 @@ Scale::Scale(const char *name) : OpDef(name) {
   this->Output("y").DataType({ge::DT_FLOAT16, ge::DT_BF16}).Format({ge::FORMAT_ND, ge::FORMAT_ND});
 }
 `,
-	Check: inspect.Check{Sources: checkOpDefs},
+	Check: inspect.ForSources(checkOpDefs),
 }
 
 // opDefList is one brace list of an input or output.

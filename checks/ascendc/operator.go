@@ -10,11 +10,11 @@ import (
 
 // whenCoded runs a checkpoint of the code phase on AscendC and Catlass operators that have code.
 func whenCoded(check func(*inspect.Pass, *project.Operator)) inspect.Check {
-	return inspect.Check{Operator: func(pass *inspect.Pass) {
+	return inspect.ForOperators(func(pass *inspect.Pass) {
 		if op := pass.Operator; op.Workflow() != project.Triton && op.HasCode() {
 			check(pass, op)
 		}
-	}}
+	})
 }
 
 // anchor returns the file that stands for the operator in a finding about something that it lacks.

@@ -28,7 +28,7 @@ set(OP_SRCS ops/scale/op_host/scale.cpp ops/scale/op_host/tiling.cpp)
 -- csrc/ops/scale/op_host/scale.cpp --
 -- csrc/ops/scale/op_host/tiling.cpp --
 `,
-	Check: inspect.Check{Operator: checkUnlisted},
+	Check: inspect.ForOperators(checkUnlisted),
 }
 
 func checkUnlisted(pass *inspect.Pass) {

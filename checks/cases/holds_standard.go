@@ -16,7 +16,7 @@ var holdsStandard = &checks.Rule{
 	Why:      "Limits written here are not applied, so they mislead. They belong in `.opdev.yml`, where a change cannot loosen them for itself.",
 	Bad:      exampleFile + "A case passes if MERE < 1e-2.\n",
 	Good:     exampleFile + "The shapes are those of a decoder with a hidden size of 4096.\n",
-	Check:    inspect.Check{Operator: checkStandards},
+	Check:    inspect.ForOperators(checkStandards),
 }
 
 func checkStandards(pass *inspect.Pass) {

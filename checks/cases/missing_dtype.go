@@ -16,7 +16,7 @@ var missingDtype = &checks.Rule{
 		"only those of the argument that the cases vary are owed.",
 	Bad:   exampleDtypes + "```python\nSUPPORTED_DTYPES = [torch.float16]\n```\n",
 	Good:  exampleDtypes + "```python\nSUPPORTED_DTYPES = [torch.float16, torch.bfloat16]\n```\n",
-	Check: inspect.Check{Operator: checkDtypes},
+	Check: inspect.ForOperators(checkDtypes),
 }
 
 const exampleDtypes = "-- csrc/ops/scale/design.md --\n## Supported dtypes\n\n- [x] float16\n- [x] bfloat16\n- [ ] float32\n" + exampleFile

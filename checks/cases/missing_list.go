@@ -18,7 +18,7 @@ var missingList = &checks.Rule{
 	Bad: exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16]\nTEST_SHAPES = [(\"2D\", \"decode\", (8, 4096))]\n```\n",
 	Good: exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16]\nTEST_SHAPES = [(\"2D\", \"decode\", (8, 4096))]\n" +
 		"GENERAL_SHAPES = [(\"Small\", \"unaligned\", (17,))]\nBOUNDARY_VALUES = [(\"zero\", 0.0)]\n```\n",
-	Check: inspect.Check{Operator: checkLists},
+	Check: inspect.ForOperators(checkLists),
 }
 
 func lists(doc *testcases.Document) []testcases.List {

@@ -17,7 +17,7 @@ var missingReference = &checks.Rule{
 	Why:      "Without a reference there is nothing to compare the operator's results with. It is `CPU_REF`, else the only function in the section 算子标杆 or Baseline.",
 	Bad:      exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16]\n```\n",
 	Good:     exampleFile + "```python\ndef CPU_REF(x, by):\n    return (x.float() * by).to(x.dtype)\n```\n",
-	Check:    inspect.Check{Operator: checkReference},
+	Check:    inspect.ForOperators(checkReference),
 }
 
 // referenceHelp returns the lines to add, with the operator's own arguments where they are known.

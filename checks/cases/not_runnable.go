@@ -18,7 +18,7 @@ var notRunnable = &checks.Rule{
 		"A new operator does not pass the gate without cases that run, and an old one stays unverified.",
 	Bad:   exampleFile + "```python\nBOUNDARY_VALUES = [\"all zeros\"]\n```\n",
 	Good:  exampleFile + "```python\nBOUNDARY_VALUES = [(\"all zeros\", 0.0)]\n```\n",
-	Check: inspect.Check{Operator: checkRunnable},
+	Check: inspect.ForOperators(checkRunnable),
 }
 
 func checkRunnable(pass *inspect.Pass) {

@@ -18,7 +18,7 @@ var outsideConstraints = &checks.Rule{
 		"without a condition count: the rank of the first input, sizes such as `N <= 8192`, `L % 64 == 0` or `T in {64, 128}`, and the input range.",
 	Bad:   exampleLimits + "```python\nTEST_SHAPES = [(\"2D\", \"wide\", (8, 16384))]\n```\n",
 	Good:  exampleLimits + "```python\nTEST_SHAPES = [(\"2D\", \"wide\", (8, 8192))]\n```\n",
-	Check: inspect.Check{Operator: checkConstraints},
+	Check: inspect.ForOperators(checkConstraints),
 }
 
 const exampleLimits = `-- csrc/ops/scale/design.md --

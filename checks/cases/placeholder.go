@@ -15,7 +15,7 @@ var placeholder = &checks.Rule{
 	Why:      "The document is the test. What is left as `TODO(opdev)` or as the template's `xxxx` is not tested.",
 	Bad:      exampleFile + "```python\nTEST_SHAPES = []  # TODO(opdev): typical shapes\n```\n",
 	Good:     exampleFile + "```python\nTEST_SHAPES = [(\"2D\", \"one decode step\", (8, 4096))]\n```\n",
-	Check:    inspect.Check{Operator: checkPlaceholder},
+	Check:    inspect.ForOperators(checkPlaceholder),
 }
 
 const exampleFile = "-- csrc/ops/scale/test/scale-test-cases.md --\n"

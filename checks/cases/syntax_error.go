@@ -13,7 +13,7 @@ var syntaxError = &checks.Rule{
 	Why:      "opdev runs the definitions in the document's Python fences. Fences that only show usage may hold anything.",
 	Bad:      exampleFile + "```python\nSUPPORTED_DTYPES = [float16 and maybe float32]\n```\n",
 	Good:     exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16, torch.float32]\n```\n",
-	Check:    inspect.Check{Operator: checkSyntax},
+	Check:    inspect.ForOperators(checkSyntax),
 }
 
 func checkSyntax(pass *inspect.Pass) {

@@ -18,7 +18,7 @@ var tooLarge = &checks.Rule{
 		"such as `(B, H, K, P, N, T)`, and not the shape of a tensor, has no number of elements and is left alone.",
 	Bad:   exampleFile + "```python\nTEST_SHAPES = [(\"2D\", \"prefill\", (1024, 4096))]\n```\n",
 	Good:  exampleFile + "```python\nGENERAL_SHAPES = [(\"Large\", \"prefill\", (1024, 4096))]\n```\n",
-	Check: inspect.Check{Operator: checkSize},
+	Check: inspect.ForOperators(checkSize),
 }
 
 const maxElements = 200 << 10

@@ -25,7 +25,7 @@ var misplacedSource = &checks.Rule{
 	Good: `-- csrc/ops/catlass_matmul/design.md --
 -- catlass/include/catlass/catlass.hpp --
 `,
-	Check: inspect.Check{Operator: checkPlacement},
+	Check: inspect.ForOperators(checkPlacement),
 }
 
 func checkPlacement(pass *inspect.Pass) {

@@ -24,7 +24,7 @@ var missingName = &checks.Rule{
 	Good: `-- csrc/ops/catlass_matmul_add/op_kernel/catlass_matmul_add.cpp --
 #include "catlass/catlass.hpp"
 `,
-	Check: inspect.Check{Operator: checkName},
+	Check: inspect.ForOperators(checkName),
 }
 
 func checkName(pass *inspect.Pass) {

@@ -25,7 +25,7 @@ var missingSource = &checks.Rule{
 -- catlass/include/catlass/catlass.hpp --
 -- catlass/examples/CMakeLists.txt --
 `,
-	Check: inspect.Check{Operator: checkPresence},
+	Check: inspect.ForOperators(checkPresence),
 }
 
 func checkPresence(pass *inspect.Pass) {

@@ -21,7 +21,7 @@ var coefficientMismatch = &checks.Rule{
 		"if it is higher, UB is wasted or the design is out of date. The host's value is worked out for each dtype, and left alone where it cannot be.",
 	Bad:   exampleCoefficient + "int64_t bufferCoefficient = 20;\n",
 	Good:  exampleCoefficient + "int64_t bufferCoefficient = dtypeSize == 2 ? 20 : 24;\n",
-	Check: inspect.Check{Operator: checkCoefficient},
+	Check: inspect.ForOperators(checkCoefficient),
 }
 
 const exampleCoefficient = `-- csrc/ops/scale/design.md --

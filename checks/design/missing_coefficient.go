@@ -20,7 +20,7 @@ var missingCoefficient = &checks.Rule{
 		"design to the code. Where the UB table does not grow with one tile length, this is only a warning.",
 	Bad:   exampleTable,
 	Good:  exampleTable + "\nbufferCoefficient = 16\n",
-	Check: inspect.Check{Operator: checkHasCoefficient},
+	Check: inspect.ForOperators(checkHasCoefficient),
 }
 
 func checkHasCoefficient(pass *inspect.Pass) {

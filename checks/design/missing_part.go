@@ -39,7 +39,7 @@ dtypes: float32
 
 Each core takes an equal block, and walks it in tiles that fill UB.
 `,
-	Check: inspect.Check{Operator: checkParts},
+	Check: inspect.ForOperators(checkParts),
 }
 
 func checkParts(pass *inspect.Pass) {

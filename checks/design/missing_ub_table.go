@@ -19,7 +19,7 @@ var missingUBTable = &checks.Rule{
 Two queues.
 `,
 	Good:  exampleTable + "| **Total** | | | tileLength * 16 |\n",
-	Check: inspect.Check{Operator: checkHasUBTable},
+	Check: inspect.ForOperators(checkHasUBTable),
 }
 
 const exampleTable = `-- csrc/ops/scale/design.md --

@@ -28,7 +28,7 @@ TODO
 
 Each core takes an equal share of the rows.
 `,
-	Check: inspect.Check{Operator: checkPlaceholder},
+	Check: inspect.ForOperators(checkPlaceholder),
 }
 
 func checkPlaceholder(pass *inspect.Pass) {

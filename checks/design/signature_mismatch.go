@@ -18,7 +18,7 @@ var signatureMismatch = &checks.Rule{
 	Why:      "An argument was added or dropped without the design, so the cases and the README that follow the design describe another operator.",
 	Bad:      exampleRegistered + "    at::Tensor scale(const at::Tensor &x);\n",
 	Good:     exampleRegistered + "    at::Tensor scale(const at::Tensor &x, double by);\n",
-	Check:    inspect.Check{Operator: checkSignature},
+	Check:    inspect.ForOperators(checkSignature),
 }
 
 const exampleRegistered = `-- csrc/register.cpp --

@@ -23,7 +23,7 @@ var ubOverflow = &checks.Rule{
 		"by default an Atlas A2's 192 KB. A table in terms of a tile length is judged at the value that the design gives it.",
 	Bad:   exampleTable + "\ntileLength = 16384\n",
 	Good:  exampleTable + "\ntileLength = 8192\n",
-	Check: inspect.Check{Operator: checkUBFits},
+	Check: inspect.ForOperators(checkUBFits),
 }
 
 func checkUBFits(pass *inspect.Pass) {

@@ -21,7 +21,7 @@ var ubSum = &checks.Rule{
 		"gives a tile that overflows UB. Rounded totals, buffers that share memory and buffers that only some dtypes need are allowed for.",
 	Bad:   exampleTable + "| **Total** | | | tileLength * 12 |\n",
 	Good:  exampleTable + "| **Total** | | | tileLength * 16 |\n",
-	Check: inspect.Check{Operator: checkUBSum},
+	Check: inspect.ForOperators(checkUBSum),
 }
 
 // bufferCount is the usual name for the depth of the queues.

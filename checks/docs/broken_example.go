@@ -19,7 +19,7 @@ var brokenExample = &checks.Rule{
 	Why:      "The example is the first thing that a user copies. The NPU job runs it; a syntax error or a call that does not fit the schema shows without a chip.",
 	Bad:      exampleRegistered + "## 使用示例\n\n```python\ny = torch.ops.npu.scale(x, factor=2.0)\n```\n",
 	Good:     exampleRegistered + "## 使用示例\n\n```python\ny = torch.ops.npu.scale(x, by=2.0)\n```\n",
-	Check:    inspect.Check{Operator: checkExample},
+	Check:    inspect.ForOperators(checkExample),
 }
 
 func checkExample(pass *inspect.Pass) {

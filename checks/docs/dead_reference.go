@@ -23,7 +23,7 @@ var deadReference = &checks.Rule{
 		"operator's own folder, names of workflow steps, and opdev's commands. Checklists, later deliverables and other repositories' files are left alone.",
 	Bad:   exampleFolder + "The tiling is in [the notes](tiling.md).\n",
 	Good:  exampleFolder + "The tiling is in [the host code](op_host/scale.cpp).\n",
-	Check: inspect.Check{Operator: checkReferences},
+	Check: inspect.ForOperators(checkReferences),
 }
 
 func checkReferences(pass *inspect.Pass) {

@@ -16,7 +16,7 @@ var dtypeMismatch = &checks.Rule{
 	Why:      "Users take the README's list as a promise, and only the design's dtypes are tested.",
 	Bad:      exampleDtypes + "float16, bfloat16\n",
 	Good:     exampleDtypes + "float16\n",
-	Check:    inspect.Check{Operator: checkDtypes},
+	Check:    inspect.ForOperators(checkDtypes),
 }
 
 const exampleDtypes = "-- csrc/ops/scale/design.md --\n## 支持的数据类型\n\n- [x] float16\n- [ ] bfloat16\n" + exampleFolder + "## 支持的数据类型\n\n"

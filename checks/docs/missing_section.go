@@ -34,7 +34,7 @@ var missingSection = &checks.Rule{
 
     y = torch.ops.npu.scale(x, 2.0)
 `,
-	Check: inspect.Check{Operator: checkSections},
+	Check: inspect.ForOperators(checkSections),
 }
 
 type owedPart struct {

@@ -15,7 +15,7 @@ var placeholder = &checks.Rule{
 	Why:      "The README is what users of the operator read. A generated outline has the facts, and leaves their meaning to be written.",
 	Bad:      exampleFolder + "# scale\n\nTODO(opdev): what the operator computes\n",
 	Good:     exampleFolder + "# scale\n\n把张量的每个元素乘以一个数。\n",
-	Check:    inspect.Check{Operator: checkPlaceholder},
+	Check:    inspect.ForOperators(checkPlaceholder),
 }
 
 const exampleFolder = "-- csrc/ops/scale/op_host/scale.cpp --\n-- csrc/ops/scale/README.md --\n"

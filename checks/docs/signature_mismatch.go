@@ -22,7 +22,7 @@ var signatureMismatch = &checks.Rule{
 		"those of the schema, or for Triton those of the function that bears the operator's name. A name such as `package.op` must be one that the repository's Python defines.",
 	Bad:   exampleRegistered + "```python\ntorch.ops.npu.scale(x, by=2.0) -> Tensor\n```\n",
 	Good:  exampleRegistered + "```python\ntorch.ops.npu.scale(x, by=1.0) -> Tensor\n```\n",
-	Check: inspect.Check{Operator: checkSignature},
+	Check: inspect.ForOperators(checkSignature),
 }
 
 const exampleRegistered = `-- csrc/register.cpp --

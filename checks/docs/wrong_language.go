@@ -16,7 +16,7 @@ var wrongLanguage = &checks.Rule{
 		"The Triton workflow names no language, so for its operators this is only a warning.",
 	Bad:   exampleFolder + "# scale\n\nMultiplies each element of a tensor by a number.\n",
 	Good:  exampleFolder + "# scale\n\n把张量的每个元素乘以一个数。\n",
-	Check: inspect.Check{Operator: checkLanguage},
+	Check: inspect.ForOperators(checkLanguage),
 }
 
 func checkLanguage(pass *inspect.Pass) {

@@ -14,7 +14,7 @@ var failingCase = &checks.Rule{
 	Why:      "The precision phase ends when every case passes. A committed failure is a known wrong result, whatever the report's summary says.",
 	Bad:      examplePrecision + "| Shape | dtype | Result |\n|---|---|---|\n| [17] | float16 | FAIL |\n",
 	Good:     examplePrecision + "| Shape | dtype | Result |\n|---|---|---|\n| [17] | float16 | PASS |\n",
-	Check:    inspect.Check{Operator: checkFailures},
+	Check:    inspect.ForOperators(checkFailures),
 }
 
 func checkFailures(pass *inspect.Pass) {

@@ -18,7 +18,7 @@ var forbiddenTimer = &checks.Rule{
 		"Times come from msprof or `torch_npu.profiler`; for Triton from msprof only, unless `performance.profiler` says otherwise. A timer that is only mentioned beside the profiler is a warning.",
 	Bad:   examplePerformance + "Timer: time.time() around 100 calls\n",
 	Good:  examplePerformance + "Timer: msprof, 20 launches of which 10 warm up\n",
-	Check: inspect.Check{Operator: checkTimers},
+	Check: inspect.ForOperators(checkTimers),
 }
 
 func allowed(pass *inspect.Pass, timer reports.Timer) bool {

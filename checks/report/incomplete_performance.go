@@ -21,7 +21,7 @@ var incompletePerformance = &checks.Rule{
 	Bad: "-- ops/scale/scale.py --\nimport triton\n-- ops/scale/design.md --\n-- ops/scale/performance_report.md --\nmsprof gives 5.2 us.\n",
 	Good: "-- ops/scale/scale.py --\nimport triton\n-- ops/scale/design.md --\n-- ops/scale/performance_report.md --\n" +
 		"msprof gives 5.2 us. The bottleneck is the copy into UB, and the vector unit's utilisation is 31%.\n",
-	Check: inspect.Check{Operator: checkPerformance},
+	Check: inspect.ForOperators(checkPerformance),
 }
 
 const (

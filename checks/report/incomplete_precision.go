@@ -19,7 +19,7 @@ var incompletePrecision = &checks.Rule{
 		"so there it need only have content and no failure.",
 	Bad:   examplePrecision + "Total cases: 4, failed: 0\n",
 	Good:  examplePrecision + "Total cases: 36, failed: 0\n",
-	Check: inspect.Check{Operator: checkPrecision},
+	Check: inspect.ForOperators(checkPrecision),
 }
 
 // gaps reports what one report lacks.

@@ -20,7 +20,7 @@ var inventedCase = &checks.Rule{
 		"Where the document's tuples are vectors of sizes, a report's shape may be any part of one, and a stray shape is only a warning.",
 	Bad:   exampleCases + "| Shape | dtype | Time (us) |\n|---|---|---|\n| [64, 4096] | float16 | 6.1 |\n",
 	Good:  exampleCases + "| Shape | dtype | Time (us) |\n|---|---|---|\n| [8, 4096] | float16 | 5.2 |\n",
-	Check: inspect.Check{Operator: checkInvented},
+	Check: inspect.ForOperators(checkInvented),
 }
 
 const exampleCases = "-- csrc/ops/scale/test/scale-test-cases.md --\n```python\nSUPPORTED_DTYPES = [torch.float16]\nTEST_SHAPES = [(\"2D\", \"decode\", (8, 4096))]\n```\n" +

@@ -18,7 +18,7 @@ var missingMetric = &checks.Rule{
 		"is a wrong result or only a value near zero. A metric may be in the Markdown or the JSON report, and integer results need none.",
 	Bad:   examplePrecision + "| Shape | MERE | MARE |\n|---|---|---|\n| [17] | 1e-4 | 9e-4 |\n",
 	Good:  examplePrecision + "| Shape | MERE | MARE | MaxAbsErr | MeanAbsErr | CosineSim |\n|---|---|---|---|---|---|\n| [17] | 1e-4 | 9e-4 | 2e-3 | 3e-4 | 1.0 |\n",
-	Check: inspect.Check{Operator: checkMetrics},
+	Check: inspect.ForOperators(checkMetrics),
 }
 
 func checkMetrics(pass *inspect.Pass) {

@@ -21,7 +21,7 @@ var stale = &checks.Rule{
 		"This is a warning, since a contributor without a chip cannot clear it, and the gate measures for itself. A report without a digest is judged on its content.",
 	Bad:   examplePrecision + "<!-- opdev digest: 0123456789abcdef0123456789abcdef -->\n",
 	Good:  examplePrecision + "<!-- opdev digest: e3b0c44298fc1c149afbf4c8996fb924 -->\n",
-	Check: inspect.Check{Operator: checkStale},
+	Check: inspect.ForOperators(checkStale),
 }
 
 const (

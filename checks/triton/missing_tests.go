@@ -35,11 +35,11 @@ var missingTests = &checks.Rule{
 
 // whenCoded runs a checkpoint of the code stage on Triton operators that have code.
 func whenCoded(check func(*inspect.Pass, *project.Operator)) inspect.Check {
-	return inspect.Check{Operator: func(pass *inspect.Pass) {
+	return inspect.ForOperators(func(pass *inspect.Pass) {
 		if op := pass.Operator; op.Module != "" && op.HasCode() {
 			check(pass, op)
 		}
-	}}
+	})
 }
 
 func checkTests(pass *inspect.Pass, op *project.Operator) {

@@ -21,7 +21,7 @@ type subject struct {
 }
 
 func eachModule(check func(subject)) inspect.Check {
-	return inspect.Check{Sources: func(pass *inspect.Pass) {
+	return inspect.ForSources(func(pass *inspect.Pass) {
 		for _, name := range pass.Sources {
 			if !project.IsPython(name) || !pass.Project.IsTritonAscend(name) {
 				continue
@@ -33,7 +33,7 @@ func eachModule(check func(subject)) inspect.Check {
 				check(subject{pass, module})
 			}
 		}
-	}}
+	})
 }
 
 func eachKernel(check func(subject, *front.Kernel)) inspect.Check {

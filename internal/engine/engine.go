@@ -8,9 +8,9 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/change"
+	"github.com/ascend-opdev/opdev/internal/progress"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/view"
-	"github.com/ascend-opdev/opdev/phases"
 )
 
 // Report is what a run of the rules came to.
@@ -22,7 +22,7 @@ type Report struct {
 	Unreadable []Remark
 	// Unchecked is what single rules could not judge.
 	Unchecked []Remark
-	Progress  map[*project.Operator]*phases.Progress
+	Progress  map[*project.Operator]*progress.Progress
 	// owned holds the findings by operator, and named those of shared files by the name that they are about.
 	owned map[*project.Operator][]checks.Finding
 	named map[string][]checks.Finding

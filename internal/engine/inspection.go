@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/progress"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/phases"
 )
@@ -39,7 +40,7 @@ type inspection struct {
 
 	mu         sync.Mutex
 	findings   []found
-	progress   map[*project.Operator]*phases.Progress
+	progress   map[*project.Operator]*progress.Progress
 	unchecked  []Remark
 	crashes    []Remark
 	directives map[string][]*directive
@@ -48,7 +49,7 @@ type inspection struct {
 func newInspection(p *project.Project, rules []*checks.Rule, atGate bool) *inspection {
 	return &inspection{
 		project: p, rules: rules, atGate: atGate,
-		progress: map[*project.Operator]*phases.Progress{}, directives: map[string][]*directive{},
+		progress: map[*project.Operator]*progress.Progress{}, directives: map[string][]*directive{},
 	}
 }
 
@@ -130,16 +131,9 @@ func (in *inspection) runRules(s subject) []found {
 		Settings: settings, Chip: settings.Chip(),
 	}
 	for _, rule := range in.rules {
-		var functions []func(*inspect.Pass)
-		switch {
-		case s.root != nil:
-			functions = append(functions, rule.Check.Registration)
-		case s.operator == nil:
-			functions = append(functions, rule.Check.Sources)
-		case s.operator.Home != nil: // its sources are judged with the folder that holds them
-			functions = append(functions, rule.Check.Operator)
-		default:
-			functions = append(functions, rule.Check.Operator, rule.Check.Sources)
+		// A registration entry is judged by the settings of the operator that it names.
+		if s.root == nil && settings.Severity(rule.ID) == off {
+			continue
 		}
 		pass.Report = func(issue inspect.Issue) { findings = in.add(findings, rule, s.operator, issue) }
 		pass.Unchecked = func(path string, line int, reason string) {
@@ -147,14 +141,10 @@ func (in *inspection) runRules(s subject) []found {
 			defer in.mu.Unlock()
 			in.unchecked = append(in.unchecked, Remark{Path: path, Line: line, Rule: rule.ID, Operator: s.operator, Message: reason})
 		}
-		for _, function := range functions {
-			if function != nil && (s.root != nil || settings.Severity(rule.ID) != off) {
-				func() {
-					defer in.survive(s.place(), rule.ID)
-					function(&pass)
-				}()
-			}
-		}
+		func() {
+			defer in.survive(s.place(), rule.ID)
+			inspect.Run(rule.Check, &pass)
+		}()
 	}
 	return findings
 }
@@ -209,31 +199,32 @@ func (in *inspection) applyPhases(s subject, findings []found) []found {
 			missing[f.phase] = append(missing[f.phase], f.Finding)
 		}
 	}
-	progress := phases.Assess(s.operator, missing)
+	assessed := progress.Assess(s.operator, missing)
 	in.mu.Lock()
-	in.progress[s.operator] = progress
+	in.progress[s.operator] = assessed
 	in.mu.Unlock()
 
 	var kept []found
 	for _, f := range findings {
-		step := progress.Step(f.phase)
+		step := assessed.Step(f.phase)
 		switch {
 		case f.phase == "":
-			if strings.HasPrefix(f.Rule, "triton/") && s.operator.Module != "" && progress.Step(phases.Review).State == phases.Skipped {
+			if strings.HasPrefix(f.Rule, "triton/") && s.operator.Module != "" && assessed.Step(phases.Review).State == progress.Skipped {
 				f.Severity = atMostWarning(f.Severity)
 			}
-		case step.State == phases.Skipped:
+		case step.State == progress.Skipped:
 			continue
-		case in.atGate && step.Measured, !in.atGate && !progress.Overtaken(f.phase):
+		case in.atGate && step.Measured, !in.atGate && !assessed.Overtaken(f.phase):
 			f.Severity = atMostWarning(f.Severity)
 		}
 		kept = append(kept, f)
 	}
-	for _, breach := range progress.Breaches(in.atGate) {
-		if !slices.Contains(in.rules, breach.Rule) {
+	for _, breach := range assessed.Breaches(in.atGate) {
+		rule := ruleAmong(in.rules, breach.Rule)
+		if rule == nil {
 			continue
 		}
-		for _, f := range in.add(nil, breach.Rule, s.operator, breach.Issue) {
+		for _, f := range in.add(nil, rule, s.operator, breach.Issue) {
 			f.phase, f.breach, f.anywhere = breach.Owes, true, true
 			kept = append(kept, in.unsuppressed(s, []found{f})...)
 		}

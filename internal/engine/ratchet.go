@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/change"
+	"github.com/ascend-opdev/opdev/internal/progress"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/phases"
 )
@@ -123,11 +124,11 @@ func (r *ratchet) excuse(f found) (_ found, keep bool) {
 	if r.head.atGate && !before.HasCode() && f.operator.HasCode() {
 		hadBreach = false
 	}
-	wasAbsent := was.State == phases.NotStarted || was.State == phases.Unknown || was.State == phases.Skipped
+	wasAbsent := was.State == progress.NotStarted || was.State == progress.Unknown || was.State == progress.Skipped
 	// Code without a design is held to less, so the design's arrival can open a phase that lacks no more than it did.
-	lenient := legacy || before.HasCode() && r.base.progress[before].Step(phases.Design).State == phases.NotStarted
-	noWorse := lenient && is.State != phases.NotStarted && r.head.lacks(f.operator, f.phase) <= r.base.lacks(before, f.phase)
-	stillOpen := was.State == phases.Open && is.State == phases.Open
+	lenient := legacy || before.HasCode() && r.base.progress[before].Step(phases.Design).State == progress.NotStarted
+	noWorse := lenient && is.State != progress.NotStarted && r.head.lacks(f.operator, f.phase) <= r.base.lacks(before, f.phase)
+	stillOpen := was.State == progress.Open && is.State == progress.Open
 	switch {
 	case f.breach:
 		old := (legacy || hadBreach) && (wasAbsent || stillOpen) || noWorse

@@ -17,7 +17,7 @@ import (
 )
 
 // badLines reports each line that starts with "bad", keyed by its second word.
-var badLines = &checks.Rule{ID: "ascendc/bad-line", Severity: checks.Error, Check: inspect.Check{Sources: func(pass *inspect.Pass) {
+var badLines = &checks.Rule{ID: "ascendc/bad-line", Severity: checks.Error, Check: inspect.ForSources(func(pass *inspect.Pass) {
 	for _, name := range pass.Sources {
 		text, _ := pass.Project.Text(name)
 		for i, line := range strings.Split(text, "\n") {
@@ -26,7 +26,7 @@ var badLines = &checks.Rule{ID: "ascendc/bad-line", Severity: checks.Error, Chec
 			}
 		}
 	}
-}}}
+})}
 
 func treeOf(files map[string][]string) *view.Tree {
 	return view.New(slices.Collect(maps.Keys(files)), func(name string) ([]byte, error) { return []byte(strings.Join(files[name], "\n")), nil })
@@ -68,7 +68,7 @@ func TestOnlyAddedFindingsAreNewHoweverTheRestMoves(t *testing.T) {
 }
 
 func TestARuleThatCrashesIsNoPassAndHidesNoOther(t *testing.T) {
-	crashing := &checks.Rule{ID: "ascendc/crashing", Check: inspect.Check{Sources: func(*inspect.Pass) { panic("out of range") }}}
+	crashing := &checks.Rule{ID: "ascendc/crashing", Check: inspect.ForSources(func(*inspect.Pass) { panic("out of range") })}
 	p, err := engine.Open(treeOf(map[string][]string{"k.cpp": {"bad x"}}), nil)
 	if err != nil {
 		t.Fatal(err)

@@ -31,9 +31,11 @@ func RuleIDs() []string {
 }
 
 // Rule returns the rule with this ID, or nil.
-func Rule(id string) *checks.Rule {
-	if i := slices.IndexFunc(Rules(), func(rule *checks.Rule) bool { return rule.ID == id }); i >= 0 {
-		return Rules()[i]
+func Rule(id string) *checks.Rule { return ruleAmong(Rules(), id) }
+
+func ruleAmong(rules []*checks.Rule, id string) *checks.Rule {
+	if i := slices.IndexFunc(rules, func(rule *checks.Rule) bool { return rule.ID == id }); i >= 0 {
+		return rules[i]
 	}
 	return nil
 }

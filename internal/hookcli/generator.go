@@ -9,8 +9,8 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/engine"
+	"github.com/ascend-opdev/opdev/internal/progress"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/phases"
 )
 
 // generate makes a command's draft. One that only prints, such as a prompt, returns nil.
@@ -67,9 +67,9 @@ func requirePhases(op *project.Operator, names ...string) error {
 	}
 	for _, name := range names {
 		switch step := report.Progress[op].Step(name); step.State {
-		case phases.NotStarted:
+		case progress.NotStarted:
 			return authoring.Refusef("%s comes first, and is missing: %s", step.Deliverable, report.Progress[op].Next())
-		case phases.Open:
+		case progress.Open:
 			lacks := ""
 			for _, f := range step.Missing {
 				lacks += fmt.Sprintf("\n  %s:%d: %s; %s", f.Path, f.Line, f.Message, f.Help)

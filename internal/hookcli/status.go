@@ -12,8 +12,8 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/engine"
+	"github.com/ascend-opdev/opdev/internal/progress"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/phases"
 )
 
 type operatorStatus struct {
@@ -28,7 +28,7 @@ type operatorStatus struct {
 
 type phaseStatus struct {
 	Name          string           `json:"name"`
-	State         phases.State     `json:"state"`
+	State         progress.State   `json:"state"`
 	Missing       []checks.Finding `json:"missing,omitempty"`
 	NotApplicable []string         `json:"not_applicable,omitempty"`
 }

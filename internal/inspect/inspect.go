@@ -7,17 +7,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
-// Check holds a rule's code. A rule sets the function for each kind of subject that it judges.
-// The functions run concurrently for different subjects.
-type Check struct {
-	// Operator is called for each operator.
-	Operator func(*Pass)
-	// Sources is called for each operator, and for each unit of sources that belongs to none.
-	Sources func(*Pass)
-	// Registration is called for each kernel root, with the entries that are in question.
-	Registration func(*Pass)
-}
-
 // Pass is one subject under inspection.
 type Pass struct {
 	Project *project.Project

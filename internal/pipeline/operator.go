@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/gate"
 	"github.com/ascend-opdev/opdev/internal/plan"
 	"github.com/ascend-opdev/opdev/internal/precision"
+	"github.com/ascend-opdev/opdev/internal/progress"
 	"github.com/ascend-opdev/opdev/phases"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -216,16 +217,16 @@ func (o *operatorRun) buildBase(ctx context.Context) *device.Built {
 func (o *operatorRun) markMeasuredPhases() {
 	for i, phase := range o.out.Phases {
 		for _, stage := range o.out.Stages() {
-			if stage.Name != phase.Name || phase.State == string(phases.Skipped) {
+			if stage.Name != phase.Name || phase.State == string(progress.Skipped) {
 				continue
 			}
 			switch stage.Status {
 			case result.Pass:
-				o.out.Phases[i].State = string(phases.Done)
+				o.out.Phases[i].State = string(progress.Done)
 			case result.Skipped, result.Unverified, result.Unsupported:
-				o.out.Phases[i].State = string(phases.NotStarted)
+				o.out.Phases[i].State = string(progress.NotStarted)
 			default:
-				o.out.Phases[i].State = string(phases.Open)
+				o.out.Phases[i].State = string(progress.Open)
 			}
 		}
 	}

@@ -13,7 +13,7 @@ type Pass struct {
 
 // Check makes a rule's check of a function that judges device code.
 func Check(judge func(Pass)) inspect.Check {
-	return inspect.Check{Sources: func(pass *inspect.Pass) {
+	return inspect.ForSources(func(pass *inspect.Pass) {
 		unit := UnitOf(pass.Project, pass.Sources)
 		for _, gap := range unit.Gaps {
 			pass.Unchecked(gap.Path, gap.Line, "this C++ does not parse")
@@ -21,7 +21,7 @@ func Check(judge func(Pass)) inspect.Check {
 		if len(unit.Files) > 0 {
 			judge(Pass{pass, unit})
 		}
-	}}
+	})
 }
 
 // At reports an issue at a node.

@@ -1,15 +1,24 @@
-package phases
+package progress
 
 import (
 	"fmt"
 
-	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/phases"
 )
 
-// Breach is a phase that is unfinished although it is owed. It is for opdev's own engine, and no part of the promised API.
+// The rules of the phases package that this one raises.
+const (
+	codeBeforeDesignRule = "workflow/code-before-design"
+	codeBeforeCasesRule  = "workflow/code-before-cases"
+	phaseSkippedRule     = "workflow/phase-skipped"
+	phaseUnfinishedRule  = "workflow/phase-unfinished"
+)
+
+// Breach is a phase that is unfinished although it is owed.
 type Breach struct {
-	Rule *checks.Rule
+	// Rule is the ID of the rule that is broken.
+	Rule string
 	// Owes is the unfinished phase.
 	Owes string
 	inspect.Issue
@@ -20,15 +29,15 @@ func (p *Progress) Breaches(atGate bool) []Breach {
 	var breaches []Breach
 	for i, step := range p.Steps {
 		// The findings that keep init and review open say all that there is to say.
-		if !step.unfinished() || step.Name == Init || step.Name == Review || atGate && step.Measured {
+		if !step.unfinished() || step.Name == phases.Init || step.Name == phases.Review || atGate && step.Measured {
 			continue
 		}
 		later, overtaken := p.firstLater(i)
-		rule := phaseSkipped
-		if code := p.index(Code); i < code && p.begun[code] {
-			later, rule = p.Steps[code], codeBeforeCases
-			if step.Name == Design {
-				rule = codeBeforeDesign
+		rule := phaseSkippedRule
+		if code := p.index(phases.Code); i < code && p.begun[code] {
+			later, rule = p.Steps[code], codeBeforeCasesRule
+			if step.Name == phases.Design {
+				rule = codeBeforeDesignRule
 			}
 		}
 		issue := inspect.Issue{Path: later.Path, Line: later.Line, Key: step.Name, Help: step.howToStart(p.Operator)}
@@ -38,12 +47,12 @@ func (p *Progress) Breaches(atGate bool) []Breach {
 			issue.Help = fmt.Sprintf("finish it first; opdev-hook status %s lists what it lacks", p.Operator.Name)
 		}
 		switch {
-		case overtaken && later.Name == Code && step.State == NotStarted:
+		case overtaken && later.Name == phases.Code && step.State == NotStarted:
 			issue.Message = fmt.Sprintf("%q has code and no %s", p.Operator.Name, step.Deliverable[len("the "):])
 		case overtaken:
 			issue.Message = fmt.Sprintf("%q has %s, but %s", p.Operator.Name, later.Deliverable, lack)
 		case atGate && step.State == NotStarted:
-			rule, issue.Path, issue.Line = phaseUnfinished, p.anchor(), 0
+			rule, issue.Path, issue.Line = phaseUnfinishedRule, p.anchor(), 0
 			issue.Message = fmt.Sprintf("%q cannot be merged while %s", p.Operator.Name, lack)
 		default:
 			continue

@@ -1,4 +1,5 @@
-package phases
+// Package progress works out how far an operator has come in its workflow, and which phases are out of order.
+package progress
 
 import (
 	"fmt"
@@ -7,6 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/phases"
 )
 
 // State is how far a phase has come.
@@ -26,7 +28,7 @@ const (
 
 // Step is one phase of one operator.
 type Step struct {
-	Phase
+	phases.Phase
 	State State
 	// Path and Line say where the deliverable is, or where it belongs.
 	Path string
@@ -37,7 +39,7 @@ type Step struct {
 
 func (s Step) unfinished() bool { return s.State == NotStarted || s.State == Open }
 
-// Progress is an operator's way through its workflow. It is for opdev's own engine, and no part of the promised API.
+// Progress is an operator's way through its workflow.
 type Progress struct {
 	Operator *project.Operator
 	Steps    []Step
@@ -46,7 +48,6 @@ type Progress struct {
 }
 
 // Assess works out an operator's progress from the errors that stand against it, by the phase that each keeps open.
-// It is for opdev's own engine, and no part of the promised API.
 func Assess(op *project.Operator, missing map[string][]checks.Finding) *Progress {
 	skips := op.Settings().Skip
 	if op.Workflow() == project.Triton {
@@ -77,24 +78,24 @@ func Assess(op *project.Operator, missing map[string][]checks.Finding) *Progress
 func (s *Step) locate(op *project.Operator) bool {
 	var reports []string
 	switch s.Name {
-	case Init:
+	case phases.Init:
 		s.Path = op.Dir
 		return true
-	case Code, Review:
+	case phases.Code, phases.Review:
 		s.Path = op.Path()
 		if code := op.FirstCode(); code.Path != "" {
 			s.Path, s.Line = code.Path, code.Line
 		}
 		return op.HasCode()
-	case Design:
+	case phases.Design:
 		s.Path = op.DesignPath()
-	case Cases:
+	case phases.Cases:
 		s.Path = op.CasesPath()
-	case Readme:
+	case phases.Readme:
 		s.Path = op.ReadmePath()
-	case Precision:
+	case phases.Precision:
 		reports = op.PrecisionReports()
-	case Performance:
+	case phases.Performance:
 		reports = op.PerformanceReports()
 	}
 	if len(reports) > 0 {
@@ -151,7 +152,7 @@ func (p *Progress) Overtaken(phase string) bool {
 
 func (p *Progress) firstLater(i int) (Step, bool) {
 	for j := i + 1; j < len(p.Steps); j++ {
-		if later := p.Steps[j]; p.begun[j] && later.PartOf == "" && later.Name != Review {
+		if later := p.Steps[j]; p.begun[j] && later.PartOf == "" && later.Name != phases.Review {
 			return later, true
 		}
 	}
@@ -183,18 +184,18 @@ func (p *Progress) Next() string {
 func (s Step) howToStart(op *project.Operator) string {
 	operator := op.Name
 	switch s.Name {
-	case Design:
+	case phases.Design:
 		return fmt.Sprintf("write the design in %s; opdev-hook gen design %s gives a prompt for it", s.Path, operator)
-	case Cases:
+	case phases.Cases:
 		return fmt.Sprintf("run opdev-hook gen cases %s, which writes %s", operator, s.Path)
-	case Code, Review:
+	case phases.Code, phases.Review:
 		if op.Workflow() == project.Triton {
 			return fmt.Sprintf("run opdev-hook gen code %s, which writes the kernel and its test", operator)
 		}
 		return fmt.Sprintf("run opdev-hook gen code %s, then opdev-hook register %[1]s", operator)
-	case Readme:
+	case phases.Readme:
 		return fmt.Sprintf("run opdev-hook gen readme %s, which writes %s", operator, s.Path)
-	case Precision:
+	case phases.Precision:
 		return fmt.Sprintf("run the cases with opdev-action run --op %s --write-reports (add --device cpu without a chip)", operator)
 	}
 	return fmt.Sprintf("profile it on a chip with opdev-action run --op %s --write-reports, or open a pull request and let the gate measure it", operator)
