@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/testrig"
 )
@@ -58,7 +59,7 @@ func TestActivate(t *testing.T) {
 			if want[0] == '8' || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "ASCEND_HOME_PATH") {
 				t.Errorf("%s: %v", home, err)
 			}
-		case toolkit.Version != want || proc.Getenv(toolkit.Env, "ASCEND_RUNTIME_PATH") != toolkit.Home+"/runtime" || proc.Getenv(toolkit.Env, "GITHUB_TOKEN") != "":
+		case toolkit.Version != want || environ.Get(toolkit.Env, "ASCEND_RUNTIME_PATH") != toolkit.Home+"/runtime" || environ.Get(toolkit.Env, "GITHUB_TOKEN") != "":
 			t.Errorf("%s: %+v", home, toolkit)
 		}
 	}
@@ -77,7 +78,7 @@ func TestActivatePython(t *testing.T) {
 			t.Fatal(err)
 		}
 		shim, _ := proc.LookPath("python3", found.Env)
-		if found.Path != prefix+"/bin/python" || proc.Getenv(found.Env, "HOOKED") != "yes" || exec.Command(shim, "-c", "").Run() != nil {
+		if found.Path != prefix+"/bin/python" || environ.Get(found.Env, "HOOKED") != "yes" || exec.Command(shim, "-c", "").Run() != nil {
 			t.Errorf("%s: %+v", named, found)
 		}
 		if found.Require("torch") != nil || found.Require("torch", "torch_npu") == nil {
@@ -177,7 +178,7 @@ func TestPoolKeepsItsFirstDevice(t *testing.T) {
 		if err != nil {
 			return "none"
 		}
-		return proc.Getenv(Confine(nil, held), VisibleDevices)
+		return environ.Get(Confine(nil, held), VisibleDevices)
 	}
 	first, _ := NewPool(devices, env, t.Logf)
 	second, _ := NewPool(devices, env, t.Logf)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/proc"
 )
 
@@ -48,7 +49,7 @@ func Devices(ctx context.Context, env []string) ([]Device, error) {
 	if mapping, _, err := query(ctx, env, "npu-smi", "info", "-m"); err == nil {
 		applyMapping(devices, mapping)
 	}
-	if devices, err = usable(devices, proc.Getenv(env, VisibleDevices)); err != nil {
+	if devices, err = usable(devices, environ.Get(env, VisibleDevices)); err != nil {
 		return nil, err
 	}
 	exact := map[string]string{}
@@ -170,7 +171,7 @@ func exactSoC(ctx context.Context, env []string, d Device) (string, error) {
 	if fields["Chip Name"] != "" && fields["NPU Name"] != "" {
 		return "Ascend" + strings.TrimPrefix(fields["Chip Name"], "Ascend") + "_" + fields["NPU Name"], nil
 	}
-	if stated := proc.Getenv(env, "SOC_VERSION"); strings.HasPrefix(strings.ToLower(stated), strings.ToLower(d.SoC)+"_") {
+	if stated := environ.Get(env, "SOC_VERSION"); strings.HasPrefix(strings.ToLower(stated), strings.ToLower(d.SoC)+"_") {
 		return d.SoC + stated[len(d.SoC):], nil
 	}
 	return "", fmt.Errorf("`%s` does not give the model of this %s; set SOC_VERSION on the runner, for example to Ascend910_9382", strings.Join(args, " "), d.SoC)

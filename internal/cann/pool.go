@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/lease"
-	"github.com/ascend-opdev/opdev/internal/proc"
 )
 
 const defaultPatience = 30 * time.Minute
@@ -26,12 +26,12 @@ type Pool struct {
 
 // NewPool returns a pool that holds nothing yet.
 func NewPool(devices []Device, env []string, progress func(format string, args ...any)) (*Pool, error) {
-	patience, err := time.ParseDuration(cmp.Or(proc.Getenv(env, "OPDEV_LEASE_WAIT"), defaultPatience.String()))
+	patience, err := time.ParseDuration(cmp.Or(environ.Get(env, "OPDEV_LEASE_WAIT"), defaultPatience.String()))
 	if err != nil {
 		return nil, fmt.Errorf("OPDEV_LEASE_WAIT must be a time with its unit, such as 30m: %w", err)
 	}
 	pool := &Pool{devices: map[string]Device{}, request: lease.Request{
-		Dir:      cmp.Or(proc.Getenv(env, "OPDEV_LEASE_DIR"), lease.DefaultDir),
+		Dir:      cmp.Or(environ.Get(env, "OPDEV_LEASE_DIR"), lease.DefaultDir),
 		Patience: patience,
 		Waiting:  func() { progress("waiting up to %s for other jobs to give back a device", patience) },
 	}}
@@ -84,5 +84,5 @@ func Confine(env []string, devices []Device) []string {
 	for _, device := range slices.SortedFunc(slices.Values(devices), func(a, b Device) int { return a.ID - b.ID }) {
 		ids = append(ids, strconv.Itoa(device.ID))
 	}
-	return append(Without(env, VisibleDevices), VisibleDevices+"="+strings.Join(ids, ","))
+	return append(environ.Without(env, VisibleDevices), VisibleDevices+"="+strings.Join(ids, ","))
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/proc"
 )
 
@@ -31,17 +32,17 @@ type Python struct {
 // ActivatePython activates the named interpreter or conda environment, else the one that env has.
 // It writes into workDir, and never into the environment.
 func ActivatePython(ctx context.Context, named string, env []string, workDir string) (*Python, error) {
-	path, err := findPython(cmp.Or(named, proc.Getenv(env, "OPDEV_PYTHON")), env)
+	path, err := findPython(cmp.Or(named, environ.Get(env, "OPDEV_PYTHON")), env)
 	if err != nil {
 		return nil, err
 	}
 	bin, prefix := filepath.Dir(path), filepath.Dir(filepath.Dir(path))
-	if !slices.Contains(filepath.SplitList(proc.Getenv(env, "PATH")), bin) {
-		env = Prepend(env, "PATH", bin)
+	if !slices.Contains(filepath.SplitList(environ.Get(env, "PATH")), bin) {
+		env = environ.Prepend(env, "PATH", bin)
 	}
-	if exists(filepath.Join(prefix, "conda-meta")) && proc.Getenv(env, "CONDA_PREFIX") != prefix {
+	if exists(filepath.Join(prefix, "conda-meta")) && environ.Get(env, "CONDA_PREFIX") != prefix {
 		hooks, _ := filepath.Glob(filepath.Join(prefix, "etc", "conda", "activate.d", "*.sh"))
-		if env, _, err = source(ctx, append(Without(env, "CONDA_PREFIX"), "CONDA_PREFIX="+prefix), hooks...); err != nil {
+		if env, _, err = source(ctx, append(environ.Without(env, "CONDA_PREFIX"), "CONDA_PREFIX="+prefix), hooks...); err != nil {
 			return nil, fmt.Errorf("the conda environment %s does not activate: %w", prefix, err)
 		}
 	}
@@ -49,7 +50,7 @@ func ActivatePython(ctx context.Context, named string, env []string, workDir str
 	if err := writeShims(shims, path); err != nil {
 		return nil, err
 	}
-	python := &Python{Path: path, Env: Prepend(env, "PATH", shims)}
+	python := &Python{Path: path, Env: environ.Prepend(env, "PATH", shims)}
 	out, _, err := query(ctx, python.Env, path, "-c", packagesScript)
 	if err == nil {
 		// A sitecustomize module may print before the answer.
@@ -72,8 +73,8 @@ func (p *Python) Require(packages ...string) error {
 }
 
 func findPython(named string, env []string) (string, error) {
-	conda, venv := proc.Getenv(env, "CONDA_PREFIX"), proc.Getenv(env, "VIRTUAL_ENV")
-	if named == "" && venv == "" && proc.Getenv(env, "CONDA_DEFAULT_ENV") == "base" {
+	conda, venv := environ.Get(env, "CONDA_PREFIX"), environ.Get(env, "VIRTUAL_ENV")
+	if named == "" && venv == "" && environ.Get(env, "CONDA_DEFAULT_ENV") == "base" {
 		return "", errors.New("conda's base environment is active; activate the one that has torch_npu, or name an interpreter with --python or OPDEV_PYTHON")
 	}
 	named = cmp.Or(named, venv, conda, "python3")
@@ -98,10 +99,10 @@ func findPython(named string, env []string) (string, error) {
 // condaPrefixes returns the folders that an environment of this name can have.
 func condaPrefixes(name string, env []string) []string {
 	var prefixes []string
-	if conda := proc.Getenv(env, "CONDA_EXE"); conda != "" {
+	if conda := environ.Get(env, "CONDA_EXE"); conda != "" {
 		prefixes = append(prefixes, filepath.Join(conda, "..", "..", "envs", name))
 	}
-	known, _ := os.ReadFile(filepath.Join(proc.Getenv(env, "HOME"), ".conda", "environments.txt"))
+	known, _ := os.ReadFile(filepath.Join(environ.Get(env, "HOME"), ".conda", "environments.txt"))
 	for line := range strings.Lines(string(known)) {
 		if prefix := strings.TrimSpace(line); filepath.Base(prefix) == name {
 			prefixes = append(prefixes, prefix)

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/proc"
 )
 
@@ -34,23 +34,23 @@ func Activate(ctx context.Context, env []string) (*Toolkit, error) {
 	if err != nil {
 		return nil, err
 	}
-	env, said, err := source(ctx, Without(env, "ASCEND_HOME_PATH"), script)
+	env, said, err := source(ctx, environ.Without(env, "ASCEND_HOME_PATH"), script)
 	if err != nil {
 		return nil, fmt.Errorf("%s does not work: %w; reinstall CANN, or set ASCEND_HOME_PATH to another install", script, err)
 	}
-	home := proc.Getenv(env, "ASCEND_HOME_PATH")
+	home := environ.Get(env, "ASCEND_HOME_PATH")
 	if info, err := os.Stat(home); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s does not set ASCEND_HOME_PATH to a folder (it gave %q)%s; reinstall CANN, or set ASCEND_HOME_PATH to another install", script, home, said)
 	}
-	if proc.Getenv(env, "ASCEND_RUNTIME_PATH") == "" {
-		env = append(env, "ASCEND_RUNTIME_PATH="+filepath.Join(cmp.Or(proc.Getenv(env, "ASCEND_TOOLKIT_HOME"), home), "runtime"))
+	if environ.Get(env, "ASCEND_RUNTIME_PATH") == "" {
+		env = append(env, "ASCEND_RUNTIME_PATH="+filepath.Join(cmp.Or(environ.Get(env, "ASCEND_TOOLKIT_HOME"), home), "runtime"))
 	}
 	return &Toolkit{Script: script, Home: home, Version: versionIn(home), Env: env}, nil
 }
 
 func findScript(env []string) (string, error) {
 	for _, variable := range []string{"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME"} {
-		home := proc.Getenv(env, variable)
+		home := environ.Get(env, variable)
 		if home == "" {
 			continue
 		}
@@ -69,7 +69,7 @@ func findScript(env []string) (string, error) {
 			return "", fmt.Errorf("%s is %s, which holds %d CANN releases; set it to one of them, such as %s", variable, home, len(scripts), filepath.Dir(scripts[0]))
 		}
 	}
-	for _, root := range []string{"/usr/local/Ascend", filepath.Join(cmp.Or(proc.Getenv(env, "HOME"), "/"), "Ascend")} {
+	for _, root := range []string{"/usr/local/Ascend", filepath.Join(cmp.Or(environ.Get(env, "HOME"), "/"), "Ascend")} {
 		if scripts := scriptsIn(root, "cann", "ascend-toolkit"); len(scripts) > 0 {
 			return scripts[0], nil
 		}
@@ -108,7 +108,7 @@ func source(ctx context.Context, env []string, scripts ...string) (after []strin
 	if err != nil {
 		return nil, "", err
 	}
-	return Without(strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), "_", "SHLVL", "PWD", "OLDPWD"), said, nil
+	return environ.Without(strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), "_", "SHLVL", "PWD", "OLDPWD"), said, nil
 }
 
 // query runs a program for its output. The second result is its last words on stderr, ready to append to a message.
@@ -126,18 +126,4 @@ func query(ctx context.Context, env []string, args ...string) (out, said string,
 		err = fmt.Errorf("%w%s", err, said)
 	}
 	return stdout.String(), said, err
-}
-
-// Without returns a copy of env that lacks the variables.
-func Without(env []string, names ...string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(names, name)
-	})
-}
-
-// Prepend returns a copy of env with folders put in front of a search path.
-func Prepend(env []string, name string, dirs ...string) []string {
-	dirs = slices.Concat(dirs, filepath.SplitList(proc.Getenv(env, name)))
-	return append(Without(env, name), name+"="+strings.Join(dirs, string(filepath.ListSeparator)))
 }

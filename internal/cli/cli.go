@@ -9,8 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -18,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/environ"
 )
 
 // App is a program's surroundings.
@@ -31,14 +30,7 @@ type App struct {
 }
 
 // Getenv returns a variable of the program's environment.
-func (a *App) Getenv(name string) string {
-	for _, entry := range slices.Backward(a.Env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (a *App) Getenv(name string) string { return environ.Get(a.Env, name) }
 
 // Abs resolves a path that the user gave.
 func (a *App) Abs(path string) string {

@@ -16,6 +16,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/performance"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/worker"
@@ -74,7 +75,7 @@ type step struct {
 
 // Examine runs the checks in order, and shows each as it ends.
 func Examine(ctx context.Context, options device.Options, show func(Check)) *Report {
-	r := &Report{options: options, env: cann.Without(options.Env, "TRITON_INTERPRET")}
+	r := &Report{options: options, env: environ.Without(options.Env, "TRITON_INTERPRET")}
 	steps := []step{
 		{"CANN", nil, Failed, r.toolkit},
 		{"Python", nil, Failed, r.interpreter},

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/proc"
 )
 
@@ -71,7 +72,7 @@ func (r *Report) redactor() func(string) string {
 			hidden[value] = "[hidden]"
 		}
 	}
-	if home := proc.Getenv(r.env, "HOME"); len(home) > 1 {
+	if home := environ.Get(r.env, "HOME"); len(home) > 1 {
 		hidden[home] = "~"
 	}
 	if host, _ := os.Hostname(); len(host) >= shortestSecret {

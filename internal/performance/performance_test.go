@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/cann"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/testrig/fakenpu"
 	"github.com/ascend-opdev/opdev/internal/worker"
@@ -119,7 +120,7 @@ func TestScenarios(t *testing.T) {
 			own, runtime := fakenpu.New(t), runtime
 			own.Inject(cmp.Or(s.fault, "none"), 1)
 			own.Write("lib.so", fmt.Sprintf("from torch_npu import examples\nexamples.register({'swish': [%q]})", s.behaviour))
-			runtime.Env, runtime.Libraries = append(cann.Without(runtime.Env, "FAKENPU"), "FAKENPU="+own.Dir), []string{filepath.Join(own.Dir, "lib.so")}
+			runtime.Env, runtime.Libraries = append(environ.Without(runtime.Env, "FAKENPU"), "FAKENPU="+own.Dir), []string{filepath.Join(own.Dir, "lib.so")}
 
 			p := projectOf(t, strings.Replace(swish, "MORE", s.document, 1)+s.files)
 			policy, err := config.Parse([]byte(s.policy), nil)

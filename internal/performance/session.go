@@ -14,6 +14,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/cann"
 	"github.com/ascend-opdev/opdev/internal/capture"
 	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/worker"
 	"github.com/ascend-opdev/opdev/result"
@@ -144,7 +145,7 @@ func (r *run) runSession(ctx context.Context, subject revision, blocks []block) 
 	}
 	// CANN does not support its device variable together with profiling, so the process picks the device itself.
 	runtime := subject.runtime
-	runtime.Env = cann.Without(runtime.Env, cann.VisibleDevices, "ASCEND_LAUNCH_BLOCKING", "PROFILING_MODE")
+	runtime.Env = environ.Without(runtime.Env, cann.VisibleDevices, "ASCEND_LAUNCH_BLOCKING", "PROFILING_MODE")
 	command, err := worker.Command(r.dir, runtime, "timing", stem+"-plan.json")
 	if err != nil {
 		return session{}, err

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/proc"
 )
 
@@ -78,7 +79,7 @@ func readAtStart(env []string) []string {
 	for _, entry := range env {
 		name, _, _ := strings.Cut(entry, "=")
 		if name != "PYTHONDONTWRITEBYTECODE" && slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) }) {
-			found = append(found, name+"="+proc.Getenv(env, name))
+			found = append(found, name+"="+environ.Get(env, name))
 		}
 	}
 	slices.Sort(found)

@@ -18,7 +18,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/cache"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/tritoncpu"
-	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/worker"
 	"github.com/ascend-opdev/opdev/result"
@@ -65,7 +65,7 @@ func Open(ctx context.Context, options device.Options) (device.Device, error) {
 		jobs:  make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 	d.compiler = sync.OnceValues(func() (compiler, error) { return findCompiler(ctx, d.env) })
-	if d.python, err = d.findPython(ctx, options.Python, proc.Getenv(d.env, "OPDEV_PYTHON")); err != nil {
+	if d.python, err = d.findPython(ctx, options.Python, environ.Get(d.env, "OPDEV_PYTHON")); err != nil {
 		return nil, err
 	}
 	if d.host, err = worker.StartHost(ctx, options.WorkDir, worker.Runtime{Python: d.python.path, Env: d.env}); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/worker"
@@ -172,7 +173,7 @@ func (n *npu) environment(spec config.Build, settings ...string) []string {
 	})
 	env := slices.Clone(before)
 	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
-		env = append(env, name+"="+os.Expand(spec.Env[name], func(name string) string { return proc.Getenv(before, name) }))
+		env = append(env, name+"="+os.Expand(spec.Env[name], func(name string) string { return environ.Get(before, name) }))
 	}
 	return env
 }

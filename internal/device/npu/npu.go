@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/performance"
 	"github.com/ascend-opdev/opdev/internal/worker"
 	"github.com/ascend-opdev/opdev/result"
@@ -37,7 +38,7 @@ func Open(ctx context.Context, options device.Options) (device.Device, error) {
 		options.Progress = func(string, ...any) {}
 	}
 	// With TRITON_INTERPRET a kernel would run on the CPU.
-	toolkit, err := cann.Activate(ctx, cann.Without(options.Env, "TRITON_INTERPRET"))
+	toolkit, err := cann.Activate(ctx, environ.Without(options.Env, "TRITON_INTERPRET"))
 	if err != nil {
 		return nil, err
 	}

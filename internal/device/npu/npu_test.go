@@ -12,7 +12,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
-	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/testrig"
 	"github.com/ascend-opdev/opdev/internal/testrig/fakenpu"
@@ -121,7 +121,7 @@ mkdir -p output; cp made.zip output/new.whl
 	if runs := repo.Read("runs"); runs != strings.Repeat("Ascend910B3 no token off\n", 2) {
 		t.Errorf("the builds were:\n%s", runs)
 	}
-	if r := built.Runtime; fmt.Sprint(r.Imports) != "[ops more]" || strings.HasPrefix(r.PythonPath[0], repo.Dir) || proc.Getenv(r.Env, "ASCEND_RT_VISIBLE_DEVICES") != "0" {
+	if r := built.Runtime; fmt.Sprint(r.Imports) != "[ops more]" || strings.HasPrefix(r.PythonPath[0], repo.Dir) || environ.Get(r.Env, "ASCEND_RT_VISIBLE_DEVICES") != "0" {
 		t.Errorf("%+v", r)
 	}
 	if after := modified(filepath.Join(repo.Dir, "output/old.whl")); !after.Equal(before) {

@@ -20,6 +20,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -120,8 +121,8 @@ func (n *npu) runLoaded(ctx context.Context, built device.Built, name string, te
 	devices, err := n.pool.Hold(ctx, max(1, test.Devices))
 	var ending diagnose.Ending
 	if err == nil {
-		env := cann.Prepend(cann.Confine(runtime.Env, devices), "PYTHONPATH", slices.Concat(runtime.PythonPath, []string{dir})...)
-		env = append(env, "OPDEV_TESTS="+string(settings), "PYTEST_PLUGINS="+strings.TrimSuffix("opdev_tests,"+proc.Getenv(env, "PYTEST_PLUGINS"), ","))
+		env := environ.Prepend(cann.Confine(runtime.Env, devices), "PYTHONPATH", slices.Concat(runtime.PythonPath, []string{dir})...)
+		env = append(env, "OPDEV_TESTS="+string(settings), "PYTEST_PLUGINS="+strings.TrimSuffix("opdev_tests,"+environ.Get(env, "PYTEST_PLUGINS"), ","))
 		ending = n.run(ctx, name+"-"+built.Operator.Name, built.Dir, proc.Command{Args: args, Dir: built.Dir, Env: env, Limit: cmp.Or(test.Timeout, defaultTestLimit)})
 	}
 	// The stages that follow run on the job's own device, whatever happened here.

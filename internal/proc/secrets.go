@@ -5,16 +5,6 @@ import (
 	"strings"
 )
 
-// Getenv returns the last value of a variable in env.
-func Getenv(env []string, name string) string {
-	for _, entry := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
-
 // Scrub returns env without secrets, without the files through which a step talks to a CI runner,
 // and without the variables that would point a child's git at this repository's index.
 func Scrub(env []string) []string {
