@@ -1,61 +1,13 @@
 package engine
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/change"
-	"github.com/ascend-opdev/opdev/internal/progress"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
-
-// Report is what a run of the rules came to.
-type Report struct {
-	Findings []checks.Finding
-	// Problems are the files that could not be checked. With any, the run is no pass.
-	Problems []Remark
-	// Unreadable are further such files, which the change leaves alone or which hold no kernel.
-	Unreadable []Remark
-	// Unchecked is what single rules could not judge.
-	Unchecked []Remark
-	Progress  map[*project.Operator]*progress.Progress
-	// owned holds the findings by operator, and named those of shared files by the name that they are about.
-	owned map[*project.Operator][]checks.Finding
-	named map[string][]checks.Finding
-}
-
-// Remark is something said about a place that is not a finding.
-type Remark struct {
-	Path     string
-	Line     int
-	Rule     string
-	Operator *project.Operator
-	Message  string
-}
-
-func (r Remark) String() string {
-	if r.Line > 0 {
-		return fmt.Sprintf("%s:%d: %s", r.Path, r.Line, r.Message)
-	}
-	return r.Path + ": " + r.Message
-}
-
-// Of returns the findings about an operator.
-func (r *Report) Of(op *project.Operator) []checks.Finding {
-	return slices.Concat(r.owned[op], r.named[op.Name])
-}
-
-// Append adds the findings and remarks of another run.
-func (r *Report) Append(other *Report) {
-	r.Findings = append(r.Findings, other.Findings...)
-	r.Problems = append(r.Problems, other.Problems...)
-	r.Unreadable = append(r.Unreadable, other.Unreadable...)
-	r.Unchecked = append(r.Unchecked, other.Unchecked...)
-}
 
 // Options chooses how the rules run.
 type Options struct {
@@ -97,8 +49,8 @@ func Operators(p *project.Project, operators []*project.Operator) *Report {
 	return in.report(in.findings, func(string) bool { return true })
 }
 
-// New returns the findings that a head has and none of its bases had. The changes share their head.
-func New(changes []*change.Change, options Options) *Report {
+// Introduced returns the findings that a head has and none of its bases had. The changes share their head.
+func Introduced(changes []*change.Change, options Options) *Report {
 	c := changes[0]
 	in := options.inspect(c.Head)
 	operators := slices.Clone(c.Touched())
@@ -115,67 +67,4 @@ func New(changes []*change.Change, options Options) *Report {
 	return in.report(findings, func(name string) bool {
 		return !slices.ContainsFunc(changes, func(c *change.Change) bool { return !c.Has(name) })
 	})
-}
-
-// launchers returns the operators that import a changed Triton module, since their launches may no longer fit its kernels.
-func launchers(c *change.Change) []*project.Operator {
-	p := c.Head
-	modules := slices.DeleteFunc(slices.Clone(c.Delta.Paths), func(name string) bool {
-		return !project.IsPython(name) || project.IsTest(name) || !c.Base.Files.Has(name) || !p.Files.Has(name) || p.Ignored(name) ||
-			!p.IsTritonAscend(name) || kernelSignatures(p, name) == kernelSignatures(c.Base, name)
-	})
-	if len(modules) == 0 {
-		return nil
-	}
-	return p.OperatorsOf(slices.DeleteFunc(slices.Clone(p.Files.Paths()), func(name string) bool {
-		return !project.IsPython(name) || project.IsTest(name) || p.Ignored(name) || !slices.ContainsFunc(modules, func(module string) bool {
-			return p.Mentions(name, project.Stem(module)) && slices.Contains(p.Uses(name), module)
-		})
-	}))
-}
-
-func kernelSignatures(p *project.Project, module string) (signatures string) {
-	if file := p.Syntax(module); file != nil {
-		for _, statement := range file.Root.Children {
-			if parameters := statement.Field("definition").Field("parameters"); parameters != nil {
-				signatures += file.Text[statement.Start:parameters.End]
-			}
-		}
-	}
-	return signatures
-}
-
-// report gathers the outcome. An unreadable file is a problem only if it is in question and could hold a finding.
-func (in *inspection) report(findings []found, inQuestion func(string) bool) *Report {
-	report := &Report{
-		Problems: in.crashes, Unchecked: in.unchecked, Progress: in.progress,
-		owned: map[*project.Operator][]checks.Finding{}, named: map[string][]checks.Finding{},
-	}
-	count := map[identity]int{}
-	for _, f := range findings {
-		id := identities(f, f.operator, f.Path)[0]
-		count[id]++
-		f.Fingerprint = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q %d", id, count[id])))
-		report.Findings = append(report.Findings, f.Finding)
-		if f.operator != nil {
-			report.owned[f.operator] = append(report.owned[f.operator], f.Finding)
-		} else {
-			report.named[f.Operator] = append(report.named[f.Operator], f.Finding)
-		}
-	}
-	p := in.project
-	for name, err := range p.Unreadable() {
-		remark := Remark{Path: name, Operator: p.OperatorOf(name), Message: err.Error()}
-		if inQuestion(name) && (remark.Operator != nil || p.IsFrameworkFile(name) || p.Mentions(name, "__aicore__") || p.Mentions(name, "triton")) {
-			report.Problems = append(report.Problems, remark)
-		} else {
-			report.Unreadable = append(report.Unreadable, remark)
-		}
-	}
-	for _, remarks := range [][]Remark{report.Problems, report.Unreadable, report.Unchecked} {
-		slices.SortFunc(remarks, func(a, b Remark) int {
-			return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
-		})
-	}
-	return report
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	"github.com/ascend-opdev/opdev/internal/progress"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/phases"
 )
 
 // found is a finding with what the ratchet needs to know of it.
@@ -147,89 +146,6 @@ func (in *inspection) runRules(s subject) []found {
 		}()
 	}
 	return findings
-}
-
-const off = "off"
-
-// add appends an issue as a finding with its configured severity, unless the rule is off.
-func (in *inspection) add(findings []found, rule *checks.Rule, op *project.Operator, issue inspect.Issue) []found {
-	settings, name := in.project.Config.For(issue.Operator, issue.Path), issue.Operator
-	if op != nil {
-		settings, name = op.Settings(), op.Name
-	}
-	severity := checks.Severity(cmp.Or(settings.Severity(rule.ID), string(rule.Severity)))
-	if severity == off {
-		return findings
-	}
-	switch issue.Doubt {
-	case inspect.AtMostWarning:
-		severity = atMostWarning(severity)
-	case inspect.AtMostNote:
-		severity = checks.Note
-	}
-	return append(findings, found{
-		Finding: checks.Finding{
-			Rule: rule.ID, Severity: severity, Path: issue.Path, Line: max(1, issue.Line), Column: max(1, issue.Column),
-			Operator: name, Message: issue.Message, Help: issue.Help,
-		},
-		key: issue.Key, operator: op, phase: rule.Phase, wholeFile: issue.Line == 0,
-		anywhere: issue.Line == 0 || rule.Phase != "" || !project.IsSource(issue.Path),
-	})
-}
-
-func rank(severity checks.Severity) int {
-	return slices.Index([]checks.Severity{checks.Note, checks.Warning, checks.Error}, severity)
-}
-
-func atMostWarning(severity checks.Severity) checks.Severity {
-	if severity == checks.Error {
-		return checks.Warning
-	}
-	return severity
-}
-
-// applyPhases settles what the operator's checkpoints mean, now that it is known which phases have begun.
-func (in *inspection) applyPhases(s subject, findings []found) []found {
-	missing := map[string][]checks.Finding{}
-	for i, f := range findings {
-		if f.phase == "" && strings.HasPrefix(f.Rule, "triton/") {
-			f.phase = phases.Review
-		}
-		if f.phase != "" && findings[i].Severity == checks.Error {
-			missing[f.phase] = append(missing[f.phase], f.Finding)
-		}
-	}
-	assessed := progress.Assess(s.operator, missing)
-	in.mu.Lock()
-	in.progress[s.operator] = assessed
-	in.mu.Unlock()
-
-	var kept []found
-	for _, f := range findings {
-		step := assessed.Step(f.phase)
-		switch {
-		case f.phase == "":
-			if strings.HasPrefix(f.Rule, "triton/") && s.operator.Module != "" && assessed.Step(phases.Review).State == progress.Skipped {
-				f.Severity = atMostWarning(f.Severity)
-			}
-		case step.State == progress.Skipped:
-			continue
-		case in.atGate && step.Measured, !in.atGate && !assessed.Overtaken(f.phase):
-			f.Severity = atMostWarning(f.Severity)
-		}
-		kept = append(kept, f)
-	}
-	for _, breach := range assessed.Breaches(in.atGate) {
-		rule := ruleAmong(in.rules, breach.Rule)
-		if rule == nil {
-			continue
-		}
-		for _, f := range in.add(nil, rule, s.operator, breach.Issue) {
-			f.phase, f.breach, f.anywhere = breach.Owes, true, true
-			kept = append(kept, in.unsuppressed(s, []found{f})...)
-		}
-	}
-	return kept
 }
 
 func (in *inspection) sourceLine(path string, number int) string {

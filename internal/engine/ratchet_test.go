@@ -58,7 +58,7 @@ func TestOnlyAddedFindingsAreNewHoweverTheRestMoves(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got []string
-		for _, f := range engine.New(changes, engine.Options{Rules: []*checks.Rule{badLines}}).Findings {
+		for _, f := range engine.Introduced(changes, engine.Options{Rules: []*checks.Rule{badLines}}).Findings {
 			got = append(got, f.Source)
 		}
 		if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(added))) {

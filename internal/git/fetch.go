@@ -11,19 +11,6 @@ import (
 
 const fetchLimit = 10 * time.Minute
 
-// BaseOf returns the merge base of a revision and HEAD.
-func (r *Repo) BaseOf(rev string) (string, error) {
-	commit, err := r.Resolve(rev)
-	if err != nil {
-		return "", err
-	}
-	base, err := r.MergeBase(commit, "HEAD")
-	if err == nil && base == "" {
-		err = fmt.Errorf("HEAD and %s have no common history here; if this clone is shallow, run git fetch --unshallow", rev)
-	}
-	return base, err
-}
-
 // FetchBaseOf is BaseOf for a CI job, whose clone may be shallow: it fetches from origin what is missing.
 func (r *Repo) FetchBaseOf(ctx context.Context, rev string) (string, error) {
 	if base, err := r.BaseOf(rev); err == nil {

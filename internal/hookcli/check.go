@@ -75,7 +75,7 @@ func (f *checkFlags) check(app *cli.App, paths []string) (*engine.Report, error)
 	if err != nil {
 		return nil, err
 	}
-	return engine.New(changes, engine.Options{}), nil
+	return engine.Introduced(changes, engine.Options{}), nil
 }
 
 func checkBase(app *cli.App, repo *git.Repo, rev string) (*engine.Report, error) {
@@ -96,7 +96,7 @@ func checkBase(app *cli.App, repo *git.Repo, rev string) (*engine.Report, error)
 	if notice != "" {
 		app.Say("opdev-hook: %s", notice)
 	}
-	return engine.New([]*change.Change{c}, engine.Options{}), nil
+	return engine.Introduced([]*change.Change{c}, engine.Options{}), nil
 }
 
 func checkAll(app *cli.App, paths []string) (*engine.Report, error) {

@@ -84,5 +84,5 @@ func checkTip(repo *git.Repo, tip, remote, since string) (*engine.Report, error)
 	if err != nil {
 		return nil, err
 	}
-	return engine.New(changes, engine.Options{}), nil
+	return engine.Introduced(changes, engine.Options{}), nil
 }

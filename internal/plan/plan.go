@@ -77,7 +77,7 @@ func Make(request Request) *Plan {
 			p.Operators, taken = append(p.Operators, planned), append(taken, op)
 		}
 	}
-	p.addChecks(engine.New([]*change.Change{c}, engine.Options{AtGate: true, Also: taken}), len(request.Named) > 0)
+	p.addChecks(engine.Introduced([]*change.Change{c}, engine.Options{AtGate: true, Also: taken}), len(request.Named) > 0)
 	if len(request.Named) == 0 {
 		p.addLost(c)
 		p.addUntested(c, taken)

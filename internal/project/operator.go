@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
@@ -125,7 +126,14 @@ func (o *Operator) Workflow() Workflow {
 	})
 }
 
-// cached computes a fact about an operator once.
-func cached[T any](o *Operator, kind string, compute func() T) T {
-	return Cached(o.Project, o.Path()+"/", kind, compute)
+// designedWorkflow returns the workflow that the design chooses.
+func (o *Operator) designedWorkflow() Workflow {
+	switch doc := o.Design(); {
+	case doc == nil:
+	case doc.Path == design.Catlass:
+		return Catlass
+	case doc.Path == design.Triton && !o.Project.hasNativeLayout(o.Dir):
+		return Triton
+	}
+	return AscendC
 }

@@ -85,3 +85,32 @@ func filter(paths []string, keep func(string) bool) []string {
 	}
 	return kept
 }
+
+// Named returns the files with this base name that are not ignored.
+func (p *Project) Named(base string) []string {
+	ext := path.Ext(base)
+	byName := Cached(p, "", "named "+ext, func() map[string][]string {
+		byName := map[string][]string{}
+		for _, name := range p.Files.Paths() {
+			if strings.HasSuffix(name, ext) {
+				byName[path.Base(name)] = append(byName[path.Base(name)], name)
+			}
+		}
+		return byName
+	})
+	return filter(byName[base], func(name string) bool { return !p.Ignored(name) })
+}
+
+// findFile returns the file in a folder that has this name in any letter case, or "".
+func (p *Project) findFile(dir, base string) string {
+	if exact := path.Join(dir, base); p.Files.Has(exact) {
+		return exact
+	}
+	files, _ := p.Files.Children(dir)
+	for _, name := range files {
+		if strings.EqualFold(path.Base(name), base) {
+			return name
+		}
+	}
+	return ""
+}
