@@ -60,8 +60,8 @@ func checkUnit(pass kernel.Pass, tensor, amount *syntax.Node, role string) {
 			return factor.Is("sizeof_expression") && pass.SizeOf(factor).Name == element.Name
 		}) {
 			pass.At(written, inspect.Issue{
-				Key:     kernel.Brief(tensor),
-				Message: fmt.Sprintf("%s %q is in elements of %s, and %q is in bytes, so it reaches too far", role, kernel.Brief(tensor), element.Name, kernel.Brief(term)),
+				Key:     tensor.Excerpt(),
+				Message: fmt.Sprintf("%s %q is in elements of %s, and %q is in bytes, so it reaches too far", role, tensor.Excerpt(), element.Name, term.Excerpt()),
 				Help:    "drop the sizeof",
 			})
 			return

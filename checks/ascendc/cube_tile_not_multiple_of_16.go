@@ -57,7 +57,7 @@ func checkBaseBlock(pass kernel.Pass, call *kernel.Call, axes string) {
 	for i, argument := range call.Args[:min(len(call.Args), len(axes))] {
 		size, ok := pass.Value(argument)
 		if !ok {
-			pass.Unknown(argument, fmt.Sprintf("the base block %q is unknown", kernel.Brief(argument)))
+			pass.Unknown(argument, fmt.Sprintf("the base block %q is unknown", argument.Excerpt()))
 		}
 		if !ok || size <= 0 || size%kernel.Fractal == 0 {
 			continue

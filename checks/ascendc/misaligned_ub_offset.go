@@ -39,7 +39,7 @@ func checkUBOffsets(pass kernel.Pass) {
 	offsets := map[*syntax.Node]bool{}
 	var ordered []*syntax.Node
 	for _, call := range pass.CallsOf("GetBufferByByte", "GetWithOffset") {
-		if offset := kernel.Bare(call.Arg(len(call.Args) - 1)); offset != nil {
+		if offset := call.Arg(len(call.Args) - 1).Bare(); offset != nil {
 			offsets[offset], ordered = true, append(ordered, offset)
 		}
 	}
@@ -47,13 +47,13 @@ func checkUBOffsets(pass kernel.Pass) {
 	for _, offset := range ordered {
 		if rest, ok := pass.Remainder(offset, 1); ok {
 			if rest != 0 {
-				reportOffset(pass, offset, offset, fmt.Sprintf("the byte offset %q is %d past a multiple of 32", kernel.Brief(offset), rest))
+				reportOffset(pass, offset, offset, fmt.Sprintf("the byte offset %q is %d past a multiple of 32", offset.Excerpt(), rest))
 			}
 		} else if step, known := misalignedStep(pass, offset, offsets); !known {
-			pass.Unknown(offset, fmt.Sprintf("the offset %q is unknown", kernel.Brief(offset)))
+			pass.Unknown(offset, fmt.Sprintf("the offset %q is unknown", offset.Excerpt()))
 		} else if step != nil && !reported[step] {
 			reported[step] = true
-			reportOffset(pass, step, offset, fmt.Sprintf("%q leaves the offset off a multiple of 32 for the tensor on line %d", kernel.Brief(step), offset.Line))
+			reportOffset(pass, step, offset, fmt.Sprintf("%q leaves the offset off a multiple of 32 for the tensor on line %d", step.Excerpt(), offset.Line))
 		}
 	}
 	checkElementOffsets(pass)
@@ -61,7 +61,7 @@ func checkUBOffsets(pass kernel.Pass) {
 
 func reportOffset(pass kernel.Pass, at, offset *syntax.Node, fact string) {
 	pass.At(at, inspect.Issue{
-		Key:     kernel.Brief(offset),
+		Key:     offset.Excerpt(),
 		Message: fact + "; an unaligned operand stops the core with a vector exception",
 		Help:    "round each buffer's size up to 32 bytes, as with AlignUp(size, 32)",
 	})
@@ -88,7 +88,7 @@ func misalignedStep(pass kernel.Pass, use *syntax.Node, uses map[*syntax.Node]bo
 		}
 		var change *syntax.Node
 		if statement.Is("expression_statement") {
-			change = kernel.Sole(statement)
+			change = statement.First()
 		} else if statement == variable.Name.Parent.Parent {
 			change = variable.Name.Parent
 		}
@@ -102,7 +102,7 @@ func misalignedStep(pass kernel.Pass, use *syntax.Node, uses map[*syntax.Node]bo
 		case !changes:
 		case amount == nil:
 			return nil, false
-		case kernel.Bare(amount).Is("sizeof_expression") && pass.SizeOf(kernel.Bare(amount)).Generic && isElementType(pass, kernel.Bare(amount)):
+		case amount.Bare().Is("sizeof_expression") && pass.SizeOf(amount.Bare()).Generic && isElementType(pass, amount.Bare()):
 			generic, step = generic+1, cmp.Or(step, change)
 			continue
 		default:
@@ -173,8 +173,8 @@ func checkElementOffsets(pass kernel.Pass) {
 		}
 		if rest, ok := pass.Remainder(kernel.Index(subscript), bits/8); ok && rest != 0 {
 			pass.At(subscript, inspect.Issue{
-				Key:     kernel.Brief(tensor),
-				Message: fmt.Sprintf("%q starts %d bytes past a 32-byte boundary; as an operand of %s it stops the core with an exception", kernel.Brief(subscript), rest, call.Name),
+				Key:     tensor.Excerpt(),
+				Message: fmt.Sprintf("%q starts %d bytes past a 32-byte boundary; as an operand of %s it stops the core with an exception", subscript.Excerpt(), rest, call.Name),
 				Help:    fmt.Sprintf("use an offset that is a multiple of %d elements, or reach single elements with GetValue and SetValue", kernel.BlockBytes*8/bits),
 			})
 		}

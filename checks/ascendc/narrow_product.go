@@ -82,9 +82,9 @@ func checkWidening(pass kernel.Pass, judged map[*syntax.Node]bool, target *synta
 			continue
 		}
 		issue := inspect.Issue{
-			Key:     kernel.Brief(target),
-			Message: fmt.Sprintf("%q is multiplied in 32 bits and widened afterwards, so on a large tensor it wraps and addresses the wrong memory", kernel.Brief(product)),
-			Help:    fmt.Sprintf("widen a factor before multiplying, as in static_cast<%s>(%s)", to.Name, kernel.Brief(kernel.Operands(product, "*")[0])),
+			Key:     target.Excerpt(),
+			Message: fmt.Sprintf("%q is multiplied in 32 bits and widened afterwards, so on a large tensor it wraps and addresses the wrong memory", product.Excerpt()),
+			Help:    fmt.Sprintf("widen a factor before multiplying, as in static_cast<%s>(%s)", to.Name, kernel.Operands(product, "*")[0].Excerpt()),
 		}
 		if reach != acrossTensor {
 			issue.Doubt = inspect.AtMostNote
@@ -96,9 +96,9 @@ func checkWidening(pass kernel.Pass, judged map[*syntax.Node]bool, target *synta
 // narrowPart returns the longest start of a product that is worked out in 32 bits, and those of its factors that vary.
 func narrowPart(pass kernel.Pass, term *syntax.Node) (product *syntax.Node, varying []*syntax.Node) {
 	if pass.TypeOf(term).Name == "" {
-		pass.Unknown(term, fmt.Sprintf("the type of a factor of %q is unknown", kernel.Brief(term)))
+		pass.Unknown(term, fmt.Sprintf("the type of a factor of %q is unknown", term.Excerpt()))
 	}
-	for ; term.Field("operator").Is("*"); term = kernel.Bare(term.Field("left")) {
+	for ; term.Field("operator").Is("*"); term = term.Field("left").Bare() {
 		if kind := pass.TypeOf(term); kind.IsInteger() && kind.Bits() == 32 {
 			return term, slices.DeleteFunc(kernel.Operands(term, "*"), func(factor *syntax.Node) bool {
 				_, constant := pass.Value(factor)

@@ -76,7 +76,7 @@ func configurations(function *syntax.Node) [][]opDefList {
 	positions := map[owner]int{}
 	for statement := range function.All("expression_statement") {
 		var lists []opDefList
-		call := kernel.CallOf(kernel.Sole(statement))
+		call := kernel.CallOf(statement.First())
 		if call != nil && call.Name == "AddConfig" && len(call.Args) > 1 {
 			// The object may be filled anew for the next chip.
 			delete(positions, owner{call.Args[1].Text(), statement.Parent})

@@ -43,11 +43,11 @@ func checkCopyLengths(pass kernel.Pass) {
 		bits := cmp.Or(pass.Element(call.Args[0]).Bits(), pass.Element(call.Args[1]).Bits())
 		// One byte is the element that is hardest to align; eight the easiest.
 		rest, known := pass.Remainder(count, cmp.Or(bits/8, 8))
-		issue := inspect.Issue{Key: kernel.Brief(call.Args[0]), Help: help}
+		issue := inspect.Issue{Key: call.Args[0].Excerpt(), Help: help}
 		switch {
 		case bits == 4:
 		case known && rest != 0:
-			issue.Message = fmt.Sprintf("DataCopy of %q elements is no whole number of 32-byte blocks, so the chip drops the last of them", kernel.Brief(count))
+			issue.Message = fmt.Sprintf("DataCopy of %q elements is no whole number of 32-byte blocks, so the chip drops the last of them", count.Excerpt())
 			if neverRead(pass, call.Args[0]) {
 				issue.Doubt = inspect.AtMostNote
 			}
@@ -55,10 +55,10 @@ func checkCopyLengths(pass kernel.Pass) {
 		case known && bits > 0:
 		case isRawTail(pass, count):
 			issue.Doubt = inspect.AtMostNote
-			issue.Message = fmt.Sprintf("the tail count %q reaches DataCopy unrounded; the chip drops what is past the last whole 32 bytes", kernel.Brief(count))
+			issue.Message = fmt.Sprintf("the tail count %q reaches DataCopy unrounded; the chip drops what is past the last whole 32 bytes", count.Excerpt())
 			pass.At(call.Node, issue)
 		default:
-			pass.Unknown(count, fmt.Sprintf("the length %q is unknown", kernel.Brief(count)))
+			pass.Unknown(count, fmt.Sprintf("the length %q is unknown", count.Excerpt()))
 		}
 	}
 }
@@ -79,9 +79,9 @@ func neverRead(pass kernel.Pass, destination *syntax.Node) bool {
 // isRawTail reports whether a count is what is left over from a division, by its name or its definition.
 func isRawTail(pass kernel.Pass, count *syntax.Node) bool {
 	name := strings.ToLower(kernel.LastName(count).Text())
-	if definition := kernel.Bare(pass.Definition(pass.DeclOf(count))); definition != nil {
+	if definition := pass.Definition(pass.DeclOf(count)).Bare(); definition != nil {
 		return definition.Field("operator").Is("%")
 	}
-	return kernel.Bare(count).Field("operator").Is("%") ||
+	return count.Bare().Field("operator").Is("%") ||
 		(strings.Contains(name, "tail") || strings.Contains(name, "remain")) && !strings.Contains(name, "align") && !strings.Contains(name, "pad")
 }

@@ -53,7 +53,7 @@ func checkGridStride(s subject, kernel *front.Kernel) {
 		}
 		s.report(loop.Node, inspect.Issue{
 			Key: kernel.Name, Doubt: doubt,
-			Message: fmt.Sprintf("%q starts at the program ID and steps by a share of its bound, so items are skipped or repeated", excerpt(loop.Node.Field("right"))),
+			Message: fmt.Sprintf("%q starts at the program ID and steps by a share of its bound, so items are skipped or repeated", loop.Node.Field("right").Excerpt()),
 			Help:    "step by tl.num_programs",
 		})
 	}

@@ -43,7 +43,7 @@ func checkMaskAxes(s subject, kernel *front.Kernel) {
 				s.report(access.Node, inspect.Issue{
 					Key: accessKey(kernel, access),
 					Message: fmt.Sprintf("the mask of %s leaves out an axis that line %d bounds with %q, so it %s",
-						describe(access), bound.Node.Line, excerpt(bound.Node), harm(access)),
+						describe(access), bound.Node.Line, bound.Node.Excerpt(), harm(access)),
 					Help: "add that bound to the mask with &",
 				})
 				break

@@ -41,11 +41,11 @@ func checkPadding(s subject, kernel *front.Kernel) {
 			issue := inspect.Issue{Key: kernel.Name + " " + nameOf(operand, "")}
 			switch other := load.Arg(2, "other"); {
 			case other == nil && load.Arg(-1, "care_padding").Is(front.Literal, "False"):
-				issue.Message = fmt.Sprintf("%q takes in lanes that care_padding=False leaves undefined", excerpt(site.Node))
+				issue.Message = fmt.Sprintf("%q takes in lanes that care_padding=False leaves undefined", site.Node.Excerpt())
 				issue.Help = "give the load other=, or drop care_padding=False"
 			case site.Value.Calls("max", "min", "argmax", "argmin") && isZero(other) &&
 				(isFloat || other.Is(front.Literal) || shiftsExp(kernel, site.Value)) && (site.Value.Calls("min", "argmin") || !holdsMagnitudes(s, load)):
-				issue.Message = fmt.Sprintf("%q takes in the zeros that fill the masked lanes, and they can win", excerpt(site.Node))
+				issue.Message = fmt.Sprintf("%q takes in the zeros that fill the masked lanes, and they can win", site.Node.Excerpt())
 				issue.Help = `load with other=-float("inf") for a maximum, or float("inf") for a minimum`
 			default:
 				continue

@@ -121,16 +121,6 @@ func nameOf(v *front.Value, fallback string) string {
 	return fallback
 }
 
-// excerpt returns a node's source on one short line.
-func excerpt(n *syntax.Node) string {
-	const longest = 60
-	text := []rune(strings.Join(strings.Fields(n.Text()), " "))
-	if len(text) > longest {
-		return string(text[:longest-3]) + "..."
-	}
-	return string(text)
-}
-
 func accessKey(kernel *front.Kernel, access *front.Access) string {
 	return kernel.Name + " " + access.Verb + " " + nameOf(access.Tensor(), "")
 }

@@ -41,7 +41,7 @@ func checkUnmasked(s subject, kernel *front.Kernel) {
 			}
 			help := "pass mask=index < length, or assert on the host that the length is a multiple of the tile"
 			if bound != nil {
-				help = fmt.Sprintf("pass the mask of line %d, %s, here too", bound.Node.Line, excerpt(bound.Node))
+				help = fmt.Sprintf("pass the mask of line %d, %s, here too", bound.Node.Line, bound.Node.Excerpt())
 			}
 			s.report(access.Node, inspect.Issue{
 				Key: accessKey(kernel, access), Help: help,

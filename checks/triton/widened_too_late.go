@@ -38,7 +38,7 @@ func checkWidening(s subject, kernel *front.Kernel) {
 		if wraps {
 			s.report(site.Node, inspect.Issue{
 				Key:     kernel.Name + " " + nameOf(site.Value.Args[0], ""),
-				Message: fmt.Sprintf("%q multiplies in 32 bits, so a large offset wraps before it is widened", excerpt(site.Node)),
+				Message: fmt.Sprintf("%q multiplies in 32 bits, so a large offset wraps before it is widened", site.Node.Excerpt()),
 				Help:    "cast one factor to tl.int64 before the multiplication",
 			})
 		}

@@ -10,7 +10,7 @@ type File struct {
 }
 
 // Node is a node of a syntax tree, with tree-sitter's names for kinds and fields.
-// Its methods accept a nil receiver, so that lookups can be chained.
+// Its methods, but for File and Column, accept a nil receiver, so that lookups can be chained.
 type Node struct {
 	Kind string
 	// FieldName is the node's role in its parent, if it has one.
@@ -37,13 +37,8 @@ func (n *Node) Is(kinds ...string) bool {
 	return false
 }
 
-// Text returns the node's source.
-func (n *Node) Text() string {
-	if n == nil {
-		return ""
-	}
-	return n.file.Text[n.Start:n.End]
-}
+// File returns the file that the node is in.
+func (n *Node) File() *File { return n.file }
 
 // Column returns the node's column in characters, counting from 1.
 func (n *Node) Column() int { return int(n.column) }
@@ -61,18 +56,52 @@ func (n *Node) Field(name string) *Node {
 	return nil
 }
 
-// Operands returns the named children other than comments.
+// Operands returns the named children, without comments and the backslashes that continue a line.
 func (n *Node) Operands() []*Node {
 	if n == nil {
 		return nil
 	}
 	var operands []*Node
 	for _, child := range n.Children {
-		if child.Named && child.Kind != "comment" {
+		if child.IsOperand() {
 			operands = append(operands, child)
 		}
 	}
 	return operands
+}
+
+// IsOperand reports whether the node is among its parent's Operands.
+func (n *Node) IsOperand() bool { return n != nil && n.Named && !n.isLayout() }
+
+func (n *Node) isLayout() bool { return n.Kind == "comment" || n.Kind == "line_continuation" }
+
+// First returns the first of the Operands, or nil.
+func (n *Node) First() *Node {
+	if n == nil {
+		return nil
+	}
+	for _, child := range n.Children {
+		if child.IsOperand() {
+			return child
+		}
+	}
+	return nil
+}
+
+// Bare returns an expression without the parentheses around it.
+func (n *Node) Bare() *Node {
+	for n.Is("parenthesized_expression") {
+		n = n.First()
+	}
+	return n
+}
+
+// Has reports whether the node or one of its descendants has one of the kinds.
+func (n *Node) Has(kinds ...string) bool {
+	for range n.All(kinds...) {
+		return true
+	}
+	return false
 }
 
 // Enclosing returns the nearest ancestor that has one of the kinds.

@@ -170,3 +170,26 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestLayoutIsNoPartOfCodeOrSpelling(t *testing.T) {
+	expression := func(text string) *Node {
+		file, err := ParsePython(text)
+		if err != nil || file.Root.Broken {
+			t.Fatalf("%q does not parse: %v", text, err)
+		}
+		return file.Root.First().First()
+	}
+	plain, spread := expression("f(a+b, 'x\\n y')"), expression("(  # 注释\n f(\n\ta + b,  # sum\n\t\"x\\n y\",\n ))").Bare()
+	if plain.Spelling() != spread.Spelling() || plain.Spelling() == expression("f(a+b, 'x\\n z')").Spelling() {
+		t.Errorf("spelt %s and %s", plain.Spelling(), spread.Spelling())
+	}
+	if got := spread.Code(); got != `f(a + b, "x\n y",)` {
+		t.Errorf("the code is %s", got)
+	}
+	if got := expression("a \\\n < b").Operands(); len(got) != 2 {
+		t.Errorf("a continued line has %d operands", len(got))
+	}
+	if got := expression("'" + strings.Repeat("文", 3000) + "'").Excerpt(); got != "'"+strings.Repeat("文", 66)+"..." {
+		t.Errorf("the excerpt is %s", got)
+	}
+}

@@ -67,7 +67,7 @@ func condition(branch *syntax.Node) string {
 		test = test.Field("value")
 	}
 	if test.Is("parenthesized_expression") {
-		test = ascendc.Sole(test)
+		test = test.First()
 	}
 	return code(test)
 }

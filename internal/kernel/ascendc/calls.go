@@ -30,7 +30,7 @@ func CallOf(node *syntax.Node) *Call {
 			return nil
 		}
 		callee, call.TemplateArgs = left.Field("left"), []*syntax.Node{left.Field("right")}
-		rest := Sole(node.Field("right"))
+		rest := node.Field("right").First()
 		for ; rest.Is("comma_expression"); rest = rest.Field("right") {
 			call.Args = append(call.Args, rest.Field("left"))
 		}
@@ -50,7 +50,7 @@ func CallOf(node *syntax.Node) *Call {
 		case "template_function", "template_method":
 			call.TemplateArgs, callee = callee.Field("arguments").Operands(), callee.Field("name")
 		case "dependent_name":
-			callee = Sole(callee)
+			callee = callee.First()
 		case "identifier", "field_identifier", "primitive_type":
 			found := call
 			found.Node, found.Name = node, callee.Text()
@@ -93,26 +93,6 @@ func CallAround(node *syntax.Node) *Call {
 	return nil
 }
 
-// Sole returns the first named child of a node, or nil.
-func Sole(node *syntax.Node) *syntax.Node {
-	if node != nil {
-		for _, child := range node.Children {
-			if child.Named && child.Kind != "comment" {
-				return child
-			}
-		}
-	}
-	return nil
-}
-
-// Bare returns an expression without the parentheses around it.
-func Bare(node *syntax.Node) *syntax.Node {
-	for node.Is("parenthesized_expression") {
-		node = Sole(node)
-	}
-	return node
-}
-
 // Cast returns the type and the operand of a cast of any spelling, or nils.
 func Cast(node *syntax.Node) (to, operand *syntax.Node) {
 	if node.Is("cast_expression") {
@@ -134,14 +114,14 @@ func Operands(node *syntax.Node, operators ...string) []*syntax.Node {
 }
 
 func appendOperands(list []*syntax.Node, node *syntax.Node, operators []string) []*syntax.Node {
-	if node = Bare(node); node.Is("binary_expression") && node.Field("operator").Is(operators...) {
+	if node = node.Bare(); node.Is("binary_expression") && node.Field("operator").Is(operators...) {
 		return appendOperands(appendOperands(list, node.Field("left"), operators), node.Field("right"), operators)
 	}
 	return append(list, node)
 }
 
 // Index returns what stands in the brackets of a subscript.
-func Index(subscript *syntax.Node) *syntax.Node { return Sole(subscript.Field("indices")) }
+func Index(subscript *syntax.Node) *syntax.Node { return subscript.Field("indices").First() }
 
 // LastName returns the last part of a name such as AscendC::HardEvent::V_S or this->queue, or nil.
 func LastName(node *syntax.Node) *syntax.Node {
@@ -156,23 +136,12 @@ func LastName(node *syntax.Node) *syntax.Node {
 		case "type_descriptor":
 			node = node.Field("type")
 		case "dependent_type", "dependent_name", "parenthesized_expression":
-			node = Sole(node)
+			node = node.First()
 		default:
 			return nil
 		}
 	}
 	return nil
-}
-
-// Brief returns a node's text on one line, shortened for a message.
-func Brief(node *syntax.Node) string {
-	const longest = 70
-	text := node.Text()
-	letters := []rune(strings.Join(strings.Fields(text[:min(len(text), 16*longest)]), " "))
-	if len(letters) > longest {
-		return string(letters[:longest-3]) + "..."
-	}
-	return string(letters)
 }
 
 func nth(nodes []*syntax.Node, i int) *syntax.Node {

@@ -85,7 +85,7 @@ func (c *hostConditions) evaluate(condition string) value {
 	}
 	leaf := func(node *syntax.Node) value {
 		if node.Is("preproc_defined") {
-			node = Sole(node)
+			node = node.First()
 		}
 		if node.Is("identifier") && HasPrefix(node.Text(), deviceMacros...) && !c.own[node.Text()] {
 			return exactly(0)
@@ -99,5 +99,5 @@ func (c *hostConditions) evaluate(condition string) value {
 		}
 		return fold(node, operand, leaf)
 	}
-	return operand(Sole(file.Root).Field("condition"))
+	return operand(file.Root.First().Field("condition"))
 }

@@ -77,7 +77,7 @@ func (u *Unit) declared(scope *syntax.Node) map[string][]*Decl {
 		}
 	case "template_declaration":
 		for _, parameter := range scope.Field("parameters").Operands() {
-			if name := Sole(parameter); strings.Contains(parameter.Kind, "type_parameter") && name != nil {
+			if name := parameter.First(); strings.Contains(parameter.Kind, "type_parameter") && name != nil {
 				names[name.Text()] = []*Decl{{Kind: TemplateParameter, Name: name, Scope: scope}}
 			} else {
 				declareNames(names, parameter, Decl{Kind: TemplateParameter, Scope: scope})

@@ -19,7 +19,7 @@ func functionDeclarator(function *syntax.Node) *syntax.Node {
 
 func innerDeclarator(declarator *syntax.Node) *syntax.Node {
 	if declarator.Is("reference_declarator", "parenthesized_declarator", "variadic_declarator") {
-		return Sole(declarator)
+		return declarator.First()
 	}
 	return declarator.Field("declarator")
 }

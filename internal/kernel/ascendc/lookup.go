@@ -17,7 +17,7 @@ func (u *Unit) DeclOf(node *syntax.Node) *Decl {
 		node = nil
 	}
 	defer func() { u.depth-- }()
-	switch node = Bare(node); {
+	switch node = node.Bare(); {
 	case node.Is("identifier", "type_identifier", "namespace_identifier"):
 		return agreed(u.candidates(node.Text(), node))
 	case node.Is("template_type", "template_function"):
@@ -25,7 +25,7 @@ func (u *Unit) DeclOf(node *syntax.Node) *Decl {
 	case node.Is("type_descriptor"):
 		return u.DeclOf(node.Field("type"))
 	case node.Is("dependent_type"):
-		return u.DeclOf(Sole(node))
+		return u.DeclOf(node.First())
 	case node.Is("field_expression"):
 		owner := u.TypeOf(node.Field("argument")).class
 		if node.Field("argument").Is("this") {
@@ -218,7 +218,7 @@ func (u *Unit) Uses(decl *Decl) ([]*syntax.Node, bool) {
 // VariableOf returns the variable that an expression such as x, this->x or x[i] of an array names, or nil.
 func (u *Unit) VariableOf(node *syntax.Node) *Decl {
 	indexed := false
-	for node = Bare(node); node.Is("subscript_expression"); node = node.Field("argument") {
+	for node = node.Bare(); node.Is("subscript_expression"); node = node.Field("argument") {
 		indexed = true
 	}
 	if decl := u.DeclOf(node); decl != nil && decl.Kind == Variable && decl.Array == indexed && !decl.Pointer && !decl.Reference {

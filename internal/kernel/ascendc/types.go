@@ -145,7 +145,7 @@ func (u *Unit) TypeOfDecl(decl *Decl) Type {
 
 // TypeOf returns the type of an expression.
 func (u *Unit) TypeOf(node *syntax.Node) Type {
-	node = Bare(node)
+	node = node.Bare()
 	return u.remember(node, func() Type {
 		if to, _ := Cast(node); to != nil {
 			return u.Resolve(to)

@@ -64,7 +64,7 @@ func fold(node *syntax.Node, operand, leaf func(*syntax.Node) value) value {
 	case "true", "false":
 		return truth(node.Kind == "true")
 	case "parenthesized_expression":
-		return operand(Sole(node))
+		return operand(node.First())
 	case "unary_expression":
 		switch v := operand(node.Field("argument")); node.Field("operator").Text() {
 		case "!":
@@ -152,7 +152,7 @@ func (u *Unit) SizeOf(node *syntax.Node) Type {
 	if measured := node.Field("type"); measured != nil {
 		return u.Resolve(measured)
 	}
-	return u.Resolve(Bare(node.Field("value")))
+	return u.Resolve(node.Field("value").Bare())
 }
 
 // Definition returns the initialiser of a constant, or of a local variable that nothing changes afterwards; else nil.
@@ -211,7 +211,7 @@ func (u *Unit) expansion(macro *Decl) *syntax.Node {
 		return body
 	}
 	if file, err := syntax.ParseCpp("int x = " + macro.Value.Text() + "\n;"); err == nil && !file.Root.Broken {
-		if body = Sole(file.Root).Field("declarator").Field("value"); body.Is("binary_expression") && !body.Field("operator").Is("*") {
+		if body = file.Root.First().Field("declarator").Field("value"); body.Is("binary_expression") && !body.Field("operator").Is("*") {
 			body = nil
 		}
 	}

@@ -41,11 +41,11 @@ func (r *reader) value(n *syntax.Node) *Value {
 			return r.literal(Text, content)
 		}
 	case "parenthesized_expression":
-		if inner := operands(n); len(inner) == 1 {
+		if inner := n.Operands(); len(inner) == 1 {
 			return r.value(inner[0])
 		}
 	case "tuple", "list", "expression_list":
-		if items := operands(n); !slices.ContainsFunc(items, isSplat) {
+		if items := n.Operands(); !slices.ContainsFunc(items, isSplat) {
 			return r.tuple(r.values(items))
 		}
 	case "assignment":
@@ -67,19 +67,19 @@ func (r *reader) value(n *syntax.Node) *Value {
 	case "boolean_operator":
 		return r.see(n, r.operation(n.Field("operator").Text(), r.value(n.Field("left")), r.value(n.Field("right"))))
 	case "comparison_operator":
-		return r.see(n, r.operation(n.Field("operators").Kind, r.values(operands(n))...))
+		return r.see(n, r.operation(n.Field("operators").Kind, r.values(n.Operands())...))
 	case "unary_operator":
 		return r.operation(n.Field("operator").Text(), r.value(n.Field("argument")))
 	case "not_operator":
 		return r.operation("not", r.value(n.Field("argument")))
 	case "conditional_expression":
-		return r.conditional(operands(n))
+		return r.conditional(n.Operands())
 	case "attribute":
 		return r.attribute(r.value(n.Field("object")), n.Field("attribute").Text())
 	case "subscript":
 		return r.see(n, r.subscript(n))
 	case "slice":
-		if len(operands(n)) == 0 {
+		if len(n.Operands()) == 0 {
 			return r.literal(Literal, ":")
 		}
 		return r.fresh(Value{Kind: Literal, Name: "slice"})
@@ -135,7 +135,7 @@ func (r *reader) attribute(object *Value, name string) *Value {
 }
 
 func (r *reader) subscript(n *syntax.Node) *Value {
-	object, indices := r.value(n.Field("value")), r.values(operands(n)[1:])
+	object, indices := r.value(n.Field("value")), r.values(n.Operands()[1:])
 	pattern := ""
 	for _, index := range indices {
 		switch {
@@ -186,7 +186,7 @@ func (r *reader) readCall(n *syntax.Node) *Value {
 
 	var keywords []Keyword
 	starred := !n.Field("arguments").Is("argument_list")
-	for _, arg := range operands(n.Field("arguments")) {
+	for _, arg := range n.Field("arguments").Operands() {
 		if arg.Is("keyword_argument") {
 			keywords = append(keywords, Keyword{arg.Field("name").Text(), r.value(arg.Field("value"))})
 		} else {
@@ -249,8 +249,8 @@ func (r *reader) result(f *function, home *outline, args []*Value) *Value {
 	if f.node.Is("lambda") {
 		return r.value(body)
 	}
-	for _, statement := range operands(body) {
-		parts := operands(statement)
+	for _, statement := range body.Operands() {
+		parts := statement.Operands()
 		if !statement.Is("return_statement", "expression_statement") || len(parts) != 1 {
 			break
 		}

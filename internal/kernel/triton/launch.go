@@ -47,7 +47,7 @@ func (r *reader) readLaunch(call *syntax.Node) {
 	r.module.Launches = append(r.module.Launches, l)
 
 	grid := r.value(l.GridNode)
-	if axes := operands(callee)[1:]; slices.ContainsFunc(callee.Children, func(n *syntax.Node) bool { return n.Is(",") }) {
+	if axes := callee.Operands()[1:]; slices.ContainsFunc(callee.Children, func(n *syntax.Node) bool { return n.Is(",") }) {
 		grid = r.tuple(r.values(axes))
 	}
 	l.Grid = r.axes(grid, 0)
@@ -56,7 +56,7 @@ func (r *reader) readLaunch(call *syntax.Node) {
 	if l.Kernel != nil {
 		params = l.Kernel.Params
 	}
-	for i, arg := range operands(call.Field("arguments")) {
+	for i, arg := range call.Field("arguments").Operands() {
 		switch {
 		case isSplat(arg):
 			l.Starred = true

@@ -47,7 +47,7 @@ func (o *outline) read() {
 		case "import_statement", "import_from_statement":
 			o.readImport(n)
 		case "global_statement":
-			for _, name := range operands(n) {
+			for _, name := range n.Operands() {
 				o.rebound[name.Text()] = true
 			}
 		case "function_definition":
@@ -163,9 +163,4 @@ func resolve(p *project.Project, from *outline, dotted string, hops int) *Signat
 		return resolve(p, home, name, hops+1)
 	}
 	return nil
-}
-
-// operands is Node.Operands without the backslashes that continue a line.
-func operands(n *syntax.Node) []*syntax.Node {
-	return slices.DeleteFunc(n.Operands(), func(child *syntax.Node) bool { return child.Is("line_continuation") })
 }

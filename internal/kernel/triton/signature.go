@@ -53,7 +53,7 @@ func (s *Signature) Param(name string) *Param {
 func (s *Signature) Unspecialised() map[string]*syntax.Node {
 	entries := map[string]*syntax.Node{}
 	for _, decorator := range s.Decorators {
-		for _, entry := range operands(argument(decorator.args, -1, "do_not_specialize")) {
+		for _, entry := range argument(decorator.args, -1, "do_not_specialize").Operands() {
 			if name, ok := stringContent(entry); ok {
 				entries[name] = entry
 			}
@@ -70,10 +70,10 @@ func (o *outline) signature(definition *syntax.Node) *Signature {
 	s := &Signature{Name: definition.Field("name").Text(), Path: o.path, Node: definition, home: o}
 	jitted := false
 	for _, node := range definition.Parent.Children {
-		if !node.Is("decorator") || len(operands(node)) == 0 {
+		if !node.Is("decorator") || len(node.Operands()) == 0 {
 			continue
 		}
-		callee, args := operands(node)[0], (*syntax.Node)(nil)
+		callee, args := node.Operands()[0], (*syntax.Node)(nil)
 		if callee.Is("call") {
 			callee, args = callee.Field("function"), callee.Field("arguments")
 		}
@@ -105,7 +105,7 @@ func (o *outline) signature(definition *syntax.Node) *Signature {
 }
 
 func (s *Signature) readConfigs(list *syntax.Node) {
-	configs := operands(list)
+	configs := list.Operands()
 	if list.Is("list_comprehension") {
 		configs = []*syntax.Node{list.Field("body")}
 	}
@@ -130,7 +130,7 @@ func (s *Signature) keys(dictionary *syntax.Node) []string {
 		return nil
 	}
 	var keys []string
-	for _, pair := range operands(dictionary) {
+	for _, pair := range dictionary.Operands() {
 		if key, ok := stringContent(pair.Field("key")); ok {
 			keys = append(keys, key)
 		} else {
@@ -141,7 +141,7 @@ func (s *Signature) keys(dictionary *syntax.Node) []string {
 }
 
 func parameters(function *syntax.Node) (params []Param, starred bool) {
-	for _, node := range operands(function.Field("parameters")) {
+	for _, node := range function.Field("parameters").Operands() {
 		name := node.Field("name")
 		if node.Is("identifier") {
 			name = node
@@ -161,7 +161,7 @@ func parameters(function *syntax.Node) (params []Param, starred bool) {
 
 // argument finds an argument in an argument list, by position or keyword.
 func argument(list *syntax.Node, position int, keyword string) *syntax.Node {
-	for i, arg := range operands(list) {
+	for i, arg := range list.Operands() {
 		if !arg.Is("keyword_argument") && i == position {
 			return arg
 		} else if arg.Is("keyword_argument") && arg.Field("name").Text() == keyword {

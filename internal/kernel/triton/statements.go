@@ -128,7 +128,7 @@ func (r *reader) readFunction(f *function) {
 
 func returnsValue(function *syntax.Node) bool {
 	for statement := range function.All("return_statement") {
-		if len(operands(statement)) > 0 {
+		if len(statement.Operands()) > 0 {
 			return true
 		}
 	}
@@ -137,7 +137,7 @@ func returnsValue(function *syntax.Node) bool {
 
 // block reads statements, and reports whether they end by leaving the function.
 func (r *reader) block(block *syntax.Node) (leaves bool) {
-	for _, statement := range operands(block) {
+	for _, statement := range block.Operands() {
 		leaves = r.statement(statement)
 	}
 	return leaves
@@ -151,17 +151,17 @@ func (r *reader) statement(n *syntax.Node) (leaves bool) {
 	}
 	switch n.Kind {
 	case "expression_statement":
-		for _, expression := range operands(n) {
+		for _, expression := range n.Operands() {
 			r.value(expression)
 		}
 	case "return_statement":
-		r.values(operands(n))
+		r.values(n.Operands())
 		r.see(n, r.literal(Literal, "None"))
 		return true
 	case "raise_statement":
 		return true
 	case "assert_statement":
-		r.into.Assertions = append(r.into.Assertions, r.condition(operands(n)[0]))
+		r.into.Assertions = append(r.into.Assertions, r.condition(n.Operands()[0]))
 	case "decorated_definition":
 		if definition := n.Field("definition"); definition != nil {
 			r.statement(definition)
@@ -172,13 +172,13 @@ func (r *reader) statement(n *syntax.Node) (leaves bool) {
 		r.scope.values[n.Field("name").Text()] = r.fresh(Value{Kind: closure, function: f})
 	case "class_definition":
 		outer := r.scope
-		for _, member := range operands(n.Field("body")) {
+		for _, member := range n.Field("body").Operands() {
 			r.scope = outer.child() // a method does not see the other members
 			r.statement(member)
 		}
 		r.scope = outer
 	case "if_statement":
-		return r.branches(append([]*syntax.Node{n}, slices.DeleteFunc(operands(n), func(c *syntax.Node) bool { return c.FieldName != "alternative" })...))
+		return r.branches(append([]*syntax.Node{n}, slices.DeleteFunc(n.Operands(), func(c *syntax.Node) bool { return c.FieldName != "alternative" })...))
 	case "for_statement", "while_statement":
 		r.readLoop(n)
 	case "with_statement":
@@ -189,7 +189,7 @@ func (r *reader) statement(n *syntax.Node) (leaves bool) {
 	case "block":
 		return r.block(n)
 	case "try_statement", "match_statement", "case_clause", "except_clause", "else_clause", "finally_clause":
-		for _, part := range operands(n) {
+		for _, part := range n.Operands() {
 			r.merge(r.aside(func() bool { return r.statement(part) }), r.scope.child())
 		}
 	}
@@ -269,7 +269,7 @@ func (r *reader) assign(target *syntax.Node, v *Value) {
 	case target.Is("identifier"):
 		r.bind(target.Text(), v)
 	case target.Is("pattern_list", "tuple_pattern", "list_pattern"):
-		targets := operands(target)
+		targets := target.Operands()
 		star := slices.IndexFunc(targets, func(n *syntax.Node) bool { return n.Is("list_splat_pattern") })
 		for i, item := range targets {
 			if star >= 0 && i > star {
