@@ -15,13 +15,16 @@ type Performance struct {
 	// Speedup is the geometric mean over the cases that have a baseline.
 	Speedup float64 `json:"speedup,omitempty"`
 	// Trend compares the cases as a whole with the base revision.
-	Trend       Trend    `json:"trend,omitempty"`
-	Cases       []Timing `json:"cases,omitempty"`
+	Trend Trend `json:"trend,omitempty"`
+	// Cases are the timed cases.
+	Cases []Timing `json:"cases,omitempty"`
+	// Conclusions are sentences on what the times show.
 	Conclusions []string `json:"conclusions,omitempty"`
 }
 
 // Timing is the device time of one case. A figure that was not measured is zero and left out.
 type Timing struct {
+	// ID, Shape and DType identify the case.
 	ID    string  `json:"id"`
 	Shape []int64 `json:"shape"`
 	DType string  `json:"dtype"`
@@ -34,7 +37,8 @@ type Timing struct {
 	Speedup    float64 `json:"speedup,omitempty"`
 	// BaseUS is the operator's time at the base revision.
 	BaseUS float64 `json:"base_us,omitempty"`
-	Trend  Trend   `json:"trend,omitempty"`
+	// Trend compares OperatorUS with BaseUS.
+	Trend Trend `json:"trend,omitempty"`
 	// Pipes is the busy share of each pipe, from 0 to 1, by names such as "vec" and "mte2".
 	Pipes map[string]float64 `json:"pipes,omitempty"`
 	// BandwidthGBs is the bytes of the inputs and outputs over the time; BandwidthShare is its share of the chip's limit.
@@ -47,8 +51,11 @@ type Trend string
 
 // The outcomes of a comparison with the base.
 const (
+	// Unchanged is a difference too small to count.
 	Unchanged Trend = "unchanged"
-	Faster    Trend = "faster"
-	Slower    Trend = "slower"
-	TooNoisy  Trend = "too-noisy"
+	// Faster and Slower are differences that are both significant and large enough.
+	Faster Trend = "faster"
+	Slower Trend = "slower"
+	// TooNoisy means that the times vary too much to tell.
+	TooNoisy Trend = "too-noisy"
 )

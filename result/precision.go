@@ -3,52 +3,64 @@ package result
 // Precision is the outcome of an operator's precision cases.
 type Precision struct {
 	Stage
+	// Total counts the cases, and Passed those of them that passed.
 	Total  int `json:"total"`
 	Passed int `json:"passed"`
 	// Mode is "default" or "strict".
 	Mode string `json:"mode,omitempty"`
 	// Partial marks a run of cases that the user chose. It says nothing of the others.
-	Partial bool   `json:"partial,omitempty"`
-	Cases   []Case `json:"cases,omitempty"`
+	Partial bool `json:"partial,omitempty"`
+	// Cases has the outcome of each.
+	Cases []Case `json:"cases,omitempty"`
 }
 
 // Case is one entry of the test-case document in one dtype.
 type Case struct {
 	// ID is what `run --case` takes.
-	ID          string  `json:"id"`
+	ID string `json:"id"`
+	// Category, Description and Shape are the entry's.
 	Category    string  `json:"category"`
 	Description string  `json:"description"`
 	Shape       []int64 `json:"shape"`
-	DType       string  `json:"dtype"`
+	// DType is PyTorch's name, such as "float16".
+	DType string `json:"dtype"`
 	// Boundary marks an entry of BOUNDARY_VALUES.
-	Boundary bool   `json:"boundary,omitempty"`
-	Status   Status `json:"status"`
+	Boundary bool `json:"boundary,omitempty"`
+	// Status is how the case ended.
+	Status Status `json:"status"`
 	// Reason says where a case that did not pass went wrong.
-	Reason    string     `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Diagnosis explains a case that did not run to its end.
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 	// AlreadyFailing marks a case that fails no less at the base; it does not block.
 	AlreadyFailing bool `json:"already_failing,omitempty"`
 	// Weak names a wrong output that this case would let through, such as "zeros".
 	Weak string `json:"weak,omitempty"`
 	// Reproduce is the command that runs this case alone, with the same inputs.
-	Reproduce string   `json:"reproduce,omitempty"`
-	Outputs   []Output `json:"outputs,omitempty"`
+	Reproduce string `json:"reproduce,omitempty"`
+	// Outputs has a comparison for each result of the operator, and each argument that it writes.
+	Outputs []Output `json:"outputs,omitempty"`
 }
 
 // Output is the comparison of one output with the reference.
 // The metrics cover the elements that are finite on both sides.
 type Output struct {
-	Name       string  `json:"name"`
-	DType      string  `json:"dtype"`
-	Passed     bool    `json:"passed"`
-	Elements   int64   `json:"elements"`
-	Wrong      int64   `json:"wrong"`
+	// Name and DType are the output's.
+	Name  string `json:"name"`
+	DType string `json:"dtype"`
+	// Passed reports whether it is within the limits.
+	Passed bool `json:"passed"`
+	// Elements counts its elements, and Wrong those outside the limits.
+	Elements int64 `json:"elements"`
+	Wrong    int64 `json:"wrong"`
+	// MaxAbsErr and MeanAbsErr are absolute errors.
 	MaxAbsErr  float64 `json:"max_abs_err"`
 	MeanAbsErr float64 `json:"mean_abs_err"`
 	// MaxRelErr is MARE and MeanRelErr is MERE; these two decide.
 	MaxRelErr  float64 `json:"max_rel_err"`
 	MeanRelErr float64 `json:"mean_rel_err"`
-	CosineSim  float64 `json:"cosine_sim"`
+	// CosineSim is the cosine of the angle between the output and the reference.
+	CosineSim float64 `json:"cosine_sim"`
 	// MERELimit and MARELimit are what the two had to stay under; an integer output has neither.
 	MERELimit float64 `json:"mere_limit,omitempty"`
 	MARELimit float64 `json:"mare_limit,omitempty"`

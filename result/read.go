@@ -2,153 +2,148 @@ package result
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/textfile"
 )
 
 // The limits of a result that is read. It may come from a job that ran a stranger's code.
 const (
 	maxBytes = 128 << 20
-	// maxEntries bounds all lists together, since "{}," takes far more memory than its three bytes.
-	maxEntries = 1_000_000
+	// maxValues bounds all that is built, since "0," takes far more memory than its two bytes.
+	maxValues = 5_000_000
+	// maxObjects is lower, since "{}," may become a whole Operator.
+	maxObjects = 250_000
 	maxDepth   = 32
 )
 
-// Read decodes and validates a result.json. It refuses another format version, and a file of more than
-// 128 MiB or a million list entries. It cannot tell whether the result is true.
+// These end the messages for which running the job again is no remedy.
+var (
+	errTooLarge     = errors.New("spread the operators over more jobs")
+	errOtherVersion = errors.New("use the same opdev in every job")
+)
+
+// Read decodes and validates a result.json, in UTF-8, or in UTF-16 with a byte order mark. It skips the keys that
+// it does not know. It refuses another format version, a value that it does not know for a verdict, a device,
+// a severity or a status, and a file too large to be a run's. It cannot tell whether the result is true.
 func Read(r io.Reader) (*Result, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(r), maxBytes+1))
 	if err != nil {
 		return nil, err
 	}
 	if len(data) > maxBytes {
-		return nil, fmt.Errorf("larger than the limit of %d MiB; spread the operators over more jobs", maxBytes>>20)
+		return nil, fmt.Errorf("larger than the limit of %d MiB; %w", maxBytes>>20, errTooLarge)
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if err := checkExtent(data); err != nil {
-		return nil, err
+	res, err := decode(data)
+	if err != nil && !errors.Is(err, errTooLarge) && !errors.Is(err, errOtherVersion) {
+		err = fmt.Errorf("not a whole result of opdev-action (%w); run its job again, and pass the file on as it is", err)
+	}
+	return res, err
+}
+
+func decode(data []byte) (*Result, error) {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, errors.New("it is empty")
 	}
 	// The version comes first: another format may give the same keys other types.
-	var header struct{ Version int }
-	if err := json.Unmarshal(data, &header); err != nil {
-		return nil, notAResult(err)
+	var header struct {
+		Version *int `json:"version"`
 	}
-	if header.Version != Version {
-		return nil, fmt.Errorf("has format version %d, not %d; use the same opdev in every job", header.Version, Version)
+	switch err := json.Unmarshal(data, &header); {
+	case err != nil:
+		return nil, describe(err, data)
+	case header.Version == nil:
+		return nil, errors.New("it has no version")
+	case *header.Version != Version:
+		return nil, fmt.Errorf("has format version %d, not %d; %w", *header.Version, Version, errOtherVersion)
+	}
+	if err := newSurvey(data).value(0); err != nil {
+		return nil, err
 	}
 	var res Result
 	if err := json.Unmarshal(data, &res); err != nil {
-		return nil, notAResult(err)
+		return nil, describe(err, data)
 	}
 	if err := res.validate(); err != nil {
-		return nil, notAResult(err)
+		return nil, err
 	}
 	return &res, nil
 }
 
-func notAResult(cause error) error {
-	return fmt.Errorf("not a whole result of opdev-action (%w); run its job again", cause)
-}
-
-// checkExtent counts the entries of all lists, and the nesting, without building anything.
-func checkExtent(data []byte) error {
-	var open []byte
-	entries := 0
-	for i := 0; i < len(data); i++ {
-		switch c := data[i]; c {
-		case '"':
-			for i++; i < len(data) && data[i] != '"'; i++ {
-				if data[i] == '\\' {
-					i++
-				}
-			}
-		case '[', '{':
-			if open = append(open, c); len(open) > maxDepth {
-				return notAResult(fmt.Errorf("nested more than %d deep", maxDepth))
-			}
-		case ']', '}':
-			open = open[:max(len(open)-1, 0)]
-		case ',':
-			if len(open) > 0 && open[len(open)-1] == '[' {
-				entries++
-			}
-		}
-		if entries > maxEntries {
-			return fmt.Errorf("has more than the limit of %d list entries; spread the operators over more jobs", maxEntries)
-		}
+// describe words an error of the decoder by the file's lines and keys, not by Go's types.
+func describe(err error, data []byte) error {
+	line := func(offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d is not valid JSON: %w", line(syntax.Offset), err)
 	}
-	return nil
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		key := mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
+		return fmt.Errorf("line %d: %s cannot be the %.40s", line(mismatch.Offset), cmp.Or(key, "a result"), mismatch.Value)
+	}
+	return err
 }
 
-func (r *Result) validate() error {
-	if err := oneOf("verdict", r.Verdict, VerdictPass, VerdictFail, VerdictError); err != nil {
+// survey walks valid JSON without building anything, to find what the decoder would take in silence.
+type survey struct {
+	*json.Decoder
+	values, objects int
+}
+
+func newSurvey(data []byte) *survey {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	return &survey{Decoder: decoder}
+}
+
+func (s *survey) value(depth int) error {
+	token, err := s.Token()
+	if err != nil {
 		return err
 	}
-	for device := range strings.SplitSeq(r.Device, "+") {
-		if err := oneOf("device", device, "cpu", "npu"); err != nil {
+	isObject := token == json.Delim('{')
+	if s.values++; isObject {
+		s.objects++
+	}
+	switch {
+	case s.values > maxValues:
+		return fmt.Errorf("has more than the limit of %d values; %w", maxValues, errTooLarge)
+	case s.objects > maxObjects:
+		return fmt.Errorf("has more than the limit of %d objects; %w", maxObjects, errTooLarge)
+	case !isObject && token != json.Delim('['):
+		return nil
+	case depth == maxDepth:
+		return fmt.Errorf("it is nested more than %d deep", maxDepth)
+	}
+	keys := map[string]bool{}
+	for s.More() {
+		if isObject {
+			if err := s.key(keys); err != nil {
+				return err
+			}
+		}
+		if err := s.value(depth + 1); err != nil {
 			return err
 		}
 	}
-	for _, commit := range []string{r.Head, r.Base} {
-		if len(commit) > 64 || strings.Trim(commit, "0123456789abcdef") != "" {
-			return fmt.Errorf("%.70q is no commit ID", commit)
-		}
-	}
-	for _, finding := range r.Findings {
-		if err := oneOf("severity", finding.Severity, checks.Error, checks.Warning, checks.Note); err != nil {
-			return err
-		}
-	}
-	for _, group := range r.Untested {
-		if err := group.Build.Status.validate(); err != nil {
-			return err
-		}
-	}
-	for i := range r.Operators {
-		if err := r.Operators[i].validate(); err != nil {
-			return fmt.Errorf("operator %.70q: %w", r.Operators[i].Name, err)
-		}
-	}
-	return nil
+	_, err = s.Token()
+	return err
 }
 
-func (o *Operator) validate() error {
-	if o.Name == "" {
-		return errors.New("it has no name")
+// key refuses a key that its object already has. The decoder would keep the last, in any letter case.
+func (s *survey) key(seen map[string]bool) error {
+	token, err := s.Token()
+	if err != nil {
+		return err
 	}
-	for _, stage := range o.Stages() {
-		if err := stage.Status.validate(); err != nil {
-			return fmt.Errorf("%s: %w", stage.Name, err)
-		}
+	key, _ := token.(string)
+	if key = strings.ToLower(key); seen[key] {
+		return fmt.Errorf("the key %.40q is given twice", key)
 	}
-	for _, c := range o.Precision.Cases {
-		if err := c.Status.validate(); err != nil {
-			return fmt.Errorf("case %.70q: %w", c.ID, err)
-		}
-	}
-	if o.Precision.Passed < 0 || o.Precision.Passed > o.Precision.Total {
-		return fmt.Errorf("%d of %d cases passed", o.Precision.Passed, o.Precision.Total)
-	}
-	if o.Device == "cpu" && len(o.Performance.Cases) > 0 {
-		return errors.New("it has times, which the CPU device never measures")
-	}
-	return nil
-}
-
-// A stage that was never reached has no status, which the gate does not take for a pass.
-func (s Status) validate() error {
-	return oneOf("status", s, "", Pass, Fail, Error, Unsupported, Unverified, Waived, Skipped)
-}
-
-func oneOf[T ~string](what string, value T, known ...T) error {
-	if !slices.Contains(known, value) {
-		return fmt.Errorf("unknown %s %.40q", what, value)
-	}
+	seen[key] = true
 	return nil
 }

@@ -5,6 +5,7 @@ type Status string
 
 // The ways in which a stage can end.
 const (
+	// Pass means that the stage was checked.
 	Pass Status = "pass"
 	// Fail means that the change is at fault.
 	Fail Status = "fail"
@@ -33,10 +34,13 @@ const (
 
 // Stage is the outcome of one stage of one operator.
 type Stage struct {
+	// Status is empty for a stage that was never reached, which is no pass.
 	Status Status `json:"status"`
 	// Reason is one sentence; it is empty only for a plain pass.
-	Reason    string     `json:"reason,omitempty"`
-	Excuse    Excuse     `json:"excuse,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Excuse is set where a skipped stage is not owed.
+	Excuse Excuse `json:"excuse,omitempty"`
+	// Diagnosis may explain a stage that did not pass.
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 	// Warnings do not change the status.
 	Warnings []string `json:"warnings,omitempty"`
@@ -47,8 +51,11 @@ type Fault string
 
 // Who is at fault.
 const (
-	FaultChange  Fault = "change"
-	FaultRunner  Fault = "runner"
+	// FaultChange is for the change's author to mend.
+	FaultChange Fault = "change"
+	// FaultRunner is for the machine's keeper to mend, and may pass by itself.
+	FaultRunner Fault = "runner"
+	// FaultUnknown could be either.
 	FaultUnknown Fault = "unknown"
 )
 
@@ -56,11 +63,15 @@ const (
 type Diagnosis struct {
 	// Message is the first real error, in the tool's own words.
 	Message string `json:"message"`
-	Path    string `json:"path,omitempty"`
-	Line    int    `json:"line,omitempty"`
-	Cause   string `json:"cause,omitempty"`
-	Remedy  string `json:"remedy,omitempty"`
-	Fault   Fault  `json:"fault"`
+	// Path and Line are its place, where that is known.
+	Path string `json:"path,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// Cause is the error in plain words.
+	Cause string `json:"cause,omitempty"`
+	// Remedy says what to do next.
+	Remedy string `json:"remedy,omitempty"`
+	// Fault says who can do it.
+	Fault Fault `json:"fault"`
 	// Excerpt is a few lines of the log, or code for the author to add.
 	Excerpt string `json:"excerpt,omitempty"`
 	// Log is the full log's path, relative to the output folder.
