@@ -117,7 +117,8 @@ func queuedIsWaived(ctx context.Context, app *cli.App, job *ci.Job) bool {
 	if err != nil {
 		p.say(fmt.Sprintf("could not read the labels of pull request %d, so none waives its regression", job.Queued), err)
 	}
-	return slices.ContainsFunc(labels, ci.IsWaiver)
+	job.Label(labels...)
+	return job.PerformanceWaived
 }
 
 // maxResults is well above the jobs that one pipeline can have.

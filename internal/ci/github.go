@@ -72,10 +72,10 @@ func detectGitHub(getenv func(string) string) (*Job, error) {
 		job.Request, job.Draft = cmp.Or(pull.Number, e.Number), pull.Draft
 		job.Base, job.BaseBranch, job.Source = pull.Base.SHA, pull.Base.Ref, pull.Head.SHA
 		for _, label := range pull.Labels {
-			job.PerformanceWaived = job.PerformanceWaived || IsWaiver(label.Name)
+			job.Label(label.Name)
 		}
 	case e.MergeGroup != nil:
-		job.Base, job.Source = e.MergeGroup.BaseSHA, e.MergeGroup.HeadSHA
+		job.Base, job.Source, job.SkipCPU = e.MergeGroup.BaseSHA, e.MergeGroup.HeadSHA, true
 		// The ref is refs/heads/gh-readonly-queue/BRANCH/pr-NUMBER-COMMIT.
 		if parts := strings.Split(path.Base(e.MergeGroup.HeadRef), "-"); len(parts) == 3 && parts[0] == "pr" {
 			job.Queued = int(number(parts[1]))

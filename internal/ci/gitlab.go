@@ -28,7 +28,7 @@ func detectGitLab(getenv func(string) string) *Job {
 		job.Base = cmp.Or(getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"), getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA"))
 		job.BaseBranch = getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
 		job.Draft = getenv("CI_MERGE_REQUEST_DRAFT") == "true" || isDraftTitle(getenv("CI_MERGE_REQUEST_TITLE"))
-		job.PerformanceWaived = slices.ContainsFunc(strings.Split(getenv("CI_MERGE_REQUEST_LABELS"), ","), IsWaiver)
+		job.Label(strings.Split(getenv("CI_MERGE_REQUEST_LABELS"), ",")...)
 	case source == "push" && getenv("CI_COMMIT_TAG") == "":
 		before := cmp.Or(getenv("OPDEV_BEFORE_SHA"), getenv("CI_COMMIT_BEFORE_SHA"))
 		job.pushed(getenv("CI_COMMIT_BRANCH"), getenv("CI_DEFAULT_BRANCH"), before)

@@ -7,8 +7,13 @@ import (
 	"strings"
 )
 
-// WaiverLabel on a pull or merge request waives its performance regressions.
-const WaiverLabel = "opdev:waive-performance"
+// The labels of a pull or merge request that opdev obeys.
+const (
+	// WaiverLabel waives its performance regressions.
+	WaiverLabel = "opdev:waive-performance"
+	// SkipCPULabel takes it straight to the NPU, past a false alarm of the CPU device.
+	SkipCPULabel = "opdev:skip-cpu"
+)
 
 // Forge names a CI system.
 type Forge string
@@ -32,6 +37,9 @@ type Job struct {
 	Draft            bool
 	// PerformanceWaived is set by WaiverLabel.
 	PerformanceWaived bool
+	// SkipCPU is set by SkipCPULabel, and in a merge queue, which must not stop what that label let through.
+	// It holds only where the gate is not owed a result from the CPU.
+	SkipCPU bool
 
 	// APIURL is the root of the forge's REST API.
 	APIURL string
@@ -89,8 +97,17 @@ func (j *Job) BaseFor(parents []string) string {
 	return j.Base
 }
 
-// IsWaiver reports whether a label is WaiverLabel.
-func IsWaiver(label string) bool { return strings.EqualFold(strings.TrimSpace(label), WaiverLabel) }
+// Label takes note of labels of the request.
+func (j *Job) Label(labels ...string) {
+	for _, label := range labels {
+		switch strings.ToLower(strings.TrimSpace(label)) {
+		case WaiverLabel:
+			j.PerformanceWaived = true
+		case SkipCPULabel:
+			j.SkipCPU = true
+		}
+	}
+}
 
 // pushed sets the base of a push. Any other branch is judged against the default one:
 // against its own previous commit, it could bring its own policy, one push ahead of the change.

@@ -37,9 +37,9 @@ func TestGitHubEvents(t *testing.T) {
 		name, payload string
 		want          Job
 	}{
-		{"pull_request", `{"pull_request": {"number": 7, "draft": true, "labels": [{"name": "OPDEV:waive-performance"}, {"name": "bug"}], "base": {"sha": "bb", "ref": "dev"}, "head": {"sha": "aa"}}}`,
-			Job{Source: "aa", Base: "bb", BaseBranch: "dev", Request: 7, Draft: true, PerformanceWaived: true}},
-		{"merge_group", `{"merge_group": {"base_sha": "bb", "head_sha": "cc", "head_ref": "refs/heads/gh-readonly-queue/rel/1-x/pr-12-bb"}}`, Job{Source: "cc", Base: "bb", Queued: 12}},
+		{"pull_request", `{"pull_request": {"number": 7, "draft": true, "labels": [{"name": "OPDEV:waive-performance"}, {"name": "bug"}, {"name": "opdev:skip-cpu"}], "base": {"sha": "bb", "ref": "dev"}, "head": {"sha": "aa"}}}`,
+			Job{Source: "aa", Base: "bb", BaseBranch: "dev", Request: 7, Draft: true, PerformanceWaived: true, SkipCPU: true}},
+		{"merge_group", `{"merge_group": {"base_sha": "bb", "head_sha": "cc", "head_ref": "refs/heads/gh-readonly-queue/rel/1-x/pr-12-bb"}}`, Job{Source: "cc", Base: "bb", Queued: 12, SkipCPU: true}},
 		{"push", `{"ref": "refs/heads/main", "before": "bb", ` + main + `}`, Job{Source: "cc", Base: "bb"}},
 		{"push", `{"ref": "refs/heads/main", "before": "0000", ` + main + `}`, Job{Source: "cc"}},
 		{"push", `{"ref": "refs/heads/main", "before": "bb", "forced": true, ` + main + `}`, Job{Source: "cc"}},

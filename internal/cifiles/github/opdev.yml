@@ -74,7 +74,8 @@ jobs:
   npu:
     name: npu (${{ matrix.shard }})
     needs: [plan, cpu]
-    if: needs.plan.outputs.npu == 'true'
+    # A failure on the CPU saves the NPU's time. The label opdev:skip-cpu leaves that job out.
+    if: ${{ !cancelled() && needs.plan.outputs.npu == 'true' && (needs.cpu.result == 'success' || needs.cpu.result == 'skipped') }}
     strategy:
       fail-fast: false
       matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}
