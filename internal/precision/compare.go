@@ -9,6 +9,8 @@ import (
 // chunk is how many numbers are decoded at a time; the buffers stay in the first-level cache.
 const chunk = 1024
 
+const signBit = 1 << 63
+
 // pair is a golden output and the operator's, of one format and size.
 type pair struct {
 	format
@@ -32,7 +34,7 @@ func (p pair) scan(visit func(start int, golden, actual []float64) bool) {
 
 // distance is the absolute error of the number at an index. It is NaN or infinite where a side is.
 func (p *pair) distance(index int, golden, actual float64) float64 {
-	if p.size == 8 && !p.floating() {
+	if p.wideInteger() {
 		return p.distance64(p.golden[8*index:], p.actual[8*index:])
 	}
 	return math.Abs(actual - golden)
@@ -45,11 +47,7 @@ func sameNonFinite(golden, actual float64) bool {
 
 // relative is the relative error that goes with a finite absolute one.
 func (l *limits) relative(distance, golden float64) float64 {
-	size := math.Abs(golden) + l.offset
-	if size < l.floor {
-		size = l.floor
-	}
-	return distance / size
+	return distance / (max(math.Abs(golden), l.floor) + l.offset)
 }
 
 // tally sums up a comparison.
@@ -63,8 +61,7 @@ type tally struct {
 }
 
 func (t *tally) add(p *pair, l *limits, start int, golden, actual []float64) {
-	wide := p.size == 8 && !p.floating()
-	if !wide && t.addFinite(*l, golden, actual) {
+	if !p.wideInteger() && t.addFinite(l, golden, actual) {
 		return
 	}
 	for i, g := range golden {
@@ -85,24 +82,24 @@ func (t *tally) add(p *pair, l *limits, start int, golden, actual []float64) {
 
 // addFinite adds a chunk whose numbers are all finite, and reports false, adding nothing, for any other.
 // Its loop makes no call, so that the sums stay in registers.
-func (t *tally) addFinite(limit limits, golden, actual []float64) bool {
+func (t *tally) addFinite(l *limits, golden, actual []float64) bool {
 	var sumAbs, sumRel, product, goldenSquare, actualSquare float64
-	maxAbs, maxRel := t.maxAbs, t.maxRel
+	maxAbs, maxRel := math.Float64bits(t.maxAbs), t.maxRel
+	offset, floor, slack := l.offset, magnitudeBits(l.floor), magnitudeBits(l.slack)
 	actual = actual[:len(golden)]
 	for i, g := range golden {
 		a := actual[i]
-		distance := math.Abs(a - g)
-		sumAbs += distance
+		// Magnitudes are in the order of their bits, and choosing between integers takes no jump that could be mispredicted.
+		distance, size := magnitudeBits(a-g), max(magnitudeBits(g), floor)
+		sumAbs += math.Float64frombits(distance)
+		maxAbs = max(maxAbs, distance)
 		product += a * g
 		goldenSquare += g * g
 		actualSquare += a * a
-		if distance > maxAbs {
-			maxAbs = distance
+		if distance <= slack {
+			distance = 0
 		}
-		if limit.slack > 0 && distance <= limit.slack {
-			continue
-		}
-		relative := limit.relative(distance, g)
+		relative := math.Float64frombits(distance) / (math.Float64frombits(size) + offset)
 		sumRel += relative
 		if relative > maxRel {
 			maxRel = relative
@@ -111,11 +108,13 @@ func (t *tally) addFinite(limit limits, golden, actual []float64) bool {
 	if !(sumAbs <= math.MaxFloat64) {
 		return false
 	}
-	t.finite, t.maxAbs, t.maxRel = t.finite+len(golden), maxAbs, maxRel
+	t.finite, t.maxAbs, t.maxRel = t.finite+len(golden), math.Float64frombits(maxAbs), maxRel
 	t.sumAbs, t.sumRel = t.sumAbs+sumAbs, t.sumRel+sumRel
 	t.product, t.goldenSquare, t.actualSquare = t.product+product, t.goldenSquare+goldenSquare, t.actualSquare+actualSquare
 	return true
 }
+
+func magnitudeBits(v float64) uint64 { return math.Float64bits(v) &^ signBit }
 
 func (t *tally) addNonFinite(golden, actual float64) {
 	if !sameNonFinite(golden, actual) {

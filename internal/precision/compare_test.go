@@ -1,6 +1,7 @@
 package precision
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"flag"
 	"math"
@@ -14,6 +15,8 @@ import (
 	"github.com/ascend-opdev/opdev/internal/worker"
 	"github.com/ascend-opdev/opdev/result"
 )
+
+var le = binary.LittleEndian
 
 func float64Tensor(values []float64, shape ...int64) worker.Tensor {
 	tensor := worker.Tensor{Role: worker.Returned, DType: "float64", Shape: shape}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"sync"
+	"unsafe"
 
 	"github.com/x448/float16"
 )
@@ -23,26 +24,24 @@ type format struct {
 
 const float32Threshold = 0x1p-13
 
-var le = binary.LittleEndian
-
 // formats holds the dtypes that are compared as numbers. The standard has no limit for float64, which takes float32's.
 var formats = map[string]format{
-	"float64":       {size: 8, decode: decodeFloat64, threshold: float32Threshold},
-	"float32":       {size: 4, decode: decodeFloat32, threshold: float32Threshold},
+	"float64":       {size: 8, decode: decodeAs[float64], threshold: float32Threshold},
+	"float32":       {size: 4, decode: decodeAs[float32], threshold: float32Threshold},
 	"float16":       {size: 2, decode: decodeFloat16, threshold: 0x1p-10, smallestNormal: 0x1p-14},
 	"bfloat16":      {size: 2, decode: decodeBfloat16, threshold: 0x1p-7},
-	"float8_e4m3fn": {size: 1, decode: each(1, decodeE4M3), threshold: 0x1p-3, smallestNormal: 0x1p-6},
-	"float8_e5m2":   {size: 1, decode: each(1, decodeE5M2), threshold: 0x1p-2, smallestNormal: 0x1p-14},
-	"complex128":    {size: 8, decode: decodeFloat64, threshold: float32Threshold},
-	"complex64":     {size: 4, decode: decodeFloat32, threshold: float32Threshold},
+	"float8_e4m3fn": {size: 1, decode: decodeE4M3, threshold: 0x1p-3, smallestNormal: 0x1p-6},
+	"float8_e5m2":   {size: 1, decode: decodeE5M2, threshold: 0x1p-2, smallestNormal: 0x1p-14},
+	"complex128":    {size: 8, decode: decodeAs[float64], threshold: float32Threshold},
+	"complex64":     {size: 4, decode: decodeAs[float32], threshold: float32Threshold},
 	"complex32":     {size: 2, decode: decodeFloat16, threshold: 0x1p-10, smallestNormal: 0x1p-14},
-	"int8":          {size: 1, signed: true, decode: each(1, func(b []byte) float64 { return float64(int8(b[0])) })},
-	"int16":         {size: 2, signed: true, decode: each(2, func(b []byte) float64 { return float64(int16(le.Uint16(b))) })},
-	"int32":         {size: 4, signed: true, decode: each(4, func(b []byte) float64 { return float64(int32(le.Uint32(b))) })},
-	"int64":         {size: 8, signed: true, decode: each(8, func(b []byte) float64 { return float64(int64(le.Uint64(b))) })},
-	"uint16":        {size: 2, decode: each(2, func(b []byte) float64 { return float64(le.Uint16(b)) })},
-	"uint32":        {size: 4, decode: each(4, func(b []byte) float64 { return float64(le.Uint32(b)) })},
-	"uint64":        {size: 8, decode: each(8, func(b []byte) float64 { return float64(le.Uint64(b)) })},
+	"int8":          {size: 1, signed: true, decode: decodeAs[int8]},
+	"int16":         {size: 2, signed: true, decode: decodeAs[int16]},
+	"int32":         {size: 4, signed: true, decode: decodeAs[int32]},
+	"int64":         {size: 8, signed: true, decode: decodeAs[int64]},
+	"uint16":        {size: 2, decode: decodeAs[uint16]},
+	"uint32":        {size: 4, decode: decodeAs[uint32]},
+	"uint64":        {size: 8, decode: decodeAs[uint64]},
 }
 
 // formatOf returns a dtype's format. bool, uint8 and any dtype that opdev does not know are compared byte by byte.
@@ -50,43 +49,41 @@ func formatOf(dtype string) format {
 	if f, ok := formats[dtype]; ok {
 		return f
 	}
-	return format{size: 1, decode: each(1, func(b []byte) float64 { return float64(b[0]) })}
+	return format{size: 1, decode: decodeAs[uint8]}
 }
 
 func (f format) floating() bool { return f.threshold > 0 }
 
+// wideInteger reports whether decode can round the numbers.
+func (f format) wideInteger() bool { return f.size == 8 && !f.floating() }
+
 // distance64 is the exact distance between two 64-bit integers, which their nearest float64 values can hide.
 func (f format) distance64(a, b []byte) float64 {
-	x, y := le.Uint64(a), le.Uint64(b)
+	x, y := binary.NativeEndian.Uint64(a), binary.NativeEndian.Uint64(b)
 	if f.signed {
-		x, y = x^1<<63, y^1<<63
+		x, y = x^signBit, y^signBit
 	}
 	return float64(max(x, y) - min(x, y))
 }
 
-func each(size int, read func([]byte) float64) func([]float64, []byte) {
-	return func(values []float64, data []byte) {
-		for i := range values {
-			values[i] = read(data[i*size:])
-		}
-	}
+type number interface {
+	int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64 | float32 | float64
 }
 
-func decodeFloat64(values []float64, data []byte) {
-	for i := range values {
-		values[i] = math.Float64frombits(le.Uint64(data[8*i : 8*i+8]))
-	}
+// firstNumbers views the start of data as the array that PyTorch sent. It panics if data is too short.
+func firstNumbers[T number](data []byte, count int) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(T(0))))[:count]
 }
 
-func decodeFloat32(values []float64, data []byte) {
-	for i := range values {
-		values[i] = float64(math.Float32frombits(le.Uint32(data[4*i : 4*i+4])))
+func decodeAs[T number](values []float64, data []byte) {
+	for i, v := range firstNumbers[T](data, len(values)) {
+		values[i] = float64(v)
 	}
 }
 
 func decodeBfloat16(values []float64, data []byte) {
-	for i := range values {
-		values[i] = float64(math.Float32frombits(uint32(le.Uint16(data[2*i:2*i+2])) << 16))
+	for i, bits := range firstNumbers[uint16](data, len(values)) {
+		values[i] = float64(math.Float32frombits(uint32(bits) << 16))
 	}
 }
 
@@ -100,18 +97,26 @@ var float16Values = sync.OnceValue(func() *[1 << 16]float32 {
 
 func decodeFloat16(values []float64, data []byte) {
 	table := float16Values()
-	for i := range values {
-		values[i] = float64(table[le.Uint16(data[2*i:2*i+2])])
+	for i, bits := range firstNumbers[uint16](data, len(values)) {
+		values[i] = float64(table[bits])
 	}
 }
 
 // decodeE5M2 reads the upper half of a float16.
-func decodeE5M2(b []byte) float64 { return float64(float16Values()[uint16(b[0])<<8]) }
+func decodeE5M2(values []float64, data []byte) {
+	table := float16Values()
+	for i, bits := range data[:len(values)] {
+		values[i] = float64(table[uint16(bits)<<8])
+	}
+}
 
 // decodeE4M3 reads a format with one NaN and no infinity. Its other numbers are those of a float16 times 2^8.
-func decodeE4M3(b []byte) float64 {
-	if b[0]&0x7f == 0x7f {
-		return math.NaN()
+func decodeE4M3(values []float64, data []byte) {
+	table := float16Values()
+	for i, bits := range data[:len(values)] {
+		values[i] = float64(table[uint16(bits&0x80)<<8|uint16(bits&0x7f)<<7]) * 0x1p8
+		if bits&0x7f == 0x7f {
+			values[i] = math.NaN()
+		}
 	}
-	return float64(float16Values()[uint16(b[0]&0x80)<<8|uint16(b[0]&0x7f)<<7]) * 0x1p8
 }

@@ -19,7 +19,7 @@ const (
 	mareFactor = 10
 )
 
-// limits decide one output. An element's relative error is its absolute error over max(|golden| + offset, floor).
+// limits decide one output. An element's relative error is its absolute error over max(|golden|, floor) + offset.
 type limits struct {
 	mere, mare float64
 	// slack is an absolute error that counts as none.

@@ -36,7 +36,7 @@ func constantPasses(f format, l limits, golden []byte, choose func(low, high flo
 		t        tally
 		constant [chunk]float64
 	)
-	if !f.floating() && f.size == 8 {
+	if f.wideInteger() {
 		// The constant has no bytes for an exact distance, and as a warning this needs none.
 		f.threshold, l.mere, l.mare = 1, math.SmallestNonzeroFloat64, math.SmallestNonzeroFloat64
 	}
