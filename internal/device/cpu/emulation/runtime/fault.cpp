@@ -41,8 +41,7 @@ void not_emulated(const char* format, ...) {
   fail("unsupported", "run this operator on an NPU", "the CPU device does not emulate %s", report.api);
 }
 
-void require_range(const char* parameter, int64_t value, int64_t least, int64_t most) {
-  if (value >= least && value <= most) return;
+void fail_out_of_range(const char* parameter, int64_t value, int64_t least, int64_t most) {
   fail("bad-parameter", "keep the parameter in range, splitting the work into several calls if need be",
        "%s is given %s %ld, outside the range %ld to %ld", core->api, parameter, value, least, most);
 }

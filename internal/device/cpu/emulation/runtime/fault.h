@@ -25,8 +25,11 @@ extern Report report;
 // fail ends the launch, blaming the call that the current core is in.
 [[noreturn]] void fail(const char* kind, const char* remedy, const char* format, ...) __attribute__((format(printf, 3, 4)));
 [[noreturn]] void not_emulated(const char* format, ...) __attribute__((format(printf, 1, 2)));
+[[noreturn]] void fail_out_of_range(const char* parameter, int64_t value, int64_t least, int64_t most);
 
-void require_range(const char* parameter, int64_t value, int64_t least, int64_t most);
+inline void require_range(const char* parameter, int64_t value, int64_t least, int64_t most) {
+  if (value < least || value > most) fail_out_of_range(parameter, value, least, most);
+}
 
 // publish turns a report into what the host sees.
 const Fault* publish(const Report&);

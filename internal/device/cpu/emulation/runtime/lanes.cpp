@@ -1,6 +1,7 @@
 #include "lanes.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace opdev::emulation {
 namespace {
@@ -65,7 +66,7 @@ uint64_t Walk::offset(const Operand& operand, uint64_t repeat, uint32_t block) c
 uint64_t Walk::row(const Operand& operand) const {
   if (operand.block_stride != 1 || (last_ & (last_ + 1)) != 0) return 0;
   if (repeats > 1 && (mask_ != leading(lanes) || offset(operand, 1, 0) != lanes * size_of(operand.type))) return 0;
-  return (repeats - 1) * lanes + __builtin_popcountll(static_cast<uint64_t>(last_)) + __builtin_popcountll(static_cast<uint64_t>(last_ >> 64));
+  return (repeats - 1) * lanes + std::countr_one(static_cast<uint64_t>(last_)) + std::countr_one(static_cast<uint64_t>(last_ >> 64));
 }
 
 Lanes::Lanes(const Walk& walk, const Operand& operand, uint64_t repeat, Bits active) : Lanes(operand.type) {

@@ -1,12 +1,12 @@
 #include "numbers.h"
 
-#include <bit>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
 
 // The conversions are free of branches so that they vectorise, with wider vectors where there are any.
 #ifdef __x86_64__
+#include <immintrin.h>
 #define OPDEV_WIDE __attribute__((target_clones("avx2", "default")))
 #else
 #define OPDEV_WIDE
@@ -17,6 +17,8 @@ namespace {
 
 [[gnu::always_inline]] inline uint32_t bits_of(float value) { return __builtin_bit_cast(uint32_t, value); }
 [[gnu::always_inline]] inline float float_of(uint32_t bits) { return __builtin_bit_cast(float, bits); }
+
+constexpr bool is_nearest(Rounding mode) { return mode == Rounding::CAST_NONE || mode == Rounding::CAST_RINT; }
 
 // Each format converts magnitudes: the sign is dealt with outside.
 struct Half {
@@ -47,7 +49,7 @@ template <typename Format>
 template <typename Format>
 [[gnu::always_inline]] inline void narrow_all(const float* __restrict from, uint16_t* __restrict to, size_t count, Rounding mode) {
   using enum Rounding;
-  if (mode == CAST_NONE || mode == CAST_RINT) {
+  if (is_nearest(mode)) {
     for (size_t i = 0; i < count; i++) to[i] = Format::nearest(bits_of(from[i]) & 0x7FFFFFFF) | (bits_of(from[i]) >> 16 & 0x8000);
     return;
   }
@@ -69,6 +71,23 @@ OPDEV_WIDE void widen_halves(const uint16_t* from, float* to, size_t count) { wi
 OPDEV_WIDE void widen_bfloats(const uint16_t* from, float* to, size_t count) { widen_all<Bfloat>(from, to, count); }
 OPDEV_WIDE void narrow_to_halves(const float* from, uint16_t* to, size_t count, Rounding mode) { narrow_all<Half>(from, to, count, mode); }
 OPDEV_WIDE void narrow_to_bfloats(const float* from, uint16_t* to, size_t count, Rounding mode) { narrow_all<Bfloat>(from, to, count, mode); }
+
+#ifdef __x86_64__
+// Most processors convert halves themselves, several times as fast.
+bool has_f16c() { return __builtin_cpu_supports("f16c"); }
+
+[[gnu::target("f16c")]] void widen_by_f16c(const uint16_t* from, float* to, size_t count) {
+  size_t i = 0;
+  for (; i + 8 <= count; i += 8) _mm256_storeu_ps(to + i, _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from + i))));
+  for (; i < count; i++) to[i] = _cvtsh_ss(from[i]);
+}
+
+[[gnu::target("f16c")]] void narrow_by_f16c(const float* from, uint16_t* to, size_t count) {
+  size_t i = 0;
+  for (; i + 8 <= count; i += 8) _mm_storeu_si128(reinterpret_cast<__m128i*>(to + i), _mm256_cvtps_ph(_mm256_loadu_ps(from + i), _MM_FROUND_TO_NEAREST_INT));
+  for (; i < count; i++) to[i] = _cvtss_sh(from[i], _MM_FROUND_TO_NEAREST_INT);
+}
+#endif
 
 template <typename From, typename To>
 void convert(const void* from, void* to, size_t count) {
@@ -95,12 +114,18 @@ void require_type(Type type, Types taken) {
 }
 
 void widen(Type type, const void* from, float* to, size_t count) {
+#ifdef __x86_64__
+  if (type == Type::f16 && has_f16c()) return widen_by_f16c(static_cast<const uint16_t*>(from), to, count);
+#endif
   if (type == Type::f16) return widen_halves(static_cast<const uint16_t*>(from), to, count);
   if (type == Type::bf16) return widen_bfloats(static_cast<const uint16_t*>(from), to, count);
   memcpy(to, from, count * sizeof(float));
 }
 
 void narrow(Type type, const float* from, void* to, size_t count, Rounding mode) {
+#ifdef __x86_64__
+  if (type == Type::f16 && is_nearest(mode) && has_f16c()) return narrow_by_f16c(from, static_cast<uint16_t*>(to), count);
+#endif
   if (type == Type::f16) return narrow_to_halves(from, static_cast<uint16_t*>(to), count, mode);
   if (type == Type::bf16) return narrow_to_bfloats(from, static_cast<uint16_t*>(to), count, mode);
   memcpy(to, from, count * sizeof(float));

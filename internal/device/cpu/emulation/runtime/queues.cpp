@@ -109,7 +109,7 @@ Local alloc_tensor(Site site, Queue& queue) {
   check_initialised(queue);
   for (uint32_t tried = 0; tried < queue.count; tried++) {
     const uint16_t index = queue.slots[queue.cursor];
-    queue.cursor = (queue.cursor + 1) % queue.count;
+    if (++queue.cursor == queue.count) queue.cursor = 0;
     if (!is_idle(core->slots[index])) continue;
     const Local tensor = hold(queue, index);
     mark_unwritten(tensor.address, tensor.bytes);

@@ -11,10 +11,10 @@ namespace opdev::emulation {
 // Site is a place in the kernel. As a default argument, here() gives the caller's.
 struct Site {
   const char* file;  // with line 0, a code address that is looked up only if a fault needs it
-  uint32_t line;
+  size_t line;       // a whole word, since unoptimised code stalls on copying a narrower one that it has just stored
 
-  constexpr explicit Site(const char* file, uint32_t line) : file(file), line(line) {}
-  static constexpr Site here(const char* file = __builtin_FILE(), uint32_t line = __builtin_LINE()) { return Site(file, line); }
+  [[gnu::always_inline]] constexpr explicit Site(const char* file, size_t line) : file(file), line(line) {}
+  [[gnu::always_inline]] static constexpr Site here(const char* file = __builtin_FILE(), size_t line = __builtin_LINE()) { return Site(file, line); }
   bool operator==(const Site&) const = default;
 };
 
