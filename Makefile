@@ -1,6 +1,9 @@
 # demo and test set up what they need, under the user's cache folder.
 
 PREFIX ?= $(HOME)/.local
+# Only the command line overrides this, since many CI images set VERSION to something of their own.
+VERSION := $(shell scripts/version.sh)
+STAMP = -X github.com/ascend-opdev/opdev/internal/cli.version=$(VERSION)
 GO_TEST = go test -count=1 -timeout 60m
 PYTHON_FOR_TESTS = OPDEV_PYTHON=$$(scripts/python.sh torch numpy triton pytest pip setuptools) && export OPDEV_PYTHON
 
@@ -10,7 +13,8 @@ build:
 	go build -buildvcs=false -o bin/ ./cmd/...
 
 install:
-	GOBIN='$(PREFIX)/bin' go install -buildvcs=false -ldflags '-X github.com/ascend-opdev/opdev/internal/cli.version=$(VERSION)' ./cmd/...
+	CGO_ENABLED=1 GOBIN='$(PREFIX)/bin' go install -buildvcs=false -ldflags '$(STAMP)' ./cmd/...
+	@command -v opdev-hook > /dev/null || echo 'Add $(PREFIX)/bin to PATH.'
 
 demo: build
 	@scripts/demo.sh

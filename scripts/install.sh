@@ -34,16 +34,19 @@ download() {
 		fetch checksums.txt
 		expected=$(grep -F "$archive" "$dir/checksums.txt") || fail "checksums.txt does not list $archive; give its checksum as sha256"
 	fi
-	actual=$(sha256sum <"$dir/$archive" | cut -c1-64)
+	actual=$(sha256sum <"$dir/$archive") || fail "checking $archive needs sha256sum; install it, or preinstall opdev-action"
+	actual=${actual%% *}
 	printf '%s\n' "$expected" | grep -qiF "$actual" ||
 		fail "$archive has the checksum $actual, which is not the expected one; check the version, the sha256 and the mirror"
-	tar -xzf "$dir/$archive" -C "$dir" opdev-action
+	tar -xzf "$dir/$archive" -C "$dir" opdev-action || fail "cannot take opdev-action out of $archive; check the mirror"
 }
 
 build() {
 	command -v go >/dev/null ||
 		fail "building opdev-action needs Go and gcc; install them, put opdev-action on PATH, or name a release as version"
-	(cd "$(dirname "$0")/.." && CGO_ENABLED=1 GOWORK=off go build -buildvcs=false -o "$dir/opdev-action" ./cmd/opdev-action) >&2 ||
+	cd "$(dirname "$0")/.."
+	stamp="-X github.com/ascend-opdev/opdev/internal/cli.version=$(sh scripts/version.sh)"
+	CGO_ENABLED=1 GOWORK=off go build -buildvcs=false -ldflags "$stamp" -o "$dir/opdev-action" ./cmd/opdev-action >&2 ||
 		fail "opdev-action did not build; see above, or name a release as version"
 }
 

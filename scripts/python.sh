@@ -20,9 +20,10 @@ for python in "${OPDEV_PYTHON:-}" "$own/bin/python" python3 python; do
 		command -v "$python"
 		exit
 	fi
+	[ -z "$python" ] || [ "$python" != "${OPDEV_PYTHON:-}" ] || echo "OPDEV_PYTHON is passed over: it lacks PyTorch 2.2 or later, or one of: $*." >&2
 done
 
-echo "No Python here has $*. Making one in $own, which takes a few minutes and 2 GB." >&2
+echo "No Python here has $*. Making one in $own, which takes a few minutes and about 4 GB." >&2
 # Triton's interpreter cannot run loops under numpy 2.4.
 for maker in micromamba mamba conda python3; do
 	command -v "$maker" >/dev/null || continue

@@ -18,7 +18,7 @@ spec:
       description: The git URL of opdev. It is not used on a runner that has opdev-action on its PATH.
       default: https://github.com/ascend-opdev/opdev.git
     ref:
-      description: Its branch or tag.
+      description: Its branch, tag or whole commit ID.
       default: main
     version:
       description: The tag of a release to download, in place of building the source.
@@ -94,7 +94,9 @@ opdev-plan:
     - |
       if ! command -v opdev-action; then
         opdev_dir=$(mktemp -d)
-        git clone --quiet --depth 1 --branch "$OPDEV_REF" -- "$OPDEV_SOURCE" "$opdev_dir"
+        git -C "$opdev_dir" init --quiet
+        git -C "$opdev_dir" fetch --quiet --depth 1 -- "$OPDEV_SOURCE" "$OPDEV_REF:refs/opdev"
+        git -C "$opdev_dir" checkout --quiet --detach refs/opdev
         opdev_binary=$(sh "$opdev_dir/scripts/install.sh" "$opdev_dir/bin")
         export PATH="${opdev_binary%/*}:$PATH"
       fi

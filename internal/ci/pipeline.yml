@@ -13,7 +13,9 @@ variables:
 .opdev-install: &install |
   if ! command -v opdev-action; then
     opdev_dir=$(mktemp -d)
-    git clone --quiet --depth 1 --branch "$OPDEV_REF" -- "$OPDEV_SOURCE" "$opdev_dir"
+    git -C "$opdev_dir" init --quiet
+    git -C "$opdev_dir" fetch --quiet --depth 1 -- "$OPDEV_SOURCE" "$OPDEV_REF:refs/opdev"
+    git -C "$opdev_dir" checkout --quiet --detach refs/opdev
     opdev_binary=$(sh "$opdev_dir/scripts/install.sh" "$opdev_dir/bin")
     export PATH="${opdev_binary%/*}:$PATH"
   fi
