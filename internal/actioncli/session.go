@@ -49,7 +49,7 @@ func (s *session) makePlan(ctx context.Context, baseFlag string, names []string)
 	if request.Head, err = s.repo.Head(); err != nil {
 		return err
 	}
-	if request.Base, err = s.base(ctx, baseFlag); err != nil {
+	if request.Base, err = s.base(ctx, baseFlag, request.Head); err != nil {
 		return err
 	}
 	// Without a base, what HEAD already has counts as old.
@@ -100,7 +100,7 @@ func (s *session) compare(delta view.Delta, underBase bool) (notice string, err 
 }
 
 // base returns the commit to compare with, or "" if there is none.
-func (s *session) base(ctx context.Context, flag string) (string, error) {
+func (s *session) base(ctx context.Context, flag, head string) (string, error) {
 	if s.job == nil {
 		if flag == "" {
 			return "", nil
@@ -115,7 +115,12 @@ func (s *session) base(ctx context.Context, flag string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	rev := cmp.Or(flag, s.job.BaseFor(parents))
+	rev := flag
+	if rev == "" {
+		if rev, err = s.job.BaseFor(head, parents); err != nil {
+			return "", err
+		}
+	}
 	if rev == "" && s.job.BaseBranch != "" {
 		return s.repo.FetchBaseOfBranch(ctx, s.job.BaseBranch)
 	}

@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/textfile"
 )
 
 // event is the part of a GitHub event that opdev reads.
@@ -49,7 +52,7 @@ func detectGitHub(getenv func(string) string) (*Job, error) {
 	}
 	e, err := readEvent(getenv("GITHUB_EVENT_PATH"))
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the event in GITHUB_EVENT_PATH: %w", err)
+		return nil, fmt.Errorf("cannot read the event in GITHUB_EVENT_PATH (%w); leave that file as the runner wrote it", err)
 	}
 	job := &Job{
 		Forge:   GitHub,
@@ -69,13 +72,14 @@ func detectGitHub(getenv func(string) string) (*Job, error) {
 		job.Upstream = &Upstream{Repository: run.Repository.FullName, Branch: run.HeadBranch}
 	case e.PullRequest != nil:
 		pull := e.PullRequest
-		job.Request, job.Draft = cmp.Or(pull.Number, e.Number), pull.Draft
+		job.Proposed, job.Request, job.Draft = true, cmp.Or(pull.Number, e.Number), pull.Draft
 		job.Base, job.BaseBranch, job.Source = pull.Base.SHA, pull.Base.Ref, pull.Head.SHA
 		for _, label := range pull.Labels {
 			job.Label(label.Name)
 		}
 	case e.MergeGroup != nil:
-		job.Base, job.Source, job.SkipCPU = e.MergeGroup.BaseSHA, e.MergeGroup.HeadSHA, true
+		job.Proposed, job.SkipCPU = true, true
+		job.Base, job.Source = e.MergeGroup.BaseSHA, e.MergeGroup.HeadSHA
 		// The ref is refs/heads/gh-readonly-queue/BRANCH/pr-NUMBER-COMMIT.
 		if parts := strings.Split(path.Base(e.MergeGroup.HeadRef), "-"); len(parts) == 3 && parts[0] == "pr" {
 			job.Queued = int(number(parts[1]))
@@ -95,14 +99,25 @@ func detectGitHub(getenv func(string) string) (*Job, error) {
 	return job, nil
 }
 
+// maxEvent is above the 25 MB at which GitHub drops an event.
+const maxEvent = 32 << 20
+
 func readEvent(file string) (event, error) {
 	var e event
 	if file == "" {
 		return e, nil
 	}
-	data, err := os.ReadFile(file)
+	source, err := os.Open(file)
 	if err != nil {
 		return e, err
+	}
+	defer source.Close()
+	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(source), maxEvent+1))
+	if err != nil {
+		return e, err
+	}
+	if len(data) > maxEvent {
+		return e, fmt.Errorf("it is larger than the limit of %d MiB", maxEvent>>20)
 	}
 	err = json.Unmarshal(data, &e)
 	return e, err

@@ -22,7 +22,8 @@ func detectGitLab(getenv func(string) string) *Job {
 		URL:     cmp.Or(getenv("CI_JOB_URL"), getenv("CI_PIPELINE_URL")),
 	}
 	switch {
-	case job.Request != 0:
+	case job.Request != 0, source == "merge_request_event":
+		job.Proposed = true
 		// Only merged-results and train pipelines have the target's commit. In them,
 		// the diff base would bring in other people's changes.
 		job.Base = cmp.Or(getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"), getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA"))

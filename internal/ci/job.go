@@ -2,7 +2,9 @@
 package ci
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -34,7 +36,10 @@ type Job struct {
 	// Base is the commit to compare with. Where the event names none, BaseBranch may name the branch.
 	// With neither, as in a scheduled run, every operator is taken.
 	Base, BaseBranch string
-	Draft            bool
+	// Proposed marks a change that is not merged yet: a pull or merge request, or a merge queue's group.
+	Proposed bool
+	// Draft marks a request that is not ready for review.
+	Draft bool
 	// PerformanceWaived is set by WaiverLabel.
 	PerformanceWaived bool
 	// SkipCPU is set by SkipCPULabel, and in a merge queue, which must not stop what that label let through.
@@ -87,14 +92,23 @@ func Detect(getenv func(string) string) (*Job, error) {
 	return job, nil
 }
 
-// BaseFor returns the base, given the parents of the commit that is checked out.
-// GitHub makes a pull request's test merge on the target's tip, which can be newer than the base in the event;
-// comparing with the older one would blame the author for other people's commits.
-func (j *Job) BaseFor(parents []string) string {
-	if j.Request != 0 && j.Head != j.Source && len(parents) == 2 && parents[1] == j.Source {
-		return parents[0]
+// BaseFor returns the base, given the commit that is checked out and its parents. It is empty where only BaseBranch
+// is known, or nothing. A proposed change must have a base, or it would be judged by its own policy.
+func (j *Job) BaseFor(checkedOut string, parents []string) (string, error) {
+	isProposal := func(commit string) bool { return commit == j.Source || commit == j.Head }
+	switch {
+	case !j.Proposed:
+	case j.Source != "" && !isProposal(checkedOut) && !slices.ContainsFunc(parents, isProposal):
+		// The target branch would pass, and the verdict would be posted for the change.
+		return "", fmt.Errorf("the CI job is about commit %.10s, but %.10s is checked out; check out the change, or pass --base if this is the change rebased", j.Source, checkedOut)
+	case j.Request != 0 && j.Head != j.Source && len(parents) == 2 && parents[1] == j.Source:
+		// GitHub makes a pull request's test merge on the target's tip, which can be newer than the base in the event;
+		// comparing with the older one would blame the author for other people's commits.
+		return parents[0], nil
+	case j.Base == "" && j.BaseBranch == "":
+		return "", errors.New("the CI job names no base for its pull or merge request; leave its event and variables as the runner set them, or pass --base")
 	}
-	return j.Base
+	return j.Base, nil
 }
 
 // Label takes note of labels of the request.

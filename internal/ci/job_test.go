@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/text/encoding/unicode"
 )
 
 func environment(pairs ...string) func(string) string {
@@ -38,8 +39,8 @@ func TestGitHubEvents(t *testing.T) {
 		want          Job
 	}{
 		{"pull_request", `{"pull_request": {"number": 7, "draft": true, "labels": [{"name": "OPDEV:waive-performance"}, {"name": "bug"}, {"name": "opdev:skip-cpu"}], "base": {"sha": "bb", "ref": "dev"}, "head": {"sha": "aa"}}}`,
-			Job{Source: "aa", Base: "bb", BaseBranch: "dev", Request: 7, Draft: true, PerformanceWaived: true, SkipCPU: true}},
-		{"merge_group", `{"merge_group": {"base_sha": "bb", "head_sha": "cc", "head_ref": "refs/heads/gh-readonly-queue/rel/1-x/pr-12-bb"}}`, Job{Source: "cc", Base: "bb", Queued: 12, SkipCPU: true}},
+			Job{Source: "aa", Base: "bb", BaseBranch: "dev", Proposed: true, Request: 7, Draft: true, PerformanceWaived: true, SkipCPU: true}},
+		{"merge_group", `{"merge_group": {"base_sha": "bb", "head_sha": "cc", "head_ref": "refs/heads/gh-readonly-queue/rel/1-x/pr-12-bb"}}`, Job{Source: "cc", Base: "bb", Proposed: true, Queued: 12, SkipCPU: true}},
 		{"push", `{"ref": "refs/heads/main", "before": "bb", ` + main + `}`, Job{Source: "cc", Base: "bb"}},
 		{"push", `{"ref": "refs/heads/main", "before": "0000", ` + main + `}`, Job{Source: "cc"}},
 		{"push", `{"ref": "refs/heads/main", "before": "bb", "forced": true, ` + main + `}`, Job{Source: "cc"}},
@@ -56,15 +57,47 @@ func TestGitHubEvents(t *testing.T) {
 	}
 }
 
+const pullRequest = `{"pull_request": {"number": 7, "base": {"sha": "bb", "ref": "主干"}, "head": {"sha": "aa"}}}`
+
+func TestEventsSavedOnWindows(t *testing.T) {
+	powerShell, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(pullRequest + "\r\n")
+	for _, payload := range []string{"\ufeff" + pullRequest + "\r\n", powerShell} {
+		if job, err := onGitHub(t, "pull_request", payload); err != nil || job.Request != 7 || job.BaseBranch != "主干" {
+			t.Errorf("%q: got %+v, %v", payload, job, err)
+		}
+	}
+}
+
+func FuzzPullRequestHasABase(f *testing.F) {
+	for _, payload := range []string{pullRequest, `{"pull_request": {}}`, `{"merge_group": {"head_ref": "pr-1-a"}}`, `{"workflow_run": {}}`} {
+		f.Add(payload)
+	}
+	f.Fuzz(func(t *testing.T, payload string) {
+		job, err := onGitHub(t, "pull_request", payload)
+		if err != nil || job.Upstream != nil { // a job that follows another never gates
+			return
+		}
+		if base, err := job.BaseFor("cc", nil); err == nil && base+job.BaseBranch == "" || strings.HasPrefix(base, "-") {
+			t.Errorf("the base is %q: %+v", base, job)
+		}
+	})
+}
+
 func TestEventsThatAreRefused(t *testing.T) {
 	for _, test := range [][3]string{
 		{"pull_request_target", `{"pull_request": {}}`, "use pull_request"},
 		{"pull_request", `{}`, `no "pull_request"`},
-		{"push", `{"before": `, "GITHUB_EVENT_PATH"},
+		{"merge_group", `null`, `no "merge_group"`},
+		{"push", ``, "unexpected end"},
+		{"push", `{"before": `, "unexpected end"},
+		{"push", `{}{}`, "after top-level value"},
+		{"push", strings.Repeat(" ", maxEvent) + `{}`, "32 MiB"},
+		{"pull_request", `{"pull_request": {"number": 7.0}}`, "number 7.0"},
+		{"pull_request", `{"pull_request": {"draft": "true"}}`, "Draft of type bool"},
 		{"pull_request", `{"pull_request": {"base": {"sha": "--all"}}}`, "no commit ID"},
 	} {
 		if _, err := onGitHub(t, test[0], test[1]); err == nil || !strings.Contains(err.Error(), test[2]) {
-			t.Errorf("%s: got %v, want %q", test[1], err, test[2])
+			t.Errorf("%.99s: got %v, want %q", test[1], err, test[2])
 		}
 	}
 }
@@ -73,14 +106,15 @@ func TestGitLabPipelines(t *testing.T) {
 	const request = "CI_MERGE_REQUEST_IID=7;CI_MERGE_REQUEST_PROJECT_ID=3;CI_MERGE_REQUEST_DIFF_BASE_SHA=bb;"
 	const push = "CI_PIPELINE_SOURCE=push;CI_DEFAULT_BRANCH=main;CI_COMMIT_BEFORE_SHA=bb;CI_COMMIT_BRANCH=main;"
 	for variables, want := range map[string]Job{
-		request + "CI_MERGE_REQUEST_LABELS=bug,opdev:waive-performance":                         {Source: "cc", Base: "bb", Project: "3", Request: 7, PerformanceWaived: true},
-		request + "CI_MERGE_REQUEST_TARGET_BRANCH_SHA=dd;CI_MERGE_REQUEST_SOURCE_BRANCH_SHA=aa": {Source: "aa", Base: "dd", Project: "3", Request: 7},
-		request + "CI_MERGE_REQUEST_TITLE=[Draft] add gelu":                                     {Source: "cc", Base: "bb", Project: "3", Request: 7, Draft: true},
-		request + "CI_MERGE_REQUEST_DRAFT=true":                                                 {Source: "cc", Base: "bb", Project: "3", Request: 7, Draft: true},
-		request + "CI_MERGE_REQUEST_DIFF_BASE_SHA=;CI_MERGE_REQUEST_TARGET_BRANCH_NAME=dev":     {Source: "cc", BaseBranch: "dev", Project: "3", Request: 7},
-		push:                                 {Source: "cc", Base: "bb", Project: "9"},
-		push + "CI_COMMIT_BRANCH=topic":      {Source: "cc", BaseBranch: "main", Project: "9"},
-		push + "CI_PIPELINE_SOURCE=schedule": {Source: "cc", Project: "9"},
+		request + "CI_MERGE_REQUEST_LABELS=bug,opdev:waive-performance":                         {Source: "cc", Base: "bb", Project: "3", Proposed: true, Request: 7, PerformanceWaived: true},
+		request + "CI_MERGE_REQUEST_TARGET_BRANCH_SHA=dd;CI_MERGE_REQUEST_SOURCE_BRANCH_SHA=aa": {Source: "aa", Base: "dd", Project: "3", Proposed: true, Request: 7},
+		request + "CI_MERGE_REQUEST_TITLE=[Draft] add gelu":                                     {Source: "cc", Base: "bb", Project: "3", Proposed: true, Request: 7, Draft: true},
+		request + "CI_MERGE_REQUEST_DRAFT=true":                                                 {Source: "cc", Base: "bb", Project: "3", Proposed: true, Request: 7, Draft: true},
+		request + "CI_MERGE_REQUEST_DIFF_BASE_SHA=;CI_MERGE_REQUEST_TARGET_BRANCH_NAME=dev":     {Source: "cc", BaseBranch: "dev", Project: "3", Proposed: true, Request: 7},
+		"CI_PIPELINE_SOURCE=merge_request_event":                                                {Source: "cc", Project: "9", Proposed: true},
+		push:                                                                                    {Source: "cc", Base: "bb", Project: "9"},
+		push + "CI_COMMIT_BRANCH=topic":                                                         {Source: "cc", BaseBranch: "main", Project: "9"},
+		push + "CI_PIPELINE_SOURCE=schedule":                                                    {Source: "cc", Project: "9"},
 		push + "CI_PIPELINE_SOURCE=parent_pipeline;CI_PIPELINE_ID=6;OPDEV_PIPELINE_ID=5;OPDEV_PIPELINE_SOURCE=push;OPDEV_BEFORE_SHA=dd": {Source: "cc", Base: "dd", Project: "9", Run: 5},
 	} {
 		got, err := Detect(environment(strings.Split("GITLAB_CI=true;CI_COMMIT_SHA=cc;CI_PROJECT_ID=9;"+variables, ";")...))
@@ -96,11 +130,26 @@ func TestOutsideCI(t *testing.T) {
 	}
 }
 
-func TestBaseOfATestMergeIsItsFirstParent(t *testing.T) {
-	job := &Job{Request: 7, Head: "merge", Source: "pushed", Base: "stale"}
-	for parents, want := range map[string]string{"tip pushed": "tip", "earlier main": "stale", "earlier": "stale"} {
-		if got := job.BaseFor(strings.Fields(parents)); got != want {
-			t.Errorf("parents %s: base %s, want %s", parents, got, want)
+func TestBaseFor(t *testing.T) {
+	request := Job{Proposed: true, Request: 7, Head: "merge", Source: "pushed", Base: "stale"}
+	for name, test := range map[string]struct {
+		job             Job
+		commits         string // the one checked out, then its parents
+		want, wantError string
+	}{
+		"a test merge":              {request, "merge tip pushed", "tip", ""},
+		"a test merge made anew":    {request, "again tip pushed", "tip", ""},
+		"a head that merged main":   {request, "pushed earlier main", "stale", ""},
+		"a commit made by the job":  {request, "patched merge", "stale", ""},
+		"the target, by mistake":    {request, "tip stale", "", "tip is checked out"},
+		"a request without a base":  {Job{Proposed: true}, "pushed", "", "no base"},
+		"a request with its branch": {Job{Proposed: true, BaseBranch: "main"}, "pushed", "", ""},
+		"a schedule, on any branch": {Job{Head: "tip", Source: "tip"}, "release", "", ""},
+	} {
+		commits := strings.Fields(test.commits)
+		got, err := test.job.BaseFor(commits[0], commits[1:])
+		if got != test.want || (err != nil) != (test.wantError != "") || err != nil && !strings.Contains(err.Error(), test.wantError) {
+			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 	}
 }
