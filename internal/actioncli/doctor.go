@@ -3,7 +3,6 @@ package actioncli
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
@@ -12,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/doctor"
+	"github.com/ascend-opdev/opdev/internal/proc"
 )
 
 func doctorCommand(app *cli.App) *cobra.Command {
@@ -33,11 +33,11 @@ func doctorCommand(app *cli.App) *cobra.Command {
 }
 
 func examine(ctx context.Context, app *cli.App, python, save string) error {
-	work, err := os.MkdirTemp("", "opdev-doctor-")
+	work, remove, err := proc.TempDir("opdev-doctor-")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(work)
+	defer remove()
 	options := device.Options{Python: python, Env: app.Env, OutDir: filepath.Join(work, "out"), WorkDir: work, Progress: app.Say}
 	report := doctor.Examine(ctx, options, func(check doctor.Check) { fmt.Fprintln(app.Stdout, check) })
 	if err := context.Cause(ctx); err != nil {

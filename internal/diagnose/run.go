@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -78,7 +77,7 @@ func readEnds(file *os.File) (string, error) {
 func (e Ending) Diagnosis() *result.Diagnosis {
 	d := Log(e.Output, e.tree)
 	d.Log = e.Log
-	_, exited := errors.AsType[*exec.ExitError](e.Err)
+	_, exited := errors.AsType[*proc.ExitError](e.Err)
 	switch {
 	case errors.Is(e.Err, proc.ErrTimeout):
 		if d.Fault != runner {
@@ -91,7 +90,7 @@ func (e Ending) Diagnosis() *result.Diagnosis {
 	case errors.Is(e.Err, context.Canceled):
 		*d = result.Diagnosis{Message: "interrupted", Fault: unknown, Log: e.Log}
 	case e.Err != nil && !exited:
-		*d = result.Diagnosis{Message: e.Err.Error(), Fault: runner, Cause: "the process could not be started", Remedy: RunDoctor}
+		*d = result.Diagnosis{Message: e.Err.Error(), Fault: runner, Cause: "the runner could not start the process, or see it to its end", Remedy: RunDoctor}
 	case exited && d.Cause == "":
 		d.Cause = "the process ended with " + e.Err.Error()
 	}

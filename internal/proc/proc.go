@@ -1,9 +1,11 @@
 // Package proc starts the child processes that run the change under test.
-// Each has a time limit, dies with its whole group, and is given no token.
+// Each has a time limit and is given no token. Nothing that it starts outlives it, or opdev.
 package proc
 
 import (
+	"cmp"
 	"context"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -35,11 +37,31 @@ type Command struct {
 // ErrTimeout is the error of a process that reached its time limit.
 var ErrTimeout = errors.New("time limit reached")
 
+// ExitError is the error of a process that exited with a code other than 0, or was ended by a signal.
+type ExitError struct{ status syscall.WaitStatus }
+
+// ExitCode returns the code, or -1 after a signal.
+func (e *ExitError) ExitCode() int { return e.status.ExitStatus() }
+
+func (e *ExitError) Error() string {
+	if e.status.Signaled() {
+		return "signal: " + e.status.Signal().String()
+	}
+	return fmt.Sprint("exit status ", e.ExitCode())
+}
+
+// pipeDelay is how long the copying of a child's streams may go on after its end.
+const pipeDelay = 2 * time.Second
+
 // Process is a running child.
 type Process struct {
-	cmd    *exec.Cmd
-	ctx    context.Context
-	cancel context.CancelFunc
+	guard *exec.Cmd
+	// line leads to the guard, and replies reads it.
+	line    *os.File
+	replies *gob.Decoder
+	group   int
+	ctx     context.Context
+	cancel  context.CancelFunc
 }
 
 // Run starts the command and waits for it.
@@ -51,40 +73,56 @@ func Run(ctx context.Context, c Command) error {
 	return p.Wait()
 }
 
-// Start starts the command in a process group of its own. The caller must call Wait.
+// Start starts the command under a guard, in a process group of its own. The caller must call Wait.
 func Start(ctx context.Context, c Command) (*Process, error) {
 	program, err := LookPath(c.Args[0], c.Env)
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
+		return nil, err
+	}
+	p := &Process{}
+	if p.guard, p.line, err = startGuard(c); err != nil {
+		return nil, err
+	}
+	p.replies = gob.NewDecoder(p.line)
+	p.ctx, p.cancel = context.WithTimeoutCause(ctx, c.Limit, fmt.Errorf("%w after %s", ErrTimeout, c.Limit))
+	var began started
+	err = gob.NewEncoder(p.line).Encode(order{Program: program, Args: c.Args[1:], Env: Scrub(c.Env), Dir: c.Dir, ExtraFiles: len(c.ExtraFiles)})
+	if err == nil {
+		err = p.replies.Decode(&began)
+	}
+	if began.Failure != "" {
+		err = errors.New(began.Failure)
+	}
 	if err != nil {
-		return nil, err
+		p.cancel()
+		return nil, fmt.Errorf("%s did not start: %w", c.Args[0], cmp.Or(p.line.Close(), p.guard.Wait(), err))
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, c.Limit, fmt.Errorf("%w after %s", ErrTimeout, c.Limit))
-	cmd := exec.CommandContext(ctx, program, c.Args[1:]...)
-	cmd.Dir, cmd.Env = c.Dir, Scrub(c.Env)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = c.Stdin, c.Stdout, c.Stderr, c.ExtraFiles
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	// A background grandchild can hold the output pipes open for ever.
-	cmd.WaitDelay = 2 * time.Second
-	if err := cmd.Start(); err != nil {
-		cancel()
-		return nil, err
-	}
-	return &Process{cmd: cmd, ctx: ctx, cancel: cancel}, nil
+	p.group = began.PID
+	context.AfterFunc(p.ctx, func() { _, _ = p.line.Write([]byte{0}) }) // a guard that has ended needs no telling
+	return p, nil
 }
 
-// Kill ends the process and its group.
+// Kill ends the process and all that it started.
 func (p *Process) Kill() { p.cancel() }
 
-// Wait waits for the process, then kills what is left of its group.
+// Wait waits until the process and all that it started are gone.
 func (p *Process) Wait() error {
 	defer p.cancel()
-	err := p.cmd.Wait()
-	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) // the group is usually empty by now
+	defer p.line.Close()
+	var end ended
+	lost := p.replies.Decode(&end)
+	if lost != nil {
+		_ = syscall.Kill(-p.group, syscall.SIGKILL) // the best that can be done without the guard
+	}
+	err := p.guard.Wait()
 	switch {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+	case end.Stopped || lost != nil:
+		// Even an exit with 0 is no success when it was asked for.
+		return cmp.Or(context.Cause(p.ctx), errors.New("another process ended it"))
+	case end.Status != 0:
+		return &ExitError{end.Status}
+	case errors.Is(err, exec.ErrWaitDelay):
 		return nil
-	case p.ctx.Err() != nil:
-		return context.Cause(p.ctx)
 	}
 	return err
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -88,7 +87,7 @@ func (n *npu) runTests(ctx context.Context, built device.Built, test config.Test
 	if count["session"] == 0 {
 		count = unittestCounts(ending.Output)
 	}
-	exit, exited := errors.AsType[*exec.ExitError](ending.Err)
+	exit, exited := errors.AsType[*proc.ExitError](ending.Err)
 	collectedNothing := exited && exit.ExitCode() == pytestNoTests && count["session"] > 0
 	switch {
 	case ending.Err != nil && !collectedNothing, count["failed"] > 0:
