@@ -171,19 +171,8 @@ func FuzzParseInfo(f *testing.F) {
 	})
 }
 
-func TestPoolKeepsItsFirstDevice(t *testing.T) {
-	devices, env := []Device{{ID: 3, Bus: "a"}, {ID: 1, Bus: "b"}}, []string{"OPDEV_LEASE_DIR=" + t.TempDir(), "OPDEV_LEASE_WAIT=0s"}
-	hold := func(p *Pool, count int) string {
-		held, err := p.Hold(context.Background(), count)
-		if err != nil {
-			return "none"
-		}
-		return environ.Get(Confine(nil, held), VisibleDevices)
-	}
-	first, _ := NewPool(devices, env, t.Logf)
-	second, _ := NewPool(devices, env, t.Logf)
-	got := []string{hold(first, 1), hold(second, 1), hold(second, 2), fmt.Sprint(first.Close()), hold(second, 2), hold(first, 1), hold(second, 1), hold(first, 1)}
-	if want := "[3 1 none <nil> 1,3 none 1 3]"; fmt.Sprint(got) != want {
-		t.Errorf("got %v, want %s", got, want)
+func TestConfine(t *testing.T) {
+	if got := fmt.Sprint(Confine([]string{VisibleDevices + "=7"}, []Device{{ID: 10}, {ID: 2}})); got != "["+VisibleDevices+"=2,10]" {
+		t.Error(got)
 	}
 }

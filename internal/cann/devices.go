@@ -32,6 +32,15 @@ func (d Device) Key() string {
 	return fmt.Sprintf("%s-%d", strings.NewReplacer(":", "-", "/", "-").Replace(d.Bus), d.Chip)
 }
 
+// Confine returns a copy of env in which a process sees only the devices. The runtime wants them in ascending order.
+func Confine(env []string, devices []Device) []string {
+	var ids []string
+	for _, device := range slices.SortedFunc(slices.Values(devices), func(a, b Device) int { return a.ID - b.ID }) {
+		ids = append(ids, strconv.Itoa(device.ID))
+	}
+	return environ.Set(env, VisibleDevices, strings.Join(ids, ","))
+}
+
 // Devices returns the healthy devices that env may use, the idle ones first.
 func Devices(ctx context.Context, env []string) ([]Device, error) {
 	if _, err := proc.LookPath("npu-smi", env); err != nil {

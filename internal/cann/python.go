@@ -42,7 +42,7 @@ func ActivatePython(ctx context.Context, named string, env []string, workDir str
 	}
 	if exists(filepath.Join(prefix, "conda-meta")) && environ.Get(env, "CONDA_PREFIX") != prefix {
 		hooks, _ := filepath.Glob(filepath.Join(prefix, "etc", "conda", "activate.d", "*.sh"))
-		if env, _, err = source(ctx, append(environ.Without(env, "CONDA_PREFIX"), "CONDA_PREFIX="+prefix), hooks...); err != nil {
+		if env, _, err = source(ctx, environ.Set(env, "CONDA_PREFIX", prefix), hooks...); err != nil {
 			return nil, fmt.Errorf("the conda environment %s does not activate: %w", prefix, err)
 		}
 	}

@@ -34,7 +34,8 @@ func Activate(ctx context.Context, env []string) (*Toolkit, error) {
 	if err != nil {
 		return nil, err
 	}
-	env, said, err := source(ctx, environ.Without(env, "ASCEND_HOME_PATH"), script)
+	// With TRITON_INTERPRET a kernel would run on the CPU.
+	env, said, err := source(ctx, environ.Without(env, "ASCEND_HOME_PATH", "TRITON_INTERPRET"), script)
 	if err != nil {
 		return nil, fmt.Errorf("%s does not work: %w; reinstall CANN, or set ASCEND_HOME_PATH to another install", script, err)
 	}

@@ -138,7 +138,7 @@ func TestStep(t *testing.T) {
 		{[]string{"sh", "-c", "echo a.cpp:1:1: error: no; exit 2"}, result.Fail, change, "error: no", "logs/step.log"},
 		{[]string{"sh", "-c", "head -c 9000000 /dev/zero; echo; echo No space left on device; exit 1"}, result.Error, runner, "No space", "logs/step-2.log"},
 		{[]string{"sleep", "60"}, result.Error, unknown, "time limit", "logs/step-3.log"},
-		{[]string{"no-such-tool"}, result.Error, runner, "no-such-tool", ""},
+		{[]string{"no-such-tool"}, result.Error, runner, "no-such-tool", "logs/step-4.log"},
 	} {
 		limit := time.Minute
 		if test.args[0] == "sleep" {

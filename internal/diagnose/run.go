@@ -1,18 +1,23 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/result"
 )
+
+// LogsDir is the folder of the logs, within the output folder.
+const LogsDir = "logs"
 
 // readLimit is how much is read of each end of a log.
 const readLimit = 4 << 20
@@ -39,27 +44,37 @@ type Ending struct {
 
 // Run runs the step. Each attempt has a log of its own.
 func (s Step) Run(ctx context.Context) Ending {
-	file, err := createLog(filepath.Join(s.OutDir, "logs"), strings.ReplaceAll(s.Name, "/", "-"))
+	file, log, err := CreateLog(s.OutDir, s.Name)
 	if err != nil {
 		return Ending{Err: err}
 	}
 	defer file.Close()
 	s.Stdout, s.Stderr = file, file
-	ending := Ending{Err: proc.Run(ctx, s.Command), Log: "logs/" + filepath.Base(file.Name()), tree: s.Tree}
+	ending := Ending{Err: proc.Run(ctx, s.Command), Log: log, tree: s.Tree}
 	ending.Output, err = readEnds(file)
-	ending.Err = errors.Join(ending.Err, err)
+	if err == nil {
+		// A process cannot say in its log that the log's disk is full, but then this line does not fit either.
+		_, err = fmt.Fprintf(file, "\nopdev: the process ended with %v\n", cmp.Or(ending.Err, errors.New("exit status 0")))
+	}
+	if err != nil && ctx.Err() == nil {
+		ending.Err = err
+	}
 	return ending
 }
 
-func createLog(dir, name string) (*os.File, error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, err
+// CreateLog creates a log that no other attempt or operator has, and returns it with its path from the output folder.
+func CreateLog(outDir, name string) (file *os.File, log string, err error) {
+	if err := os.MkdirAll(filepath.Join(outDir, LogsDir), 0o755); err != nil {
+		return nil, "", err
 	}
-	for attempt, suffix := 2, ""; ; attempt, suffix = attempt+1, fmt.Sprintf("-%d", attempt) {
-		file, err := os.OpenFile(filepath.Join(dir, name+suffix+".log"), os.O_RDWR|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o644)
+	stem := path.Join(LogsDir, strings.ReplaceAll(name, "/", "-"))
+	log = stem + ".log"
+	for attempt := 2; ; attempt++ {
+		file, err := os.OpenFile(filepath.Join(outDir, log), os.O_RDWR|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o644)
 		if !errors.Is(err, fs.ErrExist) {
-			return file, err
+			return file, log, err
 		}
+		log = fmt.Sprintf("%s-%d.log", stem, attempt)
 	}
 }
 
@@ -90,7 +105,8 @@ func (e Ending) Diagnosis() *result.Diagnosis {
 	case errors.Is(e.Err, context.Canceled):
 		*d = result.Diagnosis{Message: "interrupted", Fault: unknown, Log: e.Log}
 	case e.Err != nil && !exited:
-		*d = result.Diagnosis{Message: e.Err.Error(), Fault: runner, Cause: "the runner could not start the process, or see it to its end", Remedy: RunDoctor}
+		d = ofRunner(e.Err)
+		d.Log = e.Log
 	case exited && d.Cause == "":
 		d.Cause = "the process ended with " + e.Err.Error()
 	}
@@ -117,5 +133,13 @@ func Stage(what string, d *result.Diagnosis) result.Stage {
 
 // Runner returns the stage of trouble with the machine itself.
 func Runner(what string, err error) result.Stage {
-	return Stage(what, &result.Diagnosis{Message: err.Error(), Fault: runner, Remedy: RunDoctor})
+	return Stage(what, ofRunner(err))
+}
+
+func ofRunner(err error) *result.Diagnosis {
+	d := &result.Diagnosis{Message: err.Error(), Fault: runner, Remedy: RunDoctor}
+	if known := Log(d.Message, ""); known.Fault == runner {
+		d.Cause, d.Remedy = known.Cause, known.Remedy
+	}
+	return d
 }

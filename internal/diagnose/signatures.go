@@ -47,7 +47,7 @@ var knownErrors = sync.OnceValue(func() []signature {
 
 func runnerErrors() []signature {
 	return []signature{
-		sign(runner, `No space left on device|Disk quota exceeded`,
+		sign(runner, `[Nn]o space left on device|[Dd]isk quota exceeded`,
 			"the runner's disk is full", "free some space on the runner"),
 		sign(runner, `Killed signal terminated program|virtual memory exhausted`,
 			"the compiler ran out of memory", "build with fewer parallel jobs, or give the runner more memory"),

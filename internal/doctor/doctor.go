@@ -16,7 +16,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/diagnose"
-	"github.com/ascend-opdev/opdev/internal/environ"
+	"github.com/ascend-opdev/opdev/internal/lease"
 	"github.com/ascend-opdev/opdev/internal/performance"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/worker"
@@ -55,7 +55,7 @@ type Report struct {
 	// env has what was activated so far.
 	env     []string
 	python  *cann.Python
-	pool    *cann.Pool
+	pool    *lease.Pool
 	devices []cann.Device
 }
 
@@ -75,7 +75,7 @@ type step struct {
 
 // Examine runs the checks in order, and shows each as it ends.
 func Examine(ctx context.Context, options device.Options, show func(Check)) *Report {
-	r := &Report{options: options, env: environ.Without(options.Env, "TRITON_INTERPRET")}
+	r := &Report{options: options, env: options.Env}
 	steps := []step{
 		{"CANN", nil, Failed, r.toolkit},
 		{"Python", nil, Failed, r.interpreter},
@@ -175,7 +175,7 @@ func (r *Report) device(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if r.pool, err = cann.NewPool(devices, r.env, r.options.Progress); err != nil {
+	if r.pool, err = lease.NewPool(devices, r.env, r.options.Progress); err != nil {
 		return "", err
 	}
 	if r.devices, err = r.pool.Hold(ctx, 1); err != nil {

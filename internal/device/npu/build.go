@@ -134,6 +134,9 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 		}
 		settings = append(settings, "BUILD_CATLASS_MODULE=ON", "CATLASS_ARCH="+n.chip.CatlassArch)
 	}
+	if err := n.holdTree(ctx, key.tree); err != nil {
+		return &build{stage: diagnose.Runner("the build cannot start", err)}
+	}
 	env := n.environment(spec, settings...)
 	watch := watchArtifacts(dir, spec)
 	defer watch.restore()
@@ -155,6 +158,15 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 		}
 	}
 	return &build{stage: stage, artifact: made}
+}
+
+// holdTree keeps another run from building over what this one makes and loads.
+func (n *npu) holdTree(ctx context.Context, tree string) error {
+	top, _ := os.Stat(tree)
+	if out, _ := os.Stat(n.options.OutDir); os.SameFile(top, out) {
+		return nil // the run has the same lock on its output folder
+	}
+	return n.pool.HoldTree(ctx, tree)
 }
 
 func bash(script string) []string { return []string{"bash", "-e", "-o", "pipefail", "-c", script} }

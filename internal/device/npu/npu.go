@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/diagnose"
 	"github.com/ascend-opdev/opdev/internal/environ"
+	"github.com/ascend-opdev/opdev/internal/lease"
 	"github.com/ascend-opdev/opdev/internal/performance"
 	"github.com/ascend-opdev/opdev/internal/worker"
 	"github.com/ascend-opdev/opdev/result"
@@ -24,7 +26,7 @@ type npu struct {
 	toolkit *cann.Toolkit
 	python  *cann.Python
 	chip    chip.Chip
-	pool    *cann.Pool
+	pool    *lease.Pool
 	// host has imported PyTorch for the references and the cases of all operators.
 	host   *worker.Host
 	builds map[buildKey]*build
@@ -34,11 +36,12 @@ type npu struct {
 
 // Open activates CANN and Python, and identifies the chip. A device is leased only once there is something to run.
 func Open(ctx context.Context, options device.Options) (device.Device, error) {
-	if options.Progress == nil {
-		options.Progress = func(string, ...any) {}
+	// What a killed child leaves in its TMPDIR goes with the scratch folder.
+	tmp, err := os.MkdirTemp(options.WorkDir, "tmp")
+	if err != nil {
+		return nil, err
 	}
-	// With TRITON_INTERPRET a kernel would run on the CPU.
-	toolkit, err := cann.Activate(ctx, environ.Without(options.Env, "TRITON_INTERPRET"))
+	toolkit, err := cann.Activate(ctx, environ.Set(options.Env, "TMPDIR", tmp))
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +61,7 @@ func Open(ctx context.Context, options device.Options) (device.Device, error) {
 	if len(devices) == 0 {
 		return nil, fmt.Errorf("this job is for an %s, but the runner has an %s; correct `chips` or the labels under `runners` in .opdev.yml", soc, found)
 	}
-	pool, err := cann.NewPool(devices, python.Env, options.Progress)
+	pool, err := lease.NewPool(devices, python.Env, options.Progress)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func open(t *testing.T, runner *fakenpu.Runner) device.Device {
 	// These tests run no operator, and a torch that is only a name starts at once.
 	runner.Write("toolkit/python/torch/__init__.py", "class npu:\n    synchronize = print\nclass ops:\n    load_library = print\n")
 	runner.Write("toolkit/python/torch_npu/__init__.py", "")
-	dev, err := Open(ctx, device.Options{Env: append(runner.Env, "GITHUB_TOKEN=secret"), OutDir: t.TempDir(), WorkDir: t.TempDir()})
+	dev, err := Open(ctx, device.Options{Env: append(runner.Env, "GITHUB_TOKEN=secret"), OutDir: t.TempDir(), WorkDir: t.TempDir(), Progress: t.Logf})
 	if err != nil {
 		t.Fatal(err)
 	}
