@@ -56,8 +56,13 @@ func (f File) Render(options Options) ([]byte, error) {
 		defaultRepository+"/opdev@"+defaultBranch, repository+"/opdev@"+ref,
 		defaultRepository+".git", repository+".git",
 		"ref: "+strconv.Quote(defaultBranch), "ref: "+strconv.Quote(ref),
-		"branches: ["+defaultBranch+"]", "branches: ["+strconv.Quote(cmp.Or(options.Branch, defaultBranch))+"]",
+		"branches: ["+defaultBranch+"]", "branches: ["+strconv.Quote(literalFilter(cmp.Or(options.Branch, defaultBranch)))+"]",
 	).Replace(string(content))), err
+}
+
+// literalFilter escapes the two characters that git allows in a branch's name and that mean more in GitHub's filters.
+func literalFilter(branch string) string {
+	return strings.NewReplacer("+", `\+`, "!", `\!`).Replace(branch)
 }
 
 func isSpecial(r rune) bool {
