@@ -2,7 +2,6 @@ package reporters
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -65,29 +64,6 @@ func aroundColumn(source string, column int) (before, after string) {
 		before = "…" + string(runes[at-sourceContext:at])
 	}
 	return strings.ReplaceAll(before, "\t", tab), strings.ReplaceAll(after, "\t", tab)
-}
-
-// FindingsJSON writes the document of `check --format json`.
-func FindingsJSON(w io.Writer, findings []checks.Finding) error {
-	return writeJSON(w, struct {
-		Version  int              `json:"version"`
-		Findings []checks.Finding `json:"findings"`
-	}{1, orEmpty(findings)})
-}
-
-func writeJSON(w io.Writer, document any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
-}
-
-// orEmpty makes a nil slice encode as [], not as null.
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
 }
 
 // withHelp is a finding's text for the formats that have no place for a remedy.

@@ -43,7 +43,7 @@ type junitOutcome struct {
 // and one test for the verdict, so that a run that failed never looks green.
 func JUnit(w io.Writer, res *result.Result) error {
 	gate := &junitSuite{Name: "opdev"}
-	gate.add("verdict", "", result.Status(res.Verdict), append([]string{Headline(res)}, reasons(res)...))
+	gate.add("verdict", "", verdictStatus(res.Verdict), append([]string{Headline(res)}, reasons(res)...))
 	for _, group := range res.Untested {
 		gate.add("build "+group.Root, group.Root, group.Build.Status, explanation(group.Build.Reason, group.Build.Diagnosis))
 	}
@@ -90,7 +90,7 @@ func operatorSuite(name string, op *result.Operator) *junitSuite {
 func explanation(reason string, d *result.Diagnosis) []string {
 	text := []string{reason}
 	if d != nil {
-		for _, detail := range language("en").details(d) {
+		for _, detail := range english.details(d) {
 			text = append(text, detail.subject+": "+detail.text)
 		}
 		text = append(text, d.Excerpt)
@@ -114,7 +114,7 @@ func (s *junitSuite) add(name, file string, status result.Status, text []string)
 		test.Error = outcome
 		s.Errors++
 	default:
-		outcome.Message = strings.TrimSuffix(language("en").status(status)+": "+outcome.Message, ": ")
+		outcome.Message = strings.TrimSuffix(english.status(status)+": "+outcome.Message, ": ")
 		test.Skipped = outcome
 		s.Skipped++
 	}

@@ -116,7 +116,7 @@ func (p *page) fit(left budget) {
 }
 
 func (p *page) top(res *result.Result, options MarkdownOptions) string {
-	text := "## " + mark(result.Status(res.Verdict)) + escape(clip(Headline(res), longestName)) + "\n\n"
+	text := "## " + mark(verdictStatus(res.Verdict)) + escape(clip(Headline(res), longestName)) + "\n\n"
 	if options.Untrusted {
 		text += "> " + fmt.Sprintf(p.pick(
 			"This report was written by a run of the pull request's own code, and could be forged. The gate job of %s decides.",
@@ -144,8 +144,8 @@ func (p *page) leftOut(url string) string {
 	}
 	var parts []string
 	for _, part := range []struct {
-		n                int
-		english, chinese string
+		n      int
+		en, zh string
 	}{
 		{p.reasons.left(), "reason", "条原因"},
 		{p.summary.left(), "operator row", "行算子汇总"},
@@ -156,7 +156,7 @@ func (p *page) leftOut(url string) string {
 		{tables, "full table", "张完整表格"},
 	} {
 		if part.n > 0 {
-			parts = append(parts, p.count(part.n, part.english, part.chinese))
+			parts = append(parts, p.count(part.n, part.en, part.zh))
 		}
 	}
 	if len(parts) == 0 {

@@ -5,176 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/result"
 )
-
-// cell is a table cell before any format has escaped it.
-type cell struct {
-	text string
-	// status gives the cell its mark or colour.
-	status result.Status
-	// A name is set as code, and a figure to the right.
-	name, figure bool
-}
-
-// table is what the terminal and Markdown both draw.
-type table struct {
-	header []string
-	rows   [][]cell
-}
-
-func plain(text string) cell  { return cell{text: text} }
-func named(text string) cell  { return cell{text: text, name: true} }
-func figure(text string) cell { return cell{text: text, figure: true} }
-
-// measured formats a figure that is zero when it was not measured.
-func measured(format string, value float64) cell {
-	if value == 0 {
-		return figure("")
-	}
-	return figure(fmt.Sprintf(format, value))
-}
-
-func metric(value float64) cell {
-	if value == 0 {
-		return figure("0")
-	}
-	return figure(fmt.Sprintf("%.2e", value))
-}
-
-func shape(dims []int64) cell {
-	parts := make([]string, len(dims))
-	for i, dim := range dims {
-		parts[i] = strconv.FormatInt(dim, 10)
-	}
-	return plain(cmp.Or(strings.Join(parts, "×"), "()"))
-}
-
-// compact drops the columns in which no row has anything.
-func (t table) compact() table {
-	out := table{rows: make([][]cell, len(t.rows))}
-	for column, title := range t.header {
-		if !slices.ContainsFunc(t.rows, func(row []cell) bool { return row[column].text != "" }) {
-			continue
-		}
-		out.header = append(out.header, title)
-		for i, row := range t.rows {
-			out.rows[i] = append(out.rows[i], row[column])
-		}
-	}
-	return out
-}
-
-func (t table) isFigures(column int) bool { return len(t.rows) > 0 && t.rows[0][column].figure }
-
-func failed(status result.Status) bool { return status == result.Fail || status == result.Error }
-
-func hasFailed(op result.Operator) bool {
-	return slices.ContainsFunc(op.Stages(), func(stage result.NamedStage) bool { return failed(stage.Status) })
-}
-
-// failuresFirst returns the operators in the order of a report.
-func failuresFirst(operators []result.Operator) []*result.Operator {
-	var bad, rest []*result.Operator
-	for i, op := range operators {
-		if hasFailed(op) {
-			bad = append(bad, &operators[i])
-		} else {
-			rest = append(rest, &operators[i])
-		}
-	}
-	return append(bad, rest...)
-}
-
-// where names the device of a row. The CPU device only borrows a chip's sizes, so its rows name no chip.
-func where(op *result.Operator) string {
-	if op.Device == "cpu" {
-		return "CPU"
-	}
-	return strings.TrimSpace(strings.ToUpper(op.Device) + " " + op.Chip)
-}
-
-func (l language) summaryTable(operators []*result.Operator) table {
-	t := table{header: []string{
-		l.pick("Operator", "算子"), l.pick("Device", "设备"), l.pick("Change", "变更"), l.pick("Phases", "阶段"), l.pick("Checks", "静态检查"),
-		l.pick("Build", "编译"), l.pick("Tests", "自带测试"), l.pick("Precision", "精度"), l.pick("Speed", "性能"),
-	}}
-	for _, op := range operators {
-		change := l.change(op.Change)
-		if op.Via != "" {
-			change += l.pick(" by ", "：") + op.Via
-		}
-		if op.Legacy {
-			change += l.pick(", legacy", "（存量）")
-		}
-		t.rows = append(t.rows, []cell{
-			named(op.Name), plain(where(op)), plain(change), l.phasesCell(op.Phases), l.stageCell(op.Checks),
-			l.stageCell(op.Build), l.stageCell(op.Tests), l.precisionCell(op.Precision), l.speedCell(op),
-		})
-	}
-	return t.compact()
-}
-
-func (l language) phasesCell(phases []result.Phase) cell {
-	if len(phases) == 0 {
-		return cell{}
-	}
-	var done int
-	var open, skipped []string
-	for _, phase := range phases {
-		switch phase.State {
-		case "done":
-			done++
-		case "skipped":
-			skipped = append(skipped, phase.Name)
-		default:
-			open = append(open, phase.Name)
-		}
-	}
-	text := fmt.Sprintf("%d/%d", done, len(phases))
-	if len(open) > 0 {
-		text += l.pick(", next: ", "，下一步：") + open[0]
-	}
-	if len(skipped) > 0 {
-		text += l.pick(", skipped: ", "，已跳过：") + l.list(skipped)
-	}
-	return plain(text)
-}
-
-func (l language) stageCell(stage result.Stage) cell {
-	if stage.Status == result.Skipped && stage.Excuse == result.NotApplicable {
-		return plain(l.pick("n/a", "不适用"))
-	}
-	return cell{text: l.status(stage.Status), status: stage.Status}
-}
-
-func (l language) precisionCell(precision result.Precision) cell {
-	c := l.stageCell(precision.Stage)
-	if wrong := precision.Total - precision.Passed; precision.Status == result.Fail && wrong > 0 {
-		c.text = fmt.Sprintf(l.pick("%d of %d fail", "%d/%d 失败"), wrong, precision.Total)
-	} else if precision.Total > 0 {
-		c.text += fmt.Sprintf(" %d/%d", precision.Passed, precision.Total)
-	}
-	return c
-}
-
-func (l language) speedCell(op *result.Operator) cell {
-	speed := op.Performance
-	if op.Device == "cpu" && speed.Status == result.Skipped {
-		return plain(l.pick("not measured", "未测量"))
-	}
-	c := l.stageCell(speed.Stage)
-	if speed.Speedup > 0 {
-		c.text += fmt.Sprintf(l.pick(", %.2f× native", "，加速比 %.2f×"), speed.Speedup)
-	}
-	if speed.Trend != "" {
-		c.text += l.pick(", against base: ", "，对比基线：") + l.trend(speed.Trend)
-	}
-	return c
-}
 
 func (l language) caseStatus(c result.Case) cell {
 	if c.AlreadyFailing {
@@ -207,17 +41,6 @@ func (l language) precisionTable(cases []result.Case) table {
 	return t.compact()
 }
 
-// failingCases returns the cases that the change has to answer for.
-func failingCases(op *result.Operator) []result.Case {
-	var cases []result.Case
-	for _, c := range op.Precision.Cases {
-		if failed(c.Status) && !c.AlreadyFailing {
-			cases = append(cases, c)
-		}
-	}
-	return cases
-}
-
 // failureTable has a row for each case, with the two metrics that decide, of its first wrong output.
 func (l language) failureTable(cases []result.Case) table {
 	t := table{header: []string{l.pick("Case", "用例"), "MaxRelErr", "MeanRelErr", l.pick("What went wrong", "原因")}}
@@ -229,13 +52,6 @@ func (l language) failureTable(cases []result.Case) table {
 		t.rows = append(t.rows, []cell{named(c.ID), worst, mean, plain(caseReason(c))})
 	}
 	return t.compact()
-}
-
-func caseReason(c result.Case) string {
-	if c.Reason == "" && c.Diagnosis != nil {
-		return c.Diagnosis.Message
-	}
-	return c.Reason
 }
 
 func (l language) speedTable(timings []result.Timing) table {

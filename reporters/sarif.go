@@ -1,6 +1,7 @@
 package reporters
 
 import (
+	"cmp"
 	"io"
 	"net/url"
 	"strings"
@@ -51,10 +52,7 @@ func SARIF(w io.Writer, findings []checks.Finding, rules []*checks.Rule, version
 }
 
 func sarifRule(rule *checks.Rule) object {
-	why := rule.Why
-	if why == "" {
-		why = rule.Summary
-	}
+	why := cmp.Or(rule.Why, rule.Summary)
 	family, _, _ := strings.Cut(rule.ID, "/")
 	return object{
 		"id":                   rule.ID,

@@ -14,7 +14,7 @@ import (
 func Text(w io.Writer, res *result.Result, colour bool) error {
 	l := language(res.Language)
 	t := terminal{bufio.NewWriter(w), palette(colour), l}
-	verdict := shadeOf(result.Status(res.Verdict))
+	verdict := shadeOf(verdictStatus(res.Verdict))
 	t.line(verdict, "", Headline(res))
 	t.line(dim, "", provenance(res))
 
@@ -46,29 +46,10 @@ func Text(w io.Writer, res *result.Result, colour bool) error {
 	return t.out.Flush()
 }
 
-// JSON writes a result as result.json holds it.
-func JSON(w io.Writer, res *result.Result) error {
-	document := *res
-	document.Version, document.Operators = result.Version, orEmpty(res.Operators)
-	return writeJSON(w, document)
-}
-
 type terminal struct {
 	out *bufio.Writer
 	palette
 	language
-}
-
-func shadeOf(status result.Status) string {
-	switch status {
-	case result.Pass:
-		return green
-	case result.Fail:
-		return red
-	case "", result.Skipped:
-		return ""
-	}
-	return yellow
 }
 
 // line writes text after a prefix, under which any further lines are indented.

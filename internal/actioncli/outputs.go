@@ -5,44 +5,75 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
+	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
 	"github.com/ascend-opdev/opdev/reporters"
 	"github.com/ascend-opdev/opdev/result"
 )
 
-// The files of an output folder.
+// The files of an output folder that others look for.
 const (
-	resultFile  = "result.json"
-	reportFile  = "report.md"
-	junitFile   = "junit.xml"
-	qualityFile = "codequality.json"
+	resultFile = "result.json"
+	reportFile = "report.md"
 )
 
-// writeOutputs writes a result in each of its forms. No file is ever seen half written.
-func writeOutputs(outDir string, res *result.Result) error {
-	if err := os.MkdirAll(outDir, 0o755); err != nil {
-		return fmt.Errorf("%w; give --out a folder that can be written", err)
-	}
-	return errors.Join(
-		writeOutput(outDir, reportFile, func(w io.Writer) error { return reporters.Markdown(w, res, reporters.MarkdownOptions{}) }),
-		writeOutput(outDir, junitFile, func(w io.Writer) error { return reporters.JUnit(w, res) }),
-		writeOutput(outDir, qualityFile, func(w io.Writer) error { return reporters.CodeQuality(w, res.Findings) }),
-		writeOutput(outDir, resultFile, func(w io.Writer) error { return reporters.JSON(w, res) }),
-	)
+// outputs are the forms of a result. result.json comes last: where it is, the others are too.
+var outputs = []struct {
+	name   string
+	render func(io.Writer, *result.Result) error
+}{
+	{reportFile, func(w io.Writer, res *result.Result) error {
+		return reporters.Markdown(w, res, reporters.MarkdownOptions{})
+	}},
+	{"junit.xml", reporters.JUnit},
+	{"codequality.json", func(w io.Writer, res *result.Result) error { return reporters.CodeQuality(w, res.Findings) }},
+	{resultFile, reporters.JSON},
 }
 
-func writeOutput(dir, name string, render func(io.Writer) error) error {
-	var content bytes.Buffer
-	err := render(&content)
-	if err == nil {
-		err = renameio.WriteFile(filepath.Join(dir, name), content.Bytes(), 0o644, renameio.WithTempDir(dir))
+// claimOutput makes the output folder this run's alone, and removes an earlier verdict so that it cannot be taken for this one's.
+func claimOutput(dir string) (release func(), err error) {
+	_, statErr := os.Stat(dir)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, fmt.Errorf("--out: %w", err)
 	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, err)
+	if errors.Is(statErr, fs.ErrNotExist) { // a folder of opdev's own stays out of commits
+		if err := os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o644); err != nil {
+			return nil, fmt.Errorf("--out: %w", err)
+		}
+	}
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("--out: %w", err)
+	} else if !locked {
+		return nil, fmt.Errorf("another run is writing to %s; wait for it, or give this one its own --out", dir)
+	}
+	for _, output := range outputs {
+		if err := os.Remove(filepath.Join(dir, output.name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, errors.Join(err, lock.Close())
+		}
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// writeOutputs writes a result in each of its forms. No file is ever seen half written.
+func writeOutputs(dir string, res *result.Result) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil { // a build may have cleaned it away
+		return fmt.Errorf("%w; give --out a folder that can be written", err)
+	}
+	for _, output := range outputs {
+		var content bytes.Buffer
+		err := output.render(&content, res)
+		if err == nil {
+			err = renameio.WriteFile(filepath.Join(dir, output.name), content.Bytes(), 0o644, renameio.WithTempDir(dir))
+		}
+		if err != nil {
+			return fmt.Errorf("cannot write %s: %w", output.name, err)
+		}
 	}
 	return nil
 }

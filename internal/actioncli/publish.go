@@ -1,12 +1,11 @@
 package actioncli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
@@ -29,14 +28,15 @@ func publish(ctx context.Context, app *cli.App, job *ci.Job, res *result.Result,
 		return
 	}
 	var statuses []status
-	for device := range strings.SplitSeq(res.Device, "+") {
+	for _, device := range res.Devices() {
 		shown := res
 		if i := slices.IndexFunc(apart, func(own *result.Result) bool { return own.Device == device }); i >= 0 {
 			shown = apart[i]
 		}
-		statuses = append(statuses, status{"opdev/" + device, reporters.Headline(shown), shown.Verdict})
+		statuses = append(statuses, status{"opdev/" + device, shown})
 	}
-	if p := (publisher{app, job}); job.Forge == ci.GitLab {
+	p := publisher{app, job}
+	if job.Forge == ci.GitLab {
 		p.toGitLab(ctx, res, statuses)
 	} else {
 		p.toGitHub(ctx, res, statuses)
@@ -45,59 +45,8 @@ func publish(ctx context.Context, app *cli.App, job *ci.Job, res *result.Result,
 
 // status is the commit status of one device.
 type status struct {
-	name, description string
-	verdict           result.Verdict
-}
-
-// summarise shows a result in the CI job itself, which takes no token.
-func summarise(app *cli.App, job *ci.Job, res *result.Result, outDir string) {
-	if job == nil || job.Forge != ci.GitHub {
-		return
-	}
-	p, step := publisher{app, job}, ci.Step{Getenv: app.Getenv}
-	summary, err := p.render(res, ci.SummaryLimit)
-	if err == nil {
-		err = step.AddSummary(summary)
-	}
-	p.warn("the step summary", err)
-	p.warn("the step's outputs", step.SetOutputs(map[string]string{
-		"verdict":   string(res.Verdict),
-		"unchecked": strconv.Itoa(res.Unchecked),
-		"result":    filepath.Join(app.Abs(outDir), resultFile),
-		"report":    filepath.Join(app.Abs(outDir), reportFile),
-	}))
-	// The gate annotates for all shards, which would each repeat the same findings.
-	if res.Shard == "" {
-		p.warn("the annotations", reporters.Annotations(app.Stdout, annotations(res)))
-	}
-}
-
-// annotations returns the findings, and the failures that point at a line.
-func annotations(res *result.Result) []checks.Finding {
-	findings := slices.Clone(res.Findings)
-	seen := map[checks.Finding]bool{}
-	add := func(stage string, status result.Status, d *result.Diagnosis) {
-		if status != result.Fail || d == nil || !filepath.IsLocal(d.Path) {
-			return
-		}
-		at := checks.Finding{Rule: stage, Severity: checks.Error, Path: d.Path, Line: d.Line}
-		if !seen[at] {
-			seen[at] = true
-			at.Message, at.Help = d.Message, d.Remedy
-			findings = append(findings, at)
-		}
-	}
-	for _, op := range res.Operators {
-		for _, stage := range op.Stages() {
-			add(stage.Name, stage.Status, stage.Diagnosis)
-		}
-		for _, c := range op.Precision.Cases {
-			if !c.AlreadyFailing {
-				add("precision", op.Precision.Status, c.Diagnosis)
-			}
-		}
-	}
-	return findings
+	name string
+	res  *result.Result
 }
 
 // publisher speaks to the forge of a CI job.
@@ -106,8 +55,18 @@ type publisher struct {
 	job *ci.Job
 }
 
+// The variables that hold tokens.
+const (
+	gitHubToken = "GITHUB_TOKEN"
+	gitLabToken = "GITLAB_TOKEN"
+	jobToken    = "CI_JOB_TOKEN"
+)
+
+// token drops the line break with which a secret is often pasted.
+func (p publisher) token(variable string) string { return strings.TrimSpace(p.app.Getenv(variable)) }
+
 func (p publisher) github() (*github.Client, error) {
-	token := strings.TrimSpace(p.app.Getenv("GITHUB_TOKEN"))
+	token := p.token(gitHubToken)
 	if token == "" {
 		return nil, errors.New("GITHUB_TOKEN is not set; give it to this step, or pass --publish=false")
 	}
@@ -122,7 +81,7 @@ func (p publisher) toGitHub(ctx context.Context, res *result.Result, statuses []
 	}
 	// A status on the test merge would overrule the head's, and vanish when the target moves.
 	for _, s := range statuses {
-		p.warn("the status "+s.name, client.SetStatus(ctx, p.job.Source, s.name, s.verdict, s.description, p.job.URL))
+		p.warn("the status "+s.name, client.SetStatus(ctx, p.job.Source, s.name, s.res, p.job.URL))
 	}
 	p.comment(ctx, client.Comment, p.job.Request, res, github.CommentLimit)
 }
@@ -130,14 +89,15 @@ func (p publisher) toGitHub(ctx context.Context, res *result.Result, statuses []
 func (p publisher) toGitLab(ctx context.Context, res *result.Result, statuses []status) {
 	// The job's own exit is the gate, so statuses are on request. A fork's pipeline is not in
 	// the merge request's project, where a status would make a pipeline of its own.
-	if own := p.app.Getenv("CI_PROJECT_ID"); p.app.Getenv("OPDEV_GITLAB_STATUS") != "true" || own != "" && own != p.job.Project {
+	inFork := cmp.Or(p.app.Getenv("CI_PROJECT_ID"), p.job.Project) != p.job.Project
+	if inFork || p.app.Getenv("OPDEV_GITLAB_STATUS") != "true" {
 		statuses = nil
 	}
 	if p.job.Request == 0 && len(statuses) == 0 {
 		return
 	}
-	token := strings.TrimSpace(p.app.Getenv("GITLAB_TOKEN"))
-	if token == "" || token == p.app.Getenv("CI_JOB_TOKEN") {
+	token := p.token(gitLabToken)
+	if token == "" || token == p.token(jobToken) {
 		p.warn("the note", errors.New("this job has only CI_JOB_TOKEN, which cannot post notes or statuses; "+
 			"put a project access token with the api scope in the masked variable GITLAB_TOKEN"))
 		return
@@ -149,7 +109,7 @@ func (p publisher) toGitLab(ctx context.Context, res *result.Result, statuses []
 	}
 	p.comment(ctx, client.Comment, p.job.Request, res, gitlab.CommentLimit)
 	for _, s := range statuses {
-		p.warn("the status "+s.name, client.SetStatus(ctx, p.job.Head, int(p.job.Run), s.name, s.verdict, s.description, p.job.URL))
+		p.warn("the status "+s.name, client.SetStatus(ctx, p.job.Head, int(p.job.Run), s.name, s.res, p.job.URL))
 	}
 }
 
@@ -166,7 +126,7 @@ func (p publisher) comment(ctx context.Context, post postFunc, request int, res 
 	}
 	// Within one run, what the CPU found does not replace what the NPU found.
 	var onChip int64
-	if strings.Contains(res.Device, "npu") {
+	if slices.Contains(res.Devices(), result.NPU) {
 		onChip = 1
 	}
 	comment := reporters.Comment{Body: body, Key: p.app.Getenv("OPDEV_COMMENT_KEY"), Order: []int64{p.job.Run, onChip, p.job.Attempt}}
@@ -211,8 +171,8 @@ func (p publisher) say(trouble string, cause error) {
 const shortestToken = 8
 
 func (p publisher) redact(text string) string {
-	for _, name := range []string{"GITHUB_TOKEN", "GITLAB_TOKEN", "CI_JOB_TOKEN"} {
-		if token := strings.TrimSpace(p.app.Getenv(name)); len(token) >= shortestToken {
+	for _, name := range []string{gitHubToken, gitLabToken, jobToken} {
+		if token := p.token(name); len(token) >= shortestToken {
 			text = strings.ReplaceAll(text, token, "[hidden]")
 		}
 	}

@@ -42,7 +42,7 @@ func repair(ctx context.Context, app *cli.App, command, dir string, res *result.
 				continue
 			}
 			failure := repairFailure{Operator: op.Name, Stage: stage.Name, Reason: stage.Reason, Diagnosis: stage.Diagnosis}
-			if stage.Name == "precision" {
+			if stage.Name == result.StagePrecision {
 				failure.Cases = slices.DeleteFunc(slices.Clone(op.Precision.Cases), func(c result.Case) bool { return c.Status == result.Pass })
 			}
 			request.Failures = append(request.Failures, failure)
@@ -50,7 +50,7 @@ func repair(ctx context.Context, app *cli.App, command, dir string, res *result.
 	}
 	for _, untested := range res.Untested {
 		if build := untested.Build; build.Status == result.Fail {
-			request.Failures = append(request.Failures, repairFailure{Stage: "build", Reason: build.Reason, Diagnosis: build.Diagnosis})
+			request.Failures = append(request.Failures, repairFailure{Stage: result.StageBuild, Reason: build.Reason, Diagnosis: build.Diagnosis})
 		}
 	}
 	input, err := json.MarshalIndent(request, "", "  ")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,8 +57,8 @@ func reportCommand(app *cli.App) *cobra.Command {
 }
 
 func (f *reportFlags) gate(ctx context.Context, app *cli.App, dirs []string) error {
-	if slices.ContainsFunc(dirs, func(dir string) bool { return filepath.Clean(app.Abs(dir)) == filepath.Clean(f.out) }) {
-		return cli.Usagef("--out is one of the folders to read, whose result it would replace; give it another")
+	if slices.ContainsFunc(dirs, func(dir string) bool { return isOutput(app.Abs(dir), f.out) }) {
+		return cli.Usagef("--out holds a result to read, which it would replace; give it another folder")
 	}
 	release, err := claimOutput(f.out)
 	if err != nil {
@@ -72,8 +71,18 @@ func (f *reportFlags) gate(ctx context.Context, app *cli.App, dirs []string) err
 	}
 	defer s.repo.Close()
 
-	results, problems := readResults(app, dirs)
-	s.plan.Problems = append(s.plan.Problems, problems...)
+	files, err := findResults(app, dirs)
+	if err != nil {
+		s.plan.Problems = append(s.plan.Problems, err.Error())
+	}
+	var results []*result.Result
+	for _, file := range files {
+		if res, err := file.read(); err != nil {
+			s.plan.Problems = append(s.plan.Problems, err.Error())
+		} else {
+			results = append(results, res)
+		}
+	}
 	if s.job != nil && s.job.Queued != 0 && slices.ContainsFunc(results, hasRegression) {
 		s.plan.PerformanceWaived = queuedIsWaived(ctx, app, s.job)
 	}
@@ -91,6 +100,15 @@ func (f *reportFlags) gate(ctx context.Context, app *cli.App, dirs []string) err
 		summarise(app, s.job, res, f.out)
 	}
 	return exitBy(res.Verdict)
+}
+
+// isOutput reports whether a path is the output folder or its result, by any name.
+func isOutput(path, out string) bool {
+	info, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc([]string{out, filepath.Join(out, resultFile)}, func(own string) bool {
+		ownInfo, err := os.Stat(own)
+		return err == nil && os.SameFile(info, ownInfo)
+	})
 }
 
 // unowed returns this commit's results from the devices that the gate does not ask for.
@@ -121,65 +139,15 @@ func queuedIsWaived(ctx context.Context, app *cli.App, job *ci.Job) bool {
 	return job.PerformanceWaived
 }
 
-// maxResults is well above the jobs that one pipeline can have.
-const maxResults = 1024
-
-// readResults returns the results under the folders, and what is wrong with those that cannot be read.
-func readResults(app *cli.App, dirs []string) (results []*result.Result, problems []string) {
-	for _, dir := range dirs {
-		// A folder is absent when no job ran, and the gate knows whether one was owed.
-		root, err := filepath.EvalSymlinks(app.Abs(dir))
-		if errors.Is(err, fs.ErrNotExist) {
-			app.Say("There are no results in %s, which does not exist.", dir)
-			continue
-		}
-		if err == nil {
-			err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-				if err != nil || entry.IsDir() || entry.Name() != resultFile && path != root {
-					return err
-				}
-				if len(results)+len(problems) >= maxResults {
-					return fmt.Errorf("it holds more than the limit of %d results", maxResults)
-				}
-				if res, err := readResult(path, entry); err != nil {
-					problems = append(problems, fmt.Sprintf("%s: %v", filepath.Join(dir, path[len(root):]), err))
-				} else {
-					results = append(results, res)
-				}
-				return nil
-			})
-		}
-		if err != nil {
-			problems = append(problems, fmt.Sprintf("cannot read the results in %s: %v", dir, err))
-		}
-	}
-	return results, problems
-}
-
-func readResult(path string, entry fs.DirEntry) (*result.Result, error) {
-	if !entry.Type().IsRegular() {
-		return nil, errors.New("not a plain file; run its job again")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return result.Read(file)
-}
-
 // commentOnly posts the result of a fork's run, which could not post it itself. The fork may have forged it,
 // so it is only data that is rendered anew: it chooses neither the pull request, nor a status, nor the exit code.
 func commentOnly(ctx context.Context, app *cli.App, job *ci.Job, dirs []string) error {
 	if job == nil || job.Upstream == nil {
 		return cli.Usagef("--comment-only is for a GitHub workflow_run job")
 	}
-	results, problems := readResults(app, dirs)
-	if len(problems) > 0 {
-		return errors.New(quotedIfOdd(problems[0]))
-	}
-	if len(results) != 1 {
-		return fmt.Errorf("found %d results; download only the artifact of the gate job", len(results))
+	res, err := onlyResult(app, dirs)
+	if err != nil {
+		return errors.New(quotedIfOdd(err.Error()))
 	}
 	p := publisher{app, job}
 	pull := 0
@@ -187,10 +155,13 @@ func commentOnly(ctx context.Context, app *cli.App, job *ci.Job, dirs []string) 
 	if err == nil {
 		pull, err = client.FindPull(ctx, job.Upstream.Repository, job.Upstream.Branch, job.Source)
 	}
-	p.warn("the comment", err)
-	if err == nil && pull == 0 {
+	switch {
+	case err != nil:
+		p.warn("the comment", err)
+	case pull == 0:
 		app.Say("No open pull request has %.10s as its head any more, so there is nothing to comment on.", job.Source)
+	default:
+		p.comment(ctx, client.Comment, pull, res, github.CommentLimit)
 	}
-	p.comment(ctx, client.Comment, pull, results[0], github.CommentLimit)
 	return nil
 }

@@ -46,7 +46,7 @@ func TestRequestsAgreeWithGitHubsOpenAPIDescription(t *testing.T) {
 	_, found := c.FindPull(ctx, "fork/ops", "fix", "abc")
 	err = errors.Join(created, edited, labelled, found)
 	for _, verdict := range []result.Verdict{result.VerdictPass, result.VerdictFail, result.VerdictError} {
-		err = errors.Join(err, c.SetStatus(ctx, "abc", "opdev/npu", verdict, "text", "https://github.test/run"))
+		err = errors.Join(err, c.SetStatus(ctx, "abc", "opdev/npu", &result.Result{Verdict: verdict}, "https://github.test/run"))
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -22,10 +21,8 @@ import (
 // CommentLimit is the most bytes of Markdown that a comment can hold.
 const CommentLimit = 65536 - forge.MarkerRoom
 
-const (
-	descriptionLimit = 140
-	pageSize         = 100
-)
+// descriptionLimit is the most characters of a status's description.
+const descriptionLimit = 140
 
 // Client speaks to one repository.
 type Client struct {
@@ -44,9 +41,9 @@ func newClient(transport http.RoundTripper, apiURL, repository, token string) (*
 		return nil, fmt.Errorf("the repository %q is not owner/name", repository)
 	}
 	// WithEnterpriseURLs would add api/v3 to an address that is already whole.
-	root, err := url.Parse(strings.TrimRight(apiURL, "/") + "/")
-	if err != nil || root.Host == "" {
-		return nil, errors.New("the API's address is not a URL")
+	root, err := forge.ParseRoot(apiURL)
+	if err != nil {
+		return nil, err
 	}
 	api := github.NewClient(forge.HTTPClient(transport)).WithAuthToken(token)
 	api.BaseURL = root
@@ -59,10 +56,11 @@ func (c *Client) Comment(ctx context.Context, pull int, comment reporters.Commen
 	return forge.Publish(ctx, &thread{Client: c, pull: pull}, comment)
 }
 
-// SetStatus sets a commit's status of the given name. The address of the details may be empty.
-func (c *Client) SetStatus(ctx context.Context, commit, name string, verdict result.Verdict, description, detailsURL string) error {
-	status := &github.RepoStatus{State: new("error"), Context: &name, Description: new(describe(description))}
-	switch verdict {
+// SetStatus shows a result's verdict and headline as a commit's status of the given name. The address of the details may be empty.
+func (c *Client) SetStatus(ctx context.Context, commit, name string, res *result.Result, detailsURL string) error {
+	description := fmt.Sprintf("%.*s", descriptionLimit, reporters.Headline(res))
+	status := &github.RepoStatus{State: new("error"), Context: &name, Description: &description}
+	switch res.Verdict {
 	case result.VerdictPass:
 		status.State = new("success")
 	case result.VerdictFail:
@@ -77,21 +75,7 @@ func (c *Client) SetStatus(ctx context.Context, commit, name string, verdict res
 	})
 }
 
-// describe fits text to a status, which takes no character of four bytes.
-func describe(text string) string {
-	var runes []rune
-	for _, r := range text {
-		if r <= 0xFFFF {
-			runes = append(runes, r)
-		}
-	}
-	if len(runes) > descriptionLimit {
-		runes = append(runes[:descriptionLimit-1], '…')
-	}
-	return string(runes)
-}
-
-// Labels returns the labels of a pull request.
+// Labels returns the labels of a pull request. It is for opdev's own engine, and may change.
 func (c *Client) Labels(ctx context.Context, pull int) ([]string, error) {
 	var names []string
 	err := forge.Retry(ctx, func(ctx context.Context) error {
@@ -107,9 +91,10 @@ func (c *Client) Labels(ctx context.Context, pull int) ([]string, error) {
 }
 
 // FindPull returns the open pull request from a branch of the repository owner/name whose head is still the commit, or 0.
+// It is for opdev's own engine, and may change.
 func (c *Client) FindPull(ctx context.Context, repository, branch, commit string) (int, error) {
 	owner, _, _ := strings.Cut(repository, "/")
-	options := &github.PullRequestListOptions{State: "open", Head: owner + ":" + branch, ListOptions: github.ListOptions{Page: 1, PerPage: pageSize}}
+	options := &github.PullRequestListOptions{State: "open", Head: owner + ":" + branch, ListOptions: github.ListOptions{Page: 1, PerPage: forge.PageSize}}
 	number := 0
 	err := forge.Retry(ctx, func(ctx context.Context) error {
 		for {

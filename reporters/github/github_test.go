@@ -73,11 +73,11 @@ func TestStatus(t *testing.T) {
 		verdict result.Verdict
 		state   string
 	}{{result.VerdictPass, "success"}, {result.VerdictFail, "failure"}, {result.VerdictError, "error"}, {"", "error"}} {
-		if err := client(t, forge).SetStatus(t.Context(), "abc", "opdev/npu", want.verdict, "🚀"+strings.Repeat("精", 200), ""); err != nil {
+		if err := client(t, forge).SetStatus(t.Context(), "abc", "opdev/npu", &result.Result{Verdict: want.verdict, Device: strings.Repeat("npu+", 50), Language: "zh"}, ""); err != nil {
 			t.Fatal(err)
 		}
 		got := forge.Statuses[i]
-		if got.State != want.state || got.Commit != "abc" || utf8.RuneCountInString(got.Description) != 140 || strings.Contains(got.Description, "🚀") {
+		if got.State != want.state || got.Commit != "abc" || utf8.RuneCountInString(got.Description) != 140 || !strings.HasPrefix(got.Description, "opdev 在 NPU") {
 			t.Errorf("%q gave %+v", want.verdict, got)
 		}
 	}

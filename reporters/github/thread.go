@@ -20,7 +20,7 @@ type thread struct {
 }
 
 func (t *thread) Page(ctx context.Context, page int) ([]forge.Note, int, error) {
-	options := &github.IssueListCommentsOptions{ListOptions: github.ListOptions{Page: page, PerPage: pageSize}}
+	options := &github.IssueListCommentsOptions{ListOptions: github.ListOptions{Page: page, PerPage: forge.PageSize}}
 	comments, response, err := t.api.Issues.ListComments(ctx, t.owner, t.name, t.pull, options)
 	if err != nil {
 		return nil, 0, classify(response, err)

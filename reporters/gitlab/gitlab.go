@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"time"
 
 	"github.com/xanzy/go-gitlab" //nolint:staticcheck // the project's chosen client, though it has moved
@@ -21,10 +20,8 @@ import (
 // CommentLimit is the most bytes of Markdown that a note can hold.
 const CommentLimit = 1_000_000 - forge.MarkerRoom
 
-const (
-	descriptionLimit = 255
-	pageSize         = 100
-)
+// fieldLimit is the most characters of a status's description, and of its address.
+const fieldLimit = 255
 
 // Client speaks to one project.
 type Client struct {
@@ -39,8 +36,8 @@ func New(apiURL, project, token string) (*Client, error) {
 }
 
 func newClient(transport http.RoundTripper, apiURL, project, token string) (*Client, error) {
-	if root, err := url.Parse(apiURL); err != nil || root.Host == "" {
-		return nil, errors.New("the API's address is not a URL")
+	if _, err := forge.ParseRoot(apiURL); err != nil {
+		return nil, err
 	}
 	// The library's own retries would repeat a POST that had been carried out.
 	api, err := gitlab.NewClient(token, gitlab.WithBaseURL(apiURL), gitlab.WithHTTPClient(forge.HTTPClient(transport)), gitlab.WithoutRetries()) //nolint:staticcheck // see the import
@@ -56,20 +53,19 @@ func (c *Client) Comment(ctx context.Context, request int, comment reporters.Com
 	return forge.Publish(ctx, &thread{Client: c, request: request}, comment)
 }
 
-// SetStatus adds a status of the given name to a pipeline of the commit. The pipeline is required:
+// SetStatus shows a result's verdict and headline as a status of the given name, in a pipeline of the commit.
+// The address of the details may be empty. The pipeline is required:
 // without it GitLab may make a new one, whose lone green status would hide the real pipeline.
-func (c *Client) SetStatus(ctx context.Context, commit string, pipeline int, name string, verdict result.Verdict, description, detailsURL string) error {
+func (c *Client) SetStatus(ctx context.Context, commit string, pipeline int, name string, res *result.Result, detailsURL string) error {
 	if pipeline == 0 {
 		return errors.New("a status needs the ID of its pipeline")
 	}
-	if runes := []rune(description); len(runes) > descriptionLimit {
-		description = string(runes[:descriptionLimit-1]) + "…"
-	}
+	description := fmt.Sprintf("%.*s", fieldLimit, reporters.Headline(res))
 	options := &gitlab.SetCommitStatusOptions{State: gitlab.Failed, Name: &name, Description: &description, PipelineID: &pipeline}
-	if verdict == result.VerdictPass {
+	if res.Verdict == result.VerdictPass {
 		options.State = gitlab.Success
 	}
-	if detailsURL != "" && len(detailsURL) <= descriptionLimit {
+	if detailsURL != "" && len(detailsURL) <= fieldLimit {
 		options.TargetURL = &detailsURL
 	}
 	return forge.Retry(ctx, func(ctx context.Context) error {

@@ -41,7 +41,7 @@ func TestRateLimit(t *testing.T) {
 func TestStatus(t *testing.T) {
 	connect.Try(t, "joins its pipeline, after a conflict", func(t fakeforge.Trial) {
 		t.Fail(http.MethodPost, 1, func(w http.ResponseWriter) { fakeforge.Refuse(w, http.StatusConflict, "Another update is in progress") })
-		if err := client(t.T, t.Forge).SetStatus(t.Context(), "abc", 31, "opdev/npu", result.VerdictError, strings.Repeat("精", 300), ""); err != nil {
+		if err := client(t.T, t.Forge).SetStatus(t.Context(), "abc", 31, "opdev/npu", &result.Result{Verdict: result.VerdictError, Device: strings.Repeat("npu+", 50), Language: "zh"}, ""); err != nil {
 			t.Fatal(err)
 		}
 		got := t.Statuses[0]
@@ -50,7 +50,7 @@ func TestStatus(t *testing.T) {
 		}
 	})
 	connect.Try(t, "is refused without a pipeline", func(t fakeforge.Trial) {
-		if err := client(t.T, t.Forge).SetStatus(t.Context(), "abc", 0, "opdev/npu", result.VerdictPass, "", ""); err == nil || len(t.Log) > 0 {
+		if err := client(t.T, t.Forge).SetStatus(t.Context(), "abc", 0, "opdev/npu", &result.Result{Verdict: result.VerdictPass}, ""); err == nil || len(t.Log) > 0 {
 			t.Errorf("requests %q: %v", t.Log, err)
 		}
 	})

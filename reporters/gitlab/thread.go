@@ -20,7 +20,7 @@ type thread struct {
 func (t *thread) Page(ctx context.Context, page int) ([]forge.Note, int, error) {
 	// Oldest first, so that a note written meanwhile does not shift the pages.
 	options := &gitlab.ListMergeRequestNotesOptions{
-		ListOptions: gitlab.ListOptions{Page: page, PerPage: pageSize}, OrderBy: new("created_at"), Sort: new("asc"),
+		ListOptions: gitlab.ListOptions{Page: page, PerPage: forge.PageSize}, OrderBy: new("created_at"), Sort: new("asc"),
 	}
 	found, response, err := t.api.Notes.ListMergeRequestNotes(t.project, t.request, options, gitlab.WithContext(ctx))
 	if err != nil {

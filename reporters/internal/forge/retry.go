@@ -12,9 +12,8 @@ import (
 
 const (
 	// timeLimit covers one operation with all its waits: enough for two of GitHub's one-minute pauses.
-	timeLimit    = 4 * time.Minute
-	requestLimit = 30 * time.Second
-	attempts     = 5
+	timeLimit = 4 * time.Minute
+	attempts  = 5
 )
 
 // Transient is the error of a request that may succeed later.
@@ -86,27 +85,4 @@ func UntilReset(header http.Header, name string) time.Duration {
 // Until returns the wait until just past a time that the forge gave in whole seconds.
 func Until(at time.Time) time.Duration {
 	return min(max(time.Until(at), 0), 24*time.Hour) + time.Second
-}
-
-// Unanswered classifies the error of a request that got no response.
-func Unanswered(err error) error {
-	if errors.Is(err, errRedirect) {
-		return err
-	}
-	return &Transient{Err: err}
-}
-
-var errRedirect = errors.New("redirect not followed; set the API's address to the one that it redirects to")
-
-// HTTPClient returns a client with a time limit that takes a token to no other host.
-// Both libraries would send theirs wherever a redirect points.
-func HTTPClient(transport http.RoundTripper) *http.Client {
-	return &http.Client{Transport: transport, Timeout: requestLimit, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		first := via[0]
-		// A POST that a redirect turns into a GET would seem to succeed.
-		if len(via) > 5 || next.URL.Host != first.URL.Host || next.URL.Scheme != first.URL.Scheme || next.Method != first.Method {
-			return errRedirect
-		}
-		return nil
-	}}
 }
