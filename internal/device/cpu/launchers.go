@@ -107,14 +107,6 @@ func parametersOf(tokens []syntax.Token) []parameter {
 	return parameters
 }
 
-func joinTokens(tokens []syntax.Token, separator string) string {
-	texts := make([]string, len(tokens))
-	for i, token := range tokens {
-		texts[i] = token.Text
-	}
-	return strings.Join(texts, separator)
-}
-
 func isScalarType(kind string) bool {
 	scalars := strings.Fields(`const std :: signed unsigned bool char short int long float double size_t
 		int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t`)

@@ -60,46 +60,6 @@ func TestKernelEntries(t *testing.T) {
 	}
 }
 
-const cmakeSource = `
-add_compile_definitions(ALWAYS=1 _GLIBCXX_USE_CXX11_ABI=0 COMMIT=${UNKNOWN})
-file(GLOB GLOBBED ${BASE}/ops/*/op_kernel/g*.cpp)
-set(LISTED "${BASE}/ops/a/op_kernel/a.cpp") # ${BASE}/ops/c/op_kernel/c.cpp
-if(OPTION)
-  list(APPEND LISTED ${BASE}/ops/b/op_kernel/b.cpp)
-  add_definitions(-DSOMETIMES)
-  ascendc_library(optional STATIC ${GLOBBED})
-  ascendc_compile_definitions(optional PRIVATE -DSIZE=128)
-else()
-  ascendc_compile_definitions(optional PRIVATE -DOTHERWISE)
-endif()
-ASCENDC_LIBRARY(main STATIC ${LISTED})
-ascendc_compile_definitions(main PRIVATE
-  -DHAVE_WORKSPACE $<$<BOOL:${X}>:GENERATED>)
-add_library(plugin SHARED ${BASE}/register.cpp)
-target_compile_definitions(plugin PRIVATE OWN)`
-
-func TestDefinitions(t *testing.T) {
-	for source, want := range map[string]string{
-		"csrc/ops/a/op_kernel/a.cpp":  "-DHAVE_WORKSPACE",
-		"csrc/ops/b/op_kernel/b.cpp":  "-DHAVE_WORKSPACE",
-		"csrc/ops/c/op_kernel/c.cpp":  "",
-		"csrc/ops/g/op_kernel/g1.cpp": "-DSIZE=128",
-		"csrc/register.cpp":           "-DALWAYS=1 -DOWN",
-		"csrc/other.cpp":              "-DALWAYS=1",
-	} {
-		if got := strings.Join(definitionsIn(parseCMake(cmakeSource), source, strings.Contains(source, "op_kernel")), " "); got != want {
-			t.Errorf("%s gets %q, want %q", source, got, want)
-		}
-	}
-}
-
-func TestCMakeVariablesCannotGrowWithoutBound(t *testing.T) {
-	commands := parseCMake("set(A x)\n" + strings.Repeat("set(A ${A} ${A})\n", 100) + "add_library(${A})")
-	if size := len(strings.Join(commands[0].args, " ")); size > 2*maxListLength {
-		t.Errorf("a list has %d bytes", size)
-	}
-}
-
 func TestLackingHostAPI(t *testing.T) {
 	for message, want := range map[string]string{
 		"'aclrtCreateEvent' was not declared in this scope":                      "aclrtCreateEvent",
@@ -135,7 +95,7 @@ func TestOurCppHasNoWarnings(t *testing.T) {
 }
 
 func FuzzSources(f *testing.F) {
-	for _, seed := range []string{entriesSource, cmakeSource, "k<<<1>>>(", "#include <", "PYBIND11_MODULE(a) {", "__global__ void f(int {", "a(b) ) c"} {
+	for _, seed := range []string{entriesSource, "k<<<1>>>(", "#include <", "PYBIND11_MODULE(a) {", "__global__ void f(int {"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -150,6 +110,5 @@ func FuzzSources(f *testing.F) {
 		includesOf(text)
 		defines(text, "f")
 		lackingHostAPI(text)
-		definitionsIn(parseCMake(text), "a.cpp", true)
 	})
 }

@@ -2,11 +2,6 @@ package cpu
 
 import (
 	"embed"
-	"io/fs"
-	"maps"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -15,43 +10,6 @@ import (
 
 //go:embed host
 var hostFiles embed.FS
-
-// files holds texts by their paths.
-type files map[string]string
-
-func filesOf(fsys fs.FS, dir string) files {
-	all := files{}
-	_ = fs.WalkDir(fsys, dir, func(name string, entry fs.DirEntry, _ error) error { // embedded files can be read
-		if !entry.IsDir() {
-			data, _ := fs.ReadFile(fsys, name)
-			all[strings.TrimPrefix(name, dir+"/")] = string(data)
-		}
-		return nil
-	})
-	return all
-}
-
-// key returns a cache key that covers every file, and more.
-func (f files) key(more ...string) []string {
-	key := slices.Clone(more)
-	for _, name := range slices.Sorted(maps.Keys(f)) {
-		key = append(key, name, f[name])
-	}
-	return key
-}
-
-func (f files) write(dir string) error {
-	for name, text := range f {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // lightTorch is the folder of hostHeaders where PyTorch's all-in-one headers are empty, since host/precompiled.h has what most hosts use.
 const lightTorch = "light"

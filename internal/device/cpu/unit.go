@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/device/cpu/cmake"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/view"
 )
 
 // unit is a source with all that it includes from the repository. It is compiled from a copy that holds
@@ -113,4 +115,21 @@ func (u *unit) compileArgs() []string {
 		source = "./" + source
 	}
 	return append(slices.Clone(u.search), "-x", "c++", source)
+}
+
+// definitions returns the -D flags that the CMake files from the kernel root down to a source give it.
+func definitions(root *project.Root, source string, kernel bool) []string {
+	var flags []string
+	for _, dir := range slices.Backward(view.Ancestors(source)) {
+		name := path.Join(dir, "CMakeLists.txt")
+		if !view.Within(name, root.Dir) {
+			continue
+		}
+		file := project.Cached(root.Project, name+"/", "cmake commands", func() cmake.File {
+			text, _ := root.Project.Text(name) // most folders have none
+			return cmake.Parse(text)
+		})
+		flags = append(flags, file.Definitions(source, kernel)...)
+	}
+	return flags
 }

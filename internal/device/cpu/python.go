@@ -6,11 +6,10 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/ascend-opdev/opdev/internal/proc"
@@ -76,34 +75,6 @@ func (d *cpu) findPython(ctx context.Context, names ...string) (*python, error) 
 	return found, readJSON(filepath.Join(entry, "facts.json"), found)
 }
 
-// compiler is a g++.
-type compiler struct {
-	path string
-	// identity changes whenever it is upgraded.
-	identity string
-}
-
-func findCompiler(ctx context.Context, env []string) (compiler, error) {
-	const remedy = "the CPU device needs g++ %d or later to compile AscendC operators (on Debian or Ubuntu: apt install g++)"
-	path, err := proc.LookPath("g++", env)
-	if err != nil {
-		return compiler{}, fmt.Errorf("g++ is not on PATH; "+remedy, oldestCompiler)
-	}
-	version, err := query(ctx, env, path, "-dumpfullversion")
-	if err != nil {
-		return compiler{}, fmt.Errorf("%s does not run: %w; "+remedy, path, err, oldestCompiler)
-	}
-	major, _, _ := strings.Cut(string(version), ".")
-	if n, _ := strconv.Atoi(major); n < oldestCompiler {
-		return compiler{}, fmt.Errorf("%s is version %s; "+remedy, path, version, oldestCompiler)
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return compiler{}, err
-	}
-	return compiler{path: path, identity: fmt.Sprint(path, " ", string(version), " ", info.Size(), info.ModTime().Unix())}, nil
-}
-
 // query returns the last line that a program prints. It runs outside the repository, whose modules could shadow Python's.
 func query(ctx context.Context, env []string, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
@@ -126,3 +97,24 @@ func readJSON(path string, into any) error {
 	}
 	return json.Unmarshal(data, into)
 }
+
+func (b *build) torchFlags() []string {
+	flags := []string{
+		"-std=c++20", "-fPIC", "-w", "-fno-diagnostics-show-caret", "-fdiagnostics-color=never",
+		fmt.Sprint("-D_GLIBCXX_USE_CXX11_ABI=", b.python.CXX11ABI),
+	}
+	for _, dir := range b.python.Includes {
+		flags = append(flags, "-isystem", dir)
+	}
+	return flags
+}
+
+func (b *build) torchLibraries(names ...string) []string {
+	var flags []string
+	for _, name := range names {
+		flags = append(flags, filepath.Join(b.python.Libraries, "lib"+name+".so"))
+	}
+	return append(flags, "-Xlinker", "-rpath="+b.python.Libraries)
+}
+
+var errNoTorchHeaders = errors.New("this PyTorch was installed without its C++ headers; " + nameAnother)

@@ -1,0 +1,91 @@
+package cpu
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/proc"
+)
+
+const compileLimit = 20 * time.Minute
+
+// gxx runs the compiler in dir.
+func (b *build) gxx(ctx context.Context, dir string, args ...[]string) diagnose.Ending {
+	select {
+	case b.jobs <- struct{}{}:
+		defer func() { <-b.jobs }()
+	case <-ctx.Done():
+		return diagnose.Ending{Err: ctx.Err()}
+	}
+	b.compiled.Store(true)
+	command := proc.Command{
+		Args: append([]string{b.cxx.path}, slices.Concat(args...)...), Dir: dir, Limit: compileLimit,
+		Env: append(slices.Clone(b.env), "LC_ALL=C"),
+	}
+	ending := diagnose.Step{Command: command, Name: b.name + "-cpu-build", OutDir: b.options.OutDir, Tree: b.tree}.Run(ctx)
+	if ending.Err == nil {
+		_ = os.Remove(filepath.Join(b.options.OutDir, ending.Diagnosis().Log)) // it would only hide the logs that matter
+	}
+	return ending
+}
+
+// product returns a file that the compiler makes, from the cache if it is there. The key need not cover the compiler.
+func (b *build) product(ctx context.Context, name string, key []string, create func(path string) error) (string, error) {
+	kind, _, _ := strings.Cut(name, ".")
+	entry, err := b.cache.Get(ctx, kind, append(key, b.cxx.identity), func(dir string) error { return create(filepath.Join(dir, name)) })
+	return filepath.Join(entry, name), err
+}
+
+// own returns the error of a compilation of opdev's own code, which cannot be the change's fault.
+func own(ending diagnose.Ending) error {
+	if ending.Err == nil {
+		return nil
+	}
+	return ownFailure(ending)
+}
+
+// precompiled returns a header with this text, beside which lies its compiled form.
+func (b *build) precompiled(ctx context.Context, what, text string, flags []string) (string, error) {
+	return b.product(ctx, "precompiled.h", append(slices.Clone(flags), text, b.python.identity), func(path string) error {
+		b.options.Progress("precompiling %s; later runs take it from the cache", what)
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			return err
+		}
+		return own(b.gxx(ctx, filepath.Dir(path), flags, []string{"-x", "c++-header", "precompiled.h", "-o", "precompiled.h.gch"}))
+	})
+}
+
+// compiler is a g++.
+type compiler struct {
+	path string
+	// identity changes whenever it is upgraded.
+	identity string
+}
+
+func findCompiler(ctx context.Context, env []string) (compiler, error) {
+	const remedy = "the CPU device needs g++ %d or later to compile AscendC operators (on Debian or Ubuntu: apt install g++)"
+	path, err := proc.LookPath("g++", env)
+	if err != nil {
+		return compiler{}, fmt.Errorf("g++ is not on PATH; "+remedy, oldestCompiler)
+	}
+	version, err := query(ctx, env, path, "-dumpfullversion")
+	if err != nil {
+		return compiler{}, fmt.Errorf("%s does not run: %w; "+remedy, path, err, oldestCompiler)
+	}
+	major, _, _ := strings.Cut(string(version), ".")
+	if n, _ := strconv.Atoi(major); n < oldestCompiler {
+		return compiler{}, fmt.Errorf("%s is version %s; "+remedy, path, version, oldestCompiler)
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return compiler{}, err
+	}
+	return compiler{path: path, identity: fmt.Sprint(path, " ", string(version), " ", info.Size(), info.ModTime().Unix())}, nil
+}

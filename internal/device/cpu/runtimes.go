@@ -1,0 +1,48 @@
+package cpu
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
+)
+
+// emulator returns the kernel emulation's runtime library.
+func (b *build) emulator(ctx context.Context) (string, error) {
+	flags := append(emulation.RuntimeFlags(), "-I", filepath.Join(b.emulationDir, emulation.IncludeDir))
+	return b.product(ctx, "emulator.so", flags, func(path string) error {
+		b.options.Progress("compiling the emulator; later runs take it from the cache")
+		return b.library(ctx, path, b.emulationDir, emulation.RuntimeSources(), flags, nil)
+	})
+}
+
+// hostRuntime returns the library behind host/include/opdev/host.h.
+func (b *build) hostRuntime(ctx context.Context, emulator string) (string, error) {
+	sources := filesOf(hostFiles, "host/runtime")
+	flags := slices.Concat(b.torchFlags(), []string{"-O1", "-I", b.headerDir, "-I", filepath.Join(b.emulationDir, emulation.IncludeDir)})
+	return b.product(ctx, "runtime.so", sources.key(append(slices.Clone(flags), emulator, b.python.identity)...), func(path string) error {
+		return b.staged(sources, func(dir string) error {
+			return b.library(ctx, path, dir, []string{"call.cpp", "memory.cpp"}, flags, append(b.torchLibraries("c10"), emulator))
+		})
+	})
+}
+
+// library compiles sources of opdev's own and links them.
+func (b *build) library(ctx context.Context, path, dir string, sources, flags, libraries []string) error {
+	group, groupCtx := errgroup.WithContext(ctx)
+	objects := make([]string, len(sources))
+	for i, source := range sources {
+		objects[i] = fmt.Sprintf("%s.%d.o", path, i)
+		defer os.Remove(objects[i])
+		group.Go(func() error { return own(b.gxx(groupCtx, dir, flags, []string{"-c", source, "-o", objects[i]})) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return own(b.gxx(ctx, dir, []string{"-shared", "-o", path}, objects, libraries))
+}
