@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/device/cpu/torchnpu"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -59,7 +58,7 @@ func packageParents(root *project.Root, tree string) []string {
 		if path.Base(name) != "__init__.py" || files.Has(path.Join(parent, "__init__.py")) || project.IsTest(name) || root.Project.Ignored(name) {
 			continue
 		}
-		if text, _ := files.ReadFile(name); strings.Contains(string(text), "load_library") {
+		if root.Project.Mentions(name, "load_library") {
 			parents = append(parents, filepath.Join(tree, parent))
 		}
 	}

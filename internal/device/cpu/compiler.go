@@ -14,7 +14,10 @@ import (
 	"github.com/ascend-opdev/opdev/internal/proc"
 )
 
-const compileLimit = 20 * time.Minute
+const (
+	compileLimit   = 20 * time.Minute
+	oldestCompiler = 10 // the first g++ that takes -std=c++20
+)
 
 // gxx runs the compiler in dir.
 func (b *build) gxx(ctx context.Context, dir string, args ...[]string) diagnose.Ending {
@@ -27,11 +30,12 @@ func (b *build) gxx(ctx context.Context, dir string, args ...[]string) diagnose.
 	b.compiled.Store(true)
 	command := proc.Command{
 		Args: append([]string{b.cxx.path}, slices.Concat(args...)...), Dir: dir, Limit: compileLimit,
-		Env: append(slices.Clone(b.env), "LC_ALL=C"),
+		// A compiler that is killed leaves its temporary files, which then go with the run's own.
+		Env: append(slices.Clone(b.env), "LC_ALL=C", "TMPDIR="+b.options.WorkDir),
 	}
 	ending := diagnose.Step{Command: command, Name: b.name + "-cpu-build", OutDir: b.options.OutDir, Tree: b.tree}.Run(ctx)
 	if ending.Err == nil {
-		_ = os.Remove(filepath.Join(b.options.OutDir, ending.Diagnosis().Log)) // it would only hide the logs that matter
+		_ = os.Remove(filepath.Join(b.options.OutDir, ending.Log)) // it would only hide the logs that matter
 	}
 	return ending
 }
@@ -39,16 +43,8 @@ func (b *build) gxx(ctx context.Context, dir string, args ...[]string) diagnose.
 // product returns a file that the compiler makes, from the cache if it is there. The key need not cover the compiler.
 func (b *build) product(ctx context.Context, name string, key []string, create func(path string) error) (string, error) {
 	kind, _, _ := strings.Cut(name, ".")
-	entry, err := b.cache.Get(ctx, kind, append(key, b.cxx.identity), func(dir string) error { return create(filepath.Join(dir, name)) })
+	entry, err := b.cache.Get(ctx, kind, slices.Concat(key, []string{b.cxx.identity}), func(dir string) error { return create(filepath.Join(dir, name)) })
 	return filepath.Join(entry, name), err
-}
-
-// own returns the error of a compilation of opdev's own code, which cannot be the change's fault.
-func own(ending diagnose.Ending) error {
-	if ending.Err == nil {
-		return nil
-	}
-	return ownFailure(ending)
 }
 
 // precompiled returns a header with this text, beside which lies its compiled form.
@@ -58,7 +54,7 @@ func (b *build) precompiled(ctx context.Context, what, text string, flags []stri
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 			return err
 		}
-		return own(b.gxx(ctx, filepath.Dir(path), flags, []string{"-x", "c++-header", "precompiled.h", "-o", "precompiled.h.gch"}))
+		return toolFailure(b.gxx(ctx, filepath.Dir(path), flags, []string{"-x", "c++-header", "precompiled.h", "-o", "precompiled.h.gch"}))
 	})
 }
 

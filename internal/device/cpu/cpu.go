@@ -4,7 +4,6 @@ package cpu
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -63,6 +62,9 @@ func Open(ctx context.Context, options device.Options) (device.Device, error) {
 		env:   append(slices.Clone(options.Env), "TORCH_DEVICE_BACKEND_AUTOLOAD=0", "PYTHONDONTWRITEBYTECODE=1"),
 		cache: cache.Cache{Dir: filepath.Join(userCache, "opdev", "cpu")},
 		jobs:  make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
+	if err := d.cache.Sweep(); err != nil {
+		return nil, err
 	}
 	d.compiler = sync.OnceValues(func() (compiler, error) { return findCompiler(ctx, d.env) })
 	if d.python, err = d.findPython(ctx, options.Python, environ.Get(d.env, "OPDEV_PYTHON")); err != nil {
@@ -132,10 +134,7 @@ func (d *cpu) Close() error {
 	if !d.compiled.Load() {
 		return nil
 	}
-	if err := d.cache.Trim(cacheLimit); !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	return nil
+	return d.cache.Trim(cacheLimit)
 }
 
 func notApplicable(reason string) result.Stage {

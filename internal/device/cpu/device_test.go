@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/testrig"
 	"github.com/ascend-opdev/opdev/result"
@@ -149,7 +151,7 @@ func TestOnlyWhatChangedIsCompiled(t *testing.T) {
 		{kernel, []string{kernel}},
 		{"csrc/common/tiling.h", []string{"csrc/ops/scale/op_host/scale.cpp", kernel}},
 	} {
-		repo.Write(c.edited, fmt.Sprintf("%s// %d\n", repo.Read(c.edited), time.Now().UnixNano()))
+		uncached(repo, c.edited)
 		if got := compiledBy(func() { mustBuild(t, repo, "scale") }); !slices.Equal(got, c.want) {
 			t.Errorf("after an edit of %s, %v were compiled, want %v", c.edited, got, c.want)
 		}
@@ -161,8 +163,21 @@ func TestSourcesAsWindowsSavesThem(t *testing.T) {
 	for _, name := range []string{"csrc/ops/shift/op_kernel/shift.cpp", "csrc/register.cpp", "csrc/CMakeLists.txt"} {
 		repo.Write(name, "\uFEFF"+strings.ReplaceAll(repo.Read(name), "\n", "\r\n"))
 	}
-	if got := runIn(t, repo, "shift"); got.Status != result.Pass {
-		t.Errorf("%s: %s", got.Status, got.Reason)
+	const helper = "csrc/common/padding.cpp" // only the linker asks for it
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(repo.Read(helper))
+	if err != nil {
+		t.Fatal(err)
+	}
+	repo.Write(helper, utf16)
+	moved := filepath.Join(t.TempDir(), "我的 算子")
+	if err := os.CopyFS(moved, os.DirFS(repo.Dir)); err != nil {
+		t.Fatal(err)
+	}
+	repo.Dir = moved
+	for _, name := range []string{"shift", "scale"} {
+		if got := runIn(t, repo, name); got.Status != result.Pass {
+			t.Errorf("%s: %s: %s", name, got.Status, got.Reason)
+		}
 	}
 }
 
@@ -207,4 +222,66 @@ func withoutSitePackages(t *testing.T, python string) string {
 		t.Fatal(err)
 	}
 	return script
+}
+
+// withCompiler opens a device whose g++ runs some lines of shell before the real one. It shares the other tests' cache.
+func withCompiler(t *testing.T, lines string) device.Device {
+	t.Helper()
+	usual := testDevice(t).(*cpu)
+	cxx, err := usual.compiler()
+	if err != nil {
+		t.Fatal(err)
+	}
+	script := filepath.Join(t.TempDir(), "g++")
+	if err := os.WriteFile(script, []byte("#!/bin/sh\n"+lines+"\nexec '"+cxx.path+"' \"$@\"\n"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	cxx.path = script
+	return &cpu{
+		options: usual.options, env: usual.env, cache: usual.cache, python: usual.python, jobs: usual.jobs,
+		compiler: func() (compiler, error) { return cxx, nil },
+	}
+}
+
+// uncached makes a source differ from all that the cache has seen.
+func uncached(repo *testrig.Repo, name string) {
+	repo.Write(name, fmt.Sprintf("%s// %d\n", repo.Read(name), time.Now().UnixNano()))
+}
+
+func TestACompilerInTroubleIsNotTheAuthorsError(t *testing.T) {
+	repo := examples(t)
+	mustBuild(t, repo, "swish")
+	uncached(repo, swishKernel)
+	for _, said := range []string{
+		"",
+		"g++: fatal error: Terminated signal terminated program cc1plus",
+		"cc1plus: error: one or more PCH files were found, but they were invalid",
+		swishKernel + ":9:1: fatal error: error writing to /tmp/cc1.s: No space left on device",
+	} {
+		_, stage := withCompiler(t, "echo '"+said+"' >&2; exit 1").Build(t.Context(), targetIn(t, repo, "swish"))
+		if stage.Status != result.Error || stage.Diagnosis.Fault == result.FaultChange {
+			t.Errorf("%q ends as %s: %s", said, stage.Status, stage.Reason)
+		}
+	}
+}
+
+// A full disk swallows what the linker prints.
+func TestTheBuildDoesNotDependOnItsLog(t *testing.T) {
+	repo := examples(t)
+	repo.Replace(swishHost, "double beta", "float beta")
+	uncached(repo, swishHost)
+	_, stage := withCompiler(t, "exec >/dev/null 2>&1").Build(t.Context(), targetIn(t, repo, "swish"))
+	if stage.Status != result.Fail || !strings.Contains(stage.Reason, "nothing defines it") {
+		t.Errorf("%s: %s", stage.Status, stage.Reason)
+	}
+}
+
+func TestAFileThatCannotBeReadIsNamed(t *testing.T) {
+	for _, name := range []string{"csrc/ops/scale/op_kernel/scale.cpp", "csrc/CMakeLists.txt", "csrc/common/padding.cpp"} {
+		repo := hosts(t)
+		repo.Write(name, repo.Read(name)+"// \xd6\xd0\xce\xc4\n") // GBK
+		if _, stage := buildIn(t, repo, "scale"); stage.Status != result.Error || stage.Diagnosis.Path != name || !strings.Contains(stage.Reason, "UTF-8") {
+			t.Errorf("%s: %s: %s", name, stage.Status, stage.Reason)
+		}
+	}
 }

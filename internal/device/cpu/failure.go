@@ -17,7 +17,10 @@ import (
 	"github.com/ascend-opdev/opdev/result"
 )
 
-const buildFailed = "the build for the CPU failed"
+const (
+	buildFailed = "the build for the CPU failed"
+	cannotBuild = "cannot build for the CPU"
+)
 
 // failure is an error that knows how the build stage ends. Any other error is the machine's.
 type failure struct{ result.Stage }
@@ -34,7 +37,7 @@ func stageOf(err error) result.Stage {
 	if errors.Is(err, context.Canceled) {
 		return result.Stage{Status: result.Error, Reason: "interrupted"}
 	}
-	return diagnose.Runner("cannot build for the CPU", err)
+	return diagnose.Runner(cannotBuild, err)
 }
 
 // worse returns the error to report of two. What is not emulated comes first, since other errors may follow from it.
@@ -61,15 +64,19 @@ func authorsFault(message, remedy string, place project.Place) error {
 func unreadable(name string, cause error) error {
 	message := fmt.Sprintf("%s cannot be read: %v", name, cause)
 	return &failure{result.Stage{Status: result.Error, Reason: message, Diagnosis: &result.Diagnosis{
-		Message: message, Path: name, Fault: result.FaultUnknown, Remedy: "make the file readable",
+		Message: message, Path: name, Fault: result.FaultUnknown, Remedy: "save it as UTF-8 text that can be read",
 	}}}
 }
 
-func ownFailure(ending diagnose.Ending) error {
-	stage := ending.Stage("opdev's own code does not compile here")
+// toolFailure returns the error, if any, of a run of the compiler that cannot be the change's fault.
+func toolFailure(ending diagnose.Ending) error {
+	if ending.Err == nil {
+		return nil
+	}
+	stage := ending.Stage(cannotBuild)
 	if stage.Status == result.Fail {
 		stage.Status, stage.Diagnosis.Fault = result.Error, result.FaultUnknown
-		stage.Diagnosis.Remedy = "try another g++ or PyTorch, and report this to opdev with the log"
+		stage.Diagnosis.Remedy = "check that the machine has memory and disk space; else try another g++ or PyTorch, and report this to opdev with the log"
 	}
 	return &failure{stage}
 }
@@ -81,17 +88,15 @@ func linkFailure(ending diagnose.Ending) error {
 			return authorsFault(demangle.Filter(symbol)+" is defined more than once", "keep one definition, or make it inline or static", project.Place{})
 		}
 	}
-	return ownFailure(ending)
+	return toolFailure(ending)
 }
 
 // compileFailure tells the author's errors from those that come of what the stand-ins lack.
 func (b *build) compileFailure(u *unit, ending diagnose.Ending, kernel bool) error {
 	stage := ending.Stage(buildFailed)
-	if stage.Status != result.Fail {
-		return &failure{stage}
-	}
-	if !strings.Contains(ending.Output, "error") || strings.Contains(ending.Output, "internal compiler error") {
-		return ownFailure(ending)
+	// A compiler that was killed, or that ran out of something, has said nothing about the source.
+	if stage.Status != result.Fail || stage.Diagnosis.Fault != result.FaultChange || strings.Contains(ending.Output, "internal compiler error") {
+		return toolFailure(ending)
 	}
 	api, lacking := b.lackingHeader(u, ending.Output)
 	switch {

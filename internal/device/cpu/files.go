@@ -25,8 +25,8 @@ func filesOf(fsys fs.FS, dir string) files {
 }
 
 // key returns a cache key that covers every file, and more.
-func (f files) key(more ...string) []string {
-	key := slices.Clone(more)
+func (f files) key(more ...[]string) []string {
+	key := slices.Concat(more...)
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		key = append(key, name, f[name])
 	}

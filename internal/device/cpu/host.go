@@ -35,11 +35,14 @@ func (b *build) hostObject(ctx context.Context, source string) (string, error) {
 			u.files[generatedDir+"/"+header], guessed = "#include \"opdev/torch_npu.h\"\n", header
 		}
 	}
+	defines, err := definitions(b.root, source, false)
+	if err != nil {
+		return "", err
+	}
 	prelude, _ := hostFiles.ReadFile("host/precompiled.h") // it is embedded
-	flags := slices.Concat(b.torchFlags(), definitions(b.root, source, false), enablingMacros(b.root.Project, b.entries),
-		[]string{"-I", b.headerDir, "-I", generatedDir})
-	return b.product(ctx, "host.o", u.key(append(slices.Clone(flags), b.python.identity, string(prelude))...), func(path string) error {
-		precompiled, err := b.precompiled(ctx, "PyTorch's headers", string(prelude), b.torchFlags())
+	flags := slices.Concat(b.python.compileFlags(), defines, enablingMacros(b.root.Project, b.entries), []string{"-I", b.headerDir, "-I", generatedDir})
+	return b.product(ctx, "host.o", u.key(flags, b.python.identity, string(prelude)), func(path string) error {
+		precompiled, err := b.precompiled(ctx, "PyTorch's headers", string(prelude), b.python.compileFlags())
 		if err != nil {
 			return err
 		}

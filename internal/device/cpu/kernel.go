@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -19,8 +18,7 @@ const kernelPrelude = "#include \"" + emulation.KernelHeader + "\"\n"
 // kernel is a source that is compiled for the chip.
 type kernel struct {
 	*unit
-	// defines are the flags that are its own.
-	defines []string
+	flags   []string
 	entries []kernelEntry
 }
 
@@ -55,30 +53,26 @@ func (b *build) scan(ctx context.Context, source string) (*kernel, error) {
 			return nil, notEmulated("a source that holds both kernels and PyTorch code", u.outside[header])
 		}
 	}
-	k := &kernel{unit: u, defines: definitions(b.root, source, true)}
-	flags := append(b.kernelFlags(), k.defines...)
-	found, err := b.product(ctx, "entries.json", u.key(flags...), func(path string) error {
+	defines, err := definitions(b.root, source, true)
+	if err != nil {
+		return nil, err
+	}
+	flags := append(b.kernelFlags(), defines...)
+	preprocessed, err := b.product(ctx, "preprocessed.ii", u.key(flags), func(path string) error {
 		staged := maps.Clone(u.files)
 		staged["opdev-macros.h"] = kernelPrelude + "#undef __global__\n"
 		return b.staged(staged, func(dir string) error {
-			if ending := b.gxx(ctx, dir, flags, []string{"-E", "-P", "-imacros", "opdev-macros.h", "-o", "opdev.ii"}, u.compileArgs()); ending.Err != nil {
+			if ending := b.gxx(ctx, dir, flags, []string{"-E", "-P", "-imacros", "opdev-macros.h", "-o", path}, u.compileArgs()); ending.Err != nil {
 				return b.compileFailure(u, ending, true)
 			}
-			text, err := os.ReadFile(filepath.Join(dir, "opdev.ii"))
-			if err != nil {
-				return err
-			}
-			data, err := json.Marshal(kernelEntries(string(text)))
-			if err != nil {
-				return err
-			}
-			return os.WriteFile(path, data, 0o644)
+			return nil
 		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	return k, readJSON(found, &k.entries)
+	text, err := os.ReadFile(preprocessed)
+	return &kernel{unit: u, flags: flags, entries: kernelEntries(string(text))}, err
 }
 
 // kernelLibrary compiles a kernel with its launchers. Each has a library of its own, since on the chip
@@ -94,8 +88,7 @@ func (b *build) kernelLibrary(ctx context.Context, source string) (string, error
 	for _, entry := range k.entries {
 		whole.files[source] += entry.launcher()
 	}
-	flags := append(b.kernelFlags(), k.defines...)
-	return b.product(ctx, "kernel.so", whole.key(flags...), func(path string) error {
+	return b.product(ctx, "kernel.so", whole.key(k.flags), func(path string) error {
 		prelude, err := b.precompiled(ctx, "the kernel API", kernelPrelude, b.kernelFlags())
 		if err != nil {
 			return err
@@ -108,10 +101,10 @@ func (b *build) kernelLibrary(ctx context.Context, source string) (string, error
 				return err
 			}
 			args := []string{"-include", prelude, "-include", "opdev/launcher.h", "-fdebug-prefix-map=" + physical + "=.", "-c", "-o", "opdev.o"}
-			if ending := b.gxx(ctx, physical, flags, args, whole.compileArgs()); ending.Err != nil {
+			if ending := b.gxx(ctx, physical, k.flags, args, whole.compileArgs()); ending.Err != nil {
 				return b.compileFailure(k.unit, ending, true)
 			}
-			return own(b.gxx(ctx, dir, []string{"-shared", "-Wl,-Bsymbolic", "-o", path, "opdev.o"}))
+			return toolFailure(b.gxx(ctx, dir, []string{"-shared", "-Wl,-Bsymbolic", "-o", path, "opdev.o"}))
 		})
 	})
 }

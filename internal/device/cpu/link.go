@@ -1,8 +1,11 @@
 package cpu
 
 import (
+	"cmp"
 	"context"
 	"debug/elf"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,58 +18,66 @@ import (
 
 // hostLibrary links host objects. It returns the symbols that neither they, PyTorch nor the system define.
 func (b *build) hostLibrary(ctx context.Context, objects []string) (library string, undefined []string, err error) {
-	flags := []string{"-shared", "-Wl,-Bsymbolic,-z,defs,--warn-unresolved-symbols,--no-demangle,--warn-once"}
+	const list = ".undefined" // kept with the library, since reading PyTorch's symbols takes a while
+	flags, torch := []string{"-shared", "-Wl,-Bsymbolic"}, b.python.libraries("torch_cpu", "c10")
 	library, err = b.product(ctx, "host.so", slices.Concat(flags, objects), func(path string) error {
-		ending := b.gxx(ctx, filepath.Dir(path), flags, []string{"-o", path}, objects, b.torchLibraries("torch_cpu", "c10"), []string{"-ldl"})
-		if ending.Err != nil {
+		if ending := b.gxx(ctx, filepath.Dir(path), flags, []string{"-o", path}, objects, torch, b.python.runPath(), []string{"-ldl"}); ending.Err != nil {
 			return linkFailure(ending)
 		}
-		return os.WriteFile(path+".log", []byte(ending.Output), 0o644)
+		wanted, err := unresolved(nil, []string{path}, torch)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(path+list, []byte(strings.Join(wanted, "\n")), 0o644)
 	})
 	if err != nil {
 		return "", nil, err
 	}
-	log, err := os.ReadFile(library + ".log")
-	for line := range strings.Lines(string(log)) {
-		if _, symbol, ok := strings.Cut(line, "undefined reference to "); ok {
-			undefined = append(undefined, strings.Trim(symbol, "`'\n"))
-		}
-	}
-	return library, undefined, err
+	wanted, err := os.ReadFile(library + list)
+	return library, strings.Fields(string(wanted)), err
 }
 
-// unresolved returns the symbols that are wanted, or that the kernels want, and that no library defines.
-func unresolved(wanted, kernels, others []string) ([]string, error) {
-	defined := map[string]bool{}
-	for _, library := range slices.Concat(kernels, others) {
-		file, err := elf.Open(library)
+// unresolved returns the symbols that are wanted, or that the users want, and that no library defines.
+func unresolved(wanted, users, others []string) ([]string, error) {
+	missing := map[string]bool{}
+	for _, name := range wanted {
+		missing[name] = true
+	}
+	var defined []string
+	for i, library := range slices.Concat(users, others) {
+		symbols, err := dynamicSymbols(library)
 		if err != nil {
-			return nil, err
-		}
-		symbols, err := file.DynamicSymbols()
-		file.Close()
-		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", library, err)
 		}
 		for _, symbol := range symbols {
 			switch {
 			case symbol.Section != elf.SHN_UNDEF:
-				defined[symbol.Name] = true
+				defined = append(defined, symbol.Name)
 			// The system's libraries give their symbols a version.
-			case slices.Contains(kernels, library) && symbol.Library == "" && elf.ST_BIND(symbol.Info) == elf.STB_GLOBAL:
-				wanted = append(wanted, symbol.Name)
+			case i < len(users) && symbol.Library == "" && elf.ST_BIND(symbol.Info) == elf.STB_GLOBAL:
+				missing[symbol.Name] = true
 			}
 		}
 	}
-	wanted = slices.DeleteFunc(slices.Clone(wanted), func(symbol string) bool { return defined[symbol] })
-	slices.Sort(wanted)
-	return slices.Compact(wanted), nil
+	for _, name := range defined {
+		delete(missing, name)
+	}
+	return slices.Sorted(maps.Keys(missing)), nil
+}
+
+func dynamicSymbols(library string) ([]elf.Symbol, error) {
+	file, err := elf.Open(library)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.DynamicSymbols()
 }
 
 // joined returns a library that only loads the others, which then find each other's symbols.
 func (b *build) joined(ctx context.Context, libraries []string) (string, error) {
-	return b.product(ctx, "operator.so", slices.Clone(libraries), func(path string) error {
-		return own(b.gxx(ctx, filepath.Dir(path), []string{"-shared", "-Wl,--no-as-needed", "-o", path}, libraries))
+	return b.product(ctx, "operator.so", libraries, func(path string) error {
+		return toolFailure(b.gxx(ctx, filepath.Dir(path), []string{"-shared", "-Wl,--no-as-needed", "-o", path}, libraries))
 	})
 }
 
@@ -81,12 +92,14 @@ func (b *build) definers(ctx context.Context, symbol string, built []string) ([]
 		return []string{source}, err
 	}
 	name := baseName(symbol)
+	var firstErr error // the definition may be in a file that cannot be read
 	for _, source := range b.candidates(name) {
-		if text, _ := b.root.Project.Text(source); !slices.Contains(built, source) && defines(text, name) {
+		text, err := textOf(b.root.Project, source)
+		if firstErr = cmp.Or(firstErr, err); !slices.Contains(built, source) && defines(text, name) {
 			return []string{source}, nil
 		}
 	}
-	return nil, nil
+	return nil, firstErr
 }
 
 // candidates returns the kernel root's translation units that hold a name, the operator's own first.
@@ -94,11 +107,7 @@ func (b *build) candidates(name string) []string {
 	p := b.root.Project
 	var first, rest []string
 	for _, source := range p.Files.Under(b.root.Dir) {
-		if !project.IsCpp(source) || project.IsHeader(source) || project.IsTest(source) || p.Ignored(source) {
-			continue
-		}
-		// Read directly, so that an unreadable file elsewhere is not held against this operator.
-		if data, err := p.Files.ReadFile(source); err != nil || !strings.Contains(string(data), name) {
+		if !project.IsCpp(source) || project.IsHeader(source) || project.IsTest(source) || p.Ignored(source) || !p.Mentions(source, name) {
 			continue
 		}
 		if b.op != nil && slices.Contains(b.op.Sources(), source) {

@@ -16,9 +16,8 @@ import (
 )
 
 const (
-	queryLimit     = 5 * time.Minute
-	oldestCompiler = 10 // the first g++ that takes -std=c++20
-	nameAnother    = "name an interpreter that has PyTorch with --python or OPDEV_PYTHON"
+	queryLimit  = 5 * time.Minute
+	nameAnother = "name an interpreter that has PyTorch with --python or OPDEV_PYTHON"
 )
 
 //go:embed bridge/probe.py
@@ -72,7 +71,11 @@ func (d *cpu) findPython(ctx context.Context, names ...string) (*python, error) 
 	if err != nil {
 		return nil, err
 	}
-	return found, readJSON(filepath.Join(entry, "facts.json"), found)
+	facts, err := os.ReadFile(filepath.Join(entry, "facts.json"))
+	if err != nil {
+		return nil, err
+	}
+	return found, json.Unmarshal(facts, found)
 }
 
 // query returns the last line that a program prints. It runs outside the repository, whose modules could shadow Python's.
@@ -90,31 +93,28 @@ func lastLine(text []byte) []byte {
 	return text[bytes.LastIndexByte(text, '\n')+1:]
 }
 
-func readJSON(path string, into any) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, into)
-}
-
-func (b *build) torchFlags() []string {
+// compileFlags returns the flags for a source that includes PyTorch.
+func (p *python) compileFlags() []string {
 	flags := []string{
 		"-std=c++20", "-fPIC", "-w", "-fno-diagnostics-show-caret", "-fdiagnostics-color=never",
-		fmt.Sprint("-D_GLIBCXX_USE_CXX11_ABI=", b.python.CXX11ABI),
+		fmt.Sprint("-D_GLIBCXX_USE_CXX11_ABI=", p.CXX11ABI),
 	}
-	for _, dir := range b.python.Includes {
+	for _, dir := range p.Includes {
 		flags = append(flags, "-isystem", dir)
 	}
 	return flags
 }
 
-func (b *build) torchLibraries(names ...string) []string {
-	var flags []string
+// libraries returns the paths of some of PyTorch's libraries.
+func (p *python) libraries(names ...string) []string {
+	var paths []string
 	for _, name := range names {
-		flags = append(flags, filepath.Join(b.python.Libraries, "lib"+name+".so"))
+		paths = append(paths, filepath.Join(p.Libraries, "lib"+name+".so"))
 	}
-	return append(flags, "-Xlinker", "-rpath="+b.python.Libraries)
+	return paths
 }
+
+// runPath returns the flags by which a library finds PyTorch's when it is loaded.
+func (p *python) runPath() []string { return []string{"-Xlinker", "-rpath=" + p.Libraries} }
 
 var errNoTorchHeaders = errors.New("this PyTorch was installed without its C++ headers; " + nameAnother)

@@ -110,14 +110,19 @@ func projectIn(t testing.TB, repo *testrig.Repo) *project.Project {
 	return project.New(tree, cfg)
 }
 
-func buildIn(t testing.TB, repo *testrig.Repo, name string) (device.Built, result.Stage) {
+func targetIn(t testing.TB, repo *testrig.Repo, name string) device.Target {
 	t.Helper()
 	operators := projectIn(t, repo).Operators()
 	i := slices.IndexFunc(operators, func(op *project.Operator) bool { return op.Name == name })
 	if i < 0 {
 		t.Fatalf("no operator is named %s", name)
 	}
-	return testDevice(t).Build(t.Context(), device.Target{Operator: operators[i], Dir: repo.Dir})
+	return device.Target{Operator: operators[i], Dir: repo.Dir}
+}
+
+func buildIn(t testing.TB, repo *testrig.Repo, name string) (device.Built, result.Stage) {
+	t.Helper()
+	return testDevice(t).Build(t.Context(), targetIn(t, repo, name))
 }
 
 func mustBuild(t testing.TB, repo *testrig.Repo, name string) device.Built {

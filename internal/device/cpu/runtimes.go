@@ -24,10 +24,10 @@ func (b *build) emulator(ctx context.Context) (string, error) {
 // hostRuntime returns the library behind host/include/opdev/host.h.
 func (b *build) hostRuntime(ctx context.Context, emulator string) (string, error) {
 	sources := filesOf(hostFiles, "host/runtime")
-	flags := slices.Concat(b.torchFlags(), []string{"-O1", "-I", b.headerDir, "-I", filepath.Join(b.emulationDir, emulation.IncludeDir)})
-	return b.product(ctx, "runtime.so", sources.key(append(slices.Clone(flags), emulator, b.python.identity)...), func(path string) error {
+	flags := slices.Concat(b.python.compileFlags(), []string{"-O1", "-I", b.headerDir, "-I", filepath.Join(b.emulationDir, emulation.IncludeDir)})
+	return b.product(ctx, "runtime.so", sources.key(flags, []string{emulator, b.python.identity}), func(path string) error {
 		return b.staged(sources, func(dir string) error {
-			return b.library(ctx, path, dir, []string{"call.cpp", "memory.cpp"}, flags, append(b.torchLibraries("c10"), emulator))
+			return b.library(ctx, path, dir, []string{"call.cpp", "memory.cpp"}, flags, slices.Concat(b.python.libraries("c10"), b.python.runPath(), []string{emulator}))
 		})
 	})
 }
@@ -39,10 +39,12 @@ func (b *build) library(ctx context.Context, path, dir string, sources, flags, l
 	for i, source := range sources {
 		objects[i] = fmt.Sprintf("%s.%d.o", path, i)
 		defer os.Remove(objects[i])
-		group.Go(func() error { return own(b.gxx(groupCtx, dir, flags, []string{"-c", source, "-o", objects[i]})) })
+		group.Go(func() error {
+			return toolFailure(b.gxx(groupCtx, dir, flags, []string{"-c", source, "-o", objects[i]}))
+		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return own(b.gxx(ctx, dir, []string{"-shared", "-o", path}, objects, libraries))
+	return toolFailure(b.gxx(ctx, dir, []string{"-shared", "-o", path}, objects, libraries))
 }

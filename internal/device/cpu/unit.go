@@ -55,9 +55,9 @@ func gather(p *project.Project, source string, adapt func(name, text string) str
 		if _, seen := u.files[name]; seen {
 			continue
 		}
-		text, ok := p.Text(name)
-		if !ok {
-			return nil, unreadable(name, p.Unreadable()[name])
+		text, err := textOf(p, name)
+		if err != nil {
+			return nil, err
 		}
 		u.files[name] = adapt(name, text)
 		for _, included := range includesOf(u.files[name]) {
@@ -69,6 +69,14 @@ func gather(p *project.Project, source string, adapt func(name, text string) str
 		}
 	}
 	return u, nil
+}
+
+func textOf(p *project.Project, name string) (string, error) {
+	text, ok := p.Text(name)
+	if !ok {
+		return "", unreadable(name, p.Unreadable()[name])
+	}
+	return text, nil
 }
 
 // resolve returns the repository's file for an include, or "", and puts its folder on the search path.
@@ -104,8 +112,8 @@ func (u *unit) sources() []string {
 }
 
 // key returns the cache key of compiling the unit with these flags.
-func (u *unit) key(flags ...string) []string {
-	return u.files.key(slices.Concat(flags, u.search, []string{u.source})...)
+func (u *unit) key(flags []string, more ...string) []string {
+	return u.files.key(flags, more, u.search, []string{u.source})
 }
 
 // compileArgs names the source and its search path.
@@ -118,18 +126,20 @@ func (u *unit) compileArgs() []string {
 }
 
 // definitions returns the -D flags that the CMake files from the kernel root down to a source give it.
-func definitions(root *project.Root, source string, kernel bool) []string {
+func definitions(root *project.Root, source string, kernel bool) ([]string, error) {
+	p := root.Project
 	var flags []string
 	for _, dir := range slices.Backward(view.Ancestors(source)) {
 		name := path.Join(dir, "CMakeLists.txt")
-		if !view.Within(name, root.Dir) {
+		if !view.Within(name, root.Dir) || !p.Files.Has(name) {
 			continue
 		}
-		file := project.Cached(root.Project, name+"/", "cmake commands", func() cmake.File {
-			text, _ := root.Project.Text(name) // most folders have none
-			return cmake.Parse(text)
-		})
+		text, err := textOf(p, name)
+		if err != nil {
+			return nil, err
+		}
+		file := project.Cached(p, name, "cmake commands", func() cmake.File { return cmake.Parse(text) })
 		flags = append(flags, file.Definitions(source, kernel)...)
 	}
-	return flags
+	return flags, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -15,8 +16,15 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// inUse is how long after its last use another run may still depend on an entry.
-const inUse = time.Hour
+const (
+	// inUse is how long after its last use another run may still depend on an entry.
+	inUse = time.Hour
+	// scrapPrefix starts the name of whatever is no entry: a draft, a lock, or an entry that is being removed.
+	scrapPrefix = "scrap-"
+	// busyLock is shared by those who have scraps in use, and held alone by one who removes them.
+	busyLock = "busy.lock"
+	lockPoll = 50 * time.Millisecond
+)
 
 // Cache is a folder of entries, each a folder that never changes once it is there.
 type Cache struct{ Dir string }
@@ -27,16 +35,22 @@ func (c Cache) Get(ctx context.Context, kind string, key []string, fill func(dir
 	for _, part := range key {
 		fmt.Fprintf(hash, "%d:%s", len(part), part)
 	}
-	entry := filepath.Join(c.Dir, kind+"-"+hex.EncodeToString(hash.Sum(nil)[:16]))
+	name := kind + "-" + hex.EncodeToString(hash.Sum(nil)[:16])
+	entry := filepath.Join(c.Dir, name)
 	if touch(entry) {
 		return entry, nil
 	}
 	if err := os.MkdirAll(c.Dir, 0o755); err != nil {
 		return "", err
 	}
-	// The lock only saves work: it is the rename that makes an entry whole or absent.
-	lock := flock.New(entry + ".lock")
-	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+	busy := flock.New(filepath.Join(c.Dir, busyLock))
+	if _, err := busy.TryRLockContext(ctx, lockPoll); err != nil {
+		return "", err
+	}
+	defer busy.Close()
+	// This lock only saves work: it is the rename that makes an entry whole or absent.
+	lock := flock.New(filepath.Join(c.Dir, scrapPrefix+name+".lock"))
+	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
 		return "", err
 	}
 	defer lock.Close()
@@ -44,7 +58,7 @@ func (c Cache) Get(ctx context.Context, kind string, key []string, fill func(dir
 	if touch(entry) {
 		return entry, nil
 	}
-	draft, err := os.MkdirTemp(c.Dir, "draft-")
+	draft, err := os.MkdirTemp(c.Dir, scrapPrefix)
 	if err != nil {
 		return "", err
 	}
@@ -64,15 +78,34 @@ func touch(entry string) bool {
 	return os.Chtimes(entry, now, now) == nil
 }
 
+// Sweep removes what runs that were killed have left. While another run is filling an entry it does nothing.
+func (c Cache) Sweep() error {
+	scraps, _ := fs.Glob(os.DirFS(c.Dir), scrapPrefix+"*") // the pattern is valid
+	if len(scraps) == 0 {
+		return nil
+	}
+	busy := flock.New(filepath.Join(c.Dir, busyLock))
+	if alone, err := busy.TryLock(); !alone {
+		return err
+	}
+	defer busy.Close()
+	for _, name := range scraps {
+		if err := os.RemoveAll(filepath.Join(c.Dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Trim removes the entries that were used longest ago until the rest fit in limit bytes. It spares those in use.
 func (c Cache) Trim(limit int64) error {
 	listed, err := os.ReadDir(c.Dir)
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	var entries []fs.FileInfo
 	for _, entry := range listed {
-		if info, err := entry.Info(); err == nil { // else another run has just removed it
+		if info, err := entry.Info(); err == nil && entry.Name() != busyLock { // an error means that another run has just removed it
 			entries = append(entries, info)
 		}
 	}
@@ -83,8 +116,8 @@ func (c Cache) Trim(limit int64) error {
 			continue
 		}
 		// Renamed first, so that no run finds half an entry.
-		if os.Rename(entry, entry+".old") == nil {
-			if err := os.RemoveAll(entry + ".old"); err != nil {
+		if scrap := filepath.Join(c.Dir, scrapPrefix+info.Name()); os.Rename(entry, scrap) == nil {
+			if err := os.RemoveAll(scrap); err != nil {
 				return err
 			}
 		}

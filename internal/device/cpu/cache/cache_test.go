@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -54,7 +55,7 @@ func TestAFailureLeavesNothing(t *testing.T) {
 	_, err := c.Get(t.Context(), "test", nil, func(dir string) error {
 		return errors.Join(os.WriteFile(filepath.Join(dir, "half"), nil, 0o644), failed)
 	})
-	if left, _ := os.ReadDir(c.Dir); !errors.Is(err, failed) || len(left) > 0 {
+	if left, _ := filepath.Glob(filepath.Join(c.Dir, "*-*")); !errors.Is(err, failed) || len(left) > 0 {
 		t.Errorf("got %v, and %v is left", err, left)
 	}
 }
@@ -82,5 +83,22 @@ func TestTrimRemovesWhatWasUsedLongestAgo(t *testing.T) {
 				t.Errorf("with a limit of %d, %q: %v", step.limit, name, err)
 			}
 		}
+	}
+}
+
+func TestSweepRemovesOnlyWhatNobodyIsFilling(t *testing.T) {
+	c := Cache{Dir: t.TempDir()}
+	orphan := filepath.Join(c.Dir, scrapPrefix+"of a killed run")
+	if err := os.MkdirAll(filepath.Join(orphan, "half"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	entry, err := c.Get(t.Context(), "test", nil, func(dir string) error {
+		return errors.Join(c.Sweep(), os.WriteFile(filepath.Join(dir, "file"), nil, 0o644))
+	})
+	if err := errors.Join(err, c.Sweep()); err != nil {
+		t.Fatal(err)
+	}
+	if left, _ := filepath.Glob(filepath.Join(c.Dir, "*-*")); !slices.Equal(left, []string{entry}) {
+		t.Errorf("the cache holds %q", left)
 	}
 }
