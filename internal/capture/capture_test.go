@@ -14,6 +14,9 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+	"golang.org/x/text/number"
 
 	"github.com/ascend-opdev/opdev/internal/testrig"
 )
@@ -107,6 +110,15 @@ func TestAsASpreadsheetSavesIt(t *testing.T) {
 	}
 }
 
+func manyKernels(count int) string {
+	var text strings.Builder
+	text.WriteString("Name,Duration(us)\n")
+	for i := range count {
+		fmt.Fprintf(&text, "k%d,1\n", i)
+	}
+	return text.String()
+}
+
 func TestBadFiles(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                            "empty",
@@ -121,11 +133,16 @@ func TestBadFiles(t *testing.T) {
 		header + `0,k,K,1,"1,234",,`:  "decimals or thousands",
 		plain + `0,k,K,1,"1,5",,`:     `line 7: "1,5"`,
 		"\n" + header + "0,\"k,K\n":   "line 3: extraneous or missing",
-		header + `0,"` + strings.Repeat("k\n", maxRowSize): "longer than the limit",
-		"OP Type,Count,Total Time(us)\n,1,2\n":             "rows without an OP Type are left out",
-		"OP Type,Count,Total Time(us)\nAdd,1.5,2\n":        "whole",
-		header + "0,k,K,1,N/A,,\n0,k,K,1,4,,\n":            "K 2 4 4 map[]; 1 of the launches have no duration",
-		header:                                             "no kernel was recorded",
+		header + `0,"` + strings.Repeat("k\n", maxRowSize):                  "longer than the limit",
+		"Name,Type,Duration(us),Input Shapes\n" + `"k,K,5,""8,16"""` + "\n": "line 2: the whole row is in one cell",
+		"Name;Start Time(us);Duration(us)\nk;1,79E+15;1.234\n":              "k 1 1234 1234",
+		strings.Repeat("title\n", headSize/6) + plain:                       "its first 256 KiB have no header",
+		strings.Repeat("a,", maxColumns) + header:                           "more than the limit of 1000 columns",
+		manyKernels(maxKernels + 1):                                         "line 50002: more than the limit of 50000 different kernels",
+		"OP Type,Count,Total Time(us)\n,1,2\n":                              "rows without an OP Type are left out",
+		"OP Type,Count,Total Time(us)\nAdd,1.5,2\n":                         "whole",
+		header + "0,k,K,1,N/A,,\n0,k,K,1,4,,\n":                             "K 2 4 4 map[]; 1 of the launches have no duration",
+		header:                                                              "no kernel was recorded",
 	} {
 		if got := spellText(t, text); !strings.Contains(got, want) {
 			t.Errorf("%.200q: got %s, want %s", text, got, want)
@@ -177,6 +194,24 @@ func TestLaunchesComeInTheOrderOfTheirStart(t *testing.T) {
 	launches, _, err := Launches(folder(t, map[string]string{"op_summary.csv": header + "0,b,B,1790000000000000.002\t,1,,\n0,a,A,1790000000000000.001\t,1,\"\"\"8,16\"\"\",\n"}))
 	if err != nil || len(launches) != 2 || launches[0].Name != "a" || launches[0].InputShapes != "8,16" {
 		t.Errorf("%+v, %v", launches, err)
+	}
+}
+
+func TestALaunchWithoutAStartKeepsItsPlace(t *testing.T) {
+	launches, _, err := Launches(folder(t, map[string]string{"op_summary.csv": header + "0,a,A,5,1,,\n0,b,B,N/A,1,,\n0,c,C,7,1,,\n"}))
+	if err != nil || len(launches) != 3 || launches[1].Name != "b" {
+		t.Errorf("%+v, %v", launches, err)
+	}
+}
+
+func TestACaptureThatIsCutGivesNoOtherLaunch(t *testing.T) {
+	const whole = "Name,Type,Duration(us)\nfirst,K,12.5\nsecond,K,34.25\n"
+	all, _, _ := Launches(folder(t, map[string]string{"kernel_details.csv": whole}))
+	for size := range len(whole) {
+		launches, _, err := Launches(folder(t, map[string]string{"kernel_details.csv": whole[:size]}))
+		if atRowEnd := strings.HasSuffix(whole[:size], "\n"); (err == nil) != atRowEnd || !slices.Equal(launches, all[:len(launches)]) {
+			t.Errorf("%q: %+v, %v", whole[:size], launches, err)
+		}
 	}
 }
 
@@ -261,6 +296,30 @@ func FuzzTable(f *testing.F) {
 			if !(k.TotalUS >= 0) || math.IsInf(k.TotalUS+k.MinUS, 0) || k.Count < 1 {
 				t.Errorf("%+v", k)
 			}
+		}
+	})
+}
+
+// However a spreadsheet writes a time, it is read as that time.
+func FuzzTimeAsASpreadsheetWritesIt(f *testing.F) {
+	f.Add(uint32(1234500), uint8(0), uint8(3), true)
+	f.Add(uint32(1234000), uint8(1), uint8(0), true)
+	f.Fuzz(func(t *testing.T, ns uint32, locale, decimals uint8, grouped bool) {
+		tag := []language.Tag{language.English, language.German, language.French, language.MustParse("de-CH")}[locale%4]
+		options := []number.Option{number.Scale(int(decimals % 4))}
+		if !grouped {
+			options = append(options, number.NoSeparator())
+		}
+		show := func(value float64) string { return message.NewPrinter(tag).Sprint(number.Decimal(value, options...)) }
+		text := fmt.Sprintf("Name;Duration(us);aiv_vec_ratio\nk;%s;%s\n", show(float64(ns)/1000), message.NewPrinter(tag).Sprint(number.Decimal(0.25)))
+		table, err := openTable(strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got float64
+		table.launches(func(l Launch) { got = l.US })
+		if math.Abs(got-float64(ns)/1000) > 0.51*math.Pow10(-int(decimals%4)) {
+			t.Errorf("%q was read as %v, %v", text, got, table.err)
 		}
 	})
 }

@@ -43,22 +43,22 @@ func (t *table) recognise() kind {
 	return noKind
 }
 
-// PipeNames names the pipes of a core.
-var PipeNames = [...]string{"vec", "mac", "scalar", "mte1", "mte2", "mte3", "fixpipe"}
+// pipeNames names the pipes of a core.
+var pipeNames = [...]string{"vec", "mac", "scalar", "mte1", "mte2", "mte3", "fixpipe"}
 
-// Pipes is the busy share of each pipe, from 0 to 1. Where cube and vector cores both have a pipe, it is the busier one's.
-type Pipes [len(PipeNames)]float64
+// pipes is the busy share of each pipe, from 0 to 1. Where cube and vector cores both have a pipe, it is the busier one's.
+type pipes [len(pipeNames)]float64
 
 // PipeMean averages pipes over time.
 type PipeMean struct {
-	busy Pipes
+	busy pipes
 	us   float64
 }
 
 // Add counts a launch, if it has counters.
 func (m *PipeMean) Add(l Launch) {
-	if l.Pipes != (Pipes{}) {
-		for i, share := range l.Pipes {
+	if l.pipes != (pipes{}) {
+		for i, share := range l.pipes {
 			m.busy[i] += share * l.US
 		}
 		m.us += l.US
@@ -73,7 +73,7 @@ func (m *PipeMean) Shares() map[string]float64 {
 			if shares == nil {
 				shares = map[string]float64{}
 			}
-			shares[PipeNames[i]] = round(busy / m.us)
+			shares[pipeNames[i]] = round(busy / m.us)
 		}
 	}
 	return shares
@@ -81,19 +81,16 @@ func (m *PipeMean) Shares() map[string]float64 {
 
 // Launch is one run of one kernel. A text that the capture does not give is empty.
 type Launch struct {
-	Name, Type string
-	// Core is the kind of task, such as AI_VECTOR_CORE or HCCL.
-	Core        string
-	Device      string
+	Name, Type  string
 	InputShapes string
-	// StartNS is zero where the file does not give it exactly.
-	StartNS int64
+	// startNS is that of the row before where the file does not give it exactly, so that the launch keeps its place.
+	startNS int64
 	// US is the duration; Timed is false where the profiler gave none.
 	US    float64
 	Timed bool
-	// Blocks is the number of cores that it was launched on, or zero.
-	Blocks int
-	Pipes  Pipes
+	// blocks is the number of cores that it was launched on, or zero.
+	blocks int
+	pipes  pipes
 }
 
 // Kernel returns the name under which launches are grouped.
@@ -110,7 +107,7 @@ func (t *table) pipeColumns() []pipeColumn {
 		if name == "cube" {
 			name = "mac"
 		}
-		if pipe := slices.Index(PipeNames[:], name); isRatio && pipe >= 0 {
+		if pipe := slices.Index(pipeNames[:], name); isRatio && pipe >= 0 {
 			columns = append(columns, pipeColumn{column, pipe})
 		}
 	}
@@ -121,30 +118,28 @@ func (t *table) pipeColumns() []pipeColumn {
 func (t *table) launches(visit func(Launch)) {
 	var (
 		name, opType = t.column("opname", "name"), t.column("optype", "type")
-		core, device = t.column("tasktype", "acceleratorcore"), t.column("deviceid")
 		start        = t.column("taskstarttimeus", "starttimeus", "taskstarttime")
 		duration     = t.column("taskdurationus", "durationus")
 		blocks       = t.column("blocknum", "blockdim")
 		shapes       = t.column("inputshapes")
-		pipes        = t.pipeColumns()
+		ratios       = t.pipeColumns()
+		startNS      int64
 	)
 	if t.kind == basicInfo {
-		opType, core = -1, opType
+		opType = -1
 	}
 	for t.next() {
 		if duration >= len(t.row) {
 			t.fail("the row ends before %q", t.names[duration])
 		}
-		l := Launch{
-			Name: t.text(name), Type: t.text(opType), Core: t.text(core), Device: t.text(device),
-			InputShapes: strings.Trim(t.text(shapes), `"`), StartNS: nanoseconds(t.text(start)),
-		}
+		startNS = cmp.Or(nanoseconds(t.text(start)), startNS)
+		l := Launch{Name: t.text(name), Type: t.text(opType), InputShapes: strings.Trim(t.text(shapes), `"`), startNS: startNS}
 		l.US, l.Timed = t.number(duration)
 		count, _ := t.number(blocks)
-		l.Blocks = int(count)
-		for _, p := range pipes {
+		l.blocks = int(count)
+		for _, p := range ratios {
 			share, _ := t.number(p.column)
-			l.Pipes[p.pipe] = max(l.Pipes[p.pipe], share)
+			l.pipes[p.pipe] = max(l.pipes[p.pipe], share)
 		}
 		if t.err == nil && l.Kernel() != "" {
 			visit(l)
@@ -170,6 +165,7 @@ func withTable(path string, read func(*table) error) error {
 }
 
 // Launches returns every launch of the captures in a folder, in the order in which they started, and the files that it read.
+// The files must be as a profiler leaves them.
 func Launches(dir string) ([]Launch, []string, error) {
 	files, err := find(dir)
 	if err != nil {
@@ -182,11 +178,14 @@ func Launches(dir string) ([]Launch, []string, error) {
 				return errors.New("it has no row for each launch")
 			}
 			t.launches(func(l Launch) { launches = append(launches, l) })
+			if t.err == nil && t.source.last != '\n' {
+				return errCutOff
+			}
 			return nil
 		}); err != nil {
 			return nil, nil, err
 		}
 	}
-	slices.SortStableFunc(launches, func(a, b Launch) int { return cmp.Compare(a.StartNS, b.StartNS) })
+	slices.SortStableFunc(launches, func(a, b Launch) int { return cmp.Compare(a.startNS, b.startNS) })
 	return launches, files, nil
 }

@@ -14,14 +14,16 @@ func (s *summariser) readBasicInfo(t *table, file string) error {
 	}
 	current, rated := t.column("currentfreq"), t.column("ratedfreq")
 	t.launches(func(l Launch) {
-		l.Pipes = m.pipes
+		l.pipes = m.pipes
 		// A file that lacks some blocks would give too low a bandwidth.
-		if k := s.addLaunch(t, l); m.bytes > 0 && m.blocks >= l.Blocks {
+		if k := s.addLaunch(t, l); m.bytes > 0 && m.blocks >= l.blocks {
 			k.bytes, k.bytesUS = k.bytes+m.bytes, k.bytesUS+l.US
 		}
 		now, known := t.number(current)
 		if full, _ := t.number(rated); known && now < full {
-			s.note("%s ran at %g of %g MHz, so its time is too long; raise --warm-up", l.Kernel(), now, full)
+			if s.slowed++; s.slowed <= maxSlowNotes {
+				s.note("%s ran at %g of %g MHz, so its time is too long; raise --warm-up", l.Kernel(), now, full)
+			}
 		}
 	})
 	return nil
@@ -29,41 +31,47 @@ func (s *summariser) readBasicInfo(t *table, file string) error {
 
 // coreMetrics has the pipes averaged over the cores, and the bytes that so many blocks moved to and from main memory.
 type coreMetrics struct {
-	pipes  Pipes
+	pipes  pipes
 	bytes  float64
 	blocks int
 }
 
 func readCoreMetrics(basic string) (m coreMetrics, err error) {
 	if file := sibling(basic, "PipeUtilization"); file != "" {
-		err = withTable(file, func(t *table) error {
-			columns := t.pipeColumns()
-			sums, cores := make([]float64, len(columns)), make([]float64, len(columns))
-			for t.next() {
-				for i, p := range columns {
-					if share, ok := t.number(p.column); ok {
-						sums[i], cores[i] = sums[i]+share, cores[i]+1
-					}
-				}
-			}
-			for i, p := range columns {
-				m.pipes[p.pipe] = max(m.pipes[p.pipe], sums[i]/max(1, cores[i]))
-			}
-			return nil
-		})
+		err = withTable(file, m.readPipes)
 	}
 	if file := sibling(basic, "Memory"); file != "" && err == nil {
-		err = withTable(file, func(t *table) error {
-			for t.next() {
-				read, _ := t.number(t.column("readmainmemorydataskb"))
-				written, _ := t.number(t.column("writemainmemorydataskb"))
-				block, _ := t.number(t.column("blockid"))
-				m.bytes, m.blocks = m.bytes+(read+written)*1024, max(m.blocks, int(block)+1)
-			}
-			return nil
-		})
+		err = withTable(file, m.readMemory)
 	}
 	return m, err
+}
+
+func (m *coreMetrics) readPipes(t *table) error {
+	columns := t.pipeColumns()
+	sums, cores := make([]float64, len(columns)), make([]float64, len(columns))
+	for t.next() {
+		for i, p := range columns {
+			if share, ok := t.number(p.column); ok {
+				sums[i], cores[i] = sums[i]+share, cores[i]+1
+			}
+		}
+	}
+	for i, p := range columns {
+		m.pipes[p.pipe] = max(m.pipes[p.pipe], sums[i]/max(1, cores[i]))
+	}
+	return t.err
+}
+
+func (m *coreMetrics) readMemory(t *table) error {
+	reads, writes, blocks := t.column("readmainmemorydataskb"), t.column("writemainmemorydataskb"), t.column("blockid")
+	for t.next() {
+		readKB, _ := t.number(reads)
+		writtenKB, _ := t.number(writes)
+		block, _ := t.number(blocks)
+		m.bytes += (readKB + writtenKB) * 1024
+		m.blocks = max(m.blocks, int(block)+1)
+	}
+	return t.err
 }
 
 // sibling returns the file Name.csv or Name_<time>.csv beside another, or "".

@@ -11,7 +11,6 @@ import (
 )
 
 // decimalMark looks through the first rows for a time or a ratio that can be read in only one way.
-// Start times do not count: the tab after them makes a spreadsheet keep them as text.
 func (t *table) decimalMark(rows *csv.Reader) byte {
 	var points, commas bool
 	for {
@@ -20,8 +19,7 @@ func (t *table) decimalMark(rows *csv.Reader) byte {
 			break
 		}
 		for i, cell := range row[:min(len(row), len(t.headings))] {
-			heading := t.headings[i]
-			if !startsNumber(cell) || strings.Contains(heading, "start") || !strings.HasSuffix(heading, "us") && !strings.HasSuffix(heading, "ratio") {
+			if !showsDecimalMark(t.headings[i], cell) {
 				continue
 			}
 			cell = strings.TrimSpace(cell)
@@ -42,6 +40,14 @@ func (t *table) decimalMark(rows *csv.Reader) byte {
 		return ','
 	}
 	return 0
+}
+
+func showsDecimalMark(heading, cell string) bool {
+	if strings.Contains(heading, "start") {
+		// The tab after a start time can make a spreadsheet keep it as text. One with an exponent it has written itself.
+		return startsNumber(cell) && strings.Contains(cell, "E+")
+	}
+	return startsNumber(cell) && (strings.HasSuffix(heading, "us") || strings.HasSuffix(heading, "ratio"))
 }
 
 // number returns a cell of the current row, and whether it holds a value.
@@ -95,7 +101,7 @@ func (t *table) plain(number string) string {
 func nanoseconds(cell string) int64 {
 	whole, fraction, _ := strings.Cut(cell, ".")
 	us, err := strconv.ParseInt(whole, 10, 64)
-	if err != nil || us > math.MaxInt64/1000-1 {
+	if err != nil || us < 0 || us > math.MaxInt64/1000-1 {
 		return 0
 	}
 	ns := us * 1000

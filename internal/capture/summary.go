@@ -2,14 +2,19 @@ package capture
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 )
 
-// maxKernels bounds the memory of a summary. A whole training step has a few hundred.
-const maxKernels = 50_000
+const (
+	// maxKernels bounds the memory of a summary. A whole training step has a few hundred.
+	maxKernels = 50_000
+	// maxSlowNotes is how many measurements at a lowered clock are named.
+	maxSlowNotes = 20
+)
 
 // Summary is the time of each kernel in some captures, the largest total first.
 type Summary struct {
@@ -44,9 +49,17 @@ type tally struct {
 	bytes, bytesUS float64
 }
 
+func (k *tally) addTimes(count int, total, shortest, longest float64) {
+	k.timed += count
+	k.TotalUS += total
+	k.MinUS, k.MaxUS = min(k.MinUS, shortest), max(k.MaxUS, longest)
+}
+
 type summariser struct {
 	tallies map[string]*tally
 	notes   []string
+	// slowed counts the measurements at a lowered clock.
+	slowed int
 }
 
 // Summarise reads a capture file, or all captures under a folder. It keeps one number for each launch.
@@ -75,7 +88,7 @@ func (s *summariser) read(t *table, file string) error {
 	case coreRows:
 		basic := sibling(file, "OpBasicInfo")
 		if basic == "" {
-			return fmt.Errorf("this file of msprof op does not name its kernel; put its OpBasicInfo.csv beside it")
+			return errors.New("this file of msprof op does not name its kernel; put its OpBasicInfo.csv beside it")
 		}
 		return withTable(basic, func(t *table) error { return s.readBasicInfo(t, basic) })
 	}
@@ -86,10 +99,11 @@ func (s *summariser) tallyOf(t *table, name string) *tally {
 	k := s.tallies[name]
 	if k == nil {
 		if len(s.tallies) == maxKernels {
-			t.fail("more than the limit of %d different kernels", maxKernels)
+			t.fail("more than the limit of %d different kernels; split the capture", maxKernels)
 		}
-		k = &tally{Kernel: Kernel{Name: strings.ToValidUTF8(strings.Clone(name), "\uFFFD"), MinUS: math.Inf(1)}}
-		s.tallies[strings.Clone(name)] = k // the name is part of its whole row
+		name = strings.Clone(name) // it is part of its whole row
+		k = &tally{Kernel: Kernel{Name: strings.ToValidUTF8(name, "\uFFFD"), MinUS: math.Inf(1)}}
+		s.tallies[name] = k
 	}
 	return k
 }
@@ -97,7 +111,7 @@ func (s *summariser) tallyOf(t *table, name string) *tally {
 func (s *summariser) addLaunch(t *table, l Launch) *tally {
 	k := s.tallyOf(t, l.Kernel())
 	if k.Count++; l.Timed {
-		k.timed, k.TotalUS, k.MinUS, k.MaxUS = k.timed+1, k.TotalUS+l.US, min(k.MinUS, l.US), max(k.MaxUS, l.US)
+		k.addTimes(1, l.US, l.US, l.US)
 		k.durations = append(k.durations, l.US)
 		k.pipes.Add(l)
 	}
@@ -121,7 +135,8 @@ func (s *summariser) readStatistics(t *table) {
 		low, _ := t.number(shortest)
 		high, _ := t.number(longest)
 		k := s.tallyOf(t, t.text(name))
-		k.Count, k.timed, k.TotalUS, k.MinUS, k.MaxUS = k.Count+int(n), k.timed+int(n), k.TotalUS+us, min(k.MinUS, low), max(k.MaxUS, high)
+		k.Count += int(n)
+		k.addTimes(int(n), us, low, high)
 	}
 	s.note("op_statistic has totals only; give op_summary or kernel_details for medians")
 }
@@ -137,8 +152,7 @@ func (s *summariser) finish(files []string) *Summary {
 	for _, k := range s.tallies {
 		untimed += k.Count - k.timed
 		if n := len(k.durations); n > 0 && n == k.timed {
-			slices.Sort(k.durations)
-			k.MedianUS = new(math.Round((k.durations[(n-1)/2]+k.durations[n/2])/2*1e4) / 1e4)
+			k.MedianUS = new(math.Round(Median(k.durations)*1e4) / 1e4)
 		}
 		if k.timed > 0 {
 			k.MeanUS = round(k.TotalUS / float64(k.timed))
@@ -153,10 +167,19 @@ func (s *summariser) finish(files []string) *Summary {
 	if untimed > 0 {
 		s.note("%d of the launches have no duration; they are counted, but add no time", untimed)
 	}
+	if s.slowed > maxSlowNotes {
+		s.note("%d more measurements ran at a lowered clock", s.slowed-maxSlowNotes)
+	}
 	if len(kernels) == 0 {
 		s.note("no kernel was recorded; check that the program launched one while it was profiled")
 	}
 	return &Summary{Files: files, Kernels: kernels, Notes: s.notes}
+}
+
+// Median sorts the times, of which there must be some, and returns their median.
+func Median(us []float64) float64 {
+	slices.Sort(us)
+	return (us[(len(us)-1)/2] + us[len(us)/2]) / 2
 }
 
 // round keeps the three decimals that the profilers give.

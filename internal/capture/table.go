@@ -19,11 +19,16 @@ import (
 const (
 	// headSize is how much of a file is searched for its header and for the way it writes numbers.
 	headSize = 256 << 10
+	// maxColumns is many times what any profiler writes.
+	maxColumns = 1000
 	// maxRowSize stops a quote that is never closed from pulling the whole file into memory.
 	maxRowSize = 1 << 20
 )
 
-var errLongRow = fmt.Errorf("a row is longer than the limit of %d MiB; is a quote left open?", maxRowSize>>20)
+var (
+	errLongRow = fmt.Errorf("a row is longer than the limit of %d MiB; is a quote left open?", maxRowSize>>20)
+	errCutOff  = errors.New("the last row is cut off; export or copy the file again")
+)
 
 // table streams the rows of a profiler's CSV file, as the profiler or a spreadsheet wrote it.
 type table struct {
@@ -85,7 +90,14 @@ func openTable(r io.Reader) (*table, error) {
 			if !t.readHeader(line, comma) {
 				continue
 			}
-			t.decimal = t.decimalMark(newReader(strings.NewReader(text[offset+len(line):]), comma))
+			if len(t.names) > maxColumns {
+				return nil, fmt.Errorf("line %d: more than the limit of %d columns; delete those that the profiler did not write", t.skipped+1, maxColumns)
+			}
+			rows := text[offset+len(line):]
+			if len(head) == headSize { // half a number would mislead
+				rows = rows[:strings.LastIndexByte(rows, '\n')+1]
+			}
+			t.decimal = t.decimalMark(newReader(strings.NewReader(rows), comma))
 			_, err = source.Discard(offset)
 			t.reader = newReader(source, comma)
 			return t, err
@@ -98,7 +110,8 @@ func openTable(r io.Reader) (*table, error) {
 	if strings.Contains(text, "\x00") {
 		return nil, textfile.ErrEncoding
 	}
-	return nil, errors.New(`no header with "Op Name" and "Task Duration(us)", "Name" and "Duration(us)", or "OP Type", "Count" and "Total Time(us)"; give an op_summary, kernel_details, op_statistic or OpBasicInfo file`)
+	return nil, fmt.Errorf(`its first %d KiB have no header with "Op Name" and "Task Duration(us)", "Name" and "Duration(us)", `+
+		`or "OP Type", "Count" and "Total Time(us)"; give an op_summary, kernel_details, op_statistic or OpBasicInfo file`, headSize>>10)
 }
 
 func newReader(r io.Reader, comma rune) *csv.Reader {
@@ -152,25 +165,39 @@ func (t *table) next() bool {
 			return false
 		}
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			err = fmt.Errorf("line %d: %w", bad.StartLine+t.skipped, bad.Err)
+			err = fmt.Errorf("line %d: %w; the file is cut off, or a spreadsheet opened it with another separator than %q", bad.StartLine+t.skipped, bad.Err, t.reader.Comma)
 		}
 		if t.row, t.err = row, err; err != nil {
 			return false
 		}
-		first, last := slices.IndexFunc(row, isFilled), len(row)-1
-		for last > first && !isFilled(row[last]) {
-			last--
-		}
-		switch {
-		case first < 0:
-		case len(row) < len(t.names) && t.atCutEnd():
-			t.fail("the last row is cut off; export or copy the file again")
-		case first == last && (first == 0 || len(row) < len(t.names)) && !startsNumber(row[first]), t.isHeader(last), isTotal(row[first]):
-		case last >= len(t.names):
-			t.fail("the row has %d values under %d headings; put quotes around values that hold the separator", last+1, len(t.names))
-		default:
+		if t.isData() {
 			return true
 		}
+	}
+	return false
+}
+
+// isData sorts the current row, and fails the table on one that is damaged.
+func (t *table) isData() bool {
+	first, last := slices.IndexFunc(t.row, isFilled), len(t.row)-1
+	if first < 0 {
+		return false
+	}
+	for !isFilled(t.row[last]) {
+		last--
+	}
+	short := len(t.row) < len(t.names)
+	isNote := first == last && (first == 0 || short) && !startsNumber(t.row[first])
+	switch {
+	case short && strings.Count(t.row[0], string(t.reader.Comma)) >= max(2, len(t.names)/2):
+		t.fail("the whole row is in one cell; give the profiler's own file, or import it into the spreadsheet with %q as the separator", t.reader.Comma)
+	case short && t.atCutEnd():
+		t.fail("%v", errCutOff)
+	case isNote, t.isHeader(last), isTotal(t.row[first]):
+	case last >= len(t.names):
+		t.fail("the row has %d values under %d headings; put quotes around values that hold the separator", last+1, len(t.names))
+	default:
+		return true
 	}
 	return false
 }

@@ -12,7 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ascend-opdev/opdev/internal/diagnose"
 	"github.com/ascend-opdev/opdev/internal/environ"
+	"github.com/ascend-opdev/opdev/internal/performance"
 	"github.com/ascend-opdev/opdev/internal/proc"
 )
 
@@ -48,7 +50,7 @@ func (r *Report) Transcript(ctx context.Context, version string) string {
 	// Secrets go before a section is cut, or the cut could leave part of one.
 	hide := r.redactor()
 	saved := hide(text.String())
-	for _, glob := range []string{"logs/*", "captures/*/*"} {
+	for _, glob := range []string{diagnose.LogsDir + "/*", performance.CapturesDir + "/*/*"} {
 		files, _ := filepath.Glob(filepath.Join(r.options.OutDir, glob))
 		for _, file := range files {
 			if data, _ := os.ReadFile(file); len(data) > 0 {

@@ -25,9 +25,17 @@ func (c call) us() (sum float64) {
 }
 
 // uncertain says why launches cannot be assigned to calls without guessing.
-type uncertain string
+type uncertain struct {
+	reason string
+	// rowsLost means that the markers are recognised but the capture lacks some. Only markers would show that again.
+	rowsLost bool
+}
 
-func (u uncertain) Error() string { return string(u) }
+func (u uncertain) Error() string { return u.reason }
+
+func unsure(format string, args ...any) uncertain {
+	return uncertain{reason: fmt.Sprintf(format, args...)}
+}
 
 func isMarker(l capture.Launch) bool {
 	named := l.Type == "Atan" || l.Type == "" && strings.HasSuffix(l.Name, "Atan")
@@ -49,11 +57,13 @@ func byMarkers(launches []capture.Launch, blocks []worker.BlockRecord, callsEach
 	launched := 0
 	for _, b := range blocks {
 		if launched += b.Markers; b.Markers < 0 || b.Skipped == "" && !b.Absent && b.Markers != 2*callsEach {
-			return nil, uncertain("the process did not mark every call")
+			return nil, unsure("the process did not mark every call")
 		}
 	}
-	if len(gaps)-1 != launched {
-		return nil, uncertain(fmt.Sprintf("the capture has %d of the kernels that mark the calls, where %d were launched", len(gaps)-1, launched))
+	if found := len(gaps) - 1; found != launched {
+		doubt := unsure("the capture has %d of the kernels that mark the calls, where %d were launched", found, launched)
+		doubt.rowsLost = 0 < found && found < launched
+		return nil, doubt
 	}
 	calls := make([][]call, len(blocks))
 	for i, b := range blocks {
@@ -61,7 +71,7 @@ func byMarkers(launches []capture.Launch, blocks []worker.BlockRecord, callsEach
 			if gap%2 == 1 {
 				calls[i] = append(calls[i], gaps[gap])
 			} else if slices.ContainsFunc(gaps[gap], own.named) {
-				return nil, uncertain("a kernel of the operator ran after its call had returned")
+				return nil, unsure("a kernel of the operator ran after its call had returned")
 			}
 		}
 		gaps = gaps[b.Markers:]
@@ -72,12 +82,12 @@ func byMarkers(launches []capture.Launch, blocks []worker.BlockRecord, callsEach
 // byRepetition cuts a session that holds nothing but the calls of one block. That is certain only if all launch the same kernels.
 func byRepetition(launches []capture.Launch, count int) ([]call, error) {
 	if len(launches)%count != 0 {
-		return nil, uncertain(fmt.Sprintf("%d calls launched %d kernels", count, len(launches)))
+		return nil, unsure("%d calls launched %d kernels", count, len(launches))
 	}
 	each := len(launches) / count
 	for i, l := range launches {
 		if first := launches[i%each]; l.Name != first.Name || l.Type != first.Type {
-			return nil, uncertain(fmt.Sprintf("call %d launched %s where the first launched %s", i/each+1, l.Kernel(), first.Kernel()))
+			return nil, unsure("call %d launched %s where the first launched %s", i/each+1, l.Kernel(), first.Kernel())
 		}
 	}
 	calls := make([]call, count)

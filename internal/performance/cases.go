@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -15,7 +16,6 @@ import (
 
 const (
 	leastCases = 8
-	mostCases  = 64
 	// variants is how many sets of inputs the calls of a case take in turn, so that a remembered result is a wrong one.
 	variants = 3
 )
@@ -43,7 +43,10 @@ func (r *run) prepare(ctx context.Context, failing []string, least int) error {
 		if err == nil && !slices.Contains(failing, c.ID) {
 			err = r.add(ctx, c, l.tensors)
 		}
-		if err != nil {
+		// A full disk must not decide which cases are timed.
+		if errors.As(err, new(*fs.PathError)) || errors.As(err, new(*worker.HostError)) || ctx.Err() != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		} else if err != nil {
 			r.warn("%s is not timed: %v", l.place, err)
 		}
 	}

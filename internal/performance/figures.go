@@ -21,10 +21,7 @@ func times(calls []call) []float64 {
 	return us
 }
 
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}
+func medianUS(calls []call) float64 { return tidy(capture.Median(times(calls))) }
 
 // tabulate fills in the table.
 func (r *run) tabulate() {
@@ -36,13 +33,13 @@ func (r *run) tabulate() {
 		for _, l := range slices.Concat(calls...) {
 			pipes.Add(l)
 		}
-		t := result.Timing{ID: c.ID, Shape: c.Shape, DType: c.DType, OperatorUS: tidy(median(times(calls))), Kernels: len(calls[0]), Pipes: pipes.Shares()}
+		t := result.Timing{ID: c.ID, Shape: c.Shape, DType: c.DType, OperatorUS: medianUS(calls), Kernels: len(calls[0]), Pipes: pipes.Shares()}
 		t.BandwidthGBs = tidy(float64(c.bytes) / t.OperatorUS / 1e3)
 		if r.Chip.BandwidthGBs > 0 {
 			t.BandwidthShare = tidy(t.BandwidthGBs / r.Chip.BandwidthGBs)
 		}
 		if native := r.timed(c, baseline); c.lacks[baseline] == "" {
-			t.BaselineUS = tidy(median(times(native)))
+			t.BaselineUS = medianUS(native)
 			t.Speedup = tidy(t.BaselineUS / t.OperatorUS)
 			if logSpeedups = append(logSpeedups, math.Log(t.Speedup)); t.Speedup > implausibleSpeedup {
 				implausible = append(implausible, c.ID)
@@ -84,7 +81,7 @@ func (r *run) compareWithBase() comparison {
 			s.base[round], s.head[round] = times(c.sessions[previous][round][r.Warmup:]), times(c.sessions[operator][round][r.Warmup:])
 		}
 		samples, rows = append(samples, s), append(rows, &r.Cases[i])
-		r.Cases[i].BaseUS = tidy(median(times(r.timed(c, previous))))
+		r.Cases[i].BaseUS = medianUS(r.timed(c, previous))
 	}
 	r.warnOfLacks(previous, "the base revision")
 	verdict := judge(samples)

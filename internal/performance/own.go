@@ -71,7 +71,8 @@ func (own *ownKernels) scan(text string) {
 			continue
 		case token.Kind == syntax.Directive:
 			if body := strings.TrimLeft(token.Text, "# \t"); strings.HasPrefix(body, "define") {
-				own.scan(strings.ReplaceAll(body, "##", "@"))
+				// @ marks where a macro pastes a name together, and without # the body holds no directive in its turn.
+				own.scan(strings.NewReplacer("##", "@", "#", " ").Replace(body))
 			}
 		case token.Text == "__global__" || token.Text == "CATLASS_GLOBAL":
 			declared = true

@@ -1,7 +1,9 @@
 package performance
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -166,10 +168,16 @@ func TestChoose(t *testing.T) {
 var listedLines = map[string]string{
 	`{"id": 1, "Shape": [2, 8], "dtype": "FP16", "eps": 1e-6, "n": 3, "desc": "x"}`:                                                 "[2 8] float16 map[eps:1e-6 n:3] []",
 	`{"inputs": [{"shape": [6], "dtype": "int32"}, {"shape": [1, 6], "dtype": "bool"}, {"name": "k", "type": "attr", "value": 2}]}`: "[6] int32 map[k:2] [[6] [1 6]]",
-	`{"shape": [2, -1], "dtype": "float16"}`: "positive sizes",
-	`{"shape": [2], "dtype": "real"}`:        `"real"`,
-	`{"shape": [2]，"dtype": "float16"}`:      "write it as",
-	`null`:                                   "shape",
+	`{"shape": [2, -1], "dtype": "float16"}`:                          "positive sizes",
+	`{"shape": [2], "dtype": "real"}`:                                 `"real"`,
+	`{"shape": [2]，"dtype": "float16"}`:                               "it is not JSON",
+	`{"shape": [2], "dtype": "half"} {"shape": [3], "dtype": "half"}`: "more follows",
+	`{"shape": [2], "dtype": "torch.bfloat16"} // large`:              "[2] bfloat16 map[] []",
+	`{"shape": "[2, 8]", "dtype": "half"}`:                            "shape cannot be a JSON string",
+	`{"shape": [1e3], "dtype": "half"}`:                               "shape cannot be a JSON number 1e3",
+	`{"shape": [2]}`:                                                  `needs a "dtype"`,
+	`[{"shape": [2], "dtype": "half"}]`:                               "a case cannot be a JSON array",
+	`null`:                                                            "shape",
 }
 
 func TestParseListed(t *testing.T) {
@@ -181,15 +189,102 @@ func TestParseListed(t *testing.T) {
 	}
 }
 
+// listedIn returns the cases of a JSONL file with this text, and the warnings.
+func listedIn(t *testing.T, text string) (cases string, warnings []string) {
+	op := &project.Operator{Project: projectOf(t, "-- a/a_cases.jsonl --\n"+text), Name: "a", Dir: "a"}
+	for _, c := range listedCases(op, func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }) {
+		cases += fmt.Sprint(c.shape, c.dtype, c.params)
+	}
+	return cases, warnings
+}
+
+func TestJSONLAsEditorsSaveIt(t *testing.T) {
+	const first, second = `{"shape": [2, 8], "dtype": "fp16", "eps": 1e-6}`, `{"shape": [3], "dtype": "float32"}`
+	for name, text := range map[string]string{
+		"plain":        first + "\n" + second + "\n",
+		"BOM and CRLF": "\ufeff" + first + "\r\n\r\n" + second,
+		"CR":           first + "\r" + second + "\r",
+		"comments":     "# small\n\t" + first + " \n\u3000\n// large\n" + second,
+		"an array":     "[\n  " + first + ",\n  " + second + "\n]\n",
+	} {
+		if cases, warnings := listedIn(t, text); cases != "[2 8]float16map[eps:1e-6][3]float32map[]" || warnings != nil {
+			t.Errorf("%s: %s, %q", name, cases, warnings)
+		}
+	}
+	if _, warnings := listedIn(t, "{\"desc\": \"\xd0\xa1\xd0\"}"); !strings.Contains(fmt.Sprint(warnings), "save it as UTF-8") {
+		t.Errorf("GBK: %q", warnings)
+	}
+	for line, want := range map[string]int{second: 1, "{": mostLines + 1} {
+		_, warnings := listedIn(t, strings.Repeat(line+"\n", 10*mostLines))
+		if len(warnings) != want || !strings.Contains(warnings[want-1], "jsonl:65 and the lines after it are not timed") {
+			t.Errorf("%s: %d warnings: %.200q", line, len(warnings), warnings)
+		}
+	}
+}
+
+// A case that is read is read the same when it is written again in the plain form.
 func FuzzParseListed(f *testing.F) {
 	for line := range listedLines {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		if c, err := parseListed(line); err == nil && (c.dtype == "" || c.shape == nil) {
-			t.Errorf("%+v", c)
+		c, err := parseListed(line)
+		if err != nil {
+			return
+		}
+		plain, _ := json.Marshal(map[string]any{"shape": c.shape, "dtype": c.dtype})
+		again, err := parseListed(string(plain))
+		if _, paramsErr := json.Marshal(c.params); err != nil || paramsErr != nil || again.dtype != c.dtype || !slices.Equal(again.shape, c.shape) {
+			t.Errorf("%+v became %+v, %v", c, again, err)
 		}
 	})
+}
+
+// However a capture is cut, by markers it gives either no calls or the same ones.
+func FuzzACutCaptureGivesNoOtherTimes(f *testing.F) {
+	f.Add("z|kk||kk|c|a||aT|", uint8(9))
+	f.Fuzz(func(t *testing.T, letters string, keep uint8) {
+		blocks, all := []worker.BlockRecord{{Markers: 4}, {Markers: 4}}, launches(letters)
+		whole, err := byMarkers(all, blocks, 2, ownKernels{})
+		if err != nil {
+			return
+		}
+		cut, err := byMarkers(all[:int(keep)%len(all)], blocks, 2, ownKernels{})
+		if err == nil && fmt.Sprint(cut) != fmt.Sprint(whole) {
+			t.Errorf("%v became %v", whole, cut)
+		}
+	})
+}
+
+// A kernel that the sources declare is found whatever follows it, and no name in a capture is fatal.
+func FuzzOwnKernels(f *testing.F) {
+	f.Add("#define K(T) __global__ void k_##T(int)\nOP_ADD(A)", "_ZN2ns10add_customIDhEEvT_")
+	f.Add(strings.Repeat("#define ", 100_000), "k_3_mix_aic")
+	f.Fuzz(func(t *testing.T, source, name string) {
+		var own ownKernels
+		own.scan("__global__ void first(int x) {}\n" + source)
+		if own.has(capture.Launch{Name: name}); !own.has(capture.Launch{Name: "first"}) {
+			t.Errorf("%+v", own)
+		}
+	})
+}
+
+func TestOnlyTheBaseItselfTakesACaseOutOfTheComparison(t *testing.T) {
+	good := call{{Name: "k", US: 1, Timed: true}}
+	for want, base := range map[string]call{
+		"<nil> " + noKernel: {},
+		"the base revision on c has no time: the profiler gave no duration for k": {{Name: "k"}},
+	} {
+		c := &timedCase{Case: worker.Case{ID: "c"}, sessions: [sideCount][][]call{operator: {{good}}, previous: {{good}, {base}}}}
+		if got := fmt.Sprint(new(run).checkTimes(c), " ", c.lacks[previous]); !strings.HasPrefix(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	for skipped, stops := range map[string]bool{"RuntimeError: x must be float16": false, "RuntimeError: Resource_Busy(EL0005)": true} {
+		if err := new(run).noteLack(block{&timedCase{}, previous}, worker.BlockRecord{Skipped: skipped}); (err != nil) != stops {
+			t.Errorf("%s: %v", skipped, err)
+		}
+	}
 }
 
 func TestConclusionsFollowFromTheFigures(t *testing.T) {

@@ -27,6 +27,15 @@ const (
 	TorchProfiler = "torch_npu.profiler"
 )
 
+// The workflows warm up with so many calls, and then time as many.
+const (
+	usualCalls         = 10
+	torchProfilerCalls = 5
+)
+
+// CapturesDir is the folder of the captures that are kept, within the output folder.
+const CapturesDir = "captures"
+
 // Bench is where times are taken.
 type Bench struct {
 	Options device.Options
@@ -47,8 +56,8 @@ type run struct {
 	dir      string
 	grader   *precision.Grader
 	cases    []*timedCase
-	// separate is set once a shared session could not be assigned.
-	separate bool
+	// separate is set once a shared session could not be assigned, and unmarked too if that was the markers' fault.
+	separate, unmarked bool
 }
 
 // revision is an operator as one tree has it.
@@ -83,7 +92,7 @@ func profile(ctx context.Context, bench Bench, head device.Built, base *device.B
 	}
 	r := newRun(bench, head, seed)
 	policy := r.settings.Performance
-	r.Profiler, r.Warmup, r.Active = cmp.Or(policy.Profiler, profilerOf(op)), 10, 10
+	r.Profiler = cmp.Or(policy.Profiler, profilerOf(op))
 	var old *revision
 	if base != nil && policy.ForbidRegression {
 		// Both revisions get the head's inputs, so that they do the same work.
@@ -92,7 +101,7 @@ func profile(ctx context.Context, bench Bench, head device.Built, base *device.B
 			old.spec.Document = r.head.spec.Document
 		}
 	} else if r.Profiler == TorchProfiler {
-		r.Warmup, r.Active = 5, 5
+		r.Warmup, r.Active = torchProfilerCalls, torchProfilerCalls
 	}
 	r.Active = cmp.Or(policy.TimedCalls, r.Active)
 	return r.finish(r.execute(ctx, head, old, least))
@@ -101,7 +110,8 @@ func profile(ctx context.Context, bench Bench, head device.Built, base *device.B
 func newRun(bench Bench, head device.Built, seed int64) *run {
 	op := head.Operator
 	return &run{
-		Bench: bench, op: op, settings: op.Settings(), seed: seed, own: ownKernelsOf(op),
+		Performance: result.Performance{Warmup: usualCalls, Active: usualCalls},
+		Bench:       bench, op: op, settings: op.Settings(), seed: seed, own: ownKernelsOf(op),
 		head: revision{worker.Describe(op, head.Dir, head.Runtime), head.Runtime},
 	}
 }
@@ -175,6 +185,9 @@ func (r *run) finish(err error) result.Performance {
 	r.Stage = stage
 	return r.Performance
 }
+
+// calls is how often a session calls each side on each case.
+func (r *run) calls() int { return r.Warmup + r.Active }
 
 func (r *run) warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, warning) {

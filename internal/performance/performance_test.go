@@ -45,7 +45,9 @@ type scenario struct {
 	// document is added to the test-case document, and files to the repository.
 	document, files string
 	fault           fakenpu.Fault
-	status          result.Status
+	// lasting makes the fault happen in every session, not only in the first.
+	lasting bool
+	status  result.Status
 	// says is part of the reason, the cause or a warning.
 	says  []string
 	check func(*testing.T, result.Performance)
@@ -61,6 +63,10 @@ var scenarios = map[string]scenario{
 	"msprof hangs":                    {fault: fakenpu.ProfilerHangs, policy: "performance: {timeout: 300ms}", status: result.Error, says: []string{"msprof did not finish: time limit"}},
 	"the export fails":                {fault: fakenpu.NoExport, status: result.Error, says: []string{"left no readable capture", "runner"}},
 	"times are zero":                  {fault: fakenpu.ZeroTimes, status: result.Error, says: []string{"a duration of zero"}},
+	"the capture has only its header": {fault: fakenpu.NoRows, lasting: true, status: result.Error, says: []string{"no kernel at all", "runner"}},
+	"the capture ends within a row":   {fault: fakenpu.CutRow, status: result.Error, says: []string{"cut off", "runner"}},
+	// Half of the rows of calls with two like kernels look like whole calls with one.
+	"half of each capture is lost": {behaviour: "twice", fault: fakenpu.HalfOfTheRows, lasting: true, document: "NPU_BASELINE = None", status: result.Error, says: []string{"cannot be assigned to its calls"}},
 	"every kernel of a call counts": {
 		behaviour: "helper", policy: "performance: {min_speedup: 0.5}\nlanguage: zh",
 		files: "-- csrc/ops/swish/test/swish_cases.jsonl --\n\ufeff" + `{"shape": [3, 5], "dtype": "fp32", "beta": 2.0}` + "\r\n\r\n" +
@@ -88,7 +94,10 @@ var scenarios = map[string]scenario{
 		},
 	},
 	"a lost row ends the sharing": {
-		fault: fakenpu.LostRow, document: "NPU_BASELINE = None", status: result.Pass, says: []string{"each case had a session of its own"},
+		fault: fakenpu.LostRow, document: "NPU_BASELINE = None", status: result.Pass, says: []string{"in a shared one the capture has 79 of the kernels"},
+	},
+	"markers go by another name": {
+		fault: fakenpu.UnknownMarkers, lasting: true, document: "NPU_BASELINE = None", status: result.Pass, says: []string{"each case had a session of its own"},
 		check: func(t *testing.T, p result.Performance) {
 			if p.Sessions != 3 || math.Abs(p.Cases[1].OperatorUS-8.35) > 0.1 || p.Speedup != 0 {
 				t.Errorf("%+v", p)
@@ -118,7 +127,7 @@ func TestScenarios(t *testing.T) {
 			t.Parallel()
 			// Faults are this runner's own, while Python stays the shared host's.
 			own, runtime := fakenpu.New(t), runtime
-			own.Inject(cmp.Or(s.fault, "none"), 1)
+			own.Inject(cmp.Or(s.fault, "none"), map[bool]int{false: 1, true: 100}[s.lasting])
 			own.Write("lib.so", fmt.Sprintf("from torch_npu import examples\nexamples.register({'swish': [%q]})", s.behaviour))
 			runtime.Env, runtime.Libraries = append(environ.Without(runtime.Env, "FAKENPU"), "FAKENPU="+own.Dir), []string{filepath.Join(own.Dir, "lib.so")}
 

@@ -64,6 +64,12 @@ func recordedPools(t testing.TB) (pools [][]float64) {
 		if name := filepath.Base(file); !strings.HasPrefix(name, "op_summary") && !strings.HasPrefix(name, "kernel_details") {
 			continue
 		}
+		// One has lost its last newline, without which it would count as cut off.
+		data, _ := os.ReadFile(file)
+		file = filepath.Join(t.TempDir(), "whole.csv")
+		if err := os.WriteFile(file, append(data, '\n'), 0o644); err != nil {
+			t.Fatal(err)
+		}
 		launches, _, err := capture.Launches(file)
 		if err != nil {
 			t.Fatal(err)

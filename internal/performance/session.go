@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/renameio/v2"
+
 	"github.com/ascend-opdev/opdev/internal/cann"
 	"github.com/ascend-opdev/opdev/internal/capture"
 	"github.com/ascend-opdev/opdev/internal/diagnose"
@@ -54,19 +56,20 @@ func (r *run) measure(ctx context.Context, subject revision, sides []side) error
 	}
 	if !r.separate {
 		err := r.measureTogether(ctx, subject, blocks)
-		doubt, unsure := errors.AsType[uncertain](err)
-		if !unsure {
+		doubt, isUnsure := errors.AsType[uncertain](err)
+		if !isUnsure {
 			return err
 		}
-		r.separate = true
+		r.separate, r.unmarked = true, !doubt.rowsLost
 		r.warn("each case had a session of its own, since in a shared one %s", doubt)
 	}
 	for _, b := range blocks {
 		err := r.measureTogether(ctx, subject, []block{b})
-		if doubt, unsure := errors.AsType[uncertain](err); unsure && b.side == operator {
+		if doubt, isUnsure := errors.AsType[uncertain](err); isUnsure && b.side != baseline {
+			r.Regressed = b.side == previous
 			return halt(result.Error, "look at the capture in the output folder's captures/; `opdev-action doctor` tries the profiler on a native operator",
 				"the launches of %s cannot be assigned to its calls: %s", b, doubt)
-		} else if unsure {
+		} else if isUnsure {
 			b.lacks[b.side] = doubt.Error()
 		} else if err != nil {
 			return err
@@ -85,19 +88,17 @@ func (r *run) measureTogether(ctx context.Context, subject revision, blocks []bl
 	if err != nil {
 		return err
 	}
-	if !s.record.Complete || len(s.record.Blocks) != len(blocks) || s.Err != nil && !s.launchedNothing() {
+	if !s.succeeded(len(blocks)) {
 		failure := r.unfinished(s, subject, blocks)
-		if n := len(s.record.Blocks); !s.record.Complete && n > 0 && n <= len(blocks) && blocks[n-1].side != operator && failure.Status == result.Fail {
-			blocks[n-1].lacks[blocks[n-1].side] = failure.Diagnosis.Message
+		if last, ok := s.lastBegun(blocks); ok && !s.record.Complete && last.side != operator && failure.Status == result.Fail {
+			last.lacks[last.side] = failure.Diagnosis.Message
 			return r.measureTogether(ctx, subject, blocks)
 		}
 		return failure
 	}
 	for i, b := range blocks {
-		if b.lacks[b.side] = s.record.Blocks[i].Skipped; s.record.Blocks[i].Absent {
-			for _, c := range r.cases {
-				c.lacks[baseline] = noBaseline
-			}
+		if err := r.noteLack(b, s.record.Blocks[i]); err != nil {
+			return err
 		}
 	}
 	if r.separate && blocks[0].lacks[blocks[0].side] != "" {
@@ -115,6 +116,24 @@ func (r *run) measureTogether(ctx context.Context, subject revision, blocks []bl
 	return nil
 }
 
+// noteLack notes why a block has no time, if it has none.
+func (r *run) noteLack(b block, record worker.BlockRecord) error {
+	if record.Absent {
+		for _, c := range r.cases {
+			c.lacks[baseline] = noBaseline
+		}
+	}
+	if record.Skipped == "" {
+		return nil
+	}
+	// Trouble with the runner must not take a case out of the comparison with the base.
+	if d := diagnose.Log(record.Skipped, ""); b.side == previous && d.Fault == result.FaultRunner {
+		return stop{diagnose.Stage(b.String()+" could not run", d)}
+	}
+	b.lacks[b.side] = record.Skipped
+	return nil
+}
+
 // session is one run of the profiler.
 type session struct {
 	diagnose.Ending
@@ -124,9 +143,23 @@ type session struct {
 	record worker.TimingRecord
 }
 
+// succeeded reports whether the process got through all its blocks, and the profiler did not say that it failed.
+func (s session) succeeded(blocks int) bool {
+	return s.record.Complete && len(s.record.Blocks) == blocks && (s.Err == nil || s.launchedNothing())
+}
+
+// lastBegun returns the block that the process was at when it ended.
+func (s session) lastBegun(blocks []block) (block, bool) {
+	if n := len(s.record.Blocks); n > 0 && n <= len(blocks) {
+		return blocks[n-1], true
+	}
+	return block{}, false
+}
+
 // launchedNothing reports whether msprof failed only because it had nothing to record.
 func (s session) launchedNothing() bool {
-	return !errors.Is(s.Err, proc.ErrTimeout) && strings.Contains(s.Output, "Failed to find profiling data")
+	_, exited := errors.AsType[*proc.ExitError](s.Err)
+	return (s.Err == nil || exited) && strings.Contains(s.Output, "Failed to find profiling data")
 }
 
 func (r *run) runSession(ctx context.Context, subject revision, blocks []block) (session, error) {
@@ -134,13 +167,13 @@ func (r *run) runSession(ctx context.Context, subject revision, blocks []block) 
 	r.Options.Progress("%s: %s, session %d", r.op.Name, r.Profiler, r.Sessions)
 	stem := filepath.Join(r.dir, fmt.Sprintf("session-%d", r.Sessions))
 	plan := worker.TimingPlan{
-		Spec: subject.spec, DeviceID: r.Device.ID, Calls: r.Warmup + r.Active,
+		Spec: subject.spec, DeviceID: r.Device.ID, Calls: r.calls(),
 		CallSeconds: r.settings.Precision.CaseTimeout.Seconds(), Record: stem + "-record.json",
 	}
 	for _, b := range blocks {
 		plan.Blocks = append(plan.Blocks, worker.TimingBlock{Baseline: b.side == baseline, Optional: b.side != operator, Inputs: b.inputs, DType: b.DType, Keep: b.side == operator})
 	}
-	if !r.separate {
+	if !r.unmarked {
 		plan.MarkerSize = markerSize
 	}
 	// CANN does not support its device variable together with profiling, so the process picks the device itself.
@@ -176,8 +209,8 @@ func (r *run) runSession(ctx context.Context, subject revision, blocks []block) 
 // unfinished explains a session whose process did not get to its end, or whose profiler failed.
 func (r *run) unfinished(s session, subject revision, blocks []block) stop {
 	what := "loading the operator failed"
-	if n := len(s.record.Blocks); n > 0 && n <= len(blocks) {
-		what = fmt.Sprintf("%s failed under the profiler", blocks[n-1])
+	if last, ok := s.lastBegun(blocks); ok {
+		what = fmt.Sprintf("%s failed under the profiler", last)
 	} else if blocks[0].side == previous {
 		what = "loading the base revision's operator failed"
 	}
@@ -212,25 +245,51 @@ func (r *run) explain(problem *worker.Problem, subject revision) *result.Diagnos
 	return d
 }
 
-// readCalls returns the calls of each block of a finished session, and keeps its capture for the user.
+// readCalls returns the calls of each block of a finished session.
 func (r *run) readCalls(s session) ([][]call, error) {
-	launches, files, err := capture.Launches(s.dir)
-	if err != nil && !s.launchedNothing() {
-		d := s.Diagnosis()
-		d.Excerpt, d.Message, d.Fault = d.Message, strings.ReplaceAll(err.Error(), s.dir, "the capture"), result.FaultRunner
-		d.Cause, d.Remedy = "the profiler does not report it when its export fails", diagnose.RunDoctor
+	launches, err := r.readCapture(s)
+	if err != nil {
+		d := &result.Diagnosis{
+			Message: strings.ReplaceAll(err.Error(), s.dir, "the capture"), Fault: result.FaultRunner, Log: s.Log,
+			Cause: "the profiler does not report it when its export fails", Remedy: diagnose.RunDoctor,
+		}
+		if said := s.Diagnosis(); said.Fault == result.FaultRunner {
+			d.Cause, d.Remedy, d.Excerpt = said.Cause, said.Remedy, said.Excerpt
+		}
 		return nil, stop{diagnose.Stage(r.Profiler+" left no readable capture", d)}
 	}
-	kept := filepath.Join(r.Options.OutDir, "captures", strings.TrimSuffix(filepath.Base(s.Log), ".log"))
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		if err = cmp.Or(err, os.MkdirAll(kept, 0o755), os.WriteFile(filepath.Join(kept, filepath.Base(file)), data, 0o644)); err != nil {
-			return nil, err
-		}
-	}
-	if r.separate {
-		calls, err := byRepetition(launches, r.Warmup+r.Active)
+	if r.unmarked {
+		calls, err := byRepetition(launches, r.calls())
 		return [][]call{calls}, err
 	}
-	return byMarkers(launches, s.record.Blocks, r.Warmup+r.Active, r.own)
+	return byMarkers(launches, s.record.Blocks, r.calls(), r.own)
+}
+
+// readCapture returns the launches of a session, and keeps its capture for the user.
+func (r *run) readCapture(s session) ([]capture.Launch, error) {
+	launches, files, err := capture.Launches(s.dir)
+	if err != nil && !s.launchedNothing() {
+		return nil, err
+	}
+	if err := keepCapture(files, filepath.Join(r.Options.OutDir, CapturesDir, strings.TrimSuffix(filepath.Base(s.Log), ".log"))); err != nil {
+		return nil, err
+	}
+	marked := slices.ContainsFunc(s.record.Blocks, func(b worker.BlockRecord) bool { return b.Markers > 0 })
+	if marked && len(launches) == 0 {
+		return nil, errors.New("it has no kernel at all, not even those that mark the calls")
+	}
+	return launches, nil
+}
+
+func keepCapture(files []string, dir string) error {
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err = cmp.Or(err, os.MkdirAll(dir, 0o755)); err != nil {
+			return err
+		}
+		if err := renameio.WriteFile(filepath.Join(dir, filepath.Base(file)), data, 0o644, renameio.WithTempDir(dir)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

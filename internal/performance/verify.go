@@ -32,16 +32,25 @@ func (r *run) checkLaunches() error {
 		if err := r.checkOwnKernel(c); err != nil {
 			return err
 		}
-		if lack := untimed(r.timed(c, operator)); lack != "" {
-			return halt(result.Error, "run `opdev-action doctor` to see whether the profiler times a native operator", "%s has no time: %s", c.ID, lack)
-		}
-		for _, s := range []side{baseline, previous} {
-			if c.lacks[s] == "" {
-				c.lacks[s] = untimed(r.timed(c, s))
-			}
+		if err := r.checkTimes(c); err != nil {
+			return err
 		}
 		if c.lacks[baseline] == "" && slices.ContainsFunc(slices.Concat(r.timed(c, baseline)...), r.own.named) {
 			c.lacks[baseline] = "it launches the operator's own kernel"
+		}
+	}
+	return nil
+}
+
+// checkTimes notes the sides that have no time. It is an error for the operator, and for the base if the profiler is the cause.
+func (r *run) checkTimes(c *timedCase) error {
+	for s := range sideCount {
+		if c.lacks[s] != "" {
+			continue
+		}
+		c.lacks[s] = untimed(r.timed(c, s))
+		if c.lacks[s] != "" && (s == operator || s == previous && c.lacks[s] != noKernel) {
+			return halt(result.Error, "run `opdev-action doctor` to see whether the profiler times a native operator", "%s has no time: %s", block{c, s}, c.lacks[s])
 		}
 	}
 	return nil
@@ -85,11 +94,13 @@ func brief(names []string, none string) string {
 	return strings.Join(names, ", ")
 }
 
+const noKernel = "a call launched no kernel"
+
 // untimed says why one of the calls has no time, or returns "".
 func untimed(calls []call) string {
 	for _, launched := range calls {
 		if len(launched) == 0 {
-			return "a call launched no kernel"
+			return noKernel
 		}
 		if i := slices.IndexFunc(launched, func(l capture.Launch) bool { return !l.Timed }); i >= 0 {
 			return "the profiler gave no duration for " + launched[i].Kernel()
@@ -104,7 +115,7 @@ func untimed(calls []call) string {
 // verify compares the output of every call under the profiler with the reference.
 func (r *run) verify(ctx context.Context) error {
 	for _, c := range r.cases {
-		if len(c.outputs) != len(c.sessions[operator])*(r.Warmup+r.Active) {
+		if len(c.outputs) != len(c.sessions[operator])*r.calls() {
 			return halt(result.Error, "", "the profiled process did not keep the outputs of every call of %s", c.ID)
 		}
 		seen := map[string]bool{}
@@ -113,7 +124,7 @@ func (r *run) verify(ctx context.Context) error {
 				continue
 			}
 			seen[file] = true
-			number := i % (r.Warmup + r.Active)
+			number := i % r.calls()
 			switch outcome := r.grader.CheckSaved(ctx, c.Case, r.seed+int64(number%variants), file); outcome.Status {
 			case result.Pass:
 			case result.Fail:

@@ -95,6 +95,12 @@ const (
 	DiskFull Fault = "disk-full"
 	// LostRow leaves the first launch out of a capture.
 	LostRow Fault = "lost-row"
+	// HalfOfTheRows ends a capture after half of its launches, NoRows after its header, and CutRow within its last value.
+	HalfOfTheRows Fault = "half-rows"
+	NoRows        Fault = "no-rows"
+	CutRow        Fault = "cut-row"
+	// UnknownMarkers gives the kernel of an atan another name.
+	UnknownMarkers Fault = "unknown-markers"
 	// NoExport makes a profiler write no CSV file, and say nothing of it.
 	NoExport Fault = "no-export"
 	// ProfilerHangs makes msprof never end.

@@ -55,14 +55,23 @@ def export(launches: list[dict[str, Any]], path: Path) -> None:
         templates = [{**_ROW, "Task Duration(us)": str(8.3 + step / 100)} for step in range(7)]
     headings = _TORCH_HEADINGS if path.name == "kernel_details.csv" else {}
     scale, pick = 0 if happens("zero-times") else 1, random.Random(len(launches))
+    launches = launches[happens("lost-row") :]
+    if happens("half-rows"):
+        launches = launches[: len(launches) // 2]
+    if happens("no-rows"):
+        launches = []
+    if happens("unknown-markers"):
+        launches = [{**launch, "type": launch["type"].replace("Atan", "Arctan")} for launch in launches]
     path.parent.mkdir(parents=True)
     with open(path, "w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(headings.get(heading, heading) for heading in templates[0])
-        for number, launch in enumerate(launches[happens("lost-row") :]):
+        for number, launch in enumerate(launches):
             row = dict(pick.choice(templates))
             us = float(row["Task Duration(us)"]) * launch["cost"] * scale
             row["Task Duration(us)"] = f"{us:.3f}"
             row["Task Start Time(us)"] = f"{1790000000000000 + 1000 * number}.250\t"
             row["Op Name"], row["OP Type"], row["Input Shapes"] = launch["name"], launch["type"], launch["shapes"]
             writer.writerow(row.values())
+    if happens("cut-row"):
+        os.truncate(path, path.stat().st_size - 3)

@@ -1,7 +1,7 @@
 """The example operators, and the ways in which a comment `// fakenpu: BEHAVIOUR` in a kernel makes one misbehave.
 
 At any time: compile-error; wrong; cost=FACTOR; native (a built-in operator does the work); helper (a built-in
-kernel of twice the cost follows its own).
+kernel of twice the cost follows its own); twice (it launches its kernel two times).
 Only under a profiler: crash; exit (with 0); hang; fault (an exception on the core); stale (from the twelfth call of a
 shape, the last result is returned again); memo (no launch for inputs that it has seen).
 """
@@ -62,7 +62,8 @@ def _kernel(name: str, compute: Callable[..., torch.Tensor], behaviours: list[st
             if "native" in behaviours:
                 torch_npu.launch_native(name.capitalize(), x)
             elif "memo" not in behaviours or not any(torch.equal(y, each) for each in earlier):
-                torch_npu.launch(name, x, cost)
+                for _ in range(1 + ("twice" in behaviours)):
+                    torch_npu.launch(name, x, cost)
             for _ in range(2 * ("helper" in behaviours)):
                 torch_npu.launch_native("Cast", x)
             earlier.append(earlier[-1] if "stale" in behaviours and len(earlier) >= 11 else y)
