@@ -6,7 +6,7 @@ set(OP_SRCS
 )
 
 # Kernel sources, compiled by CANN, which also writes aclrtlaunch_<kernel>.h for each entry function.
-ascendc_library(no_workspace_kernel STATIC
+set(KERNEL_SRCS
     ${PROJECT_OP_SRC_BASE}/ops/softmax/op_kernel/softmax.cpp
     ${PROJECT_OP_SRC_BASE}/ops/swish/op_kernel/swish.cpp
 )
@@ -25,5 +25,15 @@ target_include_directories(opdev_examples PRIVATE
 )
 target_link_directories(opdev_examples PRIVATE ${TORCH_DIR}/lib ${TORCH_NPU_DIR}/lib ${ASCEND_HOME_PATH}/lib64)
 target_link_libraries(opdev_examples PRIVATE
-    no_workspace_kernel torch_cpu c10 torch_npu ascendcl tiling_api register platform ascendalog dl
+    torch_cpu c10 torch_npu ascendcl tiling_api register platform ascendalog dl
 )
+
+if(KERNEL_SRCS)
+    ascendc_library(no_workspace_kernel STATIC ${KERNEL_SRCS})
+    target_link_libraries(opdev_examples PRIVATE no_workspace_kernel)
+    if(BUILD_CATLASS_MODULE)
+        get_filename_component(CATLASS_DIR "catlass" ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
+        ascendc_include_directories(no_workspace_kernel PRIVATE ${CATLASS_DIR}/include)
+        ascendc_compile_definitions(no_workspace_kernel PRIVATE CATLASS_ARCH=${CATLASS_ARCH})
+    endif()
+endif()

@@ -1,21 +1,21 @@
-// Package authoring holds what the generators share: a draft of files, and the careful way of writing it.
-// The generators in its subpackages are pure functions from a project to a draft.
+// Package authoring holds what the generators share: a draft of files, and how it compares with those that a person has.
+//
+// The generators in its subpackages are pure functions from a project to a draft, and share three readers:
+//
+//	spec      what the design asks for         for cases, code (with vector), register and readme
+//	facts     what the sources say, and where  for readme and technical
+//	library   a kernel root's shared files     for scaffold, code, register and readme
+//
+// outline, readme, technical and review write prose on a page, and model can be asked for some of it.
 package authoring
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/view"
 )
-
-// Mark starts a gap that a person has to fill. It keeps its phase open.
-const Mark = "TODO(opdev)"
 
 // Draft is what a generator would write.
 type Draft struct {
@@ -30,9 +30,37 @@ type File struct {
 	Path       string
 	Text       string
 	Executable bool
+	// Optional marks a file that the rest of the draft can do without, where a person's is in its place.
+	Optional bool
 	// Replaces reports whether an existing file may go without --force: a generated one that nobody has edited,
 	// or one of which Text is an edit. It may be nil.
 	Replaces func(existing string) bool
+}
+
+// Applied returns an operator as it would be with the draft written.
+func (d *Draft) Applied(op *project.Operator) *project.Operator {
+	files, texts := op.Project.Files, map[string]string{}
+	paths := slices.Clone(files.Paths())
+	for _, file := range d.Files {
+		if texts[file.Path] = file.Text; !files.Has(file.Path) {
+			paths = append(paths, file.Path)
+		}
+	}
+	p := project.New(view.New(paths, func(name string) ([]byte, error) {
+		if text, drafted := texts[name]; drafted {
+			return []byte(text), nil
+		}
+		return files.ReadFile(name)
+	}), op.Project.Config)
+	p.Disk = op.Project.Disk
+	for _, same := range p.Operators() {
+		if same.Name == op.Name && same.Dir == op.Dir {
+			return same
+		}
+	}
+	moved := *op
+	moved.Project = p
+	return &moved
 }
 
 // Refusal is a generator's reason for not running: an earlier phase is unfinished, or a person's text is in the way.
@@ -40,71 +68,3 @@ type Refusal struct{ error }
 
 // Refusef returns a Refusal.
 func Refusef(format string, args ...any) error { return Refusal{fmt.Errorf(format, args...)} }
-
-// Change is a file of a draft that differs from the disk.
-type Change struct {
-	File
-	// Existed tells an update from a new file.
-	Existed bool
-	before  []byte
-	target  string
-}
-
-// Changes compares the draft with the work tree at dir. Without force it refuses to overwrite a person's text.
-func (d *Draft) Changes(dir string, force bool) ([]Change, error) {
-	var changes []Change
-	var inTheWay []string
-	for _, file := range d.Files {
-		if !filepath.IsLocal(file.Path) {
-			return nil, fmt.Errorf("%s is outside the repository", file.Path)
-		}
-		change := Change{File: file, target: filepath.Join(dir, filepath.FromSlash(file.Path))}
-		if resolved, err := filepath.EvalSymlinks(change.target); err == nil { // a link stays a link
-			change.target = resolved
-		}
-		before, err := os.ReadFile(change.target)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		change.Existed, change.before = err == nil, before
-		switch existing := string(before); {
-		case change.Existed && existing == file.Text:
-		case force || strings.TrimSpace(existing) == "" || file.Replaces != nil && file.Replaces(existing):
-			changes = append(changes, change)
-		default:
-			inTheWay = append(inTheWay, file.Path)
-		}
-	}
-	if len(inTheWay) > 0 {
-		return nil, Refusef("nothing was written, since it would overwrite your text in %s; pass --force to do that, or --dry-run to see the draft", strings.Join(inTheWay, ", "))
-	}
-	return changes, nil
-}
-
-// Write makes all the changes or, where one fails, puts the earlier ones back.
-func Write(changes []Change) error {
-	for i, change := range changes {
-		if err := change.write([]byte(change.Text)); err != nil {
-			for _, done := range slices.Backward(changes[:i]) {
-				if done.Existed {
-					err = errors.Join(err, done.write(done.before))
-				} else {
-					err = errors.Join(err, os.Remove(done.target))
-				}
-			}
-			return fmt.Errorf("nothing was written: %w", err)
-		}
-	}
-	return nil
-}
-
-func (c Change) write(data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(c.target), 0o755); err != nil {
-		return err
-	}
-	mode := fs.FileMode(0o644)
-	if c.Executable {
-		mode = 0o755
-	}
-	return maybe.WriteFile(c.target, data, mode)
-}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ascend-opdev/opdev/internal/testrig"
@@ -12,37 +14,55 @@ import (
 func TestAPersonsTextGoesOnlyByForce(t *testing.T) {
 	repo := testrig.NewRepo(t)
 	repo.Write("mine.md", "mine")
+	repo.Write("test.py", "mine")
 	repo.Write("outline.md", "outline")
-	repo.Write("same.md", "same")
+	repo.Write("same.md", "\ufeffsame\r\n")
 	draft := Draft{Files: []File{
-		{Path: "mine.md", Text: "new"}, {Path: "same.md", Text: "same"},
+		{Path: "mine.md", Text: "new"}, {Path: "same.md", Text: "same\n"}, {Path: "test.py", Text: "new", Optional: true},
 		{Path: "outline.md", Text: "new", Replaces: func(existing string) bool { return existing == "outline" }},
 	}}
-	if _, err := draft.Changes(repo.Dir, false); !errors.As(err, new(Refusal)) {
+	if _, _, err := draft.Changes(repo.Dir, false); !errors.As(err, new(Refusal)) {
 		t.Errorf("got %v, want a refusal", err)
 	}
-	if changes, err := draft.Changes(repo.Dir, true); len(changes) != 2 || err != nil {
-		t.Errorf("with force: %d changes, %v", len(changes), err)
+	if changes, kept, err := draft.Changes(repo.Dir, true); len(changes) != 3 || kept != nil || err != nil {
+		t.Errorf("with force: %d changes, %v, %v", len(changes), kept, err)
 	}
 	draft.Files = draft.Files[1:]
-	if changes, err := draft.Changes(repo.Dir, false); len(changes) != 1 || err != nil {
-		t.Errorf("over an outline: %d changes, %v", len(changes), err)
+	if changes, kept, err := draft.Changes(repo.Dir, false); len(changes) != 1 || !slices.Equal(kept, []string{"test.py"}) || err != nil {
+		t.Errorf("over an outline: %d changes, %v, %v", len(changes), kept, err)
 	}
 }
 
-func TestAFailedWriteLeavesNothingBehind(t *testing.T) {
+func TestNoLinkLeadsADraftOutOfTheRepository(t *testing.T) {
 	repo := testrig.NewRepo(t)
-	repo.Write("old.md", "old")
-	draft := Draft{Files: []File{{Path: "old.md", Text: "new"}, {Path: "new.md", Text: "new"}, {Path: "blocked/file.md", Text: "new"}}}
-	changes, err := draft.Changes(repo.Dir, true)
-	if err != nil {
-		t.Fatal(err)
+	repo.Write("docs/page.md", "")
+	for link, target := range map[string]string{"away": t.TempDir(), "README.md": "docs/page.md"} {
+		if err := os.Symlink(target, filepath.Join(repo.Dir, link)); err != nil {
+			t.Fatal(err)
+		}
 	}
-	repo.Write("blocked", "a file where a folder is needed")
-	if err := Write(changes); err == nil {
-		t.Fatal("the write succeeded")
+	draft := Draft{Files: []File{{Path: "README.md", Text: "new"}}}
+	if changes, _, err := draft.Changes(repo.Dir, false); err != nil || filepath.Base(changes[0].Target) != "page.md" {
+		t.Errorf("through a link: %+v, %v", changes, err)
 	}
-	if _, err := os.Stat(filepath.Join(repo.Dir, "new.md")); err == nil || repo.Read("old.md") != "old" {
-		t.Error("part of the draft was left")
+	for _, name := range []string{"away/new/design.md", "../design.md"} {
+		draft.Files[0].Path = name
+		if _, _, err := draft.Changes(repo.Dir, true); !errors.As(err, new(Refusal)) {
+			t.Errorf("%s: got %v, want a refusal", name, err)
+		}
+	}
+}
+
+func TestAStampTellsAnEditFromASave(t *testing.T) {
+	file := Stamped("f.py", "for x in y:\n    a()\n    b()\n")
+	for saved, replaced := range map[string]bool{
+		file.Text: true,
+		"\ufeff" + strings.ReplaceAll(file.Text, "\n", " \r\n"): true,
+		strings.Replace(file.Text, "    b()", "b()", 1):         false,
+		file.Text + "c()\n": false,
+	} {
+		if file.Replaces(saved) != replaced {
+			t.Errorf("replacing %q should be %v", saved, replaced)
+		}
 	}
 }

@@ -13,25 +13,29 @@ const stampLabel = "opdev may write this file again until it is edited: "
 
 // Stamped returns a file whose last line holds a checksum, by which a later run knows that nobody has edited it.
 func Stamped(name, text string) File {
-	format := "// %s\n"
+	gap, comment := "\n\n", "// %s"
 	switch path.Ext(name) {
 	case ".md":
-		format = "<!-- %s -->\n"
+		comment = "<!-- %s -->"
 	case ".py":
-		format = "# %s\n"
+		gap, comment = "\n\n\n", "# %s"
 	}
-	stamp := func(text string) string {
-		sum := sha256.Sum256([]byte(strings.Join(strings.Fields(text), " "))) // editors and git change white space by themselves
-		return fmt.Sprintf(format, fmt.Sprintf("%s%x", stampLabel, sum[:4]))
-	}
-	text = strings.TrimRight(text, "\n") + "\n\n"
-	if path.Ext(name) == ".py" {
-		text += "\n"
-	}
-	return File{Path: name, Text: text + stamp(text), Replaces: func(existing string) bool {
-		existing, _ = textfile.Decode([]byte(existing))
+	stamp := func(text string) string { return fmt.Sprintf(comment, stampLabel+checksum(text)) }
+	return File{Path: name, Text: strings.TrimRight(text, "\n") + gap + stamp(text) + "\n", Replaces: func(existing string) bool {
+		existing, _ = textfile.Decode([]byte(existing)) // what is no text has no stamp
 		existing = strings.TrimSpace(existing)
-		last := strings.LastIndexByte(existing, '\n') + 1
-		return existing[last:]+"\n" == stamp(existing[:last])
+		last := LineStart(existing, len(existing))
+		return existing[last:] == stamp(existing[:last])
 	}}
+}
+
+// checksum leaves out empty lines and the ends of lines, which editors and git change by themselves. Indentation counts, as it does in Python.
+func checksum(text string) string {
+	sum := sha256.New()
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
+			fmt.Fprintln(sum, line)
+		}
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)[:4])
 }

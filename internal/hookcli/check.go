@@ -30,6 +30,8 @@ func checkCommand(app *cli.App) *cobra.Command {
 			switch {
 			case len(paths) > 0 && !flags.all:
 				return cli.Usagef("paths go with --all; without it, check judges the staged change")
+			case flags.since != "" && !flags.push:
+				return cli.Usagef("--since goes with --push; to check a branch, use --base")
 			case cmd.Flags().Changed("base") && flags.base == "":
 				return cli.Usagef("--base needs a revision")
 			}
@@ -110,7 +112,7 @@ func checkAll(app *cli.App, paths []string) (*engine.Report, error) {
 	}
 	defer w.close()
 	for i, path := range paths {
-		if paths[i], err = w.relative(app.Abs(path)); err != nil {
+		if paths[i], err = w.checkable(path); err != nil {
 			return nil, err
 		}
 	}

@@ -3,6 +3,7 @@ package hookcli
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -17,18 +18,22 @@ import (
 
 func explainCommand(app *cli.App) *cobra.Command {
 	return &cobra.Command{
-		Use:               "explain [RULE]",
+		Use:               "explain [RULE | FAMILY]",
 		Short:             "List the rules, or explain one",
-		Args:              cobra.MaximumNArgs(1),
+		Args:              takes(0, 1, "one rule"),
 		ValidArgsFunction: cobra.FixedCompletions(engine.RuleIDs(), cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return listRules(app.Stdout)
+				return listRules(app.Stdout, engine.Rules())
 			}
-			rule := engine.Rule(strings.ToLower(args[0]))
-			if rule == nil {
+			rules := rulesNamed(args[0])
+			if len(rules) == 0 {
 				return cli.Usagef("there is no rule %q; the nearest is %q", args[0], spelling.Nearest(args[0], engine.RuleIDs()))
 			}
+			if len(rules) > 1 {
+				return listRules(app.Stdout, rules)
+			}
+			rule := rules[0]
 			_, err := fmt.Fprintf(app.Stdout, "%s\nTo silence one finding, write `%s %s <reason>` in a comment on its line or the line above.\n"+
 				"To change the rule's severity, set it under `rules:` in .opdev.yml.\n", ruleMarkdown(rule), suppress.Marker, rule.ID)
 			return err
@@ -36,9 +41,18 @@ func explainCommand(app *cli.App) *cobra.Command {
 	}
 }
 
-func listRules(w io.Writer) error {
+// rulesNamed returns the rule with an ID, or those with either half of one. The brackets of a finding may come with it.
+func rulesNamed(given string) []*checks.Rule {
+	given = strings.ToLower(strings.Trim(given, "[]"))
+	return slices.DeleteFunc(slices.Clone(engine.Rules()), func(rule *checks.Rule) bool {
+		family, name, _ := strings.Cut(rule.ID, "/")
+		return given != rule.ID && given != family && given != name
+	})
+}
+
+func listRules(w io.Writer, rules []*checks.Rule) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, rule := range engine.Rules() {
+	for _, rule := range rules {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID, rule.Severity, summary(rule))
 	}
 	return table.Flush()

@@ -3,6 +3,7 @@ package hookcli
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +14,11 @@ import (
 
 // pushedRef is a ref on its way to a remote. An ID of zeros means that it does not exist on that side.
 type pushedRef struct{ name, local, remote string }
+
+// mayBeNoCommit reports whether git lets the ref point at a file or a folder, as it does a tag.
+func (r pushedRef) mayBeNoCommit() bool {
+	return strings.HasPrefix(r.name, "refs/") && !strings.HasPrefix(r.name, "refs/heads/")
+}
 
 func pushedRefs(app *cli.App) ([]pushedRef, error) {
 	// pre-commit and prek read git's list themselves, and pass on one ref.
@@ -50,10 +56,11 @@ func checkPush(app *cli.App, repo *git.Repo, since string) (*engine.Report, erro
 			continue
 		}
 		tip, err := repo.Resolve(ref.local)
-		if errors.Is(err, git.ErrUnknownRevision) || slices.Contains(seen, tip) { // a tag can point at a file
+		switch {
+		case errors.Is(err, git.ErrUnknownRevision) && ref.mayBeNoCommit(), err == nil && slices.Contains(seen, tip):
 			continue
-		} else if err != nil {
-			return nil, err
+		case err != nil:
+			return nil, fmt.Errorf("could not check %s: %w", ref.name, err)
 		}
 		seen = append(seen, tip)
 		report, err := checkTip(repo, tip, ref.remote, since)

@@ -2,6 +2,9 @@
 package hookcli
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
@@ -12,18 +15,37 @@ func Command(app *cli.App) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "opdev-hook",
 		Short: "Stop commits that skip a phase of an Ascend operator's workflow or hold a known kernel mistake",
+		Example: `  opdev-hook install       check each commit and push from now on
+  opdev-hook new acosh     start an operator
+  opdev-hook status acosh  see what to do next`,
 	}
-	root.AddCommand(installCommand(app), uninstallCommand(app), checkCommand(app), statusCommand(app), explainCommand(app))
-	root.AddCommand(scaffoldCommands(app)...)
-	gen := &cobra.Command{
-		Use:   "gen",
-		Short: "Generate an operator's next deliverable",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return cli.Usagef("gen needs to know what to generate; see opdev-hook gen --help")
-		},
+	root.AddGroup(&cobra.Group{ID: "check", Title: "Checking:"}, &cobra.Group{ID: "write", Title: "Writing:"})
+	for group, commands := range map[string][]*cobra.Command{
+		"check": {installCommand(app), uninstallCommand(app), checkCommand(app), statusCommand(app), explainCommand(app)},
+		"write": {initCommand(app), newCommand(app), genCommand(app), registerCommand(app)},
+	} {
+		for _, cmd := range commands {
+			cmd.GroupID = group
+			root.AddCommand(cmd)
+		}
 	}
-	gen.AddCommand(append(codeGenerators(app), proseGenerators(app)...)...)
-	root.AddCommand(gen)
 	return root
 }
+
+// takes accepts from least to most arguments, and otherwise says in words what the command wants.
+func takes(least, most int, what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("%s needs %s", cmd.Name(), what)
+		case len(args) > most:
+			return fmt.Errorf("%s takes %s, not %q", cmd.Name(), what, strings.Join(args, " "))
+		}
+		return nil
+	}
+}
+
+const (
+	noArguments = "no arguments"
+	oneOperator = "the name of one operator"
+)

@@ -10,10 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/engine"
 	"github.com/ascend-opdev/opdev/internal/progress"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/suppress"
 )
 
 type operatorStatus struct {
@@ -38,7 +40,7 @@ func statusCommand(app *cli.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "status [OP]",
 		Short:             "Show each operator's phases and the next step",
-		Args:              cobra.MaximumNArgs(1),
+		Args:              takes(0, 1, oneOperator),
 		ValidArgsFunction: completeOperator(app),
 		RunE: func(_ *cobra.Command, args []string) error {
 			w, err := openWorkspace(app, app.Dir)
@@ -48,8 +50,8 @@ func statusCommand(app *cli.App) *cobra.Command {
 			defer w.close()
 			operators := w.Operators()
 			if len(args) > 0 {
-				if operators, err = w.Find(args[0]); err != nil {
-					return cli.Usagef("%w", err)
+				if operators, err = w.operators(args[0]); err != nil {
+					return err
 				}
 			}
 			report := engine.Operators(w.Project, operators)
@@ -68,7 +70,10 @@ func statusCommand(app *cli.App) *cobra.Command {
 }
 
 func completeOperator(app *cli.App) cobra.CompletionFunc {
-	return func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
 		w, err := openWorkspace(app, app.Dir)
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveError
@@ -100,11 +105,10 @@ func statuses(report *engine.Report, operators []*project.Operator) []operatorSt
 			status.Phases = append(status.Phases, phaseStatus{step.Name, step.State, step.Missing, slices.Compact(inapplicable[op][step.Name])})
 		}
 		status.Errors = slices.DeleteFunc(report.Of(op), func(f checks.Finding) bool {
-			return f.Severity != checks.Error || engine.Rule(f.Rule).Phase != "" || strings.HasPrefix(f.Rule, "workflow/") && f.Rule != "workflow/invalid-suppression"
+			return f.Severity != checks.Error || engine.Rule(f.Rule).Phase != "" || strings.HasPrefix(f.Rule, "workflow/") && f.Rule != suppress.InvalidRule
 		})
 		if len(status.Errors) > 0 && progress.OnlyMeasurementsLeft() {
-			first := status.Errors[0]
-			status.Next = fmt.Sprintf("fix %s:%d: %s; %s", first.Path, first.Line, first.Message, first.Help)
+			status.Next = "fix " + authoring.Advice(status.Errors[0])
 		}
 		all = append(all, status)
 	}
@@ -141,7 +145,7 @@ func printStatus(w io.Writer, format string, operators []operatorStatus) error {
 		blocks = append(blocks, b.String())
 	}
 	if len(blocks) == 0 {
-		blocks = []string{"There are no operators here.\n"}
+		blocks = []string{"There are no operators here. opdev-hook new NAME starts one.\n"}
 	}
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
 	return err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/engine"
@@ -19,6 +20,7 @@ import (
 // workspace is the files on disk, in a repository or outside any.
 type workspace struct {
 	*project.Project
+	app *cli.App
 	dir string
 	// repo is nil outside a repository.
 	repo *git.Repo
@@ -33,7 +35,7 @@ func openWorkspace(app *cli.App, path string) (*workspace, error) {
 	if info, err := os.Stat(start); err == nil && !info.IsDir() {
 		start = filepath.Dir(start)
 	}
-	w := &workspace{}
+	w := &workspace{app: app}
 	var files *view.Tree
 	switch w.repo, err = git.Open(start, app.Env); {
 	case err == nil:
@@ -58,17 +60,24 @@ func openWorkspace(app *cli.App, path string) (*workspace, error) {
 
 // topWithoutGit returns the folder that stands for the top of the repository where there is none.
 func topWithoutGit(start, workingDir string) string {
-	for _, landmark := range []string{config.FileName, ".git", "csrc"} {
+	for _, isTop := range []func(dir string) bool{
+		func(dir string) bool { return exists(filepath.Join(dir, config.FileName)) },
+		func(dir string) bool { return exists(filepath.Join(dir, ".git")) },
+		func(dir string) bool { return inside(filepath.Join(dir, "csrc"), start) },
+		func(dir string) bool { return dir == authoring.RealPath(workingDir) },
+	} {
 		for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if _, err := os.Stat(filepath.Join(dir, landmark)); err == nil && (landmark != "csrc" || dir != start && inside(filepath.Join(dir, landmark), start)) {
+			if isTop(dir) {
 				return dir
 			}
 		}
 	}
-	if resolved, err := filepath.EvalSymlinks(workingDir); err == nil && inside(resolved, start) && filepath.Dir(resolved) != resolved {
-		return resolved
-	}
 	return start
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 func inside(dir, path string) bool {
@@ -82,18 +91,48 @@ func (w *workspace) close() {
 	}
 }
 
-// relative turns a path on disk into one of the project.
-func (w *workspace) relative(path string) (string, error) {
-	if _, err := os.Lstat(path); err != nil {
-		return "", cli.Usagef("%s does not exist", path)
+// locate turns a path that the user gave into one of the project. It need not exist.
+func (w *workspace) locate(given string) (name string, isInside bool) {
+	rel, err := filepath.Rel(w.dir, authoring.RealPath(w.app.Abs(given)))
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+// checkable is locate for a file or folder that must have something to check.
+func (w *workspace) checkable(given string) (string, error) {
+	switch name, isInside := w.locate(given); {
+	case !exists(w.app.Abs(given)):
+		return "", cli.Usagef("%s does not exist", given)
+	case !isInside:
+		return "", cli.Usagef("%s is outside %s; check it separately", given, w.dir)
+	case name != "." && !w.Files.Has(name) && !w.Files.HasDir(name):
+		return "", fmt.Errorf("%s holds nothing to check: it is empty, or git ignores it", given)
+	default:
+		return name, nil
 	}
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil || !inside(w.dir, resolved) {
-		return "", cli.Usagef("%s is outside %s; check it separately", path, w.dir)
+}
+
+// operators returns those with a name, or the one at a path from the top or from the working folder.
+func (w *workspace) operators(given string) ([]*project.Operator, error) {
+	found, unknown := w.Find(given)
+	if unknown == nil {
+		return found, nil
 	}
-	rel, err := filepath.Rel(w.dir, resolved)
-	if rel = filepath.ToSlash(rel); rel != "." && !w.Files.Has(rel) && !w.Files.HasDir(rel) {
-		return "", fmt.Errorf("%s holds nothing to check: it is empty, or git ignores it", path)
+	if name, isInside := w.locate(given); isInside {
+		if found, err := w.Find(name); err == nil {
+			return found, nil
+		}
 	}
-	return rel, err
+	return nil, cli.Usagef("%w", unknown)
+}
+
+// operator is operators for a command that works on one.
+func (w *workspace) operator(given string) (*project.Operator, error) {
+	found, err := w.operators(given)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) > 1:
+		return nil, cli.Usagef("%q is the name of both %s and %s; give the path", given, found[0].Path(), found[1].Path())
+	}
+	return found[0], nil
 }

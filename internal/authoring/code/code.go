@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -20,7 +21,7 @@ var templates embed.FS
 // page is what the templates are filled with.
 type page struct {
 	*spec.Operator
-	Library spec.Library
+	Library library.Library
 	// Plan is nil but for a vector kernel, and Example but for a Catlass one.
 	Plan    *vector.Plan
 	Example *example
@@ -125,7 +126,8 @@ func (p *page) Test() test {
 	}
 	namespace := cmp.Or(p.Library.TorchNamespace, "npu")
 	t.Callee = "torch.ops." + namespace + "." + p.Name
-	if t.Import = "import " + p.Library.Package + "  # noqa: F401"; p.Library.Package == "" {
+	t.Import = "import " + strings.Join(library.Modules(p.Operator.Operator), ", ") + "  # noqa: F401"
+	if library.Modules(p.Operator.Operator) == nil {
 		t.Import = "# " + p.Gap("import the package that loads torch.ops.%s in the test", namespace)
 	}
 	return t

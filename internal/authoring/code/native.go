@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
 	"github.com/ascend-opdev/opdev/internal/chip"
@@ -20,7 +21,7 @@ func (p *page) addNative(draft *authoring.Draft) error {
 		return err
 	}
 	root := p.Root()
-	p.Library = spec.LibraryOf(root)
+	p.Library = library.Of(root)
 	host, kernel := "host.cpp.tmpl", "kernel.cpp.tmpl"
 	var err error
 	switch {
@@ -38,7 +39,7 @@ func (p *page) addNative(draft *authoring.Draft) error {
 		return err
 	}
 	if p.Library.LaunchHeader == "" {
-		helper := LaunchHelper(root.Dir)
+		helper := library.LaunchHelper(root.Dir)
 		p.Library.LaunchHeader, draft.Files = path.Base(helper.Path), append(draft.Files, helper)
 		draft.Notes = append(draft.Notes, "the host includes "+helper.Path+", so its folder must be on the include path")
 	}
@@ -46,17 +47,19 @@ func (p *page) addNative(draft *authoring.Draft) error {
 	if kernel != "" {
 		draft.Files = append(draft.Files, p.file(path.Join(p.Dir, "op_kernel", p.Name+".cpp"), kernel))
 	}
-	draft.Files = append(draft.Files, p.file(p.testPath(path.Join(root.Dir, "tests")), "test.py.tmpl"))
+	draft.Files = append(draft.Files, p.testFile(path.Join(root.Dir, "tests")))
 	return nil
 }
 
-func (p *page) testPath(dir string) string {
-	return append(slices.Clone(p.Tests()), path.Join(dir, "test_"+p.Name+".py"))[0]
-}
-
-// LaunchHelper returns the header that defines EXEC_KERNEL_CMD, for a kernel root.
-func LaunchHelper(root string) authoring.File {
-	return authoring.File{Path: path.Join(root, "csrc/utils/torch_kernel_helper.h"), Text: authoring.Render(templates, "torch_kernel_helper.h.tmpl", nil)}
+// testFile returns the operator's test, in a folder unless it already has one. The code does not wait for a person's test to go.
+func (p *page) testFile(dir string) authoring.File {
+	name := path.Join(dir, "test_"+p.Name+".py")
+	if tests := p.Tests(); len(tests) > 0 {
+		name = tests[0]
+	}
+	file := p.file(name, "test.py.tmpl")
+	file.Optional = true
+	return file
 }
 
 // Declaration returns the head of the host function.

@@ -16,7 +16,7 @@ func (p *page) addTriton(draft *authoring.Draft) error {
 	if err := p.reserve("tl torch triton grid cores mask offsets columns start first row rows width total " + p.Name); err != nil {
 		return err
 	}
-	draft.Files = []authoring.File{p.file(p.module(), "triton.py.tmpl"), p.file(p.testPath(path.Dir(p.module())), "test.py.tmpl")}
+	draft.Files = []authoring.File{p.file(p.module(), "triton.py.tmpl"), p.testFile(path.Dir(p.module()))}
 	return nil
 }
 

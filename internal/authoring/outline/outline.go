@@ -1,4 +1,4 @@
-// Package outline writes the design that a new operator starts with.
+// Package outline writes the design that a new operator starts with, and has a model fill it in.
 package outline
 
 import (

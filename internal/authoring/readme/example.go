@@ -1,15 +1,13 @@
 package readme
 
 import (
-	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
+	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
-	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/schema"
 )
@@ -159,51 +157,9 @@ func loaders(op *project.Operator) []string {
 	if op.Module != "" {
 		return []string{"from " + project.DottedName(op.ImportPath()) + " import " + op.Name}
 	}
-	var build config.Build
-	if i := slices.IndexFunc(op.Project.Config.Builds, func(b config.Build) bool { return config.Matches(b.Paths, op.Name, op.Path()) }); i >= 0 {
-		build = op.Project.Config.Builds[i]
+	var imports []string
+	for _, module := range library.Modules(op) {
+		imports = append(imports, "import "+module)
 	}
-	modules := slices.Clone(build.Imports)
-	if modules == nil && build.Library == "" {
-		if name := cmp.Or(ownPackage(op), importedForEffect(op)); name != "" {
-			modules = []string{name}
-		}
-	}
-	for i, module := range modules {
-		modules[i] = "import " + module
-	}
-	return modules
-}
-
-// ownPackage returns the top-level package of the kernel root that loads a library.
-func ownPackage(op *project.Operator) string {
-	for _, file := range op.Project.Named("__init__.py") {
-		dir := path.Dir(file)
-		if dir != "." && op.Project.RootOf(file).Dir == op.Root().Dir && !project.IsTest(file) &&
-			!op.Project.Files.Has(path.Join(path.Dir(dir), "__init__.py")) && op.Project.Mentions(file, "load_library") {
-			return path.Base(dir)
-		}
-	}
-	return ""
-}
-
-// importedForEffect returns a module that the operator's tests import and never name again.
-func importedForEffect(op *project.Operator) string {
-	for _, test := range op.Tests() {
-		file := op.Project.Syntax(test)
-		if file == nil {
-			continue
-		}
-		uses := map[string]int{}
-		for word := range file.Root.All("identifier") {
-			uses[word.Text()]++
-		}
-		for statement := range file.Root.All("import_statement") {
-			module := statement.Field("name")
-			if name := module.Text(); module.Is("dotted_name") && uses[name] == 1 && !slices.Contains([]string{"torch", "torch_npu", "pytest", "unittest", "os", "sys", "math", "numpy"}, name) {
-				return name
-			}
-		}
-	}
-	return ""
+	return imports
 }

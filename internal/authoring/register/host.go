@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
@@ -28,21 +29,12 @@ func hostFunction(op *project.Operator) (*function, error) {
 		if file == nil {
 			continue
 		}
+		namespaces := library.NamespacesOf(file.Text)
 		for node := range file.Root.All("function_definition") {
-			if node.Field("body") == nil || node.Enclosing("class_specifier", "struct_specifier", "template_declaration") != nil {
-				continue
+			if f := exported(file, node); f != nil {
+				f.Place, f.namespace = project.Place{Path: name, Line: node.Line}, namespaces.At(node.Start)
+				all = append(all, f)
 			}
-			head := strings.TrimSpace(file.Text[node.Start:node.Field("body").Start])
-			opening, _, _ := strings.Cut(head, "(")
-			words := slices.Collect(markdown.Words(opening))
-			if !strings.Contains(head, "Tensor") || len(words) < 2 || slices.Contains(words, "static") || slices.Contains(words, "inline") {
-				continue
-			}
-			// The header need not know the macro that exports the function.
-			if first := words[0]; first == strings.ToUpper(first) {
-				head = strings.TrimSpace(strings.TrimPrefix(head, first))
-			}
-			all = append(all, &function{project.Place{Path: name, Line: node.Line}, words[len(words)-1], namespaceAt(file.Text, node.Start), head})
 		}
 	}
 	for _, f := range all {
@@ -53,25 +45,23 @@ func hostFunction(op *project.Operator) (*function, error) {
 	return nil, authoring.Refusef("no source in %s/op_host defines a function %s that takes tensors, so there is nothing to register", op.Dir, op.Name)
 }
 
-// namespaceAt returns the full name of the namespace that is open at an offset.
-func namespaceAt(text string, offset int) string {
-	var open []string
-	start := -1
-	for token := range syntax.CppTokens(text[:offset]) {
-		switch {
-		case token.Text == "namespace":
-			start = token.Start + len(token.Text)
-		case token.Text == "{" && start >= 0:
-			open, start = append(open, strings.Join(slices.Collect(markdown.Words(text[start:token.Start])), "::")), -1
-		case token.Text == "{":
-			open = append(open, "")
-		case token.Text == "}" && len(open) > 0:
-			open = open[:len(open)-1]
-		case token.Text == ";":
-			start = -1
-		}
+// exported returns the name and head of a function that has a tensor in its signature and that another file can call; else nil.
+func exported(file *syntax.File, definition *syntax.Node) *function {
+	declarator, namespace := definition.Field("declarator"), definition.Enclosing("namespace_definition")
+	if declarator == nil || definition.Enclosing("class_specifier", "struct_specifier", "template_declaration") != nil || namespace != nil && namespace.Field("name") == nil {
+		return nil
 	}
-	return strings.Join(slices.DeleteFunc(open, func(name string) bool { return name == "" }), "::")
+	head := file.Text[definition.Start:declarator.End]
+	opening, _, _ := strings.Cut(head, "(")
+	words := slices.Collect(markdown.Words(opening))
+	if !strings.Contains(head, "Tensor") || len(words) < 2 || slices.Contains(words, "static") || slices.Contains(words, "inline") {
+		return nil
+	}
+	// The header need not know the macro that exports the function.
+	if first := words[0]; first == strings.ToUpper(first) {
+		head = strings.TrimPrefix(head, first)
+	}
+	return &function{name: words[len(words)-1], head: strings.TrimSpace(head)}
 }
 
 // schema returns the text for m.def: the function's own arguments, with the design's defaults.

@@ -57,7 +57,10 @@ func TestStyles(t *testing.T) {
 					}
 					got := map[string]string{}
 					for _, file := range draft.Files {
-						got[file.Path], files[file.Path] = file.Text, &fstest.MapFile{Data: []byte(file.Text)}
+						files[file.Path] = &fstest.MapFile{Data: []byte(file.Text)}
+					}
+					for name := range want {
+						got[name] = string(files[name].Data)
 					}
 					if diff := cmp.Diff(want, got); diff != "" {
 						t.Fatalf("%s run:\n%s", run, diff)

@@ -3,6 +3,7 @@ package register
 import (
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,90 +11,72 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
-// command is a CMake command, such as set(OP_SRCS ...).
-type command struct {
-	// head is the command's name with its first argument, in lower case.
-	head        string
-	open, close int
-}
-
-// commands returns the commands of a CMake file.
-func commands(text string) []command {
-	var all []command
-	offset, depth := 0, 0
-	for line := range strings.Lines(text) {
-		code, _, _ := strings.Cut(line, "#")
-		for i, c := range code {
-			switch {
-			case c == '(':
-				if depth++; depth == 1 {
-					words := strings.Fields(strings.ToLower(code[:i] + " " + text[offset+i+1:min(len(text), offset+i+200)]))
-					head, _, _ := strings.Cut(strings.Join(words[:min(len(words), 2)], " "), ")")
-					all = append(all, command{head: head, open: offset + i, close: len(text)})
-				}
-			case c == ')' && depth > 0:
-				if depth--; depth == 0 {
-					all[len(all)-1].close = offset + i
-				}
-			}
-		}
-		offset += len(line)
-	}
-	return all
-}
+// The folders of an operator's sources, as they stand in a path.
+const (
+	hostFolder   = "/op_host/"
+	kernelFolder = "/op_kernel/"
+)
 
 // list adds the host and kernel sources to the lists that hold other operators'.
 func (r *registration) list(text string) ([]authoring.Edit, error) {
-	file, all := r.library.SourceList, commands(text)
-	holder := func(offset int) command {
-		i := slices.IndexFunc(all, func(c command) bool { return c.open < offset && offset <= c.close })
-		return append([]command{{}}, all...)[i+1]
-	}
 	var edits []authoring.Edit
 	for _, side := range []struct {
 		folder  string
 		sources []string
-	}{{"/op_host/", r.op.HostFiles()}, {"/op_kernel/", r.op.KernelFiles()}} {
+	}{{hostFolder, r.op.HostFiles()}, {kernelFolder, r.op.KernelFiles()}} {
 		var missing []string
 		for _, source := range side.sources {
-			if relative := strings.TrimPrefix(source, path.Dir(file)+"/"); !project.IsHeader(source) && !r.isListed(text, relative, side.folder) {
+			relative, _ := filepath.Rel(path.Dir(r.library.SourceList), source) // both are from the top
+			if relative = filepath.ToSlash(relative); !project.IsHeader(source) && !r.isListed(text, relative, side.folder) {
 				missing = append(missing, relative)
 			}
 		}
 		if len(missing) == 0 {
 			continue
 		}
-		// CANN rewrites the last arguments of a kernel that is listed among those with a workspace.
-		suits := func(c command) bool {
-			hasWorkspace := strings.Contains(c.head, "workspace") && !strings.Contains(c.head, "no_workspace")
-			return side.folder == "/op_host/" || hasWorkspace == r.op.Project.Mentions(side.sources[0], "GM_ADDR workspace")
+		edit, ok := r.listing(text, side.folder, missing)
+		if !ok {
+			return nil, authoring.Refusef("%s has no list for %s; add it to the build yourself, and run this again", r.library.SourceList, missing[0])
 		}
-		ofSide := func(e project.Entry) bool { return strings.Contains(e.Text, side.folder) }
-		entry, found := r.neighbour(file, func(e project.Entry) bool { return ofSide(e) && suits(holder(e.Start)) })
-		if !found && r.op.Project.Mentions(side.sources[0], "GM_ADDR workspace") {
-			entry, found = r.neighbour(file, ofSide)
-		}
-		if found {
-			edits = append(edits, besideSource(text, entry, r.prefixOf(entry), missing))
-			continue
-		}
-		i := slices.IndexFunc(all, func(c command) bool {
-			if side.folder == "/op_host/" {
-				return strings.Contains(text[c.open:c.close], path.Base(r.library.Registry))
-			}
-			return suits(c) && (strings.HasPrefix(c.head, "ascendc_library") || strings.HasPrefix(c.head, "set ") && strings.Contains(c.head, "kernel") && strings.Contains(c.head, "src"))
-		})
-		if i < 0 {
-			return nil, authoring.Refusef("%s has no list for %s; add it to the build yourself, and run this again", file, missing[0])
-		}
-		prefix := "${CMAKE_CURRENT_SOURCE_DIR}/"
-		if strings.Contains(text, "${PROJECT_OP_SRC_BASE}/") {
-			prefix = "${PROJECT_OP_SRC_BASE}/"
-		}
-		edits = append(edits, before(text, all[i].close, authoring.Indent(indentAt(text, all[i].open)+"    "+prefix, strings.Join(missing, "\n"))))
+		edits = append(edits, edit)
 	}
 	return edits, nil
 }
+
+// listing adds the sources of one folder beside another operator's, else at the end of the command that is for them.
+func (r *registration) listing(text, folder string, sources []string) (edit authoring.Edit, ok bool) {
+	all := commands(text)
+	needsWorkspace := slices.ContainsFunc(r.op.KernelFiles(), func(name string) bool { return r.op.Project.Mentions(name, "GM_ADDR workspace") })
+	suits := func(c command) bool { return folder == hostFolder || c.hasWorkspace() == needsWorkspace }
+	inFolder := func(e project.Entry) bool { return strings.Contains(e.Text, folder) }
+	entry, found := r.neighbour(r.library.SourceList, func(e project.Entry) bool { return inFolder(e) && suits(commandAt(all, e.Start)) })
+	if !found && needsWorkspace { // a library that has no list for those with a workspace
+		entry, found = r.neighbour(r.library.SourceList, inFolder)
+	}
+	if found {
+		return besideSource(text, entry, r.prefixOf(entry), sources), true
+	}
+	i := slices.IndexFunc(all, func(c command) bool {
+		if folder == hostFolder {
+			return strings.Contains(text[c.open:c.close], path.Base(r.library.Registry))
+		}
+		return c.listsKernels() && suits(c)
+	})
+	if i < 0 {
+		return edit, false
+	}
+	prefix := listFolder
+	if strings.Contains(text, sourceBase) {
+		prefix = sourceBase
+	}
+	return before(text, all[i].close, authoring.Indent(authoring.IndentAt(text, all[i].open)+"    "+prefix, strings.Join(sources, "\n"))), true
+}
+
+// What CMake, and what the workflows' kernel root, call the folder of the source list.
+const (
+	listFolder = "${CMAKE_CURRENT_SOURCE_DIR}/"
+	sourceBase = "${PROJECT_OP_SRC_BASE}/"
+)
 
 // isListed reports whether the file names a source, or finds those of its folder by a pattern.
 func (r *registration) isListed(text, source, folder string) bool {
@@ -113,7 +96,7 @@ func (r *registration) prefixOf(entry project.Entry) string {
 			return entry.Text[:i]
 		}
 	}
-	return "${CMAKE_CURRENT_SOURCE_DIR}/"
+	return listFolder
 }
 
 // besideSource lists sources after an entry, quoted if it is, and on lines of their own if it has one.
@@ -123,13 +106,11 @@ func besideSource(text string, entry project.Entry, prefix string, sources []str
 		start, end, format = start-1, end+1, `%s"%s%s"`
 	}
 	separator := " "
-	if indent := indentAt(text, start); lineStart(text, start)+len(indent) == start {
+	if indent := authoring.IndentAt(text, start); authoring.LineStart(text, start)+len(indent) == start {
 		separator = "\n" + indent
-		if rest, _, _ := strings.Cut(text[end:], "\n"); strings.HasPrefix(strings.TrimSpace(rest)+"#", "#") {
-			end += len(rest)
-		}
+		end, _ = authoring.LineEnd(text, end, "#")
 	}
-	edit := authoring.Edit{Start: end, End: end}
+	edit := authoring.Insert(end, "")
 	for _, source := range sources {
 		edit.Text += fmt.Sprintf(format, separator, prefix, source)
 	}

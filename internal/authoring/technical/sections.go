@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
+	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -187,10 +188,9 @@ func (w writer) fileLayout() {
 
 func (w writer) buildEntry() {
 	script := path.Join(w.op.Root().Dir, "build.sh")
-	builds := w.op.Project.Config.Builds
-	switch i := slices.IndexFunc(builds, func(b config.Build) bool { return config.Matches(b.Paths, w.op.Name, w.op.Path()) }); {
-	case i >= 0 && builds[i].Command != "":
-		w.Add(w.Cite(w.Say("The configured build is %s", "配置的构建命令为 %s", page.Code(builds[i].Command)), project.Place{Path: config.FileName}))
+	switch command := library.BuildOf(w.op).Command; {
+	case command != "":
+		w.Add(w.Cite(w.Say("The configured build is %s", "配置的构建命令为 %s", page.Code(command)), project.Place{Path: config.FileName}))
 	case w.op.Module != "":
 		w.Add(w.Inference("there is nothing to build, since Triton compiles a kernel at its first launch.", "Triton 在首次启动时编译 Kernel，因此无需单独构建。"))
 	case w.op.Project.Files.Has(script):

@@ -51,7 +51,13 @@ func sections() []section {
 }
 
 // New reads an operator's sources. The language is "zh" or "en".
-func New(op *project.Operator, language string) *Document {
+func New(op *project.Operator, language string) (*Document, error) {
+	// What could not be read would be described as absent.
+	for _, name := range slices.Concat(op.Sources(), []string{op.DesignPath()}) {
+		if _, ok := op.Project.Text(name); !ok && op.Project.Files.Has(name) {
+			return nil, fmt.Errorf("%s: %w", name, op.Project.Unreadable()[name])
+		}
+	}
 	name := path.Join(op.Dir, "technical.md")
 	if op.Module == "" && op.Home == nil && !op.Loose && path.Base(op.Dir) != op.Name {
 		name = path.Join(op.Dir, "docs", op.Name, "README.md")
@@ -59,7 +65,7 @@ func New(op *project.Operator, language string) *Document {
 	return &Document{
 		op: op, path: name, language: language, sections: sections(),
 		call: facts.CallOf(op), def: facts.OpDefOf(op), host: facts.HostOf(op), kernel: facts.KernelOf(op),
-	}
+	}, nil
 }
 
 // Follow puts the sections in the order of a reference README. One that it lacks stays behind the section that it usually follows.

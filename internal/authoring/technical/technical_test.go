@@ -28,7 +28,7 @@ func clip(t *testing.T) *project.Operator {
 }
 
 func TestAnOpDefInASharedFolder(t *testing.T) {
-	file := New(clip(t), "en").Draft().Files[0]
+	file := documentOf(t, clip(t), "en").Draft().Files[0]
 	if file.Path != "ops/docs/clip/README.md" {
 		t.Errorf("the page is at %s", file.Path)
 	}
@@ -59,7 +59,7 @@ func TestAnOpDefInASharedFolder(t *testing.T) {
 func TestEachPieceOfCodeStandsOnTheLineThatIsCited(t *testing.T) {
 	cited := regexp.MustCompile("(?m)^ *- (?:under .*: )?`([^`]+)` \\(\\[[^]]+\\]\\(([^#]+)#L(\\d+)\\)\\)$")
 	for _, op := range append(ruletest.Project(t, os.DirFS(testrig.Source("examples"))).Operators(), clip(t)) {
-		file := New(op, "en").Draft().Files[0]
+		file := documentOf(t, op, "en").Draft().Files[0]
 		matches := cited.FindAllStringSubmatch(file.Text, -1)
 		if len(matches) < 10 {
 			t.Errorf("%s: only %d facts in\n%s", op.Name, len(matches), file.Text)
@@ -87,7 +87,7 @@ void run(uint8_t *a) { uint32_t cores = 20; catlass_mm<<<cores, nullptr, stream>
 		triton[0]:  {"Reductions:\n\n- under `for first in", "`tl.sum(x * x, axis=1)`", "`tl.sum`, `tl.rsqrt`", "`tl.store(out_ptr", "`grid = (min(cores", "`TILE_ELEMENTS = 4096`"},
 		catlass[0]: {"`using L1TileShape = GemmShape<128, 256, 256>`", "`cores = 20`", "`catlass_mm<<<cores, nullptr, stream>>>(a)`"},
 	} {
-		text := New(op, "en").Draft().Files[0].Text
+		text := documentOf(t, op, "en").Draft().Files[0].Text
 		for _, want := range wants {
 			if !strings.Contains(text, want) {
 				t.Errorf("the page lacks %s:\n%s", want, text)
@@ -97,7 +97,7 @@ void run(uint8_t *a) { uint32_t cores = 20; catlass_mm<<<cores, nullptr, stream>
 }
 
 func TestTheOrderOfAReference(t *testing.T) {
-	doc := New(clip(t), "en")
+	doc := documentOf(t, clip(t), "en")
 	if err := doc.Follow("# Add\n\n## 1. 编译运行\n\n## Kernel 实现\n\n### Inputs\n\n## 更新记录\n\n## Tiling parameters\n\n## 概述\n"); err != nil {
 		t.Fatal(err)
 	}
@@ -115,7 +115,7 @@ func TestTheOrderOfAReference(t *testing.T) {
 }
 
 func TestAModelsNamesAreHeldAgainstTheSources(t *testing.T) {
-	doc := New(clip(t), "zh")
+	doc := documentOf(t, clip(t), "zh")
 	draft, err := doc.DraftWith("Sure.\n\n## 1. 概述\n\n`Mins` 把 perCore 个元素限制在 `upper` 以内，占 4 KiB。\n\n## Tiling Design\n\nIt calls SplitRows on tile_len.\n", "m")
 	if err != nil {
 		t.Fatal(err)
@@ -128,4 +128,13 @@ func TestAModelsNamesAreHeldAgainstTheSources(t *testing.T) {
 	if _, err := doc.DraftWith("I cannot help with that.\n", "m"); err == nil {
 		t.Error("an answer without sections was accepted")
 	}
+}
+
+func documentOf(t *testing.T, op *project.Operator, language string) *Document {
+	t.Helper()
+	doc, err := New(op, language)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc
 }

@@ -1,5 +1,4 @@
-// Package drafting has a model draft a design, and the rules check it.
-package drafting
+package outline
 
 import (
 	"fmt"
@@ -7,11 +6,9 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
-	"github.com/ascend-opdev/opdev/internal/authoring/outline"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/engine"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/view"
 )
 
 // Prompt asks for the design of an operator that computes what the description says.
@@ -20,7 +17,7 @@ func Prompt(op *project.Operator, description, language string) string {
 	target := op.Settings().Chip()
 	start, _ := op.Project.Text(op.DesignPath())
 	if strings.TrimSpace(start) == "" || isOutline(op, start) {
-		start = outline.Design(op.Name, op.Workflow(), target, language)
+		start = Design(op.Name, op.Workflow(), target, language)
 	}
 	p := &page.Page{Language: language}
 	p.Add(fmt.Sprintf("Write the design of the Ascend NPU operator %s, for the %s workflow, in %s. It computes:", page.Code(op.Name), op.Workflow(), p.Say("English", "Chinese")))
@@ -48,44 +45,30 @@ func Prompt(op *project.Operator, description, language string) string {
 	return p.String()
 }
 
-// Draft returns a model's answer to the Prompt as the design, with a note for each thing that the rules find in it.
-func Draft(op *project.Operator, answer, model string) (*authoring.Draft, error) {
-	name := op.DesignPath()
-	text := answer + "\n" + fmt.Sprintf("Drafted by the model %s.\n", page.Code(model))
-	files := op.Project.Files
-	paths := slices.Clone(files.Paths())
-	if !files.Has(name) {
-		paths = append(paths, name)
-	}
-	drafted := *op
-	drafted.Project = project.New(view.New(paths, func(file string) ([]byte, error) {
-		if file == name {
-			return []byte(text), nil
-		}
-		return files.ReadFile(file)
-	}), op.Project.Config)
-	drafted.Project.Disk = op.Project.Disk
+// Answered returns a model's answer to the Prompt as the design, with a note for each thing that the rules find in it.
+func Answered(op *project.Operator, answer, model string) (*authoring.Draft, error) {
+	draft := Blank(op)
+	draft.Files[0].Text = fmt.Sprintf("%s\nDrafted by the model %s.\n", answer, page.Code(model))
+	drafted := draft.Applied(op)
 	if doc := drafted.Design(); doc == nil || len(doc.Markdown.Sections) < 2 {
 		return nil, fmt.Errorf("the model's answer is no design: %.200q; try again, or try another model", answer)
 	}
-	draft := Placeholder(op)
-	draft.Files[0].Text = text
-	for _, f := range engine.Operators(drafted.Project, []*project.Operator{&drafted}).Findings {
-		if f.Path == name {
-			draft.Notes = append(draft.Notes, fmt.Sprintf("%s:%d: %s; %s [%s]", f.Path, f.Line, f.Message, f.Help, f.Rule))
+	for _, f := range engine.Operators(drafted.Project, []*project.Operator{drafted}).Findings {
+		if f.Path == op.DesignPath() {
+			draft.Notes = append(draft.Notes, fmt.Sprintf("%s [%s]", authoring.Advice(f), f.Rule))
 		}
 	}
 	draft.Notes = append(draft.Notes, "the rules check a design's parts and sums, not its mathematics; read it before you generate from it")
 	return draft, nil
 }
 
-// Placeholder returns a draft without text, which the same files are in the way of as of a model's.
-func Placeholder(op *project.Operator) *authoring.Draft {
+// Blank returns the draft of a design that has no text yet. It replaces only an untouched outline.
+func Blank(op *project.Operator) *authoring.Draft {
 	return &authoring.Draft{Files: []authoring.File{{Path: op.DesignPath(), Replaces: func(existing string) bool { return isOutline(op, existing) }}}}
 }
 
 func isOutline(op *project.Operator, text string) bool {
 	return slices.ContainsFunc([]string{"zh", "en"}, func(language string) bool {
-		return slices.Equal(strings.Fields(strings.TrimPrefix(text, "\ufeff")), strings.Fields(outline.Design(op.Name, op.Workflow(), op.Settings().Chip(), language)))
+		return slices.Equal(strings.Fields(strings.TrimPrefix(text, "\ufeff")), strings.Fields(Design(op.Name, op.Workflow(), op.Settings().Chip(), language)))
 	})
 }

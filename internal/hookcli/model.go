@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/model"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/config"
@@ -54,7 +55,11 @@ func (f *modelFlags) client(app *cli.App, configured config.Model) (*model.Clien
 	return client, nil
 }
 
-func ask(app *cli.App, cmd *cobra.Command, client *model.Client, prompt string) (string, error) {
-	app.Say("sending %d bytes to %s at %s", len(prompt), client.Name, client.Endpoint)
-	return client.Ask(cmd.Context(), prompt)
+// ask returns the model's answer. It spares the wait where a person's text is in the way of the draft that the answer is for.
+func (w *writer) ask(client *model.Client, prompt string, draft *authoring.Draft) (string, error) {
+	if _, _, err := w.changes(draft); err != nil {
+		return "", err
+	}
+	w.app.Say("sending %d bytes to %s at %s", len(prompt), client.Name, client.Endpoint)
+	return client.Ask(w.cmd.Context(), prompt)
 }

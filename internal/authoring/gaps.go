@@ -1,0 +1,30 @@
+package authoring
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+)
+
+// Mark starts a gap that a person has to fill. It keeps its phase open.
+const Mark = markdown.Gap
+
+// Gaps collects a note for each thing that a generator cannot derive.
+type Gaps []string
+
+// Add records a gap, and returns the text that marks it in a comment.
+func (g *Gaps) Add(format string, args ...any) string {
+	gap := strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")
+	if note := "left for you, and marked " + Mark + ": " + gap; !slices.Contains(*g, note) {
+		*g = append(*g, note)
+	}
+	return Mark + ": " + gap
+}
+
+// Advice puts a finding on one line: where, what, and what to do.
+func Advice(f checks.Finding) string {
+	return fmt.Sprintf("%s:%d: %s; %s", f.Path, f.Line, f.Message, f.Help)
+}

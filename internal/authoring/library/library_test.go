@@ -1,0 +1,67 @@
+package library
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/ascend-opdev/opdev/internal/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testrig"
+)
+
+// The examples are built and run by the tests, so a new kernel root is too, as long as they only add lines to one.
+func TestTheExamplesGrowFromANewKernelRoot(t *testing.T) {
+	files, err := New(ruletest.Project(t, fstest.MapFS{}), "opdev_examples", "Ascend910B1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	mayGrow := []string{"csrc/CMakeLists.txt", "csrc/ops.h", "csrc/register.cpp", "csrc/utils/torch_kernel_helper.h"}
+	for _, file := range files {
+		if file.Path == ".gitignore" {
+			continue
+		}
+		data, err := os.ReadFile(testrig.Source("examples", file.Path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		wanted := file.Text
+		for line := range strings.Lines(strings.ReplaceAll(string(data), "  # type: ignore", "")) {
+			var found bool
+			if wanted, found = strings.CutPrefix(wanted, line); !found && !slices.Contains(mayGrow, file.Path) {
+				t.Errorf("the template of %s lacks %q", file.Path, line)
+				break
+			}
+		}
+		if wanted != "" {
+			t.Errorf("examples/%s departs from its template at %.80q", file.Path, wanted)
+		}
+	}
+}
+
+func TestNamespaces(t *testing.T) {
+	const text = `using namespace at; struct S { int a; }; namespace lib { b; namespace { c; } namespace ops::v1 { extern "C" { d; } } } e;`
+	namespaces := NamespacesOf(text)
+	for word, want := range map[string]string{" a;": "", " b;": "lib", " c;": "lib", " d;": "lib::ops::v1", " e;": ""} {
+		if got := namespaces.At(strings.Index(text, word) + 1); got != want {
+			t.Errorf("%s is in %q, not %q", word, got, want)
+		}
+	}
+	if got := namespaces.Innermost().Name; got != "lib::ops::v1" {
+		t.Errorf("the innermost is %q", got)
+	}
+}
+
+func TestTheModuleThatLoadsAnOperator(t *testing.T) {
+	const root = "-- csrc/ops/f/op_host/f.cpp --\n-- python/lib/__init__.py --\n-- python/lib/native/__init__.py --\ntorch.ops.load_library(path)\n"
+	for more, want := range map[string]string{
+		"": "lib.native",
+		"-- python/own/__init__.py --\ntorch.ops.load_library(path)\n-- csrc/CMakeLists.txt --\nadd_library(own)\n": "own",
+		"-- .opdev.yml --\nbuilds: [{paths: csrc, python_path: python, imports: [configured]}]\n":                   "configured",
+	} {
+		if got := Modules(ruletest.Project(t, ruletest.Archive(t, root+more)).Operators()[0]); !slices.Equal(got, []string{want}) {
+			t.Errorf("got %v, want %s", got, want)
+		}
+	}
+}
