@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/spelling"
 )
 
 var outsideConstraints = &checks.Rule{
@@ -57,7 +58,7 @@ func checkConstraints(pass *inspect.Pass) {
 	}
 	for _, entry := range cases.Entries() {
 		if limit, line := brokenLimit(doc, cases.Axes, entry.Shape, tensors); limit != "" {
-			report(entry.Line, spell(entry.Shape), "the shape "+spell(entry.Shape), limit, line)
+			report(entry.Line, spelling.Shape(entry.Shape), "the shape "+spelling.Shape(entry.Shape), limit, line)
 		}
 		// What an operator returns outside its domain, such as NaN, is worth a test.
 		if outside(entry.Fill) {
@@ -101,5 +102,3 @@ func brokenLimit(doc *design.Document, axes []string, shape []int64, isTensor bo
 	}
 	return "", 0
 }
-
-func spell(shape []int64) string { return strings.ReplaceAll(fmt.Sprint(shape), " ", ", ") }

@@ -1,9 +1,8 @@
 package cases
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/checks/internal/unwritten"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 )
 
@@ -22,12 +21,8 @@ const exampleFile = "-- csrc/ops/scale/test/scale-test-cases.md --\n"
 
 func checkPlaceholder(pass *inspect.Pass) {
 	if doc := pass.Operator.Cases(); doc != nil {
-		for _, mark := range doc.Placeholders {
-			pass.Report(inspect.Issue{
-				Path: pass.Operator.CasesPath(), Line: mark.Line, Key: mark.Section,
-				Message: fmt.Sprintf("the test-case document still has the placeholder %q", mark.Mark),
-				Help:    "write what belongs there",
-			})
+		for _, issue := range unwritten.Issues(doc.Markdown, pass.Operator.CasesPath(), "the test-case document") {
+			pass.Report(issue)
 		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
-	"github.com/ascend-opdev/opdev/internal/documents/formula"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
@@ -47,7 +46,8 @@ func checkCoefficient(pass *inspect.Pass) {
 		issue := inspect.Issue{Path: pass.Operator.DesignPath(), Line: stated[0].Line}
 		claim := fmt.Sprintf("the design's bufferCoefficient for %s is %v", name, stated[0].At(name))
 		// Some designs count the coefficient in elements.
-		if slopes := slopesFor(doc, name); len(slopes) > 0 && !slices.ContainsFunc(slopes, func(slope float64) bool { return states(slope) || states(slope/float64(dtype.Size(name))) }) {
+		statesSlope := func(slope float64) bool { return states(slope) || states(slope/float64(dtype.Size(name))) }
+		if slopes := slopesFor(doc, name); len(slopes) > 0 && !slices.ContainsFunc(slopes, statesSlope) {
 			issue.Key, issue.Message = "table "+name, fmt.Sprintf("%s, but its UB table takes %v bytes for each element", claim, slopes[0])
 			issue.Help = "make the coefficient the factor of the tile length in the table's total"
 			pass.Report(issue)
@@ -74,11 +74,12 @@ func hostSyntax(pass *inspect.Pass) (paths []string, files []*syntax.File) {
 }
 
 func coefficientDtypes(doc *design.Document) []string {
-	names := slices.Clone(doc.Dtypes)
+	if len(doc.Dtypes) > 0 {
+		return doc.Dtypes.Names()
+	}
+	var names dtype.List
 	for _, stated := range doc.Coefficients {
-		if len(doc.Dtypes) == 0 {
-			names.Add(stated.Line, stated.Dtypes...)
-		}
+		names.Add(stated.Line, stated.Dtypes...)
 	}
 	return names.Names()
 }
@@ -96,7 +97,7 @@ func slopesFor(doc *design.Document, name string) []float64 {
 		}
 		for _, sum := range sums {
 			for _, depth := range []float64{2, 1} {
-				slope, _, ok := sum.With(formula.ElementSize, float64(dtype.Size(name))).With(bufferCount, depth).Slope()
+				slope, _, ok := evaluated(sum, name, depth).Slope()
 				if !ok {
 					return nil
 				}

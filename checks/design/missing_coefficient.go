@@ -6,7 +6,6 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
-	"github.com/ascend-opdev/opdev/internal/documents/formula"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
@@ -62,7 +61,7 @@ func sharesCoefficient(doc *design.Document, name string) bool {
 }
 
 func growsWithTile(table design.UBTable) bool {
-	_, _, linear := table.Sum().With(formula.ElementSize, 4).With(bufferCount, 2).Slope()
+	_, _, linear := evaluated(table.Sum(), "float32", 2).Slope()
 	return linear
 }
 

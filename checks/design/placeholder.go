@@ -1,9 +1,8 @@
 package design
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/checks/internal/unwritten"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 )
 
@@ -36,14 +35,10 @@ func checkPlaceholder(pass *inspect.Pass) {
 	if doc == nil {
 		return
 	}
-	for _, mark := range doc.Placeholders {
-		pass.Report(inspect.Issue{
-			Path: path, Line: mark.Line, Key: mark.Section,
-			Message: fmt.Sprintf("the design still has the placeholder %q", mark.Mark),
-			Help:    "write what belongs there, or delete a section that does not apply",
-		})
+	for _, issue := range unwritten.Issues(doc.Markdown, path, "the design") {
+		pass.Report(issue)
 	}
-	if len(doc.Placeholders) == 0 && doc.Markdown.IsBlank() {
+	if len(doc.Markdown.Placeholders) == 0 && doc.Markdown.IsBlank() {
 		pass.Report(inspect.Issue{
 			Path: path, Key: "(blank)",
 			Message: "the design has no content",

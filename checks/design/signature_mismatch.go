@@ -33,11 +33,7 @@ func checkSignature(pass *inspect.Pass) {
 	if op.Design() == nil || len(op.Design().Signatures) == 0 || op.Schema() == nil {
 		return
 	}
-	var named []*signature.Signature
-	for i := range op.Design().Signatures {
-		named = append(named, signature.Named(op.Design().Signatures[i:i+1], op.Schema().Name))
-	}
-	named = slices.DeleteFunc(named, func(s *signature.Signature) bool { return s == nil })
+	named := slices.DeleteFunc(slices.Clone(op.Design().Signatures), func(s *signature.Signature) bool { return !s.IsFor(op.Schema().Name) })
 	for _, def := range op.Schemas() {
 		registered, err := schema.Parse(def.Text)
 		if err != nil || slices.ContainsFunc(named, func(s *signature.Signature) bool { return s.Partial || len(s.Parameters) == len(registered.Arguments) }) {

@@ -9,10 +9,10 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/formula"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
 )
 
 var ubOverflow = &checks.Rule{
@@ -31,38 +31,36 @@ func checkUBFits(pass *inspect.Pass) {
 	if doc == nil {
 		return
 	}
+	valuesOf := func(symbol string) []design.Stated {
+		return project.Cached(pass.Project, path, "values of "+symbol, func() []design.Stated { return doc.ValuesOf(symbol) })
+	}
 	for _, table := range doc.UB {
-		need, line, with := leastNeed(doc, table)
-		if need <= float64(pass.Chip.UB) {
+		need := leastNeed(doc, table, valuesOf)
+		if need.bytes <= float64(pass.Chip.UB) {
 			continue
 		}
 		issue := inspect.Issue{
-			Path: path, Line: line, Key: strings.Join(table.Dtypes, "/"),
-			Message: fmt.Sprintf("the buffers take %.0f bytes%s, and %s has %d bytes of UB", need, with, pass.Chip.SoC, pass.Chip.UB),
+			Path: path, Line: need.line, Key: strings.Join(table.Dtypes, "/"),
+			Message: fmt.Sprintf("the buffers take %.0f bytes%s, and %s has %d bytes of UB", need.bytes, need.assumption, pass.Chip.SoC, pass.Chip.UB),
 			Help:    "use smaller tiles or fewer buffers; if it is for another chip, set chips in .opdev.yml",
 		}
-		if text, _ := pass.Project.Text(path); len(pass.Settings.Chips) == 0 && namesChipWith(text, need) {
+		if text, _ := pass.Project.Text(path); len(pass.Settings.Chips) == 0 && namesChipWith(text, need.bytes) {
 			issue.Doubt = inspect.AtMostNote
 		}
 		pass.Report(issue)
 	}
 }
 
-// leastNeed returns the bytes that a table takes on the kindest reading, or zero where that is not known.
-func leastNeed(doc *design.Document, table design.UBTable) (need float64, line int, with string) {
-	total := formula.Number(0)
-	for _, row := range table.Rows {
-		if bytes := row.Bytes(); !row.Optional && bytes != nil && !row.Total.AtMost && !row.Size.AtMost {
-			total = total.Plus(bytes)
-		}
-	}
-	// Without a total, the rows may be stages that never hold their memory at once.
-	if table.TotalLine == 0 && len(total.Symbols()) == 0 && doc.Markdown.Find("生存期", "生命周期", "lifetime") != nil {
-		return 0, 0, ""
-	}
-	if table.Total.Value != nil && !table.Total.AtMost && !slices.ContainsFunc(table.Rows, func(row design.UBRow) bool { return row.Elsewhere }) {
-		total = table.Total.Value
-	}
+// ubNeed is the memory that a table takes, with the line that shows it and the value that it assumes for a symbol.
+type ubNeed struct {
+	bytes      float64
+	line       int
+	assumption string
+}
+
+// leastNeed returns what a table takes for its most demanding dtype, on the kindest reading. What is not known counts as nothing.
+func leastNeed(doc *design.Document, table design.UBTable, valuesOf func(symbol string) []design.Stated) ubNeed {
+	total := certainTotal(doc, table)
 	names := table.Dtypes
 	if len(names) == 0 {
 		names = doc.Dtypes.Names()
@@ -70,22 +68,47 @@ func leastNeed(doc *design.Document, table design.UBTable) (need float64, line i
 	if len(names) == 0 {
 		names = []string{""}
 	}
+	var most ubNeed
 	for _, name := range names {
-		value, at, using := total.With(formula.ElementSize, float64(dtype.Size(name))).With(bufferCount, 1), cmp.Or(table.TotalLine, table.Line), ""
-		if _, symbol, ok := value.Slope(); ok {
-			if stated := design.For(doc.ValuesOf(symbol), name); len(stated) > 0 {
-				least := slices.MinFunc(stated, func(a, b design.Stated) int { return cmp.Compare(a.At(name), b.At(name)) })
-				// A value that names no dtype may be for another table's.
-				if len(least.Dtypes) > 0 || len(doc.UB) == 1 && !slices.Contains(total.Symbols(), formula.ElementSize) {
-					value, at, using = value.With(symbol, least.At(name)), least.Line, fmt.Sprintf(" with %s = %.0f", symbol, least.At(name))
-				}
+		value := evaluated(total, name, 1)
+		need := ubNeed{bytes: value[""], line: cmp.Or(table.TotalLine, table.Line)}
+		if _, symbol, linear := value.Slope(); linear {
+			least, isStated := leastFor(valuesOf(symbol), name)
+			// A value that names no dtype may be for another table's.
+			if isStated && (len(least.Dtypes) > 0 || len(doc.UB) == 1 && !slices.Contains(total.Symbols(), formula.ElementSize)) {
+				need = ubNeed{value.With(symbol, least.At(name))[""], least.Line, fmt.Sprintf(" with %s = %.0f", symbol, least.At(name))}
 			}
 		}
-		if value[""] > need {
-			need, line, with = value[""], at, using
+		if need.bytes > most.bytes {
+			most = need
 		}
 	}
-	return need, line, with
+	return most
+}
+
+func leastFor(values []design.Stated, dtypeName string) (design.Stated, bool) {
+	if values = design.For(values, dtypeName); len(values) == 0 {
+		return design.Stated{}, false
+	}
+	return slices.MinFunc(values, func(a, b design.Stated) int { return cmp.Compare(a.At(dtypeName), b.At(dtypeName)) }), true
+}
+
+// certainTotal returns the stated total where that is exact and of UB alone, else the sum of the rows that are surely there.
+func certainTotal(doc *design.Document, table design.UBTable) formula.Polynomial {
+	if table.Total.Value != nil && !table.Total.AtMost && !slices.ContainsFunc(table.Rows, func(row design.UBRow) bool { return row.Elsewhere }) {
+		return table.Total.Value
+	}
+	sum := formula.Number(0)
+	for _, row := range table.Rows {
+		if bytes := row.Bytes(); !row.Optional && bytes != nil && !row.Total.AtMost && !row.Size.AtMost {
+			sum = sum.Plus(bytes)
+		}
+	}
+	// Without a total, the rows may be stages that never hold their memory at once.
+	if table.TotalLine == 0 && len(sum.Symbols()) == 0 && doc.Markdown.Find("生存期", "生命周期", "lifetime") != nil {
+		return nil
+	}
+	return sum
 }
 
 // namesChipWith reports whether the design names a chip that has so much UB.

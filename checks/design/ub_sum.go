@@ -28,45 +28,69 @@ var ubSum = &checks.Rule{
 const bufferCount = "BUFFER_NUM"
 
 func checkUBSum(pass *inspect.Pass) {
-	doc, path := pass.Operator.Design(), pass.Operator.DesignPath()
-	if doc == nil {
+	doc := pass.Operator.Design()
+	if doc == nil || len(doc.UB) == 0 {
 		return
 	}
-	reported := map[int]bool{}
+	depths := queueDepths(doc)
+	reported := map[int]bool{} // a row is in as many tables as it has columns for dtypes
 	for _, table := range doc.UB {
-		label, readings := strings.Join(table.Dtypes, "/"), readingsOf(doc, table)
-		// Where the total is that of the sizes times the counts, a wrong row does no harm.
-		products := sumOfProducts(table)
-		harmless := products != nil && table.Total.Value != nil && len(readings[0](products.Minus(table.Total.Value))) == 0
-		for _, row := range table.Rows {
-			product := row.Size.Value.Times(row.Count.Value)
-			slack := row.Size.Step * row.Count.Value[""] * roundedShare(row.Size)
-			if !row.Optional && !row.Size.About && !row.Size.AtMost && !reported[row.Line] && readings.differ(product, row.Total, slack) {
-				reported[row.Line] = true
-				doubt := doubtOf(product, row.Total)
-				if harmless {
-					doubt = inspect.AtMostWarning
-				}
-				pass.Report(inspect.Issue{
-					Path: path, Line: row.Line, Key: label + " " + row.Name, Doubt: doubt,
-					Message: fmt.Sprintf("%s takes %s times %s, which is %s, but its total is given as %q", row.Name, row.Size.Text, row.Count.Text, product, row.Total.Text),
-					Help:    "correct the size, the count or the total",
-				})
+		readings := readingsOf(table, depths)
+		for _, issue := range wrongRows(table, readings) {
+			if !reported[issue.Line] {
+				reported[issue.Line], issue.Path = true, pass.Operator.DesignPath()
+				pass.Report(issue)
 			}
 		}
-		if table.TotalLine == 0 || len(table.Rows) == 0 {
+		if table.TotalLine > 0 && len(table.Rows) > 0 {
+			checkTotal(pass, table, readings)
+		}
+	}
+}
+
+// wrongRows returns an issue for each row whose total is not its size times its count.
+func wrongRows(table design.UBTable, readings readings) []inspect.Issue {
+	// Where the total is that of the sizes times the counts, a wrong row does no harm.
+	excess := readings[0](sumOfProducts(table).Minus(table.Total.Value))
+	harmless := excess != nil && len(excess) == 0
+	var issues []inspect.Issue
+	for _, row := range table.Rows {
+		product := row.Size.Value.Times(row.Count.Value)
+		slack := row.Size.Step * row.Count.Value[""] * roundedShare(row.Size)
+		if row.Optional || row.Size.About || row.Size.AtMost || !readings.differ(product, row.Total, slack) {
 			continue
 		}
-		sums, slack := possibleSums(table)
-		if len(sums) == 0 || table.Total.Value == nil {
-			pass.Unchecked(path, table.Line, "the UB table has a size that is no plain formula, so it was not added up")
-		} else if !slices.ContainsFunc(sums, func(sum formula.Polynomial) bool { return !readings.differ(sum, table.Total, slack) }) {
-			pass.Report(inspect.Issue{
-				Path: path, Line: table.TotalLine, Key: label, Doubt: doubtOf(sums[0], table.Total),
-				Message: fmt.Sprintf("the buffers add up to %s bytes, but the total is given as %q", sums[0], table.Total.Text),
-				Help:    "correct the total or the rows, then the bufferCoefficient that follows from it",
-			})
+		issue := inspect.Issue{
+			Line: row.Line, Key: strings.Join(table.Dtypes, "/") + " " + row.Name, Doubt: doubtOf(product, row.Total),
+			Message: fmt.Sprintf("%s takes %s times %s, which is %s, but its total is given as %q", row.Name, row.Size.Text, row.Count.Text, product, row.Total.Text),
+			Help:    "correct the size, the count or the total",
 		}
+		if harmless {
+			issue.Doubt = inspect.AtMostWarning
+		}
+		issues = append(issues, issue)
+	}
+	return issues
+}
+
+func checkTotal(pass *inspect.Pass, table design.UBTable, readings readings) {
+	path := pass.Operator.DesignPath()
+	sums, slack := possibleSums(table)
+	agrees := func(sum formula.Polynomial) bool { return !readings.differ(sum, table.Total, slack) }
+	inSameSymbols := func(sum formula.Polynomial) bool {
+		return sum != nil && slices.Equal(readings[0](sum).Symbols(), readings[0](table.Total.Value).Symbols())
+	}
+	switch {
+	case len(sums) == 0 || table.Total.Value == nil:
+		pass.Unchecked(path, table.Line, fmt.Sprintf("the UB table has a size that is no plain formula, or over %d rows that may be left out, so it was not added up", maxOptional))
+	case !slices.ContainsFunc(sums, inSameSymbols):
+		pass.Unchecked(path, table.TotalLine, "the UB table's total is in other symbols than its rows, so they were not compared")
+	case !slices.ContainsFunc(sums, agrees):
+		pass.Report(inspect.Issue{
+			Path: path, Line: table.TotalLine, Key: strings.Join(table.Dtypes, "/"), Doubt: doubtOf(sums[0], table.Total),
+			Message: fmt.Sprintf("the buffers add up to %s bytes, but the total is given as %q", sums[0], table.Total.Text),
+			Help:    "correct the total or the rows, then the bufferCoefficient that follows from it",
+		})
 	}
 }
 
@@ -136,27 +160,38 @@ func sumOfProducts(table design.UBTable) formula.Polynomial {
 // readings are the values that a table's element size and queue depth may have.
 type readings []func(formula.Polynomial) formula.Polynomial
 
-func readingsOf(doc *design.Document, table design.UBTable) readings {
+// evaluated puts in a dtype's element size, and a depth of the queues.
+func evaluated(p formula.Polynomial, dtypeName string, depth float64) formula.Polynomial {
+	return p.With(formula.ElementSize, float64(dtype.Size(dtypeName))).With(bufferCount, depth)
+}
+
+// maxQueueDepth is far more than a queue can have.
+const maxQueueDepth = 16
+
+// queueDepths returns the values that the design gives to BUFFER_NUM, else the usual ones.
+func queueDepths(doc *design.Document) []float64 {
+	var depths []float64
+	for _, stated := range doc.ValuesOf(bufferCount) {
+		if depth := math.Round(stated.Value[""]); depth >= 1 && depth <= maxQueueDepth && !slices.Contains(depths, depth) {
+			depths = append(depths, depth)
+		}
+	}
+	if depths == nil {
+		return []float64{2, 1}
+	}
+	return depths
+}
+
+func readingsOf(table design.UBTable, depths []float64) readings {
 	names := table.Dtypes
 	if len(names) == 0 {
 		names = []string{"float32", "float16", "int8", "int64"}
-	}
-	depths := []float64{2, 1}
-	if slices.ContainsFunc(table.Rows, func(row design.UBRow) bool { return strings.Contains(row.Count.Text+row.Total.Text, bufferCount) }) {
-		if stated := doc.ValuesOf(bufferCount); len(stated) > 0 {
-			depths = nil
-			for _, depth := range stated {
-				depths = append(depths, depth.Value[""])
-			}
-			slices.Sort(depths)
-			depths = slices.Compact(depths)
-		}
 	}
 	var all readings
 	for _, name := range names {
 		for _, depth := range depths {
 			all = append(all, func(p formula.Polynomial) formula.Polynomial {
-				return p.With(formula.ElementSize, float64(dtype.Size(name))).With(bufferCount, depth)
+				return evaluated(p, name, depth)
 			})
 		}
 	}

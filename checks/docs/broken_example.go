@@ -7,7 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/documents/pycode"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
@@ -27,26 +27,28 @@ func checkExample(pass *inspect.Pass) {
 	if op.Readme() == nil || len(op.Readme().Examples) == 0 {
 		return
 	}
-	file, err := syntax.ParsePython(op.Readme().Example())
+	code, err := pycode.Parse(op.Readme().Example())
 	if err != nil {
 		pass.Project.Refuse(op.ReadmePath(), err)
 		return
 	}
-	if file.Root.Broken {
-		issue := inspect.Issue{
-			Path: op.ReadmePath(), Line: testcases.FirstError(file.Root).Line, Key: "syntax", Doubt: inspect.AtMostWarning,
-			Message: "the example has full-width punctuation, which Python rejects when a user copies it",
-			Help:    "type it again in ASCII",
-		}
-		if file, err = syntax.ParsePython(markdown.Fold(file.Text)); err != nil || file.Root.Broken {
-			issue.Message, issue.Help = "the example is not valid Python", "correct it, and move shell commands and printed output to fences of their own"
-			pass.Report(issue)
-			return
-		}
+	issue := inspect.Issue{Path: op.ReadmePath(), Line: code.ErrorLine, Key: "syntax", Doubt: inspect.AtMostWarning}
+	switch {
+	case code.Root.Broken:
+		issue.Message, issue.Help = "the example is not valid Python", "correct it, and move shell commands and printed output to fences of their own"
+		pass.Report(issue)
+		return
+	case code.ErrorLine > 0:
+		issue.Message, issue.Help = "the example has full-width punctuation, curly quotes or spaces that Python rejects when a user copies it", "type it again in ASCII"
 		pass.Report(issue)
 	}
+	checkCalls(pass, code.Root)
+}
+
+func checkCalls(pass *inspect.Pass, example *syntax.Node) {
+	op := pass.Operator
 	all := callables(op)
-	for call := range file.Root.All("call") {
+	for call := range example.All("call") {
 		callee := call.Field("function").Text()
 		candidates := named(all, callee[strings.LastIndexByte(callee, '.')+1:])
 		if len(candidates) == 0 || op.Module == "" && !strings.HasPrefix(callee, "torch.ops.") || op.Module != "" && callee != op.Name {

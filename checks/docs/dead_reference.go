@@ -26,16 +26,29 @@ var deadReference = &checks.Rule{
 	Check: inspect.ForOperators(checkReferences),
 }
 
-func checkReferences(pass *inspect.Pass) {
-	op := pass.Operator
+type document struct {
+	path string
+	*markdown.Document
+}
+
+// documents returns the design, the cases and the README, as far as they can be read.
+func documents(op *project.Operator) []document {
+	var all []document
 	if doc := op.Design(); doc != nil {
-		checkDocument(pass, op.DesignPath(), doc.Markdown)
+		all = append(all, document{op.DesignPath(), doc.Markdown})
 	}
 	if doc := op.Cases(); doc != nil {
-		checkDocument(pass, op.CasesPath(), doc.Markdown)
+		all = append(all, document{op.CasesPath(), doc.Markdown})
 	}
 	if doc := op.Readme(); doc != nil {
-		checkDocument(pass, op.ReadmePath(), doc.Markdown)
+		all = append(all, document{op.ReadmePath(), doc.Markdown})
+	}
+	return all
+}
+
+func checkReferences(pass *inspect.Pass) {
+	for _, doc := range documents(pass.Operator) {
+		checkDocument(pass, doc.path, doc.Document)
 	}
 }
 
@@ -138,6 +151,7 @@ func existsAnywhere(pass *inspect.Pass, name string) bool {
 }
 
 // unknownStep returns a step or a command that the line names and that does not exist, with those that do.
+// The programs import this package, so a test holds their commands against the lists.
 func unknownStep(line string) (step, known string) {
 	const shared = "design code-gen code-review dev doc-gen precision-eval performance-eval performance-optim"
 	if !strings.Contains(line, "-operator-") && !strings.Contains(line, "opdev-") {

@@ -1,9 +1,8 @@
 package docs
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/checks/internal/unwritten"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 )
 
@@ -22,12 +21,8 @@ const exampleFolder = "-- csrc/ops/scale/op_host/scale.cpp --\n-- csrc/ops/scale
 
 func checkPlaceholder(pass *inspect.Pass) {
 	if doc := pass.Operator.Readme(); doc != nil {
-		for _, mark := range doc.Placeholders {
-			pass.Report(inspect.Issue{
-				Path: pass.Operator.ReadmePath(), Line: mark.Line, Key: mark.Section,
-				Message: fmt.Sprintf("the README still has the placeholder %q", mark.Mark),
-				Help:    "write what belongs there",
-			})
+		for _, issue := range unwritten.Issues(doc.Markdown, pass.Operator.ReadmePath(), "the README") {
+			pass.Report(issue)
 		}
 	}
 }

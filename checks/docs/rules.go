@@ -13,5 +13,6 @@ func Rules() []*checks.Rule {
 		brokenExample,
 		wrongLanguage,
 		deadReference,
+		unclosedFence,
 	}
 }

@@ -185,7 +185,9 @@ func hasWrapper(op *project.Operator, s *signature.Signature) bool {
 	if !dotted {
 		top, _, _ = strings.Cut(op.Readme().Title.Text, ".")
 	}
-	return top == "torch_npu" || top != "torch" && packageSays(op.Project, top, "def "+s.Name+"(")
+	return top == "torch_npu" || top != "torch" && project.Cached(op.Project, op.ReadmePath(), "wrapper "+top+"."+s.Name, func() bool {
+		return packageSays(op.Project, top, "def "+s.Name+"(")
+	})
 }
 
 // packageSays reports whether a module of the Python package has one of the texts. No name means any package.

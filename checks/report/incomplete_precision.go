@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/checks/internal/unwritten"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/inspect"
@@ -39,11 +40,15 @@ func (g gaps) measureAgain(line int, key, message string, doubt inspect.Doubt) {
 
 // unwritten reports placeholders, and returns whether there is nothing else.
 func (g gaps) unwritten() bool {
-	for _, mark := range g.report.Placeholders {
-		g.add(mark.Line, "placeholder "+mark.Section, fmt.Sprintf("the report still has the placeholder %q", mark.Mark), "write what belongs there", inspect.Certain)
+	doc := g.report.Markdown
+	if doc == nil {
+		return false
 	}
-	blank := g.report.Markdown != nil && g.report.Markdown.IsBlank()
-	if blank && len(g.report.Placeholders) == 0 {
+	for _, issue := range unwritten.Issues(doc, g.path, "the report") {
+		g.add(issue.Line, "placeholder "+issue.Key, issue.Message, issue.Help, inspect.Certain)
+	}
+	blank := doc.IsBlank()
+	if blank && len(doc.Placeholders) == 0 {
 		g.measureAgain(0, "blank", "the report has no content", inspect.Certain)
 	}
 	return blank

@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/spelling"
 )
 
 var inventedCase = &checks.Rule{
@@ -53,8 +54,15 @@ func checkInvented(pass *inspect.Pass) {
 				found("dtypes", line, strays, inspect.Certain)
 			}
 		}
-		if shapes := knownShapes(cases); len(shapes) > 0 {
-			exact, doubt := op.ShapesAreTensors(), inspect.Certain
+		shapes, exact := knownShapes(cases), op.ShapesAreTensors()
+		switch {
+		case len(report.Rows) == 0:
+		case len(shapes) == 0:
+			pass.Unchecked(name, 0, "its shapes were not compared with the cases, which cannot be worked out without running them")
+		case !exact && len(shapes) > maxLooseShapes:
+			pass.Unchecked(name, 0, fmt.Sprintf("its shapes were not compared with the cases, which are more than %d vectors of sizes", maxLooseShapes))
+		default:
+			doubt := inspect.Certain
 			if !exact {
 				doubt = inspect.AtMostWarning
 			}
@@ -102,7 +110,7 @@ func knownShapes(cases *testcases.Document) map[string][]int64 {
 const maxLooseShapes = 1000
 
 func strayShape(row reports.Row, shapes map[string][]int64, exact bool) string {
-	if row.Boundary || len(row.Shapes) == 0 || !exact && len(shapes) > maxLooseShapes {
+	if row.Boundary || len(row.Shapes) == 0 {
 		return ""
 	}
 	for _, shape := range row.Shapes {
@@ -110,7 +118,7 @@ func strayShape(row reports.Row, shapes map[string][]int64, exact bool) string {
 			return ""
 		}
 	}
-	return strings.ReplaceAll(fmt.Sprint(row.Shapes[0]), " ", ", ")
+	return spelling.Shape(row.Shapes[0])
 }
 
 func isPartOfOne(shape []int64, vectors map[string][]int64) bool {

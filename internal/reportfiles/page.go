@@ -98,5 +98,3 @@ func escape(text string) string {
 	}
 	return text
 }
-
-func shape(sizes []int64) string { return strings.ReplaceAll(fmt.Sprint(sizes), " ", ", ") }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/spelling"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -49,7 +50,7 @@ func (r report) precisionMarkdown() []byte {
 func (p *page) caseTable(cases []result.Case) {
 	var rows [][]string
 	for _, c := range cases {
-		start := []string{c.ID, cmp.Or(c.Description, c.Category), shape(c.Shape), c.DType}
+		start := []string{c.ID, cmp.Or(c.Description, c.Category), spelling.Shape(c.Shape), c.DType}
 		verdict := "FAIL"
 		if c.Status == result.Pass {
 			verdict = "PASS"

@@ -1,7 +1,8 @@
-// Package spelling finds what a mistyped name was meant to be.
+// Package spelling takes names apart, finds what a mistyped one was meant to be, and writes shapes.
 package spelling
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -19,3 +20,6 @@ func Nearest(word string, candidates []string) string {
 	}
 	return nearest
 }
+
+// Shape writes sizes as "[8, 4096]".
+func Shape(sizes []int64) string { return strings.ReplaceAll(fmt.Sprint(sizes), " ", ", ") }

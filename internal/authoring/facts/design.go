@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -119,20 +120,6 @@ func cellsOn(op *project.Operator, line int) []string {
 	return cells
 }
 
-// quote undoes the reader's folding of punctuation, which is one character for one.
 func quote(op *project.Operator, block *markdown.Block) Quote {
-	q := Quote{project.Place{Path: op.DesignPath(), Line: block.Line}, block.Text, block.Kind == markdown.Code}
-	if q.IsCode {
-		return q
-	}
-	var lines []string
-	for number, line := range block.Lines() {
-		written := []rune(strings.TrimSpace(designLines(op)[number-1]))
-		if tail := string(written[max(0, len(written)-len([]rune(line))):]); markdown.Fold(tail) == line {
-			line = tail
-		}
-		lines = append(lines, line)
-	}
-	q.Text = strings.Join(lines, "\n")
-	return q
+	return Quote{project.Place{Path: op.DesignPath(), Line: block.Line}, cmp.Or(block.Written, block.Text), block.Kind == markdown.Code}
 }

@@ -54,7 +54,7 @@ func (d *Document) readComputation() {
 
 func callsAscendC(code string) bool {
 	last := ""
-	for token := range syntax.CppTokens(code) {
+	for token := range syntax.CppTokens(markdown.Fold(code)) {
 		if (token.Text == "(" || token.Text == "<") && markdown.IsIdentifier(last) && last[0] <= 'Z' && last != strings.ToUpper(last) {
 			return true
 		}

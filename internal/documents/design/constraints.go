@@ -70,7 +70,8 @@ var constraintWords = []string{"约束", "限制", "规格", "形状", "constrai
 
 const (
 	dimensionPattern = `((?:[A-Za-z_]\w*\s*,\s*)*[A-Za-z_]\w*)`
-	numberPattern    = `(\d{1,12})`
+	numberPattern    = `(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,12})`
+	divisorPattern   = `(\d{1,3}(?:,\d{3})+|\w+)`
 	// A number must not go on as a formula, a unit or a fraction.
 	endPattern  = `(?:$|\s*[,)]|\.?\s*$|\s+(?:and|with)\b|\s*且|\s*并)`
 	realPattern = `([-+]?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|∞))`
@@ -79,15 +80,17 @@ const (
 // sizeForms are tried on a clause that canonical has rewritten.
 var sizeForms = sync.OnceValue(func() map[string]*regexp.Regexp {
 	return map[string]*regexp.Regexp{
-		"compare":  regexp.MustCompile(dimensionPattern + `\s*(<=|>=|==|<|>|=)\s*` + numberPattern + endPattern),
-		"between":  regexp.MustCompile(numberPattern + `\s*<=\s*(\w+)\s*<`),
-		"set":      regexp.MustCompile(dimensionPattern + `\s*(?:in|∈)\s*([{\[])([\d,\s]+)[}\]]`),
-		"multiple": regexp.MustCompile(dimensionPattern + `\s*(?:%\s*(\w+)\s*==?\s*0|(?:必须|需要?|须|应)?[是为]\s*(\w+)\s*的整?数?倍|(?:必须|需要?|须|应)?能被\s*(\w+)\s*整除|(?:is|must be) (?:a multiple of|divisible by) (\w+))`),
+		"compare": regexp.MustCompile(dimensionPattern + `\s*(<=|>=|==|<|>|=)\s*` + numberPattern + endPattern),
+		"between": regexp.MustCompile(numberPattern + `\s*<=\s*(\w+)\s*<`),
+		"set":     regexp.MustCompile(dimensionPattern + `\s*(?:in|∈)\s*([{\[])([\d,\s]+)[}\]]`),
+		"multiple": regexp.MustCompile(dimensionPattern + `\s*(?:%\s*` + divisorPattern + `\s*==?\s*0|(?:必须|需要?|须|应)?[是为]\s*` + divisorPattern + `\s*的整?数?倍|` +
+			`(?:必须|需要?|须|应)?能被\s*` + divisorPattern + `\s*整除|(?:is|must be) (?:a multiple of|divisible by) ` + divisorPattern + `)`),
 	}
 })
 
 var (
-	wordings = sync.OnceValue(func() *strings.Replacer {
+	thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`,(\d{3})\b`) })
+	wordings  = sync.OnceValue(func() *strings.Replacer {
 		return strings.NewReplacer("≤", "<=", "≥", ">=", "不能超过", "<=", "不得超过", "<=", "不超过", "<=", "不大于", "<=", "小于等于", "<=", "最多", "<=", "最大为", "<=",
 			"不小于", ">=", "不少于", ">=", "大于等于", ">=", "至少为", ">=", "至少", ">=", "固定为", "==", "必须等于", "==",
 			"must not exceed", "<=", "must be at most", "<=", "is at most", "<=", "at most", "<=", "up to", "<=", "must be at least", ">=", "is at least", ">=", "at least", ">=",
@@ -114,7 +117,7 @@ func isConditional(clause string) bool {
 }
 
 func (d *Document) readConstraints() {
-	inputs := d.Inputs()
+	inputs := d.inputs
 	if len(inputs) > 0 {
 		d.readFirstInput(inputs[0])
 	}
@@ -157,7 +160,7 @@ func (d *Document) readSizes(text string, line int, strict, aboutFirst bool) {
 			case "NUMEL":
 				size.Dimension = Elements
 			}
-			if len(d.Constraints.Sizes) < maxItems && (aboutFirst || markdown.IsIdentifier(size.Dimension)) {
+			if len(d.Constraints.Sizes) <= maxItems && (aboutFirst || markdown.IsIdentifier(size.Dimension)) {
 				d.Constraints.Sizes = append(d.Constraints.Sizes, size.described())
 			}
 		}
@@ -169,7 +172,7 @@ func sizesIn(clause string, demanded bool) []Size {
 	each := func(form string, read func(m []string) Size) {
 		for _, at := range sizeForms()[form].FindAllStringSubmatchIndex(clause, -1) {
 			// In "H/G <= 4" the limit is not on G.
-			if before := strings.TrimRight(clause[:at[0]], " "); before != "" && strings.ContainsAny(before[len(before)-1:], "*/+-%.^") || strings.HasSuffix(before, "×") {
+			if endsInOneOf(clause[:at[0]], "*/+-%.^×") {
 				continue
 			}
 			m := make([]string, len(at)/2)
@@ -192,7 +195,11 @@ func sizesIn(clause string, demanded bool) []Size {
 	if strings.ContainsAny(clause, "{[") {
 		each("set", func(m []string) Size {
 			size := Size{Dimension: m[1], Relation: "in"}
-			for word := range markdown.Words(m[3]) {
+			list := m[3]
+			if strings.Contains(list, ", ") { // then a comma without a space divides thousands
+				list = thousands().ReplaceAllString(list, "$1")
+			}
+			for word := range markdown.Words(list) {
 				size.Values = append(size.Values, whole(word))
 			}
 			if m[2] == "[" && len(size.Values) == 2 { // a range; of a list of two, the upper end holds as well
@@ -236,7 +243,8 @@ func (s Size) described() Size {
 	return s
 }
 
+// whole reads digits that a pattern has matched, with or without thousands separators.
 func whole(digits string) int64 {
-	value, _ := strconv.ParseInt(digits, 10, 64)
+	value, _ := strconv.ParseInt(strings.NewReplacer(",", "", " ", "").Replace(digits), 10, 64)
 	return value
 }

@@ -2,13 +2,16 @@
 package design
 
 import (
+	"cmp"
+	"fmt"
+
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
 )
 
-// maxItems bounds the signatures, parameters, limits, UB tables and stated values that are read, of each.
-// A real design has a few; the rules compare them with each other.
+// maxItems bounds the parameters, limits, UB tables and coefficients of a design, each by itself.
+// A real design has a few, and the rules compare them with each other. A reader stops once it is past the bound.
 const maxItems = 128
 
 // Document is a design. What it does not say is left empty.
@@ -31,12 +34,12 @@ type Document struct {
 	Coefficients   []Stated
 	// NoCoefficient is the line that says that no bufferCoefficient applies.
 	NoCoefficient int
-	Placeholders  []markdown.Placeholder
 
 	// listed are the dtypes of a plain list, each of which is for the operator as a whole.
 	listed dtype.List
 	// mentioned are all dtypes that the interface names, for whichever argument.
 	mentioned dtype.List
+	inputs    []Parameter
 }
 
 // Parse reads a design.
@@ -45,21 +48,40 @@ func Parse(text string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{Markdown: source, Approach: readApproach(source), Placeholders: source.Placeholders(text)}
+	d := &Document{Markdown: source, Approach: readApproach(source)}
 	d.readInterface()
-	d.Signatures = d.Signatures[:min(len(d.Signatures), maxItems)]
 	d.readDtypes()
 	d.readConstraints()
 	d.readComputation()
 	d.readUB()
 	d.readCoefficients()
+	if err := d.checkLimits(); err != nil {
+		return nil, err
+	}
 	return d, nil
+}
+
+func (d *Document) checkLimits() error {
+	refuse := func(what string, line int) error {
+		return fmt.Errorf("line %d takes it past the limit of %d %s; split the design, or exclude it", line, maxItems, what)
+	}
+	switch {
+	case len(d.Parameters) > maxItems:
+		return refuse("parameters", d.Parameters[maxItems].Line)
+	case len(d.Constraints.Sizes) > maxItems:
+		return refuse("conditions on sizes", d.Constraints.Sizes[maxItems].Line)
+	case len(d.UB) > maxItems:
+		return refuse("UB tables", d.UB[maxItems].Line)
+	case len(d.Coefficients) > maxItems:
+		return refuse("values of bufferCoefficient", d.Coefficients[maxItems].Line)
+	}
+	return nil
 }
 
 // Signature returns the signature that bears the operator's name, else the first, else nil.
 func (d *Document) Signature(operator string) *signature.Signature {
-	if named := signature.Named(d.Signatures, operator); named != nil || len(d.Signatures) == 0 {
-		return named
+	if len(d.Signatures) == 0 {
+		return nil
 	}
-	return d.Signatures[0]
+	return cmp.Or(signature.Named(d.Signatures, operator), d.Signatures[0])
 }

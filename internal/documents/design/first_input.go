@@ -21,8 +21,9 @@ var (
 
 func (d *Document) readFirstInput(p Parameter) {
 	c := &d.Constraints
-	if open := slices.ContainsFunc(p.Shape, IsAnyDimensions); p.Shape != nil && !markdown.Mentions(p.Constraint, "nd", "任意", "any") {
-		if c.MinRank, c.MaxRank, c.RankLine = len(p.Shape), len(p.Shape), p.Line; open {
+	if p.Shape != nil && !markdown.Mentions(p.Constraint, "nd", "任意", "any") {
+		c.MinRank, c.MaxRank, c.RankLine = len(p.Shape), len(p.Shape), p.Line
+		if slices.ContainsFunc(p.Shape, IsAnyDimensions) {
 			c.MinRank, c.MaxRank = len(p.Shape)-1, 0
 		}
 	}
@@ -89,7 +90,7 @@ func (d *Document) onlyAboutRank(clause string) bool {
 }
 
 func (d *Document) isFirstInput(name string) bool {
-	if inputs := d.Inputs(); len(inputs) > 0 && strings.EqualFold(inputs[0].Name, name) {
+	if len(d.inputs) > 0 && strings.EqualFold(d.inputs[0].Name, name) {
 		return true
 	}
 	return name == "x" || name == "input" || name == "self"

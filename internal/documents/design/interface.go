@@ -49,7 +49,7 @@ func (d *Document) readInterface() {
 					d.Signatures = append(d.Signatures, s)
 				}
 			}
-		case block.Kind == markdown.Code && len(d.Signatures) == 0 && strings.Contains(block.Text, "Tensor "):
+		case block.Kind == markdown.Code && len(d.Signatures) == 0 && strings.Contains(markdown.Fold(block.Text), "Tensor "):
 			for _, s := range signature.In(block) {
 				if strings.Contains(s.Returns, "Tensor") && !strings.Contains(s.Returns, "LocalTensor") {
 					d.Signatures = append(d.Signatures, s)
@@ -87,7 +87,7 @@ func (d *Document) readParameters(block *markdown.Block) {
 	)
 	for _, row := range t.Rows {
 		p := Parameter{Name: row.Cell(name), Type: row.Cell(kind), Line: row.Line, Description: row.Cell(description), Constraint: row.Cell(constraint)}
-		if len(d.Parameters) == maxItems || slices.ContainsFunc(d.Parameters, func(other Parameter) bool { return strings.EqualFold(other.Name, p.Name) }) {
+		if len(d.Parameters) > maxItems || slices.ContainsFunc(d.Parameters, func(other Parameter) bool { return strings.EqualFold(other.Name, p.Name) }) {
 			continue
 		}
 		switch {
@@ -108,6 +108,9 @@ func (d *Document) readParameters(block *markdown.Block) {
 			p.Constraint = strings.Trim(p.Constraint+";"+row.Cell(shape), ";")
 		}
 		d.Parameters = append(d.Parameters, p)
+		if p.Tensor && !p.Output {
+			d.inputs = append(d.inputs, p)
+		}
 	}
 }
 
@@ -123,9 +126,7 @@ func supportedIn(text string) []string {
 }
 
 // Inputs returns the tensors that the operator takes.
-func (d *Document) Inputs() []Parameter {
-	return slices.DeleteFunc(slices.Clone(d.Parameters), func(p Parameter) bool { return p.Output || !p.Tensor })
-}
+func (d *Document) Inputs() []Parameter { return slices.Clone(d.inputs) }
 
 func (d *Document) readDtypes() {
 	for _, block := range d.Markdown.Blocks {
@@ -149,7 +150,7 @@ func (d *Document) readDtypes() {
 		d.mentioned.Add(mention.Line, mention.Name)
 	}
 	if d.Dtypes = d.listed; len(d.Dtypes) == 0 {
-		for _, p := range d.Inputs() {
+		for _, p := range d.inputs {
 			if d.Dtypes.Add(p.Line, p.Dtypes...); len(d.Dtypes) > 0 {
 				break
 			}

@@ -53,11 +53,10 @@ func (d *Document) Sizes(shape []int64) map[string]int64 {
 	if len(shape) > 0 {
 		sizes[LastDimension] = shape[len(shape)-1]
 	}
-	inputs := d.Inputs()
-	if len(inputs) == 0 {
+	if len(d.inputs) == 0 {
 		return sizes
 	}
-	names := inputs[0].Shape
+	names := d.inputs[0].Shape
 	for i := 0; i < min(len(names), len(shape)) && !IsAnyDimensions(names[len(names)-1-i]); i++ {
 		sizes[names[len(names)-1-i]] = shape[len(shape)-1-i]
 	}

@@ -3,6 +3,7 @@ package design
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/formula"
@@ -84,7 +85,7 @@ func (d *Document) ValuesOf(symbol string) []Stated {
 func (d *Document) stated(names []string, short ...string) []Stated {
 	var values []Stated
 	for i, block := range d.Markdown.Blocks {
-		if block.IsChecklist() || len(values) > maxItems {
+		if block.IsChecklist() {
 			continue
 		}
 		if block.Kind == markdown.Tabular {
@@ -118,7 +119,7 @@ func (d *Document) stated(names []string, short ...string) []Stated {
 			}
 		}
 	}
-	return values[:min(len(values), maxItems)]
+	return values
 }
 
 func cutName(line string, names []string) (before, after string, found bool) {
@@ -129,11 +130,18 @@ func cutName(line string, names []string) (before, after string, found bool) {
 			continue
 		}
 		before, after = line[:i], line[i+len(name):]
+		isWholeName := after == "" || !markdown.IsWordRune(rune(after[0]))
 		// In "a * tileLength = 512" the value is not the name's.
-		operand := strings.ContainsAny(strings.TrimRight(before, " ")[max(0, len(strings.TrimRight(before, " "))-1):], "*/+") || strings.HasSuffix(strings.TrimRight(before, " "), "×")
-		return before, after, (after == "" || !markdown.IsWordRune(rune(after[0]))) && (!operand || strings.HasPrefix(strings.TrimSpace(before), "//"))
+		isOperand := endsInOneOf(before, "*/+×") && !strings.HasPrefix(strings.TrimSpace(before), "//")
+		return before, after, isWholeName && !isOperand
 	}
 	return "", "", false
+}
+
+// endsInOneOf reports whether the last character of the text, spaces aside, is one of the operators.
+func endsInOneOf(text, operators string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, " "))
+	return strings.ContainsRune(operators, last)
 }
 
 func (d *Document) statedInTable(index int, names, short []string) []Stated {
@@ -210,7 +218,7 @@ func listItems(text string) []string {
 			depth++
 		case c == ')':
 			depth--
-		case c == ',' && i > 0 && i+4 <= len(text) && strings.Trim(text[i-1:i]+text[i+1:i+4], "0123456789") == "":
+		case c == ',' && i > 0 && i+4 <= len(text) && strings.Trim(text[i-1:i]+text[i+1:i+4], "0123456789") == "": // thousands
 		case depth <= 0 && (c == ',' || c == ';'):
 			items, start = append(items, strings.TrimSpace(text[start:i])), i+1
 		}

@@ -61,7 +61,7 @@ var (
 
 func (d *Document) readUB() {
 	for i, block := range d.Markdown.Blocks {
-		if block.Kind == markdown.Tabular && len(d.UB) < maxItems && isUBTable(block) {
+		if block.Kind == markdown.Tabular && len(d.UB) <= maxItems && isUBTable(block) {
 			d.UB = append(d.UB, readUBTable(block, d.labelDtypes(i))...)
 		}
 	}
@@ -113,15 +113,20 @@ func isTotalRow(row markdown.Row) bool {
 type ubColumns struct {
 	name, size, count, purpose, place int
 	totals                            []int
+	header                            []string
 }
 
 func findUBColumns(t *markdown.Table) ubColumns {
-	c := ubColumns{size: -1, count: -1, purpose: t.Column("用途", "说明", "purpose", "use", "usage", "note"), place: t.Column("位置", "层级", "location", "position", "memory")}
+	c := ubColumns{
+		header: t.Header, size: -1, count: -1,
+		purpose: t.Column("用途", "说明", "purpose", "use", "usage", "note"),
+		place:   t.Column("位置", "层级", "location", "position", "memory"),
+	}
 	if t.Header[0] == "#" || t.Header[0] == "序号" {
 		c.name = 1
 	}
 	var sizes, others []int
-	for i := c.name + 1; i < min(len(t.Header), 16); i++ {
+	for i := c.name + 1; i < len(t.Header); i++ {
 		switch header := t.Header[i]; {
 		case i == c.purpose || i == c.place || markdown.Mentions(header, "%", "占比", "区间", "偏移", "地址", "range", "offset", "address"):
 		case markdown.Mentions(header, "元素", "element", "elems", "shape", "长度", "length") && !markdown.Mentions(header, "字节", "bytes"):
@@ -151,43 +156,73 @@ func findUBColumns(t *markdown.Table) ubColumns {
 
 func readUBTable(block *markdown.Block, dtypes []string) []UBTable {
 	c := findUBColumns(block.Table)
-	columns := c.totals
-	if len(columns) == 0 {
-		columns = []int{-1}
+	if len(c.totals) == 0 {
+		return c.tables(block, -1, dtypes)
 	}
 	var tables []UBTable
-	for _, column := range columns {
-		table := UBTable{Line: block.Line, Dtypes: dtypes}
-		if column >= 0 && len(dtypesOfLabel(block.Table.Header[column])) > 0 {
-			table.Dtypes = dtypesOfLabel(block.Table.Header[column])
+	for _, column := range c.totals {
+		names := dtypesOfLabel(c.header[column])
+		if len(names) == 0 {
+			names = dtypes
 		}
-		totals, closed := 0, false
-		for _, row := range block.Table.Rows {
-			switch {
-			case isTotalRow(row) && totals < 8:
-				totalled := table
-				totalled.Total, totalled.TotalLine = c.statedTotal(row, column), row.Line
-				if names := dtypesOfLabel(row.Cell(0)); len(names) > 0 {
-					totalled.Dtypes = names
-				} else if totals > 0 && closed {
-					totalled.Rows = nil // a second total of the same rows is of something else, such as a margin added
-				}
-				tables, totals, closed = append(tables, totalled), totals+1, true
-			case markdown.Mentions(row.Cell(c.name), "小计", "subtotal"):
-			default:
-				if closed {
-					table.Rows, closed = nil, false
-				}
-				if buffer, ok := c.row(row, column); ok {
-					table.Rows = append(table.Rows, buffer)
-				}
-			}
-		}
-		if totals == 0 {
-			tables = append(tables, table)
+		if tables = append(tables, c.tables(block, column, names)...); len(tables) > maxItems {
+			break
 		}
 	}
 	return tables
+}
+
+// tables reads one column of totals. Each total row closes a table, unless it stands above all rows.
+func (c ubColumns) tables(block *markdown.Block, column int, dtypes []string) []UBTable {
+	var tables []UBTable
+	open, closed := UBTable{Line: block.Line, Dtypes: dtypes}, false
+	for _, row := range block.Table.Rows {
+		switch {
+		case isTotalRow(row):
+			table := open
+			table.Total, table.TotalLine = c.statedTotal(row, column), row.Line
+			if names := dtypesOfLabel(row.Cell(0)); len(names) > 0 {
+				table.Dtypes = names
+			} else if closed {
+				table.Rows = nil // a second total of the same rows is of something else, such as a margin added
+			}
+			tables, closed = append(tables, table), true
+		case markdown.Mentions(row.Cell(c.name), "小计", "subtotal"):
+		default:
+			if closed {
+				open.Rows, closed = nil, false
+			}
+			if buffer, ok := c.row(row, column); ok {
+				open.Rows = append(open.Rows, buffer)
+			}
+		}
+	}
+	switch {
+	case len(tables) == 0:
+		return []UBTable{open}
+	case len(tables) == 1 && len(tables[0].Rows) == 0:
+		tables[0].Rows = open.Rows
+	}
+	return tables
+}
+
+// quantity reads a cell. A bare number is in the unit that its header names.
+func (c ubColumns) quantity(row markdown.Row, column int) formula.Quantity {
+	text := row.Cell(column)
+	if formula.IsBlank(text) {
+		return formula.Quantity{}
+	}
+	if column < len(c.header) && strings.Trim(text, "0123456789.,~≈<=≤ ") == "" && isInKB(c.header[column]) {
+		text += " KB"
+	}
+	return formula.Parse(text)
+}
+
+// isInKB accepts "Size (KB)", but neither "Bytes (KB in brackets)" nor "Size, of 192 KB".
+func isInKB(header string) bool {
+	words := slices.Collect(markdown.Words(strings.ToLower(header)))
+	unit := slices.IndexFunc(words, func(word string) bool { return word == "kb" || word == "kib" })
+	return unit >= 0 && (unit == 0 || markdown.IsIdentifier(words[unit-1])) && !markdown.Mentions(header, "字节", "bytes")
 }
 
 func (c ubColumns) statedTotal(row markdown.Row, column int) formula.Quantity {
@@ -195,36 +230,42 @@ func (c ubColumns) statedTotal(row markdown.Row, column int) formula.Quantity {
 		column = c.size
 	}
 	if !formula.IsBlank(row.Cell(column)) || len(c.totals) > 1 {
-		return formula.Parse(row.Cell(column))
+		return c.quantity(row, column)
 	}
 	// A row that is typed with too few cells has its total further left.
 	for i := len(row.Cells) - 1; i > c.name; i-- {
 		if i != c.count && !formula.IsBlank(row.Cells[i]) {
-			return formula.Parse(row.Cells[i])
+			return c.quantity(row, i)
 		}
 	}
 	return formula.Quantity{}
 }
 
 func (c ubColumns) row(row markdown.Row, column int) (UBRow, bool) {
-	cell := func(column int) formula.Quantity {
-		if formula.IsBlank(row.Cell(column)) {
-			return formula.Quantity{}
-		}
-		return formula.Parse(row.Cell(column))
+	r := UBRow{Name: row.Cell(c.name), Purpose: row.Cell(c.purpose), Line: row.Line, Size: c.quantity(row, c.size), Total: c.quantity(row, column)}
+	if r.Size.Text == "" && r.Total.Text == "" {
+		return UBRow{}, false
 	}
-	r := UBRow{Name: row.Cell(c.name), Purpose: row.Cell(c.purpose), Line: row.Line, Size: cell(c.size), Total: cell(column)}
 	if c.size >= 0 || len(c.totals) > 1 {
-		r.Count = cell(c.count)
+		r.Count = c.quantity(row, c.count)
 	}
+	// Beside a count, the columns for each dtype give one copy.
 	if len(c.totals) > 1 && r.Count.Text != "" {
 		r.Size, r.Total = r.Total, formula.Quantity{}
 	}
-	text := strings.Join(row.Cells, " ")
+	if c.place >= 0 {
+		r.Elsewhere = markdown.Mentions(row.Cell(c.place), "l1", "l0", "gm", "a1", "b1", "a2", "b2", "co1")
+	} else {
+		r.Elsewhere = markdown.Mentions(r.Name, "l1", "l0", "gm")
+	}
 	_, remark, _ := strings.Cut(r.Name, "(")
-	r.Elsewhere = markdown.Mentions(row.Cell(c.place), "l1", "l0", "gm", "a1", "b1", "a2", "b2", "co1") || c.place < 0 && markdown.Mentions(r.Name, "l1", "l0", "l0a", "l0b", "l0c", "gm")
-	r.Optional = r.Elsewhere || column >= 0 && r.Total.Text == "" && len(c.totals) == 1 || len(dtypesOfLabel(remark)) > 0 ||
-		markdown.Mentions(text, "复用", "共用", "共享", "重叠", "别名", "原地", "不计", "仅", "可选", "reuse", "alias", "overlap", "shares", "in place", "in-place", "only", "optional") ||
-		strings.Contains(strings.ReplaceAll(text, "临时", ""), "时")
-	return r, r.Size.Text != "" || r.Total.Text != ""
+	lacksTotal := len(c.totals) == 1 && r.Total.Text == ""
+	r.Optional = r.Elsewhere || lacksTotal || len(dtypesOfLabel(remark)) > 0 || saysOptional(strings.Join(row.Cells, " "))
+	return r, true
+}
+
+// saysOptional reports whether a row speaks of shared memory or has a condition. 时 is "when", but 临时 is "temporary".
+func saysOptional(row string) bool {
+	return markdown.Mentions(strings.ReplaceAll(row, "临时", ""),
+		"时", "复用", "共用", "共享", "重叠", "别名", "原地", "不计", "仅", "可选", "reuse", "alias", "overlap", "shares", "in place", "in-place", "only", "optional")
 }

@@ -27,7 +27,8 @@ type Quantity struct {
 	About, AtMost bool
 }
 
-var spellings = []string{"×", "*", "·", "*", "∗", "*", "$", "", `\times`, "*", "÷", "/", "≤", "<=", "≈", "~", "∼", "~", "约", "~", "字节", "B"}
+// spellings are pairs of what is written and what it means. Older releases of prettier turn "a * b * c" into "a _ b _ c".
+var spellings = []string{"×", "*", "·", "*", "∗", "*", "$", "", `\times`, "*", " _ ", " * ", "÷", "/", "≤", "<=", "≈", "~", "∼", "~", "约", "~", "字节", "B"}
 
 // Parse reads a table cell. Of "a = b" it takes the last side that is a formula, and it ignores a remark in brackets.
 func Parse(text string) Quantity {
@@ -188,7 +189,7 @@ func (p *parser) number() Polynomial {
 	for end < len(p.rest) && (isDigit(p.rest[end]) || p.rest[end] == '.' || isThousands(p.rest[end:])) {
 		end++
 	}
-	digits := strings.ReplaceAll(p.rest[:end], ",", "")
+	digits := strings.Join(strings.FieldsFunc(p.rest[:end], isSeparator), "")
 	value, err := strconv.ParseFloat(digits, 64)
 	if p.rest = strings.TrimLeft(p.rest[end:], " "); err != nil {
 		return nil
@@ -214,8 +215,11 @@ func (p *parser) number() Polynomial {
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
+// isSeparator reports whether a spreadsheet or a programming language may put the character between thousands.
+func isSeparator(r rune) bool { return strings.ContainsRune(", '_", r) }
+
 func isThousands(text string) bool {
-	return len(text) > 3 && text[0] == ',' && isDigit(text[1]) && isDigit(text[2]) && isDigit(text[3])
+	return len(text) > 3 && isSeparator(rune(text[0])) && isDigit(text[1]) && isDigit(text[2]) && isDigit(text[3])
 }
 
 func (p *parser) symbol() Polynomial {

@@ -1,9 +1,10 @@
 // Package markdown reads a document into sections, prose, code and tables, each with its line.
-// Full-width punctuation, heading numbers, letter case in headings, comments and blank rows make no difference.
+// How an editor, a formatter or an input method spells the same text makes no difference.
 package markdown
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -12,6 +13,10 @@ type Document struct {
 	// Blocks are in source order, and so are Sections.
 	Blocks   []*Block
 	Sections []*Section
+	// Placeholders has the first placeholder of each section.
+	Placeholders []Placeholder
+	// Unclosed is the line of the first fence or comment that swallows text because it is not closed, or zero.
+	Unclosed int
 }
 
 // Kind says what a block is.
@@ -30,8 +35,10 @@ type Block struct {
 	Kind Kind
 	// Line is the first line of the text; for code, the one after the opening fence.
 	Line int
-	// Text is code as written, or prose with ASCII punctuation. It keeps its line breaks.
+	// Text is code as written, or prose with ASCII punctuation and without escapes. It keeps its line breaks.
 	Text string
+	// Written is prose as its author wrote it, for quoting.
+	Written string
 	// Language is a fence's language in lower case.
 	Language string
 	// Item is the list depth of the paragraph that opens a list item, and zero for any other.
@@ -53,7 +60,7 @@ type Section struct {
 	plan bool
 }
 
-// Table is a pipe table or an HTML one. Its cells have no markup, and every row is as wide as the header.
+// Table is a pipe table or an HTML one. Its cells have no markup, and a row may have fewer or more than the header.
 type Table struct {
 	Header []string
 	Rows   []Row
@@ -65,7 +72,7 @@ type Row struct {
 	Cells []string
 }
 
-// Cell returns a cell, or "" for the column -1.
+// Cell returns a cell, or "" for a column that the row lacks, such as -1.
 func (r Row) Cell(column int) string {
 	if column < 0 || column >= len(r.Cells) {
 		return ""
@@ -112,14 +119,7 @@ func (s *Section) About(words ...string) bool {
 func (s *Section) IsTitle() bool { return s.Level == 0 }
 
 // Filled reports whether the section holds more than headings.
-func (s *Section) Filled() bool {
-	for _, block := range s.Blocks {
-		if block.Filled() {
-			return true
-		}
-	}
-	return false
-}
+func (s *Section) Filled() bool { return slices.ContainsFunc(s.Blocks, (*Block).Filled) }
 
 // Filled reports whether the block says anything of its own.
 func (b *Block) Filled() bool {

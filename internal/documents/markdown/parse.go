@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sort"
@@ -13,8 +14,8 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// MaxDepth is the deepest nesting of lists and quotations that is accepted.
-const MaxDepth = 100
+// maxDepth is the deepest nesting of lists and quotations that is accepted.
+const maxDepth = 100
 
 // boldLevel is the level of a bold line that serves as a heading.
 const boldLevel = 7
@@ -26,30 +27,59 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 
 // Parse reads a document. Its text has LF line endings.
 func Parse(source string) (*Document, error) {
-	r := reader{written: strings.Split(source, "\n")}
-	r.folded = make([]byte, 0, len(source)+1)
+	r := reader{written: strings.Split(withoutInvisibles(source), "\n")}
+	r.folded, r.indents = make([]byte, 0, len(source)+1), make([]int, len(r.written))
+	body := frontMatterLines(r.written)
 	for i, line := range r.written {
 		line = withoutComments(Fold(line))
 		if tooDeep(line) {
-			return nil, fmt.Errorf("line %d is nested deeper than the limit of %d levels; flatten the list or quotation", i+1, MaxDepth)
+			return nil, fmt.Errorf("line %d is nested deeper than the limit of %d levels; flatten the list or quotation", i+1, maxDepth)
 		}
 		r.starts = append(r.starts, len(r.folded))
-		r.folded = append(append(r.folded, line...), '\n')
+		if i >= body {
+			r.folded = append(r.folded, line...)
+		}
+		r.folded = append(r.folded, '\n')
 	}
 	r.walk(blockParser().Parse(text.NewReader(r.folded)), 0)
-	return r.finish(), nil
+	if r.mergedCells > maxMergedCells {
+		return nil, fmt.Errorf("its tables merge more than the limit of %d cells; lower their colspan and rowspan", maxMergedCells)
+	}
+	r.tidyTables()
+	doc := r.sections()
+	doc.Placeholders, doc.Unclosed = doc.findPlaceholders(r.written), r.unclosed
+	return doc, nil
+}
+
+// frontMatterLines returns how many lines the YAML at the top takes.
+func frontMatterLines(lines []string) int {
+	isRule := func(line string) bool { return strings.TrimSpace(line) == "---" }
+	if len(lines) < 3 || !isRule(lines[0]) {
+		return 0
+	}
+	key, _, isYAML := strings.Cut(lines[1], ":")
+	end := slices.IndexFunc(lines[1:], isRule)
+	if !isYAML || !IsIdentifier(Squeeze(key)) || end < 0 || slices.ContainsFunc(lines[1:end+1], startsStructure) {
+		return 0
+	}
+	return end + 2
+}
+
+// startsStructure reports whether a line can only be meant as a heading, a fence or the start of a table.
+func startsStructure(line string) bool {
+	return strings.HasPrefix(line, "## ") || strings.HasPrefix(line, "```") || isDelimiter(line)
 }
 
 func tooDeep(line string) bool {
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t>-+*.)0123456789"))]
-	if len(indent) <= MaxDepth {
+	if len(indent) <= maxDepth {
 		return false
 	}
 	levels := strings.Count(indent, ">")
 	for _, marker := range []string{"- ", "+ ", "* ", ". ", ") ", "-\t", "+\t", "*\t", ".\t", ")\t"} {
 		levels += strings.Count(indent, marker)
 	}
-	return levels > MaxDepth || levels > 0 && len(line)-len(strings.TrimLeft(line, " \t")) > 2*MaxDepth
+	return levels > maxDepth || levels > 0 && len(line)-len(strings.TrimLeft(line, " \t")) > 2*maxDepth
 }
 
 func withoutComments(line string) string {
@@ -71,133 +101,162 @@ func withoutComments(line string) string {
 type reader struct {
 	written []string
 	folded  []byte
-	starts  []int // of each line in folded
-	blocks  []*Block
-	levels  []int // of each heading
+	// Of each line: where it starts in folded, and how many characters its list or quotation takes of it.
+	starts, indents []int
+
+	blocks   []*Block
+	levels   []int // of each heading
+	unclosed int
+	form     tableForm // of the last table
+	// done is the last line of an HTML table, which is read whole although a blank line ends its block.
+	done        int
+	mergedCells int
 }
 
 func (r *reader) lineAt(offset int) int { return sort.SearchInts(r.starts, offset+1) }
 
 func (r *reader) walk(parent ast.Node, depth int) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		if node.Kind() == ast.KindList {
+			r.walk(node, depth+1)
+			continue
+		}
+		lines := r.lines(node)
+		if len(lines) == 0 {
+			r.walk(node, depth)
+			continue
+		}
 		switch node := node.(type) {
 		case *ast.Heading:
-			// A rule straight under a table is no underline.
-			if lines := r.lines(node); len(lines) > 0 && strings.HasPrefix(lines[0].Text, "|") {
+			switch {
+			case len(lines) > 1 || strings.HasPrefix(lines[0].Text, "|"): // a rule straight under a paragraph or a table is no underline
 				r.paragraph(lines, 0)
-			} else if len(lines) > 0 {
-				r.heading(join(lines), node.Level)
+			case strings.HasPrefix(r.written[lines[0].Line-1], "#\t") && strings.Contains(lines[0].Text, "\t"): // "#" heads a column
+				r.openTable(lines[0], pasted)
+			default:
+				r.heading(lines[0], node.Level)
 			}
 		case *ast.FencedCodeBlock:
-			r.code(node, strings.ToLower(strings.Trim(string(node.Language(r.folded)), "{}.")))
+			language, _, _ := strings.Cut(strings.Trim(string(node.Language(r.folded)), "{}."), "{")
+			r.fence(lines, strings.ToLower(language))
 		case *ast.CodeBlock:
-			r.code(node, "")
+			r.code(lines, "")
 		case *ast.HTMLBlock:
-			if node.HTMLBlockType != ast.HTMLBlockType2 { // a comment
-				r.html(join(r.lines(node)))
-			}
-		case *ast.Paragraph, *ast.TextBlock:
+			r.htmlBlock(node, lines)
+		default:
 			item := 0
 			if parent.Kind() == ast.KindListItem && node == parent.FirstChild() {
 				item = depth
 			}
-			r.paragraph(r.lines(node), item)
-		case *ast.List:
-			r.walk(node, depth+1)
-		default:
-			r.walk(node, depth)
+			r.paragraph(lines, item)
 		}
 	}
 }
 
+// lines returns those of a node's lines that have not been read yet.
 func (r *reader) lines(node ast.Node) []Snippet {
-	lines := make([]Snippet, node.Lines().Len())
-	for i := range lines {
+	var lines []Snippet
+	for i := range node.Lines().Len() {
 		segment := node.Lines().At(i)
-		lines[i] = Snippet{strings.TrimSpace(string(r.folded[segment.Start:segment.Stop])), r.lineAt(segment.Start)}
+		if number := r.lineAt(segment.Start); number > r.done {
+			r.indents[number-1] = utf8.RuneCount(r.folded[r.starts[number-1]:segment.Start]) - min(segment.Padding, 1)
+			lines = append(lines, Snippet{strings.TrimSpace(string(r.folded[segment.Start:segment.Stop])), number})
+		}
 	}
 	return lines
 }
 
-func join(lines []Snippet) Snippet {
-	if len(lines) == 0 {
-		return Snippet{}
+// unindented returns a line without what its list or quotation takes of it.
+func (r *reader) unindented(line string, number int) string {
+	for range r.indents[number-1] {
+		_, size := utf8.DecodeRuneInString(line)
+		line = line[size:]
 	}
-	texts := make([]string, len(lines))
-	for i, line := range lines {
-		texts[i] = line.Text
-	}
-	return Snippet{strings.Join(texts, "\n"), lines[0].Line}
+	return line
 }
 
 func (r *reader) heading(title Snippet, level int) {
-	r.blocks = append(r.blocks, &Block{Kind: Heading, Line: title.Line, Text: title.Text})
+	r.blocks = append(r.blocks, &Block{Kind: Heading, Line: title.Line, Text: respell(title.Text)})
 	r.levels = append(r.levels, level)
 }
 
-// code takes its lines from the text as written, less what the enclosing list or quotation indents them by.
-func (r *reader) code(node ast.Node, language string) {
-	if node.Lines().Len() == 0 {
-		return
+func (r *reader) prose(lines []Snippet, item int) {
+	texts, written := make([]string, len(lines)), make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = line.Text
+		written[i] = strings.TrimSpace(r.unindented(withoutComments(r.written[line.Line-1]), line.Line))
 	}
+	r.blocks = append(r.blocks, &Block{
+		Kind: Prose, Line: lines[0].Line, Item: item,
+		Text: respell(strings.Join(texts, "\n")), Written: strings.Join(written, "\n"),
+	})
+}
+
+// fence also notes a missing closer: the fence then holds the opener of the next, or runs on over headings or tables to the end.
+func (r *reader) fence(lines []Snippet, language string) {
+	r.code(lines, language)
+	opener := lines[0].Line - 1
+	marks := strings.TrimLeft(Fold(r.written[opener-1]), " \t>-+*.0123456789")
+	marks = marks[:len(marks)-len(strings.TrimLeft(marks, "`~"))]
+	holdsOpener := slices.ContainsFunc(lines, func(line Snippet) bool {
+		rest, opens := strings.CutPrefix(line.Text, marks)
+		return opens && IsIdentifier(strings.TrimRight(rest, "+"))
+	})
+	if holdsOpener && marks != "" && language != "markdown" && language != "md" || r.swallowsTheRest(lines) {
+		r.unclosed = cmp.Or(r.unclosed, opener)
+	}
+}
+
+func (r *reader) swallowsTheRest(lines []Snippet) bool {
+	return lines[len(lines)-1].Line == len(r.written) && slices.ContainsFunc(lines, func(line Snippet) bool { return startsStructure(line.Text) })
+}
+
+func (r *reader) code(lines []Snippet, language string) {
 	var code strings.Builder
-	for i := range node.Lines().Len() {
-		segment := node.Lines().At(i)
-		number := r.lineAt(segment.Start)
-		line := r.written[number-1]
-		for range utf8.RuneCount(r.folded[r.starts[number-1]:segment.Start]) {
-			_, size := utf8.DecodeRuneInString(line)
-			line = line[size:]
-		}
-		code.WriteString(strings.Repeat(" ", segment.Padding) + line + "\n")
+	for _, line := range lines {
+		code.WriteString(r.unindented(r.written[line.Line-1], line.Line) + "\n")
 	}
-	r.blocks = append(r.blocks, &Block{Kind: Code, Line: r.lineAt(node.Lines().At(0).Start), Text: dedent(code.String()), Language: language})
+	r.blocks = append(r.blocks, &Block{Kind: Code, Line: lines[0].Line, Text: dedent(code.String()), Language: language})
 }
 
 func dedent(code string) string {
+	lines := slices.Collect(strings.Lines(code))
 	margin := len(code)
-	for line := range strings.Lines(code) {
-		if rest := strings.TrimLeft(line, " \t"); rest != "\n" {
+	for _, line := range lines {
+		if rest := strings.TrimLeft(line, " \t"); strings.TrimSpace(rest) != "" {
 			margin = min(margin, len(line)-len(rest))
 		}
 	}
-	if margin == 0 {
-		return code
+	for i, line := range lines {
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		lines[i] = line[min(margin, indent):]
 	}
-	var out strings.Builder
-	for line := range strings.Lines(code) {
-		out.WriteString(line[min(margin, len(line)-1):])
-	}
-	return out.String()
+	return strings.Join(lines, "")
 }
 
+// paragraph cuts what goldmark takes for one paragraph into tables, lines that serve as headings, and prose.
 func (r *reader) paragraph(lines []Snippet, item int) {
 	for len(lines) > 0 {
-		if rest := r.rows(lines); len(rest) < len(lines) {
-			lines = rest
-			continue
+		first, taken := lines[0], r.table(lines)
+		title := strings.TrimLeft(first.Text, "#")
+		switch level := len(first.Text) - len(title); {
+		case taken > 0:
+		case item == 0 && isLabel(respell(first.Text)):
+			r.heading(first, boldLevel)
+		case item == 0 && level > 1 && title != "": // "##参数" is a heading to its author, though not to a renderer
+			r.heading(Snippet{title, first.Line}, min(boldLevel, level))
+		default:
+			for taken = 1; taken < len(lines) && !opensTable(lines[taken:]); {
+				taken++
+			}
+			r.prose(lines[:taken], item)
+			item = 0
 		}
-		if item == 0 && isLabel(lines[0].Text) {
-			r.heading(lines[0], boldLevel)
-			lines = lines[1:]
-			continue
-		}
-		// "##参数" is a heading to its author, though not to a renderer.
-		if title := strings.TrimLeft(lines[0].Text, "#"); item == 0 && strings.HasPrefix(lines[0].Text, "##") && title != "" {
-			r.heading(Snippet{title, lines[0].Line}, min(boldLevel, len(lines[0].Text)-len(title)))
-			lines = lines[1:]
-			continue
-		}
-		end := 1
-		for end < len(lines) && !opensTable(lines[end:]) {
-			end++
-		}
-		prose := join(lines[:end])
-		r.blocks = append(r.blocks, &Block{Kind: Prose, Line: prose.Line, Text: prose.Text, Item: item})
-		lines, item = lines[end:], 0
+		lines = lines[max(taken, 1):]
 	}
 }
 
+// isLabel reports whether a line is all bold, and no statement.
 func isLabel(line string) bool {
 	inner, opened := strings.CutPrefix(strings.TrimRight(line, ": "), "**")
 	inner, closed := strings.CutSuffix(inner, "**")
@@ -205,8 +264,8 @@ func isLabel(line string) bool {
 		(strings.HasSuffix(strings.TrimRight(line, "* "), ":") || !strings.ContainsAny(inner, "=。") && utf8.RuneCountInString(inner) <= 40)
 }
 
-// finish arranges the blocks in sections.
-func (r *reader) finish() *Document {
+// sections arranges the blocks under their headings.
+func (r *reader) sections() *Document {
 	// The first heading is the title if no other is as high.
 	if len(r.levels) > 0 && r.levels[0] == 1 && !slices.ContainsFunc(r.levels[1:], func(level int) bool { return level <= r.levels[0] }) {
 		r.levels[0] = 0

@@ -17,8 +17,8 @@ type Placeholder struct {
 	Section string
 }
 
-// Placeholders returns the first placeholder of each section. The source is searched too, since a Gap may stand in a comment.
-func (d *Document) Placeholders(source string) []Placeholder {
+// findPlaceholders searches the source's lines too, since a Gap may stand in a comment.
+func (d *Document) findPlaceholders(source []string) []Placeholder {
 	var found []Placeholder
 	seen := map[string]bool{}
 	add := func(mark string, line int, section *Section) {
@@ -27,19 +27,18 @@ func (d *Document) Placeholders(source string) []Placeholder {
 			title = section.Title
 		}
 		if !seen[title] {
-			seen[title], found = true, append(found, Placeholder{mark, line, title})
+			seen[title] = true
+			found = append(found, Placeholder{mark, line, title})
 		}
 	}
-	if strings.Contains(source, "TODO") {
-		var section *Section
-		number, rest := 0, d.Sections
-		for line := range strings.Lines(source) {
-			for number++; len(rest) > 0 && rest[0].Line <= number; rest = rest[1:] {
-				section = rest[0]
-			}
-			if strings.Contains(line, "TODO") && strings.Contains(Fold(line), Gap) {
-				add(Gap, number, section)
-			}
+	var section *Section
+	later := d.Sections
+	for i, line := range source {
+		for len(later) > 0 && later[0].Line <= i+1 {
+			section, later = later[0], later[1:]
+		}
+		if strings.Contains(line, "TODO") && strings.Contains(Fold(line), Gap) {
+			add(Gap, i+1, section)
 		}
 	}
 	for _, block := range d.Blocks {

@@ -6,44 +6,6 @@ import (
 	"unicode"
 )
 
-// Fold replaces full-width punctuation, letters and spaces with ASCII, one character for one.
-func Fold(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r < 0xa0:
-			return r
-		case r >= '！' && r <= '～':
-			return r - '！' + '!'
-		case r == '\u3000' || r == '\u00a0':
-			return ' '
-		case r == '、':
-			return ','
-		case r == '【':
-			return '['
-		case r == '】':
-			return ']'
-		case r == '−':
-			return '-'
-		}
-		return r
-	}, text)
-}
-
-// Plain removes code marks, bold marks, escapes and line-break tags.
-func Plain(text string) string {
-	if strings.ContainsAny(text, "`*\\<") {
-		for _, mark := range [][2]string{{"`", ""}, {"<br>", " "}, {"<br/>", " "}, {"<br />", " "}, {`\_`, "_"}} {
-			text = strings.ReplaceAll(text, mark[0], mark[1])
-		}
-		// A lone pair is a power.
-		if strings.Count(text, "**") > 1 {
-			text = strings.ReplaceAll(text, "**", "")
-		}
-		text = strings.ReplaceAll(text, `\*`, "*")
-	}
-	return strings.TrimSpace(text)
-}
-
 // Squeeze returns text in lower case without spaces, hyphens and underscores.
 func Squeeze(text string) string {
 	return strings.Map(func(r rune) rune {

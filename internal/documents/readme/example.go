@@ -2,6 +2,8 @@ package readme
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 )
@@ -18,7 +20,7 @@ func (d *Document) Example() string {
 }
 
 func isExample(block *markdown.Block) bool {
-	unmarked := block.Kind == markdown.Code && block.Language == "" && strings.Contains(block.Text, "import torch")
+	unmarked := block.Kind == markdown.Code && block.Language == "" && strings.Contains(markdown.Fold(block.Text), "import torch")
 	return (block.IsPython() || unmarked) && block.Section.About(exampleWords...)
 }
 
@@ -32,7 +34,11 @@ func withoutPrompts(code string) string {
 		switch inStatement = strings.HasPrefix(line, ">>>") || inStatement && strings.HasPrefix(line, "..."); {
 		case inStatement:
 			prompted = true
-			script.WriteString(strings.TrimPrefix(line[3:], " "))
+			statement := line[len(">>>"):]
+			if space, size := utf8.DecodeRuneInString(statement); space != '\n' && unicode.IsSpace(space) {
+				statement = statement[size:]
+			}
+			script.WriteString(statement)
 		case prompted:
 			script.WriteByte('\n')
 		default:

@@ -24,8 +24,7 @@ type Document struct {
 	// Dtypes are those of a plain list. A page that gives them by argument has none.
 	Dtypes dtype.List
 	// Examples are the Python fences of the example section, without prompts and printed output. Their lines are kept.
-	Examples     []markdown.Snippet
-	Placeholders []markdown.Placeholder
+	Examples []markdown.Snippet
 }
 
 var (
@@ -41,7 +40,7 @@ func Parse(text string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{Markdown: source, Placeholders: source.Placeholders(text)}
+	d := &Document{Markdown: source}
 	for _, block := range source.Blocks {
 		switch top := d.atTop(block); {
 		case block.Kind == markdown.Heading && top:
@@ -61,17 +60,17 @@ func Parse(text string) (*Document, error) {
 			}
 		}
 	}
-	d.Signatures = d.Signatures[:min(len(d.Signatures), maxSignatures)]
 	return d, nil
 }
 
-// maxSignatures is far more than a page on one operator has.
-const maxSignatures = 64
-
-// atTop reports whether a block comes before the second heading.
+// atTop reports whether a block comes before the first heading, or right under a first heading that is of the top level or holds all others.
 func (d *Document) atTop(block *markdown.Block) bool {
-	sections := d.Markdown.Sections
-	return block.Section == nil || block.Section == sections[0] && (sections[0].Level <= 1 || len(sections) > 1 && sections[len(sections)-1].Parent != nil && len(sections[0].Blocks) == len(d.Markdown.Blocks))
+	if block.Section == nil {
+		return true
+	}
+	first := d.Markdown.Sections[0]
+	holdsAll := len(d.Markdown.Sections) > 1 && len(first.Blocks) == len(d.Markdown.Blocks)
+	return block.Section == first && (first.Level <= 1 || holdsAll)
 }
 
 func (d *Document) readTitle(block *markdown.Block) {
@@ -90,7 +89,7 @@ func (d *Document) readTitle(block *markdown.Block) {
 
 // readSignatures leaves out the calls of a script, whose arguments are its own variables.
 func (d *Document) readSignatures(block *markdown.Block) {
-	script := strings.Contains(block.Text, "import ")
+	script := strings.Contains(markdown.Fold(block.Text), "import ")
 	for _, s := range signature.In(block) {
 		if !script || s.Returns != "" || slices.ContainsFunc(s.Parameters, func(p signature.Parameter) bool { return p.Type != "" }) {
 			d.Signatures = append(d.Signatures, s)
@@ -104,7 +103,7 @@ func defaultIn(description string) string {
 		if _, rest, ok := strings.Cut(description, word); ok {
 			rest, isCode := strings.CutPrefix(strings.TrimLeft(rest, " :为是"), "`")
 			if value, _, _ := strings.Cut(strings.TrimLeft(rest, "`"), "`"); isCode {
-				return value
+				return markdown.StraightenQuotes(value)
 			}
 			break
 		}

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
@@ -16,13 +17,16 @@ func DigestLine(digest string) string { return "<!-- " + digestMark + ": " + dig
 
 // digestIn returns the digest that a Markdown report carries.
 func digestIn(text string) markdown.Snippet {
-	before, after, found := strings.Cut(text, digestMark)
-	if !found {
-		return markdown.Snippet{}
-	}
-	line, _, _ := strings.Cut(after, "\n")
-	for word := range markdown.Words(line) {
-		return markdown.Snippet{Text: word, Line: strings.Count(before, "\n") + 1}
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if !strings.Contains(line, "opdev") {
+			continue
+		}
+		_, rest, _ := strings.Cut(strings.Join(slices.Collect(markdown.Words(line)), " "), digestMark+" ")
+		if digest, _, _ := strings.Cut(rest, " "); digest != "" {
+			return markdown.Snippet{Text: digest, Line: number}
+		}
 	}
 	return markdown.Snippet{}
 }

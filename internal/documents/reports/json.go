@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
@@ -16,7 +16,7 @@ import (
 const maxDepth = 100
 
 // ParseJSON reads a precision report in JSON, or performance cases in JSON Lines. Any object with a shape,
-// a dtype or an error metric is a row, wherever it is.
+// a dtype or a named verdict is a row, wherever it is.
 func ParseJSON(text string) (*Report, error) {
 	text = withoutNonNumbers(text)
 	d := &decoder{Decoder: json.NewDecoder(strings.NewReader(text)), text: text, line: 1}
@@ -133,45 +133,58 @@ func (d *decoder) value(depth int) (*node, error) {
 	return n, err
 }
 
+var verdictKeys = []string{"passed", "pass", "result", "status", "verdict", "success", "ok"}
+
 func (r *Report) readJSON(n *node) {
-	if row, ok := r.row(n); ok {
-		r.Rows, r.cases = append(r.Rows, row), r.cases+1
+	if n.isCase() {
+		r.readCase(n)
 		return
 	}
-	if failed := n.member("failed", "failcount"); failed != nil && r.Failed.Line == 0 {
-		if count, err := strconv.Atoi(failed.text); err == nil {
-			r.Failed = Figure{count, failed.line}
-		}
-	}
 	for _, child := range n.children {
+		if slices.Contains(failedLabels, child.key) {
+			r.noteCount(child.key, child.text, child.line)
+		}
 		r.readJSON(child)
 	}
 }
 
-func (r *Report) row(n *node) (Row, bool) {
-	if !n.isObject || n.member("cases", "results") != nil {
-		return Row{}, false
+// isCase reports whether the value is one case. A report or a group of cases may have a dtype and a verdict too.
+func (n *node) isCase() bool {
+	if !n.isObject || n.member("cases", "results") != nil || slices.ContainsFunc(n.children, (*node).listsVerdicts) {
+		return false
 	}
-	row := Row{Line: n.line, Boundary: isBoundary(n.get("category") + n.get("class") + n.get("suite") + n.get("id")), Failed: fails(n.get("passed", "pass", "result", "status", "verdict"))}
-	if boundary := n.get("boundary"); boundary != "" && boundary != "false" {
-		row.Boundary = true
+	inputs := n.member("inputs")
+	return inputs != nil && len(inputs.children) > 0 || n.member("shape", "shapes", "case", "caseid", "dtype") != nil ||
+		n.member("id", "name") != nil && n.member(verdictKeys...) != nil
+}
+
+func (n *node) listsVerdicts() bool {
+	return !n.isObject && n.key != "outputs" && slices.ContainsFunc(n.children, func(item *node) bool {
+		return item.member(verdictKeys...) != nil && item.member("shape", "shapes", "case", "caseid", "id") != nil
+	})
+}
+
+func (r *Report) readCase(n *node) {
+	outcome := verdictOf(n.get(verdictKeys...))
+	if outcome == skipped {
+		return
 	}
+	row := Row{Line: n.line, Failed: outcome == failed || n.get("passed", "pass") == "0"}
+	boundary := n.get("boundary")
+	row.Boundary = boundary != "" && boundary != "false" || isBoundary(n.get("category")+n.get("class")+n.get("suite")+n.get("id"))
 	tensors := []*node{n}
 	if inputs := n.member("inputs"); inputs != nil {
 		tensors = append(tensors, inputs.children...)
 	}
-	isRow := len(tensors) > 1
 	for _, tensor := range tensors {
 		if tensor.get("type") != "attr" {
 			row.Shapes = append(row.Shapes, shapesIn(tensor.get("shape", "shapes"))...)
 			row.Dtypes = append(row.Dtypes, dtype.In(tensor.get("dtype"))...)
 		}
 	}
-	if !isRow && n.member("shape", "shapes", "case", "caseid", "dtype") == nil {
-		return Row{}, false
-	}
 	r.noteMetrics(n)
-	return row, true
+	r.Rows = append(r.Rows, row)
+	r.cases++
 }
 
 func (r *Report) noteMetrics(n *node) {

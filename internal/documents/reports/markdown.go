@@ -15,13 +15,16 @@ func ParseMarkdown(text string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Markdown: source, Digest: digestIn(text), Placeholders: source.Placeholders(text)}
+	r := &Report{Markdown: source, Digest: digestIn(text)}
 	timed := map[string]bool{}
 	for _, block := range source.Blocks {
+		if block.Kind == markdown.Heading || block.Section.About("历史", "修复前", "history") {
+			continue
+		}
 		if block.Kind == markdown.Tabular {
 			r.readTable(block, timed)
 		}
-		if block.Kind != markdown.Heading && !block.Section.About("历史", "修复前", "history", "before") {
+		if !block.Section.About("before") {
 			r.readSummary(block)
 		}
 	}
@@ -34,25 +37,25 @@ var baselineWords = []string{"标杆", "基线", "基准", "原生", "加速比"
 func (r *Report) readTable(block *markdown.Block, timed map[string]bool) {
 	t := block.Table
 	var (
-		shape   = t.Column("shape", "形状")
-		dtypes  = slices.IndexFunc(t.Header, isDtypeHeader)
-		verdict = t.Named("结果", "判定", "状态", "结论", "是否通过", "测试结果", "result", "verdict", "status", "pass", "passed", "通过")
-		bad     = t.Named("badcount")
-		id      = t.Named("case", "#", "用例", "id", "caseid", "序号", "编号", "name", "描述", "description")
-		output  = t.Named("输出", "output")
-		times   = t.Column("us", "µs", "μs", "ms", "耗时", "时间", "duration", "time", "latency")
+		shape    = t.Column("shape", "形状")
+		dtypes   = slices.IndexFunc(t.Header, isDtypeHeader)
+		verdicts = verdictColumn(t)
+		bad      = t.Named("badcount")
+		id       = t.Named("case", "#", "用例", "id", "caseid", "序号", "编号", "name", "描述", "description")
+		output   = t.Named("输出", "output")
+		times    = t.Column("us", "µs", "μs", "ms", "耗时", "时间", "duration", "time", "latency")
 	)
 	if times >= 0 && (t.Column(baselineWords...) >= 0 || t.Named("ratio", "比值") >= 0) {
 		r.HasBaseline = true
 	}
-	if id < 0 && shape < 0 && (dtypes < 0 || verdict < 0) || t.Named("用例数", "cases", "total") >= 0 || block.Section.About("历史", "修复前", "history") {
+	if id < 0 && shape < 0 && (dtypes < 0 || verdicts < 0) || t.Named("用例数", "cases", "total") >= 0 {
 		return
 	}
 	measured := false
 	for _, header := range t.Header {
 		measured = r.noteMetric(header) || measured
 	}
-	if !measured && verdict < 0 && times < 0 {
+	if !measured && verdicts < 0 && times < 0 {
 		return
 	}
 	seen, isTimed := map[string]bool{}, times >= 0 && !measured
@@ -64,10 +67,16 @@ func (r *Report) readTable(block *markdown.Block, timed map[string]bool) {
 		if markdown.Mentions(row.Cell(0), "平均", "总计", "合计", "average", "total") && len(shapesIn(row.Cell(shape))) == 0 {
 			continue
 		}
-		count, _ := strconv.Atoi(row.Cell(bad))
+		outcome := verdictIn(t, row, verdicts)
+		if wrong, _ := leadingCount(row.Cell(bad)); verdicts < 0 && wrong > 0 {
+			outcome = failed
+		}
+		if outcome == skipped {
+			continue
+		}
 		r.Rows = append(r.Rows, Row{
 			Line: row.Line, Shapes: shapesIn(row.Cell(shape)), Dtypes: dtype.In(row.Cell(dtypes)),
-			Failed:   fails(row.Cell(verdict)) || verdict < 0 && count > 0,
+			Failed:   outcome == failed,
 			Boundary: block.Section.About("边界", "boundary") || slices.ContainsFunc(row.Cells, isBoundary),
 		})
 		key := row.Cell(id) + "|" + row.Cell(shape) + "|" + row.Cell(dtypes)
@@ -90,45 +99,6 @@ func (r *Report) readTable(block *markdown.Block, timed map[string]bool) {
 // isDtypeHeader leaves out the dtype of an output, which need not be that of the case.
 func isDtypeHeader(header string) bool {
 	return markdown.Mentions(header, "dtype", "数据类型", "data type") && !markdown.Mentions(header, "输出", "output", "out", "index", "索引")
-}
-
-var (
-	totalLabels  = []string{"总用例数", "用例总数", "总用例", "case总数", "用例数", "totalcases", "total", "cases"}
-	failedLabels = []string{"失败用例数", "失败数", "失败case", "失败", "failedcases", "failures", "failed", "fail"}
-)
-
-// readSummary reads "| 失败数 | 0 |", a table with one row of counts, and "用例总数 54，通过 54，失败 0".
-func (r *Report) readSummary(block *markdown.Block) {
-	note := func(label, value string, line int) {
-		value = strings.TrimLeft(value, " :")
-		digits := value[:len(value)-len(strings.TrimLeft(value, "0123456789"))]
-		number, err := strconv.Atoi(digits)
-		switch rest := value[len(digits):]; {
-		case err != nil || strings.HasPrefix(rest, "%") || len(rest) > 1 && rest[0] == '.' && rest[1] != ' ':
-		case slices.Contains(totalLabels, label) && r.Total.Line == 0:
-			r.Total = Figure{number, line}
-		case slices.Contains(failedLabels, label) && r.Failed.Line == 0:
-			r.Failed = Figure{number, line}
-		}
-	}
-	if block.Kind == markdown.Tabular {
-		for _, row := range block.Table.Rows {
-			if len(block.Table.Header) <= 3 {
-				note(markdown.Squeeze(row.Cell(0)), row.Cell(1), row.Line)
-			}
-			for i := 0; i < len(block.Table.Header) && len(block.Table.Rows) == 1 && i < len(row.Cells); i++ {
-				note(markdown.Squeeze(block.Table.Header[i]), row.Cells[i], row.Line)
-			}
-		}
-		return
-	}
-	for number, line := range block.Lines() {
-		for part := range strings.FieldsFuncSeq(markdown.Plain(markdown.Fold(line)), func(r rune) bool { return strings.ContainsRune(",;。", r) }) {
-			if i := strings.IndexAny(part, "0123456789"); i > 0 {
-				note(markdown.Squeeze(strings.Trim(part[:i], " :=")), part[i:], number)
-			}
-		}
-	}
 }
 
 // Conclusions returns how many points the analysis makes, and the line of its heading.

@@ -16,13 +16,12 @@ type Report struct {
 	// Digest identifies what was measured, in a report that opdev wrote.
 	Digest markdown.Snippet
 	Rows   []Row
-	// Total and Failed are what the report's summary says. Their Line is zero where it does not.
+	// Total and Failed are what the report's summary says. Their Line is zero where it does not, or gives no failure.
 	Total, Failed Figure
 	// Metrics are the error metrics of its tables, by their names in Metrics().
 	Metrics []string
 	// HasBaseline marks a performance report that compares with another implementation.
-	HasBaseline  bool
-	Placeholders []markdown.Placeholder
+	HasBaseline bool
 
 	// cases is the number of cases that the rows show.
 	cases int
@@ -87,16 +86,6 @@ func (r *Report) noteMetric(header string) bool {
 		r.Metrics = append(r.Metrics, metric)
 	}
 	return true
-}
-
-// fails reports whether a verdict is a failure. One that is not known, such as "n/a", is none.
-func fails(verdict string) bool {
-	verdict = strings.ToLower(strings.TrimSpace(verdict))
-	if markdown.Mentions(verdict, "xfail", "expected", "预期") || strings.HasPrefix(verdict, "pass") || strings.HasPrefix(verdict, "通过") {
-		return false
-	}
-	return slices.Contains([]string{"false", "no", "ng", "否", "×", "x"}, verdict) ||
-		markdown.Mentions(verdict, "fail", "error", "timeout", "crash", "失败", "不通过", "未通过", "不达标", "❌", "✗", "✘")
 }
 
 // shapesIn reads "[32, 128]", "(32,)", "32x128" or several of the bracketed kind. It returns none if any is no plain shape.

@@ -33,7 +33,7 @@ type Parameter struct {
 
 // All returns the signatures in a piece of code. A call whose arguments are all names reads as one too.
 func All(code markdown.Snippet) []*Signature {
-	r := reader{text: strings.ReplaceAll(markdown.Fold(code.Text), "→", " -> "), offset: code.Line - 1}
+	r := reader{text: strings.ReplaceAll(markdown.StraightenQuotes(markdown.Fold(code.Text)), "→", " -> "), offset: code.Line - 1}
 	for token := range syntax.CppTokens(r.text) {
 		if token.Kind != syntax.Comment && token.Kind != syntax.Directive { // a directive is a comment in Python
 			r.tokens = append(r.tokens, token)
@@ -209,13 +209,16 @@ func (s *Signature) Results() (count int, known bool) {
 	return count, true
 }
 
-// Named returns the first signature that bears an operator's name, in snake case or camel case; or nil.
-func Named(signatures []*Signature, operator string) *Signature {
+// IsFor reports whether the signature bears an operator's name, in snake case or camel case.
+func (s *Signature) IsFor(operator string) bool {
 	plain := func(name string) string { return markdown.Squeeze(strings.TrimPrefix(name, "npu_")) }
-	for _, s := range signatures {
-		if plain(s.Name) == plain(operator) {
-			return s
-		}
+	return plain(s.Name) == plain(operator)
+}
+
+// Named returns the first signature that is for an operator, or nil.
+func Named(signatures []*Signature, operator string) *Signature {
+	if i := slices.IndexFunc(signatures, func(s *Signature) bool { return s.IsFor(operator) }); i >= 0 {
+		return signatures[i]
 	}
 	return nil
 }

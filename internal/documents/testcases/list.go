@@ -114,10 +114,7 @@ func dtypeEntry(v value) Entry {
 // shapeEntry reads a shape alone, or one that follows its labels and may be followed by a dictionary.
 func shapeEntry(v value) Entry {
 	parts, ok := v.(sequence)
-	if !ok {
-		return otherEntry(v)
-	}
-	if len(parts) == 0 {
+	if !ok || len(parts) == 0 {
 		return otherEntry(v)
 	}
 	if _, bare := integers(v); bare {

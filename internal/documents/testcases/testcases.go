@@ -2,10 +2,12 @@
 package testcases
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/documents/pycode"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
@@ -19,6 +21,9 @@ const (
 
 // MinCases is the number of cases that an operator owes.
 const MinCases = 30
+
+// maxCandidates bounds BaselineFunctions. More than one is too many to tell the reference.
+const maxCandidates = 16
 
 // Document is a test-case document.
 type Document struct {
@@ -40,13 +45,15 @@ type Document struct {
 	// Axes name the numbers of each shape, where the document does so.
 	Axes []string
 	// Broken are the lines of syntax errors in fences that define one of the names.
-	Broken       []int
-	Placeholders []markdown.Placeholder
+	Broken []int
+
+	// brokenBaseline are those in other fences of the baseline section, which matter only if there is no reference.
+	brokenBaseline []int
 }
 
 // Fence is a block of Python.
 type Fence struct {
-	// Code is dedented. Full-width punctuation is replaced where that mends a syntax error.
+	// Code is dedented. Full-width punctuation and curly quotes are replaced where that mends a syntax error.
 	Code string `json:"code"`
 	// Line is the document's line of the first line of code.
 	Line int `json:"line"`
@@ -68,7 +75,7 @@ func Parse(text string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{Markdown: source, Defined: map[string]int{}, Placeholders: source.Placeholders(text)}
+	d := &Document{Markdown: source, Defined: map[string]int{}}
 	if section := source.Find(baselineWords...); section != nil {
 		d.BaselineLine = section.Line
 	}
@@ -78,12 +85,15 @@ func Parse(text string) (*Document, error) {
 			continue
 		}
 		fence := Fence{Code: block.Text, Line: block.Line, Baseline: block.Section.About(baselineWords...)}
-		if fence.Baseline && strings.Contains(fence.Code, "def ") || definesUpperCase(fence.Code) {
+		if folded := markdown.Fold(fence.Code); fence.Baseline && strings.Contains(folded, "def ") || definesUpperCase(folded) {
 			if err := d.read(&fence, e); err != nil {
 				return nil, err
 			}
 		}
 		d.Fences = append(d.Fences, fence)
+	}
+	if !d.HasReference() {
+		d.Broken = append(d.Broken, d.brokenBaseline...)
 	}
 	d.Dtypes = d.list(SupportedDtypes, e, dtypeEntry)
 	d.Test = d.list(TestShapes, e, shapeEntry)
@@ -106,6 +116,7 @@ func isPython(block *markdown.Block) bool {
 		return block.IsPython()
 	}
 	for line := range strings.Lines(block.Text) {
+		line = markdown.Fold(line)
 		name, _, assigns := strings.Cut(line, "=")
 		if strings.HasPrefix(line, "def ") || assigns && slices.Contains(knownNames, strings.TrimSpace(name)) {
 			return true
@@ -134,21 +145,16 @@ func isUpperCase(name string) bool {
 }
 
 func (d *Document) read(fence *Fence, e *evaluator) error {
-	file, err := syntax.ParsePython(fence.Code)
+	code, err := pycode.Parse(fence.Code)
 	if err != nil {
-		return err
+		return fmt.Errorf("the fence on line %d: %w", fence.Line-1, err)
 	}
-	if folded := markdown.Fold(fence.Code); file.Root.Broken && folded != fence.Code {
-		if mended, err := syntax.ParsePython(folded); err == nil && !mended.Root.Broken {
-			file, fence.Code = mended, folded
-		}
-	}
-	e.offset = fence.Line - 1
-	for _, statement := range file.Root.Operands() {
+	fence.Code, e.offset = code.Text, fence.Line-1
+	for _, statement := range code.Root.Operands() {
 		d.statement(statement, fence, e)
 	}
-	if file.Root.Broken {
-		d.readBroken(file, fence, e)
+	if code.Root.Broken {
+		d.readBroken(code.ErrorLine, fence, e)
 	}
 	return nil
 }
@@ -168,7 +174,7 @@ func (d *Document) statement(node *syntax.Node, fence *Fence, e *evaluator) {
 		name := node.Field("name").Text()
 		define(name)
 		delete(e.names, name)
-		if fence.Baseline && !isUpperCase(name) && len(d.BaselineFunctions) < 16 && !slices.Contains(d.BaselineFunctions, name) {
+		if fence.Baseline && !isUpperCase(name) && len(d.BaselineFunctions) < maxCandidates && !slices.Contains(d.BaselineFunctions, name) {
 			d.BaselineFunctions = append(d.BaselineFunctions, name)
 		}
 	case "import_from_statement":
@@ -200,31 +206,23 @@ func (d *Document) statement(node *syntax.Node, fence *Fence, e *evaluator) {
 }
 
 // readBroken notes what a fence with a syntax error meant to define, since the error may have swallowed it.
-func (d *Document) readBroken(file *syntax.File, fence *Fence, e *evaluator) {
+func (d *Document) readBroken(errorLine int, fence *Fence, e *evaluator) {
 	meant, line := false, fence.Line
 	for text := range strings.Lines(fence.Code) {
 		text = strings.TrimPrefix(markdown.Fold(text), "def ")
 		if end := strings.IndexAny(text, "=:("); end > 0 && slices.Contains(knownNames, strings.TrimSpace(text[:end])) {
 			name := strings.TrimSpace(text[:end])
-			if meant = true; d.Defined[name] != line {
+			meant = true
+			if d.Defined[name] != line {
 				d.Defined[name], e.names[name] = line, nil
 			}
 		}
 		line++
 	}
 	if meant {
-		d.Broken = append(d.Broken, FirstError(file.Root).Line+e.offset)
-	}
-}
-
-// FirstError returns the innermost node of the first syntax error under a broken node.
-func FirstError(node *syntax.Node) *syntax.Node {
-	for {
-		i := slices.IndexFunc(node.Children, func(child *syntax.Node) bool { return child.Broken })
-		if i < 0 {
-			return node
-		}
-		node = node.Children[i]
+		d.Broken = append(d.Broken, errorLine+e.offset)
+	} else if fence.Baseline && strings.Contains(fence.Code, "def ") {
+		d.brokenBaseline = append(d.brokenBaseline, errorLine+e.offset)
 	}
 }
 

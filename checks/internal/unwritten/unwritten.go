@@ -1,0 +1,22 @@
+// Package unwritten reports placeholders in the same words for every kind of document.
+package unwritten
+
+import (
+	"fmt"
+
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/inspect"
+)
+
+// Issues returns an issue for each section that still has a placeholder. The noun names the document, as in "the design".
+func Issues(doc *markdown.Document, path, noun string) []inspect.Issue {
+	var issues []inspect.Issue
+	for _, mark := range doc.Placeholders {
+		issues = append(issues, inspect.Issue{
+			Path: path, Line: mark.Line, Key: mark.Section,
+			Message: fmt.Sprintf("%s still has the placeholder %q", noun, mark.Mark),
+			Help:    "write what belongs there, or delete a section that does not apply",
+		})
+	}
+	return issues
+}
