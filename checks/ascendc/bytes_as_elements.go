@@ -3,7 +3,6 @@ package ascendc
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
@@ -46,7 +45,7 @@ func checkUnit(pass kernel.Pass, tensor, amount *syntax.Node, role string) {
 	if amount.Is("identifier") {
 		amount = pass.Definition(pass.DeclOf(amount))
 	}
-	if text := amount.Text(); !strings.Contains(text, "sizeof") || strings.Contains(text, "/") || strings.Contains(text, ">>") {
+	if !amount.Has("sizeof_expression") || amount.Has("/", ">>") {
 		return
 	}
 	element := pass.Element(tensor)
@@ -60,7 +59,7 @@ func checkUnit(pass kernel.Pass, tensor, amount *syntax.Node, role string) {
 			return factor.Is("sizeof_expression") && pass.SizeOf(factor).Name == element.Name
 		}) {
 			pass.At(written, inspect.Issue{
-				Key:     tensor.Excerpt(),
+				Key:     kernel.Symbol(tensor),
 				Message: fmt.Sprintf("%s %q is in elements of %s, and %q is in bytes, so it reaches too far", role, tensor.Excerpt(), element.Name, term.Excerpt()),
 				Help:    "drop the sizeof",
 			})

@@ -120,12 +120,11 @@ func declaredFamilies(op *project.Operator) []chip.Family {
 		if !strings.Contains(text, "AddConfig") {
 			continue
 		}
-		var before [2]string
-		for token := range kernel.Tokens(text) {
-			if before[0] == "AddConfig" {
-				families = append(families, familiesIn(token.Text)...)
+		tokens := slices.Collect(kernel.Tokens(text))
+		for i := 0; i+2 < len(tokens); i++ {
+			if tokens[i].Text == "AddConfig" {
+				families = append(families, familiesIn(tokens[i+2].Text)...)
 			}
-			before = [2]string{before[1], token.Text}
 		}
 	}
 	return families

@@ -1,6 +1,7 @@
 package ascendc
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -11,7 +12,7 @@ import (
 // chipScript is a shell script that branches on the SoC.
 type chipScript struct {
 	path     string
-	branches []chipBranch
+	branches []*chipBranch
 	// common holds the words outside those branches.
 	common map[string]bool
 }
@@ -38,42 +39,95 @@ func chipScripts(p *project.Project, dir string) []chipScript {
 	})
 }
 
-// readChipScript takes a branch to be the lines that are indented under an if, an elif or a case label.
+// scriptReader follows the nesting of if and case, and no more of the shell's grammar.
+type scriptReader struct {
+	chipScript
+	project *project.Project
+	// open is the branch for a chip that is being read, if any, and openDepth the depth at which it began.
+	open             *chipBranch
+	depth, openDepth int
+	// line is the current line, and assignment that of the latest assignment.
+	line, assignment int
+}
+
 func readChipScript(p *project.Project, name string) chipScript {
-	operators := map[string]bool{}
-	for _, op := range p.NativeOperators() {
-		operators[op.Name] = true
-	}
-	script := chipScript{path: name, common: map[string]bool{}}
+	r := scriptReader{chipScript: chipScript{path: name, common: map[string]bool{}}, project: p}
 	text, _ := p.Text(name)
-	var open *chipBranch
-	number, openIndent, assignment := 0, 0, 0
+	var continued strings.Builder
+	counts := strings.NewReplacer("$#", "", "${#", "") // these start no comment
 	for line := range strings.Lines(text) {
-		number++
-		code, _, _ := strings.Cut(line, "#")
-		indent := len(code) - len(strings.TrimLeft(code, " \t"))
-		if code = strings.TrimSpace(code); code == "" || code == "then" {
+		r.line++
+		code, _, _ := strings.Cut(counts.Replace(line), "#")
+		code = strings.TrimSpace(code)
+		// A test may go on over several lines.
+		if continued.WriteString(code + " "); strings.Contains(code, "[") && hasSuffix(code, `\`, "||", "&&") {
 			continue
 		}
-		if indent <= openIndent {
-			open = nil
+		for command := range strings.SplitSeq(strings.ReplaceAll(continued.String(), ";;", ";"+endOfCase+";"), ";") {
+			r.readCommand(command)
 		}
-		tests := strings.HasPrefix(code, "if ") || strings.HasPrefix(code, "elif ") || strings.HasSuffix(code, ")") && !strings.Contains(code, "(")
-		if families := familiesIn(code); open == nil && tests && len(families) > 0 && !strings.Contains(code, "!") {
-			script.branches = append(script.branches, chipBranch{families: families, words: map[string]bool{}})
-			open, openIndent = &script.branches[len(script.branches)-1], indent
+		continued.Reset()
+	}
+	return r.chipScript
+}
+
+// endOfCase stands for ";;" among commands.
+const endOfCase = "&"
+
+func (r *scriptReader) readCommand(command string) {
+	words := strings.Fields(command)
+	if len(words) == 0 {
+		return
+	}
+	keyword := words[0]
+	if slices.Contains([]string{"elif", "else", "fi", "esac", endOfCase}, keyword) && r.depth == r.openDepth {
+		r.open = nil
+	}
+	if slices.Contains([]string{"then", "else", "do"}, keyword) && len(words) > 1 {
+		keyword = words[1]
+	}
+	label, rest, hasLabel := strings.Cut(command, ")")
+	switch {
+	case keyword == "fi" || keyword == "esac":
+		r.depth--
+	case keyword == "case":
+		r.depth++
+	case keyword == "if":
+		r.depth++
+		r.readTest(command)
+	case keyword == "elif":
+		r.readTest(command)
+	case hasLabel && !strings.Contains(label, "("):
+		r.readTest(label)
+		r.readWords(rest)
+	default:
+		r.readWords(command)
+	}
+}
+
+// readTest opens a branch if the test is for a chip.
+func (r *scriptReader) readTest(test string) {
+	families := familiesIn(test)
+	if r.open != nil || len(families) == 0 || strings.Contains(test, "!") {
+		r.readWords(test)
+		return
+	}
+	r.open, r.openDepth = &chipBranch{families: families, words: map[string]bool{}}, r.depth
+	r.branches = append(r.branches, r.open)
+}
+
+func (r *scriptReader) readWords(code string) {
+	if strings.Contains(code, "=") {
+		r.assignment = r.line
+	}
+	for word := range strings.FieldsFuncSeq(code, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
+		if r.open == nil {
+			r.common[word] = true
 			continue
 		}
-		if strings.Contains(code, "=") {
-			assignment = number
-		}
-		for word := range strings.FieldsFuncSeq(code, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			if open == nil {
-				script.common[word] = true
-			} else if open.words[word] = true; operators[word] && open.listLine == 0 {
-				open.listLine = assignment
-			}
+		r.open.words[word] = true
+		if r.open.listLine == 0 && len(r.project.NativeOperatorsNamed(word)) > 0 {
+			r.open.listLine = r.assignment
 		}
 	}
-	return script
 }

@@ -42,10 +42,13 @@ func checkCubeTiles(pass *inspect.Pass) {
 			continue
 		}
 		file := kernel.Pass{Pass: pass, Unit: kernel.UnitOfFile(pass.Project, name)}
+		for _, gap := range file.Gaps {
+			pass.Unchecked(gap.Path, gap.Line, kernel.DoesNotParse)
+		}
 		for _, form := range baseBlockCalls {
 			for _, call := range file.CallsOf(form.name) {
 				// Only the Matmul API's own tiling structure is known to mean a Cube block by baseM.
-				if len(form.axes) > 1 || strings.Contains(strings.ToLower(call.Receiver.Text()), "matmul") || file.TypeOf(call.Receiver).Is("TCubeTiling") {
+				if len(form.axes) > 1 || strings.Contains(strings.ToLower(call.Receiver.Code()), "matmul") || file.TypeOf(call.Receiver).Is("TCubeTiling") {
 					checkBaseBlock(file, call, form.axes)
 				}
 			}

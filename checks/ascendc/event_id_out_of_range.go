@@ -2,7 +2,6 @@ package ascendc
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
@@ -32,7 +31,7 @@ __aicore__ inline void Step() {
 func checkEventIDs(pass kernel.Pass) {
 	const highest = 7
 	for _, call := range pass.CallsOf("SetFlag", "WaitFlag") {
-		if len(call.Args) != 1 || !strings.Contains(call.TemplateArg(0).Text(), "HardEvent::") || !pass.IsAPI(call) {
+		if len(call.Args) != 1 || !kernel.QualifiedBy(call.TemplateArg(0), "HardEvent") || !pass.IsAPI(call) {
 			continue
 		}
 		if id, ok := pass.Value(call.Args[0]); ok && id > highest {

@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
 var fixedChipSize = &checks.Rule{
@@ -44,19 +45,16 @@ func checkFixedSizes(pass *inspect.Pass) {
 			continue
 		}
 		text, _ := op.Project.Text(name)
-		tokens := slices.Collect(kernel.Tokens(text))
-		for i := 0; i+3 < len(tokens); i++ {
-			word, number := tokens[i], strings.TrimRight(tokens[i+2].Text, "uUlL")
-			if number == "" || tokens[i+1].Text != "=" && word.Text != "SetBlockDim" || number[0] < '1' || number[0] > '9' || !strings.ContainsAny(tokens[i+3].Text[:1], ";)*") {
-				continue
-			}
-			issue := inspect.Issue{Path: name, Line: word.Line, Key: word.Text}
-			switch plain := strings.ToLower(strings.ReplaceAll(word.Text, "_", "")); {
-			case !asksCores && number != "1" && hasSuffix(plain, "blockdim", "corenum", "aivnum", "aicnum", "numcores"):
-				issue.Message = fmt.Sprintf("%q fixes the number of cores at %s; the %s has %d vector cores, and other chips differ", word.Text, number, pass.Chip.SoC, pass.Chip.VectorCores)
+		for _, literal := range namedLiterals(text) {
+			issue := inspect.Issue{Path: name, Line: literal.name.Line, Key: literal.name.Text}
+			switch {
+			case !asksCores && literal.countsCores():
+				issue.Message = fmt.Sprintf("%q fixes the number of cores at %s; the %s has %d vector cores, and other chips differ",
+					issue.Key, literal.digits, pass.Chip.SoC, pass.Chip.VectorCores)
 				issue.Help = "ask the platform, with GetCoreNumAiv() or GetCoreNumAic()"
-			case !asksUB && (len(number) > 5 || len(number) == 3 && tokens[i+3].Text == "*") && hasSuffix(plain, "ubsize", "ubsizelimit", "ubbytes"):
-				issue.Message = fmt.Sprintf("%q fixes the size of the Unified Buffer; the %s has %d KiB, and other chips differ", word.Text, pass.Chip.SoC, pass.Chip.UB>>10)
+			case !asksUB && literal.sizesUB():
+				issue.Message = fmt.Sprintf("%q fixes the size of the Unified Buffer; the %s has %d KiB, and other chips differ",
+					issue.Key, pass.Chip.SoC, pass.Chip.UB>>10)
 				issue.Help = "ask the platform, with GetCoreMemSize(CoreMemType::UB, size)"
 			default:
 				continue
@@ -64,6 +62,38 @@ func checkFixedSizes(pass *inspect.Pass) {
 			pass.Report(issue)
 		}
 	}
+}
+
+// namedLiteral is "name = 48", "name = 192 * ..." or "SetBlockDim(48)".
+type namedLiteral struct {
+	name       syntax.Token
+	digits     string
+	multiplied bool
+}
+
+// namedLiterals reads tokens, which spares parsing the host's files.
+func namedLiterals(text string) (literals []namedLiteral) {
+	tokens := slices.Collect(kernel.Tokens(text))
+	for i := 0; i+3 < len(tokens); i++ {
+		name, number, next := tokens[i], tokens[i+2].Text, tokens[i+3].Text
+		if (tokens[i+1].Text == "=" || name.Text == "SetBlockDim") && number[0] >= '1' && number[0] <= '9' && strings.Contains(";)*", next) {
+			literals = append(literals, namedLiteral{name, strings.TrimRight(number, "uUlL"), next == "*"})
+		}
+	}
+	return literals
+}
+
+func (l namedLiteral) isCalled(suffixes ...string) bool {
+	return hasSuffix(strings.ToLower(strings.ReplaceAll(l.name.Text, "_", "")), suffixes...)
+}
+
+func (l namedLiteral) countsCores() bool {
+	return l.digits != "1" && l.isCalled("blockdim", "corenum", "aivnum", "aicnum", "numcores")
+}
+
+// sizesUB wants some hundred KiB, as in 196608 or 192 * 1024. A smaller size is a part of the buffer.
+func (l namedLiteral) sizesUB() bool {
+	return (len(l.digits) > 5 || len(l.digits) == 3 && l.multiplied) && l.isCalled("ubsize", "ubsizelimit", "ubbytes")
 }
 
 func hasSuffix(word string, suffixes ...string) bool {

@@ -37,25 +37,28 @@ var (
 )
 
 func checkHostCalls(pass kernel.Pass) {
-	const noHeap = "take the memory from a TBuf or a TQue, or use an array of fixed size"
+	const (
+		needsHeap = "needs a heap, which an AI core does not have"
+		useBuffer = "take the memory from a TBuf or a TQue, or use an array of fixed size"
+	)
 	report := func(node *syntax.Node, name, what, help string, doubt inspect.Doubt) {
-		if pass.OnDevice(node) && !isCompileTime(node) && !underCondition(node) {
+		if kernel.OnDevice(node) && !isCompileTime(node) && !underCondition(node) {
 			pass.At(node, inspect.Issue{Key: kernel.FunctionName(node) + " " + name, Doubt: doubt, Message: fmt.Sprintf("%q in a device function %s", name, what), Help: help})
 		}
 	}
 	for _, node := range pass.Nodes("new_expression") {
 		if node.Field("placement") == nil {
-			report(node, "new", "needs a heap, which an AI core does not have", noHeap, inspect.Certain)
+			report(node, "new", needsHeap, useBuffer, inspect.Certain)
 		}
 	}
 	for _, node := range pass.Nodes("declaration") {
 		if kind := node.Field("type"); kind.Field("scope").Text() == "std" && slices.Contains(containers, kernel.LastName(kind).Text()) {
-			report(kind, "std::"+kernel.LastName(kind).Text(), "needs a heap, which an AI core does not have", noHeap, inspect.Certain)
+			report(kind, "std::"+kernel.LastName(kind).Text(), needsHeap, useBuffer, inspect.Certain)
 		}
 	}
 	for _, call := range pass.CallsOf("malloc", "calloc", "realloc", "make_unique", "make_shared") {
 		if call.Scope == "std" || pass.IsAPI(call) {
-			report(call.Node, call.Name, "needs a heap, which an AI core does not have", noHeap, inspect.Certain)
+			report(call.Node, call.Name, needsHeap, useBuffer, inspect.Certain)
 		}
 	}
 	for _, call := range pass.CallsOf(hostMaths...) {
@@ -74,8 +77,11 @@ func checkHostCalls(pass kernel.Pass) {
 }
 
 func isCompileTime(node *syntax.Node) bool {
-	return node.Enclosing("static_assert_declaration", "template_argument_list", "decltype") != nil ||
-		strings.Contains(strings.SplitN(node.Enclosing("declaration").Text(), "=", 2)[0], "constexpr")
+	if declaration := node.Enclosing("declaration"); declaration != nil &&
+		slices.ContainsFunc(declaration.Children, func(child *syntax.Node) bool { return child.Text() == "constexpr" }) {
+		return true
+	}
+	return node.Enclosing("static_assert_declaration", "template_argument_list", "decltype") != nil
 }
 
 // underCondition reports whether an #if may keep the node to a debugging build or to the host.
@@ -84,9 +90,10 @@ func underCondition(node *syntax.Node) bool {
 		if !node.Is("preproc_if", "preproc_ifdef", "preproc_elif") {
 			continue
 		}
-		condition := strings.ToUpper(node.Field("condition").Text() + node.Field("name").Text())
+		condition := strings.ToUpper(node.Field("condition").Spelling() + node.Field("name").Text())
+		isIncludeGuard := hasSuffix(strings.TrimRight(condition, "_"), "_H", "_HPP")
 		for _, word := range []string{"DEBUG", "TEST", "CPU", "DUMP", "PRINT", "LOG", "HOST", "SIM", "__CCE_AICORE__", "__NPU_ARCH__"} {
-			if strings.Contains(condition, word) && !strings.HasSuffix(strings.TrimRight(condition, "_"), "_H") {
+			if strings.Contains(condition, word) && !isIncludeGuard {
 				return true
 			}
 		}

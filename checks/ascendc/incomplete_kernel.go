@@ -7,6 +7,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
@@ -51,7 +52,7 @@ func checkStages(pass *inspect.Pass, op *project.Operator) {
 	stages = kernel.StagesOf(op.Project, slices.Concat(files, shared))
 	report := func(key, what, help string) {
 		name := files[max(0, slices.IndexFunc(files, func(name string) bool { return !project.IsHeader(name) }))]
-		pass.Report(inspect.Issue{Path: name, Key: key, Doubt: convention(op), Message: fmt.Sprintf("the kernel of %q %s", op.Name, what), Help: help})
+		pass.Report(inspect.Issue{Path: name, Key: key, Doubt: checkpoint.Convention(op), Message: fmt.Sprintf("the kernel of %q %s", op.Name, what), Help: help})
 	}
 	if op.Workflow() == project.Catlass {
 		if !stages.Computes && !reaches(op, files, "Block", "Gemm", "Gemv", "Epilogue", "Conv") {

@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
@@ -43,7 +44,7 @@ func checkRoot(pass *inspect.Pass) {
 		if files.Has(name) || base == "CMakeLists.txt" && hasCMake {
 			continue
 		}
-		doubt := convention(op)
+		doubt := checkpoint.Convention(op)
 		if files.Has(path.Join(root, "setup.py")) || files.Has(path.Join(root, "pyproject.toml")) {
 			doubt = max(doubt, inspect.AtMostWarning)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
 var launchCompiledOut = &checks.Rule{
@@ -39,15 +40,15 @@ func checkLaunches(pass *inspect.Pass) {
 		if !project.IsCpp(name) {
 			continue
 		}
-		launches := kernel.Launches(pass.Project, name)
-		for _, launch := range launches {
+		for _, launch := range kernel.Launches(pass.Project, name) {
 			if launch.Guard.Line == 0 {
 				continue
 			}
+			keyword, condition := syntax.SplitDirective(launch.Guard.Text)
 			pass.Report(inspect.Issue{
 				Path: name, Line: launch.Line, Key: launch.Kernel,
 				Message: fmt.Sprintf("the host never launches %q: it is compiled without the macro that %q on line %d tests, so the output stays unwritten",
-					launch.Kernel, strings.Join(strings.Fields(launch.Guard.Text), " "), launch.Guard.Line),
+					launch.Kernel, strings.Join(strings.Fields("#"+keyword+condition), " "), launch.Guard.Line),
 				Help: "admit the host, as in #if !defined(__CCE_AICORE__) || (__CCE_AICORE__ >= 220), here and around the kernel's definition",
 			})
 		}

@@ -56,6 +56,7 @@ func checkProducts(pass kernel.Pass) {
 	}
 }
 
+// hasProduct spares looking up the types of most expressions.
 func hasProduct(node *syntax.Node) bool { return strings.Contains(node.Text(), "*") }
 
 // receiverOf returns the variable that an expression goes into or the tensor that it indexes, or nil.
@@ -82,7 +83,7 @@ func checkWidening(pass kernel.Pass, judged map[*syntax.Node]bool, target *synta
 			continue
 		}
 		issue := inspect.Issue{
-			Key:     target.Excerpt(),
+			Key:     kernel.Symbol(target),
 			Message: fmt.Sprintf("%q is multiplied in 32 bits and widened afterwards, so on a large tensor it wraps and addresses the wrong memory", product.Excerpt()),
 			Help:    fmt.Sprintf("widen a factor before multiplying, as in static_cast<%s>(%s)", to.Name, kernel.Operands(product, "*")[0].Excerpt()),
 		}
@@ -118,8 +119,9 @@ func indexesOnChip(pass kernel.Pass, target *syntax.Node) bool {
 	if !decl.IsLocal() {
 		return false
 	}
+	const mostRead = 50
 	uses, _ := pass.Uses(decl)
-	return slices.ContainsFunc(uses[:min(len(uses), 50)], func(use *syntax.Node) bool {
+	return slices.ContainsFunc(uses[:min(len(uses), mostRead)], func(use *syntax.Node) bool {
 		return pass.TypeOf(use.Enclosing("subscript_expression").Field("argument")).Is("LocalTensor")
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
@@ -47,7 +48,7 @@ func checkPlatformQuery(pass *inspect.Pass, op *project.Operator) {
 	}
 	report := func(key, what, call string) {
 		pass.Report(inspect.Issue{
-			Path: anchor(op), Key: key, Doubt: convention(op),
+			Path: anchor(op), Key: key, Doubt: checkpoint.Convention(op),
 			Message: fmt.Sprintf("the host of %q never asks the platform for %s", op.Name, what),
 			Help:    "derive the tiling from platform_ascendc::PlatformAscendCManager::GetInstance()->" + call,
 		})

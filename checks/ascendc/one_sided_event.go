@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
@@ -34,13 +33,14 @@ __aicore__ inline void Step() {
 }
 
 func checkEvents(pass kernel.Pass) {
+	// The calls by the kind of event, and then by their name.
 	sides := map[string]map[string][]*kernel.Call{}
 	for _, call := range pass.CallsOf("SetFlag", "WaitFlag", "FetchEventID", "AllocEventID", "ReleaseEventID") {
 		event := call.TemplateArg(0)
 		if call.Name == "FetchEventID" && event == nil {
 			event = call.Arg(0)
 		}
-		if kind := kernel.LastName(event).Text(); strings.Contains(event.Text(), "HardEvent::") {
+		if kind := kernel.LastName(event).Text(); kernel.QualifiedBy(event, "HardEvent") {
 			if sides[kind] == nil {
 				sides[kind] = map[string][]*kernel.Call{}
 			}
@@ -82,8 +82,19 @@ func mayPairElsewhere(pass kernel.Pass, call *kernel.Call, kind string) bool {
 	if pass.Operator == nil && project.IsHeader(pass.FileOf(call.Node).Path) {
 		return true
 	}
+	files := withHeaders(p, pass.Sources)
+	// Catlass's blocks wait for flags that the kernel around them sets.
+	usesBlocks := func(name string) bool {
+		text, _ := p.Text(name)
+		return kernel.Mentions(p, []string{name}, "BlockMmad", "BlockEpilogue") && kernel.IncludeLine(text, "catlass/") > 0
+	}
+	return slices.ContainsFunc(files, usesBlocks) || kernel.Mentions(p, files[len(pass.Sources):], kind)
+}
+
+// withHeaders returns the sources, followed by the other files that those in C++ include, directly or not.
+func withHeaders(p *project.Project, sources []string) []string {
 	seen := map[string]bool{}
-	queue := slices.Clone(pass.Sources)
+	queue := slices.Clone(sources)
 	for _, name := range queue {
 		seen[name] = true
 	}
@@ -91,15 +102,11 @@ func mayPairElsewhere(pass kernel.Pass, call *kernel.Call, kind string) bool {
 		if !project.IsCpp(queue[i]) {
 			continue
 		}
-		// Catlass's blocks wait for flags that the kernel around them sets.
-		if text, _ := p.Text(queue[i]); strings.Contains(text, "catlass/") && kernel.Mentions(p, queue[i:i+1], "BlockMmad", "BlockEpilogue") {
-			return true
-		}
 		for _, header := range p.Uses(queue[i]) {
 			if !seen[header] {
 				seen[header], queue = true, append(queue, header)
 			}
 		}
 	}
-	return kernel.Mentions(p, queue[len(pass.Sources):], kind)
+	return queue
 }

@@ -18,7 +18,7 @@ var opDefListLengths = &checks.Rule{
 	Severity: checks.Error,
 	Summary:  "The `DataType`, `Format` and `UnknownShapeFormat` lists of an `OpDef` differ in length",
 	Why: "CANN reads these lists by column: the n-th entries of all inputs and outputs make one supported combination. A shorter list makes it " +
-		"log errors or drop combinations. `DataTypeList`, `FormatList` and lists held in variables are not counted, and each chip's own " +
+		"log errors or drop combinations. `DataTypeList`, `FormatList` and lists held in variables or macros are not counted, and each chip's own " +
 		"configuration is judged apart.",
 	Bad: `-- csrc/scale/op_host/scale_def.cpp --
 Scale::Scale(const char *name) : OpDef(name) {
@@ -56,7 +56,7 @@ func checkOpDefs(pass *inspect.Pass) {
 		}
 		for function := range file.Root.All("function_definition") {
 			if function.Broken {
-				pass.Unchecked(name, function.Line, "this C++ does not parse")
+				pass.Unchecked(name, function.Line, kernel.DoesNotParse)
 				continue
 			}
 			for _, lists := range configurations(function) {
@@ -79,17 +79,17 @@ func configurations(function *syntax.Node) [][]opDefList {
 		call := kernel.CallOf(statement.First())
 		if call != nil && call.Name == "AddConfig" && len(call.Args) > 1 {
 			// The object may be filled anew for the next chip.
-			delete(positions, owner{call.Args[1].Text(), statement.Parent})
+			delete(positions, owner{call.Args[1].Spelling(), statement.Parent})
 		}
 		for ; call != nil && call.Name != "Input" && call.Name != "Output"; call = kernel.CallOf(call.Receiver) {
-			if slices.Contains([]string{"DataType", "Format", "UnknownShapeFormat"}, call.Name) && call.Arg(0).Is("initializer_list") {
+			if slices.Contains([]string{"DataType", "Format", "UnknownShapeFormat"}, call.Name) && isSpelledOut(call.Arg(0)) {
 				lists = append(lists, opDefList{method: kernel.LastName(call.Node.Field("function")), length: len(call.Args[0].Operands())})
 			}
 		}
 		if call == nil {
 			continue
 		}
-		key := owner{cmp.Or(call.Receiver.Text(), "this"), statement.Parent}
+		key := owner{cmp.Or(call.Receiver.Spelling(), "this"), statement.Parent}
 		if _, ok := positions[key]; !ok {
 			positions[key], groups = len(groups), append(groups, nil)
 		}
@@ -99,6 +99,13 @@ func configurations(function *syntax.Node) [][]opDefList {
 		}
 	}
 	return groups
+}
+
+// isSpelledOut reports whether each entry of a brace list is one constant. A variable or a macro may stand for many.
+func isSpelledOut(list *syntax.Node) bool {
+	return list.Is("initializer_list") && !slices.ContainsFunc(list.Operands(), func(entry *syntax.Node) bool {
+		return !kernel.HasPrefix(kernel.LastName(entry).Text(), "DT_", "FORMAT_")
+	})
 }
 
 func reportLengths(pass *inspect.Pass, name string, lists []opDefList) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
@@ -38,7 +39,7 @@ func isForTorch(op *project.Operator) bool {
 	switch host := op.HostFiles(); {
 	case kernel.UsesOpDef(op):
 		return false
-	case convention(op) == inspect.Certain || kernel.Mentions(op.Project, host, "EXEC_KERNEL_CMD", "EXEC_NPU_CMD", "TORCH_"):
+	case checkpoint.Convention(op) == inspect.Certain || kernel.Mentions(op.Project, host, "EXEC_KERNEL_CMD", "EXEC_NPU_CMD", "TORCH_"):
 		return true
 	case len(host) == 0:
 		_, registry := frameworkOf(op.Root())
@@ -53,15 +54,6 @@ func isForTorch(op *project.Operator) bool {
 // reaches reports whether some of the operator's files, or the shared headers that it includes, have one of the words.
 func reaches(op *project.Operator, files []string, prefixes ...string) bool {
 	return kernel.Mentions(op.Project, files, prefixes...) || kernel.Mentions(op.Project, op.Dependencies(), prefixes...)
-}
-
-// convention is the doubt of a checkpoint that only the workflow asks for. An operator that was
-// never written to the workflow breaks it without being wrong.
-func convention(op *project.Operator) inspect.Doubt {
-	if op.Project.Files.Has(op.DesignPath()) || slices.Contains(op.Settings().Skip, "design") {
-		return inspect.Certain
-	}
-	return inspect.AtMostNote
 }
 
 // hasOwnKernel reports whether the operator is meant to have a kernel, as opposed to calling CANN's.

@@ -41,11 +41,11 @@ func checkCopyLengths(pass kernel.Pass) {
 			continue // the form that takes a structure of parameters
 		}
 		bits := cmp.Or(pass.Element(call.Args[0]).Bits(), pass.Element(call.Args[1]).Bits())
-		// One byte is the element that is hardest to align; eight the easiest.
+		// An unknown element is taken for the widest, which is the easiest to align.
 		rest, known := pass.Remainder(count, cmp.Or(bits/8, 8))
-		issue := inspect.Issue{Key: call.Args[0].Excerpt(), Help: help}
+		issue := inspect.Issue{Key: kernel.Symbol(call.Args[0]), Help: help}
 		switch {
-		case bits == 4:
+		case bits == 4: // two elements share a byte
 		case known && rest != 0:
 			issue.Message = fmt.Sprintf("DataCopy of %q elements is no whole number of 32-byte blocks, so the chip drops the last of them", count.Excerpt())
 			if neverRead(pass, call.Args[0]) {

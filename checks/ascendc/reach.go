@@ -27,47 +27,65 @@ var (
 	addressWords = []string{"offset", "off", "addr", "size", "len", "length", "stride", "bytes", "gm", "index", "idx", "start", "pos", "total"}
 )
 
+// extent is what a factor's name says that it measures.
+type extent int
+
+const (
+	unknownExtent extent = iota
+	boundedExtent
+	matrixSide
+	batchAxis
+	outerAxis // any other axis that grows with the workload
+	rowLength
+)
+
 func reachOf(target *syntax.Node, factors []*syntax.Node) reach {
-	var outer, batch, row, sides int
+	count := map[extent]int{}
 	for _, factor := range factors {
-		words := wordsOf(factor.Text())
-		if hasAny(words, boundedWords) || strings.Contains(factor.Text(), "%") {
-			return withinTile
-		}
-		// Of a.b.c, the last part says what the value is.
-		name := kernel.LastName(factor).Text()
-		if call := kernel.CallOf(factor); call != nil && call.Receiver != nil {
-			name = call.Name
-		}
-		if name != "" {
-			words = wordsOf(name)
-		}
-		switch {
-		case len(words) == 1 && hasAny(words, []string{"m", "n", "k"}) && !strings.Contains(strings.ToLower(factor.Text()), "block"):
-			sides++
-		case hasAny(words, []string{"row", "token"}) && hasAny(words, []string{"length", "len", "size", "bytes"}):
-			row++
-		case hasAny(words, outerWords) && !hasAny(words, []string{"per", "stride"}):
-			if outer++; hasAny(words, []string{"batch", "b"}) {
-				batch++
-			}
-		case hasAny(words, rowWords) && !hasAny(words, []string{"idx"}) && (len(factors) > 2 || !hasAny(words, []string{"head"})),
-			hasAny(words, []string{"length", "len", "size"}) && len(words) == 1:
-			row++
-		}
+		count[extentOf(factor, len(factors))]++
 	}
-	words := wordsOf(target.Text())
-	switch {
-	case hasAny(words, []string{"ub", "l0", "l1", "local", "tile", "mask"}):
+	switch words := wordsOf(target.Excerpt()); {
+	case count[boundedExtent] > 0, hasAny(words, "ub", "l0", "l1", "local", "tile", "mask"):
 		return withinTile
-	case hasAny(words, []string{"win", "rdma"}):
+	case hasAny(words, "win", "rdma"):
 		return unclear // a communication window is sized apart from the tensors
-	case sides > 1, outer > 0 && (row > 0 || len(factors) > 3), outer > batch && sides > 0:
+	case count[matrixSide] > 1, count[matrixSide] > 0 && count[outerAxis] > 0,
+		count[batchAxis]+count[outerAxis] > 0 && (count[rowLength] > 0 || len(factors) > 3):
 		return acrossTensor
-	case target == nil || hasAny(words, addressWords):
+	case target == nil || hasAny(words, addressWords...):
 		return unclear
 	}
 	return withinTile
+}
+
+// extentOf judges one of a product's factors.
+func extentOf(factor *syntax.Node, factors int) extent {
+	code := factor.Code()
+	words := wordsOf(code)
+	if hasAny(words, boundedWords...) || factor.Has("%") {
+		return boundedExtent
+	}
+	// Of a.b.c, the last part says what the value is.
+	if call := kernel.CallOf(factor); call != nil && call.Receiver != nil {
+		words = wordsOf(call.Name)
+	} else if name := kernel.LastName(factor); name != nil {
+		words = wordsOf(name.Text())
+	}
+	switch {
+	case len(words) == 1 && hasAny(words, "m", "n", "k") && !strings.Contains(strings.ToLower(code), "block"):
+		return matrixSide
+	case hasAny(words, "row", "token") && hasAny(words, "length", "len", "size", "bytes"):
+		return rowLength
+	case hasAny(words, outerWords...) && !hasAny(words, "per", "stride"):
+		if hasAny(words, "batch", "b") {
+			return batchAxis
+		}
+		return outerAxis
+	case hasAny(words, rowWords...) && !hasAny(words, "idx") && (factors > 2 || !hasAny(words, "head")),
+		len(words) == 1 && hasAny(words, "length", "len", "size"):
+		return rowLength
+	}
+	return unknownExtent
 }
 
 // wordsOf splits the names in a text into lower-case words.
@@ -75,6 +93,6 @@ func wordsOf(text string) []string {
 	return spelling.Words(text[:min(len(text), 200)])
 }
 
-func hasAny(words, wanted []string) bool {
+func hasAny(words []string, wanted ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }

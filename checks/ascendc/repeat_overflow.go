@@ -39,7 +39,7 @@ func checkRepeats(pass kernel.Pass) {
 		}
 		if repeats, ok := pass.Value(count); ok && repeats > most {
 			pass.At(count, inspect.Issue{
-				Key:     call.Name + " " + call.Args[0].Excerpt(),
+				Key:     call.Name + " " + kernel.Symbol(call.Args[0]),
 				Message: fmt.Sprintf("%s is given %d repeats, which its one byte holds as %d, so the rest is not computed", call.Name, repeats, repeats%(most+1)),
 				Help:    "use the form that takes an element count, or loop in steps of at most 255 repeats",
 			})

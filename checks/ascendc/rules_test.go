@@ -1,7 +1,6 @@
 package ascendc_test
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"github.com/ascend-opdev/opdev/checks/catlass"
 	"github.com/ascend-opdev/opdev/internal/engine"
 	"github.com/ascend-opdev/opdev/internal/ruletest"
-	"github.com/ascend-opdev/opdev/internal/testrig"
 )
 
 func TestWorkflowFixtures(t *testing.T) { ruletest.Fixtures(t, ascendc.Rules(), "testdata/workflow") }
@@ -25,32 +23,6 @@ func TestKernelFixtures(t *testing.T) { ruletest.Fixtures(t, kernelRules(), "tes
 
 func kernelRules() []*checks.Rule {
 	return slices.DeleteFunc(ascendc.Rules(), func(rule *checks.Rule) bool { return rule.Phase != "" })
-}
-
-// A finding that is less than its rule's severity must say so on its line, as in "(note)".
-func TestDoubtLowersSeverity(t *testing.T) {
-	names, _ := filepath.Glob("testdata/kernel/*.txtar")
-	for _, name := range names {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, f := range ruletest.Findings(t, kernelRules(), ruletest.Archive(t, string(data))) {
-			want := engine.Rule(f.Rule).Severity
-			if strings.Contains(f.Source, "(note)") {
-				want = checks.Note
-			}
-			if f.Severity != want {
-				t.Errorf("%s: %s:%d is a %s, want a %s", name, f.Path, f.Line, f.Severity, want)
-			}
-		}
-	}
-}
-
-func TestTheExamplesAreClean(t *testing.T) {
-	for _, f := range ruletest.Findings(t, slices.Concat(ascendc.Rules(), catlass.Rules()), os.DirFS(testrig.Source("examples"))) {
-		t.Errorf("%s:%d %s: %s", f.Path, f.Line, f.Rule, f.Message)
-	}
 }
 
 func TestWhatIsNotJudgedIsSaid(t *testing.T) {

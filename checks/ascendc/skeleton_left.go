@@ -5,10 +5,9 @@ import (
 	"path"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
-	"github.com/ascend-opdev/opdev/internal/kernel/marks"
+	"github.com/ascend-opdev/opdev/internal/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
@@ -17,7 +16,7 @@ var skeletonLeft = &checks.Rule{
 	Severity: checks.Error,
 	Phase:    "code",
 	Summary:  "Part of an operator is still a skeleton",
-	Why: "A `" + markdown.Gap + "` mark, a kernel that no host launches, or a launch without a kernel means that the code is unfinished. " +
+	Why: "A `" + checkpoint.Mark + "` mark, a kernel that no host launches, or a launch without a kernel means that the code is unfinished. " +
 		"It may well build, and then returns whatever its output's memory held.",
 	Bad: `-- csrc/ops/scale/op_host/scale.cpp --
 at::Tensor scale(const at::Tensor &x) { return at::empty_like(x); }
@@ -36,20 +35,20 @@ func checkSkeleton(pass *inspect.Pass, op *project.Operator) {
 	if op.Home != nil {
 		return
 	}
-	marks.Report(pass, op.Sources())
+	checkpoint.ReportMarks(pass, op.Sources())
 	if !isForTorch(op) || !hasOwnKernel(op) {
 		return
 	}
 	switch hasKernel := len(op.KernelFiles()) > 0; {
 	case hasKernel && !launches(op) && !launchedElsewhere(op):
 		pass.Report(inspect.Issue{
-			Path: anchor(op), Key: "host", Doubt: convention(op),
+			Path: anchor(op), Key: "host", Doubt: checkpoint.Convention(op),
 			Message: fmt.Sprintf("no host code launches the kernel of %q", op.Name),
 			Help:    fmt.Sprintf("compute the tiling in %s and launch with EXEC_KERNEL_CMD", path.Join(op.Dir, "op_host", op.Name+".cpp")),
 		})
 	case !hasKernel && kernel.Mentions(op.Project, op.HostFiles(), "EXEC_KERNEL_CMD") && !reaches(op, op.Sources(), "__global__"):
 		pass.Report(inspect.Issue{
-			Path: anchor(op), Key: "kernel", Doubt: max(convention(op), inspect.AtMostWarning),
+			Path: anchor(op), Key: "kernel", Doubt: max(checkpoint.Convention(op), inspect.AtMostWarning),
 			Message: fmt.Sprintf("the host of %q launches a kernel, and the operator has none", op.Name),
 			Help:    "write " + path.Join(op.Dir, "op_kernel", op.Name+".cpp"),
 		})

@@ -2,16 +2,13 @@ package catlass
 
 import (
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/syntax"
-	"github.com/ascend-opdev/opdev/internal/view"
 )
 
 var archMismatch = &checks.Rule{
@@ -75,67 +72,4 @@ func checkArch(pass kernel.Pass) {
 	}
 }
 
-func isCatlassTag(name *syntax.Node) bool { return name.Parent.Field("scope").Text() == "Arch" }
-
-// archSetting is a place that gives CATLASS_ARCH a value, which is "" if it is computed.
-type archSetting struct {
-	project.Place
-	value string
-}
-
-// archSettings returns the settings nearest to the unit: its own, else those of the folders above it.
-func archSettings(pass kernel.Pass) []archSetting {
-	p, own := pass.Project, pass.Sources
-	if pass.Operator != nil {
-		own = pass.Operator.Files()
-	}
-	if settings := settingsIn(p, own); len(settings) > 0 {
-		return settings
-	}
-	var settings []archSetting
-	for _, dir := range view.Ancestors(pass.Files[0].Path) {
-		settings = append(settings, project.Cached(p, dir+"/", "CATLASS_ARCH", func() []archSetting {
-			files, _ := p.Files.Children(dir)
-			files = slices.DeleteFunc(append(files, p.Files.Under(path.Join(dir, "cmake"))...), project.IsCpp)
-			return settingsIn(p, files)
-		})...)
-	}
-	return settings
-}
-
-func settingsIn(p *project.Project, files []string) []archSetting {
-	const macro = "CATLASS_ARCH"
-	var settings []archSetting
-	for _, name := range files {
-		if !project.IsBuildFile(name) && !project.IsCpp(name) {
-			continue
-		}
-		text, _ := p.Text(name)
-		if !strings.Contains(text, macro) {
-			continue
-		}
-		number, isDefault := 0, strings.Contains(text, "DEFINED "+macro) || strings.Contains(text, "NOT "+macro) || strings.Contains(text, "ifndef "+macro)
-		for line := range strings.Lines(text) {
-			number++
-			if !project.IsCpp(name) {
-				line, _, _ = strings.Cut(line, "#")
-			}
-			before, after, ok := strings.Cut(line, macro)
-			opener := strings.ToLower(strings.Join(strings.Fields(before), ""))
-			assigns := strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==") && !project.IsCpp(name)
-			if !ok || !assigns && (opener != "set(" && opener != "#define" || !strings.HasPrefix(after, " ")) {
-				continue
-			}
-			value := strings.TrimLeft(after, `= "'`)
-			value = value[:len(value)-len(strings.TrimLeft(value, "0123456789"))]
-			// A default can be overridden from outside. Otherwise, passing the variable on to the compiler sets nothing.
-			if isDefault || strings.Contains(after, "CACHE") {
-				settings = append(settings, archSetting{project.Place{Path: name, Line: number}, ""})
-			}
-			if !strings.Contains(after, "${"+macro+"}") || !strings.Contains(strings.ToLower(text), "set(catlass_arch ") {
-				settings = append(settings, archSetting{project.Place{Path: name, Line: number}, value})
-			}
-		}
-	}
-	return settings
-}
+func isCatlassTag(name *syntax.Node) bool { return kernel.QualifiedBy(name, "Arch") }

@@ -113,12 +113,7 @@ func tileOf(pass kernel.Pass, node *syntax.Node) (tile, bool) {
 	for i, side := range shape.Args {
 		size, ok := pass.Value(side)
 		if shape.Is("Shape") {
-			wrapped := pass.Resolve(side)
-			if size, ok = pass.Value(wrapped.Arg(0)); !wrapped.Is("Int", "C") {
-				digits, short := strings.CutPrefix(wrapped.Name, "_")
-				size, _ = strconv.ParseInt(digits, 10, 64)
-				ok = short
-			}
+			size, ok = numberOf(pass, pass.Resolve(side))
 		}
 		if !ok || size <= 0 || size > longestSide {
 			return tile{}, false
@@ -126,6 +121,16 @@ func tileOf(pass kernel.Pass, node *syntax.Node) (tile, bool) {
 		t.sides[i] = size
 	}
 	return t, true
+}
+
+// numberOf reads a number that is written as a type: Int<128>, C<128> or _128.
+func numberOf(pass kernel.Pass, number kernel.Type) (int64, bool) {
+	if number.Is("Int", "C") {
+		return pass.Value(number.Arg(0))
+	}
+	digits, ok := strings.CutPrefix(number.Name, "_")
+	n, err := strconv.ParseInt(digits, 10, 64)
+	return n, ok && err == nil
 }
 
 // elementBits reads GemmType<half, Layout>, or the element type itself.

@@ -39,7 +39,7 @@ func checkAdapters(pass kernel.Pass) {
 	reported := map[*syntax.Node]bool{}
 	report := func(node *syntax.Node, adapter string) {
 		function := node.Enclosing("function_definition")
-		if pass.OnDevice(node) && !function.Broken && !reported[function] {
+		if kernel.OnDevice(node) && !function.Broken && !reported[function] {
 			reported[function] = true
 			pass.At(node, inspect.Issue{
 				Key:     kernel.FunctionName(node),

@@ -48,15 +48,8 @@ func clonesIn(op *project.Operator) []string {
 	p := op.Project
 	var clones []string
 	for _, name := range p.Files.Under(op.Dir) {
-		rest := name[len(op.Dir):]
-		for _, mark := range []string{"/include/catlass/catlass.hpp", "/catlass/include/", "/catlass/examples/"} {
-			if i := strings.Index(rest, mark); i >= 0 {
-				if strings.HasPrefix(mark, "/catlass") {
-					i += len("/catlass")
-				}
-				clones = append(clones, op.Dir+rest[:i])
-				break
-			}
+		if clone, ok := cloneAround(name[len(op.Dir):]); ok {
+			clones = append(clones, op.Dir+clone)
 		}
 	}
 	for _, module := range submodules(p) {
@@ -73,6 +66,19 @@ func clonesIn(op *project.Operator) []string {
 	}
 	slices.Sort(clones)
 	return slices.Compact(clones)
+}
+
+// cloneAround returns the copy of Catlass that a path shows its file to be in.
+func cloneAround(name string) (clone string, ok bool) {
+	if clone, ok := strings.CutSuffix(name, "/include/catlass/catlass.hpp"); ok {
+		return clone, true
+	}
+	for _, folder := range []string{"/catlass/include/", "/catlass/examples/"} {
+		if parent, _, ok := strings.Cut(name, folder); ok {
+			return parent + "/catlass", true
+		}
+	}
+	return "", false
 }
 
 // submodules returns the paths in .gitmodules.

@@ -8,7 +8,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
 var missingName = &checks.Rule{
@@ -47,13 +46,8 @@ func checkName(pass *inspect.Pass) {
 func evidence(op *project.Operator) project.Place {
 	for _, name := range op.Sources() {
 		text, _ := op.Project.Text(name)
-		if !project.IsCpp(name) || !strings.Contains(text, "catlass/") {
-			continue
-		}
-		for token := range syntax.CppTokens(text) {
-			if token.Kind == syntax.Directive && strings.Contains(token.Text, "catlass/") {
-				return project.Place{Path: name, Line: token.Line}
-			}
+		if line := kernel.IncludeLine(text, "catlass/"); line > 0 && project.IsCpp(name) {
+			return project.Place{Path: name, Line: line}
 		}
 	}
 	if sources := op.Sources(); len(sources) > 0 && !op.Project.Files.Has(op.DesignPath()) {

@@ -47,10 +47,10 @@ func checkConstexprs(s subject) {
 		}
 	}
 	for _, launch := range s.Launches {
+		if launch.Kernel == nil {
+			continue
+		}
 		for _, arg := range launch.Args {
-			if launch.Kernel == nil {
-				break
-			}
 			if param := launch.Kernel.Param(arg.Name); param != nil && param.Constexpr {
 				checkConstexpr(s, launch, arg, reported)
 			}

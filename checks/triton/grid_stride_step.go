@@ -35,21 +35,9 @@ func checkGridStride(s subject, kernel *front.Kernel) {
 		if !start.Builtin("program_id") {
 			continue
 		}
-		divisor := shareOf(loop.Step, loop.Stop)
-		if divisor == nil {
-			// The host may have worked the share out.
-			if !slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool {
-				by := shareOf(l.Passed(loop.Step), l.Passed(loop.Stop))
-				return by != nil && slices.Contains(l.Grid, by) && !slices.Contains(l.Grid, l.Passed(loop.Step))
-			}) {
-				continue
-			}
-		} else if slices.ContainsFunc(kernel.Launches, hasQuotientAxis) && !isProgramCount(divisor) {
-			continue // the quotient is the grid, worked out again
-		}
-		doubt := inspect.Certain
-		if divisor != nil && !isProgramCount(divisor) && !slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool { return l.Grid != nil }) {
-			doubt = inspect.AtMostWarning
+		doubt, steps := stepsByShare(kernel, loop)
+		if !steps {
+			continue
 		}
 		s.report(loop.Node, inspect.Issue{
 			Key: kernel.Name, Doubt: doubt,
@@ -57,6 +45,24 @@ func checkGridStride(s subject, kernel *front.Kernel) {
 			Help:    "step by tl.num_programs",
 		})
 	}
+}
+
+// stepsByShare reports whether a loop's step is its bound divided among the programs.
+func stepsByShare(kernel *front.Kernel, loop *front.Loop) (doubt inspect.Doubt, steps bool) {
+	switch divisor := shareOf(loop.Step, loop.Stop); {
+	case divisor == nil: // the host may have worked the share out
+		return inspect.Certain, slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool {
+			by := shareOf(l.Passed(loop.Step), l.Passed(loop.Stop))
+			return by != nil && slices.Contains(l.Grid, by) && !slices.Contains(l.Grid, l.Passed(loop.Step))
+		})
+	case isProgramCount(divisor):
+		return inspect.Certain, true
+	case slices.ContainsFunc(kernel.Launches, hasQuotientAxis):
+		return inspect.Certain, false // the quotient is the grid, worked out again
+	case slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool { return l.Grid != nil }):
+		return inspect.Certain, true
+	}
+	return inspect.AtMostWarning, true
 }
 
 // shareOf returns what total is divided by to give the step, or nil.

@@ -13,16 +13,18 @@ var maskedBlockPointer = &checks.Rule{
 	Why:      "The compiler rejects both with a block pointer, whose edges are handled by `boundary_check` and `padding_option`.",
 	Bad:      blockKernel + "    tl.atomic_max(out, tl.max(tl.load(block, mask=tl.arange(0, BLOCK) < n)))\n",
 	Good:     blockKernel + checkedLoad,
-	Check: eachKernel(func(s subject, kernel *front.Kernel) {
-		for _, access := range kernel.Accesses {
-			// Where a branch chooses the pointer, the same branch may choose None for the mask.
-			if access.Block != nil && (access.Mask != nil || access.Other != nil) && !access.Mask.Is(front.Either) && !access.Mask.Is(front.Parameter) {
-				s.report(access.Node, inspect.Issue{
-					Key:     accessKey(kernel, access),
-					Message: describe(access) + " gives mask or other with a block pointer, which does not compile",
-					Help:    "pass boundary_check, and padding_option for the fill",
-				})
-			}
+	Check:    eachKernel(checkBlockMasks),
+}
+
+func checkBlockMasks(s subject, kernel *front.Kernel) {
+	for _, access := range kernel.Accesses {
+		// Where a branch chooses the pointer, the same branch may choose None for the mask.
+		if access.Block != nil && (access.Mask != nil || access.Other != nil) && !access.Mask.Is(front.Either) && !access.Mask.Is(front.Parameter) {
+			s.report(access.Node, inspect.Issue{
+				Key:     accessKey(kernel, access),
+				Message: describe(access) + " gives mask or other with a block pointer, which does not compile",
+				Help:    "pass boundary_check, and padding_option for the fill",
+			})
 		}
-	}),
+	}
 }

@@ -1,13 +1,9 @@
 package triton
 
 import (
-	"fmt"
-	"path"
-	"slices"
-
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
@@ -43,20 +39,9 @@ func whenCoded(check func(*inspect.Pass, *project.Operator)) inspect.Check {
 }
 
 func checkTests(pass *inspect.Pass, op *project.Operator) {
-	if len(op.Tests()) > 0 || len(op.ConfiguredTests()) > 0 {
-		return
-	}
-	dir, doubt := "tests", inspect.AtMostNote
+	dir := "tests"
 	if view.Within(op.Module, op.Dir) {
 		dir = op.Dir
 	}
-	// Libraries that were not made with the workflow keep their tests where they like.
-	if op.Project.Files.Has(op.DesignPath()) || slices.Contains(op.Settings().Skip, "design") {
-		doubt = inspect.Certain
-	}
-	pass.Report(inspect.Issue{
-		Path: op.Module, Doubt: doubt,
-		Message: fmt.Sprintf("%q has no test_%s.py", op.Name, op.Name),
-		Help:    fmt.Sprintf("write %s, or name its tests under tests in %s", path.Join(dir, "test_"+op.Name+".py"), config.FileName),
-	})
+	checkpoint.RequireTests(pass, op.Module, dir)
 }

@@ -1,6 +1,7 @@
 package triton
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,8 +59,8 @@ func checkMoved(s subject) {
 		case n.Is("import_statement", "import_from_statement"):
 			for _, imported := range n.Children {
 				if imported.FieldName == "name" {
-					name, _, _ := strings.Cut(imported.Text(), " ")
-					reportMoved(s, imported, strings.TrimPrefix(n.Field("module_name").Text()+"."+name, "."))
+					name := front.DottedName(cmp.Or(imported.Field("name"), imported))
+					reportMoved(s, imported, strings.TrimPrefix(front.DottedName(n.Field("module_name"))+"."+name, "."))
 				}
 			}
 		case n.Is("attribute") && n.FieldName == "left":
@@ -117,5 +118,5 @@ func isFallback(n *syntax.Node) bool {
 	}
 	function := n.Enclosing("function_definition")
 	inKernel := function != nil && function.Parent.Is("decorated_definition")
-	return !inKernel || branch.Start < function.Start || strings.Contains(branch.Field("condition").Text(), "hasattr")
+	return !inKernel || branch.Start < function.Start || strings.Contains(branch.Field("condition").Spelling(), "hasattr")
 }

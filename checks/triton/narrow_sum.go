@@ -63,7 +63,7 @@ func checkSums(s subject, kernel *front.Kernel) {
 		}
 		if what != "" {
 			s.report(site.Node, inspect.Issue{
-				Key:     kernel.Name + " " + nameOf(input, ""),
+				Key:     sourceKey(kernel, input),
 				Message: fmt.Sprintf("%q adds up %s; a 16-bit sum overflows or loses precision", site.Node.Excerpt(), what),
 				Help:    "cast the values with .to(tl.float32), or tl.int32 for integers, as soon as they are loaded",
 			})

@@ -38,13 +38,12 @@ func checkPadding(s subject, kernel *front.Kernel) {
 			if load == nil || load.Arg(1, "mask") == nil || !padsReducedAxis(site.Value, i, load) {
 				continue
 			}
-			issue := inspect.Issue{Key: kernel.Name + " " + nameOf(operand, "")}
+			issue := inspect.Issue{Key: sourceKey(kernel, operand)}
 			switch other := load.Arg(2, "other"); {
 			case other == nil && load.Arg(-1, "care_padding").Is(front.Literal, "False"):
 				issue.Message = fmt.Sprintf("%q takes in lanes that care_padding=False leaves undefined", site.Node.Excerpt())
 				issue.Help = "give the load other=, or drop care_padding=False"
-			case site.Value.Calls("max", "min", "argmax", "argmin") && isZero(other) &&
-				(isFloat || other.Is(front.Literal) || shiftsExp(kernel, site.Value)) && (site.Value.Calls("min", "argmin") || !holdsMagnitudes(s, load)):
+			case isZero(other) && zeroCanWin(s, site.Value, load) && (isFloat || other.Is(front.Literal) || shiftsExp(kernel, site.Value)):
 				issue.Message = fmt.Sprintf("%q takes in the zeros that fill the masked lanes, and they can win", site.Node.Excerpt())
 				issue.Help = `load with other=-float("inf") for a maximum, or float("inf") for a minimum`
 			default:
@@ -89,6 +88,10 @@ func isZero(fill *front.Value) bool {
 		return err == nil && number == 0
 	}
 	return fill == nil || fill.Is(front.Integer) && fill.Int == 0
+}
+
+func zeroCanWin(s subject, reduction, load *front.Value) bool {
+	return reduction.Calls("min", "argmin") || reduction.Calls("max", "argmax") && !holdsMagnitudes(s, load)
 }
 
 // shiftsExp recognises the exp(x - maximum) of a softmax, which shows that x is floating point.

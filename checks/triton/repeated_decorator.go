@@ -27,7 +27,7 @@ var repeatedDecorator = &checks.Rule{
 func checkDecorators(s subject, kernel *front.Kernel) {
 	seen := once[string]{}
 	for _, decorator := range kernel.Decorators {
-		identity, doubt := decorator.Node.Operands()[0].Text(), inspect.AtMostWarning
+		identity, doubt := decorator.Node.First().Spelling(), inspect.AtMostWarning
 		if decorator.Name == "jit" || decorator.Name == "libentry" {
 			identity, doubt = decorator.Name, inspect.Certain
 		}

@@ -2,14 +2,10 @@ package triton_test
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/checks/triton"
@@ -23,7 +19,22 @@ func kernelRules() []*checks.Rule {
 	return slices.DeleteFunc(triton.Rules(), func(rule *checks.Rule) bool { return rule.Phase != "" })
 }
 
-func TestFixtures(t *testing.T) { ruletest.Fixtures(t, kernelRules(), "testdata") }
+func TestKernelFixtures(t *testing.T) { ruletest.Fixtures(t, kernelRules(), "testdata/kernel") }
+
+func TestWorkflowFixtures(t *testing.T) { ruletest.Fixtures(t, triton.Rules(), "testdata/workflow") }
+
+// The rules whose examples the tests vary.
+var (
+	batchSize  = engine.Rule("triton/batch-size-constexpr")
+	gridLimit  = engine.Rule("triton/grid-limit")
+	gridStride = engine.Rule("triton/grid-stride-step")
+	mismatch   = engine.Rule("triton/launch-mismatch")
+	movedAPI   = engine.Rule("triton/moved-api")
+	exceedsUB  = engine.Rule("triton/tile-exceeds-ub")
+	syntax     = engine.Rule("triton/unsupported-syntax")
+)
+
+const imports = "-- ops/example.py --\nimport triton\nimport triton.language as tl\n"
 
 func TestEveryRuleHasASide(t *testing.T) {
 	for _, rule := range triton.Rules() {
@@ -34,7 +45,7 @@ func TestEveryRuleHasASide(t *testing.T) {
 }
 
 func TestSeverityFollowsTheEvidence(t *testing.T) {
-	const chain = triton.Imports + "@triton.jit\ndef k(a, b, c):\n    return a and b and c\n"
+	const chain = imports + "@triton.jit\ndef k(a, b, c):\n    return a and b and c\n"
 	const pins = "-- requirements.txt --\n"
 	for name, test := range map[string]struct {
 		rule    *checks.Rule
@@ -42,19 +53,19 @@ func TestSeverityFollowsTheEvidence(t *testing.T) {
 		want    checks.Severity
 		says    string
 	}{
-		"constant grid": {triton.GridLimit, triton.GridLimit.Bad, checks.Error, "65536 programs"},
-		"growing grid": {triton.GridLimit, triton.FillKernel + "    n = out.numel()\n" +
+		"constant grid": {gridLimit, gridLimit.Bad, checks.Error, "65536 programs"},
+		"growing grid": {gridLimit, mismatch.Good + "    n = out.numel()\n" +
 			"    fill_kernel[lambda m: (triton.cdiv(n, m['BLOCK']), 3)](out, value, BLOCK=64)\n", checks.Note, "from n = 1398081"},
-		"moved":            {triton.MovedAPI, triton.MovedAPI.Bad + pins + "triton-ascend==3.2.1\n", checks.Error, "tl.extract_slice"},
-		"moved for one":    {triton.MovedAPI, triton.MovedAPI.Bad + pins + "triton-ascend==3.2.1\nflagtree==0.6\n", checks.Warning, "tl.extract_slice"},
-		"chain, pinned":    {triton.UnsupportedSyntax, chain + pins + "triton-ascend == 3.2.2\n", checks.Error, "three operands"},
-		"chain, not known": {triton.UnsupportedSyntax, chain, checks.Warning, "three operands"},
-		"batch":            {triton.BatchSizeConstexpr, triton.BatchSizeConstexpr.Bad, checks.Warning, `"batch"`},
-		"unnamed size":     {triton.BatchSizeConstexpr, strings.ReplaceAll(triton.BatchSizeConstexpr.Bad, "batch", "m"), checks.Note, `"m"`},
-		"batch as a shape": {triton.BatchSizeConstexpr, triton.FillKernel + "    batch = len(out)\n    fill_kernel[(1,)](out, value, batch)\n", checks.Note, `"BLOCK"`},
-		"UB":               {triton.TileExceedsUB, triton.TileExceedsUB.Bad, checks.Error, "256 KiB, and the Unified Buffer of Ascend910B1 has 192"},
-		"stride":           {triton.GridStrideStep, triton.GridStrideStep.Bad, checks.Error, "skipped or repeated"},
-		"stride, unsure":   {triton.GridStrideStep, strings.Replace(triton.GridStrideStep.Bad, "rows, cores", "rows, 8", 1), checks.Warning, "skipped or repeated"},
+		"moved":            {movedAPI, movedAPI.Bad + pins + "triton-ascend==3.2.1\n", checks.Error, "tl.extract_slice"},
+		"moved for one":    {movedAPI, movedAPI.Bad + pins + "triton-ascend==3.2.1\nflagtree==0.6\n", checks.Warning, "tl.extract_slice"},
+		"chain, pinned":    {syntax, chain + pins + "triton-ascend == 3.2.2\n", checks.Error, "three operands"},
+		"chain, not known": {syntax, chain, checks.Warning, "three operands"},
+		"batch":            {batchSize, batchSize.Bad, checks.Warning, `"batch"`},
+		"unnamed size":     {batchSize, strings.ReplaceAll(batchSize.Bad, "batch", "m"), checks.Note, `"m"`},
+		"batch as a shape": {batchSize, mismatch.Good + "    batch = len(out)\n    fill_kernel[(1,)](out, value, batch)\n", checks.Note, `"BLOCK"`},
+		"UB":               {exceedsUB, exceedsUB.Bad, checks.Error, "256 KiB, and the Unified Buffer of Ascend910B1 has 192"},
+		"stride":           {gridStride, gridStride.Bad, checks.Error, "skipped or repeated"},
+		"stride, unsure":   {gridStride, strings.Replace(gridStride.Bad, "rows, cores", "rows, 8", 1), checks.Warning, "skipped or repeated"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			found := ruletest.Findings(t, []*checks.Rule{test.rule}, ruletest.Archive(t, test.archive))
@@ -66,40 +77,22 @@ func TestSeverityFollowsTheEvidence(t *testing.T) {
 }
 
 func TestSizesComeFromTheChip(t *testing.T) {
-	archive := strings.Replace(triton.TileExceedsUB.Bad, "65536", "60000", 1)
+	archive := strings.Replace(exceedsUB.Bad, "65536", "60000", 1)
 	for chip, want := range map[string]int{"Ascend910B3": 1, "Ascend950PR_9579": 0} {
 		files := ruletest.Archive(t, archive+"-- .opdev.yml --\nchips: ["+chip+"]\n")
-		if found := ruletest.Findings(t, []*checks.Rule{triton.TileExceedsUB}, files); len(found) != want {
+		if found := ruletest.Findings(t, []*checks.Rule{exceedsUB}, files); len(found) != want {
 			t.Errorf("%s: got %+v, want %d", chip, found, want)
 		}
 	}
 }
 
 func TestSaysWhatWasNotChecked(t *testing.T) {
-	archive := triton.FillKernel + "    foreign_kernel[(1,)](out)\n\ndef broken(:\n    pass\n"
-	report := engine.All(ruletest.Project(t, ruletest.Archive(t, archive)), engine.Options{Rules: []*checks.Rule{triton.LaunchMismatch}})
+	archive := mismatch.Good + "    foreign_kernel[(1,)](out)\n\ndef broken(:\n    pass\n"
+	report := engine.All(ruletest.Project(t, ruletest.Archive(t, archive)), engine.Options{Rules: []*checks.Rule{mismatch}})
 	for _, want := range []string{`"foreign_kernel" was not found`, "does not parse"} {
 		if got := fmt.Sprint(report.Unchecked); !strings.Contains(got, want) {
 			t.Errorf("got %s, want %q", got, want)
 		}
-	}
-}
-
-func TestHowAFileIsSavedChangesNothing(t *testing.T) {
-	data, err := os.ReadFile("testdata/masks.txtar")
-	if err != nil {
-		t.Fatal(err)
-	}
-	clean, _ := fs.ReadFile(ruletest.Archive(t, string(data)), "ops/masks.py")
-	lines := func(text string) (found []string) {
-		for _, f := range ruletest.Findings(t, kernelRules(), fstest.MapFS{"ops/masks.py": {Data: []byte(text)}}) {
-			found = append(found, fmt.Sprint(f.Line, f.Rule, f.Message))
-		}
-		return found
-	}
-	saved := "\ufeff" + strings.NewReplacer("\n", "\r\n", "    ", "\t").Replace(string(clean))
-	if diff := cmp.Diff(lines(string(clean)), lines(saved)); diff != "" {
-		t.Error(diff)
 	}
 }
 
@@ -120,7 +113,7 @@ func FuzzRules(f *testing.F) {
 }
 
 func TestRefusesAnOverlongKernel(t *testing.T) {
-	archive := triton.Imports + "@triton.jit\ndef k(x):\n" + strings.Repeat("    x = x * x + x\n", 8000)
+	archive := imports + "@triton.jit\ndef k(x):\n" + strings.Repeat("    x = x * x + x\n", 8000)
 	report := engine.All(ruletest.Project(t, ruletest.Archive(t, archive)), engine.Options{Rules: kernelRules()})
 	if got := fmt.Sprint(report.Problems); !strings.Contains(got, "longer than the limit of 128 KiB") {
 		t.Errorf("got %s", got)

@@ -4,9 +4,8 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/inspect"
-	"github.com/ascend-opdev/opdev/internal/kernel/marks"
+	"github.com/ascend-opdev/opdev/internal/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
@@ -15,10 +14,10 @@ var skeletonLeft = &checks.Rule{
 	Severity: checks.Error,
 	Phase:    "code",
 	Summary:  "Part of an operator is still a skeleton",
-	Why:      "A `" + markdown.Gap + "` mark in the module or its tests means that the code is unfinished, although it may well run.",
-	Bad:      codedOperator + "  # " + markdown.Gap + ": copy a whole tile\n",
+	Why:      "A `" + checkpoint.Mark + "` mark in the module or its tests means that the code is unfinished, although it may well run.",
+	Bad:      codedOperator + "  # " + checkpoint.Mark + ": copy a whole tile\n",
 	Good:     codedOperator + "\n",
 	Check: whenCoded(func(pass *inspect.Pass, op *project.Operator) {
-		marks.Report(pass, slices.Concat(op.Sources(), op.Tests()))
+		checkpoint.ReportMarks(pass, slices.Concat(op.Sources(), op.Tests()))
 	}),
 }

@@ -90,8 +90,9 @@ func (s subject) eachUse(visit func(kernel *front.Kernel, launch *front.Launch, 
 type once[T comparable] map[T]bool
 
 func (o once[T]) first(key T) bool {
-	defer func() { o[key] = true }()
-	return !o[key]
+	seen := o[key]
+	o[key] = true
+	return !seen
 }
 
 // named reports whether one of the words in the value's names starts with one of the prefixes.
@@ -123,6 +124,15 @@ func nameOf(v *front.Value, fallback string) string {
 
 func accessKey(kernel *front.Kernel, access *front.Access) string {
 	return kernel.Name + " " + access.Verb + " " + nameOf(access.Tensor(), "")
+}
+
+// sourceKey names the tensor that a value was loaded from. Unlike the value's own name, that survives a new or renamed variable.
+func sourceKey(kernel *front.Kernel, v *front.Value) string {
+	load := v.Find(func(part *front.Value) bool { return part.Builtin("load") })
+	if load == nil {
+		return kernel.Name
+	}
+	return kernel.Name + " " + nameOf(front.TensorOf(load.Arg(0, "pointer")), "")
 }
 
 // describe names an access in a message.

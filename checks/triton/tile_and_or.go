@@ -6,6 +6,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
 var tileAndOr = &checks.Rule{
@@ -20,9 +21,9 @@ var tileAndOr = &checks.Rule{
 }
 
 func checkAndOr(s subject, kernel *front.Kernel) {
-	lines := once[int]{}
 	for _, site := range kernel.Sites {
-		if v := site.Value; site.Node.Is("boolean_operator") && v.Form == front.Tile && lines.first(site.Node.Line) {
+		// Of a chain, only the whole is reported.
+		if v := site.Value; site.Node.Is("boolean_operator") && v.Form == front.Tile && !isOperandOfAndOr(site.Node) {
 			s.report(site.Node, inspect.Issue{
 				Key:     kernel.Name + " " + v.Name,
 				Message: fmt.Sprintf("%q is applied to a tile, which is deprecated", v.Name),
@@ -30,4 +31,11 @@ func checkAndOr(s subject, kernel *front.Kernel) {
 			})
 		}
 	}
+}
+
+func isOperandOfAndOr(n *syntax.Node) bool {
+	for n.Parent.Is("parenthesized_expression") {
+		n = n.Parent
+	}
+	return n.Parent.Is("boolean_operator")
 }

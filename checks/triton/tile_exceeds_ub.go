@@ -36,20 +36,18 @@ func checkUB(s subject) {
 		}
 		known := true
 		for site := range kernel.Calls("load", "zeros", "full", "to", "cast") {
-			v, elements := site.Value, 1.0
+			v := site.Value
 			// The compiler folds integer tiles into addresses, and drops branches that a constexpr turns off.
 			if v.Form != front.Tile || !v.Calls("load") && !v.Type.IsFloat() || mayBeDropped(site) {
 				continue
 			}
-			for _, dimension := range v.Shape {
-				n, ok := launch.Constant(dimension)
-				elements, known = elements*float64(n), known && ok
-			}
+			elements, ok := elementsOf(v, launch)
+			known = known && ok
 			size := v.Type.Size()
 			if v.Calls("load") {
 				size = launch.Loaded(v).Size()
 			}
-			if bytes := elements * float64(size); bytes > float64(s.Chip.UB) && reported.first(kernel.Name) {
+			if bytes := elements * float64(size); ok && bytes > float64(s.Chip.UB) && reported.first(kernel.Name) {
 				s.report(place(site.Node), inspect.Issue{
 					Key: kernel.Name,
 					Message: fmt.Sprintf("a tile of %.0f elements in %q takes at least %.0f KiB, and the Unified Buffer of %s has %d",
@@ -62,6 +60,19 @@ func checkUB(s subject) {
 			s.unchecked(kernel.Node, "the size of a tile is not constant")
 		}
 	})
+}
+
+// elementsOf counts in floating point, which cannot overflow.
+func elementsOf(tile *front.Value, launch *front.Launch) (elements float64, known bool) {
+	elements = 1
+	for _, dimension := range tile.Shape {
+		n, ok := launch.Constant(dimension)
+		if !ok {
+			return 0, false
+		}
+		elements *= float64(n)
+	}
+	return elements, tile.Shape != nil
 }
 
 func isSIMT(launch *front.Launch) bool {

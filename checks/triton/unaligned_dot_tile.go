@@ -43,7 +43,8 @@ func checkDotTiles(s subject) {
 				for _, side := range operand.Shape[len(operand.Shape)-2:] {
 					n, ok := launch.Constant(side)
 					name := nameOf(side, fmt.Sprint(n))
-					if known = known && ok; ok && n%cubeBlock != 0 && reported.first(kernel.Name+" "+name) {
+					known = known && ok
+					if ok && n%cubeBlock != 0 && reported.first(kernel.Name+" "+name) {
 						s.report(place(site.Node), inspect.Issue{
 							Key:     kernel.Name + " " + name,
 							Message: fmt.Sprintf("a tl.dot in %q has a side of %d, which the Cube unit pads to %d", kernel.Name, n, (n/cubeBlock+1)*cubeBlock),

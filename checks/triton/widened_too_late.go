@@ -37,7 +37,7 @@ func checkWidening(s subject, kernel *front.Kernel) {
 		})
 		if wraps {
 			s.report(site.Node, inspect.Issue{
-				Key:     kernel.Name + " " + nameOf(site.Value.Args[0], ""),
+				Key:     kernel.Name,
 				Message: fmt.Sprintf("%q multiplies in 32 bits, so a large offset wraps before it is widened", site.Node.Excerpt()),
 				Help:    "cast one factor to tl.int64 before the multiplication",
 			})

@@ -6,10 +6,10 @@ import (
 )
 
 // plainCpp rewrites what the C++ grammar does not know: AscendC's qualifiers and launches, macros that
-// stand for qualifiers or statements, and directives in the middle of a statement. The length stays
-// the same, so that positions hold.
+// stand for qualifiers or statements, and directives in the middle of a statement. Positions stay
+// the same. A newline is added at the end, without which a last directive would be an error.
 func plainCpp(text string) string {
-	r := rewriter{text: text, plain: []byte(text), tokens: make([]Token, 0, len(text)/6)}
+	r := rewriter{text: text, plain: []byte(text + "\n"), tokens: make([]Token, 0, len(text)/6)}
 	for token := range CppTokens(text) {
 		if token.Kind != Comment {
 			r.tokens = append(r.tokens, token)
@@ -25,7 +25,7 @@ func plainCpp(text string) string {
 			r.rewriteLaunch(i)
 		case token.Text == "{" && r.at(i-1) == "=" && r.at(i+1) == "}" && (r.at(i+2) == "," || r.at(i+2) == ")"):
 			// A parameter whose default is {}.
-			r.blank(i, i+1)
+			r.hide(i, i+1)
 			r.plain[token.Start] = '0'
 		}
 	}
@@ -52,15 +52,29 @@ func (r *rewriter) is(i int, kind TokenKind) bool {
 	return i >= 0 && i < len(r.tokens) && r.tokens[i].Kind == kind
 }
 
-func (r *rewriter) end(i int) int { return r.tokens[i].Start + len(r.tokens[i].Text) }
+// hide keeps the tokens from first to last from the parser.
+func (r *rewriter) hide(first, last int) { blank(r.plain[r.tokens[first].Start:r.tokens[last].End()]) }
 
-// blank hides the tokens from first to last.
-func (r *rewriter) blank(first, last int) { r.blankBytes(r.tokens[first].Start, r.end(last)) }
-
-func (r *rewriter) blankBytes(from, to int) {
-	for i := from; i < to; i++ {
-		r.plain[i] = ' '
+func blank(text []byte) {
+	for i := range text {
+		text[i] = ' '
 	}
+}
+
+// putAfter writes a symbol in place of the space or the comment behind a token. It returns false if there is none.
+func (r *rewriter) putAfter(i int, symbol byte) bool {
+	gap := r.plain[r.tokens[i].End():]
+	if i+1 < len(r.tokens) {
+		gap = gap[:r.tokens[i+1].Start-r.tokens[i].End()]
+	}
+	if len(gap) == 0 {
+		return false
+	}
+	if gap[0] > ' ' {
+		blank(gap)
+	}
+	gap[0] = symbol
+	return true
 }
 
 // longestMacro bounds the tokens of a macro's call and the bytes of a launch, which keeps the rewrite linear.
@@ -91,45 +105,54 @@ func (r *rewriter) rewriteWord(i int) {
 	switch word := r.tokens[i].Text; {
 	case word == "if" && r.is(i+1, Word) && isCapitals(r.at(i+1)):
 		// if ASCEND_IS_AIV {
-		r.plain[r.tokens[i+1].Start-1] = '('
-		if end := r.end(i + 1); end < len(r.text) && r.text[end] <= ' ' {
-			r.plain[end] = ')'
-		} else {
-			r.plain[end-1] = ')'
+		if r.putAfter(i, '(') && !r.putAfter(i+1, ')') {
+			r.plain[r.tokens[i+1].End()-1] = ')'
 		}
 	case word == "return" || word == "continue" || word == "break":
 		if r.at(i-1) != "," {
 			return
 		}
 		// A statement as a macro's argument.
-		r.blank(i, i)
+		r.hide(i, i)
 		if r.at(i+1) == ")" || r.at(i+1) == "," {
 			r.plain[r.tokens[i].Start] = '0'
 		}
 	case word == "aicore" && r.at(i+1) == "]":
+		// [aicore], or [host, aicore].
 		if r.at(i-1) == "[" {
-			r.blank(i-1, i+1)
+			r.hide(i-1, i+1)
 		} else if r.at(i-3) == "[" {
-			r.blank(i-3, i+1)
+			r.hide(i-3, i+1)
 		}
 	case word == "template" && r.at(i+2) == "(" && r.is(i+1, Word), word == "typename" && r.at(i+2) == ":" && r.buildsValue(i):
-		r.blank(i, i)
-	case word == "operator" && r.at(i+1) == "(" && r.at(i+3) == "<":
-		// A specialisation, as in operator()<AIC>(params).
-		if last := slices.IndexFunc(r.tokens[i:min(len(r.tokens), i+16)], func(t Token) bool { return t.Text == ">" }); last > 0 {
-			r.blank(i+3, i+last)
-		}
+		// Compilers accept these where they are not needed, and the grammar does not.
+		r.hide(i, i)
+	case word == "operator" && r.at(i+1) == "(" && r.at(i+2) == ")":
+		r.rewriteCallOperator(i)
 	case word[0] == '_' && isAttribute(word), word == "LAUNCH_BOUND":
 		if r.at(i+1) == "(" && r.closer(i+1) > 0 {
-			r.blank(i, r.closer(i+1))
+			r.hide(i, r.closer(i+1))
 		}
 	case word[0] == '_' && isQualifier(word):
-		r.blank(i, i)
+		r.hide(i, i)
 	case !isCapitals(word) || r.at(i-1) == "if":
 	case r.at(i+1) == "(":
 		r.rewriteMacroCall(i)
 	case r.standsForQualifier(i):
-		r.blank(i, i)
+		r.hide(i, i)
+	}
+}
+
+// rewriteCallOperator drops the template arguments of operator()<AIC>(params), and makes a plain name of object.operator().
+func (r *rewriter) rewriteCallOperator(i int) {
+	const longest = 16
+	closer := slices.IndexFunc(r.tokens[i:min(len(r.tokens), i+longest)], func(t Token) bool { return t.Text == ">" })
+	if r.at(i+3) == "<" && closer > 0 {
+		r.hide(i+3, i+closer)
+	}
+	if r.at(i-1) == "." || r.at(i-1) == "template" || r.at(i-2)+r.at(i-1) == "->" {
+		r.hide(i+1, i+2)
+		r.plain[r.tokens[i].Start] = '_'
 	}
 }
 
@@ -170,9 +193,10 @@ func (r *rewriter) startsStatement(i int) bool {
 	case ":":
 		return r.at(i-2) != ":"
 	case ")":
-		return r.plain[r.end(i-1)] == ';'
+		return r.plain[r.tokens[i-1].End()] == ';' // a macro that was given its semicolon
 	}
-	return r.is(i-1, Directive) || r.is(i-1, Word) && r.plain[r.tokens[i-1].Start] == ' ' && r.tokens[i-1].Line < r.tokens[i].Line
+	afterQualifier := r.is(i-1, Word) && r.plain[r.tokens[i-1].Start] == ' '
+	return r.is(i-1, Directive) || afterQualifier && r.tokens[i-1].Line < r.tokens[i].Line
 }
 
 // standsForQualifier reports whether the capitals at i are a macro such as CATLASS_DEVICE or HOST_API.
@@ -196,7 +220,9 @@ func (r *rewriter) standsForQualifier(i int) bool {
 		return false
 	}
 	// A type is followed by one name only.
-	return (r.is(i+2, Word) && !isQualifier(r.at(i+1)) || r.tokens[i].Line < r.tokens[i+1].Line && isCapitals(next)) && r.startsStatement(i)
+	twoNamesFollow := r.is(i+2, Word) && !isQualifier(r.at(i+1))
+	macroFollows := r.tokens[i].Line < r.tokens[i+1].Line && isCapitals(next)
+	return (twoNamesFollow || macroFollows) && r.startsStatement(i)
 }
 
 // rewriteMacroCall ends a macro that is a whole statement or declaration without its semicolon.
@@ -208,15 +234,15 @@ func (r *rewriter) rewriteMacroCall(i int) {
 	if last < 0 {
 		return
 	}
-	next, end := r.at(last+1), r.end(last)
+	next := r.at(last + 1)
 	if next != "{" {
 		r.rewriteMacroArguments(i+2, last)
 	}
 	// In an initialiser, a brace comes before and after the macro.
 	closesBlock := next == "}" && (r.at(i-1) != "{" || r.at(i-2) == ")")
 	endsLine := last+1 == len(r.tokens) || r.tokens[last+1].Line > r.tokens[last].Line
-	if end < len(r.text) && r.text[end] <= ' ' && (closesBlock || endsLine && (next == "" || r.is(last+1, Word) || r.is(last+1, Directive))) {
-		r.plain[end] = ';'
+	if closesBlock || endsLine && (next == "" || r.is(last+1, Word) || r.is(last+1, Directive)) {
+		r.putAfter(last, ';')
 	}
 }
 
@@ -236,7 +262,7 @@ func (r *rewriter) rewriteMacroArguments(first, last int) {
 		token := r.tokens[i]
 		switch before, after := r.at(i-1), r.at(i+1); {
 		case token.Text == "," && after == ")":
-			r.blank(i, i)
+			r.hide(i, i)
 		case token.Kind == Word && (before == "," || i == first) && (after == "," || i+1 == last) && isBuiltinType(token.Text):
 			r.plain[token.Start] = '_'
 		}

@@ -5,14 +5,30 @@ import (
 	"strings"
 )
 
-// SplitDirective returns a preprocessor line's keyword, such as "ifdef", and the rest of it.
+// SplitDirective returns a preprocessor line's keyword, such as "ifdef", and the rest of it,
+// in which spaces stand for comments and continuations.
 func SplitDirective(directive string) (keyword, rest string) {
-	rest = strings.TrimLeft(directive[1:], " \t")
+	rest = strings.TrimLeft(plainDirective(directive)[1:], " \t")
 	n := 0
 	for n < len(rest) && isWordByte(rest[n]) {
 		n++
 	}
 	return rest[:n], rest[n:]
+}
+
+// plainDirective returns a directive of the same length, on one line and without comments.
+func plainDirective(directive string) string {
+	directive = strings.ReplaceAll(directive, "\\\n", "  ")
+	if !strings.Contains(directive, "/*") && !strings.Contains(directive, "//") {
+		return directive
+	}
+	plain := []byte(directive)
+	for token := range CppTokens(strings.ReplaceAll(directive, "#", " ")) {
+		if token.Kind == Comment {
+			blank(plain[token.Start:token.End()])
+		}
+	}
+	return string(plain)
 }
 
 // group is an #if with its branches, while it is being read.
@@ -37,7 +53,7 @@ func (r *rewriter) settleDirectives() {
 		depth    int
 		last     = -1 // the latest token of code
 	)
-	hide := func(first, last int) { hiddenTo[first] = int32(last + 1) }
+	drop := func(first, last int) { hiddenTo[first] = int32(last + 1) }
 	for i, token := range r.tokens {
 		if token.Kind != Directive {
 			switch token.Text {
@@ -56,18 +72,14 @@ func (r *rewriter) settleDirectives() {
 			continue
 		}
 		between := r.endsStatement(last, opener) && !slices.Contains([]string{"else", ",", ")", ";"}, r.at(i+1))
-		keyword, rest := SplitDirective(token.Text)
-		r.hideComments(token)
-		if (keyword == "if" || keyword == "elif") && strings.Contains(rest, "__has_include") {
-			r.blankBytes(r.end(i)-len(rest), r.end(i))
-			r.plain[r.end(i)-1] = '1'
-		}
+		keyword, _ := SplitDirective(token.Text)
+		r.tidyDirective(token)
 		switch {
 		case strings.HasPrefix(keyword, "if"):
 			open = append(open, group{directives: []int{i}, depth: depth, splits: !between})
 		case len(open) == 0 || keyword != "endif" && !strings.HasPrefix(keyword, "el"):
 			if !between || keyword == "pragma" {
-				hide(i, i)
+				drop(i, i)
 			}
 		default:
 			g := &open[len(open)-1]
@@ -79,8 +91,8 @@ func (r *rewriter) settleDirectives() {
 				continue
 			}
 			if g.splits {
-				hide(g.directives[0], g.directives[0])
-				hide(g.directives[1], i)
+				drop(g.directives[0], g.directives[0])
+				drop(g.directives[1], i)
 			}
 			depth, open = g.firstDepth, open[:len(open)-1]
 		}
@@ -88,7 +100,7 @@ func (r *rewriter) settleDirectives() {
 	kept := r.tokens[:0]
 	for i := 0; i < len(r.tokens); {
 		if end := int(hiddenTo[i]); end > 0 {
-			r.blank(i, end-1)
+			r.hide(i, end-1)
 			i = end
 		} else {
 			kept = append(kept, r.tokens[i])
@@ -112,14 +124,12 @@ func (r *rewriter) endsStatement(i, opener int) bool {
 	return false
 }
 
-// hideComments blanks the comments in a directive, at which the grammar would end it.
-func (r *rewriter) hideComments(directive Token) {
-	if !strings.Contains(directive.Text, "/*") {
-		return
+// tidyDirective hides what the grammar does not know in a directive: comments, __has_include and spaces at its end.
+func (r *rewriter) tidyDirective(token Token) {
+	line := strings.TrimRight(plainDirective(token.Text), " \t")
+	if keyword, rest := SplitDirective(line); (keyword == "if" || keyword == "elif") && strings.Contains(rest, "__has_include") {
+		line = strings.TrimSuffix(line, rest) + " 1"
 	}
-	for token := range CppTokens(directive.Text[1:]) {
-		if start := directive.Start + 1 + token.Start; token.Kind == Comment {
-			r.blankBytes(start, start+len(token.Text))
-		}
-	}
+	blank(r.plain[token.Start:token.End()])
+	copy(r.plain[token.Start:token.End()+1], line+"\n")
 }

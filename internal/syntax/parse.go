@@ -18,11 +18,10 @@ import (
 	python "github.com/tree-sitter/tree-sitter-python/bindings/go"
 )
 
-// MaxDepth is the deepest nesting that is accepted.
-const MaxDepth = 2000
+// maxDepth is the deepest nesting that is accepted.
+const maxDepth = 2000
 
-// ErrTooDeep is the error for code that is nested past MaxDepth.
-var ErrTooDeep = fmt.Errorf("nested deeper than the limit of %d levels; simplify it or exclude it", MaxDepth)
+var errTooDeep = fmt.Errorf("nested deeper than the limit of %d levels, where each link of a chain such as else-if or a + b counts; simplify it or exclude it", maxDepth)
 
 var errTooTangled = errors.New("too ambiguous to parse in reasonable time; simplify it or exclude it")
 
@@ -62,13 +61,13 @@ func newGrammar(pointer unsafe.Pointer) *grammar {
 	return g
 }
 
-// parse shows the parser a rewrite of the text that has the same length.
+// parse shows the parser a rewrite of the text, in which positions are the same.
 func (g *grammar) parse(text, shown string) (*File, error) {
-	tree := C.opdev_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(shown))), C.uint32_t(len(shown)), MaxDepth)
+	tree := C.opdev_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(shown))), C.uint32_t(len(shown)), maxDepth)
 	defer C.free(unsafe.Pointer(tree.nodes))
 	switch tree.status {
 	case C.OPDEV_TOO_DEEP:
-		return nil, ErrTooDeep
+		return nil, errTooDeep
 	case C.OPDEV_TOO_TANGLED:
 		return nil, errTooTangled
 	case C.OPDEV_NO_MEMORY:
@@ -86,7 +85,7 @@ func (g *grammar) link(text string, flat []C.opdev_node) *File {
 	line, lineEnd, column, counted := 0, -1, 1, 0
 	for i := range flat {
 		from, node := &flat[i], &nodes[i]
-		node.Start, node.End, node.Broken = int(from.start), int(from.end), from.broken != 0
+		node.Start, node.End, node.Broken = min(int(from.start), len(text)), min(int(from.end), len(text)), from.broken != 0
 		node.FieldName, node.Parent, node.file = g.fields[from.field], parent, file
 		if id := int(from.kind); id < len(g.kinds) {
 			node.Kind, node.Named = g.kinds[id], g.named[id]

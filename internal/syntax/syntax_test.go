@@ -31,6 +31,11 @@ var dialect = map[string]string{
 	"comment in a macro":      "#define TWO 1 /* one,\n and */ + 1\nvoid f() { keep(); }",
 	"has_include":             "#if __has_include(\"a/b.h\")\nvoid f() { keep(); }\n#endif\n",
 	"pragma in a loop":        "void f() { for (;;)\n#pragma unroll\n { keep(); } }",
+	"spaces after directives": "#include \"a.h\"  \n#include <b>  // c\n#define EMPTY \nvoid f() { keep(); }",
+	"last directive":          "void f() { keep(); }\n#define A 1",
+	"last macro":              "void f() { keep(); }\nREGISTER(f)",
+	"comments without spaces": "REGISTER(g)// c\nvoid f() { if/* c */ASCEND_IS_AIV// c\n{ keep(); } }",
+	"call operator by name":   "void f() { block.template operator()<AIC>(keep()); this->operator()(1); }",
 	"constants in capitals":   "void f() { DTYPE_X x = keep(); int a[] = { SIZE(1) }; }",
 }
 
@@ -122,10 +127,10 @@ func TestDeepNestingIsRefused(t *testing.T) {
 		return "x = " + strings.Repeat("(", depth) + "1" + strings.Repeat(")", depth) + ";"
 	}
 	for name, parse := range map[string]func(string) (*File, error){"C++": ParseCpp, "Python": ParsePython} {
-		if _, err := parse(nested(MaxDepth + 1)); !errors.Is(err, ErrTooDeep) {
+		if _, err := parse(nested(maxDepth + 1)); !errors.Is(err, errTooDeep) {
 			t.Errorf("%s past the limit: %v", name, err)
 		}
-		if _, err := parse(nested(MaxDepth / 2)); err != nil {
+		if _, err := parse(nested(maxDepth / 2)); err != nil {
 			t.Errorf("%s within the limit: %v", name, err)
 		}
 	}
@@ -153,7 +158,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if len(plainCpp(text)) != len(text) {
+		if len(plainCpp(text)) != len(text)+1 {
 			t.Fatal("the rewrite moves positions")
 		}
 		for _, parse := range []func(string) (*File, error){ParseCpp, ParsePython} {

@@ -28,6 +28,9 @@ type Token struct {
 	Start, Line int
 }
 
+// End returns the offset after the token.
+func (t Token) End() int { return t.Start + len(t.Text) }
+
 // CppTokens splits C++ into tokens. It is far faster than parsing, and serves where only words,
 // literals and directives matter, as in a list of registrations.
 func CppTokens(text string) iter.Seq[Token] {

@@ -70,7 +70,7 @@ func (c *Call) TemplateArg(i int) *syntax.Node { return nth(c.TemplateArgs, i) }
 
 // IsAPI reports whether the call can be one of AscendC's own free functions.
 func (u *Unit) IsAPI(c *Call) bool {
-	if c.Receiver != nil || strings.Contains(c.Node.Children[0].Text(), "MicroAPI::") {
+	if c.Receiver != nil || strings.Contains(c.Node.Children[0].Spelling(), "MicroAPI ::") {
 		return false
 	}
 	return c.Scope == "AscendC" || c.Scope == "" && len(u.candidates(c.Name, c.Node)) == 0
@@ -82,6 +82,14 @@ func CallAround(node *syntax.Node) *Call {
 	switch {
 	case outer.Is("argument_list"):
 		return CallOf(outer.Parent)
+	case outer.Is("parenthesized_expression", "comma_expression"):
+		// These are the arguments of a call that reads as two comparisons.
+		for outer.Is("comma_expression") {
+			outer = outer.Parent
+		}
+		if outer.FieldName == "right" {
+			return CallOf(outer.Parent)
+		}
 	case outer.Is("field_expression") && node.FieldName == "argument":
 		if outer.Parent.Is("binary_expression") {
 			outer = outer.Parent
@@ -142,6 +150,20 @@ func LastName(node *syntax.Node) *syntax.Node {
 		}
 	}
 	return nil
+}
+
+// Symbol returns the variable that an expression such as this->tiles[i] is based on, or "". It serves as an issue's key.
+func Symbol(node *syntax.Node) string {
+	for node = node.Bare(); node.Is("subscript_expression"); {
+		node = node.Field("argument").Bare()
+	}
+	return LastName(node).Text()
+}
+
+// QualifiedBy reports whether a name's innermost namespace or class is the given one, as HardEvent is that of AscendC::HardEvent::V_S.
+func QualifiedBy(name *syntax.Node, scope string) bool {
+	last := LastName(name)
+	return last != nil && last.Parent.Field("scope").Text() == scope
 }
 
 func nth(nodes []*syntax.Node, i int) *syntax.Node {

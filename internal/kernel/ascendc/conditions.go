@@ -43,9 +43,7 @@ func (c *hostConditions) see(directive syntax.Token) {
 	var previous branch
 	switch keyword {
 	case "define":
-		if words := strings.Fields(rest); len(words) > 0 {
-			c.own[words[0]] = true
-		}
+		c.own[firstToken(rest)] = true
 		return
 	case "elif", "else", "endif":
 		previous, c.open = c.top(), c.open[:max(0, len(c.open)-1)]
@@ -61,7 +59,7 @@ func (c *hostConditions) see(directive syntax.Token) {
 		return
 	}
 	next := c.top()
-	next.taken, next.disabled = previous.taken, next.disabled || strings.TrimSpace(rest) == "0"
+	next.taken, next.disabled = previous.taken, next.disabled || isOff(strings.Trim(rest, " \t()"))
 	switch holds := c.evaluate(rest); {
 	case next.guard.Line > 0:
 	case next.taken.Line > 0:
@@ -73,6 +71,9 @@ func (c *hostConditions) see(directive syntax.Token) {
 	}
 	c.open = append(c.open, next)
 }
+
+// isOff reports whether it is the condition of an #if that comments code out.
+func isOff(condition string) bool { return condition == "0" || condition == "false" }
 
 // evaluate returns what a condition that tests a device macro comes to on the host. Any other macro is unknown.
 func (c *hostConditions) evaluate(condition string) value {

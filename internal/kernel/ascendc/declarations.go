@@ -32,13 +32,19 @@ type Decl struct {
 	// Scope is the block, class body or file that holds the declaration.
 	Scope *syntax.Node
 	// Access is "public", "protected" or "private" for a member.
-	Access                           string
-	Const, Pointer, Reference, Array bool
+	Access                                   string
+	Const, Static, Pointer, Reference, Array bool
 }
 
 // IsLocal reports whether it is a variable of a function's body.
 func (d *Decl) IsLocal() bool {
 	return d != nil && d.Kind == Variable && !d.Scope.Is("translation_unit", "field_declaration_list")
+}
+
+// precedes reports whether a declaration in a block is in force at a node. An alias does not hide its own
+// target, as in "using BlockMmad = BlockMmad<...>".
+func (d *Decl) precedes(node *syntax.Node) bool {
+	return d.Name.Start <= node.Start && (d.Kind != Alias || d.Type == nil || d.Type.End <= node.Start)
 }
 
 // VariablesOf returns the members and local variables of the named classes, and the arrays of them.
@@ -138,6 +144,8 @@ func declareNames(names map[string][]*Decl, declaration *syntax.Node, shared Dec
 		switch {
 		case child.Kind == "type_qualifier" && strings.HasPrefix(child.Text(), "const"):
 			shared.Const = true
+		case child.Kind == "storage_class_specifier" && child.Text() == "static":
+			shared.Static = true
 		case child.FieldName == "default_value" && last != nil && last.Kind == Variable:
 			last.Value = child
 		case child.FieldName == "declarator":

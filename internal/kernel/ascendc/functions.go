@@ -34,31 +34,49 @@ func FunctionName(node *syntax.Node) string {
 }
 
 // OnDevice reports whether the node is in the body of a function that is compiled for the chip alone.
-func (u *Unit) OnDevice(node *syntax.Node) bool {
+func OnDevice(node *syntax.Node) bool {
 	function := node.Enclosing("function_definition")
 	declarator := functionDeclarator(function)
 	if declarator == nil || node.Start < declarator.End {
 		return false
 	}
-	// The parser was not shown the qualifiers, so they lie before the function's first node.
-	head := u.FileOf(node).Text[max(0, function.Start-200):declarator.Start]
+	// The parser was not shown the qualifiers, so they may lie before the function's first node.
 	onDevice := false
-	for token := range syntax.CppTokens(head[strings.LastIndexAny(head, ";{}")+1:]) {
+	for token := range syntax.CppTokens(node.File().Text[endOfPrevious(function):declarator.Start]) {
 		if token.Kind == syntax.Word && strings.Contains(strings.ToLower(token.Text), "host") {
 			return false
 		}
-		onDevice = onDevice || token.Text == "__aicore__" || token.Text == "CATLASS_DEVICE" || token.Text == "CATLASS_GLOBAL" || token.Text == "ACT_DEVICE"
+		onDevice = onDevice || slices.Contains(deviceQualifiers, token.Text)
 	}
 	return onDevice
 }
 
-// IsLoop reports whether the node is a loop of any kind.
-func IsLoop(node *syntax.Node) bool {
+var deviceQualifiers = []string{"__aicore__", "CATLASS_DEVICE", "CATLASS_GLOBAL", "ACT_DEVICE"}
+
+// endOfPrevious returns where the code before a node ends, comments aside.
+func endOfPrevious(node *syntax.Node) int {
+	for ; node.Parent != nil; node = node.Parent {
+		for _, sibling := range slices.Backward(node.Parent.Children[:position(node)]) {
+			if !sibling.Is("comment") {
+				return sibling.End
+			}
+		}
+	}
+	return 0
+}
+
+// position returns a node's index among its parent's children.
+func position(node *syntax.Node) int {
+	i, _ := slices.BinarySearchFunc(node.Parent.Children, node.Start, func(n *syntax.Node, start int) int { return n.Start - start })
+	return i
+}
+
+func isLoop(node *syntax.Node) bool {
 	return node.Is("for_statement", "for_range_loop", "while_statement", "do_statement")
 }
 
 func inLoop(node *syntax.Node) bool {
-	return IsLoop(node.Enclosing("for_statement", "for_range_loop", "while_statement", "do_statement", "function_definition"))
+	return isLoop(node.Enclosing("for_statement", "for_range_loop", "while_statement", "do_statement", "function_definition"))
 }
 
 // method names a function within its class; the class is nil for a free function.
@@ -130,19 +148,21 @@ func Preceding(node *syntax.Node) iter.Seq[*syntax.Node] {
 		left := farthest
 		each := func(statements []*syntax.Node) bool {
 			for _, statement := range slices.Backward(statements) {
-				if left--; left < 0 || statement.Named && !statement.Is("comment") && !yield(statement) {
+				if !statement.IsOperand() {
+					continue
+				}
+				if left--; left < 0 || !yield(statement) {
 					return false
 				}
 			}
 			return true
 		}
-		for ; node.Parent != nil && !node.Is("function_definition", "lambda_expression") && !IsLoop(node); node = node.Parent {
+		for ; node.Parent != nil && !node.Is("function_definition", "lambda_expression") && !isLoop(node); node = node.Parent {
 			if !node.Parent.Is("compound_statement") {
 				continue
 			}
-			block := node.Parent.Children
-			i, _ := slices.BinarySearchFunc(block, node.Start, func(n *syntax.Node, start int) int { return n.Start - start })
-			if !each(block[:i]) || IsLoop(node.Parent.Parent) && !each(block[i:]) {
+			block, i := node.Parent.Children, position(node)
+			if !each(block[:i]) || isLoop(node.Parent.Parent) && !each(block[i:]) {
 				return
 			}
 		}

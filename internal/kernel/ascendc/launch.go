@@ -13,7 +13,7 @@ type Launch struct {
 	// Kernel is the launched function, or the macro that launches it.
 	Kernel string
 	Line   int
-	// Guard is the directive that hides the launch from the host compiler, if one does.
+	// Guard is the directive that hides the launch from the host compiler; its Line is 0 if none does.
 	Guard syntax.Token
 }
 
@@ -36,12 +36,9 @@ func Launches(p *project.Project, name string) []Launch {
 		switch {
 		case token.Kind == syntax.Directive:
 			stack.see(token)
-			if keyword, rest := syntax.SplitDirective(token.Text); keyword == "define" && len(macros) < maxFollowed &&
-				(strings.Contains(rest, "<<<") || containsAny(rest, macros...)) {
-				for word := range syntax.CppTokens(rest) {
-					macros = append(macros, word.Text)
-					break
-				}
+			keyword, rest := syntax.SplitDirective(token.Text)
+			if keyword == "define" && len(macros) < maxFollowed && (strings.Contains(rest, "<<<") || containsAny(rest, macros...)) {
+				macros = append(macros, firstToken(rest))
 			}
 		case token.Kind == syntax.Word && slices.Contains(macros, token.Text):
 			launches = append(launches, Launch{token.Text, token.Line, stack.guard()})
@@ -53,8 +50,8 @@ func Launches(p *project.Project, name string) []Launch {
 			angles++
 		case token.Text == ">":
 			angles = max(0, angles-1)
-		case token.Text == ";" || token.Text == "{":
-			angles = 0
+		case token.Text == ";" || token.Text == "{" || token.Text == ")":
+			angles = 0 // it was a comparison
 		}
 	}
 	return launches

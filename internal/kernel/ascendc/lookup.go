@@ -13,9 +13,10 @@ const maxFollowed = 200
 
 // DeclOf returns the declaration that a name, a member or a qualified name refers to, or nil if that is not certain.
 func (u *Unit) DeclOf(node *syntax.Node) *Decl {
-	if u.depth++; u.depth > maxFollowed {
-		node = nil
+	if u.depth >= maxFollowed {
+		return nil
 	}
+	u.depth++
 	defer func() { u.depth-- }()
 	switch node = node.Bare(); {
 	case node.Is("identifier", "type_identifier", "namespace_identifier"):
@@ -72,9 +73,8 @@ func (u *Unit) candidates(name string, from *syntax.Node) []*Decl {
 		switch scope.Kind {
 		case "compound_statement", "for_statement", "if_statement", "for_range_loop", "lambda_expression", "template_declaration":
 			found = u.declared(scope)[name]
-			// An alias does not hide its own target, as in "using BlockMmad = BlockMmad<...>".
-			for n := len(found); n > 0 && (found[n-1].Name.Start > from.Start || found[n-1].Kind == Alias && found[n-1].Type.End > from.Start); n-- {
-				found = found[:n-1]
+			for len(found) > 0 && !found[len(found)-1].precedes(from) {
+				found = found[:len(found)-1]
 			}
 		case "function_definition":
 			if found = u.declared(scope)[name]; len(found) == 0 && from.Start >= scope.Field("declarator").End {
@@ -93,12 +93,12 @@ func (u *Unit) candidates(name string, from *syntax.Node) []*Decl {
 // visible returns the outermost declarations of a name: those of the same file, else those of the nearest headers.
 func (u *Unit) visible(name string, from *syntax.Node) []*Decl {
 	all := u.globals[name]
-	if len(all) == 0 {
-		return nil
+	if len(all) == 0 || len(all) > maxFollowed {
+		return all // agreed takes so many for unknown
 	}
 	here := u.FileOf(from)
 	var own, beside, others []*Decl
-	for _, decl := range all[:min(len(all), maxFollowed)] {
+	for _, decl := range all {
 		switch file := u.FileOf(decl.Name); {
 		case file == here:
 			own = append(own, decl)
@@ -122,7 +122,7 @@ func (u *Unit) visible(name string, from *syntax.Node) []*Decl {
 // agreed returns the one declaration, or the first of several that say the same.
 func agreed(decls []*Decl) *Decl {
 	if len(decls) == 0 || len(decls) > maxFollowed || slices.ContainsFunc(decls[1:], func(d *Decl) bool {
-		return d.Kind != decls[0].Kind || d.Kind == Class || d.Type.Text() != decls[0].Type.Text() || d.Value.Text() != decls[0].Value.Text()
+		return d.Kind != decls[0].Kind || d.Kind == Class || d.Type.Spelling() != decls[0].Type.Spelling() || d.Value.Spelling() != decls[0].Value.Spelling()
 	}) {
 		return nil
 	}

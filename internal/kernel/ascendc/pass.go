@@ -5,6 +5,9 @@ import (
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
+// DoesNotParse is the reason for which a rule leaves broken code unchecked.
+const DoesNotParse = "this C++ does not parse"
+
 // Pass is a rule's view of one unit.
 type Pass struct {
 	*inspect.Pass
@@ -16,7 +19,7 @@ func Check(judge func(Pass)) inspect.Check {
 	return inspect.ForSources(func(pass *inspect.Pass) {
 		unit := UnitOf(pass.Project, pass.Sources)
 		for _, gap := range unit.Gaps {
-			pass.Unchecked(gap.Path, gap.Line, "this C++ does not parse")
+			pass.Unchecked(gap.Path, gap.Line, DoesNotParse)
 		}
 		if len(unit.Files) > 0 {
 			judge(Pass{pass, unit})

@@ -20,78 +20,96 @@ func (s Stages) Whole() bool { return s.CopiesIn && s.Computes && s.CopiesOut }
 
 // StagesOf reads the steps from tokens, so that it has an answer for code that does not parse.
 func StagesOf(p *project.Project, files []string) Stages {
-	var (
-		stages        Stages
-		global, local = map[string]bool{}, map[string]bool{}
-		// copies holds the destination and the source of each copy.
-		copies         [][2]string
-		called, bodies = map[string]bool{}, map[string]bool{}
-		tokens         []syntax.Token
-	)
+	r := stageReader{global: map[string]bool{}, local: map[string]bool{}, defined: map[string]bool{}, calls: map[firstArgument]bool{}}
 	for _, name := range files {
 		text, _ := p.Text(name)
-		tokens = slices.AppendSeq(tokens[:0], Tokens(text))
-		at := func(i int) string {
-			if i < 0 || i >= len(tokens) {
-				return ""
-			}
-			return tokens[i].Text
-		}
-		for i, token := range tokens {
-			if token.Kind != syntax.Word {
-				continue
-			}
-			next := afterTemplate(tokens, i+1)
-			switch word := token.Text; {
-			case word == "GlobalTensor":
-				declare(global, tokens[next:])
-			case word == "LocalTensor":
-				declare(local, tokens[next:])
-			case word == "auto" && at(i+2) == "=" && (at(i+5) == "AllocTensor" || at(i+5) == "DeQue"):
-				local[at(i+1)] = true
-			case word == "VECIN":
-				stages.ExpectsInput = true
-			case word == "__gm__" && at(i-1) != "(" && at(i-1) != "<":
-				// A raw pointer can be read and written without any call.
-				stages.CopiesIn, stages.CopiesOut = true, true
-			case word == "Bind" || word == "DAGSch":
-				stages.Computes = true
-			case at(next) != "(":
-			case at(i-1) == "void":
-				bodies[word] = true
-			case strings.HasPrefix(word, "DataCopy") && !strings.HasSuffix(word, "Params"):
-				copies = append(copies, firstTwoNames(tokens[next:]))
-			case word == "SetValue":
-				copies = append(copies, [2]string{at(i - 2), "\x00"})
-				stages.Computes = true
-			case word == "GetValue":
-				copies = append(copies, [2]string{"\x00", at(i - 2)})
-			case strings.HasPrefix(word, "copy_gm_to"):
-				stages.CopiesIn = true
-			case strings.HasPrefix(word, "copy_ubuf_to_gm"), word == "InitGlobalMemory", word == "InitOutput":
-				stages.CopiesOut = true
-			case at(i-1) != "." && at(i-1) != ">" && (at(next+2) == "," || at(next+2) == "["):
-				called[word+" "+at(next+1)] = true
+		r.tokens = slices.AppendSeq(r.tokens[:0], Tokens(text))
+		for i, token := range r.tokens {
+			if token.Kind == syntax.Word {
+				r.readWord(i)
 			}
 		}
 	}
-	for _, c := range copies {
-		onChip := func(name string) bool { return name == "\x00" || local[name] && !global[name] }
-		stages.CopiesOut = stages.CopiesOut || !onChip(c[0])
-		stages.CopiesIn = stages.CopiesIn || !onChip(c[1])
+	return r.conclude()
+}
+
+// stageReader gathers names first, since a tensor may be declared after its use or in another file.
+type stageReader struct {
+	Stages
+	tokens []syntax.Token
+	// global and local hold the names of tensors, and defined those of the kernel's own functions.
+	global, local, defined map[string]bool
+	// read and written are the tensors of copies, GetValue and SetValue.
+	read, written []string
+	calls         map[firstArgument]bool
+}
+
+// firstArgument is a call of a free function whose first argument is a name.
+type firstArgument struct{ function, name string }
+
+func (r *stageReader) at(i int) string {
+	if i < 0 || i >= len(r.tokens) {
+		return ""
 	}
+	return r.tokens[i].Text
+}
+
+func (r *stageReader) readWord(i int) {
+	switch word, next := r.at(i), afterTemplate(r.tokens, i+1); {
+	case word == "GlobalTensor":
+		declare(r.global, r.tokens[next:])
+	case word == "LocalTensor":
+		declare(r.local, r.tokens[next:])
+	case word == "auto" && r.at(i+2) == "=" && (r.at(i+5) == "AllocTensor" || r.at(i+5) == "DeQue"):
+		r.local[r.at(i+1)] = true
+	case word == "VECIN":
+		r.ExpectsInput = true
+	case word == "__gm__" && r.at(i-1) != "(" && r.at(i-1) != "<":
+		// A raw pointer can be read and written without any call.
+		r.CopiesIn, r.CopiesOut = true, true
+	case word == "Bind" || word == "DAGSch":
+		r.Computes = true // CANN's operator templates describe the arithmetic in types
+	case r.at(next) == "(":
+		r.readCall(i, next)
+	}
+}
+
+// readCall reads the word at i, whose parenthesis is at open.
+func (r *stageReader) readCall(i, open int) {
+	switch word := r.at(i); {
+	case r.at(i-1) == "void":
+		r.defined[word] = true
+	case strings.HasPrefix(word, "DataCopy") && !strings.HasSuffix(word, "Params"):
+		names := firstTwoNames(r.tokens[open:])
+		r.written, r.read = append(r.written, names[0]), append(r.read, names[1])
+	case word == "SetValue":
+		r.written, r.Computes = append(r.written, r.at(i-2)), true
+	case word == "GetValue":
+		r.read = append(r.read, r.at(i-2))
+	case strings.HasPrefix(word, "copy_gm_to"):
+		r.CopiesIn = true
+	case strings.HasPrefix(word, "copy_ubuf_to_gm"), word == "InitGlobalMemory", word == "InitOutput":
+		r.CopiesOut = true
+	case r.at(i-1) != "." && r.at(i-1) != ">" && (r.at(open+2) == "," || r.at(open+2) == "["):
+		r.calls[firstArgument{word, r.at(open + 1)}] = true
+	}
+}
+
+func (r *stageReader) conclude() Stages {
+	mayBeGlobal := func(name string) bool { return !r.local[name] || r.global[name] }
+	r.CopiesIn = r.CopiesIn || slices.ContainsFunc(r.read, mayBeGlobal)
+	r.CopiesOut = r.CopiesOut || slices.ContainsFunc(r.written, mayBeGlobal)
 	// Any function from outside that takes a tensor on the chip first computes with it.
-	for call := range called {
-		function, first, _ := strings.Cut(call, " ")
-		stages.Computes = stages.Computes || !bodies[function] && (local[first] || isVectorAPI(function))
+	for call := range r.calls {
+		r.Computes = r.Computes || !r.defined[call.function] && (r.local[call.name] || isVectorAPI(call.function))
 	}
 	// A kernel that computes without a tensor of its own is built on a framework that moves the data.
-	if stages.Computes && len(global)+len(local) == 0 {
-		stages.CopiesIn, stages.CopiesOut = true, true
+	if r.Computes && len(r.global)+len(r.local) == 0 {
+		r.CopiesIn, r.CopiesOut = true, true
 	}
-	stages.ExpectsInput = stages.ExpectsInput || bodies["CopyIn"]
-	stages.ExpectsCompute = bodies["Compute"]
-	return stages
+	r.ExpectsInput = r.ExpectsInput || r.defined["CopyIn"]
+	r.ExpectsCompute = r.defined["Compute"]
+	return r.Stages
 }
 
 func isVectorAPI(function string) bool {
@@ -132,8 +150,9 @@ func declare(names map[string]bool, tokens []syntax.Token) {
 
 // firstTwoNames returns the first word of the first two arguments of the call whose parenthesis comes first.
 func firstTwoNames(tokens []syntax.Token) (names [2]string) {
+	const longest = 200
 	depth, argument := 0, 0
-	for _, token := range tokens {
+	for _, token := range tokens[:min(len(tokens), longest)] {
 		switch text := token.Text; {
 		case text == "(" || text == "[":
 			depth++

@@ -1,6 +1,7 @@
 package ascendc
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/syntax"
@@ -74,7 +75,7 @@ func (u *Unit) Resolve(node *syntax.Node) Type {
 			return resolved
 		case node.Is("sized_type_specifier"):
 			for _, name := range []string{"double", "long", "short", "char"} {
-				if strings.Contains(node.Text(), name) {
+				if strings.Contains(node.Spelling(), name) {
 					return Type{Name: name}
 				}
 			}
@@ -97,7 +98,7 @@ func (u *Unit) Resolve(node *syntax.Node) Type {
 			resolved = u.Resolve(decl.Type)
 			resolved.Pointer = resolved.Pointer || decl.Pointer
 		case decl.Kind == Macro:
-			return Type{Name: strings.TrimSpace(decl.Value.Text()), Generic: builtins[strings.TrimSpace(decl.Value.Text())].bits == 0}
+			return macroType(decl)
 		case decl.Kind == TemplateParameter:
 			resolved.Generic = true
 		case decl.Kind == Class:
@@ -109,6 +110,15 @@ func (u *Unit) Resolve(node *syntax.Node) Type {
 		}
 		return resolved
 	})
+}
+
+// macroType returns the number type that a macro stands for. Of any other body nothing is known.
+func macroType(macro *Decl) Type {
+	body := slices.Collect(Tokens(macro.Value.Text()))
+	if len(body) == 1 && builtins[body[0].Text].bits > 0 {
+		return Type{Name: body[0].Text}
+	}
+	return Type{Name: macro.Name.Text(), Generic: true}
 }
 
 // remember works a node's type out once, and gives "unknown" to a type that depends on itself.

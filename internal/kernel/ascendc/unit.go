@@ -1,8 +1,11 @@
 package ascendc
 
 import (
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/syntax"
@@ -17,7 +20,7 @@ type Unit struct {
 	// Calls are in source order, file by file.
 	Calls []*Call
 
-	byRoot     map[*syntax.Node]*File
+	byTree     map[*syntax.File]*File
 	byCallee   map[string][]*Call
 	byKind     map[string][]*syntax.Node
 	names      map[string][]*syntax.Node
@@ -41,36 +44,19 @@ type File struct {
 	*syntax.File
 }
 
-// deviceMarks tell AscendC and Catlass from other C++. CUDA has __global__ too, so that is not among them.
-var deviceMarks = []string{"__aicore__", "AscendC", "kernel_operator.h", "CATLASS_DEVICE", "catlass/", "Catlass::", "ACT_DEVICE", "__gm__"}
-
-// IsDeviceCode reports whether a C++ file holds code for the chip.
-func IsDeviceCode(p *project.Project, name string) bool {
-	text, _ := p.Text(name)
-	if strings.Contains("/"+name, "/op_kernel/") {
-		return true
-	}
-	// Hosts speak of PlatformAscendC, and their comments of much else.
-	return containsAny(text, deviceMarks...) && slices.ContainsFunc(deviceMarks, func(mark string) bool {
-		if mark == "AscendC" {
-			return containsAny(text, " AscendC::", "\tAscendC::", "(AscendC::", "\nAscendC::", "namespace AscendC")
-		}
-		return strings.Contains(text, mark)
-	})
-}
-
 // UnitOf returns the unit of some sources, which is built once.
 func UnitOf(p *project.Project, sources []string) *Unit {
 	if len(sources) == 0 {
 		return newUnit()
 	}
-	return project.Cached(p, sources[0], "ascendc unit", func() *Unit { return read(p, deviceFiles(p, sources)) })
+	return project.Cached(p, sources[0], "unit of "+strings.Join(sources, "\n"), func() *Unit { return read(p, deviceFiles(p, sources)) })
 }
 
 // UnitOfFile returns a unit of one file, the host's too.
 func UnitOfFile(p *project.Project, name string) *Unit { return read(p, []string{name}) }
 
 func read(p *project.Project, files []string) *Unit {
+	parseAll(p, files)
 	u := newUnit()
 	for _, name := range files {
 		if parsed := p.Syntax(name); parsed != nil {
@@ -82,41 +68,30 @@ func read(p *project.Project, files []string) *Unit {
 	return u
 }
 
+// parseAll parses on every core. Parsing is most of a check's time, and a commit often has one subject only.
+func parseAll(p *project.Project, files []string) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, name := range files {
+		group.Go(func() error {
+			p.Syntax(name)
+			return nil
+		})
+	}
+	_ = group.Wait() // no function returns an error
+}
+
 func newUnit() *Unit {
 	return &Unit{
-		byRoot: map[*syntax.Node]*File{}, byCallee: map[string][]*Call{}, byKind: map[string][]*syntax.Node{},
+		byTree: map[*syntax.File]*File{}, byCallee: map[string][]*Call{}, byKind: map[string][]*syntax.Node{},
 		names: map[string][]*syntax.Node{}, globals: map[string][]*Decl{}, scopes: map[*syntax.Node]map[string][]*Decl{},
 		uses: map[string]map[*Decl][]*syntax.Node{}, types: map[*syntax.Node]Type{}, values: map[*syntax.Node]value{},
 		steady: map[*Decl]bool{}, usesOf: map[*Decl][]*syntax.Node{}, expansions: map[*Decl]*syntax.Node{},
 	}
 }
 
-// deviceFiles returns the sources that hold device code, and the headers among the rest that those include.
-func deviceFiles(p *project.Project, sources []string) []string {
-	var files []string
-	others := map[string]bool{}
-	for _, name := range sources {
-		switch {
-		case !project.IsCpp(name):
-		case IsDeviceCode(p, name):
-			files = append(files, name)
-		case project.IsHeader(name):
-			others[name] = true
-		}
-	}
-	for i := 0; i < len(files) && len(others) > 0; i++ {
-		for _, header := range p.Uses(files[i]) {
-			if others[header] {
-				delete(others, header)
-				files = append(files, header)
-			}
-		}
-	}
-	return files
-}
-
 func (u *Unit) add(file *File) {
-	u.Files, u.byRoot[file.Root] = append(u.Files, file), file
+	u.Files, u.byTree[file.File] = append(u.Files, file), file
 	declareAll(u.globals, file.Root, &Decl{Scope: file.Root})
 	u.index(file, file.Root, true)
 }
@@ -144,7 +119,7 @@ func (u *Unit) index(file *File, node *syntax.Node, sound bool) {
 			u.byKind[node.Kind] = append(u.byKind[node.Kind], node)
 		}
 	}
-	disabled := node.Kind == "preproc_if" && node.Field("condition").Text() == "0"
+	disabled := node.Kind == "preproc_if" && isOff(node.Field("condition").Bare().Text())
 	for _, child := range node.Children {
 		if child.Named && (!disabled || child.FieldName == "alternative") {
 			u.index(file, child, sound)
@@ -177,19 +152,14 @@ func (u *Unit) CallsOf(names ...string) []*Call {
 	return calls
 }
 
-// Nodes returns the nodes of a kind that index lists.
+// Nodes returns the nodes of a kind, which must be one of those that index lists.
 func (u *Unit) Nodes(kind string) []*syntax.Node { return u.byKind[kind] }
 
 // Named returns each place where the syntax tree has this name.
 func (u *Unit) Named(name string) []*syntax.Node { return u.names[name] }
 
 // FileOf returns the file of one of the unit's nodes, or nil for a node from the body of a macro.
-func (u *Unit) FileOf(node *syntax.Node) *File {
-	for node.Parent != nil {
-		node = node.Parent
-	}
-	return u.byRoot[node]
-}
+func (u *Unit) FileOf(node *syntax.Node) *File { return u.byTree[node.File()] }
 
 // SeesAll reports whether the syntax tree has every mention of a name: none is in a macro's body or in a hidden #else.
 func (u *Unit) SeesAll(name string) bool {

@@ -141,7 +141,9 @@ func (u *Unit) wellKnown(node *syntax.Node) value {
 
 // narrowed returns a value as a variable of the type holds it; unknown where it may not fit.
 func narrowed(v value, to Type) value {
-	if !to.IsInteger() && !to.Is("event_t", "TEventID") || to.Is("bool") && v.n != 0 && v.n != 1 || v.exact && to.Bits() > 0 && to.Bits() < 64 && v.n >= 1<<to.Bits() {
+	switch bits := to.Bits(); {
+	case to.Is("event_t", "TEventID"):
+	case !to.IsInteger(), to.Is("bool") && (!v.exact || v.n != 0 && v.n != 1), v.exact && bits < 64 && v.n >= 1<<bits:
 		return value{}
 	}
 	return v
@@ -160,7 +162,7 @@ func (u *Unit) Definition(decl *Decl) *syntax.Node {
 	switch {
 	case decl == nil || decl.Kind != Variable || decl.Value == nil || decl.Pointer || decl.Array || decl.Reference:
 		return nil
-	case decl.Const && (!decl.Scope.Is("field_declaration_list") || strings.Contains(decl.Name.Parent.Text(), "static")):
+	case decl.Const && (!decl.Scope.Is("field_declaration_list") || decl.Static):
 		return decl.Value
 	case !decl.IsLocal():
 		return nil
@@ -185,13 +187,18 @@ func (u *Unit) MayChange(use *syntax.Node) bool {
 	switch outer := use.Parent; outer.Kind {
 	case "assignment_expression":
 		return use.FieldName == "left"
-	case "update_expression", "pointer_expression", "ERROR":
+	case "update_expression", "pointer_expression", "parameter_declaration", "ERROR": // T x(n) reads as a function's declaration
 		return true
 	case "init_declarator":
 		return outer.Field("declarator").Is("reference_declarator")
 	case "argument_list":
-		call := CallOf(outer.Parent)
+		call := CallAround(use)
 		return call == nil || !u.takesByValue(call)
+	case "parenthesized_expression", "comma_expression":
+		if call := CallAround(use); call != nil {
+			return !u.takesByValue(call)
+		}
+		return u.MayChange(outer)
 	}
 	return false
 }

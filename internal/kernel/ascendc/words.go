@@ -19,7 +19,7 @@ func Tokens(text string) iter.Seq[syntax.Token] {
 				if !yield(token) {
 					return
 				}
-			case strings.HasPrefix(strings.TrimLeft(token.Text, "# \t"), "define"):
+			case isDefine(token):
 				for inner := range syntax.CppTokens(strings.ReplaceAll(token.Text, "#", " ")) {
 					inner.Start, inner.Line = inner.Start+token.Start, inner.Line+token.Line-1
 					if inner.Kind != syntax.Comment && inner.Text != `\` && !yield(inner) {
@@ -29,6 +29,19 @@ func Tokens(text string) iter.Seq[syntax.Token] {
 			}
 		}
 	}
+}
+
+func isDefine(directive syntax.Token) bool {
+	keyword, _ := syntax.SplitDirective(directive.Text)
+	return keyword == "define"
+}
+
+// firstToken returns the first token of some code, or "".
+func firstToken(code string) string {
+	for token := range Tokens(code) {
+		return token.Text
+	}
+	return ""
 }
 
 // Mentions reports whether the code of any of the files has a word that starts with one of the prefixes.
@@ -59,7 +72,7 @@ func containsAny(text string, parts ...string) bool {
 
 // Declares reports whether the text declares, defines or calls a function of this name.
 func Declares(text, function string) bool {
-	if !containsAny(text, " "+function+"(", "\n"+function+"(", "&"+function+"(", function+" (") {
+	if !strings.Contains(text, function) {
 		return false
 	}
 	last := ""

@@ -31,7 +31,7 @@ func (r *reader) value(n *syntax.Node) *Value {
 	case "identifier":
 		return r.name(n.Text())
 	case "integer":
-		if number, err := strconv.ParseInt(n.Text(), 0, 62); err == nil {
+		if number, err := strconv.ParseInt(n.Text(), 0, integerBits); err == nil {
 			return r.integer(number)
 		}
 	case "float", "true", "false", "none":
@@ -181,7 +181,7 @@ func (r *reader) readCall(n *syntax.Node) *Value {
 	if target.Is(Global) {
 		name = target.Name
 	} else if target != nil {
-		name = "local." + lastName(callee.Text())
+		name = "local." + lastName(callee.Spelling())
 	}
 
 	var keywords []Keyword
@@ -230,14 +230,23 @@ func (r *reader) jitted(v *Value) *Signature {
 	return found
 }
 
-// maxInlined bounds the size of a function that is read again for each call.
-const maxInlined = 1000
+// isShort reports whether a body may be read again for each call. Its layout, comments and docstring do not count.
+func isShort(body *syntax.Node) bool {
+	left := 400
+	body.Walk(func(n *syntax.Node) bool {
+		if n.IsOperand() && !n.Is("parenthesized_expression") {
+			left--
+		}
+		return left > 0 && !n.Is("string")
+	})
+	return left > 0
+}
 
 // result returns what a short function without branches gives for these arguments, or nil.
 func (r *reader) result(f *function, home *outline, args []*Value) *Value {
 	params, starred := parameters(f.node)
 	body := f.node.Field("body")
-	if r.depth > 0 || starred || len(params) != len(args) || f.node.Broken || body == nil || body.End-body.Start > maxInlined {
+	if r.depth > 0 || starred || len(params) != len(args) || f.node.Broken || body == nil || !isShort(body) {
 		return nil
 	}
 	outer := r.frame

@@ -38,7 +38,7 @@ type Arg struct {
 func (r *reader) readLaunch(call *syntax.Node) {
 	callee := call.Field("function")
 	l := &Launch{
-		Node: call, GridNode: callee.Field("subscript"), Name: callee.Field("value").Text(),
+		Node: call, GridNode: callee.Field("subscript"), Name: callee.Field("value").Code(),
 		Kernel: r.jitted(r.value(callee.Field("value"))), Host: r.into, Guard: r.guard, defaults: map[string]*Value{},
 	}
 	if r.into == nil || l.Kernel == nil && !project.LooksLikeLaunch(call) {
@@ -70,7 +70,7 @@ func (r *reader) readLaunch(call *syntax.Node) {
 		}
 	}
 	for _, param := range params {
-		if param.Default.Is("integer") && !l.Starred && !l.Kernel.Fills(param.Name) {
+		if param.Default.Bare().Is("integer") && !l.Starred && !l.Kernel.Fills(param.Name) {
 			l.defaults[param.Name] = r.value(param.Default)
 		}
 	}

@@ -89,6 +89,6 @@ func addsTo(n *syntax.Node, name string) bool {
 	if n.Is("augmented_assignment") {
 		return n.Field("operator").Is("+=", "-=")
 	}
-	right := n.Field("right")
-	return n.Is("assignment") && right.Is("binary_operator") && right.Field("operator").Is("+", "-") && right.Field("left").Text() == name
+	right := n.Field("right").Bare()
+	return n.Is("assignment") && right.Is("binary_operator") && right.Field("operator").Is("+", "-") && right.Field("left").Bare().Text() == name
 }

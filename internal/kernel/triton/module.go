@@ -21,6 +21,8 @@ type Module struct {
 	Broken []*syntax.Node
 
 	outline *outline
+	// kernelAt holds the Kernels by their offsets, which stay the same when a module is parsed again.
+	kernelAt map[int]*Kernel
 }
 
 // Function is what was seen in the body of one function.
@@ -106,7 +108,7 @@ func Load(p *project.Project, path string) *Module {
 		if o == nil {
 			return nil
 		}
-		m := &Module{Path: path, Root: o.root, outline: o}
+		m := &Module{Path: path, Root: o.root, outline: o, kernelAt: map[int]*Kernel{}}
 		newReader(p, m).readModule()
 		launches := map[*syntax.Node][]*Launch{}
 		for _, launch := range m.Launches {
@@ -115,7 +117,7 @@ func Load(p *project.Project, path string) *Module {
 			}
 		}
 		for _, kernel := range m.Kernels {
-			kernel.Launches = launches[kernel.Node]
+			kernel.Launches, m.kernelAt[kernel.Node.Start] = launches[kernel.Node], kernel
 			kernel.findAccesses()
 		}
 		return m
@@ -125,11 +127,7 @@ func Load(p *project.Project, path string) *Module {
 // Body returns the kernel that has a signature, from whichever module, or nil if it does not parse.
 func Body(p *project.Project, s *Signature) *Kernel {
 	if m := Load(p, s.Path); m != nil {
-		for _, kernel := range m.Kernels {
-			if kernel.Node.Start == s.Node.Start {
-				return kernel
-			}
-		}
+		return m.kernelAt[s.Node.Start]
 	}
 	return nil
 }

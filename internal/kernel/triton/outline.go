@@ -76,7 +76,7 @@ func (o *outline) read() {
 func atTop(n *syntax.Node) bool { return n.Enclosing("function_definition", "class_definition") == nil }
 
 func (o *outline) readImport(statement *syntax.Node) {
-	from := statement.Field("module_name").Text()
+	from := DottedName(statement.Field("module_name"))
 	for _, imported := range statement.Children {
 		if imported.Is("wildcard_import") {
 			o.stars = append(o.stars, from)
@@ -84,9 +84,9 @@ func (o *outline) readImport(statement *syntax.Node) {
 		if imported.FieldName != "name" {
 			continue
 		}
-		dotted, name := imported.Text(), imported.Text()
+		dotted, name := DottedName(imported), DottedName(imported)
 		if imported.Is("aliased_import") {
-			dotted, name = imported.Field("name").Text(), imported.Field("alias").Text()
+			dotted, name = DottedName(imported.Field("name")), imported.Field("alias").Text()
 		} else if from == "" {
 			name, _, _ = strings.Cut(name, ".")
 			dotted = name
@@ -100,6 +100,9 @@ func (o *outline) readImport(statement *syntax.Node) {
 		}
 	}
 }
+
+// DottedName returns a name in an import statement, without any layout between its parts.
+func DottedName(name *syntax.Node) string { return strings.ReplaceAll(name.Spelling(), " ", "") }
 
 func join(module, name string) string {
 	if strings.HasSuffix(module, ".") {

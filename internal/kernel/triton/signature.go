@@ -153,7 +153,7 @@ func parameters(function *syntax.Node) (params []Param, starred bool) {
 			continue
 		}
 		// Triton, too, goes by the annotation's text.
-		constexpr := strings.Contains(node.Field("type").Text(), "constexpr")
+		constexpr := strings.Contains(node.Field("type").Spelling(), "constexpr")
 		params = append(params, Param{Name: name.Text(), Node: node, Constexpr: constexpr, Default: node.Field("value")})
 	}
 	return params, starred

@@ -115,7 +115,7 @@ func (r *reader) readFunction(f *function) {
 	params, _ := parameters(f.node)
 	for _, param := range params {
 		v := Value{Kind: Parameter, Name: param.Name, Form: Unsure, From: FromUnknown}
-		switch annotated := typeCalled(strings.TrimPrefix(param.Node.Field("type").Text(), "tl.")); {
+		switch annotated := typeCalled(strings.TrimPrefix(DottedName(param.Node.Field("type")), "tl.")); {
 		case param.Constexpr:
 			v.Form, v.Type, v.From = Scalar, Weak, 0
 		case entry: // the host can pass no tile, as the caller of a helper can

@@ -116,6 +116,9 @@ func (s Sum) MultipleOf(other Sum) bool {
 	})
 }
 
+// integerBits bounds the integers that are followed, so that the sum of two cannot overflow.
+const integerBits = 62
+
 // fold computes an operator or a function on integers. It returns false for any that it does not know, and on overflow.
 func fold(name string, args []int64) (int64, bool) {
 	if len(args) == 1 {
@@ -125,14 +128,14 @@ func fold(name string, args []int64) (int64, bool) {
 		case "+", "int", "constexpr":
 			return a, true
 		case "next_power_of_2":
-			return 1 << bits.Len64(uint64(a-1)), a > 0 && a < 1<<61
+			return 1 << bits.Len64(uint64(a-1)), a > 0 && a < 1<<(integerBits-1)
 		}
 	}
 	if len(args) != 2 {
 		return 0, false
 	}
 	a, b := args[0], args[1]
-	fits := func(x float64) bool { return math.Abs(x) < 1<<61 }
+	fits := func(x float64) bool { return math.Abs(x) < 1<<(integerBits-1) }
 	switch name {
 	case "+":
 		return a + b, fits(float64(a) + float64(b))

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/textfile"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
@@ -26,8 +27,9 @@ type Toolchain struct {
 	Forked bool
 }
 
+// pin matches a requirement as pip, conda or Poetry spell it, and captures its operator and its version.
 var pin = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)triton[-_]ascend"?\s*(?:==|~=|>=|<=|= *")\s*(\d+)\.(\d+)(?:\.(\d+))?`)
+	return regexp.MustCompile(`(?i)triton[-_]ascend(?:\[[^\]]*\])?[\s"'(]*([=<>~][\s"'=<>~^]*)(\d+)\.(\d+)(?:\.(\d+))?`)
 })
 
 // ToolchainOf reads the lists of requirements in the folders above a module.
@@ -46,14 +48,22 @@ func toolchainIn(p *project.Project, dir string) (found Toolchain) {
 		if !slices.Contains([]string{".txt", ".toml", ".cfg", ".yml", ".yaml"}, path.Ext(name)) && path.Base(name) != "setup.py" {
 			continue
 		}
-		data, _ := p.Files.ReadFile(name) // a list that cannot be read pins nothing
-		for line := range strings.Lines(string(data)) {
+		// Project.Text would make a fault of a file that may be no list of requirements at all.
+		data, _ := p.Files.ReadFile(name)
+		text, err := textfile.Decode(data)
+		if err != nil {
+			text = string(data) // a requirement is ASCII
+		}
+		for line := range strings.Lines(text) {
 			line, _, _ = strings.Cut(line, "#")
 			found.Forked = found.Forked || strings.Contains(strings.ToLower(line), "flagtree")
 			if match := pin().FindStringSubmatch(line); match != nil {
 				var version Version
 				for i := range version {
-					version[i], _ = strconv.Atoi(match[i+1])
+					version[i], _ = strconv.Atoi(match[i+2])
+				}
+				if strings.Contains(match[1], "<") && !strings.Contains(match[1], "<=") {
+					version[2]-- // just before it
 				}
 				found.Versions = append(found.Versions, version)
 			}
