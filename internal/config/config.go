@@ -1,5 +1,6 @@
 // Package config reads .opdev.yml. The struct tags are the one description of its keys:
-// `doc` explains a key, `enum` lists its values, `check` names a check of its text, and `min` bounds a number.
+// `doc` explains a key, `enum` lists its values, `check` names the kind of its text and `keys` that of a map's keys,
+// and `min`, `above` and `max` bound a number.
 package config
 
 import (
@@ -15,6 +16,8 @@ import (
 // FileName is the configuration's name at the top of the repository.
 const FileName = ".opdev.yml"
 
+const allowLegacy = "allow"
+
 // Config is the whole configuration.
 type Config struct {
 	Version   int `yaml:"version" enum:"1" doc:"The format version."`
@@ -27,7 +30,7 @@ type Locations struct {
 	Operators    []string `yaml:"operators" check:"glob" doc:"Globs of further folders that are operators."`
 	Registration []string `yaml:"registration" check:"glob" doc:"Globs of further files that register operators."`
 	TritonPaths  []string `yaml:"triton_paths" check:"glob" doc:"Globs of the Python files whose Triton kernels are for Ascend. By default their content decides."`
-	CatlassPath  string   `yaml:"catlass_path" doc:"Where the Catlass clone is, from the kernel root."`
+	CatlassPath  string   `yaml:"catlass_path" check:"path" doc:"Where the Catlass clone is, from the kernel root."`
 	Builds       []Build  `yaml:"builds" doc:"How operators are built for the NPU. By default, the kernel root's build.sh with the SoC."`
 	Tests        []Test   `yaml:"tests" doc:"The tests of operators that have no tests/test_<op>.py."`
 	Model        Model    `yaml:"model" doc:"An OpenAI-compatible endpoint for the generators."`
@@ -69,7 +72,8 @@ type Override struct {
 type Waiver struct {
 	Operator string `yaml:"operator" check:"glob" required:"true" doc:"The operator's name or path."`
 	Check    string `yaml:"check" enum:"checks,build,tests,precision,performance" required:"true" doc:"The stage that may fail."`
-	Reason   string `yaml:"reason" required:"true" doc:"Why; the report shows it."`
+	Device   string `yaml:"device" enum:"cpu,npu" doc:"The one device on which it holds. By default both."`
+	Reason   string `yaml:"reason" check:"text" required:"true" doc:"Why; the report shows it."`
 	Until    string `yaml:"until" check:"date" required:"true" doc:"The last day on which it holds, as YYYY-MM-DD in UTC."`
 }
 
@@ -81,7 +85,7 @@ func Default() *Config {
 	return &Config{
 		Version:   1,
 		Locations: Locations{CatlassPath: "catlass"},
-		Policy:    Policy{Language: "en", Legacy: "allow", Devices: []string{"npu"}, Settings: defaultSettings()},
+		Policy:    Policy{Language: "en", Legacy: allowLegacy, Devices: []string{"npu"}, Settings: defaultSettings()},
 	}
 }
 
@@ -101,6 +105,9 @@ func (c *Config) Against(base *Config) *Config {
 	}
 	return &Config{Version: c.Version, Locations: locations, Policy: base.Policy}
 }
+
+// AllowsLegacy reports whether an old operator without runnable cases may change as unverified.
+func (p *Policy) AllowsLegacy() bool { return p.Legacy == allowLegacy }
 
 // For returns the settings of the operator with this name and path. The caller must not change them.
 func (p *Policy) For(name, path string) *Settings {
@@ -149,7 +156,7 @@ func (s *Settings) Severity(rule string) string {
 func Matches(globs []string, names ...string) bool {
 	for _, glob := range globs {
 		for _, name := range names {
-			if doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name) {
+			if glob == "." || doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name) {
 				return true
 			}
 		}

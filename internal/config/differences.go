@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -35,22 +36,23 @@ func flatten(text string) map[string]string {
 	walk = func(path string, node *yaml.Node) {
 		switch node.Kind {
 		case yaml.MappingNode:
-			for i := 0; i < len(node.Content); i += 2 {
-				walk(path+"."+node.Content[i].Value, node.Content[i+1])
+			for pair := range slices.Chunk(node.Content, 2) {
+				walk(path+"."+pair[0].Value, pair[1])
 			}
 		case yaml.SequenceNode:
 			for i, item := range node.Content {
 				walk(fmt.Sprintf("%s[%d]", path, i+1), item)
 			}
+		case yaml.AliasNode: // a change of what it stands for shows at the anchor
+			values[strings.TrimPrefix(path, ".")] = "*" + node.Value
 		case yaml.ScalarNode:
-			if path != "" {
-				values[path[1:]] = node.Value
+			if node.Tag != nullTag {
+				values[strings.TrimPrefix(path, ".")] = node.Value
 			}
 		}
 	}
-	var document yaml.Node
-	if yaml.Unmarshal([]byte(text), &document) == nil && len(document.Content) > 0 {
-		walk("", document.Content[0])
+	if document, _ := onlyDocument(text); document != nil {
+		walk("", document)
 	}
 	return values
 }

@@ -13,29 +13,24 @@ import (
 	"github.com/ascend-opdev/opdev/internal/textfile"
 )
 
-// Error is a mistake in the configuration.
-type Error struct {
-	Line    int
-	Message string
-}
-
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return FileName + ": " + e.Message
-	}
-	return fmt.Sprintf("%s:%d: %s", FileName, e.Line, e.Message)
-}
+// misnamed are the names under which editors and habit save the file, where it would be ignored without a word.
+var misnamed = []string{".opdev.yaml", ".opdev.yml.txt", ".opdev.YML"}
 
 // Load reads the configuration of a tree, whose rules may name the given IDs. Without a file it returns the defaults.
 func Load(files fs.FS, ruleIDs []string) (*Config, error) {
 	data, err := fs.ReadFile(files, FileName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Default(), nil
-	}
-	if err != nil {
+	switch {
+	case err == nil:
+		return Parse(data, ruleIDs)
+	case !errors.Is(err, fs.ErrNotExist):
 		return nil, err
 	}
-	return Parse(data, ruleIDs)
+	for _, name := range misnamed {
+		if _, err := fs.Stat(files, name); err == nil {
+			return nil, &Error{Message: fmt.Sprintf("not found, and %s is not read; rename it", name)}
+		}
+	}
+	return Default(), nil
 }
 
 // Parse reads the contents of .opdev.yml. Its error is an *Error.
@@ -45,46 +40,50 @@ func Parse(data []byte, ruleIDs []string) (*Config, error) {
 		return nil, &Error{Message: err.Error()}
 	}
 	config, err := decode(text, ruleIDs)
-	if err == nil {
-		return config, nil
+	if err != nil {
+		return nil, explained(err, text)
 	}
-	mistake, ok := errors.AsType[*Error](err)
-	if !ok {
-		mistake = &Error{Message: strings.TrimPrefix(err.Error(), "yaml: ")}
-	}
-	for i, line := range strings.Split(text, "\n") {
-		if code, _, _ := strings.Cut(line, "#"); (mistake.Line == 0 || mistake.Line == i+1) && strings.ContainsAny(code, "：，【】“”\u3000") {
-			mistake.Message += fmt.Sprintf("; line %d has full-width punctuation where YAML needs ASCII", i+1)
-			break
-		}
-	}
-	return nil, mistake
+	return config, nil
 }
 
 func decode(text string, ruleIDs []string) (*Config, error) {
 	config := Default()
-	var document, second yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return config, nil
-	} else if err != nil {
-		return nil, err
+	source, err := onlyDocument(text)
+	if source == nil || err != nil {
+		return config, err
 	}
-	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != nullTag) {
-		return nil, &Error{Line: second.Line, Message: `a second YAML document follows the first; remove the "---" between them`}
-	}
-	config.source = document.Content[0]
 	v := validator{ruleIDs: ruleIDs}
-	if err := v.value(config.source, reflect.TypeFor[Config](), "", "the file"); err != nil {
+	if err := v.value(source, reflect.TypeFor[Config](), "", "the file"); err != nil {
 		return nil, err
 	}
-	if err := config.source.Decode(config); err != nil {
+	if err := source.Decode(config); err != nil {
 		return nil, err
 	}
 	if len(config.Devices) == 0 {
-		return nil, mistakeAt(valueOf(config.source, "devices"), `"devices" needs at least one device`)
+		return nil, mistakeAt(valueOf(source, "devices"), `"devices" needs at least one device`)
 	}
+	config.source = source
 	return config, nil
+}
+
+// onlyDocument returns the one YAML document that is not empty, or nil.
+func onlyDocument(text string) (*yaml.Node, error) {
+	var found *yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return found, nil
+		case err != nil:
+			return nil, err
+		case document.Content[0].Tag == nullTag:
+		case found != nil:
+			return nil, mistakeAt(&document, `a second YAML document follows the first; remove the "---" between them`)
+		default:
+			found = document.Content[0]
+		}
+	}
 }
 
 func valueOf(mapping *yaml.Node, key string) *yaml.Node {

@@ -7,7 +7,7 @@ type Performance struct {
 	Profiler         string        `yaml:"profiler" enum:"msprof,torch_npu.profiler" doc:"By default the workflow's own."`
 	MinSpeedup       float64       `yaml:"min_speedup" min:"0" doc:"The speed-up over the native operator that is required, as the geometric mean of the cases; 0 requires none."`
 	ForbidRegression bool          `yaml:"forbid_regression" doc:"Fail a change that is slower than the base revision."`
-	TimedCalls       int           `yaml:"timed_calls" min:"5" doc:"How many calls of a case are timed in each session, after the warm-up. By default the workflow's own."`
+	TimedCalls       int           `yaml:"timed_calls" min:"5" max:"1000" doc:"How many calls of a case are timed in each session, after the warm-up. By default the workflow's own."`
 	Timeout          time.Duration `yaml:"timeout" doc:"The time limit of one profiler session, such as 30m."`
 }
 

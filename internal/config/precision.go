@@ -11,8 +11,8 @@ type Precision struct {
 
 // Tolerance replaces the standard's limits for an output.
 type Tolerance struct {
-	MERE   float64 `yaml:"mere" min:"0" doc:"The limit of the mean relative error."`
-	MARE   float64 `yaml:"mare" min:"0" doc:"The limit of the largest relative error; by default ten times mere."`
+	MERE   float64 `yaml:"mere" above:"0" doc:"The limit of the mean relative error."`
+	MARE   float64 `yaml:"mare" above:"0" doc:"The limit of the largest relative error; by default ten times mere."`
 	MaxAbs float64 `yaml:"max_abs" min:"0" doc:"An absolute error that counts as none; the only limit that an integer output takes."`
 }
 

@@ -51,8 +51,10 @@ func schemaOf(t reflect.Type, tag reflect.StructTag) map[string]any {
 		return map[string]any{"type": "string", "pattern": `^([0-9.]+(ms|s|m|h))+$`}
 	}
 	schema := map[string]any{"type": map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number"}[t.Kind()]}
-	if least, err := strconv.ParseFloat(tag.Get("min"), 64); err == nil {
-		schema["minimum"] = least
+	for bound, keyword := range map[string]string{"min": "minimum", "above": "exclusiveMinimum", "max": "maximum"} {
+		if limit, err := strconv.ParseFloat(tag.Get(bound), 64); err == nil {
+			schema[keyword] = limit
+		}
 	}
 	if enum := tag.Get("enum"); enum != "" {
 		var values []any
@@ -88,6 +90,7 @@ func TestSchemaAgreesWithTheParser(t *testing.T) {
 	for text, valid := range map[string]bool{
 		wholeFile: true, "chips: Ascend910B4": true,
 		"legasy: deny": false, "legacy: never": false, "waivers: [{operator: a}]": false, "precision: {case_timeout: 5}": false, "version: 2": false,
+		"performance: {timed_calls: 1001}": false, "precision: {tolerances: {y: {mere: 0}}}": false,
 	} {
 		var document any
 		if err := yaml.Unmarshal([]byte(text), &document); err != nil {

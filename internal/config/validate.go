@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"reflect"
@@ -9,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
@@ -21,6 +21,8 @@ const (
 	nullTag = "!!null"
 	// maxValues bounds what aliases can expand to.
 	maxValues = 100_000
+	// maxKeys bounds one mapping, since the YAML library compares each key with every other.
+	maxKeys = 1000
 )
 
 // validator checks YAML against the tags of the Config types, and rewrites each value in its canonical form.
@@ -29,16 +31,16 @@ type validator struct {
 	values  int
 }
 
-func mistakeAt(node *yaml.Node, format string, args ...any) error {
-	return &Error{Line: node.Line, Message: fmt.Sprintf(format, args...)}
-}
-
 func (v *validator) value(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name string) error {
 	if v.values++; v.values > maxValues {
-		return mistakeAt(node, "more than %d values", maxValues)
+		return mistakeAt(node, "more than the limit of %d values; use globs, and fewer aliases", maxValues)
 	}
 	if node.Kind == yaml.AliasNode {
 		*node = *node.Alias
+	}
+	// "!old" is a tag to YAML, and leaves an empty value.
+	if node.Style&yaml.TaggedStyle != 0 && node.Tag != "!!str" {
+		return mistakeAt(node, "%q is not understood: a value cannot start with !", node.Tag)
 	}
 	if node.Tag == nullTag {
 		return nil
@@ -50,35 +52,61 @@ func (v *validator) value(node *yaml.Node, t reflect.Type, tag reflect.StructTag
 		}
 		return v.mapping(node, t, tag, name)
 	case reflect.Slice:
-		if node.Kind != yaml.SequenceNode { // one value stands for a list of one
-			only := *node
-			*node = yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq", Line: node.Line, Content: []*yaml.Node{&only}}
-		}
-		node.Content = slices.DeleteFunc(node.Content, func(item *yaml.Node) bool { return item.Tag == nullTag })
-		for _, item := range node.Content {
-			if err := v.value(item, t.Elem(), tag, name); err != nil {
-				return err
-			}
-		}
-		return nil
+		return v.list(node, t, tag, name)
 	}
 	return v.scalar(node, t, tag, name)
 }
 
+func (v *validator) list(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name string) error {
+	if node.Kind != yaml.SequenceNode { // one value stands for a list of one
+		if node.Kind == yaml.ScalarNode && node.Style == 0 && strings.Contains(node.Value, " ") {
+			return notOneItem(node)
+		}
+		only := *node
+		*node = yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq", Line: node.Line, Content: []*yaml.Node{&only}}
+	}
+	for _, item := range node.Content {
+		if strings.Contains(item.Value, ",") && !strings.Contains(item.Value, "{") {
+			return notOneItem(item)
+		}
+		if err := v.value(item, t.Elem(), tag, name); err != nil {
+			return err
+		}
+	}
+	node.Content = slices.DeleteFunc(slices.Clone(node.Content), func(item *yaml.Node) bool { return item.Tag == nullTag })
+	return nil
+}
+
+func notOneItem(node *yaml.Node) error {
+	return mistakeAt(node, `%q is read as one item; write a list as [a, b], or as lines that start with "- "`, node.Value)
+}
+
 func (v *validator) mapping(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name string) error {
+	if len(node.Content) > 2*maxKeys {
+		return mistakeAt(node, "%s has more than the limit of %d keys", name, maxKeys)
+	}
 	fields := fieldsOf(t)
+	keys := slices.Sorted(maps.Keys(fields))
 	var kept []*yaml.Node
-	for i := 0; i < len(node.Content); i += 2 {
-		key, value := node.Content[i], node.Content[i+1]
+	lines := map[string]int{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		key, value := pair[0], pair[1]
 		field, known := fields[key.Value]
-		if t.Kind() == reflect.Map {
+		switch {
+		case key.Kind != yaml.ScalarNode || key.Tag == "!!merge":
+			return mistakeAt(key, "a key must be a plain name; write out what an alias or << stands for")
+		case t.Kind() == reflect.Map:
 			if err := v.check(key, tag.Get("keys")); err != nil {
 				return err
 			}
-			field, key.Tag = reflect.StructField{Type: t.Elem(), Tag: tag}, "!!str"
-		} else if !known {
-			return mistakeAt(key, "unknown key %q; the nearest valid key is %q", key.Value, spelling.Nearest(key.Value, slices.Sorted(maps.Keys(fields))))
+			field = reflect.StructField{Type: t.Elem(), Tag: tag}
+		case !known:
+			return mistakeAt(key, "unknown key %q; the nearest valid key is %q", key.Value, spelling.Nearest(key.Value, keys))
 		}
+		if line := lines[key.Value]; line > 0 {
+			return mistakeAt(key, "%q is already defined on line %d; merge the two", key.Value, line)
+		}
+		lines[key.Value], key.Tag = key.Line, "!!str"
 		if err := v.value(value, field.Type, field.Tag, strconv.Quote(key.Value)); err != nil {
 			return err
 		}
@@ -87,8 +115,9 @@ func (v *validator) mapping(node *yaml.Node, t reflect.Type, tag reflect.StructT
 		}
 	}
 	node.Content = kept
-	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		if value := valueOf(node, key); fields[key].Tag.Get("required") != "" && (value == nil || value.Value == "" && len(value.Content) == 0) {
+	for _, key := range keys {
+		value := valueOf(node, key)
+		if empty := value == nil || value.Value == "" && len(value.Content) == 0; empty && fields[key].Tag.Get("required") != "" {
 			return mistakeAt(node, "this entry of %s needs %q", name, key)
 		}
 	}
@@ -119,18 +148,39 @@ func (v *validator) scalar(node *yaml.Node, t reflect.Type, tag reflect.StructTa
 		node.Value = values[i]
 	}
 	decoded := reflect.New(t)
-	if node.Kind != yaml.ScalarNode || node.Decode(decoded.Interface()) != nil {
+	// The library would cut 2.5 down to a whole number.
+	if node.Kind != yaml.ScalarNode || node.Decode(decoded.Interface()) != nil || t.Kind() == reflect.Int && node.Tag != "!!int" {
 		return mistakeAt(node, "%s must be %s, not %q", name, describe(t), node.Value)
 	}
-	if limit, ok := decoded.Elem().Interface().(time.Duration); ok && limit <= 0 {
-		return mistakeAt(node, "%s must be more than zero", name)
+	switch value := decoded.Elem().Interface().(type) {
+	case time.Duration:
+		if value <= 0 {
+			return mistakeAt(node, "%s must be more than zero", name)
+		}
+	case int:
+		return checkBounds(node, float64(value), tag, name)
+	case float64:
+		return checkBounds(node, value, tag, name)
+	case string:
+		return v.check(node, tag.Get("check"))
 	}
-	if least, err := strconv.ParseFloat(tag.Get("min"), 64); err == nil {
-		if number := decoded.Elem().Convert(reflect.TypeFor[float64]()).Float(); !(number >= least) { // NaN fails too
-			return mistakeAt(node, "%s must be at least %v", name, least)
+	return nil
+}
+
+func checkBounds(node *yaml.Node, number float64, tag reflect.StructTag, name string) error {
+	for _, bound := range []struct {
+		tag, wording string
+		holds        func(limit float64) bool // never for NaN
+	}{
+		{"min", "at least", func(limit float64) bool { return number >= limit }},
+		{"above", "more than", func(limit float64) bool { return number > limit }},
+		{"max", "at most", func(limit float64) bool { return number <= limit }},
+	} {
+		if limit, err := strconv.ParseFloat(tag.Get(bound.tag), 64); err == nil && !bound.holds(limit) {
+			return mistakeAt(node, "%s must be %s %v", name, bound.wording, limit)
 		}
 	}
-	return v.check(node, tag.Get("check"))
+	return nil
 }
 
 func describe(t reflect.Type) string {
@@ -142,21 +192,22 @@ func describe(t reflect.Type) string {
 	case t.Kind() == reflect.Int:
 		return "a whole number"
 	case t.Kind() == reflect.Float64:
-		return "a number"
+		return "a number, such as 0.001 or 1.5"
 	}
 	return "text"
 }
 
+// check judges a piece of text by its kind. All but free text is a name, which a stray character would make match nothing.
 func (v *validator) check(node *yaml.Node, kind string) error {
+	if kind != "text" && lookAlike(node.Value) != "" {
+		return mistakeAt(node, "%q cannot be meant", node.Value)
+	}
+	if (kind == "glob" || kind == "path") && strings.Contains(node.Value, `\`) {
+		return mistakeAt(node, "%s has a backslash; separate folders with /", node.Value)
+	}
 	switch kind {
 	case "glob":
-		if strings.Contains(node.Value, `\`) {
-			return mistakeAt(node, "%q has a backslash; separate folders with /", node.Value)
-		}
-		if node.Value == "" || !doublestar.ValidatePattern(node.Value) {
-			return mistakeAt(node, "%q is not a valid glob", node.Value)
-		}
-		node.Value = path.Clean(strings.TrimPrefix(node.Value, "/"))
+		return cleanGlob(node)
 	case "chip":
 		c, err := chip.Lookup(node.Value)
 		if err != nil {
@@ -175,5 +226,17 @@ func (v *validator) check(node *yaml.Node, kind string) error {
 			return mistakeAt(node, "unknown rule %q; the nearest is %q", node.Value, spelling.Nearest(node.Value, v.ruleIDs))
 		}
 	}
+	return nil
+}
+
+func cleanGlob(node *yaml.Node) error {
+	glob := strings.TrimSpace(node.Value)
+	switch {
+	case strings.HasPrefix(glob, "!"):
+		return mistakeAt(node, "%q starts with !, and a glob cannot be negated; name what is meant", glob)
+	case glob == "" || strings.ContainsFunc(glob, unicode.IsControl) || !doublestar.ValidatePattern(path.Clean(glob)):
+		return mistakeAt(node, "%q is not a valid glob", glob)
+	}
+	node.Tag, node.Value = "!!str", path.Clean(strings.TrimLeft(glob, "/"))
 	return nil
 }

@@ -99,7 +99,7 @@ func (d *decision) operator(op *result.Operator, subject string, terms Terms) {
 			continue
 		}
 		// An operator without tests is a matter for the checks, and an affected one owes only the cases that it has.
-		mayBeUnverified := stage.Name == "tests" || op.Change == result.ChangeAffected || op.Legacy && terms.Plan.Policy.Legacy == "allow" ||
+		mayBeUnverified := stage.Name == "tests" || op.Change == result.ChangeAffected || op.Legacy && terms.Plan.Policy.AllowsLegacy() ||
 			stage.Name == "precision" && allAlreadyFailing(op.Precision.Cases)
 		through := d.stage(subject, stage.Name, *stage.Stage, mayBeUnverified, terms)
 		stopped = stopped || !through || stage.Status == result.Unsupported

@@ -117,7 +117,7 @@ func (o *operatorRun) skipped(phase string, stage *result.Stage) bool {
 
 func (o *operatorRun) compare(ctx context.Context) {
 	op, before, stage := o.planned.Head, o.planned.Before, &o.out.Precision.Stage
-	allowed := o.planned.Legacy && o.plan.Policy.Legacy == "allow"
+	allowed := o.planned.Legacy && o.plan.Policy.AllowsLegacy()
 	hadCases := before != nil && before.HasRunnableCases()
 	switch {
 	case o.skipped(phases.Precision, stage):

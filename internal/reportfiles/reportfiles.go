@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
 
+	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -45,8 +47,8 @@ func Write(dir string, op *project.Operator, run *result.Result, outcome *result
 	}
 	if outcome.Device != "cpu" && len(outcome.Performance.Cases) > 0 {
 		files = append(files, file{names.performance, r.performanceMarkdown()})
-		// A list that is there is the author's, and the run took its cases from it.
-		if len(op.PerformanceCases()) == 0 {
+		// A list that is there is the author's, even one that git ignores.
+		if _, err := os.Lstat(filepath.Join(dir, names.cases)); len(op.PerformanceCases()) == 0 && errors.Is(err, fs.ErrNotExist) {
 			data, err := r.performanceCases()
 			if err != nil {
 				return nil, err
@@ -81,7 +83,7 @@ func namesFor(op *project.Operator, profiler string) names {
 		return names{path.Join(op.Dir, "precision_report"), path.Join(op.Dir, "performance_report.md"), path.Join(op.Dir, op.Name+"_cases.jsonl")}
 	}
 	stem := path.Join(op.Dir, "test", op.Name)
-	if profiler == "torch_npu.profiler" {
+	if profiler == reports.TorchProfiler {
 		return names{stem + "_precision_report", stem + "_torch_npu_profiler_report.md", stem + "_perf_cases.jsonl"}
 	}
 	return names{stem + "_precision_report", stem + "_perf_report.md", stem + "_cases.jsonl"}

@@ -199,6 +199,16 @@ func TestNothingOfTheAuthorsIsLost(t *testing.T) {
 	}
 }
 
+func TestAListThatGitIgnoresIsKept(t *testing.T) {
+	const list, own = "csrc/ops/twice/test/twice_cases.jsonl", `{"shape": [8, 16], "eps": 0.1}`
+	f := newFixture(t, layouts["ascendc"])
+	withoutList := f.operator()
+	f.put(list, own)
+	if _, err := Write(f.dir, withoutList, &f.run, &f.outcome); err != nil || f.read(list) != own {
+		t.Errorf("the list is now %q: %v", f.read(list), err)
+	}
+}
+
 func TestTextStaysText(t *testing.T) {
 	f := newFixture(t, layouts["ascendc"])
 	f.outcome.Precision.Cases[1].Description = "a | b\\| <b>c</b>\n*d* _e_ `f` [g](h) ~~i~~"

@@ -47,13 +47,19 @@ func Parse(text string) []Directive {
 		} else {
 			code = strings.TrimSpace(line)
 		}
-		if code != "" && !slices.ContainsFunc(openers[:2], func(opener string) bool { return strings.HasPrefix(code, opener) }) && !strings.HasPrefix(code, "# ") {
+		if holdsCode(code) {
 			for ; waiting > 0; waiting-- {
 				directives[len(directives)-waiting].Target = number
 			}
 		}
 	}
 	return directives
+}
+
+// holdsCode is false for a blank line, a comment and the end of one. "#include" is code.
+func holdsCode(line string) bool {
+	isComment := slices.ContainsFunc([]string{"<!--", "//", "# "}, func(opener string) bool { return strings.HasPrefix(line, opener) })
+	return !isComment && !slices.Contains([]string{"", "#", "*", "*/", "-->"}, line)
 }
 
 // cutOpener returns the code before a comment that has only just opened.
@@ -74,5 +80,6 @@ func parseDirective(rest string, line int) Directive {
 	}
 	rest = strings.TrimSpace(rest)
 	end := strings.IndexFunc(rest+" ", func(r rune) bool { return unicode.IsSpace(r) || r == ':' || r == ',' })
-	return Directive{Rule: strings.ToLower(rest[:end]), Reason: strings.TrimLeft(rest[end:], " \t:,-—"), Line: line}
+	reason := strings.TrimLeftFunc(rest[end:], func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(":,-—", r) })
+	return Directive{Rule: strings.ToLower(rest[:end]), Reason: reason, Line: line}
 }
