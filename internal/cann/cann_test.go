@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,12 +47,13 @@ func TestActivate(t *testing.T) {
 		"old/ascend-toolkit/latest/compiler/version.info": "Version=7.7",
 		"new/cann-8.5.0/set_env.sh":                       "export ASCEND_HOME_PATH=ROOT/new/cann-8.5.0",
 		"new/cann-8.5.0" + info:                           "version=8.5.0",
+		"exits/set_env.sh":                                "exit 0",
 		"two/cann-1/set_env.sh":                           "",
 		"two/cann-2/set_env.sh":                           "echo no driver >&2; exit 1",
 	})
 	for home, want := range map[string]string{
 		"old/ascend-toolkit/latest": "8.1.RC1", "old/ascend-toolkit/latest/": "8.1.RC1", "old": "8.1.RC1", "new/cann-8.5.0": "8.5.0", "new": "8.5.0",
-		"old/ascend-toolkit/typo": "no set_env.sh", "two": "2 CANN releases", "two/cann-1": "does not set", "two/cann-2": "no driver",
+		"old/ascend-toolkit/typo": "no set_env.sh", "two": "2 CANN releases", "two/cann-1": "does not set", "two/cann-2": "no driver", "exits": "ends the shell",
 	} {
 		toolkit, err := Activate(context.Background(), envOn(root, "ASCEND_HOME_PATH=ROOT/"+home, "GITHUB_TOKEN=t"))
 		switch {
@@ -144,6 +146,7 @@ func TestDevices(t *testing.T) {
 		{"910B4", mapping, "", VisibleDevices + "=6, 6", "[6*]"},
 		{"910B4", mapping, "", VisibleDevices + "=3", `names the device "3"`},
 		{"910B4", "", "", VisibleDevices + "=0", "state Alarm"},
+		{"910B4", "NPU ID  Chip ID  Chip Logic ID\n3 0 0\n5 0 1\n", "", "A=", "two devices seem to have the logical ID 0"},
 		{"Ascend910", "", a3Board, "A=", "Ascend910_9382 "},
 		{"Ascend910", "", "", "A=", "set SOC_VERSION"},
 		{"Ascend910", "", "", "SOC_VERSION=ascend910_9391", "Ascend910_9391 "},
@@ -167,6 +170,39 @@ func FuzzParseInfo(f *testing.F) {
 			if strings.Contains(d.Key(), "/") {
 				t.Errorf("%q is no file name", d.Key())
 			}
+		}
+	})
+}
+
+// Each byte is a chip. However wide the columns and whatever a process is called, the table gives those chips.
+func FuzzTableOfChips(f *testing.F) {
+	f.Add([]byte{0, 1, 2, 7}, uint8(3), "python3")
+	f.Fuzz(func(t *testing.T, chips []byte, width uint8, process string) {
+		gap, end := strings.Repeat(" ", 1+int(width%8)), []string{"\n", " \n", "\r\n"}[width%3]
+		row := func(cells ...any) string { return "|" + gap + fmt.Sprintf("%v"+gap+"%v | %v | %v |", cells...) + end }
+		table, processes := row("NPU", "Name", "Health", "Power"), row("NPU", "Chip", "Process id", "Process name")
+		mapping := "NPU ID  Chip ID  Chip Logic ID  Chip Name" + end
+		var want []Device
+		for i, b := range chips[:min(len(chips), 64)] {
+			d := Device{NPU: 256 * (i / 2), Chip: i % 2, ID: 100 - i, SoC: "Ascend310P3", Health: []string{"OK", "Alarm"}[b&1], Bus: fmt.Sprintf("0000:%02X:00.0", b), Busy: b&2 != 0}
+			table += row(d.NPU, "310P3", d.Health, "NA") + row(d.Chip, i, d.Bus, "0 / 0")
+			mapping += fmt.Sprint(gap, d.NPU, gap, d.Chip, gap, d.ID, " Ascend 310P3", end)
+			if want = append(want, d); d.Busy {
+				processes += row(d.NPU, d.Chip, 77, strings.ReplaceAll(process, "\n", ""))
+			}
+		}
+		got := parseInfo(table + processes)
+		if applyMapping(got, mapping); !slices.Equal(got, want) {
+			t.Errorf("got %v\nwant %v", got, want)
+		}
+	})
+}
+
+func FuzzVersion(f *testing.F) {
+	f.Add("innerversion=V1\r\ncompatible_version=[V1]", "path=/a=b")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		if _, again := fieldsOf(after, "=")["version"]; !again && fieldsOf(before+"\nversion=8.5.0\r\n"+after, "=")["version"] != "8.5.0" {
+			t.Error("the version is lost")
 		}
 	})
 }

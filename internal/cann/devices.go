@@ -32,6 +32,10 @@ func (d Device) Key() string {
 	return fmt.Sprintf("%s-%d", strings.NewReplacer(":", "-", "/", "-").Replace(d.Bus), d.Chip)
 }
 
+func (d Device) healthy() bool {
+	return strings.EqualFold(d.Health, "OK") || strings.EqualFold(d.Health, "Warning")
+}
+
 // Confine returns a copy of env in which a process sees only the devices. The runtime wants them in ascending order.
 func Confine(env []string, devices []Device) []string {
 	var ids []string
@@ -58,6 +62,12 @@ func Devices(ctx context.Context, env []string) ([]Device, error) {
 	if mapping, _, err := query(ctx, env, "npu-smi", "info", "-m"); err == nil {
 		applyMapping(devices, mapping)
 	}
+	for i, device := range devices {
+		// A job would lease the one and run on the other.
+		if slices.ContainsFunc(devices[:i], func(other Device) bool { return other.ID == device.ID }) {
+			return nil, fmt.Errorf("two devices seem to have the logical ID %d; check that `npu-smi info -m` lists every chip of `npu-smi info`", device.ID)
+		}
+	}
 	if devices, err = usable(devices, environ.Get(env, VisibleDevices)); err != nil {
 		return nil, err
 	}
@@ -71,65 +81,6 @@ func Devices(ctx context.Context, env []string) ([]Device, error) {
 		devices[i].SoC = exact[device.SoC]
 	}
 	return devices, nil
-}
-
-// parseInfo reads the table of `npu-smi info`: two lines a chip, then the processes.
-func parseInfo(table string) []Device {
-	var (
-		devices     []Device
-		upper       *Device
-		inProcesses bool
-	)
-	for line := range strings.Lines(table) {
-		inProcesses = inProcesses || strings.Contains(line, "Process id")
-		cells := strings.Split(strings.TrimSpace(line), "|")
-		if len(cells) < 5 {
-			continue
-		}
-		// Some releases give the name a cell of its own.
-		words := strings.Fields(strings.Join(cells, " "))
-		if len(words) < 3 {
-			continue
-		}
-		number, err := strconv.Atoi(words[0])
-		bus := slices.IndexFunc(words, func(word string) bool { return strings.Count(word, ":") == 2 })
-		switch {
-		case err != nil:
-		case inProcesses:
-			for i, device := range devices {
-				devices[i].Busy = device.Busy || device.NPU == number && strconv.Itoa(device.Chip) == words[1]
-			}
-		case upper == nil:
-			upper = &Device{NPU: number, ID: len(devices), SoC: "Ascend" + strings.TrimPrefix(words[1], "Ascend"), Health: words[2]}
-		default:
-			upper.Chip, upper.Bus = number, "npu"+strconv.Itoa(upper.NPU)
-			if bus > 0 {
-				upper.Bus = words[bus]
-			}
-			devices, upper = append(devices, *upper), nil
-		}
-	}
-	return devices
-}
-
-// applyMapping takes the logical IDs from `npu-smi info -m`, whose columns differ between chips.
-func applyMapping(devices []Device, mapping string) {
-	npu, chip, logical := -1, -1, -1
-	for line := range strings.Lines(mapping) {
-		if strings.Contains(line, "Logic ID") {
-			headings := strings.SplitAfter(strings.Join(strings.Fields(line), ""), "ID")
-			npu, chip, logical = slices.Index(headings, "NPUID"), slices.Index(headings, "ChipID"), slices.Index(headings, "ChipLogicID")
-		}
-		row := strings.Fields(line)
-		if min(npu, chip, logical) < 0 || max(npu, chip, logical) >= len(row) {
-			continue
-		}
-		for i, device := range devices {
-			if id, err := strconv.Atoi(row[logical]); err == nil && row[npu] == strconv.Itoa(device.NPU) && row[chip] == strconv.Itoa(device.Chip) {
-				devices[i].ID = id
-			}
-		}
-	}
 }
 
 func usable(all []Device, visible string) ([]Device, error) {
@@ -149,7 +100,7 @@ func usable(all []Device, visible string) ([]Device, error) {
 	var idle, busy []Device
 	for _, device := range devices {
 		switch {
-		case !strings.EqualFold(device.Health, "OK") && !strings.EqualFold(device.Health, "Warning"):
+		case !device.healthy():
 		case device.Busy:
 			busy = append(busy, device)
 		default:
@@ -172,11 +123,7 @@ func exactSoC(ctx context.Context, env []string, d Device) (string, error) {
 		args = append(args, "-c", strconv.Itoa(d.Chip))
 	}
 	board, _, _ := query(ctx, env, args...) // a failure leaves the fields empty
-	fields := map[string]string{}
-	for line := range strings.Lines(board) {
-		key, value, _ := strings.Cut(line, ":")
-		fields[strings.TrimSpace(key)] = strings.TrimSpace(value)
-	}
+	fields := fieldsOf(board, ":")
 	if fields["Chip Name"] != "" && fields["NPU Name"] != "" {
 		return "Ascend" + strings.TrimPrefix(fields["Chip Name"], "Ascend") + "_" + fields["NPU Name"], nil
 	}

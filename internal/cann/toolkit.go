@@ -2,21 +2,16 @@
 package cann
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/ascend-opdev/opdev/internal/environ"
-	"github.com/ascend-opdev/opdev/internal/proc"
 )
-
-// queryLimit is the time limit of a program that is only asked something.
-const queryLimit = time.Minute
 
 // Toolkit is an activated CANN install.
 type Toolkit struct {
@@ -75,7 +70,7 @@ func findScript(env []string) (string, error) {
 			return scripts[0], nil
 		}
 	}
-	return "", fmt.Errorf("CANN is in neither /usr/local/Ascend nor ~/Ascend; set ASCEND_HOME_PATH to its folder, or use --device cpu on a machine without an NPU")
+	return "", errors.New("CANN is in neither /usr/local/Ascend nor ~/Ascend; set ASCEND_HOME_PATH to its folder, or use --device cpu on a machine without an NPU")
 }
 
 func scriptsIn(dir string, folders ...string) []string {
@@ -89,42 +84,13 @@ func scriptsIn(dir string, folders ...string) []string {
 
 // versionIn does not read compiler/version.info, which holds a component's number and not the release's.
 func versionIn(home string) string {
-	files, _ := filepath.Glob(filepath.Join(home, "*-linux", "ascend_toolkit_install.info"))
+	install := os.DirFS(home)
+	files, _ := fs.Glob(install, "*-linux/ascend_toolkit_install.info")
 	for _, file := range files {
-		data, _ := os.ReadFile(file)
-		for line := range strings.Lines(string(data)) {
-			if version, ok := strings.CutPrefix(line, "version="); ok {
-				return strings.TrimSpace(version)
-			}
+		data, _ := fs.ReadFile(install, file) // the version is only for the report
+		if version := fieldsOf(string(data), "=")["version"]; version != "" {
+			return version
 		}
 	}
 	return ""
-}
-
-// source returns the environment that bash scripts leave behind, and what they printed.
-// A script's status is that of its last test, so it says nothing.
-func source(ctx context.Context, env []string, scripts ...string) (after []string, said string, err error) {
-	const program = `scripts=("$@"); set --; for opdev_script in "${scripts[@]}"; do source "$opdev_script" >&2; done; command -p env -0`
-	out, said, err := query(ctx, env, append([]string{"bash", "-c", program, "bash"}, scripts...)...)
-	if err != nil {
-		return nil, "", err
-	}
-	return environ.Without(strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), "_", "SHLVL", "PWD", "OLDPWD"), said, nil
-}
-
-// query runs a program for its output. The second result is its last words on stderr, ready to append to a message.
-func query(ctx context.Context, env []string, args ...string) (out, said string, err error) {
-	var stdout, stderr bytes.Buffer
-	err = proc.Run(ctx, proc.Command{Args: args, Env: env, Limit: queryLimit, Stdout: &stdout, Stderr: &stderr})
-	words := strings.TrimSpace(stderr.String())
-	if err != nil && words == "" {
-		words = strings.TrimSpace(stdout.String())
-	}
-	if words != "" {
-		said = ": " + words[strings.LastIndexByte(words, '\n')+1:]
-	}
-	if err != nil {
-		err = fmt.Errorf("%w%s", err, said)
-	}
-	return stdout.String(), said, err
 }

@@ -32,7 +32,7 @@ func Log(text, treeDir string) *result.Diagnosis {
 				continue
 			}
 			for _, s := range tier {
-				if s.pattern.MatchString(line) {
+				if s.matches(line) {
 					return log.explain(s, at)
 				}
 			}

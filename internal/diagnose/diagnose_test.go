@@ -2,9 +2,13 @@ package diagnose
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -123,7 +127,35 @@ func FuzzLog(f *testing.F) {
 		if d := Log(text, ""); d.Message == "" || d.Fault == "" || !utf8.ValidString(d.Message+d.Excerpt) || len(d.Message) > 2*maxLineLength {
 			t.Errorf("%+v", *d)
 		}
+		for _, s := range slices.Concat(knownErrors(), generalErrors()) {
+			if s.matches(text) != s.pattern.MatchString(text) {
+				t.Errorf("the clues %q miss a match of %s", s.clues, s.pattern)
+			}
+		}
 	})
+}
+
+func TestEverySignatureHasClues(t *testing.T) {
+	for _, s := range slices.Concat(knownErrors(), generalErrors()) {
+		if shortest(s.clues) < 3 {
+			t.Errorf("%s would be tried on most lines, for its clues are %q", s.pattern, s.clues)
+		}
+	}
+}
+
+func TestALogThatDoesNotFitIsTheRunnersFault(t *testing.T) {
+	// To a process whose files may not grow, every disk is full.
+	if out := os.Getenv("FULL_FOLDER"); out != "" {
+		_ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{})
+		step := Step{Command: proc.Command{Args: []string{"sh", "-c", "echo a || exit 1"}, Env: os.Environ(), Limit: time.Minute}, Name: "step", OutDir: out}
+		fmt.Println("fault:", step.Run(t.Context()).Diagnosis().Fault)
+		return
+	}
+	cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	cmd.Env = append(os.Environ(), "FULL_FOLDER="+t.TempDir())
+	if out, _ := cmd.CombinedOutput(); !strings.Contains(string(out), "fault: runner") {
+		t.Errorf("%s", out)
+	}
 }
 
 func TestStep(t *testing.T) {

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"sync"
 
@@ -11,6 +12,7 @@ import (
 // signature is one kind of error line. A group named "message" picks the part of the line to show.
 type signature struct {
 	pattern       *regexp.Regexp
+	clues         []string
 	fault         result.Fault
 	cause, remedy string
 	// refine reads more of the log.
@@ -18,7 +20,9 @@ type signature struct {
 }
 
 func sign(fault result.Fault, pattern, cause, remedy string) signature {
-	return signature{pattern: regexp.MustCompile(pattern), fault: fault, cause: cause, remedy: remedy}
+	compiled := regexp.MustCompile(pattern)
+	parsed, _ := syntax.Parse(pattern, syntax.Perl) // it has just compiled
+	return signature{pattern: compiled, clues: cluesOf(parsed), fault: fault, cause: cause, remedy: remedy}
 }
 
 func (s signature) refinedBy(refine func(*result.Diagnosis, transcript, int)) signature {

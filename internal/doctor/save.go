@@ -70,7 +70,7 @@ func (r *Report) redactor() func(string) string {
 	const shortestSecret = 6
 	hidden := map[string]string{}
 	for _, entry := range slices.Concat(r.options.Env, r.env) {
-		if _, value, _ := strings.Cut(entry, "="); len(value) >= shortestSecret && len(proc.Scrub([]string{entry})) == 0 {
+		if name, value, _ := strings.Cut(entry, "="); len(value) >= shortestSecret && proc.Withholds(name) {
 			hidden[value] = "[hidden]"
 		}
 	}

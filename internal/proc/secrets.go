@@ -10,7 +10,7 @@ import (
 func Scrub(env []string) []string {
 	kept := make([]string, 0, len(env))
 	for _, entry := range env {
-		if name, _, _ := strings.Cut(entry, "="); !withheld(strings.ToUpper(name)) {
+		if name, _, _ := strings.Cut(entry, "="); !Withholds(name) {
 			kept = append(kept, entry)
 		}
 	}
@@ -26,7 +26,9 @@ var withheldNames = []string{
 	"GIT_ASKPASS", "GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS",
 }
 
-func withheld(name string) bool {
+// Withholds reports whether Scrub removes a variable.
+func Withholds(name string) bool {
+	name = strings.ToUpper(name)
 	if slices.Contains(withheldNames, name) || strings.HasPrefix(name, "INPUT_") || strings.HasPrefix(name, "GIT_CONFIG_VALUE_") {
 		return true
 	}

@@ -55,6 +55,7 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, re
 		key.catlass = n.provideCatlass(target.Dir, op.Root()) || op.Workflow() == project.Catlass
 		made = n.build(ctx, spec, key)
 	}
+	made.stage.Warnings = withheld(spec)
 	if made.stage.Status != result.Pass {
 		return device.Built{}, made.stage
 	}
@@ -150,8 +151,10 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 	}
 	made, stage := watch.collect(n.options.WorkDir)
 	// A script without set -e exits with 0 after a failed compile, and may even pack a wheel without the library.
-	if stage.Status != result.Pass || !made.native {
-		if d := ending.Diagnosis(); d.Fault == result.FaultRunner && stage.Status != result.Pass || d.Fault == result.FaultChange && project.IsCpp(d.Path) {
+	if madeNothing := stage.Status != result.Pass; madeNothing || !made.native {
+		d := ending.Diagnosis()
+		compileError := d.Fault == result.FaultChange && project.IsCpp(d.Path)
+		if compileError || madeNothing && d.Fault == result.FaultRunner {
 			stage = diagnose.Stage("the build exited with 0 after an error", d)
 		} else if stage.Diagnosis != nil {
 			stage.Diagnosis.Log = d.Log
@@ -190,27 +193,14 @@ func (n *npu) environment(spec config.Build, settings ...string) []string {
 	return env
 }
 
-// provideCatlass reports whether the root has Catlass operators and the clone that they need, so that one build can
-// serve all its operators. An export of the base has no clone, since git does not track it, and borrows the head's.
-func (n *npu) provideCatlass(tree string, root *project.Root) bool {
-	if n.chip.CatlassArch == "" || !slices.ContainsFunc(root.Operators(), func(op *project.Operator) bool { return op.Workflow() == project.Catlass }) {
-		return false
-	}
-	places := []string{path.Join(root.Dir, root.Project.Config.CatlassPath), path.Join(root.Dir, "third_party/catlass"), "third_party/catlass"}
-	for _, place := range places {
-		clone := filepath.Join(tree, place)
-		if _, err := os.Stat(filepath.Join(clone, "include")); err == nil {
-			n.clones[place] = cmp.Or(n.clones[place], clone)
-			return true
+// withheld warns of the configured variables that no child is given.
+func withheld(spec config.Build) (warnings []string) {
+	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
+		if proc.Withholds(name) {
+			warnings = append(warnings, name+" of the build's `env` is not passed on, since its name is like a secret's; set it in the build's command")
 		}
 	}
-	i := slices.IndexFunc(places, func(place string) bool { return n.clones[place] != "" })
-	if i < 0 {
-		return false
-	}
-	clone := filepath.Join(tree, places[i])
-	_ = os.Remove(clone) // a submodule is exported as an empty folder
-	return os.MkdirAll(filepath.Dir(clone), 0o755) == nil && os.Symlink(n.clones[places[i]], clone) == nil
+	return warnings
 }
 
 // misconfigured is the stage of a build or test that opdev has not been told how to use.

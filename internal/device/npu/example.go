@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/phases"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -18,7 +19,7 @@ import (
 func (n *npu) readmeExample(ctx context.Context, built device.Built) result.Stage {
 	op := built.Operator
 	page := op.Readme()
-	if page == nil || strings.TrimSpace(page.Example()) == "" || !op.HasRunnableCases() || slices.Contains(op.Settings().Skip, "readme") {
+	if page == nil || strings.TrimSpace(page.Example()) == "" || !op.HasRunnableCases() || slices.Contains(op.Settings().Skip, phases.Readme) {
 		return result.Stage{Status: result.Pass}
 	}
 	script := filepath.Join(n.options.WorkDir, "readme-example.py")
@@ -30,7 +31,7 @@ func (n *npu) readmeExample(ctx context.Context, built device.Built) result.Stag
 		needs.Devices = max(needs.Devices, test.Devices)
 	}
 	n.options.Progress("%s: running the example of %s", op.Name, op.ReadmePath())
-	args := []string{n.python.Path, "-m", "opdev_tests", script, filepath.Join(built.Dir, op.ReadmePath())}
+	args := []string{n.python.Path, "-m", pluginName, script, filepath.Join(built.Dir, op.ReadmePath())}
 	ending, _, err := n.runLoaded(ctx, built, "example", needs, args)
 	switch {
 	case err != nil:

@@ -174,6 +174,26 @@ func TestALibraryThatAnotherBuildReplacedIsMadeAgain(t *testing.T) {
 	}
 }
 
+func TestAVariableThatIsWithheldIsNamed(t *testing.T) {
+	t.Parallel()
+	repo := library(t, "-- .opdev.yml --\nbuilds: [{paths: a, command: touch a.so, library: a.so, env: {TILING_KEY: '1', JOBS: '2'}}]")
+	_, stage := open(t, fakenpu.New(t)).Build(ctx, target(t, repo, "a"))
+	if len(stage.Warnings) != 1 || !strings.HasPrefix(stage.Warnings[0], "TILING_KEY") {
+		t.Errorf("%+v", stage)
+	}
+}
+
+// Whatever else a command prints, a summary of failed tests is never lost.
+func FuzzUnittestOutcomes(f *testing.F) {
+	f.Add("Ran 2 tests in 0.1s\n\nOK (skipped=1)", "Ran 0 tests in 0s\n\nNO TESTS RAN", true)
+	f.Fuzz(func(t *testing.T, before, after string, colour bool) {
+		verdict := map[bool]string{false: "FAILED (failures=1)", true: "\x1b[1;31mFAILED\x1b[0m (failures=1)"}[colour]
+		if got := unittestOutcomes(before + "\n---\nRan 3 tests in 0.2s\n\n" + verdict + "\n" + after); got.failed == 0 {
+			t.Errorf("%+v", got)
+		}
+	})
+}
+
 func TestCatlass(t *testing.T) {
 	t.Parallel()
 	runner := fakenpu.New(t)
@@ -185,6 +205,12 @@ set -e; ls ` + clone + `/include/catlass.hpp; "$ASCEND_BUILD_PYTHON" -c pass
 mkdir -p output; echo $BUILD_CATLASS_MODULE $CATLASS_ARCH $ASCEND_RUNTIME_PATH | tee -a runs > output/lib.so
 `
 		head, base := library(t, files+"-- "+clone+"/include/catlass.hpp --\n"), library(t, files)
+		// As an export does, the base lies in the scratch folder.
+		export := filepath.Join(dev.(*npu).options.WorkDir, "base")
+		if err := os.Rename(base.Dir, export); err != nil {
+			t.Fatal(err)
+		}
+		base.Dir = export
 		for _, repo := range []*testrig.Repo{head, base} {
 			for _, name := range []string{"a", "catlass_mm"} {
 				_, stage := dev.Build(ctx, target(t, repo, name))
@@ -193,6 +219,9 @@ mkdir -p output; echo $BUILD_CATLASS_MODULE $CATLASS_ARCH $ASCEND_RUNTIME_PATH |
 			if runs := repo.Read("runs"); runs != "ON 2201 "+runner.Toolkit+"/runtime\n" {
 				t.Errorf("the builds were:\n%s", runs)
 			}
+		}
+		if _, stage := dev.Build(ctx, target(t, library(t, files), "a")); stage.Status == result.Pass {
+			t.Error("a link to the clone was put into a work tree")
 		}
 		if err := dev.Close(); err != nil {
 			t.Fatal(err)

@@ -9,9 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -28,6 +26,8 @@ import (
 var testPlugin []byte
 
 const (
+	// pluginName is the module of testPlugin.
+	pluginName       = "opdev_tests"
 	defaultTestLimit = 30 * time.Minute
 	// pytestNoTests is pytest's exit code when it collects nothing.
 	pytestNoTests = 5
@@ -84,71 +84,50 @@ func (n *npu) runTests(ctx context.Context, built device.Built, test config.Test
 	if err != nil {
 		return diagnose.Runner("the tests cannot run", err)
 	}
-	if count["session"] == 0 {
-		count = unittestCounts(ending.Output)
+	if count.sessions == 0 {
+		count = unittestOutcomes(ending.Output)
 	}
 	exit, exited := errors.AsType[*proc.ExitError](ending.Err)
-	collectedNothing := exited && exit.ExitCode() == pytestNoTests && count["session"] > 0
+	collectedNothing := exited && exit.ExitCode() == pytestNoTests && count.sessions > 0
 	switch {
-	case ending.Err != nil && !collectedNothing, count["failed"] > 0:
+	case ending.Err != nil && !collectedNothing, count.failed > 0:
 		return ending.Stage("the tests failed")
-	case count["finished"] < count["session"]:
+	case count.finished < count.sessions:
 		return ending.Stage("pytest ended before its last test")
-	case count["passed"] > 0, test.Script && count["session"] == 0:
+	case count.passed > 0, test.Script && count.sessions == 0:
 		return result.Stage{Status: result.Pass}
-	case count["session"] == 0:
+	case count.sessions == 0:
 		return misconfigured("`"+test.Command+"` ran neither pytest nor unittest, so nothing shows that a test ran", "if its exit status is the test, set `script: true` on it in .opdev.yml")
 	}
 	d := &result.Diagnosis{Message: "it holds no test", Remedy: "add a function whose name starts with test_", Fault: result.FaultChange, Log: ending.Log}
-	if count["skipped"] > 0 {
+	if count.skipped > 0 {
 		d.Message, d.Remedy = "every test was skipped", "see the reasons in the log, and let at least one test run on this chip"
 	}
 	return diagnose.Stage("no test of "+test.Command+" ran", d)
 }
 
-// runLoaded runs a command that can import the built operator, and returns how often the plugin noted each outcome.
-func (n *npu) runLoaded(ctx context.Context, built device.Built, name string, test config.Test, args []string) (diagnose.Ending, map[string]int, error) {
+// runLoaded runs a command that can import the built operator, and returns what the plugin noted.
+func (n *npu) runLoaded(ctx context.Context, built device.Built, name string, test config.Test, args []string) (diagnose.Ending, outcomes, error) {
 	dir, err := os.MkdirTemp(n.options.WorkDir, "tests-")
 	if err != nil {
-		return diagnose.Ending{}, nil, err
+		return diagnose.Ending{}, outcomes{}, err
 	}
 	runtime, record := built.Runtime, filepath.Join(dir, "record")
 	settings, err := json.Marshal(map[string]any{"python_path": runtime.PythonPath, "libraries": runtime.Libraries, "imports": runtime.Imports, "record": record})
-	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, "opdev_tests.py"), testPlugin, 0o644), os.WriteFile(record, nil, 0o644)); err != nil {
-		return diagnose.Ending{}, nil, err
+	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, pluginName+".py"), testPlugin, 0o644), os.WriteFile(record, nil, 0o644)); err != nil {
+		return diagnose.Ending{}, outcomes{}, err
 	}
 	devices, err := n.pool.Hold(ctx, max(1, test.Devices))
 	var ending diagnose.Ending
 	if err == nil {
 		env := environ.Prepend(cann.Confine(runtime.Env, devices), "PYTHONPATH", slices.Concat(runtime.PythonPath, []string{dir})...)
-		env = append(env, "OPDEV_TESTS="+string(settings), "PYTEST_PLUGINS="+strings.TrimSuffix("opdev_tests,"+environ.Get(env, "PYTEST_PLUGINS"), ","))
-		ending = n.run(ctx, name+"-"+built.Operator.Name, built.Dir, proc.Command{Args: args, Dir: built.Dir, Env: env, Limit: cmp.Or(test.Timeout, defaultTestLimit)})
+		plugins := strings.TrimSuffix(pluginName+","+environ.Get(env, "PYTEST_PLUGINS"), ",")
+		env = append(env, "OPDEV_TESTS="+string(settings), "PYTEST_PLUGINS="+plugins)
+		command := proc.Command{Args: args, Dir: built.Dir, Env: env, Limit: cmp.Or(test.Timeout, defaultTestLimit)}
+		ending = n.run(ctx, name+"-"+built.Operator.Name, built.Dir, command)
 	}
 	// The stages that follow run on the job's own device, whatever happened here.
 	_, holdErr := n.pool.Hold(ctx, 1)
 	noted, readErr := os.ReadFile(record)
-	count := map[string]int{}
-	for outcome := range strings.FieldsSeq(string(noted)) {
-		count[outcome]++
-	}
-	return ending, count, cmp.Or(err, holdErr, readErr)
-}
-
-// unittestCounts reads the summaries that unittest prints.
-func unittestCounts(output string) map[string]int {
-	count := map[string]int{}
-	summary := regexp.MustCompile(`(?m)^Ran (\d+) tests? in .*\n\s*(OK|FAILED|NO TESTS RAN)(?:.*skipped=(\d+))?`)
-	for _, m := range summary.FindAllStringSubmatch(output, -1) {
-		ran, _ := strconv.Atoi(m[1])
-		skipped, _ := strconv.Atoi(m[3])
-		count["session"]++
-		count["finished"]++
-		count["skipped"] += skipped
-		if m[2] == "FAILED" {
-			count["failed"]++
-		} else {
-			count["passed"] += max(0, ran-skipped)
-		}
-	}
-	return count
+	return ending, pytestOutcomes(string(noted)), cmp.Or(err, holdErr, readErr)
 }
