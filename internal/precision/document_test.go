@@ -127,9 +127,11 @@ TEST_SHAPES = [("2D", "rows", (8, 8)), ("flat", 48, 0.1)]
 TEST_SHAPES += [("named", (40,))]
 TEST_SHAPES.append(("2D", "appended", (9, 9)))
 GENERAL_SHAPES = {"a": 1}
-BOUNDARY_VALUES = ["all_disabled", ("prose", "every id is -1"), ("nan", float("nan")), ("one", 1), ("again", 1.0)]`}.run(t)
+BOUNDARY_VALUES = ["all_disabled", ("prose", "every id is -1"), ("nan", float("nan")), ("one", 1), ("again", 1.0)]
+if True:
+    BOUNDARY_VALUES = [("two", 2)]`}.run(t)
 	want(t, got, result.Pass, "'BF16 activations' in SUPPORTED_DTYPES is not run", "('flat', 48, 0.1) in TEST_SHAPES", "what line 16 adds to TEST_SHAPES",
-		"GENERAL_SHAPES is not run", "'all_disabled' in BOUNDARY_VALUES", "('prose', 'every id is -1')", "8x8-int8-fill=nan is not run: int8 cannot hold nan")
+		"what line 19 adds to BOUNDARY_VALUES", "GENERAL_SHAPES is not run", "'all_disabled' in BOUNDARY_VALUES", "('prose', 'every id is -1')", "8x8-int8-fill=nan is not run: int8 cannot hold nan")
 	if want := []string{"8x8-int8", "40-int8", "8x8-int8-fill=1"}; !slices.Equal(ids(got, result.Pass), want) || got.Total != 3 {
 		t.Errorf("the cases are %q of %d, want %q", ids(got, result.Pass), got.Total, want)
 	}
@@ -144,6 +146,8 @@ func TestMistakesPointAtTheDocumentsLine(t *testing.T) {
 		"in the reference":        {library{reference: "def ref(x):\n    y = x\n    return y.nothing()"}, 8, "no attribute 'nothing'"},
 		"a lower-case name":       {library{lists: "width = 8\nSUPPORTED_DTYPES = [torch.half]\nTEST_SHAPES = [('a', 'b', (width,))]"}, 15, "UPPER_CASE"},
 		"a syntax error":          {library{lists: "SUPPORTED_DTYPES = [torch.half]\nTEST_SHAPES = [('a' 'b' 8)]"}, 14, "not valid Python"},
+		"a broken addition":       {library{lists: oneCase + "```\n```python\nTEST_SHAPES += [('a', 'b' (8 8))]"}, 17, "not valid Python"},
+		"a broken range":          {library{lists: oneCase + "```\n```python\nINPUT_LOW, INPUT_HIGH = 1 2"}, 17, "not valid Python"},
 		"a broken reference":      {library{reference: "def ref(x):\n    return x *"}, 7, "not valid Python"},
 		"an unknown argument":     {library{lists: oneCase + "MUTATES = ['y']"}, 15, "MUTATES names 'y'"},
 		"half a range":            {library{lists: oneCase + "INPUT_LOW = 1"}, 15, "Set both"},
@@ -234,5 +238,16 @@ def generate(shape, dtype, eps=1e-6, scale=1.0):
 			l.lists = lists + lines
 			want(t, l.run(t), result.Pass)
 		})
+	}
+}
+
+func TestWhatIsPastALimitIsRefused(t *testing.T) {
+	for lists, phrase := range map[string]string{
+		"TEST_SHAPES = [(n,) for n in range(10_001)]": "10001 cases, and the limit is 10000",
+		"TEST_SHAPES = [(1 << 40,)]":                  "4096.0 GiB, which is over the limit of 8 GiB",
+		// Memory that is never touched costs nothing.
+		"TEST_SHAPES = [(1,)]\ndef MAKE_INPUTS(shape, dtype):\n    return [[torch.empty(1 << 28) for _ in range(9)]]": "over the limit of 8 GiB",
+	} {
+		want(t, library{lists: "SUPPORTED_DTYPES = [torch.float32]\n" + lists}.run(t), result.Error, phrase)
 	}
 }

@@ -4,9 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 
@@ -43,31 +40,23 @@ func OpenGrader(ctx context.Context, built device.Built, options device.Options)
 // newGrader uses the build's host if that serves the operator's runtime, and else starts one.
 func newGrader(ctx context.Context, built device.Built, options device.Options, logName string) (*Grader, error) {
 	policy, host := built.Operator.Settings().Precision, built.Host
-	logs := filepath.Join(options.OutDir, "logs")
-	if err := os.MkdirAll(logs, 0o755); err != nil {
+	file, log, err := diagnose.CreateLog(options.OutDir, logName)
+	if err != nil {
 		return nil, err
 	}
-	// Operators can share a name, and a stage can be tried again.
-	log := filepath.Join(logs, logName+".log")
-	for attempt := 2; ; attempt++ {
-		if _, err := os.Stat(log); err != nil {
-			break
-		}
-		log = filepath.Join(logs, fmt.Sprintf("%s-%d.log", logName, attempt))
-	}
+	defer file.Close() // each worker opens it for itself
 	g := &Grader{
 		policy:    policy,
-		explainer: explainer{tree: built.Dir, document: built.Operator.CasesPath(), log: "logs/" + filepath.Base(log)},
+		explainer: explainer{tree: built.Dir, document: built.Operator.CasesPath(), log: log},
 		ownHost:   host == nil || !host.Serves(built.Runtime),
 	}
 	if g.ownHost {
-		var err error
 		if host, err = worker.StartHost(ctx, options.WorkDir, built.Runtime); err != nil {
 			return nil, err
 		}
 	}
 	g.setup = worker.Setup{
-		Host: host, Spec: worker.Describe(built.Operator, built.Dir, built.Runtime), Runtime: built.Runtime, Log: log, Limit: policy.CaseTimeout,
+		Host: host, Spec: worker.Describe(built.Operator, built.Dir, built.Runtime), Runtime: built.Runtime, Log: file.Name(), Limit: policy.CaseTimeout,
 	}
 	return g, nil
 }

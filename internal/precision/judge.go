@@ -78,15 +78,7 @@ func judge(t trial, policy config.Precision) outcome {
 		}
 		f := formatOf(o.golden.DType)
 		p := pair{f, o.golden.Data, o.actual.Data}
-		l := limitsFor(policy.Mode, toleranceFor(policy, o.name, position, o.golden.DType), f, p.golden)
-		sums := compare(p, l)
-		// A few numbers, or the same one many times, do not show how large the output's values are.
-		if !sums.passes(f, l) && sums.stray == 0 && f.floating() && policy.Mode != strictMode && (t.Boundary || p.count() < fewNumbers) {
-			if sizes := t.ordinary(); o.index < len(sizes) {
-				l = l.forgiving(f, sizes[o.index])
-				sums = compare(p, l)
-			}
-		}
+		l, sums := t.measure(p, o.index, policy.Mode, toleranceFor(policy, o.name, position, o.golden.DType))
 		metrics := sums.metrics()
 		metrics.Name, metrics.DType, metrics.Elements, metrics.Passed = o.name, o.golden.DType, int64(p.count()), sums.passes(f, l)
 		metrics.MERELimit, metrics.MARELimit, metrics.AbsLimit = l.mere, l.mare, l.slack
@@ -98,7 +90,7 @@ func judge(t trial, policy config.Precision) outcome {
 			weak = append(weak, wrong)
 		}
 		if l.slack > 0 || l.mere > f.threshold || l.mare > mareFactor*f.threshold {
-			out.loosened = append(out.loosened, fmt.Sprintf("%s in %s (%s)", o.name, o.golden.DType, spellLimits(l.mere, l.mare, l.slack)))
+			out.loosened = append(out.loosened, fmt.Sprintf("%s in %s (%s)", o.name, o.golden.DType, l))
 		}
 		out.Outputs, out.stray = append(out.Outputs, metrics), append(out.stray, sums.stray)
 		numbers, nans = numbers+p.count(), nans+sums.nan
@@ -125,6 +117,21 @@ func judge(t trial, policy config.Precision) outcome {
 	return out
 }
 
+// measure compares the golden output at an index with the operator's, and returns the limits that it is held to.
+func (t trial) measure(p pair, index int, mode string, tolerance config.Tolerance) (limits, tally) {
+	l := limitsFor(mode, tolerance, p.format, p.golden)
+	sums := compare(p, l)
+	// A few numbers, or the same one many times, do not show how large the output's values are.
+	lacksScale := p.floating() && mode != strictMode && (t.Boundary || p.count() < fewNumbers)
+	if lacksScale && sums.stray == 0 && !sums.passes(p.format, l) {
+		if sizes := t.ordinary(); index < len(sizes) {
+			l = l.forgiving(p.format, sizes[index])
+			sums = compare(p, l)
+		}
+	}
+	return l, sums
+}
+
 func explain(o output, metrics result.Output, wrong *damage) string {
 	text := o.name + ": " + wrong.String()
 	switch {
@@ -138,14 +145,4 @@ func explain(o output, metrics result.Output, wrong *damage) string {
 		text += "; the reference neither writes this argument nor returns its new value"
 	}
 	return text
-}
-
-func spellLimits(mere, mare, slack float64) string {
-	var parts []string
-	for i, limit := range []float64{mere, mare, slack} {
-		if limit > 0 {
-			parts = append(parts, fmt.Sprintf("%s %.3g", []string{"mere", "mare", "max_abs"}[i], limit))
-		}
-	}
-	return strings.Join(parts, ", ")
 }

@@ -2,10 +2,12 @@ package precision
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
@@ -25,6 +27,18 @@ type limits struct {
 	// slack is an absolute error that counts as none.
 	slack         float64
 	offset, floor float64
+}
+
+// String spells the limits as policy does.
+func (l limits) String() string {
+	var parts []string
+	if l.mere > 0 {
+		parts = append(parts, fmt.Sprintf("mere %.3g, mare %.3g", l.mere, l.mare))
+	}
+	if l.slack > 0 {
+		parts = append(parts, fmt.Sprintf("max_abs %.3g", l.slack))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // toleranceFor returns what policy says of an output. Each limit comes from the most specific key that sets it.

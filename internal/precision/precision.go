@@ -16,9 +16,6 @@ import (
 	"github.com/ascend-opdev/opdev/result"
 )
 
-// minCases is how many cases the workflows ask for.
-const minCases = 30
-
 // Job is the precision stage of one operator.
 type Job struct {
 	Head device.Built

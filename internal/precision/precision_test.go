@@ -109,6 +109,18 @@ func TestReferenceCrashIsAnErrorOfOneCase(t *testing.T) {
 	wantCounts(t, got, 28, 30)
 }
 
+func TestBeingKilledIsNotTheOperatorsFailure(t *testing.T) {
+	const killed = "import os\ndef kernel(x):\n    os.kill(os.getpid(), 9)"
+	for _, l := range []library{{lists: oneCase, kernel: killed}, {lists: oneCase, reference: killed}} {
+		want(t, l.run(t), result.Error, "was ended by SIGKILL", "lack of memory")
+	}
+}
+
+func TestAFullDiskIsNotTheOperatorsFailure(t *testing.T) {
+	l := library{lists: oneCase, kernel: "def kernel(x):\n    os.dup2(os.open('/dev/full', os.O_WRONLY), 2)\n    print(x, file=sys.stderr)"}
+	want(t, l.run(t), result.Error, "disk is full")
+}
+
 func TestDeviceErrorsNameWhoIsAtFault(t *testing.T) {
 	raising := func(message string) library {
 		return library{kernel: "def kernel(x):\n    raise RuntimeError('" + message + "')"}

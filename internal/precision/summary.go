@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/worker"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -60,8 +61,8 @@ func (s summary) verdict() result.Stage {
 		return *s.stopped
 	case s.bypassed && len(passed) > 0:
 		return aboutDocument(result.Fail, "NPU_CALL never calls the operator", "Make it call the operator, or remove it so that opdev derives the call.")
-	case total < minCases && !s.mayBeFew:
-		return aboutDocument(result.Fail, fmt.Sprintf("the test-case document gives %s to run, and %d are owed", counted(total, "case"), minCases),
+	case total < testcases.MinCases && !s.mayBeFew:
+		return aboutDocument(result.Fail, fmt.Sprintf("the test-case document gives %s to run, and %d are owed", counted(total, "case"), testcases.MinCases),
 			"Add shapes or boundary values. Each counts once in each dtype, and a duplicate does not count.")
 	case len(errored) > 0:
 		return about(errored, "could not be checked")

@@ -34,6 +34,9 @@ func (e explainer) referenceTrouble(what string, err error) result.Stage {
 		stage.Reason, stage.Diagnosis.Log = stage.Diagnosis.Message, ""
 		return stage
 	}
+	if death, died := errors.AsType[*worker.Death](err); died && death.Stopped {
+		return stage
+	}
 	stage.Status = result.Error
 	d := stage.Diagnosis
 	if raised && strings.Contains(problem.Message, "torch_npu") { // the runner owes the reference no such package
@@ -87,17 +90,23 @@ func (e explainer) problem(what string, p *worker.Problem) result.Stage {
 		d.Path, d.Line = strings.TrimPrefix(p.Path, e.tree+"/"), p.Line
 	}
 	stage := diagnose.Stage(what, d)
-	switch status := result.Status(p.Status); status {
-	case result.Error, result.Unsupported:
-		stage.Status = status
-	}
-	if stage.Status == result.Unsupported {
-		stage.Reason, d.Fault = d.Message, result.FaultUnknown
+	switch p.Status {
+	case result.Error:
+		stage.Status = result.Error
+	case result.Unsupported:
+		stage.Status, stage.Reason, d.Fault = result.Unsupported, d.Message, result.FaultUnknown
 	}
 	return stage
 }
 
 func (e explainer) death(what string, death *worker.Death) result.Stage {
+	if death.Stopped {
+		d := &result.Diagnosis{
+			Message: "the process " + death.How, Fault: result.FaultUnknown,
+			Remedy: "Run it again. If the system ended it for lack of memory, use smaller shapes or a larger machine.",
+		}
+		return result.Stage{Status: result.Error, Reason: what + ": " + d.Message, Diagnosis: d}
+	}
 	d := diagnose.Log(death.Output, e.tree)
 	if d.Fault != result.FaultRunner {
 		d.Message, d.Fault = "the process "+death.How, result.FaultChange

@@ -6,19 +6,21 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/result"
 )
 
 // Problem is an exception in a worker, which lives on.
 type Problem struct {
-	// Status is "fail", "error" or "unsupported" where the worker or the bridge has judged it, and else empty.
-	Status  string `json:"status"`
-	Message string `json:"message"`
+	// Status is Fail, Error or Unsupported where the worker or the bridge has judged it, and else empty.
+	Status  result.Status `json:"status"`
+	Message string        `json:"message"`
 	// Path and Line are where the exception says that it belongs, or else the document's last line in its traceback.
 	Path   string `json:"path"`
 	Line   int    `json:"line"`
@@ -35,12 +37,16 @@ func (p *Problem) Error() string { return p.Message }
 // Death is the end of a worker in the middle of a request.
 type Death struct {
 	// How completes the sentence "the process ...".
-	How    string
-	Hung   bool
-	Output string
+	How  string
+	Hung bool
+	// Stopped means that a signal came from outside the process, as when the system runs out of memory.
+	Stopped bool
+	Output  string
 }
 
 func (d *Death) Error() string { return d.How }
+
+var stopSignals = []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP}
 
 // Setup is what a worker is started with.
 type Setup struct {
@@ -106,7 +112,7 @@ func (c *child) exchange(ctx context.Context, request message, within time.Durat
 	var reply message
 	err := writeMessage(c.connection, request)
 	if err == nil {
-		reply, err = readMessage(c.connection, MaxCaseBytes)
+		reply, err = readMessage(c.connection, maxCaseBytes)
 	}
 	switch {
 	case err == nil && reply.Problem == nil:
@@ -122,12 +128,17 @@ func (c *child) exchange(ctx context.Context, request message, within time.Durat
 	if hostErr != nil {
 		return message{}, hostErr
 	}
+	if errors.Is(err, errTooLarge) {
+		return message{}, &Problem{Status: result.Error, Message: err.Error(), Remedy: "Use a smaller shape for this case."}
+	}
 	death := &Death{Output: tail(c.Log, logged), Hung: errors.Is(err, os.ErrDeadlineExceeded)}
 	switch {
 	case death.Hung:
 		death.How = fmt.Sprintf("did not finish in %s", within)
 	case errors.Is(err, errUnreadable):
 		death.How = err.Error()
+	case status.Signaled() && slices.Contains(stopSignals, status.Signal()):
+		death.How, death.Stopped = "was ended by "+unix.SignalName(status.Signal()), true
 	case status.Signaled():
 		death.How = fmt.Sprintf("crashed with %s (%s)", unix.SignalName(status.Signal()), status.Signal())
 	default:

@@ -53,7 +53,7 @@ func ReadOutputs(path string) ([]Tensor, error) {
 		return nil, err
 	}
 	defer file.Close()
-	saved, err := readMessage(file, MaxCaseBytes)
+	saved, err := readMessage(file, maxCaseBytes)
 	return saved.Tensors, err
 }
 

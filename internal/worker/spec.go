@@ -17,6 +17,8 @@ type Spec struct {
 	ModuleFile string `json:"module_file"`
 	// SourcePath is put at the end of sys.path, for a document that imports from its repository.
 	SourcePath []string `json:"source_path"`
+	// MaxCaseBytes lets Python refuse a case before it takes the memory.
+	MaxCaseBytes int64 `json:"max_case_bytes"`
 
 	Device     string   `json:"device"`
 	PythonPath []string `json:"python_path"`
@@ -42,15 +44,16 @@ type Schema struct {
 // Describe returns the spec of an operator whose tree is at dir. A document that is absent has no fences.
 func Describe(op *project.Operator, dir string, runtime Runtime) Spec {
 	spec := Spec{
-		Name:       op.Name,
-		Document:   Document{Path: filepath.Join(dir, op.CasesPath())},
-		SourcePath: []string{filepath.Join(dir, path.Dir(op.CasesPath())), filepath.Join(dir, op.Root().Dir), dir},
-		Device:     runtime.Device,
-		PythonPath: runtime.PythonPath,
-		Bridge:     runtime.Bridge,
-		Libraries:  runtime.Libraries,
-		Imports:    runtime.Imports,
-		Module:     runtime.Module,
+		Name:         op.Name,
+		Document:     Document{Path: filepath.Join(dir, op.CasesPath())},
+		SourcePath:   []string{filepath.Join(dir, path.Dir(op.CasesPath())), filepath.Join(dir, op.Root().Dir), dir},
+		MaxCaseBytes: maxCaseBytes,
+		Device:       runtime.Device,
+		PythonPath:   runtime.PythonPath,
+		Bridge:       runtime.Bridge,
+		Libraries:    runtime.Libraries,
+		Imports:      runtime.Imports,
+		Module:       runtime.Module,
 	}
 	if document := op.Cases(); document != nil {
 		spec.Document.Fences = document.Fences

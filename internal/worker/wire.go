@@ -11,8 +11,8 @@ import (
 
 const (
 	maxHeader = 64 << 20
-	// MaxCaseBytes bounds the inputs of one case, and also its outputs.
-	MaxCaseBytes = 8 << 30
+	// maxCaseBytes bounds the tensors of one message. The largest holds a call's outputs, and its inputs as it left them.
+	maxCaseBytes = 8 << 30
 )
 
 // Role says what a tensor is to a call.
@@ -71,8 +71,11 @@ type message struct {
 	Tensors []Tensor `json:"tensors"`
 }
 
-// errUnreadable is the error for a reply that breaks the protocol or its limits.
-var errUnreadable = errors.New("sent a reply that cannot be read")
+var (
+	// errUnreadable is the error for a reply that breaks the protocol.
+	errUnreadable = errors.New("sent a reply that cannot be read")
+	errTooLarge   = fmt.Errorf("the case's tensors are over the limit of %d GiB", maxCaseBytes>>30)
+)
 
 func writeMessage(w io.Writer, m message) error {
 	header, err := json.Marshal(m)
@@ -106,8 +109,11 @@ func readMessage(r io.Reader, budget int64) (message, error) {
 	}
 	left := budget
 	for _, tensor := range m.Tensors {
-		if left -= tensor.Size; tensor.Size < 0 || left < 0 {
-			return message{}, fmt.Errorf("%w: its tensors are over the limit of %d MiB for one case", errUnreadable, budget>>20)
+		if tensor.Size < 0 {
+			return message{}, errUnreadable
+		}
+		if left -= tensor.Size; left < 0 {
+			return message{}, errTooLarge
 		}
 	}
 	for i := range m.Tensors {

@@ -35,12 +35,12 @@ func TestMessageIsWholeOrAnError(t *testing.T) {
 }
 
 func TestSizesPastTheLimitAreRefused(t *testing.T) {
-	for _, sizes := range [][]int64{{11}, {6, 6}, {-1}, {1 << 62, 1 << 62}} {
+	for _, sizes := range [][]int64{{11}, {6, 6}, {-1, 11}, {1 << 62, 1 << 62}} {
 		var m message
 		for _, size := range sizes {
 			m.Tensors = append(m.Tensors, Tensor{Size: size})
 		}
-		if _, err := readMessage(bytes.NewReader(encoded(t, m)), 10); !errors.Is(err, errUnreadable) {
+		if _, err := readMessage(bytes.NewReader(encoded(t, m)), 10); errors.Is(err, errTooLarge) == (sizes[0] < 0) || errors.Is(err, errUnreadable) != (sizes[0] < 0) {
 			t.Errorf("%v: %v", sizes, err)
 		}
 	}
@@ -50,7 +50,14 @@ func FuzzReadMessage(f *testing.F) {
 	f.Add(encoded(f, example))
 	f.Add([]byte("PASS\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		m, _ := readMessage(bytes.NewReader(data), 1<<10)
+		m, err := readMessage(bytes.NewReader(data), 1<<10)
+		if err != nil {
+			return
+		}
+		written := encoded(t, m)
+		if again, err := readMessage(bytes.NewReader(written), 1<<10); err != nil || !bytes.Equal(encoded(t, again), written) {
+			t.Errorf("%q does not survive being sent again: %v", written, err)
+		}
 		for _, tensor := range m.Tensors {
 			if int64(len(tensor.Data)) != tensor.Size {
 				t.Errorf("%d bytes for a size of %d", len(tensor.Data), tensor.Size)

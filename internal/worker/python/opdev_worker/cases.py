@@ -101,7 +101,7 @@ def list_cases(document: Document) -> tuple[list[Case], list[str]]:
 
 def _items(document: Document, name: str, unrun: list[str]) -> list[Any]:
     for line in document.ignored_changes(name):
-        unrun.append(f"what line {line} adds to {name} is not run: write it as {name} += [...], outside any loop")
+        unrun.append(f"what line {line} adds to {name} is not run: write it as {name} += [...], outside any loop or if")
     value = document.get(name, [])
     if isinstance(value, (list, tuple)):
         return list(value)

@@ -9,6 +9,7 @@ import __future__
 import ast
 import builtins
 import dis
+import itertools
 import re
 import sys
 from collections.abc import Iterator
@@ -21,16 +22,15 @@ import torch
 from .problems import Problem
 from .spec import Fence, Source
 
-# Only for a fence that Python cannot parse: the names that it seems to define.
-_DEFINED = re.compile(r"^\s*(?:def\s+(\w+)|([A-Z][A-Z0-9_]*)\s*(?::[^=\n]*)?[=＝])", re.MULTILINE)
+# Only for a fence that Python cannot parse: the function that a line seems to define, or what it seems to assign to.
+_SEEMS_TO_DEFINE = re.compile(r"[^!-~]*(?:def\s+(\w+)|([A-Z][A-Z0-9_,，\s]*)(?:[:：][^=＝]*|[+＋])?[=＝])")
 
 
 @dataclass(eq=False)
 class _Definition:
     node: ast.stmt
-    names: set[str]
+    position: int
     code: CodeType
-    baseline: bool
     done: bool = False
 
 
@@ -40,14 +40,17 @@ class Document:
         sys.dont_write_bytecode = True  # what is imported from here on is in the user's work tree
         # Real documents seldom import torch.
         self._globals: dict[str, Any] = {"__name__": "__test_cases__", "__file__": self.path, "torch": torch}
-        self._definitions: list[_Definition] = []
+        self._definitions: dict[str, list[_Definition]] = {}
+        self._positions = itertools.count()
+        # Says of each function whether it is in the baseline section.
+        self._functions: dict[str, bool] = {}
         self._others: list[ast.stmt] = []
         self._broken: dict[str, SyntaxError] = {}
         for fence in source.fences:
             self._read(fence)
 
     def has(self, name: str) -> bool:
-        return name in self._broken or any(name in definition.names for definition in self._definitions)
+        return name in self._broken or name in self._definitions
 
     def get(self, name: str, default: Any = None) -> Any:
         """Returns a name's value, after running the definitions that it needs."""
@@ -61,11 +64,11 @@ class Document:
 
     def uses(self, name: str, other: str) -> bool:
         """Reports whether a definition needs another, directly or not."""
-        return any(other in definition.names for definition in self._needed_by(name))
+        return not set(self._needed_by(name)).isdisjoint(self._definitions.get(other, []))
 
     def node(self, name: str) -> ast.stmt | None:
         """Returns the last statement that defines a name."""
-        return next((each.node for each in reversed(self._definitions) if name in each.names), None)
+        return self._definitions[name][-1].node if name in self._definitions else None
 
     def line(self, name: str) -> int:
         node = self.node(name)
@@ -73,12 +76,8 @@ class Document:
 
     def functions(self, *, baseline: bool = False) -> list[str]:
         """Lists the functions that have no role of their own: all, or those in the baseline section."""
-        names = [
-            each.node.name
-            for each in self._definitions
-            if isinstance(each.node, ast.FunctionDef) and (each.baseline or not baseline)
-        ]
-        return [name for name in dict.fromkeys(names) if not name.isupper()]
+        named = (name for name, in_baseline in self._functions.items() if in_baseline or not baseline)
+        return [name for name in named if not name.isupper()]
 
     def reference_name(self) -> str | None:
         """Returns the name under which the reference is defined, which CPU_REF may only repeat."""
@@ -101,10 +100,16 @@ class Document:
             for node in ast.parse(text, self.path).body:
                 self._add(node, fence.baseline)
         except SyntaxError as error:
-            for function, constant in _DEFINED.findall(fence.code):
-                self._broken[function or constant] = error
-                if function and fence.baseline and not function.isupper():
-                    self._add(ast.parse(f"def {function}(): pass").body[0], True)
+            self._read_broken(fence, error)
+
+    def _read_broken(self, fence: Fence, error: SyntaxError) -> None:
+        """Keeps the error for when one of the fence's names is needed. A usage snippet need not be Python."""
+        for line in fence.code.splitlines():
+            if found := _SEEMS_TO_DEFINE.match(line):
+                function, constants = found.groups()
+                self._broken.update(dict.fromkeys(re.findall(r"\w+", function or constants), error))
+                if function and fence.baseline:
+                    self._functions[function] = True
 
     def _add(self, node: ast.stmt, baseline: bool) -> None:
         if isinstance(node, (ast.Import, ast.ImportFrom)) and len(node.names) > 1:
@@ -113,12 +118,17 @@ class Document:
         elif names := _names_defined(node):
             flags = __future__.annotations.compiler_flag
             code = compile(ast.Module([node], []), self.path, "exec", flags, dont_inherit=True)
-            self._definitions.append(_Definition(node, names, code, baseline))
+            definition = _Definition(node, next(self._positions), code)
+            for name in names:
+                self._definitions.setdefault(name, []).append(definition)
+            if isinstance(node, ast.FunctionDef):
+                self._functions[node.name] = baseline or self._functions.get(node.name, False)
         else:
             self._others.append(node)
 
     def _needed_by(self, name: str) -> list[_Definition]:
-        wanted, seen, needed = [name], {name}, set()
+        wanted, seen = [name], {name}
+        needed: set[_Definition] = set()
         while wanted:
             name = wanted.pop()
             if error := self._broken.get(name):
@@ -128,15 +138,15 @@ class Document:
                     path=self.path,
                     line=error.lineno or 0,
                 )
-            found = [each for each in self._definitions if name in each.names]
+            found = self._definitions.get(name, [])
             if not found and name not in self._globals and not hasattr(builtins, name):
-                found = [each for each in self._definitions if "*" in each.names]
-            for definition in found:
+                found = self._definitions.get("*", [])
+            for definition in set(found) - needed:
                 needed.add(definition)
                 fresh = set(_names_read(definition.code)) - seen
                 seen |= fresh
                 wanted += fresh
-        return [each for each in self._definitions if each in needed]
+        return sorted(needed, key=lambda definition: definition.position)
 
 
 def _names_defined(node: ast.stmt) -> set[str]:
@@ -165,10 +175,6 @@ def _names_read(code: CodeType) -> Iterator[str]:
 
 
 def _adds_to(node: ast.AST, name: str) -> bool:
-    if isinstance(node, ast.AugAssign):
-        subject: ast.AST = node.target
-    elif isinstance(node, ast.Attribute) and node.attr in ("append", "extend", "insert"):
-        subject = node.value
-    else:
-        return False
-    return isinstance(subject, ast.Name) and subject.id == name
+    if isinstance(node, ast.Attribute) and node.attr in ("append", "extend", "insert"):
+        return isinstance(node.value, ast.Name) and node.value.id == name
+    return isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store)

@@ -5,6 +5,7 @@ The host itself runs none of the repository's code and touches no device, so tha
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import faulthandler
 import gc
@@ -88,7 +89,8 @@ def _serve(connection: socket.socket) -> None:
             getattr(server, request["do"])(request, parcels)
         except BaseException as error:  # sys.exit(0) is no way to pass
             problem = describe(error, spec.document.path)
-            print(problem["traceback"] + problem["message"], file=sys.stderr)
+            with contextlib.suppress(OSError):  # a full disk must not turn the problem into a crash
+                print(problem["traceback"] + problem["message"], file=sys.stderr)
             channel.send({"problem": problem})
         del parcels
         request, parcels = channel.receive()

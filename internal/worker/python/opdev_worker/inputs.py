@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import inspect
+import math
 import random
 import sys
 from collections.abc import Callable, Iterator
@@ -62,6 +63,17 @@ def underivable(signature: Signature, cases: list[Case]) -> list[str]:
     if unset:
         reasons.append(f"nothing gives a value for {', '.join(unset)}")
     return reasons
+
+
+def check_size(signature: Signature, case: Case, most: int) -> None:
+    """Refuses a case whose derived inputs would take the machine's memory, only to be refused afterwards."""
+    tensors = sum(parameter.tensor for parameter in signature.parameters)
+    size = tensors * math.prod(case.shape) * torch.empty(0, dtype=case.dtype).element_size()
+    if size > most:
+        raise Problem(
+            f"the case's inputs would take {size / 2**30:.1f} GiB, which is over the limit of {most >> 30} GiB",
+            "Use a smaller shape for this case.",
+        )
 
 
 def params_of(cases: list[Case]) -> list[str]:

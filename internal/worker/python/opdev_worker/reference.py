@@ -14,7 +14,7 @@ import torch
 from . import wire
 from .cases import Case, dtype_name, dtype_of, list_cases
 from .document import Document
-from .inputs import Inapplicable, call_reference, make_inputs, tensors_in, underivable
+from .inputs import Inapplicable, call_reference, check_size, make_inputs, tensors_in, underivable
 from .lacking import check_complete, inputs_template
 from .problems import Problem
 from .signature import signature_of, written_arguments
@@ -33,7 +33,7 @@ class Reference:
     def open(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
         spec = self._spec
         sys.path.extend(spec.source_path)
-        sys.meta_path.insert(0, _Fence(spec))
+        sys.meta_path.insert(0, _ImportGuard(spec))
         torch.ops.load_library = _refuse
         self._registered_at_first = self._registered()
         self._document = document = Document(spec.document)
@@ -71,6 +71,8 @@ class Reference:
 
     def inputs(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
         self._case = self._cases[request["id"]]
+        if not self._document.has("MAKE_INPUTS"):
+            check_size(self._signature, self._case, self._spec.max_case_bytes)
         try:
             self._args = make_inputs(self._document, self._signature, self._case, request["seed"])
         except Inapplicable as reason:
@@ -136,7 +138,7 @@ class Reference:
         return [bool(torch._C._jit_get_schemas_for_operator(name)) for name in names]
 
 
-class _Fence:
+class _ImportGuard:
     """An import hook that refuses the modules which hold the operator."""
 
     def __init__(self, spec: Spec) -> None:

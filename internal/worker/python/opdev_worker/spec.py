@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,6 +35,7 @@ class Spec:
     schemas: list[Schema]
     module_file: str
     source_path: list[str]
+    max_case_bytes: int
     device: str
     python_path: list[str]
     bridge: str
@@ -53,8 +53,3 @@ def spec_of(data: dict[str, Any]) -> Spec:
     fields["document"] = source_of(data["document"])
     fields["schemas"] = [Schema(**schema) for schema in fields["schemas"]]
     return Spec(**fields)
-
-
-def read_spec(path: str) -> Spec:
-    with open(path, encoding="utf-8") as file:
-        return spec_of(json.load(file))

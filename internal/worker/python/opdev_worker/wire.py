@@ -88,18 +88,18 @@ def leaves(returned: Any) -> Iterator[Any]:
 
 def pack_arguments(args: tuple[Any, ...]) -> tuple[str, list[torch.Tensor]]:
     """Returns the arguments as text without their tensors, and the tensors. One that is given twice travels once."""
-    tensors: dict[int, torch.Tensor] = {}
+    tensors: dict[int, tuple[int, torch.Tensor]] = {}
 
     class Packer(pickle.Pickler):
         def persistent_id(self, value: Any) -> int | None:
             if not isinstance(value, torch.Tensor):
                 return None
-            tensors.setdefault(id(value), value)
-            return list(tensors).index(id(value))
+            position, _ = tensors.setdefault(id(value), (len(tensors), value))
+            return position
 
     buffer = io.BytesIO()
     Packer(buffer).dump(args)
-    return base64.b64encode(buffer.getvalue()).decode(), list(tensors.values())
+    return base64.b64encode(buffer.getvalue()).decode(), [tensor for _, tensor in tensors.values()]
 
 
 def unpack_arguments(text: str, tensors: list[torch.Tensor]) -> tuple[Any, ...]:
@@ -118,9 +118,8 @@ def by_layout(name: str, role: str, tensor: torch.Tensor) -> Parcel:
     if data.numel() == 0 or (data.is_contiguous() and data.storage_offset() == 0):
         return header, data
     extent = data.storage_offset() + 1 + sum((size - 1) * step for size, step in zip(data.shape, data.stride()))
-    return {**header, "strides": list(data.stride()), "offset": data.storage_offset()}, data.as_strided(
-        [extent], [1], 0
-    )
+    header.update(strides=list(data.stride()), offset=data.storage_offset())
+    return header, data.as_strided([extent], [1], 0)
 
 
 def place(parcel: Parcel, device: str) -> tuple[torch.Tensor, torch.Tensor]:
