@@ -6,8 +6,8 @@ import "time"
 type Build struct {
 	Paths      []string          `yaml:"paths" check:"glob" required:"true" doc:"Globs of the operators that this build makes. The first build that matches is used."`
 	Dir        string            `yaml:"dir" check:"path" doc:"Where the command runs, from the top of the repository. By default the kernel root."`
-	Command    string            `yaml:"command" check:"text" doc:"A bash command; $SOC_VERSION holds the chip."`
-	Env        map[string]string `yaml:"env" check:"text" doc:"Variables for the build."`
+	Command    string            `yaml:"command" check:"shell" doc:"A bash command; $SOC_VERSION holds the chip."`
+	Env        map[string]string `yaml:"env" check:"shell" doc:"Variables for the build."`
 	Wheel      string            `yaml:"wheel" check:"glob" doc:"A glob of the wheel that it makes, from dir."`
 	Library    string            `yaml:"library" check:"glob" doc:"A glob of the shared library that it makes, from dir."`
 	PythonPath string            `yaml:"python_path" check:"path" doc:"The folder to import from, from dir."`
@@ -18,7 +18,7 @@ type Build struct {
 // Test is a command that tests some operators on the NPU.
 type Test struct {
 	Operators []string      `yaml:"operators" check:"glob" required:"true" doc:"Globs of operator names or paths."`
-	Command   string        `yaml:"command" check:"text" required:"true" doc:"A bash command, run at the top of the repository."`
+	Command   string        `yaml:"command" check:"shell" required:"true" doc:"A bash command, run at the top of the repository."`
 	Devices   int           `yaml:"devices" min:"1" doc:"How many devices it needs."`
 	Timeout   time.Duration `yaml:"timeout" doc:"The time limit, such as 20m."`
 	Script    bool          `yaml:"script" doc:"The command is neither pytest nor unittest, and its exit status is its one test."`

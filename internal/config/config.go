@@ -73,7 +73,7 @@ type Waiver struct {
 	Operator string `yaml:"operator" check:"glob" required:"true" doc:"The operator's name or path."`
 	Check    string `yaml:"check" enum:"checks,build,tests,precision,performance" required:"true" doc:"The stage that may fail."`
 	Device   string `yaml:"device" enum:"cpu,npu" doc:"The one device on which it holds. By default both."`
-	Reason   string `yaml:"reason" check:"text" required:"true" doc:"Why; the report shows it."`
+	Reason   string `yaml:"reason" check:"prose" required:"true" doc:"Why; the report shows it."`
 	Until    string `yaml:"until" check:"date" required:"true" doc:"The last day on which it holds, as YYYY-MM-DD in UTC."`
 }
 

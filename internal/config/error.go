@@ -36,8 +36,8 @@ func explained(err error, text string) *Error {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		// The YAML library often names the line on which a block starts, and not the one that breaks it.
-		if number == mistake.Line || !isOurs && number > mistake.Line {
+		// The YAML library often names the line on which a block starts, or the one after the slip.
+		if number == mistake.Line || !isOurs && number >= mistake.Line-1 {
 			if slip := slipIn(line); slip != "" {
 				mistake.Message += fmt.Sprintf("; line %d has %s", number, slip)
 				break
@@ -63,6 +63,8 @@ func slipIn(line string) string {
 	switch {
 	case strings.Contains(indent, "\t"):
 		return "a tab, where YAML indents with spaces"
+	case strings.HasPrefix(code, "```"):
+		return "a Markdown fence; remove it"
 	case lookAlike(code) != "":
 		return lookAlike(code)
 	case strings.Contains(code, `\`) && strings.Contains(code, `"`):
@@ -81,9 +83,13 @@ func lookAlike(text string) string {
 		switch {
 		case strings.ContainsRune("：，、；【】［］｛｝＊／＃－．“”‘’", r):
 			return fmt.Sprintf("the full-width or curly %q, where YAML needs ASCII punctuation", r)
-		case r > unicode.MaxASCII && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)):
+		case isInvisible(r):
 			return fmt.Sprintf("the invisible character %U; type it again", r)
 		}
 	}
 	return ""
+}
+
+func isInvisible(r rune) bool {
+	return r > unicode.MaxASCII && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
 }

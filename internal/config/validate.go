@@ -197,10 +197,11 @@ func describe(t reflect.Type) string {
 	return "text"
 }
 
-// check judges a piece of text by its kind. All but free text is a name, which a stray character would make match nothing.
+// check judges a piece of text by its kind. All but prose and shell text is a name, which a stray character would make match nothing.
 func (v *validator) check(node *yaml.Node, kind string) error {
-	if kind != "text" && lookAlike(node.Value) != "" {
-		return mistakeAt(node, "%q cannot be meant", node.Value)
+	isName := kind != "prose" && kind != "shell"
+	if isName && lookAlike(node.Value) != "" || kind == "shell" && strings.ContainsFunc(node.Value, isInvisible) {
+		return mistakeAt(node, "%q has a stray character", node.Value)
 	}
 	if (kind == "glob" || kind == "path") && strings.Contains(node.Value, `\`) {
 		return mistakeAt(node, "%s has a backslash; separate folders with /", node.Value)

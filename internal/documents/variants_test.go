@@ -205,11 +205,12 @@ func variants() map[string]func(string) string {
 		"capital headers": func(text string) string {
 			return regexp.MustCompile(`(?m)^\|.*\n\|---`).ReplaceAllStringFunc(text, strings.ToUpper)
 		},
-		"bold cells":     cells("**", "**"),
-		"italic cells":   cells("_", "_"),
-		"coloured cells": cells(`<span style="color: red"><b>`, "</b></span>"),
-		"a title row":    above("Table 1"),
-		"an empty head":  above(""),
+		"bold cells":       cells("**", "**"),
+		"italic cells":     cells("_", "_"),
+		"coloured cells":   cells(`<span style="color: red"><b>`, "</b></span>"),
+		"terminal colours": cells("\x1b[1;31m", "\x1b[0m"),
+		"a title row":      above("Table 1"),
+		"an empty head":    above(""),
 		"an empty column": tables(func(rows [][]string) string {
 			for i := range rows {
 				rows[i] = slices.Insert(rows[i], 0, "")

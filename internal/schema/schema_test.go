@@ -1,6 +1,8 @@
 package schema_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -42,13 +44,20 @@ func TestParse(t *testing.T) {
 	}
 }
 
+// FuzzParse wants a further argument in front to leave all else as it is.
 func FuzzParse(f *testing.F) {
 	for text := range schemas {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if s, err := schema.Parse(text); err == nil && s.Name == "" {
-			t.Errorf("%q is accepted without a name", text)
+		want, err := schema.Parse(text)
+		if err != nil {
+			return
+		}
+		want.Arguments = slices.Insert(want.Arguments, 0, schema.Argument{Name: "first", Type: "int"})
+		got, err := schema.Parse(strings.Replace(text, "(", "(int first, ", 1))
+		if diff := cmp.Diff(want, got); diff != "" || want.Name == "" {
+			t.Errorf("%q: %v\n%s", text, err, diff)
 		}
 	})
 }

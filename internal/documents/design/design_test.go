@@ -1,12 +1,15 @@
 package design_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
 func parse(t *testing.T, text string) *design.Document {
@@ -132,4 +135,68 @@ func TestDataForGenerators(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
+}
+
+func TestThousandsSeparators(t *testing.T) {
+	for text, want := range map[string]string{
+		"N <= 8,192":                        "N is at most 8192",
+		"N ≤ 65\u00a0536":                   "N is at most 65536",
+		"N in {512, 1,024}":                 "N is 512 or 1024",
+		"N in {64,128}":                     "N is 64 or 128",
+		"N must be a multiple of 1,024 too": "N is a multiple of 1024",
+	} {
+		if sizes := parse(t, "## Constraints\n\n"+text+"\n").Constraints.Sizes; len(sizes) != 1 || sizes[0].Text != want {
+			t.Errorf("%q: got %+v, want %q", text, sizes, want)
+		}
+	}
+}
+
+func TestUBTablesFromSpreadsheets(t *testing.T) {
+	for table, want := range map[string]string{
+		"Buffer\tSize (KB)\na\t128\nb\t0.5\nTotal\t128.5":                         "131584 of 131584",
+		"Buffer\tSize, of 192 KB\na\t128\nTotal\t128":                             "128 of 128",
+		"Buffer\tBytes\nTotal\t40 000\na\t32'768\nb\t1_024":                       "33792 of 40000",
+		"#\tBuffer\tBytes\n1\ta\tn _ 4 _ 2\n\t\t\n2\tb\t32\n\tTotal\tn \\* 8":     "n * 8 + 32 of n * 8",
+		"UB, float16\t\t\nBuffer\tCount\tBytes\na\t2\t64\nb\t1\t32\nTotal\t\t160": "160 of 160",
+	} {
+		tables := parse(t, "## UB\n\n"+table+"\n").UB
+		if len(tables) != 1 || fmt.Sprint(tables[0].Sum(), " of ", tables[0].Total.Value) != want {
+			t.Errorf("%q: got %+v, want %s", table, tables, want)
+		}
+	}
+}
+
+func TestADesignPastALimitIsRefusedAndNotCut(t *testing.T) {
+	for what, c := range map[string]struct{ head, item string }{
+		"parameters":                  {"## Parameters\n\n| Name | Type |\n|---|---|\n", "| x%d | Tensor |\n"},
+		"conditions on sizes":         {"## Constraints\n\n", "- N%d <= 8\n"},
+		"UB tables":                   {"## UB\n\n| Buffer | Bytes |\n|---|---|\n", "| a | %d |\n| Total | 1 |\n"},
+		"values of bufferCoefficient": {"", "- bufferCoefficient = %d\n"},
+	} {
+		text := c.head
+		for i := range 128 {
+			text += fmt.Sprintf(c.item, i)
+		}
+		parse(t, text)
+		if _, err := design.Parse(text + fmt.Sprintf(c.item, 128)); err == nil || !strings.Contains(err.Error(), "limit of 128 "+what) {
+			t.Errorf("129 %s: got %v", what, err)
+		}
+	}
+}
+
+// FuzzHostCoefficients wants the values of a host to stay the same beside a function that does not concern them.
+func FuzzHostCoefficients(f *testing.F) {
+	f.Add("#define N 2\nint size() { return 4; }\nvoid f() { int bufferCoefficient = dtypeSize == 2 ? N * size() : 20; if (dtype == at::kHalf) bufferCoefficient += 1; }")
+	f.Add("void f() { int bufferCoeff; switch (x.element_size()) { case 1: case 2: bufferCoeff = sizeof(half); break; default: bufferCoeff = (int)8; } }")
+	f.Fuzz(func(t *testing.T, code string) {
+		host, err := syntax.ParseCpp(code)
+		other, _ := syntax.ParseCpp("void unrelated0() { int unrelated1 = 3; }")
+		if err != nil || strings.Contains(code, "unrelated") {
+			return
+		}
+		alone := design.HostCoefficients([]*syntax.File{host}, "float16")
+		if diff := cmp.Diff(alone, design.HostCoefficients([]*syntax.File{host, other}, "float16")); diff != "" {
+			t.Error(diff)
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package formula_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/ascend-opdev/opdev/internal/documents/formula"
@@ -29,11 +30,16 @@ func TestParse(t *testing.T) {
 	}
 }
 
+// FuzzParse wants a formula in brackets, times two, to be twice the formula.
 func FuzzParse(f *testing.F) {
 	for text := range cells {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		once, twice := formula.Parse("("+text+")").Value, formula.Parse("("+text+") * 2").Value
+		if !strings.ContainsAny(text, "()") && once != nil && twice != nil && len(twice.Minus(once.Plus(once))) > 0 {
+			t.Errorf("%q is %v, and twice that is %v", text, once, twice)
+		}
 		if value := formula.Parse(text).Value; len(value.Minus(value)) > 0 {
 			t.Errorf("%q less itself is %v", text, value.Minus(value))
 		}

@@ -44,8 +44,13 @@ func StraightenQuotes(text string) string {
 	}, text)
 }
 
-// withoutInvisibles drops the characters of no width that editors and web pages leave behind.
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
+
+// withoutInvisibles drops what has no width: the marks that editors and web pages leave behind, and a pasted log's colours.
 func withoutInvisibles(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = colourCode().ReplaceAllString(text, "")
+	}
 	return strings.Map(func(r rune) rune {
 		switch r {
 		case '\u00ad', '\u200b', '\u200c', '\u200e', '\u200f', '\u202a', '\u202c', '\u2060', '\ufeff':

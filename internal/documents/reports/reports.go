@@ -106,7 +106,7 @@ func shapesIn(text string) [][]int64 {
 	for _, list := range lists {
 		var shape []int64
 		for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune(", x×*", r) }) {
-			size, err := strconv.ParseInt(word, 10, 64)
+			size, err := strconv.ParseInt(strings.TrimSuffix(word, ".0"), 10, 64)
 			if err != nil {
 				return nil
 			}

@@ -3,6 +3,7 @@ package testcases_test
 import (
 	"encoding/json"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -67,4 +68,39 @@ func TestWhatTakesRunningOrTooMuchWorkIsUnknown(t *testing.T) {
 			t.Errorf("%s: got %+v, want an unknown list", code, list)
 		}
 	}
+}
+
+func TestABrokenReferenceIsASyntaxErrorUnlessThereIsAnother(t *testing.T) {
+	const broken = "## Baseline\n\n```python\ndef golden(x:\n```\n"
+	if doc := parse(t, broken); len(doc.Broken) != 1 {
+		t.Errorf("got the errors %v, want one", doc.Broken)
+	}
+	if doc := parse(t, broken+"\n```python\nCPU_REF = torch.abs\n```\n"); len(doc.Broken) != 0 {
+		t.Errorf("got the errors %v, want none", doc.Broken)
+	}
+}
+
+func TestAListPastTheLimitIsLeftToTheRun(t *testing.T) {
+	for count, known := range map[string]bool{"10_000": true, "10_001": false} {
+		if list := parse(t, "```python\nTEST_SHAPES = [(n,) for n in range("+count+")]\n```\n").Test; list.Known != known {
+			t.Errorf("%s entries: known is %v", count, list.Known)
+		}
+	}
+}
+
+// FuzzLists wants a list that is added to itself to give twice the entries.
+func FuzzLists(f *testing.F) {
+	f.Add(`[("a", "b", (n, 2 ** 3), {"k": -1.5}) for n in range(1, 9, 2)] + [(1,) * 3, *[(2,)]]`)
+	f.Add(`list((a, b) for a, b in [(1, 2)]) + [dict(a=float("inf")), f"{x}", None]`)
+	f.Fuzz(func(t *testing.T, expression string) {
+		head := "```python\nSUPPORTED_DTYPES = [torch.half]\nTEST_SHAPES = " + expression + "\n"
+		once, err := testcases.Parse(head + "```\n")
+		if err != nil || len(once.Broken) > 0 || !once.Test.Known || strings.ContainsAny(expression, "\n\\") {
+			return
+		}
+		twice := parse(t, head+"TEST_SHAPES += TEST_SHAPES\n```\n")
+		if twice.Test.Known && len(twice.Broken) == 0 && len(twice.Test.Entries) != 2*len(once.Test.Entries) {
+			t.Errorf("%d entries became %d", len(once.Test.Entries), len(twice.Test.Entries))
+		}
+	})
 }

@@ -1,0 +1,93 @@
+package markdown_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+)
+
+func parse(t *testing.T, text string) *markdown.Document {
+	t.Helper()
+	doc, err := markdown.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc
+}
+
+func TestPlainKeepsWhatOnlyLooksLikeMarkup(t *testing.T) {
+	for _, text := range []string{
+		"tile * 4 * 2", "2**10", "[*, H, *]", "*, H", "a_b_c", "_private", "std::vector<int>", "Tensor &timestep;", "a && b", `csrc\ops`, "a < b > c",
+	} {
+		if got := markdown.Plain(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+	if got := markdown.Plain("`__gm__ a\\[0\\] &lt;`"); got != `__gm__ a\[0\] &lt;` {
+		t.Errorf("inline code became %q", got)
+	}
+}
+
+func TestProseKeepsHowItWasWritten(t *testing.T) {
+	block := parse(t, "> - 输入：a\\_b &lt; 1，<!-- note -->\n>   _且_ 连续\n").Blocks[0]
+	if diff := cmp.Diff([]string{"输入:a_b < 1,\n*且* 连续", "输入：a\\_b &lt; 1，\n_且_ 连续"}, []string{block.Text, block.Written}); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestHTMLTableWithMergedCellsAndBlankLines(t *testing.T) {
+	doc := parse(t, `<table>
+<tr><th>dtype<th>Shape<th>Result
+
+    <tr><td rowspan="2">half</td><td>[1]</td>
+
+    <td>PASS</td></tr>
+<tr><td>[2]</td><td>FAIL</td></tr>
+<tr><td colspan=2>Total</td><td>2</td></tr>
+</table>
+
+After it.
+`)
+	want := &markdown.Table{Header: []string{"dtype", "Shape", "Result"}, Rows: []markdown.Row{
+		{Line: 4, Cells: []string{"half", "[1]", "PASS"}}, {Line: 7, Cells: []string{"half", "[2]", "FAIL"}}, {Line: 8, Cells: []string{"Total", "", "2"}},
+	}}
+	if diff := cmp.Diff(want, doc.Blocks[0].Table); diff != "" || len(doc.Blocks) != 2 || doc.Blocks[1].Text != "After it." {
+		t.Errorf("%d blocks; the table (-want +got):\n%s", len(doc.Blocks), diff)
+	}
+}
+
+func TestTooManyMergedCellsAreRefused(t *testing.T) {
+	if _, err := markdown.Parse("<table><tr><td colspan=1000 rowspan=1000>a</table>"); err == nil || !strings.Contains(err.Error(), "limit of 100000 cells") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// FuzzParse wants blocks in the order of the source and within it, and no change from characters that have no width.
+func FuzzParse(f *testing.F) {
+	f.Add("---\na: b\n---\n# T\n\n**b:**\n| a | b |\n\n|-|-|\n| _c_ | \\* &lt; |\n\n- [x] d\n\n  ```py\n\tx\n  ```\n> TODO\n")
+	f.Add("<h2>a</h2>\n<table><tr><td rowspan=2>a<td>b\n\n<tr><td>c</table>\n\n#\ta\tb\n1\t2\t3\n\t\t\n4\t5\n<!--\n## e")
+	f.Add("| t | | |\n| a | b | c |\n| 1 | 2 | 3 |\n| 4 |\n---\n##x\n~~~\n~~~c")
+	f.Fuzz(func(t *testing.T, text string) {
+		doc, err := markdown.Parse(text)
+		if err != nil {
+			return
+		}
+		last, end := 1, strings.Count(text, "\n")+1
+		for _, block := range doc.Blocks {
+			for number := range block.Lines() {
+				if number < last || number > end {
+					t.Fatalf("line %d comes after line %d, in a text of %d", number, last, end)
+				}
+				last = number
+			}
+		}
+		again := parse(t, strings.ReplaceAll(text, " ", " \u200b"))
+		if !reflect.DeepEqual(doc, again) {
+			t.Error("zero-width spaces change the document")
+		}
+	})
+}
