@@ -205,3 +205,36 @@ func BenchmarkLargestComment(b *testing.B) {
 		markdown(b, res, MarkdownOptions{Limit: commentLimit})
 	}
 }
+
+func TestAVerdictThatIsNotKnownIsNoPass(t *testing.T) {
+	got := rendered(t, func(w io.Writer) error { return JUnit(w, &result.Result{Device: result.NPU}) })
+	if !strings.Contains(got, `errors="1"`) {
+		t.Error(got)
+	}
+}
+
+// FuzzAnyResultThatIsReadRenders covers the job that posts a fork's result.
+func FuzzAnyResultThatIsReadRenders(f *testing.F) {
+	stored, err := os.ReadFile("../result/testdata/v1.json")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(string(stored), uint16(0))
+	f.Add(`{"version": 1, "verdict": "pass", "device": "cpu", "operators": [{"name": "a", "precision": {"status": "fail", "cases": [{}]}}]}`, uint16(9))
+	f.Fuzz(func(t *testing.T, text string, extra uint16) {
+		res, err := result.Read(strings.NewReader(text))
+		if err != nil {
+			return
+		}
+		limit := 5000 + int(extra)
+		if got := markdown(t, res, MarkdownOptions{Limit: limit, Untrusted: true}); len(got) > limit || !utf8.ValidString(got) || command.MatchString(got) {
+			t.Errorf("within %d bytes:\n%s", limit, got)
+		}
+		if log := rendered(t, func(w io.Writer) error { return Text(w, res, false) }); command.MatchString(log) {
+			t.Errorf("a command in the log:\n%s", log)
+		}
+		if err := xml.Unmarshal([]byte(rendered(t, func(w io.Writer) error { return JUnit(w, res) })), new(struct{})); err != nil {
+			t.Error(err)
+		}
+	})
+}
