@@ -40,3 +40,4 @@ git reset -q --hard
 
 printf '\n== 2. The examples run on the CPU device; the first run also compiles against PyTorch, for a minute or two\n'
 show opdev-action run --device cpu --python "$python" --out "$top/opdev-out"
+printf '\nTo run your own operators with this Python, set OPDEV_PYTHON to %s\n' "$python"

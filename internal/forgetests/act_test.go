@@ -1,6 +1,7 @@
 package forgetests
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -102,6 +103,59 @@ func TestForkUnderAct(t *testing.T) {
 	if got := states(a.forge); got != "" {
 		t.Errorf("statuses %q", got)
 	}
+}
+
+// awkward would run or be split if a shell read it.
+const awkward = `-a b'c"$(echo ran);*\`
+
+const everyInput = `on: push
+jobs:
+  try:
+    runs-on: ubuntu-latest
+    steps:
+      - run: mkdir -p "$TEXT"
+        env: {TEXT: "./${{ vars.TEXT }}"}
+      - id: step
+        uses: ascend-opdev/opdev@main
+        with:
+          binary: ${{ vars.BINARY }}
+          working-directory: ${{ vars.TEXT }}
+          base: base${{ vars.TEXT }}
+          device: cpu
+          operators: one, two
+          shard: shard${{ vars.TEXT }}
+          python: python${{ vars.TEXT }}
+          allow-unsupported: true
+          out: out${{ vars.TEXT }}
+          comment-key: key${{ vars.TEXT }}
+          token: given
+      - uses: ascend-opdev/opdev@main
+        with: {binary: "${{ vars.BINARY }}", publish: false, out: out}
+      - uses: ascend-opdev/opdev@main
+        with: {binary: "${{ vars.BINARY }}", command: plan}
+      - uses: ascend-opdev/opdev@main
+        with: {version: v1, release-url: "${{ vars.RELEASES }}", sha256: "${{ vars.SUM }}", command: report, comment-only: true, results: here, out: out}
+      - run: echo outputs ${{ steps.step.outputs.verdict }} ${{ steps.step.outputs.unchecked }} ${{ steps.step.outputs.result }} ${{ steps.step.outputs.report }}
+`
+
+func TestEveryInputReachesTheProgramAsTextUnderAct(t *testing.T) {
+	a := newActions(t, "")
+	if a == nil {
+		return
+	}
+	r := serveRelease(t, `printf '[%s]' "$@"; printf ' key=%s token=%s in %s\n' "$OPDEV_COMMENT_KEY" "${GITHUB_TOKEN:+set}" "${PWD##*/}"
+for name in verdict unchecked result report; do echo "$name=its-$name" >>"$GITHUB_OUTPUT"; done`)
+	must(t, os.Remove(r.checksums)) // the input has to serve
+	workflow := cifiles.File{Path: ".github/workflows/inputs.yml"}
+	a.Write(workflow.Path, everyInput)
+	a.args = append(a.args, "--var", "TEXT="+awkward, "--var", "BINARY="+r.program, "--var", "RELEASES="+r.url, "--var", "SUM="+r.checksum)
+	wantIn(t, a.run(workflow, "push", object{}, fakeforge.Token, true),
+		fmt.Sprintf("[run][--base][base%[1]s][--publish=true][--allow-unsupported=true][--device][cpu][--python][python%[1]s][--out][out%[1]s]"+
+			"[--shard][shard%[1]s][--op][one][--op][two] key=key%[1]s token=set in %[1]s\n", awkward),
+		"[run][--base][][--publish=false][--allow-unsupported=false][--device][npu][--python][][--out][out] key= token= in",
+		"[plan][--base][][--format][github] key= token= in",
+		"[report][--base][][--publish=true][--allow-unsupported=false][--comment-only=true][--out][out][--][here] key= token=set in",
+		"outputs its-verdict its-unchecked its-result its-report")
 }
 
 func TestScheduleUnderAct(t *testing.T) {

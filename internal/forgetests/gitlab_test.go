@@ -2,6 +2,7 @@ package forgetests
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -70,6 +71,22 @@ func TestComponentUnderGitLabCILocal(t *testing.T) {
 	}
 }
 
+const plainInclude = `include:
+  - local: ci/opdev.yml
+    inputs:
+      source: file://%s
+      ref: %q
+      version: v1
+      release-url: %s
+      sha256: %q
+      tags: [linux, x86]
+      status: "true"
+      setup: echo every job starts so
+      cpu-setup: |
+        a=it
+        echo "$a's set up"
+`
+
 func TestPlainIncludeUnderGitLabCILocal(t *testing.T) {
 	g := newGitLabCI(t)
 	if g == nil {
@@ -78,14 +95,20 @@ func TestPlainIncludeUnderGitLabCILocal(t *testing.T) {
 	// These runners have no opdev-action: each job clones the source, and its script downloads the release.
 	source := testrig.NewRepo(t)
 	source.Write("scripts/install.sh", readFile(t, testrig.Source("scripts/install.sh")))
-	source.Commit("Add the script")
+	pinned := source.Commit("Add the script")
+	source.Write("scripts/install.sh", "exit 1\n")
+	source.Commit("Break the script")
 	g.Write("ci/opdev.yml", readFile(t, testrig.Source("templates/opdev.yml")))
-	g.Write(".gitlab-ci.yml", fmt.Sprintf("include:\n- local: ci/opdev.yml\n  inputs: {source: 'file://%s', version: v1, release-url: %q, tags: [linux, x86], status: 'true', cpu-setup: \"a=it\\necho \\\"$a's set up\\\"\"}\n",
-		source.Dir, serveRelease(t, "exec "+filepath.Join(g.programs, "opdev-action")+` "$@"`).url))
+	r := serveRelease(t, `[ -n "$CI_JOB_TOKEN" ] && has=the || has=no; echo "$1 has $has job token" >&2; exec `+filepath.Join(g.programs, "opdev-action")+` "$@"`)
+	must(t, os.Remove(r.checksums)) // the input has to serve
+	g.Write(".gitlab-ci.yml", fmt.Sprintf(plainInclude, source.Dir, pinned, r.url, r.checksum))
 	g.touch("swish")
 
 	_, log := g.run(runnerEnv(t, g.npu, ""), gateToken, "CI_MERGE_REQUEST_DRAFT: true")
-	wantIn(t, log, "FAIL  opdev-gate", "> it's set up")
+	wantIn(t, log, "FAIL  opdev-gate", "> it's set up", "> run has no job token", "> report has the job token")
+	if n := strings.Count(log, "> every job starts so"); n != 3 {
+		t.Errorf("setup ran in %d of the 3 jobs", n)
+	}
 	wantIn(t, onlyComment(t, g.forge), "a draft takes no NPU")
 	if len(g.forge.Statuses) != 2 || g.forge.Statuses[0].Pipeline != 31 || states(g.forge) != "opdev/cpu=success opdev/npu=failed" || len(g.npu.Calls("cmake")) > 0 {
 		t.Errorf("a draft passes on the CPU, takes no NPU and fails the gate:\n%s", log)

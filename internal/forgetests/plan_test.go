@@ -40,6 +40,26 @@ func TestMatrixSpreadsOverChipsAndRunners(t *testing.T) {
 	wantExit(t, l.Run(nil, "opdev-action", "plan", "--base", "main", "--format", "gitlab"), 0, "opdev-npu Ascend910B3-2of2:", "- linux-aarch64-a2-1")
 }
 
+func TestABranchNameStaysText(t *testing.T) {
+	t.Parallel()
+	const branch = "--主干/$(touch${IFS}x);'a'\"b\"&c"
+	_, url := serve(t)
+	l := newLibrary(t, "")
+	l.Git("update-ref", "refs/heads/"+branch, l.base)
+	l.touch("swish")
+	clone := l.shallowClone(t, "fix")
+	env := l.onGitHub(url, "push", object{"ref": "refs/heads/fix", "repository": object{"default_branch": branch}})
+	wantExit(t, clone.Run(env, "opdev-action", "plan", "--format", "json"), 0, `"base": "`+l.base)
+}
+
+func (l *library) shallowClone(t *testing.T, branch string) *testrig.Repo {
+	clone := testrig.NewRepo(t)
+	clone.Git("remote", "add", "origin", "file://"+l.Dir)
+	clone.Git("fetch", "-q", "--depth=1", "origin", branch)
+	clone.Git("checkout", "-q", "FETCH_HEAD")
+	return clone
+}
+
 func TestPlanNamesTheSharedFile(t *testing.T) {
 	t.Parallel()
 	l := newLibrary(t, "")
@@ -81,11 +101,7 @@ func TestEachEventFindsItsBase(t *testing.T) {
 		{"a merged-results pipeline", "merged", onGitLab("CI_MERGE_REQUEST_TARGET_BRANCH_SHA="+tip, "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA="+pushed), "swish"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			shallow := testrig.NewRepo(t)
-			shallow.Git("remote", "add", "origin", "file://"+l.Dir)
-			shallow.Git("fetch", "-q", "--depth=1", "origin", test.branch)
-			shallow.Git("checkout", "-q", "FETCH_HEAD")
-			outcome := shallow.Run(test.env, "opdev-action", "plan", "--format", "json")
+			outcome := l.shallowClone(t, test.branch).Run(test.env, "opdev-action", "plan", "--format", "json")
 			wantExit(t, outcome, 0, `"version": 1`)
 			var plan struct{ Operators []struct{ Name string } }
 			must(t, json.Unmarshal([]byte(outcome.Stdout), &plan))

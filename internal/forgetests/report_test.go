@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,11 +87,46 @@ func TestGateIsOwedEveryShard(t *testing.T) {
 	if g.forge.Statuses[0].Commit != g.head() || states(g.forge) != "opdev/npu=success" {
 		t.Error("the head has no green status")
 	}
+	wantExit(t, g.report(append(g.env, "GITHUB_SHA="+strings.Repeat("c", 40), "OPDEV_COMMENT_KEY=second"), a, b), 0)
+	if g.forge.Statuses[0].Commit != g.head() || len(g.forge.Comments) != 2 {
+		t.Errorf("a test merge takes no status, and a key has its own comment: %v, %d comments", g.forge.Statuses, len(g.forge.Comments))
+	}
+	g.forge.Comments = g.forge.Comments[:1]
 
 	wantExit(t, g.report(append(g.env, "GITHUB_RUN_ID=0")), 3, "from a later run")
 	wantIn(t, onlyComment(t, g.forge), "opdev passed on NPU")
 	draft := g.onGitHub(g.url+fakeforge.GitHubRoot, "pull_request", g.pullRequest(fakeforge.Request, object{"draft": true}))
 	wantExit(t, g.report(draft, a, b), 3, "a draft")
+}
+
+func TestGateFindsResultsWhereverTheyAre(t *testing.T) {
+	g := newGateJob(t)
+	a, b := g.passed("Ascend910B3"), g.passed("Ascend910B4")
+	dir, out := t.TempDir(), t.TempDir()
+	report := func(paths ...string) testrig.Outcome {
+		return g.Run(g.env, "opdev-action", append([]string{"report", "--out", out}, paths...)...)
+	}
+	writeJSON(t, filepath.Join(dir, "artifacts (1)", "opdev-out", "a", "result.json"), a)
+	renamed := writeJSON(t, filepath.Join(dir, "result (2).json"), b)
+	wantExit(t, report(dir), 3, "the job Ascend910B4 gave no result")
+	wantExit(t, report(dir, dir, renamed), 3, "given twice")
+	wantExit(t, report(dir, renamed), 0)
+	wantExit(t, report(out+"/"), 2, "would replace")
+	wantExit(t, report(filepath.Join(out, "result.json")), 2, "would replace")
+
+	large := writeJSON(t, filepath.Join(t.TempDir(), "result.json"), nil)
+	must(t, os.Truncate(large, 256<<20))
+	wantExit(t, report(dir, renamed, large), 3, "256 MiB")
+	wantExit(t, report(slices.Repeat([]string{renamed}, 1025)...), 3, "1024 results")
+}
+
+func TestTheTargetBranchDoesNotPassForTheChange(t *testing.T) {
+	g := newGateJob(t)
+	g.Git("checkout", "-q", "main")
+	wantExit(t, g.report(g.env), 3, "check out the change")
+	if len(g.forge.Log) > 0 {
+		t.Errorf("it published: %q", g.forge.Log)
+	}
 }
 
 func TestLabelWaivesARegression(t *testing.T) {

@@ -2,7 +2,6 @@ package forgetests
 
 import (
 	"encoding/json"
-	"fmt"
 	"net"
 	"net/http/httptest"
 	"os"
@@ -189,11 +188,30 @@ func runnerEnv(t *testing.T, npu *fakenpu.Runner, programs string) []string {
 	must(t, err)
 	env := slices.Concat(npu.Env, testrig.GitEnv, []string{"XDG_CACHE_HOME=" + cache})
 	for i, entry := range env {
-		if strings.HasPrefix(entry, "PATH=") && programs != "" {
-			env[i] = fmt.Sprintf("%s%c%s", entry, filepath.ListSeparator, programs)
+		if path, ok := strings.CutPrefix(entry, "PATH="); ok {
+			env[i] = "PATH=" + strings.TrimPrefix(programs+":"+withoutOpdev(t, path), ":")
 		}
 	}
 	return env
+}
+
+// withoutOpdev returns a search path on which the user's own opdev-action is hidden, and nothing else.
+func withoutOpdev(t *testing.T, path string) string {
+	dirs := filepath.SplitList(path)
+	for i, dir := range dirs {
+		if _, err := os.Stat(filepath.Join(dir, "opdev-action")); err != nil {
+			continue
+		}
+		entries, err := os.ReadDir(dir)
+		must(t, err)
+		dirs[i] = t.TempDir()
+		for _, entry := range entries {
+			if entry.Name() != "opdev-action" {
+				must(t, os.Symlink(filepath.Join(dir, entry.Name()), filepath.Join(dirs[i], entry.Name())))
+			}
+		}
+	}
+	return strings.Join(dirs, ":")
 }
 
 // execute runs a program, and returns whether it succeeded and what it printed.

@@ -3,8 +3,10 @@ package forgetests
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -65,6 +67,29 @@ func TestOnlyTheGateCanWrite(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzOptionsStayText(f *testing.F) {
+	for _, branch := range []string{"main", "主干", `a"b'c`, "c++", "!x", "a,b]#c", "${{github.token}}", "1.10", "no"} {
+		f.Add(branch, "team/tools@1.20")
+	}
+	f.Fuzz(func(t *testing.T, branch, source string) {
+		content, err := cifiles.GitHub.Render(cifiles.Options{Branch: branch, Source: source})
+		if err != nil || branch == "" || !utf8.ValidString(branch) || strings.Contains(branch, `\`) { // git allows no backslash
+			return
+		}
+		var workflow struct {
+			On   struct{ Push struct{ Branches []any } }
+			Jobs map[string]struct{ Steps []struct{ Uses string } }
+		}
+		must(t, yaml.Unmarshal(content, &workflow))
+		if got, want := workflow.On.Push.Branches, regexp.MustCompile(`[+!]`).ReplaceAllString(branch, `\$0`); len(got) != 1 || got[0] != want {
+			t.Errorf("the filter is %q, want %q", got, want)
+		}
+		if got := workflow.Jobs["plan"].Steps[1].Uses; !strings.HasPrefix(got, source) {
+			t.Errorf("it uses %q, want %q", got, source)
+		}
+	})
 }
 
 func TestTheSourceCanBeSet(t *testing.T) {

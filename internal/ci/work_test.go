@@ -1,0 +1,73 @@
+package ci
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+)
+
+func TestMatrixRefusesMoreJobsThanGitHubMakes(t *testing.T) {
+	if _, err := (Work{NPU: make([]NPUJob, matrixLimit)}).Matrix(); err != nil {
+		t.Error(err)
+	}
+	if _, err := (Work{NPU: make([]NPUJob, matrixLimit+1)}).Matrix(); err == nil || !strings.Contains(err.Error(), "257 NPU jobs") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// pipelineJob is a job of the child pipeline, or a hidden one that it extends.
+type pipelineJob struct {
+	gitlabJob    `yaml:",inline"`
+	Stage, When  string
+	AllowFailure bool `yaml:"allow_failure"`
+}
+
+func decodeJob(t *testing.T, pipeline []byte, name string) (job pipelineJob) {
+	t.Helper()
+	var document map[string]yaml.Node
+	if err := yaml.Unmarshal(pipeline, &document); err != nil {
+		t.Fatalf("%v in\n%s", err, pipeline)
+	}
+	node := document[name]
+	if err := node.Decode(&job); err != nil {
+		t.Fatal(err)
+	}
+	return job
+}
+
+func TestTheGateOfAPipelineAlwaysRunsAndCounts(t *testing.T) {
+	pipeline, err := Work{}.Pipeline(environment("CI_PIPELINE_SOURCE=push", "CI_COMMIT_BEFORE_SHA=bb"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	gate := decodeJob(t, pipeline, "opdev-gate")
+	if shared := decodeJob(t, pipeline, gate.Extends); shared.When != "always" || shared.Stage != "gate" || shared.AllowFailure {
+		t.Errorf("the gate extends %+v", shared)
+	}
+	if gate.Interruptible || gate.Variables["OPDEV_BEFORE_SHA"] != "bb" || gate.Variables["OPDEV_PIPELINE_SOURCE"] != "push" {
+		t.Errorf("a push is judged against the one before, and is never cancelled: %+v", gate)
+	}
+}
+
+func FuzzPipelineKeepsText(f *testing.F) {
+	for _, text := range []string{"plain", "a: b #c", "no", "1.10", "*install", " a\n\tb\n\n", "'\"", "标签", "x\nopdev-gate: {}"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.TrimSpace(text) == "" || !utf8.ValidString(text) {
+			return
+		}
+		work := Work{NPU: []NPUJob{{Shard: "npu", Labels: []string{text}}}}
+		pipeline, err := work.Pipeline(environment("OPDEV_NPU_SETUP="+text, "OPDEV_NPU_IMAGE="+text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		job := decodeJob(t, pipeline, "opdev-npu npu")
+		if got := slices.Concat(job.Tags, job.BeforeScript, []string{job.Image}); !slices.Equal(got, []string{text, text, text}) {
+			t.Errorf("%q became %q", text, got)
+		}
+	})
+}
