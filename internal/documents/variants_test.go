@@ -266,6 +266,7 @@ func TestAnUnreadableDocumentIsNamedAndHidesNothing(t *testing.T) {
 	for name, c := range map[string]struct{ path, text, cause string }{
 		"GBK":          {"README.md", "# \xcb\xe3\xd7\xd3\n", "UTF-8"},
 		"too large":    {"README.md", strings.Repeat("word\n", 2<<20), "limit"},
+		"too long":     {"README.md", strings.Repeat("a\n", 100_001), "limit of 100000 lines"},
 		"deep quote":   {"README.md", strings.Repeat(">", 100_000) + " a\n", "nested"},
 		"deep list":    {"README.md", strings.Repeat("- ", 100_000) + "a\n", "nested"},
 		"deep indent":  {"README.md", "- a\n" + strings.Repeat(" ", 1000) + "- b\n", "nested"},

@@ -46,14 +46,18 @@ func TestHTMLTableWithMergedCellsAndBlankLines(t *testing.T) {
     <tr><td rowspan="2">half</td><td>[1]</td>
 
     <td>PASS</td></tr>
-<tr><td>[2]</td><td>FAIL</td></tr>
+<tr><td>[2]</td><td>
+
+FAIL
+
+</td></tr>
 <tr><td colspan=2>Total</td><td>2</td></tr>
 </table>
 
 After it.
 `)
 	want := &markdown.Table{Header: []string{"dtype", "Shape", "Result"}, Rows: []markdown.Row{
-		{Line: 4, Cells: []string{"half", "[1]", "PASS"}}, {Line: 7, Cells: []string{"half", "[2]", "FAIL"}}, {Line: 8, Cells: []string{"Total", "", "2"}},
+		{Line: 4, Cells: []string{"half", "[1]", "PASS"}}, {Line: 7, Cells: []string{"half", "[2]", "FAIL"}}, {Line: 12, Cells: []string{"Total", "", "2"}},
 	}}
 	if diff := cmp.Diff(want, doc.Blocks[0].Table); diff != "" || len(doc.Blocks) != 2 || doc.Blocks[1].Text != "After it." {
 		t.Errorf("%d blocks; the table (-want +got):\n%s", len(doc.Blocks), diff)

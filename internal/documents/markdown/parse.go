@@ -14,8 +14,12 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// maxDepth is the deepest nesting of lists and quotations that is accepted.
-const maxDepth = 100
+const (
+	// maxDepth is the deepest nesting of lists and quotations that is accepted.
+	maxDepth = 100
+	// maxLines bounds the memory that a file of very short lines takes.
+	maxLines = 100_000
+)
 
 // boldLevel is the level of a bold line that serves as a heading.
 const boldLevel = 7
@@ -27,6 +31,9 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 
 // Parse reads a document. Its text has LF line endings.
 func Parse(source string) (*Document, error) {
+	if strings.Count(source, "\n") > maxLines {
+		return nil, fmt.Errorf("longer than the limit of %d lines; split it or exclude it", maxLines)
+	}
 	r := reader{written: strings.Split(withoutInvisibles(source), "\n")}
 	r.folded, r.indents = make([]byte, 0, len(source)+1), make([]int, len(r.written))
 	body := frontMatterLines(r.written)
@@ -116,13 +123,13 @@ type reader struct {
 func (r *reader) lineAt(offset int) int { return sort.SearchInts(r.starts, offset+1) }
 
 func (r *reader) walk(parent ast.Node, depth int) {
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+	for node := parent.FirstChild(); node != nil && node.Type() == ast.TypeBlock; node = node.NextSibling() {
 		if node.Kind() == ast.KindList {
 			r.walk(node, depth+1)
 			continue
 		}
 		lines := r.lines(node)
-		if len(lines) == 0 {
+		if len(lines) == 0 { // it holds other blocks, or it has been read
 			r.walk(node, depth)
 			continue
 		}
