@@ -6,18 +6,15 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
+	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
 //go:embed templates
 var templates embed.FS
-
-// owed is the number of cases that the two lists of shapes must give.
-const owed = 30
 
 // Draft returns the test-case document.
 func Draft(operator *project.Operator) (*authoring.Draft, error) {
@@ -28,17 +25,17 @@ func Draft(operator *project.Operator) (*authoring.Draft, error) {
 	var gaps authoring.Gaps
 	reference, lack := op.Reference()
 	if lack != "" {
-		reference.Code = "# " + gaps.Add("%s; add one there and run gen cases again, or define CPU_REF(%s) here", lack, strings.Join(spec.Names(op.Arguments), ", "))
+		reference.Code = "# " + gaps.Add("%s; add one there and run gen cases again, or define CPU_REF(%s) here", lack, spec.List(op.Arguments))
 	}
 	shapes := chooseShapes(op)
 	if len(shapes.regular) == 0 || len(shapes.general) == 0 {
 		return nil, op.Lacks(0, "limits that leave two shapes to test, one of them of at most 200K elements", "correct them, or write the cases yourself")
 	}
-	inputs := op.MakeInputs(&gaps)
-	if r := op.Range(); len(op.Arguments) == 1 {
-		if inputs = ""; r.HasLow || r.HasHigh {
-			inputs = fmt.Sprintf("INPUT_LOW = %s\nINPUT_HIGH = %s", spec.Float(r.Low), spec.Float(r.High))
-		}
+	var inputs string
+	if r := op.Range(); len(op.Arguments) > 1 {
+		inputs = op.MakeInputs(&gaps)
+	} else if r.IsSet() {
+		inputs = fmt.Sprintf("INPUT_LOW = %s\nINPUT_HIGH = %s", spec.Float(r.Low), spec.Float(r.High))
 	}
 	text := authoring.Render(templates, "cases.md.tmpl", struct {
 		*spec.Operator
@@ -47,12 +44,12 @@ func Draft(operator *project.Operator) (*authoring.Draft, error) {
 		Signature, Values          string
 		Regular, General, Boundary []string
 	}{
-		op, reference, op.Project.Config.Language == "zh", strings.Join(spec.Names(op.Arguments), ", "), inputs,
+		op, reference, op.Project.Config.Language == "zh", spec.List(op.Arguments), inputs,
 		lines(shapes.regular), lines(shapes.general), boundaries(op, shapes.regular[0].shape),
 	})
 	notes := slices.Concat(shapes.notes, gaps)
-	if count := (len(shapes.regular) + len(shapes.general)) * len(op.Dtypes); count < owed {
-		notes = append(notes, fmt.Sprintf("the design's limits leave only %d cases of the %d that are owed; add boundary values", count, owed))
+	if count := shapes.count(); count < testcases.MinCases {
+		notes = append(notes, fmt.Sprintf("the design's limits leave only %d cases of the %d that are owed; add boundary values", count, testcases.MinCases))
 	}
 	return &authoring.Draft{Files: []authoring.File{authoring.Stamped(op.CasesPath(), text)}, Notes: notes}, nil
 }
@@ -67,12 +64,12 @@ func lines(entries []entry) []string {
 
 // boundaries returns values inside the design's domain, and cases that set a flag against its default.
 func boundaries(op *spec.Operator, shape []int64) []string {
-	r, integers := op.Range(), slices.ContainsFunc(op.Dtypes, func(name string) bool { return !strings.Contains(name, "float") })
-	domain := op.Doc.Constraints.Domain
+	r := op.Range()
 	var texts []string
 	var seen []float64
 	add := func(description string, value float64) {
-		if domain.Low != nil && value < r.Low || domain.High != nil && value > r.High || slices.Contains(seen, value) || integers && value != math.Trunc(value) {
+		isOutside := r.HasLow && value < r.Low || r.HasHigh && value > r.High
+		if isOutside || slices.Contains(seen, value) || op.HasIntegers() && value != math.Trunc(value) {
 			return
 		}
 		texts, seen = append(texts, fmt.Sprintf("(%q, %s)", description, spec.Float(value))), append(seen, value)
@@ -95,7 +92,10 @@ func boundaries(op *spec.Operator, shape []int64) []string {
 	}
 	for _, v := range op.Numbers() {
 		if v.Type == "bool" {
-			other := map[bool]string{true: "False", false: "True"}[v.Example() == "True"]
+			other := "True"
+			if v.Example() == "True" {
+				other = "False"
+			}
 			texts = append(texts, fmt.Sprintf("(%q, %q, %s, {%[1]q: %[4]s})", v.Name, v.Name+" is "+other, spec.Tuple(shape), other))
 		}
 	}

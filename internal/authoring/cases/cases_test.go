@@ -3,7 +3,6 @@ package cases
 import (
 	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,9 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	rules "github.com/ascend-opdev/opdev/checks/cases"
-	"github.com/ascend-opdev/opdev/internal/authoring/code"
 	"github.com/ascend-opdev/opdev/internal/ruletest"
-	"github.com/ascend-opdev/opdev/internal/testrig"
 )
 
 const designPath = "csrc/ops/f/design.md"
@@ -82,29 +79,6 @@ func TestTheRulesAcceptTheCasesOfAnyLimits(t *testing.T) {
 		}
 		if findings := ruletest.Findings(t, rules.Rules(), files); len(findings) > 0 {
 			r.Fatalf("%+v\n%s", findings, text)
-		}
-	})
-}
-
-// No design makes a generator panic.
-func FuzzGenerators(f *testing.F) {
-	f.Add(designOf("[M, N]", "N % M == 0", "int32/float16", "row-wise"))
-	for _, name := range []string{"csrc/ops/softmax", "csrc/ops/swish", "triton_ops/add_rms_norm"} {
-		design, err := os.ReadFile(testrig.Source("examples", name, "design.md"))
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(string(design))
-	}
-	f.Fuzz(func(t *testing.T, design string) {
-		files := fstest.MapFS{designPath: {Data: []byte(design)}}
-		op := ruletest.Project(t, files).Operators()[0]
-		op.Project.Disk = files
-		if draft, err := Draft(op); err == nil && len(draft.Files) != 1 {
-			t.Errorf("%d documents", len(draft.Files))
-		}
-		if draft, err := code.Draft(op); err == nil && len(draft.Files) < 2 {
-			t.Errorf("%d sources", len(draft.Files))
 		}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
+	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
@@ -17,6 +18,9 @@ const (
 	regularLimit = 200_000
 	generalLimit = 1 << 24
 )
+
+// regular is the category of a wish for TEST_SHAPES, which then gets one by its rank.
+const regular = ""
 
 type entry struct {
 	category, description string
@@ -57,6 +61,8 @@ func chooseShapes(op *spec.Operator) *shapes {
 	return s
 }
 
+func (s *shapes) count() int { return (len(s.regular) + len(s.general)) * len(s.op.Dtypes) }
+
 func (s *shapes) findTiles() {
 	op := s.op
 	var plan *vector.Plan
@@ -88,7 +94,7 @@ func (s *shapes) add(category, description string, wish ...int64) {
 		description = "the nearest allowed to: " + description
 	}
 	switch {
-	case category != "":
+	case category != regular:
 		s.general = append(s.general, entry{category, description, shape})
 	case s.space.Elements(shape) <= regularLimit:
 		if category = fmt.Sprintf("%dD", len(shape)); s.op.Axes() != nil {
@@ -102,24 +108,24 @@ func (s *shapes) addUsual() {
 	low, high := s.space.Ranks()
 	for _, usual := range []entry{
 		// The first is the one that boundary values fill.
-		{"", "a few hidden vectors", []int64{8, 1024}},
-		{"", "one hidden vector", []int64{4096}},
-		{"", "a short sequence", []int64{64, 768}},
-		{"", "a batch of sequences", []int64{4, 32, 256}},
-		{"", "attention heads", []int64{2, 8, 32, 64}},
-		{"", "a batch of volumes", []int64{2, 3, 4, 5, 16}},
+		{regular, "a few hidden vectors", []int64{8, 1024}},
+		{regular, "one hidden vector", []int64{4096}},
+		{regular, "a short sequence", []int64{64, 768}},
+		{regular, "a batch of sequences", []int64{4, 32, 256}},
+		{regular, "attention heads", []int64{2, 8, 32, 64}},
+		{regular, "a batch of volumes", []int64{2, 3, 4, 5, 16}},
 		{"Small", "one element", []int64{1}},
 		{"Small", "unaligned", []int64{3, 5}},
 		{"Small", "unaligned in every dimension", []int64{3, 7, 33}},
 		{"Large", "BERT-base, a full sequence", []int64{512, 768}},
 		{"Large", "ViT-base, a batch of eight", []int64{8, 197, 768}},
 	} {
-		if usual.category != "" || len(usual.shape) <= high || len(s.regular) < 3 && low == high {
+		if usual.category != regular || len(usual.shape) <= high || len(s.regular) < 3 && low == high {
 			s.add(usual.category, usual.description, usual.shape...)
 		}
 	}
 	if len(s.regular) == 0 {
-		s.add("", "the smallest", 1)
+		s.add(regular, "the smallest", 1)
 	}
 }
 
@@ -212,7 +218,7 @@ func (s *shapes) addVectors() {
 	for _, sizes := range [][]int64{{64, 128, 256}, {16, 32, 64}, {4, 8, 16}, {2, 4}, {1}} {
 		for start := range sizes {
 			if len(s.regular) < 6 {
-				s.add("", "aligned sizes", cycle(start, sizes...)...)
+				s.add(regular, "aligned sizes", cycle(start, sizes...)...)
 			}
 		}
 	}
@@ -230,7 +236,7 @@ func (s *shapes) addVectors() {
 // topUp adds shapes until there are enough cases, or the limits leave no more.
 func (s *shapes) topUp() {
 	low, high := s.space.Ranks()
-	for round := int64(1); round <= 10*owed && ((len(s.regular)+len(s.general))*len(s.op.Dtypes) < owed || len(s.general) == 0); round++ {
+	for round := int64(1); round <= 10*testcases.MinCases && (s.count() < testcases.MinCases || len(s.general) == 0); round++ {
 		// Each axis runs through its sizes at a pace of its own, so that a limit on one leaves the others to vary.
 		wish := make([]int64, max(low, min(high, 2)))
 		for axis := range wish {

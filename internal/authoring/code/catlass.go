@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 	"github.com/ascend-opdev/opdev/internal/textfile"
+	"github.com/ascend-opdev/opdev/internal/view"
 )
 
 // example is the components that a Catlass example assembles, read from the user's own clone.
@@ -24,7 +25,7 @@ type example struct {
 	Generic bool
 }
 
-func (p *page) readExample() (*example, error) {
+func (p *program) readExample() (*example, error) {
 	named, disk, root := p.Doc.CatlassExample, p.Project.Disk, p.Root().Dir
 	var sources []string
 	for _, clone := range []string{path.Join(root, p.Project.Config.CatlassPath), path.Join(root, "third_party/catlass"), "third_party/catlass"} {
@@ -34,7 +35,7 @@ func (p *page) readExample() (*example, error) {
 		}
 	}
 	for _, name := range sources {
-		data, err := fs.ReadFile(disk, name)
+		data, err := view.ReadBounded(disk, name)
 		if err != nil {
 			return nil, err
 		}
@@ -67,7 +68,8 @@ func componentsOf(name, text string) *example {
 			statement := strings.Join(strings.Fields(text[start:token.Start+1]), " ")
 			head, value, _ := strings.Cut(statement, " =")
 			alias := head[strings.LastIndexByte(head, ' ')+1:]
-			if start = -1; value == "" || slices.Contains(defined, alias) || strings.Contains(statement, "Options") {
+			start = -1
+			if value == "" || slices.Contains(defined, alias) || strings.Contains(statement, "Options") {
 				continue
 			}
 			if words := slices.Collect(markdown.Words(statement)); slices.Contains(words, "half") {
@@ -83,8 +85,8 @@ func componentsOf(name, text string) *example {
 	return e
 }
 
-// Sizes returns the variables for the named dimensions of a Catlass operator's inputs.
-func (p *page) Sizes() []string {
+// sizes returns the variables for the named dimensions of a Catlass operator's inputs.
+func (p *program) sizes() []string {
 	var sizes []string
 	for _, axis := range p.Axes() {
 		sizes = append(sizes, "size"+axis)
@@ -93,7 +95,7 @@ func (p *page) Sizes() []string {
 }
 
 // SizeLines returns the host's statements that read each named dimension, and check it wherever else it occurs.
-func (p *page) SizeLines() []string {
+func (p *program) SizeLines() []string {
 	var lines, seen []string
 	for _, v := range p.Inputs() {
 		if p.Axes() == nil || v.Shape() == nil {
@@ -104,7 +106,7 @@ func (p *page) SizeLines() []string {
 			lines = append(lines, fmt.Sprintf("TORCH_CHECK(%s.dim() == %d, %q);", v.Name, len(v.Shape()), message))
 		}
 		for i, size := range p.dimensions(v.Shape()) {
-			if slices.Contains(p.Sizes(), size) && !slices.Contains(seen, size) {
+			if slices.Contains(p.sizes(), size) && !slices.Contains(seen, size) {
 				lines, seen = append(lines, fmt.Sprintf("int64_t %s = %s.size(%d);", size, v.Name, i)), append(seen, size)
 			} else {
 				lines = append(lines, fmt.Sprintf("TORCH_CHECK(%s.size(%d) == %s, %q);", v.Name, i, size, message))
@@ -115,7 +117,7 @@ func (p *page) SizeLines() []string {
 }
 
 // dimensions returns a shape in the host's variables, or nil if it has a size that the inputs do not give.
-func (p *page) dimensions(shape []string) []string {
+func (p *program) dimensions(shape []string) []string {
 	sizes := slices.Clone(shape)
 	for i, name := range shape {
 		if slices.Contains(p.Axes(), name) {
@@ -128,10 +130,10 @@ func (p *page) dimensions(shape []string) []string {
 }
 
 // Dimensions returns a shape as a C++ list, or "".
-func (p *page) Dimensions(shape []string) string { return strings.Join(p.dimensions(shape), ", ") }
+func (p *program) Dimensions(shape []string) string { return strings.Join(p.dimensions(shape), ", ") }
 
 // Product returns M, N and K where the operator is the example's plain product of two matrices, else nil.
-func (p *page) Product() []string {
+func (p *program) Product() []string {
 	inputs := p.Inputs()
 	if p.Workflow() != project.Catlass || !p.Example.Basic || len(inputs) != 2 || len(p.Outputs) != 1 || len(p.Axes()) != 3 {
 		return nil

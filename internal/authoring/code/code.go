@@ -2,10 +2,9 @@
 package code
 
 import (
-	"cmp"
 	"embed"
-	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
@@ -18,8 +17,8 @@ import (
 //go:embed templates
 var templates embed.FS
 
-// page is what the templates are filled with.
-type page struct {
+// program is the code in the making. The templates call its exported methods.
+type program struct {
 	*spec.Operator
 	Library library.Library
 	// Plan is nil but for a vector kernel, and Example but for a Catlass one.
@@ -30,11 +29,14 @@ type page struct {
 
 // Draft returns the operator's sources and its test.
 func Draft(operator *project.Operator) (*authoring.Draft, error) {
+	if operator.Home != nil {
+		return nil, authoring.Refusef("%s has its sources among those of %s, where nothing is generated; write its code there", operator.Name, operator.Home.Path())
+	}
 	op, err := spec.Of(operator)
 	if err != nil {
 		return nil, err
 	}
-	p, draft := &page{Operator: op}, &authoring.Draft{}
+	p, draft := &program{Operator: op}, &authoring.Draft{}
 	if op.Workflow() == project.Triton {
 		err = p.addTriton(draft)
 	} else {
@@ -53,21 +55,24 @@ func Skeleton(name, dir string, workflow project.Workflow) []authoring.File {
 	return []authoring.File{authoring.Stamped(path.Join(dir, "op_host", name+".cpp"), text), authoring.Stamped(path.Join(dir, "op_kernel", name+".cpp"), text)}
 }
 
-func (p *page) file(name, template string) authoring.File {
+func (p *program) file(name, template string) authoring.File {
 	return authoring.Stamped(name, authoring.Render(templates, template, p))
 }
 
 // Gap marks something that the design does not settle.
-func (p *page) Gap(format string, args ...any) string { return p.gaps.Add(format, args...) }
+func (p *program) Gap(format string, args ...any) string { return p.gaps.Add(format, args...) }
 
 // Class returns the operator's name in camel case.
-func (p *page) Class() string { return vector.Camel(p.Name) }
+func (p *program) Class() string { return vector.Camel(p.Name) }
 
 // Call returns the arguments' names.
-func (p *page) Call() string { return strings.Join(spec.Names(p.Arguments), ", ") }
+func (p *program) Call() string { return spec.List(p.Arguments) }
+
+// Results returns the outputs' names.
+func (p *program) Results() string { return spec.List(p.Outputs) }
 
 // DtypeList returns the dtypes as prose.
-func (p *page) DtypeList() string {
+func (p *program) DtypeList() string {
 	last := len(p.Dtypes) - 1
 	if last == 0 {
 		return p.Dtypes[0]
@@ -76,64 +81,16 @@ func (p *page) DtypeList() string {
 }
 
 // reserve refuses an argument whose name the generated code has for something else.
-func (p *page) reserve(names string) error {
+func (p *program) reserve(names string) error {
 	for _, v := range append(p.Tensors(), p.Arguments...) {
-		if spec.IsKeyword(v.Name) || strings.Contains(" "+names+" ", " "+v.Name+" ") {
+		if slices.Contains(strings.Fields(names), v.Name) {
 			return authoring.Refusef("%s: the generated code cannot have an argument or result named %q; rename it in the design", p.DesignPath(), v.Name)
 		}
 	}
 	return nil
 }
 
-// test is what the template of test_<op>.py needs.
-type test struct {
-	Import, Callee, Inputs, Shapes, Shape string
-	Golden                                spec.Reference
-	// Rejected is a dtype that the operator does not take.
-	Rejected string
-}
-
-// Test returns the parts of the operator's own test.
-func (p *page) Test() test {
-	t := test{Inputs: p.MakeInputs(&p.gaps), Rejected: "float64"}
-	var lack string
-	if t.Golden, lack = p.TestedReference(); lack != "" {
-		t.Golden.Code = fmt.Sprintf("def CPU_REF(%s):\n    raise NotImplementedError  # %s", p.Call(), p.Gap("write the test's reference: %s", lack))
-	}
-	for _, name := range []string{"int8", "int64", "int32"} {
-		if !p.Doc.Dtypes.Has(name) {
-			t.Rejected = name
-		}
-	}
-	space, shapes := p.Space(0), []string{}
-	for _, wish := range [][]int64{{7, 33}, {64, 256}} {
-		if axes := p.Axes(); axes != nil {
-			for wish = wish[:1]; len(wish) < len(axes); {
-				wish = append(wish, wish[0]+16*int64(len(wish)))
-			}
-		}
-		if shape := space.Fit(wish); shape != nil {
-			shapes = append(shapes, spec.Tuple(shape))
-		}
-	}
-	if len(shapes) == 0 {
-		shapes = []string{"(8, 64)"}
-	}
-	t.Shapes, t.Shape = strings.Join(shapes, ", "), shapes[0]
-	if p.Workflow() == project.Triton {
-		t.Import, t.Callee = fmt.Sprintf("from %s import %s", project.Stem(p.module()), p.Name), p.Name
-		return t
-	}
-	namespace := cmp.Or(p.Library.TorchNamespace, "npu")
-	t.Callee = "torch.ops." + namespace + "." + p.Name
-	t.Import = "import " + strings.Join(library.Modules(p.Operator.Operator), ", ") + "  # noqa: F401"
-	if library.Modules(p.Operator.Operator) == nil {
-		t.Import = "# " + p.Gap("import the package that loads torch.ops.%s in the test", namespace)
-	}
-	return t
-}
-
-// wrapped joins items with commas after an opening, and breaks the lines at 120 columns.
+// wrapped completes an opening such as "f(" with a list, and breaks the lines at 120 columns.
 func wrapped(opening string, items []string) string {
 	text, column := opening, len(opening)
 	for i, item := range items {
@@ -145,5 +102,5 @@ func wrapped(opening string, items []string) string {
 		}
 		text, column = text+item, column+len(item)
 	}
-	return text
+	return text + ")"
 }

@@ -58,17 +58,17 @@ func functionCall(op *project.Operator) *Call {
 		return nil
 	}
 	function := found[0].root
-	headers := signature.All(markdown.Snippet{Text: op.Name + code(function.Field("parameters")), Line: function.Line})
+	headers := signature.All(markdown.Snippet{Text: op.Name + function.Field("parameters").Code(), Line: function.Line})
 	if len(headers) == 0 {
 		return nil
 	}
 	plain := func(annotation string) string { return strings.ReplaceAll(annotation, "torch.Tensor", "Tensor") }
-	call := &Call{Place: found[0].at(function), Callee: op.Name, Result: plain(code(function.Field("return_type"))), Variadic: headers[0].Partial}
+	call := &Call{Place: found[0].at(function), Callee: op.Name, Result: plain(function.Field("return_type").Code()), Variadic: headers[0].Partial}
 	for _, p := range headers[0].Parameters {
 		call.Arguments = append(call.Arguments, schema.Argument{Name: p.Name, Type: plain(p.Type), Default: p.Default, KeywordOnly: p.KeywordOnly})
 	}
-	if body := function.Field("body").Operands(); len(body) > 0 && body[0].Is("expression_statement") && body[0].Operands()[0].Is("string") {
-		call.Doc, _, _ = strings.Cut(strings.TrimSpace(firstLiteral(body[0].Operands()[0])), "\n\n")
+	if body := function.Field("body").Operands(); len(body) > 0 && body[0].Is("expression_statement") && body[0].First().Is("string") {
+		call.Doc, _, _ = strings.Cut(strings.TrimSpace(firstLiteral(body[0].First())), "\n\n")
 	}
 	return call
 }
@@ -100,7 +100,7 @@ func CallSites(op *project.Operator) []Fact {
 	})...) {
 		for node := range s.root.All("attribute") {
 			if isUnderTorchOps(node, name) {
-				sites = append(sites, Fact{Place: s.at(node), Code: code(node)})
+				sites = append(sites, Fact{Place: s.at(node), Code: node.Code()})
 				break
 			}
 		}

@@ -29,7 +29,7 @@ func Checks(op *project.Operator) []Check {
 			if test == nil || test.Broken || isPlumbing(test) {
 				continue
 			}
-			checks = append(checks, Check{Fact{s.at(node), code(test), conditions(node)}, rejects, message})
+			checks = append(checks, Check{Fact{s.at(node), test.Code(), conditions(node)}, rejects, message})
 		}
 	}
 	return checks
@@ -46,10 +46,7 @@ func checkIn(node *syntax.Node) (test *syntax.Node, rejects bool, message string
 			last = statements[len(statements)-1]
 		}
 		if last.Is("raise_statement", "throw_statement") || last.Is("return_statement") && strings.Contains(last.Text(), "GRAPH_FAILED") {
-			if test = node.Field("condition"); test.Is("condition_clause") {
-				test = test.Field("value")
-			}
-			return test, true, firstLiteral(body)
+			return testOf(node), true, firstLiteral(body)
 		}
 	case call == nil || len(call.Args) == 0:
 	case slices.Contains([]string{"TORCH_CHECK", "TORCH_CHECK_VALUE", "TORCH_CHECK_TYPE", "TORCH_CHECK_INDEX", "TORCH_INTERNAL_ASSERT"}, call.Name):
@@ -93,7 +90,7 @@ func firstLiteral(nodes ...*syntax.Node) string {
 
 func isPlumbing(test *syntax.Node) bool {
 	return !slices.ContainsFunc(ascendc.Operands(test, "||", "&&"), func(part *syntax.Node) bool {
-		sides := code(part.Field("left")) + " " + code(part.Field("right"))
+		sides := part.Field("left").Code() + " " + part.Field("right").Code()
 		return !strings.Contains(sides, "nullptr") && !strings.Contains(sides, "GRAPH_SUCCESS") && !strings.Contains(sides, "GRAPH_FAILED")
 	})
 }

@@ -29,7 +29,7 @@ func (s source) at(node *syntax.Node) project.Place {
 }
 
 func (s source) fact(node *syntax.Node) Fact {
-	text := strings.TrimSuffix(code(node), ";")
+	text := strings.TrimSuffix(node.Code(), ";")
 	if node.Is("init_declarator") { // these marks belong to the type
 		text = strings.TrimLeft(text, "*& ")
 	}
@@ -44,77 +44,6 @@ func parse(p *project.Project, paths ...string) []source {
 		}
 	}
 	return sources
-}
-
-// code returns a node's text on one line, without its comments.
-func code(node *syntax.Node) string {
-	if node == nil {
-		return ""
-	}
-	var kept strings.Builder
-	text, from := node.Text(), 0
-	for comment := range node.All("comment", "line_continuation") {
-		kept.WriteString(text[from : comment.Start-node.Start])
-		from = comment.End - node.Start
-	}
-	kept.WriteString(text[from:])
-	return strings.NewReplacer("( ", "(", " )", ")").Replace(strings.Join(strings.Fields(kept.String()), " "))
-}
-
-func condition(branch *syntax.Node) string {
-	test := branch.Field("condition")
-	if test.Is("condition_clause") {
-		test = test.Field("value")
-	}
-	if test.Is("parenthesized_expression") {
-		test = test.First()
-	}
-	return code(test)
-}
-
-func conditions(node *syntax.Node) []string {
-	var when []string
-	for ; node.Parent != nil && !node.Is("function_definition"); node = node.Parent {
-		switch parent := node.Parent; {
-		case node.FieldName == "consequence" && (parent.Is("elif_clause") || parent.Is("if_statement") && parent.Parent.Is("else_clause")):
-			when = append(when, "else if "+condition(parent))
-			for node = parent; node.Is("elif_clause") || node.Parent.Is("else_clause"); { // to the head of the chain
-				if node = node.Parent; node.Is("else_clause") {
-					node = node.Parent
-				}
-			}
-			return slices.Concat(conditions(node), reversed(when))
-		case node.FieldName == "consequence" && parent.Is("if_statement"):
-			when = append(when, condition(parent))
-		case node.FieldName == "alternative" && parent.Is("if_statement"):
-			// Python lists its elif clauses side by side.
-			for _, earlier := range slices.Backward(parent.Children) {
-				if earlier.Is("elif_clause") && earlier.Start < node.Start {
-					when = append(when, "not ("+condition(earlier)+")")
-				}
-			}
-			when = append(when, "not ("+condition(parent)+")")
-		case node.FieldName == "body" && parent.Is("while_statement", "for_statement", "for_range_loop"):
-			header := parent.Text()[:node.Start-parent.Start]
-			header, _, _ = strings.Cut(header, "//")
-			when = append(when, strings.TrimSuffix(strings.Join(strings.Fields(header), " "), ":"))
-		case parent.Is("case_statement"):
-			label := "default"
-			if value := parent.Field("value"); value != nil {
-				label = "case " + code(value)
-			}
-			when = append(when, "switch ("+condition(parent.Enclosing("switch_statement"))+") "+label)
-		case parent.Is("preproc_if", "preproc_ifdef", "preproc_elif", "preproc_else") && node.FieldName != "alternative":
-			directive, _, _ := strings.Cut(parent.Text(), "\n")
-			when = append(when, strings.TrimSpace(directive))
-		}
-	}
-	return reversed(when)
-}
-
-func reversed(items []string) []string {
-	slices.Reverse(items)
-	return items
 }
 
 func functionName(function *syntax.Node) string {

@@ -137,7 +137,7 @@ func tritonKernel(op *project.Operator) Kernel {
 		kernel.Unread = append(kernel.Unread, s.at(broken))
 	}
 	for _, jitted := range module.Kernels {
-		kernel.Entries = append(kernel.Entries, Fact{Place: s.at(jitted.Node), Code: jitted.Name + code(jitted.Node.Field("parameters"))})
+		kernel.Entries = append(kernel.Entries, Fact{Place: s.at(jitted.Node), Code: jitted.Name + jitted.Node.Field("parameters").Code()})
 		// An argument is worked out before the call that takes it.
 		calls := slices.SortedFunc(jitted.Node.All("call"), func(a, b *syntax.Node) int { return a.End - b.End })
 		for _, call := range calls {

@@ -55,7 +55,7 @@ func readOpDef(s source, class *syntax.Node) *OpDef {
 		switch call := ascendc.CallOf(node); {
 		case call == nil || len(call.Args) == 0:
 		case call.Name == "AddConfig":
-			def.Chips = append(def.Chips, Fact{s.at(node), strings.Trim(code(call.Arg(0)), `"`), conditions(node)})
+			def.Chips = append(def.Chips, Fact{s.at(node), strings.Trim(call.Arg(0).Code(), `"`), conditions(node)})
 		case call.Name == "Input" || call.Name == "Output" || call.Name == "Attr":
 			def.Ports = append(def.Ports, readPort(s, call))
 		}
@@ -64,8 +64,8 @@ func readOpDef(s source, class *syntax.Node) *OpDef {
 }
 
 func readPort(s source, call *ascendc.Call) Port {
-	port := Port{Place: s.at(call.Node), Role: call.Name, Name: strings.Trim(code(call.Arg(0)), `"`)}
-	if receiver := code(call.Receiver); receiver != "this" {
+	port := Port{Place: s.at(call.Node), Role: call.Name, Name: strings.Trim(call.Arg(0).Code(), `"`)}
+	if receiver := call.Receiver.Code(); receiver != "this" {
 		port.Config = receiver
 	}
 	for {
@@ -86,7 +86,7 @@ func readPort(s source, call *ascendc.Call) Port {
 		case "Format", "FormatList":
 			port.Formats = items(s, call.Arg(0), func(name string) string { return strings.TrimPrefix(name, "FORMAT_") })
 		case "Int", "Float", "Bool", "String", "ListInt", "ListFloat", "ListBool", "ListListInt":
-			port.Types, port.Default = []string{call.Name}, code(call.Arg(0))
+			port.Types, port.Default = []string{call.Name}, call.Arg(0).Code()
 		}
 	}
 }
@@ -102,11 +102,11 @@ func items(s source, list *syntax.Node, spell func(string) string) []string {
 		}
 	}
 	if !list.Is("initializer_list") {
-		return []string{code(list)}
+		return []string{list.Code()}
 	}
 	var names []string
 	for _, item := range list.Operands() {
-		if name := spell(strings.TrimPrefix(code(item), "ge::")); !slices.Contains(names, name) {
+		if name := spell(strings.TrimPrefix(item.Code(), "ge::")); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

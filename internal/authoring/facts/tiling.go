@@ -74,17 +74,17 @@ func (f Fact) equal(other Fact) bool { return f.Place == other.Place && f.Code =
 // listFor returns the list in which a call or an assignment belongs, or nil.
 func (h *Host) listFor(node *syntax.Node) *[]Fact {
 	if node.Is("assignment_expression", "init_declarator") {
-		switch target := strings.ToLower(code(cmp.Or(node.Field("left"), node.Field("declarator")))); {
+		switch target := strings.ToLower(cmp.Or(node.Field("left"), node.Field("declarator")).Code()); {
 		case strings.Contains(target, "workspace"):
 			return &h.Workspace
 		case node.Field("left").Is("pointer_expression") && strings.Contains(target, "shape"):
 			return &h.Outputs
-		case node.Field("left").Is("field_expression") && strings.Contains(strings.ToLower(code(node.Field("left").Field("argument"))), "tiling"):
+		case node.Field("left").Is("field_expression") && strings.Contains(strings.ToLower(node.Field("left").Field("argument").Code()), "tiling"):
 			return &h.Stores
 		}
 		return nil
 	}
-	callee := code(node.Field("function"))
+	callee := node.Field("function").Code()
 	name := callee[strings.LastIndexAny(callee, ".:>")+1:]
 	switch {
 	case node.Is("call") && node.Field("function").Is("subscript") && project.LooksLikeLaunch(node),
@@ -185,7 +185,7 @@ func tilingFields(op *project.Operator) []Fact {
 		for _, s := range parse(op.Project, name) {
 			for member := range s.root.All("field_declaration") {
 				if owner := member.Parent.Parent; owner.Is("struct_specifier") && strings.HasSuffix(owner.Field("name").Text(), "TilingData") && !member.Broken {
-					fields = append(fields, field(name, member.Line, code(member.Field("type")), owner.Field("name").Text(), code(member.Field("declarator"))))
+					fields = append(fields, field(name, member.Line, member.Field("type").Code(), owner.Field("name").Text(), member.Field("declarator").Code()))
 				}
 			}
 		}

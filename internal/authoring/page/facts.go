@@ -7,8 +7,8 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
 )
 
-// State returns a piece of code with its conditions and its source.
-func (p *Page) State(fact facts.Fact) string {
+// state returns a piece of code with its conditions and its source.
+func (p *Page) state(fact facts.Fact) string {
 	return p.Cite(p.when(fact)+Code(fact.Code), fact.Place)
 }
 
@@ -20,7 +20,7 @@ func (p *Page) States(all []facts.Fact) []string {
 		for all[0].When != nil && count < len(all) && slices.Equal(all[count].When, all[0].When) {
 			count++
 		}
-		item := p.State(all[0])
+		item := p.state(all[0])
 		if count > 1 {
 			item = strings.TrimSpace(p.when(all[0]))
 			for _, fact := range all[:count] {
@@ -51,6 +51,15 @@ func (p *Page) Checks(checks []facts.Check) []string {
 			item += p.Say(": “%s”", "，报错“%s”", Text(check.Message))
 		}
 		items = append(items, p.Cite(p.when(check.Fact)+item, check.Place))
+	}
+	return items
+}
+
+// Chips returns the chips of an OpDef as the items of a list.
+func (p *Page) Chips(def *facts.OpDef) []string {
+	var items []string
+	for _, soc := range def.Chips {
+		items = append(items, p.Say("It is registered for %s", "注册的芯片：%s", p.state(soc)))
 	}
 	return items
 }

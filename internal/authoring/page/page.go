@@ -107,6 +107,17 @@ func (p *Page) Codes(pieces []string) string {
 	return strings.Join(spans, p.Say(", ", "、"))
 }
 
+// Clauses puts clauses together. A dash, as an empty cell has, is none.
+func (p *Page) Clauses(clauses ...string) string {
+	var said []string
+	for _, clause := range clauses {
+		if strings.Trim(clause, "-—/ ") != "" {
+			said = append(said, strings.TrimSpace(clause))
+		}
+	}
+	return strings.Join(said, p.Pick("; ", "；"))
+}
+
 // File returns the page as a file that a later run may replace, until somebody edits it.
 func (p *Page) File() authoring.File { return authoring.Stamped(p.Path, p.String()) }
 

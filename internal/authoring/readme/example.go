@@ -1,13 +1,12 @@
 package readme
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
 	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
+	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/schema"
 )
@@ -48,16 +47,16 @@ func (w *writer) statements(s *script) (lines []string, reason string) {
 	switch {
 	case w.call == nil || w.op.Module == "" && !strings.Contains(w.call.Callee, "."):
 		return nil, "the operator's name in Python is not known"
-	case dtypes == nil:
+	case len(dtypes) == 0:
 		return nil, "no design or test-case document says which inputs are valid"
 	case s.defines("MAKE_INPUTS") && s.entry.Line == 0:
 		return nil, "no case of " + w.op.CasesPath() + " can be read without running it"
 	case s.defines("MAKE_INPUTS"):
 		return w.madeInputs(s, dtypes[0]), ""
 	case s.callParameters() != nil && len(s.callParameters()) != len(w.call.Arguments):
-		return w.randomInputs(s, "NPU_CALL", s.callParameters(), dtypes[0])
+		return w.randomInputs(s, "NPU_CALL", s.callParameters(), dtypes)
 	}
-	return w.randomInputs(s, w.call.Callee, w.call.Arguments, dtypes[0])
+	return w.randomInputs(s, w.call.Callee, w.call.Arguments, dtypes)
 }
 
 // toNPU moves the tensors of a value whose form only running MAKE_INPUTS would show.
@@ -70,7 +69,7 @@ const toNPU = `def to_npu(value):
 
 // madeInputs calls MAKE_INPUTS, and unpacks what it returns by name where its one return statement shows the form.
 func (w *writer) madeInputs(s *script, dtype string) []string {
-	arguments := []string{tuple(s.entry.Shape), "torch." + dtype}
+	arguments := []string{spec.Tuple(s.entry.Shape), "torch." + dtype}
 	for _, name := range s.entry.Params {
 		arguments = append(arguments, name+"="+s.params[name])
 	}
@@ -82,7 +81,7 @@ func (w *writer) madeInputs(s *script, dtype string) []string {
 	if count := s.tupleReturnedBy("MAKE_INPUTS"); count > 0 && count <= len(taken) {
 		var names, passed []string
 		for _, a := range taken[:count] {
-			names, passed = append(names, variable(a.Name)), append(passed, pass(a, a.KeywordOnly, w.moved(a)))
+			names, passed = append(names, variable(a.Name)), append(passed, pass(a, a.KeywordOnly, moved(a)))
 		}
 		if count == 1 {
 			names[0] = "(" + names[0] + ",)"
@@ -103,16 +102,16 @@ func (w *writer) madeInputs(s *script, dtype string) []string {
 }
 
 // moved returns the expression that puts an argument on the device.
-func (w *writer) moved(a schema.Argument) string {
-	name := variable(a.Name)
+func moved(a schema.Argument) string {
+	name, hasTensors := variable(a.Name), strings.Contains(a.Type, "Tensor")
 	switch {
 	case a.Type == "Tensor" && a.Default == "":
 		return name + ".npu()"
 	case a.Type == "Tensor[]":
 		return "[t.npu() for t in " + name + "]"
-	case strings.Contains(a.Type, "Tensor") && strings.Contains(strings.ToLower(a.Type), "list") || strings.Contains(a.Type, "Tensor") && strings.Contains(a.Type, "[]"):
+	case hasTensors && (strings.Contains(strings.ToLower(a.Type), "list") || strings.Contains(a.Type, "[]")):
 		return name + " and [t if t is None else t.npu() for t in " + name + "]"
-	case strings.Contains(a.Type, "Tensor") || a.Type == "" && (a.Default == "" || a.Default == "None"):
+	case hasTensors || a.Type == "" && (a.Default == "" || a.Default == "None"):
 		return name + ".npu() if torch.is_tensor(" + name + ") else " + name
 	}
 	return name
@@ -138,18 +137,10 @@ func pass(a schema.Argument, byName bool, value string) string {
 
 // variable returns a name for an argument that Python allows and the example does not need otherwise.
 func variable(name string) string {
-	if slices.Contains([]string{"from", "lambda", "in", "is", "as", "global", "torch"}, name) {
+	if spec.IsKeyword(name) || name == "torch" {
 		return name + "_"
 	}
 	return name
-}
-
-func tuple(shape []int64) string {
-	text := strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ")
-	if len(shape) == 1 {
-		text += ","
-	}
-	return "(" + text + ")"
 }
 
 // loaders returns the imports that make the operator available.

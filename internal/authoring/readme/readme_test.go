@@ -83,7 +83,7 @@ func TestAPagePassesTheRulesInBothLanguages(t *testing.T) {
 			"swish":          {"swish(x, beta=1.0) -> Tensor", "y = x * sigmoid(beta * x)", "`dtype == at::kHalf ||", "import opdev_examples\n"},
 			"softmax":        {"`x.dim() >= 1`", "op_host/softmax.cpp#L13"},
 			"add_rms_norm":   {"√ | `Ascend910_9382` |", "from add_rms_norm import add_rms_norm", "`not 1 <= width <= TILE_ELEMENTS`"},
-			"catlass_matmul": {"(a, b, *, relu=False)", "计算矩阵乘法：c = a × b，可选", "左矩阵，行优先", "K % 256 == 0", "`relu`", `a \<b> needs \*rows\*`, "randn((64, 256))", "randn((256, 32))"},
+			"catlass_matmul": {"(a, b, *, relu=False)", "计算矩阵乘法：c = a × b，可选", "左矩阵，行优先", "K % 256 == 0", "`relu`", `a \<b> needs \*rows\*`, "randn((4, 256))", "randn((256, 32))"},
 		} {
 			text := generate(t, repo, name, language)
 			for _, want := range wants {

@@ -99,7 +99,7 @@ func namesDefinedBy(statement *syntax.Node) []string {
 			}
 		}
 	case "expression_statement":
-		if assignment := statement.Operands()[0]; assignment.Is("assignment", "augmented_assignment") {
+		if assignment := statement.First(); assignment.Is("assignment", "augmented_assignment") {
 			for target := range assignment.Field("left").All("identifier") {
 				if target.Text() != strings.ToUpper(target.Text()) {
 					return nil
@@ -124,7 +124,7 @@ func (s *script) function(name string) *syntax.Node {
 		if last.Is("function_definition") {
 			return last
 		}
-		value := last.Operands()[0].Field("right")
+		value := last.First().Field("right")
 		if value.Is("lambda") {
 			return value
 		}
@@ -143,7 +143,7 @@ func (s *script) callParameters() []schema.Argument {
 			keywordOnly = true
 		case "identifier", "default_parameter", "typed_parameter", "typed_default_parameter":
 			if parameter.Is("typed_parameter") {
-				parameter = parameter.Operands()[0]
+				parameter = parameter.First()
 			}
 			name := cmp.Or(parameter.Field("name"), parameter).Text()
 			if !markdown.IsIdentifier(name) {

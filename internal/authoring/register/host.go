@@ -81,6 +81,9 @@ func (f *function) schema(op *project.Operator) (string, error) {
 		if argument.Type == "" {
 			return "", authoring.Refusef("%s:%d: a schema has no type for %s %s; write the m.def yourself, and run this again", f.Path, f.Line, parameter.Type, parameter.Name)
 		}
+		if !argument.FitsSchema() {
+			return "", authoring.Refusef("%s:%d: a schema cannot have %s as the default of %s; write the m.def yourself, and run this again", f.Path, f.Line, argument.Default, parameter.Name)
+		}
 		arguments = append(arguments, argument)
 	}
 	results, known := declared.Results()

@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/engine"
 	"github.com/ascend-opdev/opdev/internal/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/suppress"
 )
 
 // Draft returns the report in a language, "zh" or "en". Its findings and the rules' texts are in English either way.
@@ -26,6 +27,8 @@ func Draft(op *project.Operator, language string) (*authoring.Draft, error) {
 	for _, f := range findings {
 		count[f.Severity]++
 	}
+	source, _ := op.Project.Text(op.Module)
+	suppressions := suppress.Parse(source)
 	p := &page.Page{Path: path.Join(op.Dir, "review.md"), Language: language}
 	p.Heading(1, p.Say("%s: code review", "%s 代码检视报告", page.Text(op.Name)))
 	p.Add(p.Say("opdev's rules read %s for the %s, and ran nothing. They do not judge whether the mathematics is right; the test cases do.",
@@ -42,9 +45,9 @@ func Draft(op *project.Operator, language string) (*authoring.Draft, error) {
 	} {
 		p.Heading(2, part[1])
 		writeFindings(p, part[0], findings)
-		writeRules(p, part[0], op, findings, report.Unchecked)
+		writeRules(p, part[0], op, findings, suppressions, report.Unchecked)
 	}
-	writeUnchecked(p, op, report.Unchecked)
+	writeUnchecked(p, op, suppressions, report.Unchecked)
 	draft := &authoring.Draft{Files: []authoring.File{p.File()}}
 	if len(findings) > 0 {
 		draft.Notes = []string{fmt.Sprintf("errors: %d, warnings: %d, notes: %d", count[checks.Error], count[checks.Warning], count[checks.Note])}
@@ -66,7 +69,7 @@ func writeFindings(p *page.Page, side string, findings []checks.Finding) {
 	}
 }
 
-func writeRules(p *page.Page, side string, op *project.Operator, findings []checks.Finding, unchecked []engine.Remark) {
+func writeRules(p *page.Page, side string, op *project.Operator, findings []checks.Finding, suppressions []suppress.Directive, unchecked []engine.Remark) {
 	var rows [][]string
 	for _, rule := range engine.Rules() {
 		if triton.Side(rule.ID) != side {
@@ -78,7 +81,7 @@ func writeRules(p *page.Page, side string, op *project.Operator, findings []chec
 			outcome = p.Say("**switched off**", "**已关闭**")
 		case slices.ContainsFunc(findings, func(f checks.Finding) bool { return f.Rule == rule.ID }):
 			outcome = p.Say("**found**", "**有发现**")
-		case slices.ContainsFunc(suppressions(op), func(s suppression) bool { return strings.Contains(s.text, rule.ID) }):
+		case slices.ContainsFunc(suppressions, func(s suppress.Directive) bool { return s.Rule == rule.ID }):
 			outcome = p.Say("**suppressed**", "**已抑制**")
 		case slices.ContainsFunc(unchecked, func(r engine.Remark) bool { return r.Rule == rule.ID }):
 			outcome = p.Say("**partly checked**", "**未能完全检查**")
@@ -89,38 +92,18 @@ func writeRules(p *page.Page, side string, op *project.Operator, findings []chec
 	p.Table(p.Say("Rule | Looks for | Outcome", "规则 | 检视内容 | 结果"), rows)
 }
 
-func writeUnchecked(p *page.Page, op *project.Operator, unchecked []engine.Remark) {
+func writeUnchecked(p *page.Page, op *project.Operator, suppressions []suppress.Directive, unchecked []engine.Remark) {
 	var items []string
 	for _, remark := range unchecked {
 		if remark.Rule == "" || triton.Side(remark.Rule) != "" {
 			items = append(items, p.Cite(strings.TrimSpace(page.Code(remark.Rule)+" "+page.Text(remark.Message)), project.Place{Path: remark.Path, Line: remark.Line}))
 		}
 	}
-	for _, s := range suppressions(op) {
-		items = append(items, p.Cite(page.Text("suppressed:"+s.text), project.Place{Path: op.Module, Line: s.line}))
+	for _, s := range suppressions {
+		items = append(items, p.Cite(p.Say("%s is suppressed: %s", "%s 已抑制：%s", page.Code(s.Rule), page.Text(s.Reason)), project.Place{Path: op.Module, Line: s.Line}))
 	}
 	if items != nil {
 		p.Heading(2, p.Say("Left to a reviewer", "需人工确认"))
 		p.List("", items)
 	}
-}
-
-type suppression struct {
-	line int
-	// text is the rule and the reason.
-	text string
-}
-
-func suppressions(op *project.Operator) []suppression {
-	file := op.Project.Syntax(op.Module)
-	if file == nil {
-		return nil
-	}
-	var found []suppression
-	for comment := range file.Root.All("comment") {
-		if _, text, ok := strings.Cut(comment.Text(), "opdev:ignore"); ok {
-			found = append(found, suppression{comment.Line, text})
-		}
-	}
-	return found
 }

@@ -3,11 +3,9 @@ package spec
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
-	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 )
 
 // Range is the values that the tests give to the first input. Both ends lie inside the design's domain.
@@ -36,24 +34,26 @@ func (o *Operator) Range() Range {
 	}
 	// The step from an excluded end is one that bfloat16 does not round away.
 	step := func(end float64) float64 { return min(max(end, -end, 1)/64, (r.High-r.Low)/8) }
-	text := strings.NewReplacer(">=", "", "<=", "").Replace(domain.Text)
-	isInterval := strings.Contains(text, ",") && strings.ContainsAny(text, "[(")
-	if r.HasLow && (isInterval && !strings.Contains(text, "[") || !isInterval && strings.Contains(text, ">")) {
+	excludesLow, excludesHigh := excludedEnds(domain.Text)
+	if r.HasLow && excludesLow {
 		r.Low += step(r.Low)
 	}
-	if r.HasHigh && (isInterval && !strings.Contains(text, "]") || !isInterval && strings.Contains(text, "<")) {
+	if r.HasHigh && excludesHigh {
 		r.High -= step(r.High)
 	}
 	return r
 }
 
-// Float writes a number as a Python float.
-func Float(value float64) string {
-	text := strconv.FormatFloat(value, 'g', 10, 64)
-	if !strings.ContainsAny(text, ".e") {
-		text += ".0"
+// IsSet reports whether the design sets either end.
+func (r Range) IsSet() bool { return r.HasLow || r.HasHigh }
+
+// excludedEnds reads a domain such as "(0, 1]" or "x > 0".
+func excludedEnds(text string) (low, high bool) {
+	if strings.Contains(text, ",") && strings.ContainsAny(text, "[(") {
+		return !strings.Contains(text, "["), !strings.Contains(text, "]")
 	}
-	return text
+	strict := strings.NewReplacer(">=", "", "<=", "").Replace(text)
+	return strings.Contains(strict, ">"), strings.Contains(strict, "<")
 }
 
 // Axes returns the names of the sizes that make up a case, for an operator whose inputs do not all follow from the first, such as
@@ -68,9 +68,11 @@ func (o *Operator) Axes() []string {
 			return nil
 		}
 		for _, size := range v.Shape() {
-			if _, fixed := whole(size); !fixed && (!markdown.IsIdentifier(size) || IsKeyword(size) || slices.Contains(Names(o.Arguments), size)) {
+			switch _, fixed := whole(size); {
+			case fixed || slices.Contains(axes, size):
+			case !isName(size) || size == "dtype" || slices.Contains(Names(o.Arguments), size) || len(axes) == maxRank:
 				return nil
-			} else if !fixed && !slices.Contains(axes, size) {
+			default:
 				axes = append(axes, size)
 			}
 		}
@@ -91,18 +93,26 @@ func (o *Operator) MakeInputs(gaps *authoring.Gaps) string {
 	for _, v := range o.Arguments {
 		switch {
 		case v.IsTensor():
-			lines = append(lines, v.Name+" = "+o.random(v, axes != nil, gaps))
-		case v.Example() == "" || v.Name == "shape" || v.Name == "dtype":
-			lines = append(lines, "# "+gaps.Add("give %s a value in MAKE_INPUTS", v.Name), v.Name+" = None")
+			lines = append(lines, variable(v)+" = "+o.random(v, axes != nil, gaps))
+		case v.Example() == "":
+			lines = append(lines, "# "+gaps.Add("give %s a value in MAKE_INPUTS", v.Name), variable(v)+" = None")
 		default:
-			parameters = append(parameters, v.Name+"="+v.Example())
+			parameters = append(parameters, variable(v)+"="+v.Example())
 		}
 	}
-	results := strings.Join(Names(o.Arguments), ", ")
+	results := passing(positional(o.Arguments), variable)
 	if len(o.Arguments) == 1 {
 		results = "(" + results + ",)"
 	}
 	return fmt.Sprintf("def MAKE_INPUTS(%s):\n%s\n    return %s", strings.Join(parameters, ", "), authoring.Indent("    ", strings.Join(lines, "\n")), results)
+}
+
+// variable returns an argument's name in MAKE_INPUTS, whose own first two parameters it must not hide.
+func variable(v Value) string {
+	if v.Name == "shape" || v.Name == "dtype" {
+		return v.Name + "_"
+	}
+	return v.Name
 }
 
 func (o *Operator) random(v Value, named bool, gaps *authoring.Gaps) string {
@@ -127,7 +137,7 @@ func (o *Operator) random(v Value, named bool, gaps *authoring.Gaps) string {
 		values = "(" + values + " > 0)"
 	case strings.Contains(v.Dtype, "int") && remark == "":
 		values, remark = fmt.Sprintf("torch.zeros(%s)", shape), "  # "+gaps.Add("give %s the integers that the operator expects", v.Name)
-	case (r.HasLow || r.HasHigh) && v.Layout == Whole:
+	case r.IsSet() && v.Layout == Whole:
 		values = fmt.Sprintf("(torch.rand(%s) * %s + %s)", shape, Float(r.High-r.Low), Float(r.Low))
 	case slices.ContainsFunc(dtypes, func(name string) bool { return strings.Contains(name, "int") }):
 		values = "(" + values + " * 20)"

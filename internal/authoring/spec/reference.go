@@ -1,12 +1,14 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/documents/signature"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
@@ -22,15 +24,24 @@ type Reference struct {
 
 // Reference returns the reference, or says why the design has none that can be run.
 func (o *Operator) Reference() (reference Reference, lack string) {
-	return o.referenceIn(o.Doc.Reference)
+	if strings.TrimSpace(o.Doc.Reference.Text) == "" {
+		return reference, o.DesignPath() + " has no PyTorch reference"
+	}
+	reference, fault := o.referenceIn(o.Doc.Reference.Text)
+	if fault != "" {
+		return Reference{}, fmt.Sprintf("the reference at %s:%d %s", o.DesignPath(), o.Doc.Reference.Line, fault)
+	}
+	return reference, ""
 }
 
 // TestedReference returns the CPU_REF of the test-case document, which its author may have written or corrected; else Reference.
 func (o *Operator) TestedReference() (reference Reference, lack string) {
 	if cases := o.Cases(); cases != nil {
 		for _, fence := range cases.Fences {
-			if reference, lack = o.referenceIn(markdown.Snippet{Text: fence.Code}); lack == "" &&
-				strings.Contains(fence.Code, "def CPU_REF("+strings.Join(Names(o.Arguments), ", ")+")") {
+			if !strings.Contains(fence.Code, "def CPU_REF("+List(o.Arguments)+")") {
+				continue
+			}
+			if reference, fault := o.referenceIn(fence.Code); fault == "" {
 				return reference, ""
 			}
 		}
@@ -38,58 +49,110 @@ func (o *Operator) TestedReference() (reference Reference, lack string) {
 	return o.Reference()
 }
 
-func (o *Operator) referenceIn(source markdown.Snippet) (reference Reference, lack string) {
-	file, err := syntax.ParsePython(markdown.Fold(strings.TrimSpace(source.Text)) + "\n")
-	if err != nil || file.Root.Broken {
-		return reference, fmt.Sprintf("the reference at %s:%d is not valid Python", o.DesignPath(), source.Line)
+// usualImports are those that a design takes for granted.
+var usualImports = map[string]string{"F": "import torch.nn.functional as F", "math": "import math"}
+
+// referenceIn reads a reference that is given as functions, or as statements in the arguments. A fault goes on the words "the reference".
+func (o *Operator) referenceIn(text string) (reference Reference, fault string) {
+	code := ParsePython(text)
+	if code == nil || strings.Contains(text, "```") {
+		return reference, "is not valid Python"
 	}
 	var functions, statements []*syntax.Node
-	for _, node := range file.Root.Operands() {
-		switch {
-		case node.Is("function_definition") && slices.Contains([]string{"MAKE_INPUTS", "NPU_CALL", "NPU_BASELINE"}, node.Field("name").Text()):
-		case node.Is("function_definition"):
-			functions = append(functions, node)
+	for _, node := range code.Operands() {
+		switch function := cmp.Or(node.Field("definition"), node); { // it may have a decorator
+		case function.Is("function_definition"):
+			if !slices.Contains([]string{"MAKE_INPUTS", "NPU_CALL", "NPU_BASELINE"}, function.Field("name").Text()) {
+				functions = append(functions, node)
+			}
 		case !node.Is("import_statement", "import_from_statement"):
 			statements = append(statements, node)
 		case node.Text() != "import torch" && !strings.Contains(node.Text(), "torch_npu"):
 			reference.Imports = append(reference.Imports, node.Text())
 		}
 	}
-	if len(functions)+len(statements) == 0 {
-		return reference, fmt.Sprintf("%s has no PyTorch reference", o.DesignPath())
+	switch {
+	case len(functions) > 0:
+		o.callLast(&reference, definitions(statements, functions), functions[len(functions)-1])
+	case len(statements) > 0:
+		body := authoring.Indent("    ", o.aliases(code)+o.returning(code, statements))
+		o.call(&reference, fmt.Sprintf("def reference(%s):\n%s", List(o.Arguments), body), "reference", positional(o.Arguments))
+	default:
+		return reference, "computes nothing"
 	}
-	names, aliases := Names(o.Arguments), ""
-	for _, name := range FreeNames(file.Root, append(names, "torch")) {
-		switch {
-		case name == "F":
-			reference.Imports = append(reference.Imports, "import torch.nn.functional as F")
-		case name == "math":
-			reference.Imports = append(reference.Imports, "import math")
-		case len(functions) == 0 && slices.Contains([]string{"x", "input", "self"}, name):
-			aliases += fmt.Sprintf("%s = %s\n", name, o.First().Name)
-		case len(functions) == 0 && name == "normalized_shape": // as PyTorch's norms call it
-			aliases += fmt.Sprintf("%s = %s.shape[-1:]\n", name, o.First().Name)
-		default:
-			return reference, fmt.Sprintf("the reference at %s:%d uses %q, which is no argument of the operator", o.DesignPath(), source.Line, name)
-		}
+	whole := ParsePython(strings.Join(reference.Imports, "\n") + "\n" + reference.Code)
+	if whole == nil {
+		return reference, "has no form from which a function can be made"
 	}
-	callee, passed := "reference", o.Arguments
-	if len(functions) == 0 {
-		reference.Code = fmt.Sprintf("def reference(%s):\n%s", strings.Join(names, ", "), authoring.Indent("    ", aliases+o.returning(statements)))
-	} else {
-		main := functions[len(functions)-1]
-		if reference.Code = definitions(statements, functions); strings.Contains(reference.Code, "def CPU_REF(") {
-			return reference, ""
+	for _, name := range FreeNames(whole, []string{"torch"}) {
+		if usualImports[name] == "" {
+			return reference, fmt.Sprintf("uses %q, which is no argument of the operator", name)
 		}
-		callee, passed = main.Field("name").Text(), passed[:min(len(passed), len(main.Field("parameters").Operands()))]
-		if callee == o.Name { // a test imports the operator under this name
-			callee += "_reference"
-			reference.Code = strings.Replace(reference.Code, "def "+o.Name+"(", "def "+callee+"(", 1)
-		}
+		reference.Imports = append(reference.Imports, usualImports[name])
 	}
-	reference.Native = fmt.Sprintf("%s(%s)", callee, strings.Join(Names(passed), ", "))
-	reference.Code += fmt.Sprintf("\n\n\ndef CPU_REF(%s):\n%s", strings.Join(names, ", "), authoring.Indent("    ", o.widened(callee, passed)))
 	return reference, ""
+}
+
+func positional(values []Value) []Value {
+	values = slices.Clone(values)
+	for i := range values {
+		values[i].KeywordOnly = false
+	}
+	return values
+}
+
+// aliases returns the lines that define the names which PyTorch's documentation has for the first input and its last dimension.
+func (o *Operator) aliases(code *syntax.Node) string {
+	var lines string
+	for _, name := range FreeNames(code, Names(o.Arguments)) {
+		switch name {
+		case "x", "input", "self":
+			lines += fmt.Sprintf("%s = %s\n", name, o.First().Name)
+		case "normalized_shape":
+			lines += fmt.Sprintf("%s = %s.shape[-1:]\n", name, o.First().Name)
+		}
+	}
+	return lines
+}
+
+// callLast makes the reference from definitions whose last function computes it, unless they hold CPU_REF itself.
+func (o *Operator) callLast(reference *Reference, code string, last *syntax.Node) {
+	if strings.Contains(code, "def CPU_REF(") {
+		reference.Code = code
+		return
+	}
+	last = cmp.Or(last.Field("definition"), last)
+	callee := last.Field("name").Text()
+	if callee == o.Name || slices.Contains(Names(o.Arguments), callee) { // a test imports the operator under its name
+		code = strings.Replace(code, "def "+callee+"(", "def "+callee+"_reference(", 1)
+		callee += "_reference"
+	}
+	o.call(reference, code, callee, o.takenBy(last))
+}
+
+// takenBy returns the arguments to pass to a function: by name where its parameters have their names, else in order.
+func (o *Operator) takenBy(function *syntax.Node) []Value {
+	declared := signature.All(markdown.Snippet{Text: "def f" + function.Field("parameters").Code()})
+	if len(declared) == 0 || declared[0].Partial {
+		return positional(o.Arguments)
+	}
+	var passed []Value
+	for _, parameter := range declared[0].Parameters {
+		i := slices.Index(Names(o.Arguments), parameter.Name)
+		if i < 0 {
+			return positional(o.Arguments)[:min(len(o.Arguments), len(declared[0].Parameters))]
+		}
+		passed = append(passed, o.Arguments[i])
+		passed[len(passed)-1].KeywordOnly = parameter.KeywordOnly
+	}
+	return passed
+}
+
+// call makes the reference from code that defines callee.
+func (o *Operator) call(reference *Reference, code, callee string, passed []Value) {
+	reference.Native = callee + "(" + passing(passed, nameOf) + ")"
+	body := o.rounded(callee + "(" + passing(passed, o.widened) + ")")
+	reference.Code = fmt.Sprintf("%s\n\n\ndef CPU_REF(%s):\n%s", code, List(o.Arguments), authoring.Indent("    ", body))
 }
 
 // definitions returns the functions with the constants that they may use. Other statements show how to call them.
@@ -106,101 +169,64 @@ func definitions(statements, functions []*syntax.Node) string {
 	return strings.Join(parts, "\n\n\n")
 }
 
-// returning turns statements into a function's body.
-func (o *Operator) returning(statements []*syntax.Node) string {
-	var lines, assigned []string
+// returning turns the statements of some code into a function's body.
+func (o *Operator) returning(code *syntax.Node, statements []*syntax.Node) string {
+	var lines []string
 	for _, statement := range statements {
 		lines = append(lines, statement.Text())
-		for assignment := range statement.All("assignment") {
-			assigned = slices.AppendSeq(assigned, markdown.Words(assignment.Field("left").Text()))
-		}
 	}
 	last := statements[len(statements)-1]
 	if last.Is("expression_statement") && len(last.Operands()) == 1 {
-		last = last.Operands()[0]
+		last = last.First()
 	}
-	switch outputs := Names(o.Outputs); {
+	switch {
 	case last.Is("return_statement"):
-	case last.Is("assignment") && len(outputs) > 1 && !slices.ContainsFunc(outputs, func(name string) bool { return !slices.Contains(assigned, name) }):
-		lines = append(lines, "return "+strings.Join(outputs, ", "))
+	case last.Is("assignment") && len(o.Outputs) > 1 && Assigns(code, o.Outputs):
+		lines = append(lines, "return "+List(o.Outputs))
 	case last.Is("assignment", "augmented_assignment"):
 		lines = append(lines, "return "+last.Field("left").Text())
-	case last.Is("attribute") && strings.HasPrefix(last.Text(), "torch.") && !strings.Contains(last.Text(), "("): // only the function's name
-		lines[len(lines)-1] = fmt.Sprintf("return %s(%s)", last.Text(), strings.Join(Names(o.Arguments), ", "))
+	case last.Is("attribute") && isFunctionName(last.Text()):
+		lines[len(lines)-1] = fmt.Sprintf("return %s(%s)", last.Text(), o.Passed())
 	case strings.HasSuffix(last.Kind, "_statement") && !last.Is("expression_statement"):
-		lines = append(lines, "return "+strings.Join(outputs, ", "))
+		lines = append(lines, "return "+List(o.Outputs))
 	default:
 		lines[len(lines)-1] = "return " + last.Text()
 	}
 	return strings.Join(lines, "\n")
 }
 
-// widened returns the body of CPU_REF, which computes in float32 and rounds once.
-func (o *Operator) widened(callee string, passed []Value) string {
-	arguments := Names(passed)
-	for i, v := range passed {
-		narrow := func(name string) bool { return name == "float16" || name == "bfloat16" }
-		switch {
-		case !v.IsTensor() || v.Mutable || v.Dtype != "" && !narrow(v.Dtype) || v.Dtype == "" && !slices.ContainsFunc(o.Dtypes, narrow):
-		case v.Dtype != "" || !slices.ContainsFunc(o.Dtypes, func(name string) bool { return !narrow(name) && name != "float32" }):
-			arguments[i] += ".float()"
-		default:
-			arguments[i] = fmt.Sprintf("%[1]s.float() if %[1]s.dtype in (torch.float16, torch.bfloat16) else %[1]s", v.Name)
-		}
+func isFunctionName(text string) bool {
+	return (strings.HasPrefix(text, "torch.") || strings.HasPrefix(text, "F.")) && !strings.Contains(text, "(")
+}
+
+// widened returns an argument as CPU_REF passes it on: in float32 where it has two bytes.
+func (o *Operator) widened(v Value) string {
+	narrow, dtypes := []string{"float16", "bfloat16"}, o.Dtypes
+	if v.Dtype != "" {
+		dtypes = []string{v.Dtype}
 	}
-	call := fmt.Sprintf("%s(%s)", callee, strings.Join(arguments, ", "))
-	rounded := func(value string, output Value) string {
+	switch {
+	case !v.IsTensor() || v.Mutable || !slices.ContainsFunc(dtypes, func(name string) bool { return slices.Contains(narrow, name) }):
+		return v.Name
+	case containsAll(append(narrow, "float32"), dtypes):
+		return v.Name + ".float()"
+	}
+	return fmt.Sprintf("%[1]s.float() if %[1]s.dtype in (torch.float16, torch.bfloat16) else %[1]s", v.Name)
+}
+
+// rounded returns the body of CPU_REF, which rounds the results of a call once.
+func (o *Operator) rounded(call string) string {
+	conversion := func(output Value) string {
 		if output.Dtype != "" {
-			return value + ".to(torch." + output.Dtype + ")"
+			return ".to(torch." + output.Dtype + ")"
 		}
-		return value + ".to(" + o.First().Name + ".dtype)"
+		return ".to(" + o.First().Name + ".dtype)"
 	}
 	switch len(o.Outputs) {
 	case 0:
 		return "return " + call
 	case 1:
-		return "return " + rounded(call, o.Outputs[0])
+		return "return " + call + conversion(o.Outputs[0])
 	}
-	var results []string
-	for _, output := range o.Outputs {
-		results = append(results, rounded(output.Name, output))
-	}
-	return fmt.Sprintf("%s = %s\nreturn %s", strings.Join(Names(o.Outputs), ", "), call, strings.Join(results, ", "))
-}
-
-const builtins = "abs all any bool dict enumerate float int isinstance len list max min pow range reversed round slice sorted str sum tuple zip"
-
-// FreeNames returns the names that Python code reads, and that neither it nor the known names define.
-func FreeNames(code *syntax.Node, known []string) []string {
-	bound := slices.Concat(known, strings.Fields(builtins))
-	var read []string
-	for node := range code.All("identifier") {
-		parent := node.Parent
-		switch {
-		case node.FieldName == "attribute" || node.FieldName == "name" && parent.Is("keyword_argument") || node.Enclosing("type") != nil:
-		case node.FieldName == "left" && parent.Is("assignment", "for_statement", "for_in_clause"), node.FieldName == "name",
-			parent.Is("parameters", "lambda_parameters", "typed_parameter", "pattern_list", "tuple_pattern", "list_splat_pattern", "dictionary_splat_pattern"),
-			node.Enclosing("import_statement", "import_from_statement") != nil:
-			bound = append(bound, node.Text())
-		case !slices.Contains(read, node.Text()):
-			read = append(read, node.Text())
-		}
-	}
-	return slices.DeleteFunc(read, func(name string) bool { return slices.Contains(bound, name) })
-}
-
-// Example returns a value for an argument that is no tensor: its default, else a usual one, else "".
-func (v Value) Example() string {
-	switch {
-	case v.Default != "":
-		return v.Default
-	case strings.HasSuffix(v.Type, "?"):
-		return "None"
-	case v.Type == "float" && strings.HasPrefix(v.Name, "eps"):
-		return "1e-6"
-	case v.Type == "int" && (v.Name == "dim" || v.Name == "axis"):
-		return "-1"
-	}
-	// Not 1, with which a forgotten factor or exponent would go unnoticed.
-	return map[string]string{"float": "1.5", "Scalar": "1.5", "int": "2", "bool": "False"}[v.Type]
+	return fmt.Sprintf("%s = %s\nreturn %s", List(o.Outputs), call, passing(o.Outputs, func(v Value) string { return v.Name + conversion(v) }))
 }

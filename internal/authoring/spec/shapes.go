@@ -1,31 +1,26 @@
 package spec
 
 import (
-	"fmt"
+	"cmp"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 )
 
-// Tuple writes a shape as Python does.
-func Tuple(shape []int64) string {
-	if len(shape) == 1 {
-		return fmt.Sprintf("(%d,)", shape[0])
-	}
-	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ") + ")"
-}
-
 // Space is the shapes that an operator's cases may have.
 type Space struct {
-	op     *Operator
+	op *Operator
+	// axes name the numbers of a case. Without them it is the shape of the first input.
 	axes   []string
 	limits []design.Size
+	// settled are the sizes of other named dimensions.
+	settled map[string]int64
 }
 
 // Space returns the shapes that the design allows, and whose last dimension is at most longestRow unless that is zero.
 func (o *Operator) Space(longestRow int64) Space {
-	s := Space{o, o.Axes(), o.SizeLimits()}
+	s := Space{op: o, axes: o.Axes(), limits: o.sizeLimits()}
 	if longestRow > 0 {
 		s.limits = append(s.limits, design.Size{Dimension: design.LastDimension, Relation: "<=", Values: []int64{longestRow}})
 	}
@@ -37,18 +32,22 @@ func (s Space) Ranks() (low, high int) {
 	if s.axes != nil {
 		return len(s.axes), len(s.axes)
 	}
-	low, high = max(1, s.op.MinRank()), s.op.Doc.Constraints.MaxRank
+	low, high = max(1, s.op.minRank()), s.op.Doc.Constraints.MaxRank
 	if high == 0 {
-		high = max(low, 5)
+		high = 5
 	}
-	return low, max(low, high)
+	return low, max(low, min(high, maxRank))
 }
 
 func (s Space) sizes(shape []int64) map[string]int64 {
 	if s.axes != nil {
 		sizes := map[string]int64{}
+		maps.Copy(sizes, s.settled)
 		for i, name := range s.axes {
 			sizes[name] = shape[i]
+		}
+		if first := dimensions(s.op.First(), sizes); s.settled == nil && len(first) > 0 {
+			sizes[design.LastDimension], sizes[design.Elements] = first[len(first)-1], design.Count(first)
 		}
 		return sizes
 	}
@@ -68,14 +67,19 @@ func (s Space) Elements(shape []int64) int64 {
 	}
 	var most int64
 	for _, v := range s.op.Tensors() {
-		var own []int64
-		for _, name := range v.Shape() {
-			fixed, _ := whole(name)
-			own = append(own, max(1, fixed, s.sizes(shape)[name]))
-		}
-		most = max(most, design.Count(own))
+		most = max(most, design.Count(dimensions(v, s.sizes(shape))))
 	}
 	return most
+}
+
+// dimensions returns a tensor's shape, with 1 for a size that is not known.
+func dimensions(v Value, sizes map[string]int64) []int64 {
+	var shape []int64
+	for _, name := range v.Shape() {
+		fixed, _ := whole(name)
+		shape = append(shape, cmp.Or(fixed, sizes[name], 1))
+	}
+	return shape
 }
 
 // Allows reports whether a shape meets every limit.

@@ -2,7 +2,6 @@ package spec
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -37,6 +36,9 @@ func (v Value) IsNumber() bool {
 // IsPerRow reports whether the tensor has one element for each row.
 func (v Value) IsPerRow() bool { return v.Layout == PerRow || v.Layout == PerRowKept }
 
+// KeepsRank reports whether a tensor with one element for each row keeps a last dimension of 1.
+func (v Value) KeepsRank() bool { return v.Layout == PerRowKept }
+
 // IsPerColumn reports whether the tensor has one element for each column.
 func (v Value) IsPerColumn() bool { return v.Layout == PerColumn }
 
@@ -52,13 +54,31 @@ func Names(values []Value) []string {
 	return names
 }
 
+// List returns the names of the values, with commas between them.
+func List(values []Value) string { return strings.Join(Names(values), ", ") }
+
+func nameOf(v Value) string { return v.Name }
+
+// RowOf returns what a design's table says of an argument, which is nothing if it has no row for it.
+func RowOf(rows []design.Parameter, name string) design.Parameter {
+	for _, fits := range []func(design.Parameter) bool{
+		func(row design.Parameter) bool { return row.Name == name },
+		func(row design.Parameter) bool {
+			return markdown.Squeeze(row.Name) == markdown.Squeeze(name) || name == "self" && row.Name == "input"
+		},
+	} {
+		if i := slices.IndexFunc(rows, fits); i >= 0 {
+			return rows[i]
+		}
+	}
+	return design.Parameter{}
+}
+
 // ArgumentOf reads a parameter of a signature in any language. What it leaves out comes from the design, which may be nil.
 func ArgumentOf(p signature.Parameter, doc *design.Document) Value {
 	v := Value{Name: p.Name, Default: literal(p.Default), KeywordOnly: p.KeywordOnly}
 	if doc != nil {
-		if i := slices.IndexFunc(doc.Parameters, func(row design.Parameter) bool { return strings.EqualFold(row.Name, p.Name) }); i >= 0 {
-			v.row = doc.Parameters[i]
-		}
+		v.row = RowOf(doc.Parameters, p.Name)
 		for _, s := range doc.Signatures {
 			for _, other := range s.Parameters {
 				if other.Name == p.Name {
@@ -72,7 +92,6 @@ func ArgumentOf(p signature.Parameter, doc *design.Document) Value {
 		v.Default = literal(m[1] + m[2])
 	}
 	_, isWhole := whole(v.Default)
-	_, notNumber := strconv.ParseFloat(v.Default, 64)
 	switch {
 	case v.Type != "":
 	case v.row.Tensor || p.Type == "" && v.row.Type == "" && v.Default == "":
@@ -81,7 +100,7 @@ func ArgumentOf(p signature.Parameter, doc *design.Document) Value {
 		v.Type = "bool"
 	case isWhole:
 		v.Type = "int"
-	case notNumber == nil:
+	case isNumber(v.Default):
 		v.Type = "float"
 	}
 	if v.Default == "None" && v.Type != "" {
@@ -108,10 +127,20 @@ func literal(text string) string {
 	case strings.HasPrefix(text, "{"):
 		return "[" + strings.Trim(text, "{}") + "]"
 	}
-	if _, err := strconv.ParseFloat(strings.TrimRight(text, "fF"), 64); err == nil {
-		return strings.TrimRight(text, "fF")
+	if number := strings.TrimRight(text, "fFlLuU"); isNumber(number) { // without C++'s suffixes
+		return number
 	}
 	return text
+}
+
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil
+}
+
+// FitsSchema reports whether a schema can hold the value's default. Python also has such ones as torch.float16.
+func (v Value) FitsSchema() bool {
+	return v.Default == "" || isConstant(v.Default) && !strings.Contains(v.Default, "torch.") && !strings.Contains(v.Default, "(")
 }
 
 func whole(text string) (int64, bool) {
@@ -152,67 +181,18 @@ func schemaType(written string) string {
 	return name
 }
 
-// Cpp returns the argument as a parameter of the host function.
-func (v Value) Cpp() string {
-	base, optional := strings.CutSuffix(v.Type, "?")
-	name := map[string]string{
-		"Tensor": "at::Tensor", "Scalar": "at::Scalar", "ScalarType": "at::ScalarType", "float": "double", "int": "int64_t", "bool": "bool",
-		"str": "c10::string_view", "Tensor[]": "at::TensorList", "int[]": "at::IntArrayRef", "float[]": "at::ArrayRef<double>",
-	}[base]
-	if name = cmp.Or(name, "c10::List<"+strings.TrimSuffix(base, "[]")+">"); optional {
-		name = "c10::optional<" + name + ">"
-	}
+// Example returns a value for an argument that is no tensor: its default, else a usual one, else "".
+func (v Value) Example() string {
 	switch {
-	case v.Mutable:
-		return name + " &" + v.Name
-	case base == "Tensor" || base == "Scalar":
-		return "const " + name + " &" + v.Name
+	case v.Default != "":
+		return v.Default
+	case strings.HasSuffix(v.Type, "?"):
+		return "None"
+	case v.Type == "float" && strings.HasPrefix(v.Name, "eps"):
+		return "1e-6"
+	case v.Type == "int" && (v.Name == "dim" || v.Name == "axis"):
+		return "-1"
 	}
-	return name + " " + v.Name
+	// Not 1, with which a forgotten factor or exponent would go unnoticed.
+	return map[string]string{"float": "1.5", "Scalar": "1.5", "int": "2", "bool": "False"}[v.Type]
 }
-
-// Schema returns the text for m.def.
-func Schema(name string, arguments []Value, results int) string {
-	var parts []string
-	alias := 'a'
-	// A default may not come before a positional argument that has none.
-	required := 0
-	for i, v := range arguments {
-		if v.Default == "" && !v.KeywordOnly {
-			required = i
-		}
-	}
-	for i, v := range arguments {
-		if v.KeywordOnly && !slices.Contains(parts, "*") {
-			parts = append(parts, "*")
-		}
-		part := v.Type + " " + v.Name
-		if v.Mutable {
-			part = fmt.Sprintf("Tensor(%c!) %s", alias, v.Name)
-			alias++
-		}
-		if v.Default != "" && i >= required {
-			part += "=" + v.Default
-		}
-		parts = append(parts, part)
-	}
-	returns := strings.Join(slices.Repeat([]string{"Tensor"}, results), ", ")
-	if results != 1 {
-		returns = "(" + returns + ")"
-	}
-	return fmt.Sprintf("%s(%s) -> %s", name, strings.Join(parts, ", "), returns)
-}
-
-const keywords = `alignas alignof and as asm assert async auto await bitand bitor bool break case catch char class compl concept const constexpr
-	continue decltype def default del delete do double elif else enum except explicit export extern false finally float for friend from global goto
-	half if import in inline int is lambda long mutable namespace new noexcept nonlocal not nullptr operator or pass private protected public raise
-	register requires return short signed sizeof static struct switch template this throw true try typedef typeid typename union unsigned using
-	virtual void volatile while with xor yield`
-
-// IsKeyword reports whether C++, AscendC or Python reserves the word.
-func IsKeyword(word string) bool {
-	return slices.Contains(slices.Collect(markdown.Words(keywords)), word)
-}
-
-// KeepsRank reports whether a tensor with one element for each row keeps a last dimension of 1.
-func (v Value) KeepsRank() bool { return v.Layout == PerRowKept }

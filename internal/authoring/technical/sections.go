@@ -45,9 +45,7 @@ func (w writer) overview() {
 	}
 	if w.def != nil {
 		items = append(items, w.Cite(w.Say("CANN knows it as the OpDef %s", "在 CANN 中注册为 OpDef %s", page.Code(w.def.Name)), w.def.Place))
-		for _, soc := range w.def.Chips {
-			items = append(items, w.Say("It is registered for %s", "注册的芯片：%s", w.State(soc)))
-		}
+		items = append(items, w.Chips(w.def)...)
 	}
 	if w.List("", items); items == nil {
 		w.Add(w.Unknown("how it is called: no schema, OpDef or function of its name was found.", "未找到同名的 schema、OpDef 或函数，调用方式无法确定。"))
@@ -89,9 +87,8 @@ func (w writer) inputsAndOutputs() {
 	w.ports(false)
 	var designed []string
 	for _, row := range facts.Designed(w.op) {
-		said := slices.DeleteFunc([]string{w.Codes(row.Dtypes), row.Description, row.Constraint}, func(text string) bool { return text == "" })
 		if row.Tensor {
-			designed = append(designed, w.Cite(page.Code(row.Name)+" – "+strings.Join(said, w.Say("; ", "；")), project.Place{Path: w.op.DesignPath(), Line: row.Line}))
+			designed = append(designed, w.Cite(page.Code(row.Name)+" – "+w.Clauses(w.Codes(row.Dtypes), row.Description, row.Constraint), project.Place{Path: w.op.DesignPath(), Line: row.Line}))
 		}
 	}
 	w.list("The design says of them:", "设计文档的说明：", designed)

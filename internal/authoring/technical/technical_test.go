@@ -138,3 +138,23 @@ func documentOf(t *testing.T, op *project.Operator, language string) *Document {
 	}
 	return doc
 }
+
+// Whatever a model answers and whatever README is followed, the page has each of its sections once, and no others.
+func FuzzAnswersAndReferences(f *testing.F) {
+	f.Add("## Overview\n\nIt clips.\n\n```\n## Summary\n", "# T\n## 约束\n## Tiling parameters\n")
+	f.Add("Summary\n===\ntext\r## Mine\n<!--", "## Summary\n## Overview")
+	f.Fuzz(func(t *testing.T, answer, reference string) {
+		doc := documentOf(t, clip(t), "en")
+		_ = doc.Follow(reference) // one that is refused leaves the order alone
+		draft, err := doc.DraftWith(answer, "m")
+		if err != nil {
+			return
+		}
+		text := strings.ReplaceAll(draft.Files[0].Text, "\r", "\n")
+		for _, s := range sections() {
+			if strings.Count(text, "\n## "+s.english+"\n") != 1 || strings.Count(text, "\n## ") != len(sections()) {
+				t.Fatalf("the sections are not those of the page:\n%s", text)
+			}
+		}
+	})
+}

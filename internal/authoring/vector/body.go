@@ -3,10 +3,10 @@ package vector
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
-	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
@@ -33,53 +33,15 @@ func (b body) canOverwrite(input, output *Buffer) bool {
 
 // callOf returns the function, without its namespace, and the arguments of a statement that is one call.
 func callOf(statement *syntax.Node) (name string, arguments []string) {
-	if !statement.Is("expression_statement") || len(statement.Operands()) != 1 || !statement.Operands()[0].Is("call_expression") {
+	if !statement.Is("expression_statement") || len(statement.Operands()) != 1 || !statement.First().Is("call_expression") {
 		return "", nil
 	}
-	call := statement.Operands()[0]
+	call := statement.First()
 	for _, argument := range call.Field("arguments").Operands() {
 		arguments = append(arguments, argument.Text())
 	}
 	name, _, _ = strings.Cut(strings.TrimPrefix(call.Field("function").Text(), "AscendC::"), "<")
 	return name, arguments
-}
-
-// pseudocode returns the fences for float32. A design may give others for two-byte dtypes, which only add casts,
-// and others again for the host or the loop.
-func (p *Plan) pseudocode() string {
-	fences := slices.DeleteFunc(slices.Clone(p.op.Doc.Pseudocode), func(code design.Pseudocode) bool { return !code.AscendC })
-	for _, unwanted := range []func(design.Pseudocode) bool{
-		func(code design.Pseudocode) bool {
-			return strings.Contains(code.Text, "CopyIn(") || strings.Contains(code.Text, "TORCH_CHECK")
-		},
-		func(code design.Pseudocode) bool { return !slices.Contains([]string{"cpp", "c++", "c"}, code.Language) },
-		func(code design.Pseudocode) bool {
-			return len(code.Dtypes) > 0 && !slices.Contains(code.Dtypes, "float32")
-		},
-		func(code design.Pseudocode) bool { return strings.Contains(code.Text, "CAST_NONE") },
-	} {
-		if rest := slices.DeleteFunc(slices.Clone(fences), unwanted); len(rest) > 0 {
-			fences = rest
-		}
-	}
-	var texts []string
-	for _, fence := range fences {
-		if slices.Equal(fence.Dtypes, fences[0].Dtypes) {
-			texts = append(texts, strings.TrimSpace(unwrapped(fence.Text)))
-		}
-	}
-	return strings.Join(texts, "\n")
-}
-
-// unwrapped returns the body of a fence that is one function, such as Compute itself.
-func unwrapped(code string) string {
-	file, err := syntax.ParseCpp(code)
-	if err != nil || len(file.Root.Operands()) != 1 || !file.Root.Operands()[0].Is("function_definition") || file.Root.Broken {
-		return code
-	}
-	inner := strings.TrimSuffix(strings.TrimPrefix(file.Root.Operands()[0].Field("body").Text(), "{"), "}")
-	first := strings.TrimLeft(inner, "\n")
-	return strings.ReplaceAll(inner, "\n"+first[:len(first)-len(strings.TrimLeft(first, " \t"))], "\n")
 }
 
 type translation struct {
@@ -97,15 +59,15 @@ type translation struct {
 func (p *Plan) translate() body {
 	const opening, closing = "void Compute() {\n", "\n}"
 	code := p.pseudocode()
-	file, err := syntax.ParseCpp(opening + foldCode(code) + closing)
 	if code == "" {
-		return body{text: "// " + p.Gaps.Add("compute %s; the design has no fence of AscendC calls", strings.Join(spec.Names(p.op.Outputs), " and "))}
+		return body{text: "// " + p.Gaps.Add("compute %s; the design has no fence of AscendC calls", spec.List(p.op.Outputs))}
 	}
+	file, err := syntax.ParseCpp(opening + foldCode(code) + closing)
 	if err != nil || file.Root.Broken || len(file.Root.Operands()) != 1 || len(slices.Collect(file.Root.All("function_definition"))) != 1 {
 		return body{text: "// " + p.Gaps.Add("turn the design's pseudocode into C++ statements, each ending in a semicolon") + "\n" + authoring.Indent("// ", code)}
 	}
 	t := translation{Plan: p, file: file, aliases: map[string]*Buffer{}, body: body{first: map[*Buffer]*syntax.Node{}, last: map[*Buffer]*syntax.Node{}}}
-	statements := slices.DeleteFunc(file.Root.Operands()[0].Field("body").Operands(), t.isPlumbing)
+	statements := slices.DeleteFunc(file.Root.First().Field("body").Operands(), t.dropPlumbing)
 	for _, statement := range statements {
 		for node := range statement.All("identifier") {
 			if node.FieldName == "declarator" || node.Parent.Is("reference_declarator") {
@@ -119,7 +81,7 @@ func (p *Plan) translate() body {
 	}
 	for _, output := range p.Outputs {
 		if t.body.first[output] == nil {
-			t.marks = append(t.marks, "// "+p.Gaps.Add("write the result to %s, which the design's pseudocode never does", output.Local()))
+			t.mark("write the result to %s, which the design's pseudocode never does", output.Local())
 		}
 	}
 	text := authoring.Apply(file.Text, t.edits)
@@ -127,18 +89,8 @@ func (p *Plan) translate() body {
 	return t.body
 }
 
-// foldCode replaces full-width punctuation, but not in comments.
-func foldCode(code string) string {
-	lines := strings.Split(code, "\n")
-	for i, line := range lines {
-		statement, _, _ := strings.Cut(line, "//")
-		lines[i] = markdown.Fold(statement) + line[len(statement):]
-	}
-	return strings.Join(lines, "\n")
-}
-
-// isPlumbing removes a statement that the kernel has anyway: a copy, a step of a queue, or a cast of an input or output.
-func (t *translation) isPlumbing(statement *syntax.Node) bool {
+// dropPlumbing removes a statement that the kernel has anyway: a copy, a step of a queue, or a cast of an input or output. It reports whether it did.
+func (t *translation) dropPlumbing(statement *syntax.Node) bool {
 	name, arguments := callOf(statement)
 	words := slices.Collect(markdown.Words(statement.Text()))
 	has := func(wanted ...string) bool {
@@ -165,12 +117,11 @@ func (t *translation) isPlumbing(statement *syntax.Node) bool {
 			break
 		}
 		// The result is in another buffer, so it is copied; the rounding follows the body.
-		call := statement.Operands()[0]
+		call := statement.First()
 		mode := call.Field("arguments").Operands()[2]
-		t.edits = append(t.edits, authoring.Edit{Start: call.Start, End: call.Field("function").End, Text: "Muls"}, authoring.Edit{Start: mode.Start, End: mode.End, Text: "1.0f"})
-		if end := t.lineEnd(statement); end > statement.End {
-			t.edits = append(t.edits, authoring.Edit{Start: statement.End, End: end})
-		}
+		t.replace(call.Start, call.Field("function").End, "Muls")
+		t.replace(mode.Start, mode.End, "1.0f")
+		t.replace(statement.End, t.lineEnd(statement), "")
 		return false
 	default:
 		return false
@@ -179,17 +130,25 @@ func (t *translation) isPlumbing(statement *syntax.Node) bool {
 	if t.file.Text[end] == '\n' && t.file.Text[statement.Start-1] == '\n' && end+2 < len(t.file.Text) {
 		end++
 	}
-	t.edits = append(t.edits, authoring.Edit{Start: statement.Start, End: end})
+	t.replace(statement.Start, end, "")
 	return true
 }
 
 // lineEnd returns where a statement ends, with any comment on its line.
 func (t *translation) lineEnd(statement *syntax.Node) int {
-	rest, _, _ := strings.Cut(t.file.Text[statement.End:], "\n")
-	if code, _, _ := strings.Cut(rest, "//"); strings.TrimSpace(code) == "" {
-		return statement.End + len(rest)
+	end, _ := authoring.LineEnd(t.file.Text, statement.End, "//")
+	return end
+}
+
+func (t *translation) replace(start, end int, text string) {
+	t.edits = append(t.edits, authoring.Edit{Start: start, End: end, Text: text})
+}
+
+// mark puts a gap before the body.
+func (t *translation) mark(format string, args ...any) {
+	if mark := "// " + t.Gaps.Add(format, args...); !slices.Contains(t.marks, mark) {
+		t.marks = append(t.marks, mark)
 	}
-	return statement.End
 }
 
 func (t *translation) bufferNamed(name string) *Buffer {
@@ -225,9 +184,6 @@ func (t *translation) rename(statement *syntax.Node) {
 	}
 	for node := range statement.All("identifier") {
 		name, b := node.Text(), t.bufferNamed(node.Text())
-		to := func(text string) {
-			t.edits = append(t.edits, authoring.Edit{Start: node.Start, End: node.End, Text: text})
-		}
 		switch {
 		case node.FieldName == "function" || node.Parent.Is("qualified_identifier", "template_function"):
 		case slices.Contains(t.declared, name) || slices.Contains(spec.Names(t.op.Numbers()), name):
@@ -237,16 +193,14 @@ func (t *translation) rename(statement *syntax.Node) {
 				t.body.first[b] = statement
 			}
 			if !strings.HasPrefix(t.file.Text[node.End:], ".Get<") && !strings.HasPrefix(t.file.Text[node.End:], ".GetWithOffset<") {
-				to(b.Local())
+				t.replace(node.Start, node.End, b.Local())
 			}
 		case name == "tileLength" && node.Enclosing("subscript_expression") != nil: // an offset into a buffer must stay aligned
 		case slices.ContainsFunc(lengths, func(word string) bool { return markdown.Squeeze(word) == markdown.Squeeze(name) }):
-			to("count")
+			t.replace(node.Start, node.End, "count")
 		case strings.HasPrefix(name, "PIPE_") || strings.HasPrefix(name, "EVENT_"):
 		default:
-			if mark := "// " + t.Gaps.Add("define %s, which is no argument and no buffer of the UB table", name); !slices.Contains(t.marks, mark) {
-				t.marks = append(t.marks, mark)
-			}
+			t.mark("define %s, which is no argument and no buffer of the UB table", name)
 		}
 	}
 }
@@ -262,17 +216,16 @@ func (t *translation) synchronise(outermost *syntax.Node) {
 		statement.Walk(func(node *syntax.Node) bool {
 			name, _ := callOf(node)
 			scalar = scalar || node.Is("field_identifier") && (node.Text() == "GetValue" || node.Text() == "SetValue")
-			vector = vector || markdown.IsIdentifier(name) && name[0] <= 'Z' && !slices.Contains([]string{"PipeBarrier", "SetFlag", "WaitFlag"}, name)
+			vector = vector || markdown.IsIdentifier(name) && unicode.IsUpper(rune(name[0])) && !slices.Contains([]string{"PipeBarrier", "SetFlag", "WaitFlag"}, name)
 			return !node.Is("compound_statement")
 		})
-		before := t.file.Text[strings.LastIndexByte(t.file.Text[:statement.Start], '\n')+1 : statement.Start]
-		newline, end := "\n"+before[:len(before)-len(strings.TrimLeft(before, " \t"))], t.lineEnd(statement)
+		newline, end := "\n"+authoring.IndentAt(t.file.Text, statement.Start), t.lineEnd(statement)
 		if scalar {
-			t.edits = append(t.edits, authoring.Edit{Start: statement.Start, End: statement.Start, Text: "Synchronise<HardEvent::V_S>();" + newline},
-				authoring.Edit{Start: end, End: end, Text: newline + "Synchronise<HardEvent::S_V>();"})
+			t.replace(statement.Start, statement.Start, "Synchronise<HardEvent::V_S>();"+newline)
+			t.replace(end, end, newline+"Synchronise<HardEvent::S_V>();")
 		}
 		if vector && !strings.HasPrefix(strings.TrimPrefix(strings.TrimSpace(t.file.Text[end:]), "AscendC::"), "PipeBarrier") {
-			t.edits = append(t.edits, authoring.Edit{Start: end, End: end, Text: newline + "PipeBarrier<PIPE_V>();"})
+			t.replace(end, end, newline+"PipeBarrier<PIPE_V>();")
 		}
 		return true
 	})

@@ -5,6 +5,7 @@ package vector
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -20,6 +21,12 @@ const (
 	CacheLineBytes = 512
 )
 
+// The bytes of an element of the dtypes for which kernels are generated. A narrow one is computed in float32.
+const (
+	Narrow = 2
+	Wide   = 4
+)
+
 // Plan is a kernel's buffers and the body of its Compute.
 type Plan struct {
 	// Inputs and Outputs are the queues.
@@ -28,7 +35,7 @@ type Plan struct {
 	Buffers []*Buffer
 	// Body is the design's calls, with the kernel's names and the barriers that they need.
 	Body string
-	// Budgets are by the bytes of an element, 2 or 4.
+	// Budgets are by the bytes of an element, Narrow or Wide.
 	Budgets map[int64]*Budget
 	// Unit is the elements to which a tile is aligned where 32 bytes will not do, else zero.
 	Unit  int64
@@ -74,11 +81,11 @@ func New(op *spec.Operator) (*Plan, error) {
 	}
 	body := p.translate()
 	p.Body = body.text
-	if p.Budgets[2] != nil {
+	if p.Budgets[Narrow] != nil {
 		p.assignCasts(body)
 	}
 	p.Buffers = slices.DeleteFunc(slices.Clone(p.rows), func(b *Buffer) bool { return b.Tensor == nil && !b.Used && !b.holdsCast })
-	for size := range p.Budgets {
+	for _, size := range slices.Sorted(maps.Keys(p.Budgets)) {
 		p.settle(size)
 	}
 	for _, name := range op.Dtypes {
@@ -93,6 +100,12 @@ func New(op *spec.Operator) (*Plan, error) {
 func (p *Plan) assignQueues() error {
 	tensors, inputs := p.op.Tensors(), len(p.op.Inputs())
 	queues := make([]*Buffer, len(tensors))
+	directionOf := func(tensor int) string {
+		if tensor < inputs {
+			return "in"
+		}
+		return "out"
+	}
 	for _, fits := range []func(b *Buffer, name, direction string) bool{
 		func(b *Buffer, name, direction string) bool {
 			return b.direction() == direction && key(b.Name) == key(name)
@@ -101,18 +114,19 @@ func (p *Plan) assignQueues() error {
 		func(b *Buffer, _, direction string) bool { return b.direction() == direction },
 	} {
 		for i := range tensors {
-			direction := map[bool]string{true: "in", false: "out"}[i < inputs]
-			if j := slices.IndexFunc(p.rows, func(b *Buffer) bool { return b.Tensor == nil && fits(b, tensors[i].Name, direction) }); j >= 0 && queues[i] == nil {
+			if j := slices.IndexFunc(p.rows, func(b *Buffer) bool { return b.Tensor == nil && fits(b, tensors[i].Name, directionOf(i)) }); j >= 0 && queues[i] == nil {
 				queues[i], p.rows[j].Tensor, p.rows[j].Output = p.rows[j], &tensors[i], i >= inputs
 			}
 		}
 	}
 	if i := slices.Index(queues, nil); i >= 0 {
-		name := map[bool]string{true: "inQueue", false: "outQueue"}[i < inputs] + Camel(tensors[i].Name)
+		name := directionOf(i) + "Queue" + Camel(tensors[i].Name)
 		return p.op.Lacks(p.op.Doc.UB[0].Line, fmt.Sprintf("a queue for %q in its UB table", tensors[i].Name), "add a row "+name)
 	}
 	p.Inputs, p.Outputs = queues[:inputs], queues[inputs:]
-	p.splitCopies()
+	if p.splitCopies(); len(p.rows) > maxBuffers {
+		return p.tooManyBuffers(p.op.Doc.UB[0].Line)
+	}
 	return nil
 }
 
@@ -124,8 +138,8 @@ func (p *Plan) assignCasts(body body) {
 	for _, byName := range []bool{true, false} {
 		for _, queue := range queues {
 			for _, b := range p.rows {
-				own := b.sizes[2]
-				roomy := own.slope >= 4 || queue.Tensor.IsPerRow() && own.fixed >= BlockBytes || p.Budgets[2].Tile > 0 && own.fixed >= 4*p.Budgets[2].Tile
+				own := b.sizes[Narrow]
+				roomy := own.slope >= Wide || queue.Tensor.IsPerRow() && own.fixed >= BlockBytes || p.Budgets[Narrow].Tile > 0 && own.fixed >= Wide*p.Budgets[Narrow].Tile
 				named := slices.Contains([]string{key(queue.Name), key(queue.Tensor.Name)}, plain.Replace(key(b.Name)))
 				if queue.Cast == nil && b.Tensor == nil && !b.Used && !b.holdsCast && roomy && (named || !byName) {
 					queue.Cast, b.holdsCast = b, true
@@ -141,7 +155,7 @@ func (p *Plan) assignCasts(body body) {
 			}
 		}
 		if queue.Cast == nil {
-			queue.Cast = &Buffer{Name: queue.Stem() + "CastBuf", holdsCast: true, sizes: map[int64]size{2: {slope: 4, copies: 1}}}
+			queue.Cast = &Buffer{Name: queue.Stem() + "CastBuf", holdsCast: true, sizes: map[int64]size{Narrow: {slope: Wide, copies: 1}}}
 			for slices.ContainsFunc(p.rows, func(b *Buffer) bool { return b.Name == queue.Cast.Name }) {
 				queue.Cast.Name += "2"
 			}
@@ -160,13 +174,13 @@ func (p *Plan) settle(elementSize int64) {
 	for _, b := range p.rows {
 		own, listed := b.sizes[elementSize]
 		if needed := b.Used || b.Tensor != nil; needed && !listed {
-			own = b.sizes[6-elementSize]
+			own = cmp.Or(b.sizes[Narrow], b.sizes[Wide]) // the other table lists it
 			if b.Tensor != nil {
 				own.slope = min(own.slope, 1) * float64(elementSize)
 			}
 		}
-		if b.Used && b.Tensor == nil && !b.IsMask() && own.slope == 2 {
-			own.slope = 4
+		if b.Used && b.Tensor == nil && !b.IsMask() && own.slope == Narrow {
+			own.slope = Wide
 		}
 		if b.Tensor != nil && !b.Tensor.IsPerRow() && budget.Tile == 0 {
 			own.slope = max(own.slope, float64(elementSize))
@@ -182,7 +196,6 @@ func (p *Plan) settle(elementSize int64) {
 		fixed += (own.fixed + BlockBytes - 1) / BlockBytes * BlockBytes * own.copies
 	}
 	budget.Fixed, budget.Extra = fixed, max(0, int64(math.Ceil(slope))-budget.Coefficient)
-	slices.Sort(p.Notes)
 }
 
 // Tile returns the most elements of a dtype that a core holds at once: a full tile, or the longest row.

@@ -1,0 +1,101 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/documents/design"
+)
+
+// Limit is a condition that the design puts on a size of the first input.
+type Limit struct {
+	Conditions []string
+	Text       string
+}
+
+// Limits returns the conditions on the first input's rank and sizes. One of a limit's conditions must hold.
+// They read the same in C++ and in Python.
+func (o *Operator) Limits() []Limit {
+	limits, sizes := o.rankLimits(), o.sizeExpressions()
+	for _, size := range o.sizeLimits() {
+		var others []string
+		for _, value := range size.Values {
+			others = append(others, fmt.Sprint(value))
+		}
+		if size.Other != "" {
+			others = []string{sizes[size.Other]}
+		}
+		own := sizes[size.Dimension]
+		if own == "" || len(others) == 0 || slices.Contains(others, "") || size.Relation == "%" && others[0] == "0" {
+			continue
+		}
+		form := "%s " + size.Relation + " %s"
+		switch size.Relation {
+		case "in":
+			form = "%s == %s"
+		case "%":
+			form = "%s %% %s == 0"
+		}
+		limit := Limit{Text: size.Text}
+		for _, other := range others {
+			limit.Conditions = append(limit.Conditions, fmt.Sprintf(form, own, other))
+		}
+		limits = append(limits, limit)
+	}
+	return limits
+}
+
+func (o *Operator) rankLimits() []Limit {
+	rank := func(relation, words string, value int) Limit {
+		name := o.First().Name
+		return Limit{[]string{fmt.Sprintf("%s.dim() %s %d", name, relation, value)}, fmt.Sprintf("the rank of %s is %s%d", name, words, value)}
+	}
+	low, high := o.minRank(), o.Doc.Constraints.MaxRank
+	if low > 0 && low == high {
+		return []Limit{rank("==", "", low)}
+	}
+	var limits []Limit
+	if low > 0 {
+		limits = append(limits, rank(">=", "at least ", low))
+	}
+	if high > low {
+		limits = append(limits, rank("<=", "at most ", high))
+	}
+	return limits
+}
+
+// sizeExpressions returns how the host reads each named size: from the first input that has it.
+func (o *Operator) sizeExpressions() map[string]string {
+	first := o.First().Name
+	sizes := map[string]string{design.Elements: first + ".numel()", design.LastDimension: first + ".size(-1)"}
+	for _, v := range slices.Backward(o.Inputs()) {
+		open := slices.IndexFunc(v.Shape(), design.IsAnyDimensions)
+		for i, name := range v.Shape() {
+			if open >= 0 && i > open { // it can only be counted from the end
+				i -= len(v.Shape())
+			}
+			sizes[name] = fmt.Sprintf("%s.size(%d)", v.Name, i)
+		}
+	}
+	return sizes
+}
+
+// sizeLimits returns the design's limits on sizes, with the numbers in the first input's shape, as in [*, 128].
+func (o *Operator) sizeLimits() []design.Size {
+	limits := slices.Clone(o.Doc.Constraints.Sizes)
+	for _, name := range o.First().Shape() {
+		if value, ok := whole(name); ok {
+			limits = append(limits, design.Size{Dimension: name, Relation: "in", Values: []int64{value}, Text: "the shape is [" + strings.Join(o.First().Shape(), ", ") + "]"})
+		}
+	}
+	return limits
+}
+
+// minRank returns the least rank of the first input.
+func (o *Operator) minRank() int {
+	if o.RowWise {
+		return max(1, o.Doc.Constraints.MinRank)
+	}
+	return o.Doc.Constraints.MinRank
+}

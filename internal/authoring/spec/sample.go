@@ -1,0 +1,37 @@
+package spec
+
+import "github.com/ascend-opdev/opdev/internal/documents/design"
+
+// SampleShapes returns a small shape for each input that the design's limits allow, or nil if none is found.
+func (o *Operator) SampleShapes() [][]int64 {
+	const rows, usual = 4, 64
+	space := Space{op: o, limits: o.sizeLimits()}
+	first := space.Fit([]int64{rows, usual})
+	if first == nil {
+		return nil
+	}
+	sizes, last := space.sizes(first), len(first)-1
+	var shapes [][]int64
+	for _, v := range o.Inputs() {
+		shape := map[Layout][]int64{Whole: first, PerColumn: first[last:], PerRow: first[:last], PerRowKept: append(first[:last:last], 1)}[v.Layout]
+		for _, name := range v.Shape() {
+			switch fixed, isFixed := whole(name); {
+			case v.Layout != Other:
+			case isFixed:
+				shape = append(shape, fixed)
+			case design.IsAnyDimensions(name): // as many as it stands for in the first input
+				shape = append(shape, first[:max(0, min(last+1, len(first)+1-len(o.First().Shape())))]...)
+			case sizes[name] > 0:
+				shape = append(shape, sizes[name])
+			default:
+				own := Space{op: o, axes: []string{name}, limits: space.limits, settled: sizes}.Fit([]int64{usual})
+				if own == nil {
+					return nil
+				}
+				sizes[name], shape = own[0], append(shape, own[0])
+			}
+		}
+		shapes = append(shapes, shape)
+	}
+	return shapes
+}
