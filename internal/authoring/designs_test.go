@@ -64,12 +64,12 @@ func TestWhatAChangeToTheDesignGives(t *testing.T) {
 		{reference, "@torch.no_grad()\ndef ref(w, x, *, eps):\n    return x * w", "return ref(w.float(), x.float(), eps=eps).to(x.dtype)"},
 		{reference, "def ref(a, b):\n    if a.dim() < 2:\n        raise ValueError\n    return a * b\nprint(ref(p, q))", "return ref(x, w)\n"},
 		{reference, "by = 2\ndef ref(x, w):\n    return x * by", `uses "by"`},
-		{"[N] | |", "[N, K] | K % 5 == 0 |\n\n## Constraints\n\nThe last dimension is at most 40.", `"aligned sizes", (64, 40, `},
+		{"(0, 9] |\n| w | Tensor | float16/float32 | [N]", "(0, 9]; the last dimension is at most 40 |\n| w | Tensor | float16/float32 | [N, K]", `"aligned sizes", (64, 40, `},
 		{"N % 8", "N % 16", "## 约束条件\n\n- `x`：N % 16 == 0；values in (0, 9]"},
 	} {
 		op, _, refusal := generate(t, strings.Replace(smallDesign, c.old, c.replacement, 1))
 		if text := strings.ReplaceAll(written(op), "the nearest allowed to: ", ""); refusal != nil || !strings.Contains(text, c.want) {
-			t.Errorf("with %q: %v; want %q in\n%s", c.replacement, refusal, c.want, text)
+			t.Errorf("with %q: %v; want %q", c.replacement, refusal, c.want)
 		}
 	}
 	for _, c := range []struct{ old, replacement, refusal string }{

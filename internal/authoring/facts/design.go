@@ -67,7 +67,11 @@ func Limits(op *project.Operator) []Quote {
 			found = append(found, q)
 		case markdown.Tabular:
 			for _, row := range block.Table.Rows {
-				cells := slices.DeleteFunc(cellsOn(op, row.Line), func(cell string) bool { return cell == "" })
+				cells := cellsOn(op, row.Line)
+				if len(cells) < 2 { // the table is in HTML, or has tabs
+					cells = slices.Clone(row.Cells)
+				}
+				cells = slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
 				found = append(found, Quote{Place: project.Place{Path: op.DesignPath(), Line: row.Line}, Text: strings.Join(cells, " – ")})
 			}
 		}
@@ -112,6 +116,7 @@ func designLines(op *project.Operator) []string {
 	})
 }
 
+// cellsOn returns the cells of a line of a pipe table as they are written.
 func cellsOn(op *project.Operator, line int) []string {
 	cells := strings.Split(strings.ReplaceAll(designLines(op)[line-1], `\|`, "\x00"), "|")
 	for i, cell := range cells {

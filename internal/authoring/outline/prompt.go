@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/engine"
+	"github.com/ascend-opdev/opdev/internal/mdtext"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
@@ -20,8 +21,8 @@ func Prompt(op *project.Operator, description, language string) string {
 		start = Design(op.Name, op.Workflow(), target, language)
 	}
 	p := &page.Page{Language: language}
-	p.Add(fmt.Sprintf("Write the design of the Ascend NPU operator %s, for the %s workflow, in %s. It computes:", page.Code(op.Name), op.Workflow(), p.Say("English", "Chinese")))
-	p.Add(page.Fence("text", description))
+	p.Add(fmt.Sprintf("Write the design of the Ascend NPU operator %s, for the %s workflow, in %s. It computes:", mdtext.Code(op.Name), op.Workflow(), p.Say("English", "Chinese")))
+	p.Add(mdtext.Fence("text", description))
 	p.List(fmt.Sprintf("The chip is an %s:", target.SoC), []string{
 		fmt.Sprintf("%d vector cores, each with %d bytes of Unified Buffer (UB), whose addresses and copies are in blocks of 32 bytes.", target.VectorCores, target.UB),
 		fmt.Sprintf("%d Cube cores, each with %d bytes of L1, %d of L0A, %d of L0B and %d of L0C, which multiply blocks of 16 by 16.", target.CubeCores, target.L1, target.L0A, target.L0B, target.L0C),
@@ -41,14 +42,14 @@ func Prompt(op *project.Operator, description, language string) string {
 	}
 	p.List("The design will be checked for those of these faults that apply to its workflow:", faults)
 	p.Add("The outline:")
-	p.Add(page.Fence("markdown", start))
+	p.Add(mdtext.Fence("markdown", start))
 	return p.String()
 }
 
 // Answered returns a model's answer to the Prompt as the design, with a note for each thing that the rules find in it.
 func Answered(op *project.Operator, answer, model string) (*authoring.Draft, error) {
 	draft := Blank(op)
-	draft.Files[0].Text = fmt.Sprintf("%s\nDrafted by the model %s.\n", answer, page.Code(model))
+	draft.Files[0].Text = fmt.Sprintf("%s\nDrafted by the model %s.\n", answer, mdtext.Code(model))
 	drafted := draft.Applied(op)
 	if doc := drafted.Design(); doc == nil || len(doc.Markdown.Sections) < 2 {
 		return nil, fmt.Errorf("the model's answer is no design: %.200q; try again, or try another model", answer)

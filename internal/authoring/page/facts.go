@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
+	"github.com/ascend-opdev/opdev/internal/mdtext"
 )
 
 // state returns a piece of code with its conditions and its source.
 func (p *Page) state(fact facts.Fact) string {
-	return p.Cite(p.when(fact)+Code(fact.Code), fact.Place)
+	return p.Cite(p.when(fact)+mdtext.Code(fact.Code), fact.Place)
 }
 
 // States returns pieces of code as the items of a list. Neighbours under the same conditions share an item.
@@ -24,7 +25,7 @@ func (p *Page) States(all []facts.Fact) []string {
 		if count > 1 {
 			item = strings.TrimSpace(p.when(all[0]))
 			for _, fact := range all[:count] {
-				item += "\n  - " + p.Cite(Code(fact.Code), fact.Place)
+				item += "\n  - " + p.Cite(mdtext.Code(fact.Code), fact.Place)
 			}
 		}
 		items, all = append(items, item), all[count:]
@@ -43,12 +44,12 @@ func (p *Page) when(fact facts.Fact) string {
 func (p *Page) Checks(checks []facts.Check) []string {
 	var items []string
 	for _, check := range checks {
-		item := p.Say("requires %s", "要求 %s", Code(check.Code))
+		item := p.Say("requires %s", "要求 %s", mdtext.Code(check.Code))
 		if check.Rejects {
-			item = p.Say("rejects %s", "不允许 %s", Code(check.Code))
+			item = p.Say("rejects %s", "不允许 %s", mdtext.Code(check.Code))
 		}
 		if check.Message != "" {
-			item += p.Say(": “%s”", "，报错“%s”", Text(check.Message))
+			item += p.Say(": “%s”", "，报错“%s”", mdtext.Text(check.Message))
 		}
 		items = append(items, p.Cite(p.when(check.Fact)+item, check.Place))
 	}
@@ -68,7 +69,7 @@ func (p *Page) Chips(def *facts.OpDef) []string {
 func (p *Page) Quotes(quotes []facts.Quote) {
 	for _, quote := range quotes {
 		if quote.IsCode {
-			quote.Text = Fence("text", quote.Text)
+			quote.Text = mdtext.Fence("text", quote.Text)
 		}
 		p.Add(quote.Text)
 	}
@@ -83,9 +84,9 @@ func (p *Page) Ports(ports []facts.Port) {
 	for _, port := range ports {
 		role := strings.TrimSpace(port.Role + " " + port.Presence)
 		if port.Config != "" {
-			role += p.Say(", in %s", "，仅 %s", Code(port.Config))
+			role += p.Say(", in %s", "，仅 %s", mdtext.Code(port.Config))
 		}
-		rows = append(rows, []string{Code(port.Name), role, p.Codes(port.Types), p.Codes(port.Formats), Code(port.Default), p.Link(port.Place)})
+		rows = append(rows, []string{mdtext.Code(port.Name), role, p.Codes(port.Types), p.Codes(port.Formats), mdtext.Code(port.Default), p.Link(port.Place)})
 	}
 	p.Table(p.Say("Name | Role | Types | Formats | Default | Source", "名称 | 类别 | 类型 | 格式 | 默认值 | 出处"), rows)
 }

@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/mdtext"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
-// Page is a Markdown file in the making. Its methods take Markdown; Code and Text turn anything else into that.
+// Page is a Markdown file in the making. Its methods take Markdown; mdtext turns anything else into that.
 type Page struct {
 	// Path is where it will be, from the top of the repository. Links start there.
 	Path string
@@ -73,7 +74,7 @@ func (p *Page) Table(header string, rows [][]string) {
 	for _, row := range rows {
 		table.WriteString("\n|")
 		for _, cell := range row {
-			table.WriteString(" " + strings.ReplaceAll(strings.ReplaceAll(cell, `\|`, "|"), "|", `\|`) + " |")
+			table.WriteString(" " + mdtext.Cell(cell) + " |")
 		}
 	}
 	p.Add(table.String())
@@ -90,7 +91,7 @@ func (p *Page) Link(at project.Place) string {
 	if at.Line > 0 {
 		label, target.Fragment = fmt.Sprintf("%s:%d", label, at.Line), fmt.Sprintf("L%d", at.Line)
 	}
-	return "[" + Text(label) + "](" + strings.NewReplacer("(", "%28", ")", "%29").Replace(target.String()) + ")"
+	return "[" + mdtext.Text(label) + "](" + strings.NewReplacer("(", "%28", ")", "%29").Replace(target.String()) + ")"
 }
 
 // Cite returns a statement with its source after it.
@@ -102,7 +103,7 @@ func (p *Page) Cite(statement string, at project.Place) string {
 func (p *Page) Codes(pieces []string) string {
 	spans := make([]string, len(pieces))
 	for i, piece := range pieces {
-		spans[i] = Code(piece)
+		spans[i] = mdtext.Code(piece)
 	}
 	return strings.Join(spans, p.Say(", ", "、"))
 }

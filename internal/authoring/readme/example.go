@@ -5,8 +5,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
 	"github.com/ascend-opdev/opdev/internal/authoring/library"
-	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
+	"github.com/ascend-opdev/opdev/internal/mdtext"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/schema"
 )
@@ -28,7 +28,7 @@ func (w *writer) example() {
 	if len(imports) == 2 {
 		imports = append(imports, w.Say("# First load the library that registers the operator.", "# 请先加载注册该算子的库。"))
 	}
-	w.Add(page.Fence("python", script.around(imports, body)))
+	w.Add(mdtext.Fence("python", script.around(imports, body)))
 	if script.entry.Line > 0 {
 		w.Add(w.Say("The inputs are those of the case in %s.", "输入取自 %s 的用例。", w.Link(project.Place{Path: w.op.CasesPath(), Line: script.entry.Line})))
 	} else {

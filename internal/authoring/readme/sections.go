@@ -7,17 +7,17 @@ import (
 	"unicode"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
-	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/mdtext"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
 func (w *writer) title() {
 	if w.call != nil {
-		w.Heading(1, page.Text(w.call.Callee))
-		w.Add(page.Fence("python", w.call.String()))
+		w.Heading(1, mdtext.Text(w.call.Callee))
+		w.Add(mdtext.Fence("python", w.call.String()))
 		w.Add(w.Say("The interface is defined in %s.", "接口定义见 %s。", w.Link(w.call.Place)))
 		if w.op.Module == "" && !strings.Contains(w.call.Callee, ".") {
 			w.Add(w.Unknown("its namespace in PyTorch, which a macro computes.", "它在 PyTorch 中的命名空间由宏生成。"))
@@ -30,8 +30,8 @@ func (w *writer) title() {
 			names = append(names, port.Name)
 		}
 	}
-	w.Heading(1, page.Text(w.def.Name))
-	w.Add(page.Fence("text", w.def.Name+"("+strings.Join(names, ", ")+")"))
+	w.Heading(1, mdtext.Text(w.def.Name))
+	w.Add(mdtext.Fence("text", w.def.Name+"("+strings.Join(names, ", ")+")"))
 	w.Add(w.Say("The operator is registered with CANN in %s. No schema of its name was found for PyTorch.", "该算子在 %s 向 CANN 注册，未找到同名的 PyTorch schema。", w.Link(w.def.Place)))
 }
 
@@ -48,10 +48,10 @@ func (w *writer) description() {
 			w.notes = append(w.notes, "sentences from the design are copied in its own language; translate them where that is not the page's")
 		}
 	case w.call != nil && w.call.Doc != "":
-		w.Add(w.Cite(page.Text(w.call.Doc), w.call.Place))
+		w.Add(w.Cite(mdtext.Text(w.call.Doc), w.call.Place))
 	case doc != nil && doc.Reference.Text != "":
 		w.Add(w.Say("It computes the same as the reference in %s:", "计算结果与 %s 的参考实现相同：", w.Link(w.inDesign(doc.Reference.Line))))
-		w.Add(page.Fence("python", doc.Reference.Text))
+		w.Add(mdtext.Fence("python", doc.Reference.Text))
 	default:
 		w.Add(w.gap("no design says what the operator computes", "say what the operator computes.", "说明算子的功能。"))
 	}
@@ -101,7 +101,7 @@ func (w *writer) parameters() {
 	unexplained := false
 	for _, a := range w.call.Arguments {
 		row := w.row(a.Name)
-		kinds := []string{"*" + page.Text(cmp.Or(strings.TrimSuffix(a.Type, "?"), row.Type, "Any")) + "*"}
+		kinds := []string{"*" + mdtext.Text(cmp.Or(strings.TrimSuffix(a.Type, "?"), row.Type, "Any")) + "*"}
 		var said []string
 		if row.Description != "" {
 			said = append(said, w.Cite(row.Description, w.inDesign(row.Line))+w.Say(".", "。"))
@@ -110,7 +110,7 @@ func (w *writer) parameters() {
 			said = append(said, w.Say("It is written in place.", "会被原地修改。"))
 		}
 		if a.Default != "" {
-			kinds, said = append(kinds, w.Say("optional", "可选")), append(said, w.Say("Default: %s.", "默认值为 %s。", page.Code(a.Default)))
+			kinds, said = append(kinds, w.Say("optional", "可选")), append(said, w.Say("Default: %s.", "默认值为 %s。", mdtext.Code(a.Default)))
 		} else if a.IsOptional() {
 			said = append(said, w.Say("It may be `None`.", "可以是 `None`。"))
 		}
@@ -118,7 +118,7 @@ func (w *writer) parameters() {
 			said = append(said, w.Say("Pass it by name.", "只能按关键字传入。"))
 		}
 		unexplained = unexplained || row.Description == ""
-		items = append(items, strings.TrimSuffix("**"+page.Text(a.Name)+"** ("+strings.Join(kinds, ", ")+") – "+strings.Join(said, w.Say(" ", "")), " – "))
+		items = append(items, strings.TrimSuffix("**"+mdtext.Text(a.Name)+"** ("+strings.Join(kinds, ", ")+") – "+strings.Join(said, w.Say(" ", "")), " – "))
 	}
 	w.List("", items)
 	if len(items) == 0 {
@@ -140,7 +140,7 @@ func (w *writer) dtypes() {
 		w.Add(w.Codes(qualified))
 		for _, row := range w.designed {
 			if row.Tensor && row.Dtypes != nil && !slices.Equal(slices.Sorted(slices.Values(row.Dtypes)), slices.Sorted(slices.Values(listed))) {
-				others = append(others, w.Cite(w.Say("%s is %s", "%s 为 %s", page.Code(row.Name), w.Codes(row.Dtypes)), w.inDesign(row.Line)))
+				others = append(others, w.Cite(w.Say("%s is %s", "%s 为 %s", mdtext.Code(row.Name), w.Codes(row.Dtypes)), w.inDesign(row.Line)))
 			}
 		}
 		w.Add(w.Say("The list is from %s.", "列表摘自 %s。", w.Link(at)))
@@ -148,7 +148,7 @@ func (w *writer) dtypes() {
 	case w.def != nil && w.call == nil:
 		w.Add(w.Say("The tables of the parameters and of the results give them for each tensor.", "各张量的数据类型见参数表和返回值表。"))
 	case w.def != nil:
-		w.Add(w.Say("As %s is registered with CANN:", "%s 向 CANN 注册的类型如下：", page.Code(w.def.Name)))
+		w.Add(w.Say("As %s is registered with CANN:", "%s 向 CANN 注册的类型如下：", mdtext.Code(w.def.Name)))
 		w.Ports(slices.DeleteFunc(slices.Clone(w.def.Ports), func(port facts.Port) bool { return port.Role == "Attr" }))
 	default:
 		w.Add(w.Unknown("no design or test-case document lists them. The constraints show what the host checks.", "没有设计文档或用例文档列出数据类型，Host 的检查见约束条件。"))
@@ -185,7 +185,7 @@ func (w *writer) constraintOf(row design.Parameter) (shape, other string) {
 
 // about returns an item that says something of a row of the design.
 func (w *writer) about(row design.Parameter, said string) string {
-	return w.Cite(page.Code(row.Name)+w.Pick(": ", "：")+said, w.inDesign(row.Line))
+	return w.Cite(mdtext.Code(row.Name)+w.Pick(": ", "：")+said, w.inDesign(row.Line))
 }
 
 func (w *writer) shapes() {
@@ -194,7 +194,7 @@ func (w *writer) shapes() {
 	for _, row := range w.designed {
 		said, _ := w.constraintOf(row)
 		if shape := strings.Join(row.Shape, ", "); shape != "" && !strings.Contains(said, shape) {
-			said = w.Clauses(page.Code("["+shape+"]"), said)
+			said = w.Clauses(mdtext.Code("["+shape+"]"), said)
 		}
 		if said == "" && row.Tensor && markdown.Mentions(row.Description, "shape", "形状") {
 			said = row.Description
@@ -242,12 +242,12 @@ func (w *writer) returns() {
 	if w.call.Result == "" {
 		w.Add(w.Cite(w.Say("The function does not annotate its result", "函数没有标注返回类型"), w.call.Place))
 	} else {
-		w.Add(w.Cite(page.Code(w.call.Result), w.call.Place))
+		w.Add(w.Cite(mdtext.Code(w.call.Result), w.call.Place))
 	}
 	var items []string
 	for _, row := range w.designed {
 		if row.Output {
-			item := "**" + page.Text(row.Name) + "** – " + w.Clauses(row.Description, row.Constraint)
+			item := "**" + mdtext.Text(row.Name) + "** – " + w.Clauses(row.Description, row.Constraint)
 			items = append(items, w.Cite(strings.TrimSuffix(item, " – "), w.inDesign(row.Line)))
 		}
 	}

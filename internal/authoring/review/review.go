@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/engine"
 	"github.com/ascend-opdev/opdev/internal/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/mdtext"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/suppress"
 )
@@ -30,7 +31,7 @@ func Draft(op *project.Operator, language string) (*authoring.Draft, error) {
 	source, _ := op.Project.Text(op.Module)
 	suppressions := suppress.Parse(source)
 	p := &page.Page{Path: path.Join(op.Dir, "review.md"), Language: language}
-	p.Heading(1, p.Say("%s: code review", "%s 代码检视报告", page.Text(op.Name)))
+	p.Heading(1, p.Say("%s: code review", "%s 代码检视报告", mdtext.Text(op.Name)))
 	p.Add(p.Say("opdev's rules read %s for the %s, and ran nothing. They do not judge whether the mathematics is right; the test cases do.",
 		"opdev 的规则按 %[2]s 静态检视了 %[1]s，未运行代码。计算是否正确不在检视范围内，由用例验证。", p.Link(project.Place{Path: op.Module}), op.Settings().Chip().SoC))
 	verdict := p.Say("**No error is left.**", "**没有遗留错误**。")
@@ -60,12 +61,12 @@ func writeFindings(p *page.Page, side string, findings []checks.Finding) {
 		if triton.Side(f.Rule) != side {
 			continue
 		}
-		p.Heading(3, fmt.Sprintf("%s: %s", f.Severity, page.Code(f.Rule)))
-		p.Add(p.Cite(page.Text(f.Message), project.Place{Path: f.Path, Line: f.Line}))
+		p.Heading(3, fmt.Sprintf("%s: %s", f.Severity, mdtext.Code(f.Rule)))
+		p.Add(p.Cite(mdtext.Text(f.Message), project.Place{Path: f.Path, Line: f.Line}))
 		if f.Source != "" {
-			p.Add(page.Fence("python", strings.TrimSpace(f.Source)))
+			p.Add(mdtext.Fence("python", strings.TrimSpace(f.Source)))
 		}
-		p.Add(p.Say("What to do: %s", "修改建议：%s", page.Text(f.Help)))
+		p.Add(p.Say("What to do: %s", "修改建议：%s", mdtext.Text(f.Help)))
 	}
 }
 
@@ -86,7 +87,7 @@ func writeRules(p *page.Page, side string, op *project.Operator, findings []chec
 		case slices.ContainsFunc(unchecked, func(r engine.Remark) bool { return r.Rule == rule.ID }):
 			outcome = p.Say("**partly checked**", "**未能完全检查**")
 		}
-		rows = append(rows, []string{page.Code(rule.ID), rule.Summary, outcome})
+		rows = append(rows, []string{mdtext.Code(rule.ID), rule.Summary, outcome})
 	}
 	p.Heading(3, p.Say("Rules", "检视项"))
 	p.Table(p.Say("Rule | Looks for | Outcome", "规则 | 检视内容 | 结果"), rows)
@@ -96,11 +97,11 @@ func writeUnchecked(p *page.Page, op *project.Operator, suppressions []suppress.
 	var items []string
 	for _, remark := range unchecked {
 		if remark.Rule == "" || triton.Side(remark.Rule) != "" {
-			items = append(items, p.Cite(strings.TrimSpace(page.Code(remark.Rule)+" "+page.Text(remark.Message)), project.Place{Path: remark.Path, Line: remark.Line}))
+			items = append(items, p.Cite(strings.TrimSpace(mdtext.Code(remark.Rule)+" "+mdtext.Text(remark.Message)), project.Place{Path: remark.Path, Line: remark.Line}))
 		}
 	}
 	for _, s := range suppressions {
-		items = append(items, p.Cite(p.Say("%s is suppressed: %s", "%s 已抑制：%s", page.Code(s.Rule), page.Text(s.Reason)), project.Place{Path: op.Module, Line: s.Line}))
+		items = append(items, p.Cite(p.Say("%s is suppressed: %s", "%s 已抑制：%s", mdtext.Code(s.Rule), mdtext.Text(s.Reason)), project.Place{Path: op.Module, Line: s.Line}))
 	}
 	if items != nil {
 		p.Heading(2, p.Say("Left to a reviewer", "需人工确认"))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/documents/pycode"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
@@ -27,19 +28,19 @@ func Float(value float64) string {
 	return text
 }
 
-// ParsePython returns the tree of code that has no syntax error, else nil. Full-width punctuation reads as its ASCII form.
-func ParsePython(code string) *syntax.Node {
-	file, err := syntax.ParsePython(markdown.Fold(strings.TrimSpace(code)) + "\n")
-	if err != nil || file.Root.Broken {
+// ParsePython returns the tree of a design's code if that has no syntax error, else nil.
+func ParsePython(text string) *syntax.Node {
+	code, err := pycode.Parse(strings.TrimSpace(text) + "\n")
+	if err != nil || code.Root.Broken {
 		return nil
 	}
-	return file.Root
+	return code.Root
 }
 
 // isConstant reports whether text is one Python expression that needs nothing but torch.
 func isConstant(text string) bool {
-	code := ParsePython("def f(value=" + text + "): pass")
-	return code != nil && markdown.Fold(text) == text && len(code.First().Field("parameters").Operands()) == 1 && len(FreeNames(code, []string{"torch"})) == 0
+	file, err := syntax.ParsePython("def f(value=" + text + "): pass")
+	return err == nil && !file.Root.Broken && len(file.Root.First().Field("parameters").Operands()) == 1 && len(FreeNames(file.Root, []string{"torch"})) == 0
 }
 
 // Assigns reports whether Python code assigns each of the values.

@@ -9,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/mdtext"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/schema"
 )
@@ -35,16 +36,16 @@ func (w writer) more(all int) string {
 func (w writer) overview() {
 	quotes := facts.Purpose(w.op)
 	if w.Quotes(quotes); quotes == nil && w.call != nil && w.call.Doc != "" {
-		w.Add(w.Cite(page.Text(w.call.Doc), w.call.Place))
+		w.Add(w.Cite(mdtext.Text(w.call.Doc), w.call.Place))
 	} else if quotes == nil {
 		w.Add(w.Unknown("what the operator is for, which no design says.", "没有设计文档说明该算子的用途。"))
 	}
 	var items []string
 	if w.call != nil {
-		items = append(items, w.Cite(w.Say("Python calls it as %s", "Python 调用方式为 %s", page.Code(w.call.String())), w.call.Place))
+		items = append(items, w.Cite(w.Say("Python calls it as %s", "Python 调用方式为 %s", mdtext.Code(w.call.String())), w.call.Place))
 	}
 	if w.def != nil {
-		items = append(items, w.Cite(w.Say("CANN knows it as the OpDef %s", "在 CANN 中注册为 OpDef %s", page.Code(w.def.Name)), w.def.Place))
+		items = append(items, w.Cite(w.Say("CANN knows it as the OpDef %s", "在 CANN 中注册为 OpDef %s", mdtext.Code(w.def.Name)), w.def.Place))
 		items = append(items, w.Chips(w.def)...)
 	}
 	if w.List("", items); items == nil {
@@ -60,7 +61,7 @@ func (w writer) arguments(tensors bool) {
 	var rows [][]string
 	add := func(a schema.Argument, role string) {
 		if (strings.Contains(a.Type, "Tensor") || a.Type == "" && a.Default == "") == tensors {
-			rows = append(rows, []string{page.Code(a.Name), role, page.Code(a.Type), page.Code(a.Default), w.Link(w.call.Place)})
+			rows = append(rows, []string{mdtext.Code(a.Name), role, mdtext.Code(a.Type), mdtext.Code(a.Default), w.Link(w.call.Place)})
 		}
 	}
 	for _, a := range w.call.Arguments {
@@ -88,7 +89,7 @@ func (w writer) inputsAndOutputs() {
 	var designed []string
 	for _, row := range facts.Designed(w.op) {
 		if row.Tensor {
-			designed = append(designed, w.Cite(page.Code(row.Name)+" – "+w.Clauses(w.Codes(row.Dtypes), row.Description, row.Constraint), project.Place{Path: w.op.DesignPath(), Line: row.Line}))
+			designed = append(designed, w.Cite(mdtext.Code(row.Name)+" – "+w.Clauses(w.Codes(row.Dtypes), row.Description, row.Constraint), project.Place{Path: w.op.DesignPath(), Line: row.Line}))
 		}
 	}
 	w.list("The design says of them:", "设计文档的说明：", designed)
@@ -134,7 +135,7 @@ func (w writer) kernelDesign() {
 	}
 	var rows [][]string
 	for _, run := range w.kernel.Runs[:min(maxItems, len(w.kernel.Runs))] {
-		rows = append(rows, []string{page.Code(run.Function), w.Codes(run.When), w.Codes(run.Calls), w.Link(run.Place)})
+		rows = append(rows, []string{mdtext.Code(run.Function), w.Codes(run.When), w.Codes(run.Calls), w.Link(run.Place)})
 	}
 	if rows == nil {
 		w.Add(w.Unknown("what the kernel does: no call was found in its files.", "Kernel 文件中未找到任何调用，其行为无法确定。"))
@@ -187,7 +188,7 @@ func (w writer) buildEntry() {
 	script := path.Join(w.op.Root().Dir, "build.sh")
 	switch command := library.BuildOf(w.op).Command; {
 	case command != "":
-		w.Add(w.Cite(w.Say("The configured build is %s", "配置的构建命令为 %s", page.Code(command)), project.Place{Path: config.FileName}))
+		w.Add(w.Cite(w.Say("The configured build is %s", "配置的构建命令为 %s", mdtext.Code(command)), project.Place{Path: config.FileName}))
 	case w.op.Module != "":
 		w.Add(w.Inference("there is nothing to build, since Triton compiles a kernel at its first launch.", "Triton 在首次启动时编译 Kernel，因此无需单独构建。"))
 	case w.op.Project.Files.Has(script):
@@ -226,17 +227,17 @@ func (w writer) summary() {
 		if w.call != nil {
 			at, name = w.call.Place, w.call.Callee
 		}
-		items = append(items, w.Cite(w.Say("The way in is %s", "对外入口是 %s", page.Code(name)), at))
+		items = append(items, w.Cite(w.Say("The way in is %s", "对外入口是 %s", mdtext.Code(name)), at))
 	}
 	if len(w.host.Launches) > 0 {
 		items = append(items, w.Say("To change the tiling, start from %s.", "修改 Tiling 可从 %s 入手。", w.Link(w.host.Launches[len(w.host.Launches)-1].Place)))
 	}
 	for _, entry := range w.kernel.Entries {
 		name, _, _ := strings.Cut(entry.Code, "(")
-		items = append(items, w.Cite(w.Say("Device code starts in %s", "设备侧函数是 %s", page.Code(name)), entry.Place))
+		items = append(items, w.Cite(w.Say("Device code starts in %s", "设备侧函数是 %s", mdtext.Code(name)), entry.Place))
 	}
 	if w.op.Tests() == nil {
-		items = append(items, w.Unknown("how it is tested: there is no %s.", "没有 %s，测试情况无法确定。", page.Code("test_"+w.op.Name+".py")))
+		items = append(items, w.Unknown("how it is tested: there is no %s.", "没有 %s，测试情况无法确定。", mdtext.Code("test_"+w.op.Name+".py")))
 	}
 	w.List("", items)
 }

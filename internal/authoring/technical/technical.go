@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/mdtext"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
@@ -129,7 +130,7 @@ func (d *Document) Draft() *authoring.Draft {
 // render writes the page. The prose, if there is any, opens each section.
 func (d *Document) render(prose func(p *page.Page, section int)) *page.Page {
 	w := writer{&page.Page{Path: d.path, Language: d.language}, d}
-	w.Heading(1, w.Say("%s: technical description", "%s 技术文档", page.Text(d.op.Name)))
+	w.Heading(1, w.Say("%s: technical description", "%s 技术文档", mdtext.Text(d.op.Name)))
 	w.Add(w.Say("A statement with a link is what that line of the sources says. Anything else is labelled as an inference or as unknown.",
 		"带链接的内容直接取自所链接的源码行；其余内容标注为推断或未知。"))
 	for i, s := range d.sections {

@@ -1,4 +1,4 @@
-package page
+package mdtext
 
 import (
 	"html"
@@ -25,7 +25,7 @@ func shown(t *testing.T, markdown, opening, closing string) string {
 }
 
 func FuzzTextStaysText(f *testing.F) {
-	for _, text := range []string{"a <b> *c* _d_ e_f [g](h) &amp;", "1. one", "12) two", "# `x` ``y``", "a || b", "~~~", "---"} {
+	for _, text := range []string{"a <b> *c* _d_ e_f [g](h) &amp;", "1. one", "12) two", "# `x` ``y``", `a || b \| c`, "~~~", "---"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -33,10 +33,9 @@ func FuzzTextStaysText(f *testing.F) {
 		if want == "" || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 			return
 		}
-		table := &Page{}
-		table.Table("Name", [][]string{{Text(text)}})
+		table := "| Name |\n|---|\n| " + Cell(Text(text)) + " |"
 		for form, got := range map[string]string{
-			"text": shown(t, Text(text), "<p>", "</p>"), "code": shown(t, Code(text), "<code>", "</code>"), "cell": shown(t, table.String(), "<td>", "</td>"),
+			"text": shown(t, Text(text), "<p>", "</p>"), "code": shown(t, Code(text), "<code>", "</code>"), "cell": shown(t, table, "<td>", "</td>"),
 			"fence": strings.Join(strings.Fields(shown(t, Fence("", text), "<pre><code>", "</code>")), " "),
 		} {
 			if got != want {
