@@ -116,7 +116,9 @@ func isSizeOfElement(pass kernel.Pass, amount *syntax.Node) bool {
 		return false
 	}
 	measured := pass.SizeOf(amount)
-	return measured.Generic && slices.ContainsFunc(pass.Named(measured.Name), func(node *syntax.Node) bool {
+	const mostRead = 200
+	mentions := pass.Named(measured.Name)
+	return measured.Generic && slices.ContainsFunc(mentions[:min(len(mentions), mostRead)], func(node *syntax.Node) bool {
 		return kernel.HasPrefix(kernel.LastName(node.Enclosing("template_type", "template_method")).Text(), "LocalTensor", "GetBufferByByte", "GetWithOffset")
 	})
 }

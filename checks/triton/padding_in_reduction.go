@@ -2,7 +2,6 @@ package triton
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/ascend-opdev/opdev/checks"
@@ -24,10 +23,17 @@ var paddingInReduction = &checks.Rule{
 		"Zeros are reported only for floating-point data, since integers are mostly counts and indices.",
 	Bad:   maxKernel + "    tl.store(out, tl.max(tl.load(x + i, mask=i < n, other=0.0)))\n",
 	Good:  maxKernel + "    tl.store(out, tl.max(tl.load(x + i, mask=i < n, other=-float(\"inf\"))))\n",
-	Check: eachKernel(checkPadding),
+	Check: eachModule(checkPadding),
 }
 
-func checkPadding(s subject, kernel *front.Kernel) {
+func checkPadding(s subject) {
+	magnitudes := magnitudeTensors(s.Kernels)
+	for _, kernel := range s.Kernels {
+		checkReductions(s, kernel, magnitudes)
+	}
+}
+
+func checkReductions(s subject, kernel *front.Kernel, magnitudes map[string]bool) {
 	for site := range kernel.Calls(append([]string{"dot"}, front.Reductions...)...) {
 		operands := []*front.Value{site.Value.Arg(0, "input")}
 		if site.Value.Calls("dot") {
@@ -43,7 +49,7 @@ func checkPadding(s subject, kernel *front.Kernel) {
 			case other == nil && load.Arg(-1, "care_padding").Is(front.Literal, "False"):
 				issue.Message = fmt.Sprintf("%q takes in lanes that care_padding=False leaves undefined", site.Node.Excerpt())
 				issue.Help = "give the load other=, or drop care_padding=False"
-			case isZero(other) && zeroCanWin(s, site.Value, load) && (isFloat || other.Is(front.Literal) || shiftsExp(kernel, site.Value)):
+			case isZero(other) && zeroCanWin(site.Value, load, magnitudes) && (isFloat || other.Is(front.Literal) || shiftsExp(kernel, site.Value)):
 				issue.Message = fmt.Sprintf("%q takes in the zeros that fill the masked lanes, and they can win", site.Node.Excerpt())
 				issue.Help = `load with other=-float("inf") for a maximum, or float("inf") for a minimum`
 			default:
@@ -90,8 +96,8 @@ func isZero(fill *front.Value) bool {
 	return fill == nil || fill.Is(front.Integer) && fill.Int == 0
 }
 
-func zeroCanWin(s subject, reduction, load *front.Value) bool {
-	return reduction.Calls("min", "argmin") || reduction.Calls("max", "argmax") && !holdsMagnitudes(s, load)
+func zeroCanWin(reduction, load *front.Value, magnitudes map[string]bool) bool {
+	return reduction.Calls("min", "argmin") || reduction.Calls("max", "argmax") && !magnitudes[nameOf(front.TensorOf(load.Arg(0, "pointer")), "")]
 }
 
 // shiftsExp recognises the exp(x - maximum) of a softmax, which shows that x is floating point.
@@ -105,16 +111,19 @@ func shiftsExp(kernel *front.Kernel, maximum *front.Value) bool {
 	return false
 }
 
-// holdsMagnitudes recognises the second stage of a reduction: a kernel of the module stores absolute values in a tensor of the same name.
-func holdsMagnitudes(s subject, load *front.Value) bool {
-	tensor := front.TensorOf(load.Arg(0, "pointer"))
-	return tensor != nil && slices.ContainsFunc(s.Kernels, func(kernel *front.Kernel) bool {
-		return slices.ContainsFunc(kernel.Accesses, func(access *front.Access) bool {
+// magnitudeTensors names the tensors in which a kernel stores absolute values. The second stage of a reduction reads them under the same name.
+func magnitudeTensors(kernels []*front.Kernel) map[string]bool {
+	names := map[string]bool{}
+	for _, kernel := range kernels {
+		for _, access := range kernel.Accesses {
 			stored := access.Value.Arg(1, "value")
 			for stored.IsCast() || stored.Builtin("max") {
 				stored = stored.Arg(0, "input")
 			}
-			return access.Verb == "store" && access.Tensor().Is(front.Parameter, tensor.Name) && stored.Builtin("abs")
-		})
-	})
+			if stored.Builtin("abs") && access.Tensor() != nil {
+				names[access.Tensor().Name] = true
+			}
+		}
+	}
+	return names
 }

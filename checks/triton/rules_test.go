@@ -7,6 +7,9 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/tools/txtar"
+
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/checks/triton"
 	"github.com/ascend-opdev/opdev/internal/engine"
@@ -73,6 +76,18 @@ func TestSeverityFollowsTheEvidence(t *testing.T) {
 				t.Errorf("got %+v, want one %s that says %q", found, test.want, test.says)
 			}
 		})
+	}
+}
+
+// PowerShell writes "pip freeze > requirements.txt" as UTF-16.
+func TestRequirementsInUTF16(t *testing.T) {
+	pins, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte("triton-ascend==3.2.0\r\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := fstest.MapFS{"requirements.txt": {Data: pins}, "ops/example.py": {Data: txtar.Parse([]byte(movedAPI.Bad)).Files[0].Data}}
+	if found := ruletest.Findings(t, []*checks.Rule{movedAPI}, files); len(found) > 0 {
+		t.Errorf("got %+v", found)
 	}
 }
 

@@ -10,19 +10,8 @@ import (
 // Where the module has no launch to go by, a size that is called a block is evidence enough.
 func hasTail(kernel *front.Kernel, index front.Index) bool {
 	return slices.ContainsFunc(index.Movers, func(mover *front.Value) bool {
-		if loop := mover.Loop; loop != nil {
-			if loop.Stop == nil {
-				return false
-			}
-			if loop.Step.Sum().Equal(index.Size.Sum()) {
-				return !loop.Stop.Sum().Minus(loop.Start.Sum()).MultipleOf(index.Size.Sum()) && !dividesEvenly(kernel, loop.Stop, index.Size)
-			}
-			if mover.Is(front.Drift) && loop.Stop.Calls("min", "minimum") {
-				return false // the cap may be the very size of what the pointer walks through
-			}
-			return countsTiles(loop.Stop, index.Size) || slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool {
-				return l.Passed(loop.Stop) != nil && launchCountsTiles(l, l.Passed(loop.Stop), index.Size)
-			})
+		if mover.Loop != nil {
+			return loopHasTail(kernel, mover, index.Size)
 		}
 		if mover.From&front.FromProgram == 0 {
 			return false
@@ -33,6 +22,22 @@ func hasTail(kernel *front.Kernel, index front.Index) bool {
 		return slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool {
 			return slices.ContainsFunc(l.Grid, func(axis *front.Value) bool { return launchCountsTiles(l, axis, index.Size) })
 		})
+	})
+}
+
+// loopHasTail is hasTail for an index that moves with a loop's Counter or Drift.
+func loopHasTail(kernel *front.Kernel, mover, size *front.Value) bool {
+	loop := mover.Loop
+	switch {
+	case loop.Stop == nil:
+		return false
+	case loop.Step.Sum().Equal(size.Sum()):
+		return !loop.Stop.Sum().Minus(loop.Start.Sum()).MultipleOf(size.Sum()) && !dividesEvenly(kernel, loop.Stop, size)
+	case mover.Is(front.Drift) && loop.Stop.Calls("min", "minimum"):
+		return false // the cap may be the very size of what the pointer walks through
+	}
+	return countsTiles(loop.Stop, size) || slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool {
+		return launchCountsTiles(l, l.Passed(loop.Stop), size)
 	})
 }
 
@@ -71,7 +76,7 @@ func isExcused(kernel *front.Kernel, access *front.Access, index front.Index) bo
 			return true
 		}
 	}
-	if testsRemainder(kernel.Conditions, index.Size) || isPadded(kernel, index) {
+	if testsRemainder(&kernel.Function, index.Size) || isPadded(kernel, index) {
 		return true
 	}
 	return len(kernel.Launches) > 0 && !slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool {
@@ -79,7 +84,7 @@ func isExcused(kernel *front.Kernel, access *front.Access, index front.Index) bo
 		if passed := l.Passed(size); passed != nil {
 			size = passed
 		}
-		return !testsRemainder(l.Host.Conditions, size)
+		return !testsRemainder(l.Host, size)
 	})
 }
 
@@ -120,17 +125,17 @@ func picksWholeTiles(condition *front.Value, index front.Index) bool {
 	}) != nil
 }
 
-// testsRemainder reports whether one of the conditions is about a remainder by the size.
-func testsRemainder(conditions []*front.Value, size *front.Value) bool {
-	return slices.ContainsFunc(conditions, func(condition *front.Value) bool {
-		return condition.Find(func(v *front.Value) bool {
-			if !v.Is(front.Operation, "%") {
-				return false
-			}
-			divisor := v.Args[1]
+// testsRemainder reports whether one of the function's conditions is about a remainder by the size.
+func testsRemainder(f *front.Function, size *front.Value) bool {
+	const smallestTile = 16
+	return slices.ContainsFunc(f.Moduli, func(modulus *front.Value) bool {
+		switch {
+		case modulus.Sum().MultipleOf(size.Sum()):
+			return true
+		case modulus.Is(front.Integer):
 			// A size that the tuner picks cannot be named by the host, which asserts on the largest instead.
-			return divisor.Sum().MultipleOf(size.Sum()) || size.Has(divisor) && !divisor.Is(front.Integer) ||
-				size.Is(front.Parameter) && divisor.Is(front.Integer) && divisor.Int >= 16
-		}) != nil
+			return size.Is(front.Parameter) && modulus.Int >= smallestTile
+		}
+		return size.Has(modulus)
 	})
 }

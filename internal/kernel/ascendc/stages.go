@@ -64,7 +64,7 @@ func (r *stageReader) readWord(i int) {
 		r.local[r.at(i+1)] = true
 	case word == "VECIN":
 		r.ExpectsInput = true
-	case word == "__gm__" && r.at(i-1) != "(" && r.at(i-1) != "<":
+	case word == "__gm__" && r.declaresPointer(i):
 		// A raw pointer can be read and written without any call.
 		r.CopiesIn, r.CopiesOut = true, true
 	case word == "Bind" || word == "DAGSch":
@@ -72,6 +72,14 @@ func (r *stageReader) readWord(i int) {
 	case r.at(next) == "(":
 		r.readCall(i, next)
 	}
+}
+
+// declaresPointer tells "__gm__ half *p" from a cast.
+func (r *stageReader) declaresPointer(i int) bool {
+	const longest = 16
+	rest := r.tokens[i:min(len(r.tokens), i+longest)]
+	star := slices.IndexFunc(rest, func(token syntax.Token) bool { return token.Text == "*" })
+	return star >= 0 && star+1 < len(rest) && rest[star+1].Kind == syntax.Word
 }
 
 // readCall reads the word at i, whose parenthesis is at open.

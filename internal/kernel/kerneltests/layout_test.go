@@ -149,7 +149,7 @@ func (d *draft) layOutCpp() {
 			d.maybe(from, to, " ", "\n    ")
 		case beside("(),;[]{}"), from < to && beside("=*&") && (last.Kind == syntax.Word || token.Kind == syntax.Word):
 			d.maybe(from, to, append(spaces, "")...)
-		case from < to, token.Kind == syntax.Word && token.Text[0] > '9' && beside(":<."):
+		case from < to, token.Kind == syntax.Word && token.Text[0] > '9' && (beside("<.") || strings.HasSuffix(d.text[:to], "HardEvent::")):
 			d.maybe(from, to, spaces...)
 		}
 		if token.Kind == syntax.Directive {

@@ -165,7 +165,7 @@ func (l *Launch) Loaded(load *Value) Type {
 		return Untyped
 	}
 	// assert x.dtype == torch.float32
-	for _, asserted := range l.Host.Assertions {
+	for _, asserted := range l.Host.assertions {
 		if asserted.Is(Operation, "==") && asserted.Args[0].Is(Attribute, "dtype") && asserted.Args[0].Args[0] == tensor {
 			return namedType(asserted.Args[1])
 		}

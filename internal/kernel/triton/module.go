@@ -30,9 +30,10 @@ type Function struct {
 	// Sites are its calls, subscripts, comparisons, uses of and/or, and returns, inner ones first.
 	Sites []*Site
 	Loops []*Loop
-	// Conditions are what it tests or asserts.
-	Conditions []*Value
-	Assertions []*Value
+	// Conditions are what it tests or asserts, and Moduli what those take remainders by.
+	Conditions, Moduli []*Value
+
+	assertions []*Value
 }
 
 // Kernel is a jitted function.
