@@ -11,8 +11,6 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/device"
-	"github.com/ascend-opdev/opdev/internal/device/cpu"
-	"github.com/ascend-opdev/opdev/internal/device/npu"
 	"github.com/ascend-opdev/opdev/internal/gate"
 	"github.com/ascend-opdev/opdev/internal/pipeline"
 	"github.com/ascend-opdev/opdev/internal/plan"
@@ -27,10 +25,11 @@ type runFlags struct {
 	seeded                                   bool
 	allowUnsupported, publish, writeReports  bool
 	retryPause                               time.Duration
+	open                                     devices
 }
 
-func runCommand(app *cli.App) *cobra.Command {
-	var f runFlags
+func runCommand(app *cli.App, open devices) *cobra.Command {
+	f := runFlags{open: open}
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Check, build, test and profile operators, then gate",
@@ -102,12 +101,9 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 	job := pipeline.Job{
 		Terms:  gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported},
 		Change: s.change, Dir: s.repo.Dir, Cases: f.cases, RetryPause: f.retryPause,
-		Device: f.device, Open: npu.Open, Gating: s.job != nil && f.publish,
+		Device: f.device, Open: f.open[f.device], Gating: s.job != nil && f.publish,
 		Options:    device.Options{Python: f.python, Env: app.Env, OutDir: f.out, WorkDir: work, Progress: app.Say},
 		ExportBase: func(dir string) error { return s.repo.Export(s.plan.Base, dir) },
-	}
-	if f.device == plan.CPU {
-		job.Open = cpu.Open
 	}
 	if f.shard != "" {
 		shard, ok := s.plan.Shard(f.shard)

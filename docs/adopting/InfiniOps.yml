@@ -1,0 +1,5 @@
+readme_language: any
+builds:
+  - paths: ["src/**/ascend"]
+    env: {BUILD_DIR: build}
+    library: "**/libascend_kernel.so"

@@ -1,0 +1,68 @@
+package actioncli
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// standIn is an NPU that runs nothing. All passes on it but what the files alone show that a real one would refuse.
+type standIn struct{}
+
+func openStandIn(context.Context, device.Options) (device.Device, error) { return standIn{}, nil }
+
+func (standIn) Environment() result.Environment { return result.Environment{Chip: "Ascend910B3"} }
+
+func (standIn) Close() error { return nil }
+
+func (standIn) Build(_ context.Context, target device.Target) (device.Built, result.Stage) {
+	if op := target.Operator; op.Module == "" {
+		return device.Built{Target: target}, buildable(op.Root(), op.Name, op.Path())
+	}
+	return device.Built{Target: target}, result.Stage{Status: result.Pass}
+}
+
+func (standIn) BuildRoot(_ context.Context, _ string, root *project.Root, sources []string) result.Stage {
+	for _, source := range sources {
+		if stage := buildable(root, source); stage.Status != result.Pass {
+			return stage
+		}
+	}
+	return result.Stage{Status: result.Pass}
+}
+
+func buildable(root *project.Root, names ...string) result.Stage {
+	p := root.Project
+	if p.Files.Has(path.Join(root.Dir, "build.sh")) || slices.ContainsFunc(p.Config.Builds, func(build config.Build) bool {
+		return build.Command != "" && config.Matches(build.Paths, names...)
+	}) {
+		return result.Stage{Status: result.Pass}
+	}
+	return result.Stage{Status: result.Error, Reason: "no build makes " + names[0]}
+}
+
+func (standIn) Test(_ context.Context, built device.Built) result.Stage {
+	op := built.Operator
+	if len(op.ConfiguredTests()) > 0 {
+		return result.Stage{Status: result.Pass}
+	}
+	if len(op.Tests()) == 0 {
+		return result.Stage{Status: result.Unverified, Reason: "it has no tests"}
+	}
+	for _, file := range op.Tests() {
+		if text, _ := op.Project.Text(file); !strings.Contains(text, "def test") {
+			return result.Stage{Status: result.Fail, Reason: file + " holds no test"}
+		}
+	}
+	return result.Stage{Status: result.Pass}
+}
+
+func (standIn) Profile(context.Context, device.Built, *device.Built, int64) result.Performance {
+	return result.Performance{Stage: result.Stage{Status: result.Error, Reason: "the stand-in measures nothing"}}
+}
