@@ -1,6 +1,6 @@
 package checks
 
-import "github.com/ascend-opdev/opdev/internal/inspect"
+import "github.com/ascend-opdev/opdev/internal/inspect/opaque"
 
 // Rule is one check with its documentation. Rules from other modules are not supported.
 type Rule struct {
@@ -17,5 +17,5 @@ type Rule struct {
 	// Bad is a set of files on which the rule fires, and Good one on which it is silent, as txtar archives.
 	Bad, Good string
 	// Check is the rule's code. It is opaque: only opdev's own programs can make or run one.
-	Check inspect.Check
+	Check opaque.Code
 }

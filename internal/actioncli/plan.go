@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -58,9 +59,9 @@ func planCommand(app *cli.App) *cobra.Command {
 
 // workOf returns the jobs to start. A draft still owes its NPU shards, but takes no runner for them.
 func workOf(p *plan.Plan) ci.Work {
-	work := ci.Work{CPU: len(p.Operators)+len(p.Untested) > 0}
+	work := ci.Work{CPU: p.HasWork() && (!p.SkipCPU || slices.Contains(p.Policy.Devices, result.CPU))}
 	for _, shard := range p.Shards {
-		if shard.Device == plan.NPU && !p.Draft {
+		if shard.Device == result.NPU && !p.Draft {
 			work.NPU = append(work.NPU, ci.NPUJob{Shard: shard.ID, Chip: shard.Chip, Labels: shard.Labels})
 		}
 	}

@@ -52,6 +52,7 @@ func TestALibraryThatAdoptsOpdevLate(t *testing.T) {
 	repo := testrig.NewRepo(t)
 	repo.Write("build.sh", "")
 	repo.Write("csrc/relu/op_kernel/relu.cpp", "__aicore__ void relu() { Relu(y, x, n); }\n")
+	repo.Write("tests/test_relu.py", "print(relu(x))\n")
 	repo.Write("lib/scale.py", module)
 	repo.Commit("before")
 	for _, edit := range [][2]string{
@@ -177,7 +178,7 @@ func (r replay) check() (code int, failures []checks.Finding) {
 
 // pipeline runs plan, a job for each shard, and report, as the shipped pipelines do.
 func (r replay) pipeline() *result.Result {
-	action := func(app *cli.App) *cobra.Command { return command(app, devices{plan.NPU: openStandIn}) }
+	action := func(app *cli.App) *cobra.Command { return command(app, devices{result.NPU: openStandIn}) }
 	var planned struct{ Shards []plan.Shard }
 	_, stdout := r.run(action, "plan", "--format", "json")
 	r.decode(stdout, &planned)

@@ -10,12 +10,12 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cpu"
 	"github.com/ascend-opdev/opdev/internal/device/npu"
-	"github.com/ascend-opdev/opdev/internal/plan"
+	"github.com/ascend-opdev/opdev/result"
 )
 
 // Command returns the opdev-action program.
 func Command(app *cli.App) *cobra.Command {
-	return command(app, devices{plan.NPU: npu.Open, plan.CPU: cpu.Open})
+	return command(app, devices{result.NPU: npu.Open, result.CPU: cpu.Open})
 }
 
 // devices holds the way to open each value of --device.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,7 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/gate"
 	"github.com/ascend-opdev/opdev/internal/pipeline"
-	"github.com/ascend-opdev/opdev/internal/plan"
+	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/reporters"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -49,7 +48,7 @@ func runCommand(app *cli.App, open devices) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&f.base, "base", "", "compare with the merge base of `REV` and HEAD (default: the CI job's base)")
 	flags.StringArrayVar(&f.operators, "op", nil, "take only the operator with this `NAME` or path; may be repeated")
-	cli.Choice(cmd, &f.device, "device", "where the operators run; it never falls back", plan.NPU, plan.CPU)
+	cli.Choice(cmd, &f.device, "device", "where the operators run; it never falls back", result.NPU, result.CPU)
 	flags.StringVar(&f.python, "python", "", "the interpreter that has PyTorch (default: $OPDEV_PYTHON, else the environment's)")
 	flags.StringVar(&f.out, "out", "opdev-out", "the folder for result.json, report.md and the logs")
 	flags.StringVar(&f.shard, "shard", "", "run only the shard with this `ID` of opdev-action plan")
@@ -92,11 +91,11 @@ func (f *runFlags) run(ctx context.Context, app *cli.App) error {
 }
 
 func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*result.Result, error) {
-	work, err := os.MkdirTemp("", "opdev-")
+	work, remove, err := proc.TempDir("opdev-")
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(work)
+	defer remove()
 
 	job := pipeline.Job{
 		Terms:  gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported},

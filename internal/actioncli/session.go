@@ -82,7 +82,7 @@ func (s *session) makePlan(ctx context.Context, baseFlag string, names []string)
 		s.plan.Notices = slices.Insert(s.plan.Notices, 0, result.Notice{Path: config.FileName, Message: notice})
 	}
 	if s.job != nil {
-		s.plan.Draft, s.plan.PerformanceWaived = s.job.Draft, s.job.PerformanceWaived
+		s.plan.Draft, s.plan.PerformanceWaived, s.plan.SkipCPU = s.job.Draft, s.job.PerformanceWaived, s.job.SkipCPU
 	}
 	return nil
 }

@@ -1,12 +1,11 @@
 package actioncli
 
 import (
+	"cmp"
 	"context"
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/result"
@@ -38,10 +37,7 @@ func (standIn) BuildRoot(_ context.Context, _ string, root *project.Root, source
 }
 
 func buildable(root *project.Root, names ...string) result.Stage {
-	p := root.Project
-	if p.Files.Has(path.Join(root.Dir, "build.sh")) || slices.ContainsFunc(p.Config.Builds, func(build config.Build) bool {
-		return build.Command != "" && config.Matches(build.Paths, names...)
-	}) {
+	if build, _ := root.Project.ConfiguredBuild(names...); build.Command != "" || root.Project.Files.Has(path.Join(cmp.Or(build.Dir, root.Dir), "build.sh")) {
 		return result.Stage{Status: result.Pass}
 	}
 	return result.Stage{Status: result.Error, Reason: "no build makes " + names[0]}

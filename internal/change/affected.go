@@ -5,37 +5,73 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
-// Affects returns the changed shared file that an operator uses, or "".
+// sharedChanges are the changed paths that could reach beyond their owner.
+type sharedChanges struct {
+	// files are those that a source could include or import, sorted; flags are those that can set a build's flags.
+	files, flags []string
+	deletes      bool
+}
+
+func (c *Change) findShared() sharedChanges {
+	var shared sharedChanges
+	for _, name := range c.Delta.Paths {
+		switch {
+		case strings.HasSuffix(name, ".md"), c.Head.IsFrameworkFile(name) && !c.changedBeyondEntries(name):
+		case project.IsBuildFile(name), slices.Contains(c.Delta.Submodules, name):
+			shared.flags = append(shared.flags, name)
+		default: // an #include may name a file with any extension
+			shared.files, shared.deletes = append(shared.files, name), shared.deletes || !c.Head.Files.Has(name)
+		}
+	}
+	return shared
+}
+
+// WithinReach returns the operators that the change touches or might affect, ordered by path.
+// It spares finding the Triton modules, which means parsing them, where no Python has changed.
+func (c *Change) WithinReach() []*project.Operator {
+	switch shared := c.shared(); {
+	case c.Has(config.FileName) || slices.ContainsFunc(shared.files, project.IsPython):
+		return project.Sorted(slices.Concat(c.Head.Operators(), c.Touched()))
+	case len(shared.files)+len(shared.flags) > 0:
+		return project.Sorted(slices.Concat(c.Head.OperatorsOf(slices.DeleteFunc(slices.Clone(c.Head.Files.Paths()), project.IsPython)), c.Touched()))
+	}
+	return c.Touched()
+}
+
+// Affects returns a changed shared file that an operator uses, or "".
 func (c *Change) Affects(op *project.Operator) string {
-	shared := project.Cached(c.Head, "", "shared changes", c.sharedChanges)
-	if len(shared) == 0 {
+	shared := c.shared()
+	if i := slices.IndexFunc(shared.flags, func(name string) bool { return op.Module == "" && c.setsFlagsFor(name, op) }); i >= 0 {
+		return shared.flags[i]
+	}
+	if !slices.ContainsFunc(shared.files, func(name string) bool { return project.IsPython(name) == (op.Module != "") }) && !mixesLanguages(op) {
 		return ""
 	}
-	used := op.Dependencies()
-	// A deleted header is known only to the base.
-	if before := c.Before(op); before != nil && slices.ContainsFunc(shared, func(name string) bool { return !c.Head.Files.Has(name) }) {
-		used = slices.Concat(used, before.Dependencies())
+	if name := shared.firstOf(op.Dependencies()); name != "" || !shared.deletes {
+		return name
 	}
-	for _, name := range shared {
-		if slices.Contains(used, name) || op.Module == "" && c.setsFlagsFor(name, op) {
-			return name
-		}
+	if before := c.Before(op); before != nil { // a deleted header is known only to the base
+		return shared.firstOf(before.Dependencies())
 	}
 	return ""
 }
 
-// sharedChanges returns the changed paths that could reach beyond their owner.
-func (c *Change) sharedChanges() []string {
-	return slices.DeleteFunc(slices.Clone(c.Delta.Paths), func(name string) bool {
-		if c.Head.IsFrameworkFile(name) {
-			return !c.changedBeyondEntries(name)
+func mixesLanguages(op *project.Operator) bool {
+	return slices.ContainsFunc(op.Sources(), func(name string) bool { return project.IsPython(name) != (op.Module != "") })
+}
+
+func (s sharedChanges) firstOf(used []string) string {
+	for _, name := range used {
+		if _, found := slices.BinarySearch(s.files, name); found {
+			return name
 		}
-		return !project.IsSource(name) && !project.IsBuildFile(name) && !slices.Contains(c.Delta.Submodules, name)
-	})
+	}
+	return ""
 }
 
 func (c *Change) setsFlagsFor(name string, op *project.Operator) bool {
@@ -78,24 +114,4 @@ func residue(p *project.Project, name string) string {
 		words = append(words, strings.FieldsFunc(code, func(r rune) bool { return r <= ' ' || r == ';' || r == '"' })...)
 	}
 	return strings.Join(words, "")
-}
-
-// Unowned returns the changed sources under a kernel root, and the Triton-Ascend modules, that belong to no operator.
-func (c *Change) Unowned() []string {
-	return slices.DeleteFunc(slices.Clone(project.Cached(c.Head, "", "shared changes", c.sharedChanges)), func(name string) bool {
-		if !project.IsSource(name) || project.IsTest(name) || c.Head.Ignored(name) || c.Head.OperatorOf(name) != nil {
-			return true
-		}
-		side := c.Head
-		if !side.Files.Has(name) {
-			if side = c.Base; side.OperatorOf(name) != nil {
-				return true
-			}
-		}
-		if project.IsPython(name) {
-			text, _ := side.Text(name)
-			return !side.IsTritonAscend(name) || !strings.Contains(text, "jit")
-		}
-		return len(side.RootOf(name).Operators()) == 0 && !side.Mentions(name, "__aicore__")
-	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ascend-opdev/opdev/internal/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
@@ -23,6 +24,8 @@ type Change struct {
 	TouchedBefore func() []*project.Operator
 	// entries returns what the framework files of the head and of the base say that the other side's do not.
 	entries func() (added, removed []project.Entry)
+	shared  func() sharedChanges
+	vacated func() vacated
 }
 
 // New compares the delta's base with a head that was made from the delta's head.
@@ -34,6 +37,7 @@ func New(delta view.Delta, head *project.Project) *Change {
 		_, removed := c.entries()
 		return touched(c.Base, delta.Paths, removed)
 	})
+	c.shared, c.vacated = sync.OnceValue(c.findShared), sync.OnceValue(c.findVacated)
 	c.Touched = sync.OnceValue(c.touchedAtHead)
 	return c
 }
@@ -41,6 +45,12 @@ func New(delta view.Delta, head *project.Project) *Change {
 // Has reports whether the path was added, edited, renamed or deleted.
 func (c *Change) Has(name string) bool {
 	_, found := slices.BinarySearch(c.Delta.Paths, name)
+	return found
+}
+
+// Touches reports whether the operator is among Touched.
+func (c *Change) Touches(op *project.Operator) bool {
+	_, found := slices.BinarySearchFunc(c.Touched(), op.Path(), func(touched *project.Operator, path string) int { return cmp.Compare(touched.Path(), path) })
 	return found
 }
 
@@ -53,10 +63,10 @@ func (c *Change) touchedAtHead() []*project.Operator {
 			operators = append(operators, op)
 		}
 	}
-	for _, op := range sorted(operators) {
+	for _, op := range project.Sorted(operators) {
 		operators = append(operators, c.newSchemas(op, added)...)
 	}
-	return sorted(operators)
+	return project.Sorted(operators)
 }
 
 func touched(p *project.Project, paths []string, entries []project.Entry) []*project.Operator {
@@ -69,10 +79,10 @@ func touched(p *project.Project, paths []string, entries []project.Entry) []*pro
 			operators = append(operators, op)
 		}
 	}
-	for _, op := range sorted(operators) {
+	for _, op := range project.Sorted(operators) {
 		operators = append(operators, op.Guests()...)
 	}
-	return sorted(operators)
+	return project.Sorted(operators)
 }
 
 // testedBy returns the operators whose test_<op>.py this is.
@@ -87,25 +97,19 @@ func testedBy(p *project.Project, file string) []*project.Operator {
 	})
 }
 
-func sorted(operators []*project.Operator) []*project.Operator {
-	operators = slices.Clone(operators)
-	slices.SortFunc(operators, func(a, b *project.Operator) int { return cmp.Compare(a.Path(), b.Path()) })
-	return slices.CompactFunc(operators, func(a, b *project.Operator) bool { return a.Path() == b.Path() })
-}
-
 func (c *Change) changedEntries() (added, removed []project.Entry) {
 	var head, base []project.Entry
 	for _, name := range c.Delta.Paths {
-		var after, before []project.Entry
-		var group sync.WaitGroup
-		if c.Base.Files.Has(name) && c.Base.IsFrameworkFile(name) {
-			group.Go(func() { before = c.Base.EntriesOf(name) })
+		if !c.Head.IsFrameworkFile(name) && !c.Base.IsFrameworkFile(name) {
+			continue
 		}
-		if c.Head.Files.Has(name) && c.Head.IsFrameworkFile(name) {
-			after = c.Head.EntriesOf(name)
-		}
-		group.Wait()
-		after, before = trimCommon(after, before)
+		sides := parallel.Map([]*project.Project{c.Head, c.Base}, func(p *project.Project) []project.Entry {
+			if !p.Files.Has(name) || !p.IsFrameworkFile(name) {
+				return nil
+			}
+			return p.EntriesOf(name)
+		})
+		after, before := trimCommon(sides[0], sides[1])
 		head, base = append(head, after...), append(base, before...)
 	}
 	return without(head, base), without(base, head)

@@ -19,10 +19,8 @@ func (c *Change) Before(op *project.Operator) *project.Operator {
 	if before := samePlace(c.Base, op); before != nil {
 		return before
 	}
-	for _, before := range c.TouchedBefore() {
-		if before.Home == nil && samePlace(c.Head, before) == nil && c.moved(before, op) {
-			return before
-		}
+	if before := c.movedFrom(op); before != nil {
+		return before
 	}
 	// An old module that begins to launch a kernel brings no new one unless it also gains its first.
 	if former := c.Delta.Former(op.Module); c.Base.Files.Has(former) && c.Base.OperatorOf(former) == nil &&
@@ -73,28 +71,6 @@ func samePlace(p *project.Project, op *project.Operator) *project.Operator {
 		return found
 	}
 	return nil
-}
-
-// moved reports whether op is what became of an operator that left its place.
-func (c *Change) moved(before, op *project.Operator) bool {
-	if before.Name == op.Name && (before.Module == "") == (op.Module == "") {
-		return true
-	}
-	if slices.ContainsFunc(schemaNames(op), func(name string) bool { return slices.Contains(schemaNames(before), name) }) {
-		return true
-	}
-	// Build files and __init__.py look alike everywhere, so only real content shows a rename.
-	evidence, former := op.Sources(), before.Sources()
-	if len(former) == 0 {
-		evidence, former = op.Files(), before.Files()
-	}
-	return slices.ContainsFunc(evidence, func(name string) bool {
-		text, _ := c.Head.Text(name)
-		return text != "" && slices.ContainsFunc(former, func(old string) bool {
-			oldText, _ := c.Base.Text(old)
-			return c.Delta.Former(name) == old || oldText == text
-		})
-	})
 }
 
 func schemaNames(op *project.Operator) []string {

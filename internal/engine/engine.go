@@ -53,12 +53,7 @@ func Operators(p *project.Project, operators []*project.Operator) *Report {
 func Introduced(changes []*change.Change, options Options) *Report {
 	c := changes[0]
 	in := options.inspect(c.Head)
-	operators := slices.Clone(c.Touched())
-	for _, op := range slices.Concat(options.Also, launchers(c)) {
-		if !slices.Contains(operators, op) {
-			operators = append(operators, op)
-		}
-	}
+	operators := project.Sorted(slices.Concat(c.Touched(), options.Also, launchers(c), relisted(c)))
 	in.run(slices.Concat(operatorSubjects(operators), looseSubjects(c.Head, c.Delta.Paths), rootSubjects(c.Head, c.Delta.Paths, c.EntryNames(), false)))
 	findings := slices.Clone(in.findings)
 	for _, c := range changes {

@@ -3,16 +3,14 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/parallel"
 	"github.com/ascend-opdev/opdev/internal/progress"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
@@ -54,16 +52,10 @@ func newInspection(p *project.Project, rules []*checks.Rule, atGate bool) *inspe
 
 // each calls do for all items, on every core. A panic in one is recorded against its place, and the others go on.
 func each[T any](in *inspection, items []T, place func(T) string, do func(T)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, item := range items {
-		group.Go(func() error {
-			defer in.survive(place(item), "")
-			do(item)
-			return nil
-		})
-	}
-	_ = group.Wait() // no function returns an error
+	parallel.Each(items, func(item T) {
+		defer in.survive(place(item), "")
+		do(item)
+	})
 }
 
 func (in *inspection) survive(path, rule string) {

@@ -20,6 +20,24 @@ type ratchet struct {
 	// old holds indices into base.findings, under each finding's operator and under its file.
 	old   map[identity][]int
 	taken map[int]bool
+	// baseFindings and headFindings hold each side's findings about a phase, by operator and phase.
+	baseFindings, headFindings map[operatorPhase][]found
+}
+
+type operatorPhase struct {
+	operator *project.Operator
+	phase    string
+}
+
+func byPhase(findings []found) map[operatorPhase][]found {
+	grouped := map[operatorPhase][]found{}
+	for _, f := range findings {
+		if f.phase != "" {
+			key := operatorPhase{f.operator, f.phase}
+			grouped[key] = append(grouped[key], f)
+		}
+	}
+	return grouped
 }
 
 // newFindings returns those of the findings that the change's base did not have.
@@ -29,6 +47,7 @@ func newFindings(c *change.Change, head *inspection, findings []found) []found {
 	}
 	r := ratchet{change: c, head: head, base: newInspection(c.Base, head.rules, head.atGate), old: map[identity][]int{}, taken: map[int]bool{}}
 	r.base.run(r.baseSubjects(findings))
+	r.baseFindings, r.headFindings = byPhase(r.base.findings), byPhase(head.findings)
 	for i, f := range r.base.findings {
 		for _, id := range identities(f, f.operator, f.Path) {
 			r.old[id] = append(r.old[id], i)
@@ -61,11 +80,8 @@ func (r *ratchet) baseSubjects(findings []found) []subject {
 	}
 	slices.Sort(files)
 	files = slices.DeleteFunc(slices.Compact(files), func(name string) bool { return !c.Base.Files.Has(name) })
-	seen := map[*project.Operator]bool{nil: true}
-	operators = slices.DeleteFunc(append(operators, c.Base.OperatorsOf(files)...), func(op *project.Operator) bool {
-		defer func() { seen[op] = true }()
-		return seen[op]
-	})
+	operators = slices.DeleteFunc(operators, func(op *project.Operator) bool { return op == nil })
+	operators = project.Sorted(append(operators, c.Base.OperatorsOf(files)...))
 	names = append(names, c.EntryNames()...)
 	slices.Sort(names)
 	return slices.Concat(operatorSubjects(operators), looseSubjects(c.Base, files), rootSubjects(c.Base, files, slices.Compact(names), false))
@@ -116,9 +132,9 @@ func (r *ratchet) excuse(f found) (_ found, keep bool) {
 	}
 	was, is := r.base.progress[before].Step(f.phase), r.head.progress[f.operator].Step(f.phase)
 	legacy := r.change.IsLegacy(f.operator)
-	hadBreach := slices.ContainsFunc(r.base.findings, func(old found) bool {
-		return old.breach && old.operator == before && old.phase == f.phase && rank(old.Severity) >= rank(f.Severity) &&
-			(old.Rule == f.Rule || before.HasCode())
+	had, has := r.baseFindings[operatorPhase{before, f.phase}], r.headFindings[operatorPhase{f.operator, f.phase}]
+	hadBreach := slices.ContainsFunc(had, func(old found) bool {
+		return old.breach && rank(old.Severity) >= rank(f.Severity) && (old.Rule == f.Rule || before.HasCode())
 	})
 	// At the gate, an operator whose code is new owes every phase, whatever was merged before.
 	if r.head.atGate && !before.HasCode() && f.operator.HasCode() {
@@ -127,7 +143,7 @@ func (r *ratchet) excuse(f found) (_ found, keep bool) {
 	wasAbsent := was.State == progress.NotStarted || was.State == progress.Unknown || was.State == progress.Skipped
 	// Code without a design is held to less, so the design's arrival can open a phase that lacks no more than it did.
 	lenient := legacy || before.HasCode() && r.base.progress[before].Step(phases.Design).State == progress.NotStarted
-	noWorse := lenient && is.State != progress.NotStarted && r.head.lacks(f.operator, f.phase) <= r.base.lacks(before, f.phase)
+	noWorse := lenient && is.State != progress.NotStarted && unmet(has) <= unmet(had)
 	stillOpen := was.State == progress.Open && is.State == progress.Open
 	switch {
 	case f.breach:
@@ -139,10 +155,10 @@ func (r *ratchet) excuse(f found) (_ found, keep bool) {
 	return f, true
 }
 
-// lacks counts an operator's unmet checkpoints of one phase, whatever their severity.
-func (in *inspection) lacks(op *project.Operator, phase string) (count int) {
-	for _, f := range in.findings {
-		if f.operator == op && f.phase == phase && !f.breach {
+// unmet counts the checkpoints among one phase's findings, whatever their severity.
+func unmet(findings []found) (count int) {
+	for _, f := range findings {
+		if !f.breach {
 			count++
 		}
 	}

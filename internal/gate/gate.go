@@ -10,6 +10,8 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/plan"
+	"github.com/ascend-opdev/opdev/internal/progress"
+	"github.com/ascend-opdev/opdev/phases"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -27,11 +29,14 @@ type Terms struct {
 
 // Decide sets a result's verdict, with its reasons, and marks the stages that policy waives. It uses nothing but its arguments.
 func Decide(res *result.Result, terms Terms) {
-	var d decision
-	excused := map[string]bool{}
+	d := decision{said: map[string]bool{}}
+	excused, runs := map[string]bool{}, map[string]int{}
+	for i := range res.Operators {
+		runs[res.Operators[i].Path]++
+	}
 	for i := range res.Operators {
 		op := &res.Operators[i]
-		d.operator(op, subject(op, res), terms)
+		d.operator(op, subject(op, runs[op.Path]), terms)
 		// Its errors are counted, or waived, through its checks stage.
 		excused[op.Name] = excused[op.Name] || op.Checks.Status == result.Fail || op.Checks.Status == result.Waived
 	}
@@ -41,12 +46,12 @@ func Decide(res *result.Result, terms Terms) {
 		}
 	}
 	for _, untested := range res.Untested {
-		d.stage("the sources of "+untested.Root+" that belong to no operator", "build", untested.Build, false, terms)
+		d.stage("the sources of "+untested.Root+" that belong to no operator", result.StageBuild, untested.Build, false, terms)
 	}
 	for _, problem := range res.Problems {
 		d.error("%s", problem)
 	}
-	if terms.Plan.Draft && res.Device != plan.CPU {
+	if terms.Plan.Draft && res.Device != result.CPU {
 		d.error(DraftReason)
 	}
 
@@ -60,34 +65,29 @@ func Decide(res *result.Result, terms Terms) {
 
 type decision struct {
 	failures, errors []string
+	said             map[string]bool
 	unchecked        int
 }
 
-func (d *decision) fail(format string, args ...any) {
-	d.failures = appendNew(d.failures, fmt.Sprintf(format, args...))
-}
-func (d *decision) error(format string, args ...any) {
-	d.errors = appendNew(d.errors, fmt.Sprintf(format, args...))
+func (d *decision) fail(format string, args ...any) { d.add(&d.failures, fmt.Sprintf(format, args...)) }
+
+func (d *decision) error(format string, args ...any) { d.add(&d.errors, fmt.Sprintf(format, args...)) }
+
+func (d *decision) add(reasons *[]string, reason string) {
+	if !d.said[reason] {
+		d.said[reason], *reasons = true, append(*reasons, reason)
+	}
 }
 
-func appendNew(reasons []string, reason string) []string {
-	if slices.Contains(reasons, reason) {
-		return reasons
+// subject names an operator, with its device or chip where it has run more than once.
+func subject(op *result.Operator, runs int) string {
+	switch {
+	case runs == 1 || op.Checks.Status != result.Pass:
+		return op.Name
+	case op.Device == result.NPU && op.Chip != "":
+		return op.Name + " on " + op.Chip
 	}
-	return append(reasons, reason)
-}
-
-// subject names an operator, with its device or chip where the result has it more than once.
-func subject(op *result.Operator, res *result.Result) string {
-	for i := range res.Operators {
-		if other := &res.Operators[i]; other != op && other.Path == op.Path && op.Checks.Status == result.Pass {
-			if op.Device == plan.NPU && op.Chip != "" {
-				return op.Name + " on " + op.Chip
-			}
-			return op.Name + " on the " + strings.ToUpper(op.Device)
-		}
-	}
-	return op.Name
+	return op.Name + " on the " + strings.ToUpper(op.Device)
 }
 
 func (d *decision) operator(op *result.Operator, subject string, terms Terms) {
@@ -99,8 +99,8 @@ func (d *decision) operator(op *result.Operator, subject string, terms Terms) {
 			continue
 		}
 		// An operator without tests is a matter for the checks, and an affected one owes only the cases that it has.
-		mayBeUnverified := stage.Name == "tests" || op.Change == result.ChangeAffected || op.Legacy && terms.Plan.Policy.AllowsLegacy() ||
-			stage.Name == "precision" && allAlreadyFailing(op.Precision.Cases)
+		mayBeUnverified := stage.Name == result.StageTests || op.Change == result.ChangeAffected || op.Legacy && terms.Plan.Policy.AllowsLegacy() ||
+			stage.Name == result.StagePrecision && allAlreadyFailing(op.Precision.Cases)
 		through := d.stage(subject, stage.Name, *stage.Stage, mayBeUnverified, terms)
 		stopped = stopped || !through || stage.Status == result.Unsupported
 	}
@@ -114,7 +114,7 @@ func allAlreadyFailing(cases []result.Case) bool {
 }
 
 func skippedUnmeasured(phase result.Phase) bool {
-	return phase.State == "skipped" && phase.Name != "precision" && phase.Name != "performance"
+	return phase.State == string(progress.Skipped) && phase.Name != phases.Precision && phase.Name != phases.Performance
 }
 
 // demandEvidence turns a pass that has nothing behind it into an error.
@@ -122,7 +122,7 @@ func demandEvidence(op *result.Operator) {
 	if op.Precision.Status == result.Pass && op.Precision.Passed == 0 {
 		op.Precision.Status, op.Precision.Reason = result.Error, "no case passed"
 	}
-	if op.Performance.Status == result.Pass && (len(op.Performance.Cases) == 0 || op.Device != plan.NPU) {
+	if op.Performance.Status == result.Pass && (len(op.Performance.Cases) == 0 || op.Device != result.NPU) {
 		op.Performance.Status, op.Performance.Reason = result.Error, "nothing was measured on a chip"
 	}
 }
@@ -157,18 +157,20 @@ func (t Terms) Waive(op *result.Operator, stage result.NamedStage) {
 	if stage.Status != result.Fail && stage.Status != result.Error && stage.Status != result.Unverified {
 		return
 	}
-	if stage.Name == "performance" && op.Performance.Regressed && t.Plan.PerformanceWaived {
+	if stage.Name == result.StagePerformance && op.Performance.Regressed && t.Plan.PerformanceWaived {
 		stage.Status, stage.Reason = result.Waived, "a maintainer's label waives this regression: "+stage.Reason
 		return
 	}
 	for _, waiver := range t.Plan.Policy.Waivers {
-		if waiver.Check != stage.Name || !config.Matches([]string{waiver.Operator}, op.Name, op.Path) {
+		if waiver.Check != stage.Name || waiver.Device != "" && waiver.Device != op.Device || !config.Matches([]string{waiver.Operator}, op.Name, op.Path) {
 			continue
 		}
 		if waiver.Holds(t.Now) {
 			stage.Status, stage.Reason = result.Waived, fmt.Sprintf("waived until %s (%s): %s", waiver.Until, waiver.Reason, stage.Reason)
 			return
 		}
-		stage.Warnings = appendNew(stage.Warnings, "its waiver ended on "+waiver.Until)
+		if ended := "its waiver ended on " + waiver.Until; !slices.Contains(stage.Warnings, ended) {
+			stage.Warnings = append(stage.Warnings, ended)
+		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func passing(name string) result.Operator {
-	op := result.Operator{Name: name, Path: "ops/" + name, Change: result.ChangeChanged, Device: plan.NPU}
+	op := result.Operator{Name: name, Path: "ops/" + name, Change: result.ChangeChanged, Device: result.NPU}
 	for _, stage := range op.Stages() {
 		stage.Status = result.Pass
 	}
@@ -38,7 +38,7 @@ func TestDecide(t *testing.T) {
 		"no outcome":   {func(_ *result.Result, op *result.Operator, _ *Terms) { op.Tests.Status = "" }, result.VerdictError, 0},
 		"plain skip":   {func(_ *result.Result, op *result.Operator, _ *Terms) { op.Build.Status = result.Skipped }, result.VerdictError, 0},
 		"no cases":     {func(_ *result.Result, op *result.Operator, _ *Terms) { op.Precision.Passed = 0 }, result.VerdictError, 0},
-		"a CPU's time": {func(_ *result.Result, op *result.Operator, _ *Terms) { op.Device = plan.CPU }, result.VerdictError, 0},
+		"a CPU's time": {func(_ *result.Result, op *result.Operator, _ *Terms) { op.Device = result.CPU }, result.VerdictError, 0},
 		"draft":        {func(_ *result.Result, _ *result.Operator, terms *Terms) { terms.Plan.Draft = true }, result.VerdictError, 0},
 		"fail outranks error": {func(res *result.Result, op *result.Operator, _ *Terms) {
 			res.Problems, op.Performance.Status = []string{"no disk"}, result.Fail
@@ -79,7 +79,7 @@ func TestDecide(t *testing.T) {
 			op.Performance.Status, terms.Plan.PerformanceWaived = result.Fail, true
 		}, result.VerdictFail, 0},
 	} {
-		res, terms := &result.Result{Device: plan.NPU, Operators: []result.Operator{passing("relu")}}, newTerms()
+		res, terms := &result.Result{Device: result.NPU, Operators: []result.Operator{passing("relu")}}, newTerms()
 		c.edit(res, &res.Operators[0], &terms)
 		Decide(res, terms)
 		if res.Verdict != c.want || res.Unchecked != c.unchecked || (len(res.Reasons) == 0) != (c.want == result.VerdictPass) {
@@ -112,12 +112,16 @@ func TestMerge(t *testing.T) {
 			b.Operators[0].Precision.Status = result.Fail
 			return results{a, b}
 		}, result.VerdictFail, "gelu: precision failed"},
+		"a failure that its stages do not show": {func(a, b *result.Result) results {
+			b.Verdict = result.VerdictFail
+			return results{a, b}
+		}, result.VerdictError, "did not pass, and does not say why"},
 		"one run of everything": {func(a, b *result.Result) results {
 			a.Shard, a.Operators = "", append(a.Operators, b.Operators...)
 			return results{a}
 		}, result.VerdictPass, ""},
 		"a CPU in place of the NPU": {func(a, b *result.Result) results {
-			b.Shard, b.Device, b.Operators[0].Performance.Stage = "", plan.CPU, result.Stage{Status: result.Skipped, Excuse: result.NotApplicable}
+			b.Shard, b.Device, b.Operators[0].Performance.Stage = "", result.CPU, result.Stage{Status: result.Skipped, Excuse: result.NotApplicable}
 			return results{a, b}
 		}, result.VerdictError, "the job two gave no result"},
 	} {
@@ -126,9 +130,9 @@ func TestMerge(t *testing.T) {
 		for _, s := range [][2]string{{"one", "relu"}, {"two", "gelu"}} {
 			op := passing(s[1])
 			terms.Plan.Operators = append(terms.Plan.Operators, plan.Operator{Operator: result.Operator{Name: op.Name, Path: op.Path, Checks: op.Checks}})
-			terms.Plan.Shards = append(terms.Plan.Shards, plan.Shard{ID: s[0], Device: plan.NPU, Chip: "Ascend910B4", Operators: []string{op.Path}})
+			terms.Plan.Shards = append(terms.Plan.Shards, plan.Shard{ID: s[0], Device: result.NPU, Chip: "Ascend910B4", Operators: []string{op.Path}})
 			res := Start(terms.Plan)
-			res.Verdict, res.Device, res.Shard, res.Environment.Chip, res.Operators = result.VerdictPass, plan.NPU, s[0], "Ascend910B4", []result.Operator{op}
+			res.Verdict, res.Device, res.Shard, res.Environment.Chip, res.Operators = result.VerdictPass, result.NPU, s[0], "Ascend910B4", []result.Operator{op}
 			shards = append(shards, res)
 		}
 		merged := Merge(c.edit(shards[0], shards[1]), terms)
@@ -138,5 +142,17 @@ func TestMerge(t *testing.T) {
 	}
 	if merged := Merge(nil, newTerms()); merged.Verdict != result.VerdictPass {
 		t.Errorf("a change that touches no operator: got %s for %q", merged.Verdict, merged.Reasons)
+	}
+}
+
+func TestAWaiverForOneDeviceSparesNoOther(t *testing.T) {
+	for device, want := range map[string]result.Status{result.NPU: result.Waived, result.CPU: result.Fail} {
+		op, terms := passing("relu"), newTerms()
+		op.Precision.Status = result.Fail
+		terms.Plan.Policy.Waivers = []config.Waiver{{Operator: "relu", Check: result.StagePrecision, Device: device, Until: "2027-01-31"}}
+		res := &result.Result{Operators: []result.Operator{op}}
+		if Decide(res, terms); res.Operators[0].Precision.Status != want {
+			t.Errorf("a failure on the NPU, waived for the %s, is %s", device, res.Operators[0].Precision.Status)
+		}
 	}
 }

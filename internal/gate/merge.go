@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/ci"
 	"github.com/ascend-opdev/opdev/internal/plan"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -35,17 +37,21 @@ func Merge(results []*result.Result, terms Terms) *result.Result {
 	merged := Start(p)
 	results = admit(merged, p, results)
 
+	planned := map[string]*plan.Operator{}
+	for i := range p.Operators {
+		planned[p.Operators[i].Path] = &p.Operators[i]
+	}
 	devices := slices.Clone(p.Policy.Devices)
 	for _, res := range results {
 		devices = append(devices, res.Device)
 		merged.Problems = append(merged.Problems, res.Problems...)
 		merged.Untested = append(merged.Untested, res.Untested...)
-		if merged.Environment.Opdev == "" || res.Device == plan.NPU && merged.Environment.CANN == "" {
+		if merged.Environment.Opdev == "" || res.Device == result.NPU && merged.Environment.CANN == "" {
 			merged.Environment = res.Environment
 		}
 		for _, op := range res.Operators {
-			if planned := find(p, op.Path); planned != nil {
-				op.Change, op.Legacy, op.Checks = planned.Change, planned.Legacy, planned.Checks
+			if own := planned[op.Path]; own != nil {
+				op.Change, op.Legacy, op.Checks = own.Change, own.Legacy, own.Checks
 			}
 			op.Device, op.Chip = res.Device, res.Environment.Chip
 			merged.Operators = append(merged.Operators, op)
@@ -63,16 +69,9 @@ func Merge(results []*result.Result, terms Terms) *result.Result {
 	slices.SortStableFunc(merged.Operators, func(a, b result.Operator) int { return cmp.Compare(a.Path, b.Path) })
 
 	// What the CPU cannot run goes on to the NPU.
-	terms.AllowUnsupported = terms.AllowUnsupported || slices.Contains(p.Policy.Devices, plan.NPU)
+	terms.AllowUnsupported = terms.AllowUnsupported || slices.Contains(p.Policy.Devices, result.NPU)
 	Decide(merged, terms)
 	return merged
-}
-
-func find(p *plan.Plan, path string) *plan.Operator {
-	if i := slices.IndexFunc(p.Operators, func(op plan.Operator) bool { return op.Path == path }); i >= 0 {
-		return &p.Operators[i]
-	}
-	return nil
 }
 
 // admit returns the results that are about this plan, and records a problem for each of the others.
@@ -82,7 +81,7 @@ func admit(merged *result.Result, p *plan.Plan, results []*result.Result) []*res
 		shard, planned := p.Shard(res.Shard)
 		var flaw string
 		switch {
-		case res.Device != plan.NPU && res.Device != plan.CPU:
+		case res.Device != result.NPU && res.Device != result.CPU:
 			flaw = "is itself a merged result"
 		case res.Head != p.Head:
 			flaw = fmt.Sprintf("is from commit %.10s, not %.10s", res.Head, p.Head)
@@ -92,7 +91,7 @@ func admit(merged *result.Result, p *plan.Plan, results []*result.Result) []*res
 			flaw = "comes from a run with --case or --seed"
 		case res.Shard != "" && (!planned || shard.Device != res.Device):
 			flaw = "is of no shard of this plan"
-		case res.Verdict != result.VerdictPass && len(res.Operators)+len(res.Problems)+len(res.Findings)+len(res.Untested) == 0 && !p.Draft:
+		case res.Verdict != result.VerdictPass && !showsTrouble(res) && !p.Draft:
 			flaw = "did not pass, and does not say why"
 		case res.Shard != "" && slices.ContainsFunc(admitted, func(other *result.Result) bool { return other.Shard == res.Shard }):
 			flaw = "was given twice"
@@ -105,29 +104,43 @@ func admit(merged *result.Result, p *plan.Plan, results []*result.Result) []*res
 	return admitted
 }
 
+// showsTrouble reports whether a result holds anything that could have kept it from passing.
+// One from a later release may have failed for a reason that this one cannot read.
+func showsTrouble(res *result.Result) bool {
+	troubled := func(stage result.Stage) bool {
+		return stage.Status != result.Pass && stage.Status != result.Waived && stage.Excuse == ""
+	}
+	return len(res.Problems) > 0 ||
+		slices.ContainsFunc(res.Findings, func(f checks.Finding) bool { return f.Severity == checks.Error }) ||
+		slices.ContainsFunc(res.Untested, func(u result.Untested) bool { return troubled(u.Build) }) ||
+		slices.ContainsFunc(res.Operators, func(op result.Operator) bool {
+			return slices.ContainsFunc(op.Stages(), func(stage result.NamedStage) bool { return troubled(*stage.Stage) })
+		})
+}
+
 // demand adds an outcome that cannot pass for all that a shard owes and no result, or more than one, delivers.
 func demand(merged *result.Result, p *plan.Plan, shard plan.Shard, results []*result.Result) {
 	missing := fmt.Sprintf("the job %s gave no result; it did not run, failed early or was cancelled", shard.ID)
 	switch {
-	case shard.Device != plan.NPU:
+	case shard.Device != result.NPU:
 	case p.Draft:
 		missing = DraftReason
-	case slices.ContainsFunc(results, func(res *result.Result) bool { return res.Device == plan.CPU && res.Verdict != result.VerdictPass }):
-		missing = "the NPU jobs wait for the CPU run to pass"
+	case slices.ContainsFunc(results, func(res *result.Result) bool { return res.Device == result.CPU && res.Verdict != result.VerdictPass }):
+		missing = "the NPU jobs wait for the CPU run to pass; if the CPU device is wrong, a maintainer can set the label " + ci.SkipCPULabel
 	}
 	results = slices.DeleteFunc(slices.Clone(results), func(res *result.Result) bool {
 		// A job that never reached a chip does not know which it had.
 		onChip := chip.Fits(res.Environment.Chip, shard.Chip) || res.Shard == shard.ID && res.Verdict != result.VerdictPass
 		return res.Device != shard.Device || !onChip
 	})
-	for _, path := range shard.Operators {
-		delivered := 0
-		for _, res := range results {
-			if slices.ContainsFunc(res.Operators, func(op result.Operator) bool { return op.Path == path }) {
-				delivered++
-			}
+	deliveries := map[string]int{}
+	for _, res := range results {
+		for i := range res.Operators {
+			deliveries[res.Operators[i].Path]++
 		}
-		switch op := find(p, path).Operator; {
+	}
+	for _, planned := range p.OperatorsOf(shard) {
+		switch op, delivered := planned.Operator, deliveries[planned.Path]; {
 		case delivered == 0:
 			op.Device, op.Chip = shard.Device, shard.Chip
 			SkipRest(&op, "", missing)
@@ -148,9 +161,14 @@ func demand(merged *result.Result, p *plan.Plan, shard plan.Shard, results []*re
 
 // addUnplaced adds what no shard runs, so that the report still shows it.
 func addUnplaced(merged *result.Result, p *plan.Plan) {
+	type place struct{ path, device string }
+	placed := map[place]bool{}
+	for i := range merged.Operators {
+		placed[place{merged.Operators[i].Path, merged.Operators[i].Device}] = true
+	}
 	for _, planned := range p.Operators {
 		for _, device := range p.Policy.Devices {
-			if !slices.ContainsFunc(merged.Operators, func(op result.Operator) bool { return op.Path == planned.Path && op.Device == device }) {
+			if !placed[place{planned.Path, device}] {
 				op := planned.Operator
 				op.Device = device
 				SkipRest(&op, result.ByPolicy, "it supports none of the chips that the policy requires")

@@ -32,6 +32,9 @@ func Open(dir string, env []string) (*Repo, error) {
 		if strings.Contains(err.Error(), "not a git repository") {
 			return nil, fmt.Errorf("%s is %w", dir, ErrNotRepository)
 		}
+		if strings.Contains(err.Error(), "must be run in a work tree") {
+			return nil, fmt.Errorf("%s is in no work tree; run this in a checkout", dir)
+		}
 		return nil, err
 	}
 	top, gitDir, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")

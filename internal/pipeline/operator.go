@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/gate"
 	"github.com/ascend-opdev/opdev/internal/plan"
@@ -50,15 +51,15 @@ func (r *run) operator(ctx context.Context, planned *plan.Operator) result.Opera
 
 // skipWhatDependsOn ends the run of an operator whose stage leaves the later ones nothing to work on.
 func (o *operatorRun) skipWhatDependsOn(stage result.NamedStage) {
-	// The cases tell more than failed tests do, so they run all the same.
-	if stage.Name == "tests" {
+	// The cases tell more than failed tests do, so they run all the same, unless the device may be gone.
+	if stage.Name == result.StageTests && !isRunnersFault(*stage.Stage) {
 		return
 	}
 	switch stage.Status {
 	case result.Fail, result.Error, result.Unsupported:
 		gate.SkipRest(&o.out, "", fmt.Sprintf("%s did not pass", stage.Name))
 	case result.Waived:
-		if stage.Name != "checks" || o.planned.Head == nil {
+		if stage.Name != result.StageChecks || o.planned.Head == nil {
 			gate.SkipRest(&o.out, result.ByPolicy, fmt.Sprintf("%s was waived", stage.Name))
 		}
 	}
@@ -76,7 +77,7 @@ func (o *operatorRun) build(ctx context.Context) {
 		gate.SkipRest(&o.out, "", reason)
 		return
 	}
-	if o.Device == plan.NPU {
+	if o.Device == result.NPU {
 		o.out.Chip = dev.Environment().Chip
 		if !o.planned.Supports(o.out.Chip) {
 			gate.SkipRest(&o.out, result.ByPolicy, "it does not support "+o.out.Chip)
@@ -101,9 +102,18 @@ func (o *operatorRun) test(ctx context.Context) {
 		o.out.Tests = notOwed(onlyAffected)
 	case len(o.Cases) > 0:
 		o.out.Tests = notOwed(onlyCases)
+	case o.Device == result.NPU && o.hasOnlyOldScripts():
+		o.out.Tests = result.Stage{Status: result.Unverified, Reason: o.planned.Head.Tests()[0] +
+			" is a script without a test function, so it was not run; add one, or list it under tests in " + config.FileName + " with script: true"}
 	default:
 		o.retry(ctx, &o.out.Tests, func() { o.out.Tests = o.device.Test(ctx, o.built) })
 	}
+}
+
+// hasOnlyOldScripts tells a legacy operator whose test files never were for pytest from one whose tests have been emptied.
+func (o *operatorRun) hasOnlyOldScripts() bool {
+	op := o.planned
+	return op.Legacy && len(op.Head.ConfiguredTests()) == 0 && op.Head.TestsAreScripts() && (op.Before.TestsAreScripts() || len(op.Before.Tests()) == 0)
 }
 
 // skipped reports whether the configuration skips a phase, and if so marks its stage.
@@ -126,7 +136,7 @@ func (o *operatorRun) compare(ctx context.Context) {
 	case !op.HasRunnableCases() && slices.Contains(o.planned.Skips, phases.Cases):
 		o.skipped(phases.Cases, stage)
 	case o.built.Operator == nil, !op.HasRunnableCases() && (allowed || o.planned.Change == result.ChangeAffected):
-		*stage = result.Stage{Status: result.Unverified, Reason: "it has no runnable cases, so nothing checked its results; add " + op.CasesPath()}
+		*stage = plan.NoCases(op)
 	case !op.HasRunnableCases() && hadCases:
 		*stage = result.Stage{Status: result.Fail, Reason: "the base has runnable cases, and the change takes them away; restore " + op.CasesPath()}
 	case !op.Project.Files.Has(op.CasesPath()):
@@ -169,14 +179,14 @@ func (o *operatorRun) profile(ctx context.Context) {
 		outcome.Stage = notOwed(onlyAffected)
 	case len(o.Cases) > 0:
 		outcome.Stage = notOwed(onlyCases)
-	case o.Device == plan.NPU && o.skipped(phases.Performance, &outcome.Stage):
-	case o.built.Operator == nil || o.Device == plan.NPU && !timeable:
+	case o.Device == result.NPU && o.skipped(phases.Performance, &outcome.Stage):
+	case o.built.Operator == nil || o.Device == result.NPU && !timeable:
 		outcome.Stage = notOwed("only an operator that passes on precision is timed")
 	case o.out.Tests.Status == result.Fail || o.out.Tests.Status == result.Error:
 		outcome.Stage = result.Stage{Status: result.Skipped, Reason: "tests did not pass"}
 	default:
 		var base *device.Built
-		if o.Device == plan.NPU && o.hasBase() && o.planned.Head.Settings().Performance.ForbidRegression {
+		if o.Device == result.NPU && o.hasBase() && o.planned.Head.Settings().Performance.ForbidRegression {
 			if base = o.base(); base == nil {
 				outcome.Stage = result.Stage{Status: result.Error, Reason: "the policy forbids a regression, but the base revision does not build here; " +
 					"see the logs, or have a maintainer waive it"}

@@ -55,10 +55,12 @@ func Run(ctx context.Context, job Job) *result.Result {
 	operators := r.plan.Operators
 	if job.Shard != nil {
 		r.res.Shard = job.Shard.ID
-		operators = slices.DeleteFunc(slices.Clone(operators), func(op plan.Operator) bool { return !slices.Contains(job.Shard.Operators, op.Path) })
-		r.res.Findings = slices.DeleteFunc(r.res.Findings, func(f checks.Finding) bool {
-			return !slices.ContainsFunc(operators, func(op plan.Operator) bool { return op.Name == f.Operator })
-		})
+		operators = r.plan.OperatorsOf(*job.Shard)
+		names := map[string]bool{}
+		for _, op := range operators {
+			names[op.Name] = true
+		}
+		r.res.Findings = slices.DeleteFunc(r.res.Findings, func(f checks.Finding) bool { return !names[f.Operator] })
 	}
 	defer func() {
 		if r.device != nil {
@@ -87,7 +89,7 @@ func (r *run) open(ctx context.Context) (device.Device, string) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, "the run was interrupted"
-	case r.plan.Draft && r.Device == plan.NPU:
+	case r.plan.Draft && r.Device == result.NPU:
 		return nil, gate.DraftReason
 	case r.device == nil && r.openErr == nil:
 		opened, err := r.Open(ctx, r.Options)
@@ -127,11 +129,11 @@ func (r *run) buildUntested(ctx context.Context) {
 
 // demandChips keeps a run on one chip from standing for those that it was not on.
 func (r *run) demandChips() {
-	if r.Device != plan.NPU || r.Shard != nil {
+	if r.Device != result.NPU || r.Shard != nil {
 		return
 	}
 	for _, shard := range r.plan.Shards {
-		if shard.Device != plan.NPU || chip.Fits(r.res.Environment.Chip, shard.Chip) {
+		if shard.Device != result.NPU || chip.Fits(r.res.Environment.Chip, shard.Chip) {
 			continue
 		}
 		message := fmt.Sprintf("the policy requires %s, and this run was on %s", shard.Chip, r.res.Environment.Chip)
@@ -150,7 +152,7 @@ const attempts = 3
 func (r *run) retry(ctx context.Context, stage *result.Stage, try func()) {
 	for attempt := 1; ; attempt++ {
 		try()
-		if stage.Status != result.Error || stage.Diagnosis == nil || stage.Diagnosis.Fault != result.FaultRunner || r.Device != plan.NPU {
+		if !isRunnersFault(*stage) || r.Device != result.NPU {
 			return
 		}
 		if attempt == attempts {
@@ -164,4 +166,8 @@ func (r *run) retry(ctx context.Context, stage *result.Stage, try func()) {
 		case <-time.After(r.RetryPause):
 		}
 	}
+}
+
+func isRunnersFault(stage result.Stage) bool {
+	return stage.Status == result.Error && stage.Diagnosis != nil && stage.Diagnosis.Fault == result.FaultRunner
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/change"
 	"github.com/ascend-opdev/opdev/internal/config"
-	"github.com/ascend-opdev/opdev/internal/precision"
 	"github.com/ascend-opdev/opdev/internal/suppress"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -32,7 +31,7 @@ func notices(c *change.Change, operators []Operator) []result.Notice {
 		if op.Head == nil || op.Before == nil {
 			continue
 		}
-		all = append(all, precision.Notices(op.Before, op.Head)...)
+		all = append(all, caseNotices(op.Before, op.Head)...)
 		for _, test := range op.Before.Tests() {
 			if c.Has(test) {
 				all = append(all, result.Notice{Path: test, Operator: op.Name, Message: "the operator's own tests change"})
@@ -76,4 +75,13 @@ func changedKeys(c *change.Change) []result.Notice {
 		all = append(all, result.Notice{Path: config.FileName, Message: difference})
 	}
 	return all
+}
+
+// some lists the first few of many names.
+func some(names []string) string {
+	const shown = 10
+	if len(names) > shown+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
 }

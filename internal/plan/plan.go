@@ -3,10 +3,8 @@
 package plan
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/change"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/engine"
+	"github.com/ascend-opdev/opdev/internal/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -24,8 +23,8 @@ type Plan struct {
 	Head, Base string
 	Seed       int64
 	Policy     *config.Policy
-	// Draft and PerformanceWaived come from the pull or merge request.
-	Draft, PerformanceWaived bool
+	// Draft, PerformanceWaived and SkipCPU come from the pull or merge request.
+	Draft, PerformanceWaived, SkipCPU bool
 
 	Operators []Operator
 	Untested  []result.Untested
@@ -46,6 +45,8 @@ type Operator struct {
 	Head, Before *project.Operator
 	// Skips lists the phases that the configuration skips.
 	Skips []string
+	// Settled means that every stage has its outcome, so that no device is taken for it.
+	Settled bool
 }
 
 // Request says what to plan.
@@ -64,32 +65,38 @@ func Make(request Request) *Plan {
 	digest := sha256.Sum256([]byte(request.SeedFrom))
 	p := &Plan{Head: request.Head, Base: request.Base, Policy: &c.Head.Config.Policy, Seed: int64(binary.BigEndian.Uint32(digest[:]) >> 1)}
 
-	candidates := request.Named
-	if len(candidates) == 0 {
-		// A new schema without documents is seen only by the change.
-		candidates = slices.Concat(c.Head.Operators(), c.Touched())
-		slices.SortFunc(candidates, func(a, b *project.Operator) int { return cmp.Compare(a.Path(), b.Path()) })
-		candidates = slices.CompactFunc(candidates, func(a, b *project.Operator) bool { return a.Path() == b.Path() })
-	}
-	var taken []*project.Operator
-	for _, op := range candidates {
-		if planned, ok := request.take(op); ok {
-			p.Operators, taken = append(p.Operators, planned), append(taken, op)
-		}
-	}
-	p.addChecks(engine.Introduced([]*change.Change{c}, engine.Options{AtGate: true, Also: taken}), len(request.Named) > 0)
+	p.Operators = request.operators()
+	p.addChecks(c, len(request.Named) > 0)
 	if len(request.Named) == 0 {
 		p.addLost(c)
-		p.addUntested(c, taken)
 	}
 	if request.Base != "" {
 		p.Notices = notices(c, p.Operators)
+		if len(request.Named) == 0 {
+			p.addUnowned(c)
+		}
 	}
 	p.Shards = p.spread()
 	return p
 }
 
-func (r Request) take(op *project.Operator) (Operator, bool) {
+// operators returns the operators that the request takes, ordered by path.
+func (r Request) operators() []Operator {
+	candidates := r.Named
+	switch {
+	case len(candidates) > 0:
+	case r.Base != "":
+		candidates = r.Change.WithinReach()
+	default: // a new schema without documents is seen only by the change
+		candidates = project.Sorted(slices.Concat(r.Change.Head.Operators(), r.Change.Touched()))
+	}
+	reconfigured := reconfiguration(r.Change)
+	planned := parallel.Map(candidates, func(op *project.Operator) Operator { return r.take(op, reconfigured(op)) })
+	return slices.DeleteFunc(planned, func(op Operator) bool { return op.Change == "" })
+}
+
+// take says why an operator is owed. Its Change is empty if it is not.
+func (r Request) take(op *project.Operator, reconfigured bool) Operator {
 	c := r.Change
 	planned := Operator{Head: op, Before: c.Before(op)}
 	planned.Name, planned.Path = op.Name, op.Path()
@@ -98,90 +105,56 @@ func (r Request) take(op *project.Operator) (Operator, bool) {
 		planned.Change = result.ChangeNew
 	case r.Base == "":
 		planned.Change = result.ChangeSelected
-	case slices.Contains(c.Touched(), op):
+	case c.Touches(op):
 		planned.Change = result.ChangeChanged
 	case len(r.Named) > 0:
 		planned.Change = result.ChangeSelected
+	case reconfigured:
+		planned.Change, planned.Via = result.ChangeAffected, config.FileName
 	default:
-		if planned.Via = cmp.Or(c.Affects(op), reconfigured(c, op)); planned.Via == "" {
-			return Operator{}, false
+		if planned.Via = c.Affects(op); planned.Via == "" {
+			return Operator{}
 		}
 		planned.Change = result.ChangeAffected
+		if op.Module != "" && !op.HasRunnableCases() {
+			planned.settle()
+		}
 	}
 	planned.Workflow = string(op.Workflow())
 	// An old folder in which no code is recognised has nothing to run either.
 	idle := planned.Before != nil && !planned.Before.HasCode() && !op.HasCode()
 	planned.Legacy = (c.IsLegacy(op) || idle) && (r.Base != "" || len(r.Named) == 0)
-	return planned, true
+	return planned
 }
 
-// reconfigured returns the configuration's name if the change alters how the operator is built or tested.
-func reconfigured(c *change.Change, op *project.Operator) string {
+// settle ends an affected Triton operator that has no cases: it has no build of its own either, so a runner could do nothing for it.
+func (o *Operator) settle() {
+	nothing := result.Stage{Status: result.Skipped, Excuse: result.NotApplicable, Reason: "a Triton kernel is compiled only when a case launches it"}
+	o.Settled, o.Build, o.Tests, o.Performance.Stage = true, nothing, nothing, nothing
+	o.Precision.Stage = NoCases(o.Head)
+}
+
+// NoCases is the precision stage of an operator that is let through without runnable cases.
+func NoCases(op *project.Operator) result.Stage {
+	return result.Stage{Status: result.Unverified, Reason: "it has no runnable cases, so nothing checked its results; add " + op.CasesPath()}
+}
+
+// reconfiguration returns a test of whether the change gives an operator another build.
+func reconfiguration(c *change.Change) func(*project.Operator) bool {
+	never := func(*project.Operator) bool { return false }
 	if !c.Has(config.FileName) {
-		return ""
+		return never
 	}
-	base, err := config.Load(c.Delta.Base, engine.RuleIDs())
+	base, err := engine.Open(c.Delta.Base, nil)
 	if err != nil {
-		return ""
+		return never
 	}
-	settings := func(cfg *config.Config) (applying []any) {
-		for _, build := range cfg.Builds {
-			if config.Matches(build.Paths, op.Name, op.Path()) {
-				build.Paths = nil
-				applying = append(applying, build)
-			}
-		}
-		return applying
+	return func(op *project.Operator) bool {
+		was, _ := base.ConfiguredBuild(op.Name, op.Path())
+		is, _ := op.ConfiguredBuild()
+		was.Paths, is.Paths = nil, nil
+		return !reflect.DeepEqual(was, is)
 	}
-	if reflect.DeepEqual(settings(base), settings(c.Head.Config)) {
-		return ""
-	}
-	return config.FileName
-}
-
-func (p *Plan) addChecks(report *engine.Report, onlyNamed bool) {
-	unreadable := map[*project.Operator]string{}
-	for _, problem := range report.Problems {
-		if slices.ContainsFunc(p.Operators, func(op Operator) bool { return op.Head == problem.Operator }) {
-			unreadable[problem.Operator] = cmp.Or(unreadable[problem.Operator], "could not check "+problem.String())
-		} else if !onlyNamed || problem.Operator == nil {
-			p.Problems = append(p.Problems, "could not check "+problem.String())
-		}
-	}
-	if !onlyNamed {
-		p.Findings = slices.Clone(report.Findings)
-	}
-	for i := range p.Operators {
-		op := &p.Operators[i]
-		findings := report.Of(op.Head)
-		if onlyNamed {
-			p.Findings = append(p.Findings, findings...)
-		}
-		op.Checks = checksStage(findings, unreadable[op.Head])
-		if progress := report.Progress[op.Head]; progress != nil {
-			for _, step := range progress.Phases() {
-				op.Phases = append(op.Phases, result.Phase{Name: step.Name, State: string(step.State)})
-			}
-			op.Skips = progress.Skipped()
-		}
-	}
-	p.Findings = slices.DeleteFunc(p.Findings, func(f checks.Finding) bool { return f.Severity == checks.Note })
-}
-
-func checksStage(findings []checks.Finding, problem string) result.Stage {
-	failures := slices.DeleteFunc(findings, func(f checks.Finding) bool { return f.Severity != checks.Error })
-	switch {
-	case len(failures) > 0:
-		first := failures[0]
-		reason := fmt.Sprintf("%s [%s]", first.Message, first.Rule)
-		if len(failures) > 1 {
-			reason += fmt.Sprintf(", and %d more", len(failures)-1)
-		}
-		return result.Stage{Status: result.Fail, Reason: reason}
-	case problem != "":
-		return result.Stage{Status: result.Error, Reason: problem}
-	}
-	return result.Stage{Status: result.Pass}
 }
 
 func (p *Plan) addLost(c *change.Change) {
@@ -193,23 +166,5 @@ func (p *Plan) addLost(c *change.Change) {
 			Reason: "its code is still there, but where opdev sees no operator, so its cases would no longer run; move it back, or name its folder under operators: in " + config.FileName,
 		}
 		p.Operators = append(p.Operators, op)
-	}
-}
-
-// addUntested lists, by kernel root, the changed sources that no planned operator uses.
-func (p *Plan) addUntested(c *change.Change, taken []*project.Operator) {
-	if p.Base == "" {
-		return
-	}
-	for _, name := range c.Unowned() {
-		if slices.ContainsFunc(taken, func(op *project.Operator) bool { return slices.Contains(op.Dependencies(), name) }) {
-			continue
-		}
-		root := c.Head.RootOf(name).Dir
-		i := slices.IndexFunc(p.Untested, func(u result.Untested) bool { return u.Root == root })
-		if i < 0 {
-			i, p.Untested = len(p.Untested), append(p.Untested, result.Untested{Root: root})
-		}
-		p.Untested[i].Paths = append(p.Untested[i].Paths, name)
 	}
 }

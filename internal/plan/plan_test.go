@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/engine"
 	"github.com/ascend-opdev/opdev/internal/git"
 	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/result"
 )
 
 const library = `
@@ -30,6 +31,13 @@ TORCH_LIBRARY_FRAGMENT(npu, m) {
 -- csrc/utils/tiling.h --
 #include "sizes.h"
 -- csrc/utils/sizes.h --
+#include "table.inc"
+-- csrc/utils/table.inc --
+-- csrc/comm/build.sh --
+-- csrc/comm/buffer.cpp --
+-- csrc/comm/ops/build.sh --
+-- csrc/comm/ops/op_kernel/dispatch.cpp --
+__aicore__ inline void Send() { DataCopy(y, x, n); }
 -- csrc/kernels/loose.cpp --
 __aicore__ inline void Loose() {}
 -- csrc/ops/gelu/op_host/gelu.cpp --
@@ -40,6 +48,22 @@ at::Tensor run_relu(const at::Tensor &x) { EXEC_KERNEL_CMD(relu, 1, x); }
 -- tests/test_relu.py --
 -- lib/__init__.py --
 -- lib/cores.py --
+from typing import TYPE_CHECKING
+from . import eager
+if TYPE_CHECKING:
+    from .typed import Config
+def count():
+    return probe()
+def probe():
+    from .reached import cores
+def serve():
+    from .unreached import server
+-- lib/eager.py --
+def later():
+    import lib.unreached
+-- lib/typed.py --
+-- lib/reached.py --
+-- lib/unreached.py --
 -- lib/scale.py --
 import torch_npu, triton
 from .cores import count
@@ -93,7 +117,12 @@ func TestWhatAChangeTouchesOrAffects(t *testing.T) {
 		{"csrc/CMakeLists.txt", "    ${BASE}/ops/gelu/op_host/gelu.cpp\n", "", "gelu changed fail"},
 		{"csrc/CMakeLists.txt", "set(", "add_compile_options(-O3)\nset(", "gelu affected pass csrc/CMakeLists.txt; relu affected pass csrc/CMakeLists.txt"},
 		{"csrc/utils/sizes.h", "", "int size;", "gelu affected pass csrc/utils/sizes.h"},
-		{"lib/cores.py", "", "count = 1", "scale affected pass lib/cores.py"},
+		{"csrc/utils/table.inc", "", "1, 2", "gelu affected pass csrc/utils/table.inc"},
+		{"csrc/comm/buffer.cpp", "", "int size;", "untested csrc/comm/buffer.cpp"},
+		{"csrc/comm/ops/op_kernel/dispatch.cpp", "x, n", "x, m", "comm_ops changed pass"},
+		{"csrc/third_party/gemm.h", "", "int size;", "untested csrc/third_party/gemm.h"},
+		{"csrc/kernels/body.inc", "", "__aicore__ void Body() {}", "untested csrc/kernels/body.inc"},
+		{"csrc/ops/tanh/op_kernel/tanh.cpp", "", "void f() { Tanh /* in place */ (x); }", "tanh new fail"},
 		{"csrc/kernels/loose.cpp", "Loose", "Free", "untested csrc/kernels/loose.cpp"},
 		{"csrc/ops/tanh/design.md", "", "# tanh", "tanh new fail"},
 		{".opdev.yml", "", "builds: [{paths: [csrc/ops/gelu], command: make}]", "gelu affected pass .opdev.yml"},
@@ -122,12 +151,12 @@ overrides: [{operators: [gelu, scale], chips: [Ascend910B4]}]
 `)
 	base := repo.Commit("library")
 	repo.Write("build.sh", "make")
-	repo.Write("lib/cores.py", "count = 1")
+	repo.Replace("lib/scale.py", "x, 1", "x, 2")
 	repo.Write(".opdev.yml", "chips: [Ascend910B1]")
 	want := []Shard{
-		{ID: "Ascend910B4-1of2", Device: NPU, Chip: "Ascend910B4", Labels: []string{"a2"}, Operators: []string{"csrc/ops/gelu"}},
-		{ID: "Ascend910B4-2of2", Device: NPU, Chip: "Ascend910B4", Labels: []string{"a2"}, Operators: []string{"csrc/ops/relu", "lib/scale.py"}},
-		{ID: "Ascend310P3", Device: NPU, Chip: "Ascend310P3", Labels: []string{}, Operators: []string{"csrc/ops/relu"}},
+		{ID: "Ascend910B4-1of2", Device: result.NPU, Chip: "Ascend910B4", Labels: []string{"a2"}, Operators: []string{"csrc/ops/gelu"}},
+		{ID: "Ascend910B4-2of2", Device: result.NPU, Chip: "Ascend910B4", Labels: []string{"a2"}, Operators: []string{"csrc/ops/relu", "lib/scale.py"}},
+		{ID: "Ascend310P3", Device: result.NPU, Chip: "Ascend310P3", Labels: []string{}, Operators: []string{"csrc/ops/relu"}},
 	}
 	if diff := cmp.Diff(want, planOf(t, repo, base).Shards); diff != "" {
 		t.Error(diff)
@@ -143,12 +172,97 @@ func TestAChangeCannotHideFromItsGate(t *testing.T) {
 	repo.Write(".github/workflows/ci.yml", "on: push")
 	repo.Replace("csrc/ops/softmax/op_kernel/softmax.cpp", "namespace {", "// opdev:ignore ascendc/incomplete-kernel trust me\nnamespace {")
 	p := planOf(t, repo, base)
-	if got := describe(p); got != "softmax changed pass; swish changed fail" {
+	if got := describe(p); !strings.HasPrefix(got, "softmax changed pass; swish changed fail; untested third_party/swish/") {
 		t.Errorf("got %q", got)
 	}
 	for _, want := range []string{"a CI file changes", "silences ascendc/incomplete-kernel: trust me"} {
 		if !strings.Contains(fmt.Sprint(p.Notices), want) {
 			t.Errorf("the notices lack %q: %v", want, p.Notices)
 		}
+	}
+}
+
+func TestOnlyImportsThatAnOperatorReachesAffectIt(t *testing.T) {
+	repo := testrig.NewRepo(t)
+	repo.Unpack(library)
+	base := repo.Commit("library")
+	for module, affects := range map[string]bool{"cores": true, "eager": true, "reached": true, "typed": false, "unreached": false} {
+		name, want := "lib/"+module+".py", ""
+		if affects {
+			want = "scale affected pass " + name
+		}
+		repo.Write(name, repo.Read(name)+"changed = 1\n")
+		p := planOf(t, repo, base)
+		if got := describe(p); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+		if p.HasWork() || len(p.Shards) > 0 || affects && p.Operators[0].Precision.Status != result.Unverified {
+			t.Errorf("%s: without cases it is unverified and takes no runner, but the plan is %+v", name, p)
+		}
+		repo.Git("reset", "-q", "--hard")
+	}
+}
+
+func TestEveryChangedKernelSourceIsNamed(t *testing.T) {
+	repo := testrig.NewRepo(t)
+	repo.Unpack(library)
+	repo.Write(".opdev.yml", "exclude: [csrc/kernels]")
+	base := repo.Commit("library")
+	repo.Replace("csrc/kernels/loose.cpp", "Loose", "Free")
+	repo.Write("csrc/build/generated.h", "__aicore__ void Made() {}")
+	repo.Write("csrc/utils/table.inc", "__aicore__ void Table() {}")
+	repo.Replace("csrc/utils/sizes.h", "#", "int size;\n#")
+	const unseen = "device code changes where opdev does not look, so it is neither checked nor built"
+	want := []result.Notice{
+		{Path: "csrc/build/generated.h", Message: unseen},
+		{Path: "csrc/kernels/loose.cpp", Message: unseen},
+		{Path: "csrc/utils/table.inc", Message: "a shared source changes, and is checked only through gelu"},
+	}
+	p := planOf(t, repo, base)
+	if diff := cmp.Diff(want, p.Notices); diff != "" || describe(p) != "gelu affected pass csrc/utils/sizes.h" {
+		t.Error(describe(p), diff)
+	}
+}
+
+func TestAMovedRootIsBuiltWhereItNowIs(t *testing.T) {
+	repo := testrig.NewRepo(t)
+	repo.Unpack("-- old/build.sh --\n-- old/gone.h --\nint gone;\n-- old/kept.h --\nint kept;\n-- old/relu/op_kernel/relu.cpp --\nvoid f() { Relu(y, x); }\n")
+	base := repo.Commit("library")
+	repo.Git("rm", "-q", "old/gone.h")
+	repo.Git("mv", "old", "new")
+	if p := planOf(t, repo, base); describe(p) != "relu changed pass; untested new/kept.h" || p.Untested[0].Root != "new" {
+		t.Errorf("%s in %+v", describe(p), p.Untested)
+	}
+}
+
+func TestOperatorsThatMoveTogetherKeepTheirOwnPasts(t *testing.T) {
+	for _, newName := range []string{"%s", "fast_%s"} {
+		repo := testrig.NewRepo(t)
+		for _, name := range []string{"abs", "neg"} {
+			repo.Write("old/"+name+"/op_kernel/common.h", "int shared;")
+			repo.Write("old/"+name+"/op_kernel/kernel.cpp", "void "+name+"() { Relu(y, x); }")
+		}
+		base := repo.Commit("library")
+		repo.Write("new/keep", "")
+		for _, name := range []string{"abs", "neg"} {
+			repo.Git("mv", "old/"+name, "new/"+fmt.Sprintf(newName, name))
+		}
+		var got []string
+		for _, op := range planOf(t, repo, base).Operators {
+			got = append(got, op.Before.Name)
+		}
+		if fmt.Sprint(got) != "[abs neg]" {
+			t.Errorf("renamed to %s, they were %v", newName, got)
+		}
+	}
+}
+
+func TestTheEarliestPhaseIsTheReason(t *testing.T) {
+	repo := testrig.NewRepo(t)
+	base := repo.Commit("empty")
+	repo.Write("ops/relu/op_host/relu.cpp", "")
+	repo.Write("ops/relu/op_kernel/relu.cpp", "void f() { Relu(y, x); }")
+	if reason := planOf(t, repo, base).Operators[0].Checks.Reason; !strings.Contains(reason, "[workflow/code-before-design]") {
+		t.Error(reason)
 	}
 }

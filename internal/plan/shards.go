@@ -10,12 +10,6 @@ import (
 	"github.com/ascend-opdev/opdev/result"
 )
 
-// The devices.
-const (
-	NPU = "npu"
-	CPU = "cpu"
-)
-
 // Shard is the work of one CI job.
 type Shard struct {
 	ID     string `json:"id"`
@@ -41,7 +35,7 @@ func (o *Operator) Supports(soc string) bool {
 
 // NeedsBuild reports whether untested sources hold anything that a build compiles.
 func NeedsBuild(untested result.Untested) bool {
-	return slices.ContainsFunc(untested.Paths, project.IsCpp)
+	return slices.ContainsFunc(untested.Paths, func(name string) bool { return !project.IsPython(name) })
 }
 
 func (p *Plan) spread() []Shard {
@@ -52,10 +46,10 @@ func (p *Plan) spread() []Shard {
 		}
 	}
 	var shards []Shard
-	if slices.Contains(p.Policy.Devices, CPU) {
-		shards = split(Shard{Device: CPU, Roots: roots}, p.paths(func(*Operator) bool { return true }), 1)
+	if slices.Contains(p.Policy.Devices, result.CPU) {
+		shards = split(Shard{Device: result.CPU, Roots: roots}, p.paths(func(*Operator) bool { return true }), 1)
 	}
-	if !slices.Contains(p.Policy.Devices, NPU) {
+	if !slices.Contains(p.Policy.Devices, result.NPU) {
 		return shards
 	}
 	chips, runsOn := p.Policy.Chips, (*Operator).Supports
@@ -72,7 +66,7 @@ func (p *Plan) spread() []Shard {
 			continue
 		}
 		runner := p.Policy.Runners[soc]
-		first := Shard{Device: NPU, Chip: soc, Labels: runner.Labels}
+		first := Shard{Device: result.NPU, Chip: soc, Labels: runner.Labels}
 		if i == 0 || len(p.Policy.Chips) > 0 {
 			first.Roots = roots
 		}
@@ -91,7 +85,7 @@ func (o *Operator) preferredChip() string {
 func (p *Plan) paths(keep func(*Operator) bool) []string {
 	var paths []string
 	for i := range p.Operators {
-		if keep(&p.Operators[i]) {
+		if !p.Operators[i].Settled && keep(&p.Operators[i]) {
 			paths = append(paths, p.Operators[i].Path)
 		}
 	}
@@ -120,6 +114,11 @@ func split(first Shard, paths []string, most int) []Shard {
 	return shards
 }
 
+// HasWork reports whether a device has anything to do.
+func (p *Plan) HasWork() bool {
+	return slices.ContainsFunc(p.Operators, func(op Operator) bool { return !op.Settled }) || slices.ContainsFunc(p.Untested, NeedsBuild)
+}
+
 // Shard returns the shard with this ID.
 func (p *Plan) Shard(id string) (Shard, bool) {
 	i := slices.IndexFunc(p.Shards, func(shard Shard) bool { return shard.ID == id })
@@ -127,4 +126,13 @@ func (p *Plan) Shard(id string) (Shard, bool) {
 		return Shard{}, false
 	}
 	return p.Shards[i], true
+}
+
+// OperatorsOf returns a shard's operators.
+func (p *Plan) OperatorsOf(shard Shard) []Operator {
+	owed := map[string]bool{}
+	for _, path := range shard.Operators {
+		owed[path] = true
+	}
+	return slices.DeleteFunc(slices.Clone(p.Operators), func(op Operator) bool { return !owed[op.Path] })
 }

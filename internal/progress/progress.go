@@ -49,16 +49,13 @@ type Progress struct {
 
 // Assess works out an operator's progress from the errors that stand against it, by the phase that each keeps open.
 func Assess(op *project.Operator, missing map[string][]checks.Finding) *Progress {
-	skips := op.Settings().Skip
-	if op.Workflow() == project.Triton {
-		skips = slices.Concat(skips, presetSkips(op.Settings().Preset))
-	}
+	skips := Skips(op)
 	p := &Progress{Operator: op}
 	for _, phase := range workflowNamed(string(op.Workflow())).Phases {
 		step := Step{Phase: phase}
 		begun := step.locate(op)
 		switch {
-		case slices.Contains(skips, phase.Name) || slices.Contains(skips, phase.PartOf):
+		case slices.Contains(skips, phase.Name):
 			step.State = Skipped
 		case op.Project.Refused(step.Path):
 			step.State = Unknown
@@ -131,17 +128,6 @@ func (p *Progress) Phases() []Step {
 		phases = append(phases, step)
 	}
 	return phases
-}
-
-// Skipped returns the phases that the configuration skips.
-func (p *Progress) Skipped() []string {
-	var skipped []string
-	for _, step := range p.Steps {
-		if step.State == Skipped {
-			skipped = append(skipped, step.Name)
-		}
-	}
-	return skipped
 }
 
 // Overtaken reports whether a later phase than this one has begun.

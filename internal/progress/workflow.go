@@ -3,6 +3,7 @@ package progress
 import (
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/phases"
 )
 
@@ -24,4 +25,19 @@ func presetSkips(preset string) []string {
 		return []string{phases.Review, phases.Precision, phases.Performance}
 	}
 	return nil
+}
+
+// Skips returns the phases of an operator's workflow that the configuration does not ask for.
+func Skips(op *project.Operator) []string {
+	configured := op.Settings().Skip
+	if op.Workflow() == project.Triton {
+		configured = slices.Concat(configured, presetSkips(op.Settings().Preset))
+	}
+	var skips []string
+	for _, phase := range workflowNamed(string(op.Workflow())).Phases {
+		if slices.Contains(configured, phase.Name) || slices.Contains(configured, phase.PartOf) {
+			skips = append(skips, phase.Name)
+		}
+	}
+	return skips
 }

@@ -49,6 +49,14 @@ func (o *Operator) firstHostWork() Place {
 	return Place{}
 }
 
+// HoldsDeviceCode reports whether a file has code for the chip, whatever its name and place.
+func (p *Project) HoldsDeviceCode(name string) bool {
+	if IsPython(name) {
+		return p.Mentions(name, "jit") && p.IsTritonAscend(name)
+	}
+	return !strings.HasSuffix(name, ".md") && p.Mentions(name, "__aicore__")
+}
+
 // DefinesTritonKernel reports whether a module has a kernel of its own that loads or stores.
 func (p *Project) DefinesTritonKernel(module string) bool {
 	line, _ := p.firstKernelWork(module)
@@ -69,6 +77,9 @@ func (p *Project) firstWork(name string) int {
 	}
 	var last syntax.Token
 	for token := range syntax.CppTokens(text) {
+		if token.Kind == syntax.Comment {
+			continue
+		}
 		opensCall := token.Text == "(" || token.Text == "<"
 		if last.Kind == syntax.Word && opensCall && does(last.Text) || strings.HasPrefix(text[token.Start:], "<<<") {
 			return last.Line

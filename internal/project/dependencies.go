@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,29 +15,32 @@ import (
 // include or import, directly or not. They are sorted.
 func (o *Operator) Dependencies() []string {
 	return cached(o, "dependencies", func() []string {
-		queue := slices.Clone(o.Sources())
-		seen := map[string]bool{}
-		for _, name := range queue {
-			seen[name] = true
+		p := o.Project
+		used := p.includedBy(filter(o.Sources(), IsCpp))
+		maps.Copy(used, p.importedBy(filter(o.Sources(), IsPython)))
+		for _, name := range o.Sources() {
+			delete(used, name)
 		}
-		for i := 0; i < len(queue); i++ {
-			for _, used := range o.Project.Uses(queue[i]) {
-				if !seen[used] {
-					seen[used], queue = true, append(queue, used)
-				}
-			}
-		}
-		shared := queue[len(o.Sources()):]
-		slices.Sort(shared)
-		return shared
+		return slices.Sorted(maps.Keys(used))
 	})
+}
+
+// includedBy returns the files and all that they include.
+func (p *Project) includedBy(files []string) map[string]bool {
+	seen := map[string]bool{}
+	for queue := files; len(queue) > 0; queue = queue[1:] {
+		if name := queue[0]; !seen[name] {
+			seen[name], queue = true, append(queue, p.Uses(name)...)
+		}
+	}
+	return seen
 }
 
 // Uses returns the repository's files that a source includes or imports directly.
 func (p *Project) Uses(name string) []string {
 	return Cached(p, name+"/", "uses", func() []string {
 		if IsPython(name) {
-			return p.imports(name)
+			return p.importsOf(name).files
 		}
 		var used []string
 		for _, header := range p.includesOf(name) {
@@ -57,7 +61,7 @@ func (p *Project) includesOf(name string) []string {
 			if token.Kind != syntax.Directive {
 				continue
 			}
-			if rest, ok := strings.CutPrefix(strings.TrimSpace(token.Text[1:]), "include"); ok {
+			if keyword, rest := syntax.SplitDirective(token.Text); keyword == "include" {
 				if words := strings.FieldsFunc(strings.TrimSpace(rest), func(r rune) bool { return r == '"' || r == '<' || r == '>' }); len(words) > 0 {
 					headers = append(headers, words[0])
 				}

@@ -6,12 +6,17 @@ import (
 	"path"
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/parallel"
 	"github.com/ascend-opdev/opdev/internal/spelling"
 )
 
 // Operators returns every operator, ordered by path. It reads every Python module.
 func (p *Project) Operators() []*Operator {
-	return Cached(p, "", "operators", func() []*Operator { return p.OperatorsOf(p.Files.Paths()) })
+	return Cached(p, "", "operators", func() []*Operator {
+		// Telling which modules are operators means parsing them, which is worth every core.
+		parallel.Each(filter(p.Files.Paths(), IsPython), func(name string) { p.OperatorOf(name) })
+		return p.OperatorsOf(p.Files.Paths())
+	})
 }
 
 // OperatorsOf returns the operators that own any of the files, ordered by path.
@@ -22,8 +27,14 @@ func (p *Project) OperatorsOf(files []string) []*Operator {
 			operators = append(operators, op)
 		}
 	}
-	slices.SortFunc(operators, func(a, b *Operator) int { return cmp.Compare(a.Path(), b.Path()) })
-	return slices.Compact(operators)
+	return Sorted(operators)
+}
+
+// Sorted returns operators of one revision ordered by path, each once.
+func Sorted(operators []*Operator) []*Operator {
+	operators = slices.Clone(operators)
+	slices.SortStableFunc(operators, func(a, b *Operator) int { return cmp.Compare(a.Path(), b.Path()) })
+	return slices.CompactFunc(operators, func(a, b *Operator) bool { return a.Path() == b.Path() })
 }
 
 // Find returns the operators with this name or path, or an error that names the nearest.

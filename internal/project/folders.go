@@ -99,6 +99,9 @@ func (p *Project) folderOperator(dir string) *Operator {
 			}
 		case p.Files.Has(module) && !p.hasNativeLayout(dir):
 			op.Module = module
+		case slices.Contains([]string{"ops", "src", "csrc"}, strings.TrimRight(op.Name, "0123456789")) && path.Dir(dir) != ".":
+			// Such a folder holds the kernels of the one above it, and its own name says nothing.
+			op.Name = path.Base(path.Dir(dir)) + "_" + op.Name
 		}
 		return op
 	})

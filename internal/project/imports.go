@@ -1,39 +1,156 @@
 package project
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/syntax"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
-func (p *Project) imports(name string) []string {
-	file := p.Syntax(name)
-	if file == nil {
-		return nil
+// symbol is a top-level name of a module.
+type symbol struct{ file, name string }
+
+// The names that stand for parts of a module.
+const (
+	// onImport is the code that runs when the module is imported.
+	onImport = ""
+	// everything is all that it defines.
+	everything = "*"
+)
+
+// moduleImports is what a Python module takes from the repository.
+type moduleImports struct {
+	// files are the modules that any of its statements imports.
+	files []string
+	// needs holds, for each top-level name and for onImport and everything, the symbols that its code may use.
+	needs map[string][]symbol
+}
+
+// importedBy returns the modules that run when the given ones are imported or called. An import in a function that
+// they never reach does not count, since through those a package's utilities lead to the whole package.
+func (p *Project) importedBy(modules []string) map[string]bool {
+	var queue []symbol
+	for _, module := range modules {
+		queue = append(queue, symbol{module, everything})
 	}
-	var used []string
-	for statement := range file.Root.All("import_statement", "import_from_statement") {
-		from := statement.Field("module_name").Text()
-		for _, imported := range statement.Children {
-			if imported.FieldName != "name" && !imported.Is("wildcard_import") {
-				continue
-			}
-			module, _, _ := strings.Cut(imported.Text(), " ")
-			if from != "" {
-				module = strings.TrimSuffix(from, ".") + "." + module
-			}
-			found := p.ResolveImport(name, module)
-			if found == "" && from != "" {
-				found = p.ResolveImport(name, from)
-			}
-			if found != "" && !slices.Contains(used, found) {
-				used = append(used, found)
-			}
+	files, seen := map[string]bool{}, map[symbol]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if next := queue[0]; !seen[next] {
+			seen[next], files[next.file] = true, true
+			queue = append(append(queue, symbol{next.file, onImport}), p.importsOf(next.file).needs[next.name]...)
 		}
 	}
-	return used
+	return files
+}
+
+func (p *Project) importsOf(module string) moduleImports {
+	return Cached(p, module+"/", "imports", func() moduleImports {
+		m := moduleImports{needs: map[string][]symbol{}}
+		file := p.Syntax(module)
+		if file == nil {
+			return m
+		}
+		m.needs[onImport] = nil
+		mentions := map[string][]string{}
+		for _, statement := range file.Root.Operands() {
+			owner := definedBy(statement)
+			m.needs[owner] = append(m.needs[owner], symbol{module, onImport}) // which also marks the name as defined
+			statement.Walk(func(node *syntax.Node) bool {
+				switch {
+				case node.Is("import_statement", "import_from_statement"):
+					m.add(owner, p.bindings(module, node), isOnlyForTypes(node))
+					return false
+				case node.Is("decorator"): // it runs on import
+					mentions[onImport] = append(mentions[onImport], decoratorNames(node)...)
+				case node.Is("identifier"):
+					mentions[owner] = append(mentions[owner], node.Text())
+				}
+				return true
+			})
+		}
+		for _, name := range slices.Collect(maps.Keys(m.needs)) {
+			m.needs[everything] = append(m.needs[everything], symbol{module, name})
+			slices.Sort(mentions[name])
+			for _, mentioned := range slices.Compact(mentions[name]) {
+				if _, defined := m.needs[mentioned]; defined {
+					m.needs[name] = append(m.needs[name], symbol{module, mentioned})
+				}
+			}
+		}
+		return m
+	})
+}
+
+// add records an import statement that stands in the code of owner.
+func (m *moduleImports) add(owner string, bindings []binding, onlyForTypes bool) {
+	for _, b := range bindings {
+		if !slices.Contains(m.files, b.file) {
+			m.files = append(m.files, b.file)
+		}
+		switch {
+		case onlyForTypes:
+		case owner != onImport || b.local == everything:
+			m.needs[owner] = append(m.needs[owner], b.symbol)
+		default:
+			m.needs[onImport] = append(m.needs[onImport], symbol{b.file, onImport})
+			m.needs[b.local] = append(m.needs[b.local], b.symbol)
+		}
+	}
+}
+
+// definedBy returns the name of a top-level function or class, and onImport for any other statement.
+func definedBy(statement *syntax.Node) string {
+	if statement.Is("decorated_definition") {
+		statement = statement.Field("definition")
+	}
+	if statement.Is("function_definition", "class_definition") {
+		return statement.Field("name").Text()
+	}
+	return onImport
+}
+
+func decoratorNames(decorator *syntax.Node) (names []string) {
+	for name := range decorator.All("identifier") {
+		names = append(names, name.Text())
+	}
+	return names
+}
+
+func isOnlyForTypes(statement *syntax.Node) bool {
+	block := statement.Parent
+	return block.FieldName == "consequence" && slices.Contains([]string{"TYPE_CHECKING", "typing.TYPE_CHECKING"}, block.Parent.Field("condition").Text())
+}
+
+// binding is a symbol of the repository under the name that an import gives it.
+type binding struct {
+	local string
+	symbol
+}
+
+func (p *Project) bindings(module string, statement *syntax.Node) []binding {
+	var bindings []binding
+	from := statement.Field("module_name").Text()
+	for _, imported := range statement.Children {
+		if imported.FieldName != "name" && !imported.Is("wildcard_import") {
+			continue
+		}
+		name := cmp.Or(imported.Field("name").Text(), imported.Text())
+		local, _, _ := strings.Cut(cmp.Or(imported.Field("alias").Text(), name), ".")
+		dotted := name
+		if from != "" {
+			dotted = strings.TrimSuffix(from, ".") + "." + name
+		}
+		if file := p.ResolveImport(module, dotted); file != "" {
+			bindings = append(bindings, binding{local, symbol{file, everything}})
+		} else if file := p.ResolveImport(module, from); from != "" && file != "" {
+			bindings = append(bindings, binding{local, symbol{file, name}})
+		}
+	}
+	return bindings
 }
 
 // ResolveImport returns the file of a dotted module name, relative or absolute, or "".

@@ -106,6 +106,37 @@ func (o *Operator) Tests() []string {
 	return nil
 }
 
+// TestsAreScripts reports whether the operator has test_<op>.py files, and none holds anything that pytest would collect.
+func (o *Operator) TestsAreScripts() bool {
+	return len(o.Tests()) > 0 && !slices.ContainsFunc(o.Tests(), func(name string) bool {
+		file := o.Project.Syntax(name)
+		if file == nil {
+			return true
+		}
+		for definition := range file.Root.All("function_definition", "class_definition") {
+			if strings.HasPrefix(strings.ToLower(definition.Field("name").Text()), "test") {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// ConfiguredBuild returns the build that the configuration gives for the operator, if any.
+func (o *Operator) ConfiguredBuild() (config.Build, bool) {
+	return o.Project.ConfiguredBuild(o.Name, o.Path())
+}
+
+// ConfiguredBuild returns the first configured build that matches one of the names or paths.
+func (p *Project) ConfiguredBuild(names ...string) (config.Build, bool) {
+	for _, build := range p.Config.Builds {
+		if config.Matches(build.Paths, names...) {
+			return build, true
+		}
+	}
+	return config.Build{}, false
+}
+
 // ConfiguredTests returns the test commands that the configuration gives for the operator.
 func (o *Operator) ConfiguredTests() []config.Test {
 	return slices.DeleteFunc(slices.Clone(o.Project.Config.Tests), func(test config.Test) bool {

@@ -47,9 +47,13 @@ func IsTest(name string) bool {
 
 // Ignored reports whether a file is build output, vendored, or excluded by the configuration.
 func (p *Project) Ignored(name string) bool {
-	return hasFolder(name, "build", "build_out", "output", "dist", "_deps", "third_party", "thirdparty", "3rdparty", "3rd", "vendor",
-		"node_modules", "site-packages", ".venv", "venv", "opdev-out") ||
-		p.inCatlassClone(name) || config.Matches(p.Config.Exclude, name)
+	return hasFolder(name, "build", "build_out", "output", "dist", "_deps", "node_modules", "site-packages", ".venv", "venv", "opdev-out") ||
+		p.Vendored(name) || config.Matches(p.Config.Exclude, name)
+}
+
+// Vendored reports whether a file is a copy of another project's.
+func (p *Project) Vendored(name string) bool {
+	return hasFolder(name, "third_party", "thirdparty", "3rdparty", "3rd", "vendor") || p.inCatlassClone(name)
 }
 
 func (p *Project) inCatlassClone(name string) bool {

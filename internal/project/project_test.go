@@ -143,7 +143,7 @@ func TestAnIncludeIsOwnThenSharedThenAnothers(t *testing.T) {
 		"csrc/a/op_host/a.cpp": "#include \"common.h\"\n",
 	})
 	got := [][]string{p.Operators()[0].Dependencies(), p.Operators()[1].Dependencies()}
-	if diff := cmp.Diff([][]string{{}, {"csrc/a/op_kernel/only.h", "csrc/utils/common.h"}}, got); diff != "" {
+	if diff := cmp.Diff([][]string{nil, {"csrc/a/op_kernel/only.h", "csrc/utils/common.h"}}, got); diff != "" {
 		t.Error(diff)
 	}
 }

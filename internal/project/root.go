@@ -4,9 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/parallel"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
@@ -42,6 +42,30 @@ func (r *Root) FrameworkFiles() []string {
 			return r.Project.IsFrameworkFile(name) && r.Project.RootOf(name) == r
 		})
 	})
+}
+
+// Registry returns the registration source with the most entries, or "".
+func (r *Root) Registry() string {
+	return Cached(r.Project, r.Dir+"/", "registry", func() (registry string) {
+		p := r.Project
+		for _, name := range r.FrameworkFiles() {
+			if IsCpp(name) && path.Base(name) != "ops.h" && p.Mentions(name, "TORCH_LIBRARY") &&
+				(registry == "" || len(p.EntriesOf(name)) > len(p.EntriesOf(registry))) {
+				registry = name
+			}
+		}
+		return registry
+	})
+}
+
+// Header returns the root's ops.h, or "".
+func (r *Root) Header() string {
+	for _, name := range r.FrameworkFiles() {
+		if path.Base(name) == "ops.h" {
+			return name
+		}
+	}
+	return ""
 }
 
 // IsFrameworkFile reports whether a path is one of its kernel root's framework files. It reads no file.
@@ -81,13 +105,7 @@ func (r *Root) Entries() []Entry {
 // EntriesNamed returns the entries with this schema, function or folder name.
 func (r *Root) EntriesNamed(name string) []Entry {
 	indices := Cached(r.Project, r.Dir+"/", "entry indices", func() []*entryIndex {
-		indices := make([]*entryIndex, len(r.FrameworkFiles()))
-		var group sync.WaitGroup
-		for i, file := range r.FrameworkFiles() {
-			group.Go(func() { indices[i] = r.Project.indexOf(file) })
-		}
-		group.Wait()
-		return indices
+		return parallel.Map(r.FrameworkFiles(), r.Project.indexOf)
 	})
 	var entries []Entry
 	for _, index := range indices {

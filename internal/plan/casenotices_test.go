@@ -1,11 +1,15 @@
-package precision
+package plan
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/view"
 )
 
-func TestNotices(t *testing.T) {
+func TestCaseNotices(t *testing.T) {
 	document := "## Baseline\n" + fenced("def ref(x):\n    return scale(x)  # twice") + "## Cases\n" + fenced(`from torch import relu as activate
 SUPPORTED_DTYPES = [torch.float16, torch.float32]
 TEST_SHAPES = [("2D", "rows", (8, 64)), ("2D", "odd", (7, 33))]
@@ -14,7 +18,7 @@ FACTOR = 2
 def scale(x):
     return activate(x) * FACTOR
 `)
-	base := library{document: document}.build(t).Operator
+	base := withCases(document)
 	for _, test := range []struct{ old, replacement, want string }{
 		{"# twice", "# doubled", ""},
 		{`"rows"`, `"renamed"`, ""},
@@ -32,13 +36,21 @@ def scale(x):
 		{"FACTOR = 2", "FACTOR = 2\nNPU_CALL = ref", "NPU_CALL changes, and with it what is tested"},
 		{document, "\x00\x01\xff\xfe\x00\x00\x00", "the test-case document is removed, or can no longer be read"},
 	} {
-		head := library{document: strings.Replace(document, test.old, test.replacement, 1)}.build(t).Operator
+		head := withCases(strings.Replace(document, test.old, test.replacement, 1))
 		var messages []string
-		for _, notice := range Notices(base, head) {
+		for _, notice := range caseNotices(base, head) {
 			messages = append(messages, notice.Message)
 		}
 		if got := strings.Join(messages, "\n"); got != test.want {
 			t.Errorf("%q for %q: got %q, want %q", test.replacement, test.old, got, test.want)
 		}
 	}
+}
+
+func fenced(code string) string { return "~~~python\n" + code + "\n~~~\n" }
+
+func withCases(document string) *project.Operator {
+	const name = "ops/relu/test/relu-test-cases.md"
+	files := view.New([]string{name}, func(string) ([]byte, error) { return []byte(document), nil })
+	return project.New(files, config.Default()).OperatorOf(name)
 }

@@ -1,4 +1,4 @@
-package precision
+package plan
 
 import (
 	"fmt"
@@ -12,8 +12,8 @@ import (
 	"github.com/ascend-opdev/opdev/result"
 )
 
-// Notices says what a change does to the cases and the reference that grade an operator. It runs nothing.
-func Notices(base, head *project.Operator) []result.Notice {
+// caseNotices says what a change does to the cases and the reference that grade an operator. It runs nothing.
+func caseNotices(base, head *project.Operator) []result.Notice {
 	before, _ := base.Project.Text(base.CasesPath())
 	after, _ := head.Project.Text(head.CasesPath())
 	if before == after || base.Cases() == nil {
@@ -37,7 +37,7 @@ func removedCases(base, head *testcases.Document, was, now definitions) []string
 	var messages []string
 	removed := func(what string, before, after []string) {
 		if gone := missingFrom(after, before); len(gone) > 0 {
-			messages = append(messages, what+": "+strings.Join(atMost(gone, "more"), ", "))
+			messages = append(messages, what+": "+some(gone))
 		}
 	}
 	before, beforeKnown := base.DtypeNames()

@@ -1,0 +1,72 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/change"
+	"github.com/ascend-opdev/opdev/internal/engine"
+	"github.com/ascend-opdev/opdev/internal/progress"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// addChecks runs the rules, and gives each operator its checks stage and its phases.
+func (p *Plan) addChecks(c *change.Change, onlyNamed bool) {
+	var inspected []*project.Operator
+	planned := map[*project.Operator]bool{}
+	for _, op := range p.Operators {
+		planned[op.Head] = true
+		// A shared file can bring an operator a finding only through its documents, such as a stale report.
+		if op.Change != result.ChangeAffected || op.Head.Cases() != nil {
+			inspected = append(inspected, op.Head)
+		}
+	}
+	report := engine.Introduced([]*change.Change{c}, engine.Options{AtGate: true, Also: inspected})
+
+	unreadable := map[*project.Operator]string{}
+	for _, problem := range report.Problems {
+		if planned[problem.Operator] {
+			unreadable[problem.Operator] = cmp.Or(unreadable[problem.Operator], problem.String())
+		} else if !onlyNamed || problem.Operator == nil {
+			p.Problems = append(p.Problems, "could not check "+problem.String())
+		}
+	}
+	if !onlyNamed {
+		p.Findings = slices.Clone(report.Findings)
+	}
+	for i := range p.Operators {
+		op := &p.Operators[i]
+		findings := report.Of(op.Head)
+		if onlyNamed {
+			p.Findings = append(p.Findings, findings...)
+		}
+		op.Checks, op.Skips = checksStage(findings, unreadable[op.Head]), progress.Skips(op.Head)
+		if assessed := report.Progress[op.Head]; assessed != nil {
+			for _, step := range assessed.Phases() {
+				op.Phases = append(op.Phases, result.Phase{Name: step.Name, State: string(step.State)})
+			}
+		}
+	}
+	p.Findings = slices.DeleteFunc(p.Findings, func(f checks.Finding) bool { return f.Severity == checks.Note })
+}
+
+func checksStage(findings []checks.Finding, problem string) result.Stage {
+	failures := slices.DeleteFunc(findings, func(f checks.Finding) bool { return f.Severity != checks.Error })
+	switch {
+	case len(failures) > 0:
+		// The rules are listed in the order of the workflow, so this is the one to mend first.
+		order := engine.RuleIDs()
+		first := slices.MinFunc(failures, func(a, b checks.Finding) int { return slices.Index(order, a.Rule) - slices.Index(order, b.Rule) })
+		reason := fmt.Sprintf("%s [%s]", first.Message, first.Rule)
+		if len(failures) > 1 {
+			reason += fmt.Sprintf(", and %d more", len(failures)-1)
+		}
+		return result.Stage{Status: result.Fail, Reason: reason}
+	case problem != "":
+		return result.Stage{Status: result.Error, Reason: problem}
+	}
+	return result.Stage{Status: result.Pass}
+}
