@@ -35,6 +35,7 @@ func (b *build) hostRuntime(ctx context.Context, emulator string) (string, error
 // library compiles sources of opdev's own and links them.
 func (b *build) library(ctx context.Context, path, dir string, sources, flags, libraries []string) error {
 	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(cap(b.jobs)) // or PyTorch's header, which takes longest, would queue behind all of these
 	objects := make([]string, len(sources))
 	for i, source := range sources {
 		objects[i] = fmt.Sprintf("%s.%d.o", path, i)

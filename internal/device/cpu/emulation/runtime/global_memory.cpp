@@ -1,7 +1,6 @@
 #include "global_memory.h"
 
 #include <cstring>
-#include <list>
 #include <map>
 #include <string>
 
@@ -36,7 +35,7 @@ struct Allocation {
 
 namespace {
 
-std::list<Allocation> allocations;
+std::map<const void*, Allocation> allocations;  // by their first byte
 uint8_t poison = 0xFF;
 uint64_t last_stamp, last_ordered;
 
@@ -59,7 +58,7 @@ struct PointerStore {
 const Allocation* nearest_allocation(const uint8_t* address) {
   const Allocation* nearest = nullptr;
   uint64_t least = 1 << 20;  // further off than this, an address says nothing of what was meant
-  for (const Allocation& allocation : allocations) {
+  for (const auto& [data, allocation] : allocations) {
     const uint64_t distance = address < allocation.data ? allocation.data - address : address - (allocation.data + allocation.bytes);
     if (distance < least) least = distance, nearest = &allocation;
   }
@@ -116,14 +115,16 @@ const Fault* undefined_bytes(const Allocation& allocation, const Span& span, uin
 
 void declare(void* data, size_t bytes, bool initialised, const char* name) {
   uint8_t* const begin = static_cast<uint8_t*>(data);
-  for (Allocation& known : allocations) {
-    if (known.data != begin || known.bytes != bytes || initialised) continue;
-    known.name = name;
-    return;
+  if (Allocation* known = allocation_at(begin)) {
+    if (known->data == begin && known->bytes == bytes && !initialised) {
+      known->name = name;
+      return;
+    }
+    allocations.erase(known->data);
   }
-  allocations.remove_if([&](const Allocation& known) { return known.data == begin || (known.data < begin + bytes && begin < known.data + known.bytes); });
-  allocations.push_back({begin, bytes, name, {}, {}});
-  if (bytes > 0) allocations.back().spans.emplace(bytes, Span{0, initialised});
+  allocations.erase(allocations.lower_bound(begin), allocations.lower_bound(begin + bytes));
+  Allocation& fresh = allocations[begin] = {begin, bytes, name, {}, {}};
+  if (bytes > 0) fresh.spans.emplace(bytes, Span{0, initialised});
 }
 
 void forget_allocations() {
@@ -144,10 +145,8 @@ const Fault* check_defined(const void* data, size_t bytes) {
 }
 
 Allocation* allocation_at(const void* address) {
-  for (Allocation& allocation : allocations) {
-    if (allocation.holds(address)) return &allocation;
-  }
-  return nullptr;
+  auto at = allocations.upper_bound(address);
+  return at != allocations.begin() && (--at)->second.holds(address) ? &at->second : nullptr;
 }
 
 Allocation& locate(const uint8_t* bound, const uint8_t* address, uint64_t bytes, const char* verb, uint32_t slack) {
@@ -218,13 +217,13 @@ void settle_pointer_store() {
 uint64_t order_writes() { return last_ordered = last_stamp; }
 
 void begin_writes() {
-  for (Allocation& allocation : allocations) allocation.spans_at_launch = allocation.spans;
+  for (auto& [data, allocation] : allocations) allocation.spans_at_launch = allocation.spans;
 }
 
 uint64_t digest_of_writes() {
   uint64_t digest = 0xCBF29CE484222325;
   const auto mix = [&](uint64_t value) { digest = (digest ^ value) * 0x100000001B3; };
-  for (const Allocation& allocation : allocations) {
+  for (const auto& [data, allocation] : allocations) {
     for (const auto& [end, span] : allocation.spans) {
       for (uint64_t i = span.begin; span.stamp != 0 && i < end; i++) mix(i << 9 | (span.origin ? 256 : allocation.data[i]));
     }
@@ -237,13 +236,13 @@ void undo_writes() {
   for (const auto& [address, bytes] : overwritten) memcpy(address, saved, bytes), saved += bytes;
   overwritten.clear();
   overwritten_bytes.clear();
-  for (Allocation& allocation : allocations) allocation.spans = allocation.spans_at_launch;
+  for (auto& [data, allocation] : allocations) allocation.spans = allocation.spans_at_launch;
 }
 
 void end_writes() {
   overwritten.clear();
   overwritten_bytes.clear();
-  for (Allocation& allocation : allocations) {
+  for (auto& [data, allocation] : allocations) {
     allocation.spans_at_launch.clear();
     for (auto& [end, span] : allocation.spans) {
       span.stamp = 0;
