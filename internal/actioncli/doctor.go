@@ -39,8 +39,8 @@ func examine(ctx context.Context, app *cli.App, python, save string) error {
 	}
 	defer remove()
 	options := device.Options{Python: python, Env: app.Env, OutDir: filepath.Join(work, "out"), WorkDir: work, Progress: app.Say}
-	report := doctor.Examine(ctx, options, func(check doctor.Check) { fmt.Fprintln(app.Stdout, check) })
-	if err := context.Cause(ctx); err != nil {
+	report, err := doctor.Examine(ctx, options, app.Stdout)
+	if err != nil {
 		return err
 	}
 	if save != "" {

@@ -304,6 +304,7 @@ func FuzzTable(f *testing.F) {
 func FuzzTimeAsASpreadsheetWritesIt(f *testing.F) {
 	f.Add(uint32(1234500), uint8(0), uint8(3), true)
 	f.Add(uint32(1234000), uint8(1), uint8(0), true)
+	f.Add(uint32(1234500), uint8(3), uint8(0), true)
 	f.Fuzz(func(t *testing.T, ns uint32, locale, decimals uint8, grouped bool) {
 		tag := []language.Tag{language.English, language.German, language.French, language.MustParse("de-CH")}[locale%4]
 		options := []number.Option{number.Scale(int(decimals % 4))}

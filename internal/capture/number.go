@@ -77,9 +77,10 @@ func (t *table) number(column int) (float64, bool) {
 
 // plain rewrites a number without thousands separators and with a decimal point. It returns "" for a misplaced separator.
 func (t *table) plain(number string) string {
-	mark, separators := ".", ", '\u00a0\u202f"
+	const neverDecimal = " '’\u00a0\u202f"
+	mark, separators := ".", ","+neverDecimal
 	if t.decimal == ',' {
-		mark, separators = ",", ". '\u00a0\u202f"
+		mark, separators = ",", "."+neverDecimal
 	}
 	whole, fraction, _ := strings.Cut(number, mark)
 	if !strings.ContainsAny(whole, separators) && mark == "." {

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/lease"
 	"github.com/ascend-opdev/opdev/internal/performance"
 	"github.com/ascend-opdev/opdev/internal/proc"
@@ -26,30 +28,30 @@ import (
 //go:embed triton_add.py
 var tritonAdd []byte
 
-// State is how a check ended.
-type State string
+// state is how a check ended.
+type state string
 
-// The states of a check. Only some operators need what a Warning is about.
+// The states of a check. Only some operators need what a warning is about.
 const (
-	OK      State = "ok"
-	Warning State = "warning"
-	Failed  State = "FAILED"
-	Skipped State = "skipped"
+	fine    state = "ok"
+	warning state = "warning"
+	failed  state = "FAILED"
+	skipped state = "skipped"
 )
 
-// Check is one thing that was looked at.
-type Check struct {
-	Name  string
-	State State
-	// Detail is what was found, or what is wrong and the remedy.
-	Detail string
+// check is one thing that was looked at.
+type check struct {
+	name  string
+	state state
+	// detail is what was found, or what is wrong and the remedy.
+	detail string
 }
 
-func (c Check) String() string { return fmt.Sprintf("%-8s %-19s %s", c.State, c.Name, c.Detail) }
+func (c check) String() string { return fmt.Sprintf("%-8s %-19s %s", c.state, c.name, c.detail) }
 
 // Report is all that the doctor saw.
 type Report struct {
-	Checks []Check
+	checks []check
 
 	options device.Options
 	// env has what was activated so far.
@@ -61,7 +63,7 @@ type Report struct {
 
 // Ready reports whether no check failed.
 func (r *Report) Ready() bool {
-	return !slices.ContainsFunc(r.Checks, func(c Check) bool { return c.State == Failed })
+	return !slices.ContainsFunc(r.checks, func(c check) bool { return c.state == failed })
 }
 
 type step struct {
@@ -69,48 +71,51 @@ type step struct {
 	// needs are the earlier steps that must have gone well.
 	needs []string
 	// ifAbsent is the state of a step that returns an error.
-	ifAbsent State
+	ifAbsent state
 	run      func(context.Context) (string, error)
 }
 
-// Examine runs the checks in order, and shows each as it ends.
-func Examine(ctx context.Context, options device.Options, show func(Check)) *Report {
-	r := &Report{options: options, env: options.Env}
+// Examine runs the checks in order, and prints each as it ends. Its error is that of an interruption.
+func Examine(ctx context.Context, options device.Options, out io.Writer) (*Report, error) {
+	r := &Report{options: options, env: environ.Set(options.Env, "TMPDIR", options.WorkDir)}
 	steps := []step{
-		{"CANN", nil, Failed, r.toolkit},
-		{"Python", nil, Failed, r.interpreter},
-		{"torch", []string{"Python"}, Failed, r.imports("torch", "torch", "TORCH_DEVICE_BACKEND_AUTOLOAD=0")},
-		{"torch_npu", []string{"CANN", "torch"}, Failed, r.imports("torch_npu", "torch, torch_npu")},
-		{"triton-ascend", []string{"Python"}, Warning, r.has("triton-ascend", "Triton operators")},
-		{"pytest", []string{"Python"}, Warning, r.has("pytest", "operators' own tests")},
-		{"device", nil, Failed, r.device},
-		{"msprof", []string{"CANN"}, Failed, r.msprof},
-		{"Triton kernel", []string{"torch_npu", "triton-ascend", "device"}, Failed, r.tritonKernel},
-		{"torch_npu.profiler", []string{"torch_npu", "device", "msprof"}, Warning, r.profile(performance.TorchProfiler)},
-		{"profile", []string{"torch_npu", "device", "msprof"}, Failed, r.profile(performance.Msprof)},
+		{"CANN", nil, failed, r.toolkit},
+		{"Python", nil, failed, r.interpreter},
+		{"torch", []string{"Python"}, failed, r.imports("torch", "torch", "TORCH_DEVICE_BACKEND_AUTOLOAD=0")},
+		{"torch_npu", []string{"CANN", "torch"}, failed, r.imports("torch_npu", "torch, torch_npu")},
+		{"triton-ascend", []string{"Python"}, warning, r.has("triton-ascend", "Triton operators")},
+		{"pytest", []string{"Python"}, warning, r.has("pytest", "operators' own tests")},
+		{"device", nil, failed, r.device},
+		{"msprof", []string{"CANN"}, failed, r.msprof},
+		{"Triton kernel", []string{"torch_npu", "triton-ascend", "device"}, failed, r.tritonKernel},
+		{"torch_npu.profiler", []string{"torch_npu", "device", "msprof"}, warning, r.profile(performance.TorchProfiler)},
+		{"profile", []string{"torch_npu", "device", "msprof"}, failed, r.profile(performance.Msprof)},
 	}
 	for _, s := range steps {
-		check := r.take(ctx, s)
-		r.Checks = append(r.Checks, check)
-		show(check)
+		taken := r.take(ctx, s)
+		if ctx.Err() != nil {
+			break
+		}
+		r.checks = append(r.checks, taken)
+		fmt.Fprintln(out, taken)
 	}
 	if r.pool != nil {
 		_ = r.pool.Close() // the leases end with this process in any case
 	}
-	return r
+	return r, context.Cause(ctx)
 }
 
-func (r *Report) take(ctx context.Context, s step) Check {
-	for _, earlier := range r.Checks {
-		if slices.Contains(s.needs, earlier.Name) && earlier.State != OK {
-			return Check{s.name, Skipped, "it needs " + earlier.Name}
+func (r *Report) take(ctx context.Context, s step) check {
+	for _, earlier := range r.checks {
+		if slices.Contains(s.needs, earlier.name) && earlier.state != fine {
+			return check{s.name, skipped, "it needs " + earlier.name}
 		}
 	}
 	detail, err := s.run(ctx)
 	if err != nil {
-		return Check{s.name, s.ifAbsent, err.Error()}
+		return check{s.name, s.ifAbsent, err.Error()}
 	}
-	return Check{s.name, OK, detail}
+	return check{s.name, fine, detail}
 }
 
 func (r *Report) toolkit(ctx context.Context) (string, error) {

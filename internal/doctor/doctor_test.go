@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -34,13 +35,13 @@ func TestABrokenMachineIsExplainedWithoutSecrets(t *testing.T) {
 	runner.Write("toolkit/python/torch_npu/__init__.py", `print("using tok-123456 for https://me:hunter2@mirror.example/")
 raise ImportError("libhccl.so: cannot open shared object file")`)
 	runner.Env = append(runner.Env, "GITHUB_TOKEN=tok-123456", "OPDEV_MODEL_API_KEY=short", "DATABASE=unlisted", "ASCEND_NOTE=tok-123456")
-	report := Examine(context.Background(), device.Options{Env: runner.Env, OutDir: t.TempDir(), WorkDir: t.TempDir()}, func(Check) {})
-	var states []State
-	for _, check := range report.Checks {
-		states = append(states, check.State)
+	report, _ := Examine(context.Background(), device.Options{Env: runner.Env, OutDir: t.TempDir(), WorkDir: t.TempDir()}, io.Discard)
+	var states []state
+	for _, check := range report.checks {
+		states = append(states, check.state)
 	}
-	if report.Ready() || fmt.Sprint(states) != "[ok ok ok FAILED warning ok ok FAILED skipped skipped skipped]" || !strings.Contains(report.Checks[3].Detail, "mount /usr/local/Ascend/driver") {
-		t.Errorf("%q", report.Checks)
+	if report.Ready() || fmt.Sprint(states) != "[ok ok ok FAILED warning ok ok FAILED skipped skipped skipped]" || !strings.Contains(report.checks[3].detail, "mount /usr/local/Ascend/driver") {
+		t.Errorf("%q", report.checks)
 	}
 	saved := report.Transcript(context.Background(), "1")
 	for _, secret := range []string{"tok-123456", "hunter2", "short", "unlisted", runner.Dir} {

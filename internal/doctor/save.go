@@ -28,7 +28,7 @@ var shownVariables = []string{"ASCEND_", "SOC_VERSION", "OPDEV_", "PATH", "LD_LI
 func (r *Report) Transcript(ctx context.Context, version string) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "opdev %s on %s/%s\n\n", version, runtime.GOOS, runtime.GOARCH)
-	for _, check := range r.Checks {
+	for _, check := range r.checks {
 		fmt.Fprintln(&text, check)
 	}
 	text.WriteString("\n== environment\n")
