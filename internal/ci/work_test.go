@@ -22,6 +22,7 @@ func TestMatrixRefusesMoreJobsThanGitHubMakes(t *testing.T) {
 type pipelineJob struct {
 	gitlabJob    `yaml:",inline"`
 	Stage, When  string
+	Script       []string
 	AllowFailure bool `yaml:"allow_failure"`
 }
 
@@ -49,6 +50,20 @@ func TestTheGateOfAPipelineAlwaysRunsAndCounts(t *testing.T) {
 	}
 	if gate.Interruptible || gate.Variables["OPDEV_BEFORE_SHA"] != "bb" || gate.Variables["OPDEV_PIPELINE_SOURCE"] != "push" {
 		t.Errorf("a push is judged against the one before, and is never cancelled: %+v", gate)
+	}
+}
+
+func TestJobsThatRunTheChangeDropTheirTokensFirst(t *testing.T) {
+	pipeline, err := Work{CPU: true, NPU: []NPUJob{{Shard: "npu"}}}.Pipeline(environment())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, flag := range map[string]string{"opdev-cpu": "--allow-unsupported", "opdev-npu npu": "--shard"} {
+		script := strings.Join(decodeJob(t, pipeline, decodeJob(t, pipeline, name).Extends).Script, "\n")
+		before, run, _ := strings.Cut(script, "opdev-action run")
+		if !strings.Contains(before, "unset GITLAB_TOKEN CI_JOB_TOKEN") || !strings.Contains(run, flag) {
+			t.Errorf("%s runs\n%s", name, script)
+		}
 	}
 }
 

@@ -165,7 +165,10 @@ func TestScheduleUnderAct(t *testing.T) {
 	}
 	// A Python without PyTorch ends the run early: which operators it takes is all that is asked here.
 	a.args = append(a.args, "--var", "OPDEV_CPU_PYTHON=false")
-	a.run(cifiles.GitHubScheduled, "schedule", object{"schedule": "17 18 * * *"}, fakeforge.Token, false)
+	log := a.run(cifiles.GitHubScheduled, "schedule", object{"schedule": "17 18 * * *"}, fakeforge.Token, false)
+	if len(a.npu.Calls("cmake")) > 0 {
+		t.Errorf("a CPU job that did not pass takes no NPU:\n%s", log)
+	}
 	wantIn(t, readFile(t, a.artifacts, "opdev-report", "report.md"), "| `softmax` | CPU | selected", "| `swish` | NPU | selected")
 	if got := states(a.forge); got != "opdev/cpu=error opdev/npu=error" || len(a.forge.Comments) > 0 {
 		t.Errorf("statuses %q, comments %v", got, a.forge.Comments)

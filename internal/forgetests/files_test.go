@@ -1,9 +1,12 @@
 package forgetests
 
 import (
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -38,23 +41,37 @@ func TestWorkflowsAndScriptsPassTheLinters(t *testing.T) {
 	}
 }
 
-func TestOnlyTheGateCanWrite(t *testing.T) {
-	var workflow struct {
+// workflow is the part of a GitHub workflow on which the gate rests.
+type workflow struct {
+	Name string
+	On   map[string]struct {
+		Types, Workflows []string
+		Branches         []any
+		Other            map[string]any `yaml:",inline"`
+	}
+	Permissions map[string]string
+	Jobs        map[string]struct {
+		Name, If    string
+		Needs       any
 		Permissions map[string]string
-		Jobs        map[string]struct {
-			If          string
-			Permissions map[string]string
-			Steps       []struct {
-				Uses string
-				With map[string]string
-			}
+		Strategy    map[string]any
+		Steps       []struct {
+			Uses string
+			With map[string]string
 		}
 	}
-	must(t, yaml.Unmarshal([]byte(rendered(t, cifiles.GitHub, cifiles.Options{})), &workflow))
-	if len(workflow.Permissions) != 1 || workflow.Permissions["contents"] != "read" || workflow.Jobs["gate"].If != "always()" {
-		t.Errorf("permissions %v, gate %+v", workflow.Permissions, workflow.Jobs["gate"])
-	}
-	for name, job := range workflow.Jobs {
+}
+
+func parseWorkflow(t *testing.T, text string) (w workflow) {
+	t.Helper()
+	must(t, yaml.Unmarshal([]byte(text), &w))
+	return w
+}
+
+func TestOnlyTheGateCanWrite(t *testing.T) {
+	main := parseWorkflow(t, rendered(t, cifiles.GitHub, cifiles.Options{}))
+	wantSame(t, "the permissions", main.Permissions, map[string]string{"contents": "read"})
+	for name, job := range main.Jobs {
 		if (name == "gate") != (job.Permissions != nil) {
 			t.Errorf("%s has the permissions %v", name, job.Permissions)
 		}
@@ -67,6 +84,39 @@ func TestOnlyTheGateCanWrite(t *testing.T) {
 			}
 		}
 	}
+	comment := parseWorkflow(t, rendered(t, cifiles.GitHubComment, cifiles.Options{}))
+	wantSame(t, "the comment's permissions", comment.Jobs["comment"].Permissions, map[string]string{"actions": "read", "pull-requests": "write"})
+	wantSame(t, "the workflow that the comment follows", comment.On["workflow_run"].Workflows, []string{main.Name})
+}
+
+// TestShippedWorkflowAlwaysGates checks what only GitHub itself acts on.
+func TestShippedWorkflowAlwaysGates(t *testing.T) {
+	w := parseWorkflow(t, rendered(t, cifiles.GitHub, cifiles.Options{}))
+	wantSame(t, "the events", slices.Sorted(maps.Keys(w.On)), []string{"merge_group", "pull_request", "push", "workflow_call"})
+	for name, event := range w.On {
+		if len(event.Other) > 0 {
+			t.Errorf("%s has the filter %v, which would leave a required check pending", name, event.Other)
+		}
+	}
+	wantIn(t, strings.Join(w.On["pull_request"].Types, " "), "opened", "synchronize", "ready_for_review", " labeled", "unlabeled")
+	gate := w.Jobs["gate"]
+	wantSame(t, "the required check", []any{gate.Name, gate.If, gate.Needs}, []any{"opdev gate", "always()", []any{"plan", "cpu", "npu"}})
+	wantSame(t, "whether one shard cancels the others", w.Jobs["npu"].Strategy["fail-fast"], false)
+	wantSame(t, "whether a Cube kernel reaches the NPU", w.Jobs["cpu"].Steps[2].With["allow-unsupported"], "true")
+}
+
+// TestShippedComponentAlwaysGates checks what gitlab-ci-local does not act on.
+func TestShippedComponentAlwaysGates(t *testing.T) {
+	var jobs map[string]struct {
+		Variables map[string]string
+		Rules     []struct{ If string }
+		Trigger   struct{ Strategy string }
+	}
+	_, body, _ := strings.Cut(readFile(t, testrig.Source("templates/opdev.yml")), "\n---\n")
+	must(t, yaml.Unmarshal([]byte(body), &jobs))
+	wantSame(t, "how the child's failure reaches the parent", jobs["opdev"].Trigger.Strategy, "depend")
+	wantSame(t, "the depth of the clone", jobs["opdev-plan"].Variables["GIT_DEPTH"], "0")
+	wantIn(t, fmt.Sprint(jobs[".opdev"].Rules), `== "merge_request_event"`, `== "schedule"`, "== $CI_DEFAULT_BRANCH")
 }
 
 func FuzzOptionsStayText(f *testing.F) {
@@ -78,15 +128,11 @@ func FuzzOptionsStayText(f *testing.F) {
 		if err != nil || branch == "" || !utf8.ValidString(branch) || strings.Contains(branch, `\`) { // git allows no backslash
 			return
 		}
-		var workflow struct {
-			On   struct{ Push struct{ Branches []any } }
-			Jobs map[string]struct{ Steps []struct{ Uses string } }
-		}
-		must(t, yaml.Unmarshal(content, &workflow))
-		if got, want := workflow.On.Push.Branches, regexp.MustCompile(`[+!]`).ReplaceAllString(branch, `\$0`); len(got) != 1 || got[0] != want {
+		w := parseWorkflow(t, string(content))
+		if got, want := w.On["push"].Branches, regexp.MustCompile(`[+!]`).ReplaceAllString(branch, `\$0`); len(got) != 1 || got[0] != want {
 			t.Errorf("the filter is %q, want %q", got, want)
 		}
-		if got := workflow.Jobs["plan"].Steps[1].Uses; !strings.HasPrefix(got, source) {
+		if got := w.Jobs["plan"].Steps[1].Uses; !strings.HasPrefix(got, source) {
 			t.Errorf("it uses %q, want %q", got, source)
 		}
 	})

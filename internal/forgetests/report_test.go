@@ -32,6 +32,14 @@ func newGateJob(t *testing.T) *gateJob {
 	return g
 }
 
+// onGitLab returns the variables of the same change as a merge request to project 1.
+func (g *gateJob) onGitLab(more ...string) []string {
+	return append([]string{
+		"GITLAB_CI=true", "CI_API_V4_URL=" + g.url + fakeforge.GitLabRoot, "CI_JOB_TOKEN=token-of-any-job", "CI_PIPELINE_ID=31", "CI_COMMIT_SHA=" + g.head(),
+		"CI_MERGE_REQUEST_PROJECT_ID=1", fmt.Sprint("CI_MERGE_REQUEST_IID=", fakeforge.Request), "CI_MERGE_REQUEST_DIFF_BASE_SHA=" + g.base,
+	}, more...)
+}
+
 // passed runs a shard where there is no CANN, and makes up the rest of a result that passed.
 func (g *gateJob) passed(chip string) *result.Result {
 	out := g.t.TempDir()
@@ -147,21 +155,44 @@ func TestLabelWaivesARegression(t *testing.T) {
 	wantExit(t, g.report(queue, a, b), 0)
 }
 
+// onCPU returns a shard's result as the CPU device would have given it.
+func onCPU(shard *result.Result) *result.Result {
+	res, op := *shard, shard.Operators[0]
+	op.Device, op.Performance = result.CPU, result.Performance{Stage: result.Stage{Status: result.Skipped, Excuse: result.NotApplicable}}
+	res.Device, res.Shard, res.Operators = result.CPU, "", []result.Operator{op}
+	return &res
+}
+
+func TestADeviceThatIsNotOwedHasItsOwnStatus(t *testing.T) {
+	g := newGateJob(t)
+	wantExit(t, g.report(g.env, onCPU(g.passed("Ascend910B3"))), 3)
+	wantSame(t, "the statuses", states(g.forge), "opdev/cpu=success opdev/npu=error")
+
+	// A later attempt of the same run, on the CPU alone, has less to say.
+	wantExit(t, g.Run(append(g.env, "GITHUB_RUN_ATTEMPT=2"), "opdev-action", "run", "--device", "cpu", "--python", "false", "--out", t.TempDir()), 3, "stays as it is")
+	wantIn(t, onlyComment(t, g.forge), "CPU and NPU")
+}
+
+func TestAForkOnGitLabSetsNoStatusInThePipeline(t *testing.T) {
+	g := newGateJob(t)
+	a, b := g.passed("Ascend910B3"), g.passed("Ascend910B4")
+	for project, want := range map[string]string{"1": "opdev/npu=success", "2": ""} {
+		wantExit(t, g.report(g.onGitLab("GITLAB_TOKEN="+fakeforge.Token, "OPDEV_GITLAB_STATUS=true", "CI_PROJECT_ID="+project), a, b), 0)
+		wantSame(t, "the statuses from project "+project, states(g.forge), want)
+	}
+}
+
 func TestTroubleWithTheForgeLeavesTheVerdictAlone(t *testing.T) {
 	g := newGateJob(t)
 	a, b := g.passed("Ascend910B3"), g.passed("Ascend910B4")
 	wantExit(t, g.report(append(g.env, "GITHUB_TOKEN="), a, b), 0, "::warning ", "GITHUB_TOKEN is not set")
 	wantExit(t, g.report(append(g.env, "GITHUB_TOKEN=a-token-that-only-reads"), a, b), 0, "pull-requests: write")
-	onGitLab := []string{
-		"GITLAB_CI=true", "CI_API_V4_URL=" + g.url + fakeforge.GitLabRoot, "CI_PROJECT_ID=1", "CI_JOB_TOKEN=token-of-any-job",
-		fmt.Sprint("CI_MERGE_REQUEST_IID=", fakeforge.Request), "CI_COMMIT_SHA=" + g.head(), "CI_MERGE_REQUEST_DIFF_BASE_SHA=" + g.base,
-	}
-	wantExit(t, g.report(onGitLab, a, b), 0, "only CI_JOB_TOKEN", "GITLAB_TOKEN")
+	wantExit(t, g.report(g.onGitLab(), a, b), 0, "only CI_JOB_TOKEN", "GITLAB_TOKEN")
 
 	g.forge.Intercept = func(w http.ResponseWriter, r *http.Request, _ http.HandlerFunc) {
 		fakeforge.Refuse(w, http.StatusUnauthorized, fmt.Sprint("bad credentials\n::error::", r.Header))
 	}
-	for _, env := range [][]string{g.env, append(onGitLab, "GITLAB_TOKEN="+fakeforge.Token)} {
+	for _, env := range [][]string{g.env, g.onGitLab("GITLAB_TOKEN=" + fakeforge.Token)} {
 		outcome := g.report(env, a, b)
 		wantExit(t, outcome, 0, "[hidden]")
 		if strings.Contains(outcome.String(), fakeforge.Token) || strings.Contains(outcome.String(), "\n::error") {

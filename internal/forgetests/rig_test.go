@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/ascend-opdev/opdev/internal/cifiles"
 	"github.com/ascend-opdev/opdev/internal/testrig"
 	"github.com/ascend-opdev/opdev/internal/testrig/fakeforge"
@@ -32,6 +34,13 @@ func wantIn(t testing.TB, text string, wants ...string) {
 		if !strings.Contains(text, want) {
 			t.Errorf("want %q in:\n%.6000s", want, text)
 		}
+	}
+}
+
+func wantSame(t *testing.T, what string, got, want any) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s:\n%s", what, diff)
 	}
 }
 

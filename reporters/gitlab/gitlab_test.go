@@ -49,6 +49,12 @@ func TestStatus(t *testing.T) {
 			t.Errorf("got %+v", got)
 		}
 	})
+	connect.Try(t, "is green for a pass", func(t fakeforge.Trial) {
+		err := client(t.T, t.Forge).SetStatus(t.Context(), "abc", 31, "opdev/npu", &result.Result{Verdict: result.VerdictPass}, "")
+		if err != nil || t.Statuses[0].State != "success" {
+			t.Errorf("got %+v, %v", t.Statuses, err)
+		}
+	})
 	connect.Try(t, "is refused without a pipeline", func(t fakeforge.Trial) {
 		if err := client(t.T, t.Forge).SetStatus(t.Context(), "abc", 0, "opdev/npu", &result.Result{Verdict: result.VerdictPass}, ""); err == nil || len(t.Log) > 0 {
 			t.Errorf("requests %q: %v", t.Log, err)

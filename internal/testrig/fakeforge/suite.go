@@ -198,6 +198,22 @@ func testFaults(t *testing.T, connect Connect) {
 			t.Errorf("after %s: %v", took, err)
 		}
 	})
+	connect.Try(t, "is not taken for posted when a redirect turns the request into a read", func(t Trial) {
+		t.Want("first", 1, "first")
+		t.Intercept = func(w http.ResponseWriter, r *http.Request, serve http.HandlerFunc) {
+			switch {
+			case r.Method != http.MethodGet:
+				Refuse(w, http.StatusMovedPermanently, "", "Location", "/moved")
+			case r.URL.Path == "/moved":
+				answer(w, http.StatusOK, t.Comments[0].object())
+			default:
+				serve(w, r)
+			}
+		}
+		if _, err := t.Publish("never", 2); err == nil || !strings.Contains(err.Error(), "redirect") {
+			t.Errorf("requests %q: %v", t.Log, err)
+		}
+	})
 	connect.Try(t, "takes the token to no other host", func(t Trial) {
 		t.Fail(http.MethodGet, 1, func(w http.ResponseWriter) {
 			Refuse(w, http.StatusTemporaryRedirect, "", "Location", "https://elsewhere.test/")
