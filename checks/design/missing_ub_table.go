@@ -31,14 +31,6 @@ const exampleTable = `-- csrc/ops/scale/design.md --
 | outQueue | tileLength * 4 | 2 | tileLength * 8 |
 `
 
-// withoutUB returns why the operator owes no UB table, or "".
-func withoutUB(op *project.Operator) string {
-	if op.Workflow() == project.Catlass {
-		return "it is a Catlass operator"
-	}
-	return op.Design().WithoutUB()
-}
-
 func checkHasUBTable(pass *inspect.Pass) {
 	doc := pass.Operator.Design()
 	switch {

@@ -46,16 +46,3 @@ func checkPlaceholder(pass *inspect.Pass) {
 		})
 	}
 }
-
-// reportMissing reports a gap in the design. In one that is not written at all, the placeholder says enough.
-func reportMissing(pass *inspect.Pass, issue inspect.Issue) {
-	if issue.Path = pass.Operator.DesignPath(); pass.Operator.Design().Markdown.IsBlank() {
-		issue.Doubt = inspect.AtMostNote
-	}
-	pass.Report(issue)
-}
-
-// notApplicable records, for status, a checkpoint that the design's choices rule out.
-func notApplicable(pass *inspect.Pass, checkpoint, reason string) {
-	pass.Unchecked(pass.Operator.DesignPath(), pass.Operator.Design().PathLine, "not applicable: "+checkpoint+", since "+reason)
-}

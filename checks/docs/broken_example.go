@@ -34,7 +34,7 @@ func checkExample(pass *inspect.Pass) {
 	}
 	issue := inspect.Issue{Path: op.ReadmePath(), Line: code.ErrorLine, Key: "syntax", Doubt: inspect.AtMostWarning}
 	switch {
-	case code.Root.Broken:
+	case !code.Valid:
 		issue.Message, issue.Help = "the example is not valid Python", "correct it, and move shell commands and printed output to fences of their own"
 		pass.Report(issue)
 		return

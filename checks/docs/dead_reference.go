@@ -26,26 +26,6 @@ var deadReference = &checks.Rule{
 	Check: inspect.ForOperators(checkReferences),
 }
 
-type document struct {
-	path string
-	*markdown.Document
-}
-
-// documents returns the design, the cases and the README, as far as they can be read.
-func documents(op *project.Operator) []document {
-	var all []document
-	if doc := op.Design(); doc != nil {
-		all = append(all, document{op.DesignPath(), doc.Markdown})
-	}
-	if doc := op.Cases(); doc != nil {
-		all = append(all, document{op.CasesPath(), doc.Markdown})
-	}
-	if doc := op.Readme(); doc != nil {
-		all = append(all, document{op.ReadmePath(), doc.Markdown})
-	}
-	return all
-}
-
 func checkReferences(pass *inspect.Pass) {
 	for _, doc := range documents(pass.Operator) {
 		checkDocument(pass, doc.path, doc.Document)

@@ -2,7 +2,6 @@ package docs
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/readme"
@@ -73,10 +72,4 @@ func checkSections(pass *inspect.Pass) {
 		}
 		pass.Report(issue)
 	}
-}
-
-// predatesWorkflow reports whether an operator has code and none of the documents that come before it. Its README
-// is of its own kind, and an edit to that must not be blocked. A new operator in this state is stopped for the missing design.
-func predatesWorkflow(op *project.Operator) bool {
-	return op.Design() == nil && op.Cases() == nil && (op.HasCode() || len(op.Schemas()) > 0) && !slices.Contains(op.Settings().Skip, "design") && op.Settings().Preset == ""
 }

@@ -25,8 +25,10 @@ var incompletePerformance = &checks.Rule{
 }
 
 const (
-	minTimedCases  = 8
-	minConclusions = 3
+	minTimedCases       = 8
+	minConclusions      = 3
+	msprofWarmup        = 10
+	torchProfilerWarmup = 5
 )
 
 var hardwareWords = []string{"aiv_", "aic_", "mte2", "mte3", "利用率", "utilis", "utiliz", "硬件指标", "hardware metric", "gb/s"}
@@ -61,9 +63,10 @@ func checkPerformance(pass *inspect.Pass) {
 }
 
 func (g gaps) method(msprof bool) {
-	least := 5
+	least := torchProfilerWarmup
 	if msprof && !strings.Contains(g.path, "torch_npu_profiler") {
-		if least = 10; g.report.Says(hardwareWords...) == 0 {
+		least = msprofWarmup
+		if g.report.Says(hardwareWords...) == 0 {
 			g.measureAgain(0, "hardware", "the report gives no hardware metrics, such as aiv_vec_ratio or aiv_mte2_ratio", inspect.AtMostWarning)
 		}
 	}

@@ -75,7 +75,7 @@ func TestDigestFollowsWhatIsMeasured(t *testing.T) {
 		}
 	}
 	fromMarkdown, _ := reports.ParseMarkdown("# Report\n\n" + reports.DigestLine(before) + "\n")
-	fromJSON, _ := reports.ParseJSON(`{"` + reports.DigestKey + `": "` + before + `"}`)
+	fromJSON, _ := reports.ParseJSON(`{"digest": "` + before + `"}`)
 	if fromMarkdown.Digest.Text != before || fromMarkdown.Digest.Line != 3 || fromJSON.Digest.Text != before {
 		t.Errorf("the digest %s is read back as %v and %v", before, fromMarkdown.Digest, fromJSON.Digest)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
+	"github.com/ascend-opdev/opdev/internal/mdtext"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -28,7 +29,7 @@ func (p *page) pick(english, chinese string) string {
 // newPage starts a report with its title, its digest, and where its figures come from.
 func (r report) newPage(english, chinese string) *page {
 	p := &page{chinese: r.run.Language == "zh"}
-	fmt.Fprintf(p, "# %s %s\n\n%s\n", escape(r.outcome.Name), p.pick(english, chinese), reports.DigestLine(r.digest))
+	fmt.Fprintf(p, "# %s %s\n\n%s\n", mdtext.Text(r.outcome.Name), p.pick(english, chinese), reports.DigestLine(r.digest))
 	env := r.run.Environment
 	device := strings.TrimSpace("NPU " + cmp.Or(r.outcome.Chip, env.Chip))
 	if r.outcome.Device == "cpu" {
@@ -52,12 +53,12 @@ func (p *page) heading(english, chinese string) {
 	fmt.Fprintf(p, "\n## %s\n", p.pick(english, chinese))
 }
 
-func (p *page) paragraph(text string) { fmt.Fprintf(p, "\n%s\n", escape(text)) }
+func (p *page) paragraph(text string) { fmt.Fprintf(p, "\n%s\n", mdtext.Text(text)) }
 
 func (p *page) list(items []string) {
 	p.WriteByte('\n')
 	for _, item := range items {
-		fmt.Fprintf(p, "- %s\n", escape(item))
+		fmt.Fprintf(p, "- %s\n", mdtext.Text(item))
 	}
 }
 
@@ -72,7 +73,10 @@ func (p *page) table(header []string, rows [][]string) {
 
 func (p *page) row(cells []string) {
 	for _, cell := range cells {
-		fmt.Fprintf(p, "| %s ", escape(cell))
+		if isShape := strings.Trim(cell, "[], 0123456789") == ""; !isShape { // a shape is easier to read without escapes
+			cell = mdtext.Cell(mdtext.Text(cell))
+		}
+		fmt.Fprintf(p, "| %s ", cell)
 	}
 	p.WriteString("|\n")
 }
@@ -82,19 +86,6 @@ func (p *page) verdict(stage result.Stage) string {
 	text := p.pick("Result: ", "结果：") + strings.ToUpper(string(stage.Status))
 	if stage.Reason != "" {
 		text += " (" + stage.Reason + ")"
-	}
-	return text
-}
-
-var escaper = strings.NewReplacer(
-	`\`, "&#92;", "<", "&lt;", "&", "&amp;", "|", `\|`, "`", "\\`", "*", `\*`, "](", `]\(`, "~", `\~`, "$", `\$`, " _", ` \_`, "#", `\#`,
-)
-
-// escape returns one line of Markdown that shows the text as it is.
-func escape(text string) string {
-	text = escaper.Replace(" " + strings.Join(strings.Fields(text), " "))[1:]
-	if strings.IndexAny(text, "-+>=") == 0 {
-		return `\` + text
 	}
 	return text
 }

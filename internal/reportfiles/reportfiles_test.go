@@ -13,7 +13,6 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	reportrules "github.com/ascend-opdev/opdev/checks/report"
-	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/ruletest"
 	"github.com/ascend-opdev/opdev/result"
@@ -142,8 +141,8 @@ func TestHookAcceptsTheReportsUntilTheCodeChanges(t *testing.T) {
 					t.Errorf("the report lacks %q:\n%s", word, f.read(written[0]))
 				}
 				var top map[string]any
-				if err := json.Unmarshal([]byte(f.read(written[1])), &top); err != nil || top[reports.DigestKey] != f.operator().Digest() {
-					t.Errorf("the JSON report has the digest %v: %v", top[reports.DigestKey], err)
+				if err := json.Unmarshal([]byte(f.read(written[1])), &top); err != nil || top["digest"] != f.operator().Digest() {
+					t.Errorf("the JSON report has the digest %v: %v", top["digest"], err)
 				}
 				if found := f.findings(); found != nil {
 					t.Errorf("the hook says %q", found)

@@ -31,7 +31,7 @@ func Float(value float64) string {
 // ParsePython returns the tree of a design's code if that has no syntax error, else nil.
 func ParsePython(text string) *syntax.Node {
 	code, err := pycode.Parse(strings.TrimSpace(text) + "\n")
-	if err != nil || code.Root.Broken {
+	if err != nil || !code.Valid {
 		return nil
 	}
 	return code.Root

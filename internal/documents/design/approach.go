@@ -81,8 +81,7 @@ func readApproach(doc *markdown.Document) Approach {
 }
 
 func (a *Approach) readLine(number int, line string, block *markdown.Block, inSection bool) {
-	label, statement, labelled := strings.Cut(strings.Replace(line, " | ", ":", 1), ":")
-	labelled = labelled && len(label) < 48
+	label, statement, labelled := markdown.CutLabel(line)
 	switch {
 	case labelled && markdown.Mentions(label, pathLabels...):
 	case labelled && markdown.Mentions(label, kindLabels...):

@@ -25,12 +25,19 @@ const (
 	Elements      = "the number of elements"
 )
 
+// The relations of a Size.
+const (
+	OneOf      = "in"
+	AtMost     = "<="
+	AtLeast    = ">="
+	MultipleOf = "%"
+)
+
 // Size is a condition on a dimension.
 type Size struct {
 	// Dimension is a name from the design, LastDimension or Elements.
 	Dimension string
-	// Relation is "in", "<=", ">=" or "%", which means that the size is a multiple.
-	Relation string
+	Relation  string
 	// Values is the other side, unless that is the dimension Other.
 	Values []int64
 	Other  string
@@ -49,11 +56,11 @@ func (s Size) Holds(sizes map[string]int64) bool {
 	switch {
 	case !ok:
 		return true
-	case s.Relation == "<=":
+	case s.Relation == AtMost:
 		return size <= values[0]
-	case s.Relation == ">=":
+	case s.Relation == AtLeast:
 		return size >= values[0]
-	case s.Relation == "%":
+	case s.Relation == MultipleOf:
 		return values[0] == 0 || size%values[0] == 0
 	}
 	return slices.Contains(values, size)
@@ -77,14 +84,21 @@ const (
 	realPattern = `([-+]?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|∞))`
 )
 
+type sizePatterns struct{ compare, between, set, multiple *regexp.Regexp }
+
 // sizeForms are tried on a clause that canonical has rewritten.
-var sizeForms = sync.OnceValue(func() map[string]*regexp.Regexp {
-	return map[string]*regexp.Regexp{
-		"compare": regexp.MustCompile(dimensionPattern + `\s*(<=|>=|==|<|>|=)\s*` + numberPattern + endPattern),
-		"between": regexp.MustCompile(numberPattern + `\s*<=\s*(\w+)\s*<`),
-		"set":     regexp.MustCompile(dimensionPattern + `\s*(?:in|∈)\s*([{\[])([\d,\s]+)[}\]]`),
-		"multiple": regexp.MustCompile(dimensionPattern + `\s*(?:%\s*` + divisorPattern + `\s*==?\s*0|(?:必须|需要?|须|应)?[是为]\s*` + divisorPattern + `\s*的整?数?倍|` +
-			`(?:必须|需要?|须|应)?能被\s*` + divisorPattern + `\s*整除|(?:is|must be) (?:a multiple of|divisible by) ` + divisorPattern + `)`),
+var sizeForms = sync.OnceValue(func() sizePatterns {
+	multiples := []string{
+		`%\s*` + divisorPattern + `\s*==?\s*0`,
+		`(?:必须|需要?|须|应)?[是为]\s*` + divisorPattern + `\s*的整?数?倍`,
+		`(?:必须|需要?|须|应)?能被\s*` + divisorPattern + `\s*整除`,
+		`(?:is|must be) (?:a multiple of|divisible by) ` + divisorPattern,
+	}
+	return sizePatterns{
+		compare:  regexp.MustCompile(dimensionPattern + `\s*(<=|>=|==|<|>|=)\s*` + numberPattern + endPattern),
+		between:  regexp.MustCompile(numberPattern + `\s*<=\s*(\w+)\s*<`),
+		set:      regexp.MustCompile(dimensionPattern + `\s*(?:in|∈)\s*([{\[])([\d,\s]+)[}\]]`),
+		multiple: regexp.MustCompile(dimensionPattern + `\s*(?:` + strings.Join(multiples, "|") + `)`),
 	}
 })
 
@@ -117,51 +131,55 @@ func isConditional(clause string) bool {
 }
 
 func (d *Document) readConstraints() {
-	inputs := d.inputs
-	if len(inputs) > 0 {
-		d.readFirstInput(inputs[0])
+	if len(d.inputs) > 0 {
+		d.readFirstInput(d.inputs[0])
 	}
-	for i, p := range inputs {
+	for i, p := range d.inputs {
 		d.readSizes(p.Constraint, p.Line, true, i == 0)
 	}
+	// With several inputs, prose does not say which one a range or a rank is for.
+	oneInput := len(d.inputs) <= 1
 	for _, block := range d.Markdown.Blocks {
 		if block.Kind == markdown.Code || block.Kind == markdown.Heading || block.IsChecklist() {
 			continue
 		}
-		for number, line := range block.Lines() {
-			if label, rest, ok := strings.Cut(strings.Replace(line, " | ", ":", 1), ":"); ok && d.Constraints.Domain.Line == 0 && len(label) < 48 &&
-				markdown.Mentions(label, "输入范围", "输入域", "定义域", "input range", "input domain") && len(inputs) <= 1 {
-				d.readDomain(rest, number)
-			}
+		if oneInput {
+			d.readLabelledDomain(block)
 		}
-		if block.Kind != markdown.Prose || block.Section == nil || !aboutInterface(block.Section) || block.Section.About("输出", "output", "硬件", "hardware") && !block.Section.About("输入", "input") {
+		if block.Kind != markdown.Prose || !aboutInputs(block.Section) {
 			continue
 		}
-		strict := markdown.Mentions(block.Section.Title, "约束", "限制", "constraint", "restriction")
-		d.readSizes(block.Text, block.Line, strict, len(inputs) == 1)
-		if strict && len(inputs) <= 1 && d.Constraints.RankLine == 0 && !markdown.Mentions(block.Text, "输出", "output") {
+		strict := block.Section.Titled("约束", "限制", "constraint", "restriction")
+		d.readSizes(block.Text, block.Line, strict, len(d.inputs) == 1)
+		if strict && oneInput && d.Constraints.RankLine == 0 && !markdown.Mentions(block.Text, "输出", "output") {
 			d.readRank(block.Text, block.Line)
 		}
 	}
+}
+
+func aboutInputs(section *markdown.Section) bool {
+	return section != nil && aboutInterface(section) && (section.About("输入", "input") || !section.About("输出", "output", "硬件", "hardware"))
 }
 
 // readSizes takes "P=64" for a limit only where the place or the wording makes it one. Places such as
 // the last dimension count only in text that is about the first input.
 func (d *Document) readSizes(text string, line int, strict, aboutFirst bool) {
 	for clause := range markdown.Clauses(canonical(strings.ReplaceAll(text, "\n", " "))) {
-		if !strings.ContainsAny(clause, "<>={[%倍除") && !markdown.Mentions(clause, "multiple", "divisible") || isConditional(clause) || markdown.Mentions(clause, "或", "or") {
+		hasRelation := strings.ContainsAny(clause, "<>={[%倍除") || markdown.Mentions(clause, "multiple", "divisible")
+		if !hasRelation || isConditional(clause) || markdown.Mentions(clause, "或", "or") {
 			continue
 		}
 		demanded := strict || markdown.Mentions(clause, "固定", "必须", "要求", "仅", "must", "fixed", "require", "only")
 		for _, size := range sizesIn(clause, demanded) {
-			switch size.Line = line; size.Dimension {
+			switch size.Dimension {
 			case "LAST":
 				size.Dimension = LastDimension
 			case "NUMEL":
 				size.Dimension = Elements
 			}
 			if len(d.Constraints.Sizes) <= maxItems && (aboutFirst || markdown.IsIdentifier(size.Dimension)) {
-				d.Constraints.Sizes = append(d.Constraints.Sizes, size.described())
+				size.Line, size.Text = line, size.wording()
+				d.Constraints.Sizes = append(d.Constraints.Sizes, size)
 			}
 		}
 	}
@@ -169,78 +187,85 @@ func (d *Document) readSizes(text string, line int, strict, aboutFirst bool) {
 
 func sizesIn(clause string, demanded bool) []Size {
 	var sizes []Size
-	each := func(form string, read func(m []string) Size) {
-		for _, at := range sizeForms()[form].FindAllStringSubmatchIndex(clause, -1) {
-			// In "H/G <= 4" the limit is not on G.
-			if endsInOneOf(clause[:at[0]], "*/+-%.^×") {
-				continue
-			}
-			m := make([]string, len(at)/2)
-			for i := range m {
-				m[i] = clause[max(0, at[2*i]):max(0, at[2*i+1])]
-			}
-			size := read(m)
-			names := strings.Split(size.Dimension, ",")
-			for _, name := range names {
-				if size.Dimension = strings.TrimSpace(name); size.Relation != "" {
-					sizes = append(sizes, size)
-				}
-			}
+	// Each condition may be on several dimensions, as in "M, N <= 64".
+	add := func(size Size) {
+		for name := range strings.SplitSeq(size.Dimension, ",") {
+			size.Dimension = strings.TrimSpace(name)
+			sizes = append(sizes, size)
 		}
 	}
-	if strings.ContainsAny(clause, "<>=") {
-		each("compare", func(m []string) Size { return comparison(m[1], m[2], whole(m[3]), demanded) })
-		each("between", func(m []string) Size { return Size{Dimension: m[2], Relation: ">=", Values: []int64{whole(m[1])}} })
+	forms := sizeForms()
+	for _, m := range conditions(forms.compare, clause) {
+		if m[2] != "=" || demanded {
+			add(comparison(m[1], m[2], whole(m[3])))
+		}
 	}
-	if strings.ContainsAny(clause, "{[") {
-		each("set", func(m []string) Size {
-			size := Size{Dimension: m[1], Relation: "in"}
-			list := m[3]
-			if strings.Contains(list, ", ") { // then a comma without a space divides thousands
-				list = thousands().ReplaceAllString(list, "$1")
-			}
-			for word := range markdown.Words(list) {
-				size.Values = append(size.Values, whole(word))
-			}
-			if m[2] == "[" && len(size.Values) == 2 { // a range; of a list of two, the upper end holds as well
-				size.Relation, size.Values = "<=", []int64{slices.Max(size.Values)}
-			}
-			return size
-		})
+	for _, m := range conditions(forms.between, clause) {
+		add(Size{Dimension: m[2], Relation: AtLeast, Values: []int64{whole(m[1])}})
 	}
-	if markdown.Mentions(clause, "%", "倍", "整除", "multiple", "divisible") {
-		each("multiple", func(m []string) Size {
-			other := strings.Join(m[2:], "")
-			if markdown.IsIdentifier(other) {
-				return Size{Dimension: m[1], Relation: "%", Other: other}
-			}
-			return Size{Dimension: m[1], Relation: "%", Values: []int64{whole(other)}}
-		})
+	for _, m := range conditions(forms.set, clause) {
+		add(membership(m[1], m[2], m[3]))
+	}
+	for _, m := range conditions(forms.multiple, clause) {
+		if divisor := strings.Join(m[2:], ""); markdown.IsIdentifier(divisor) {
+			add(Size{Dimension: m[1], Relation: MultipleOf, Other: divisor})
+		} else {
+			add(Size{Dimension: m[1], Relation: MultipleOf, Values: []int64{whole(divisor)}})
+		}
 	}
 	return sizes
 }
 
-func comparison(dimension, relation string, value int64, demanded bool) Size {
-	switch {
-	case relation == "<":
-		relation, value = "<=", value-1
-	case relation == ">":
-		relation, value = ">=", value+1
-	case relation == "==" || relation == "=" && demanded:
-		relation = "in"
-	case relation == "=":
-		relation = ""
+// conditions returns the groups of each match that no operator comes before: in "H/G <= 4" the limit is not on G.
+func conditions(form *regexp.Regexp, clause string) [][]string {
+	var matches [][]string
+	for _, at := range form.FindAllStringSubmatchIndex(clause, -1) {
+		if endsInOneOf(clause[:at[0]], "*/+-%.^×") {
+			continue
+		}
+		var groups []string
+		for span := range slices.Chunk(at, 2) {
+			groups = append(groups, clause[max(0, span[0]):max(0, span[1])])
+		}
+		matches = append(matches, groups)
+	}
+	return matches
+}
+
+func comparison(dimension, operator string, value int64) Size {
+	relation := operator
+	switch operator {
+	case "<":
+		relation, value = AtMost, value-1
+	case ">":
+		relation, value = AtLeast, value+1
+	case "==", "=":
+		relation = OneOf
 	}
 	return Size{Dimension: dimension, Relation: relation, Values: []int64{value}}
 }
 
-func (s Size) described() Size {
-	other := s.Other
-	for _, value := range s.Values {
-		other = strings.TrimPrefix(other+" or "+strconv.FormatInt(value, 10), " or ")
+func membership(dimension, bracket, list string) Size {
+	if strings.Contains(list, ", ") { // then a comma without a space divides thousands
+		list = thousands().ReplaceAllString(list, "$1")
 	}
-	s.Text = s.Dimension + map[string]string{"in": " is ", "<=": " is at most ", ">=": " is at least ", "%": " is a multiple of "}[s.Relation] + other
-	return s
+	var values []int64
+	for word := range markdown.Words(list) {
+		values = append(values, whole(word))
+	}
+	if bracket == "[" && len(values) == 2 { // a range; of a list of two, the upper end holds as well
+		return Size{Dimension: dimension, Relation: AtMost, Values: []int64{slices.Max(values)}}
+	}
+	return Size{Dimension: dimension, Relation: OneOf, Values: values}
+}
+
+func (s Size) wording() string {
+	var choices []string
+	for _, value := range s.Values {
+		choices = append(choices, strconv.FormatInt(value, 10))
+	}
+	verbs := map[string]string{OneOf: " is ", AtMost: " is at most ", AtLeast: " is at least ", MultipleOf: " is a multiple of "}
+	return s.Dimension + verbs[s.Relation] + s.Other + strings.Join(choices, " or ")
 }
 
 // whole reads digits that a pattern has matched, with or without thousands separators.

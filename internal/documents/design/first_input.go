@@ -96,6 +96,15 @@ func (d *Document) isFirstInput(name string) bool {
 	return name == "x" || name == "input" || name == "self"
 }
 
+func (d *Document) readLabelledDomain(block *markdown.Block) {
+	for number, line := range block.Lines() {
+		label, statement, labelled := markdown.CutLabel(line)
+		if labelled && d.Constraints.Domain.Line == 0 && markdown.Mentions(label, "输入范围", "输入域", "定义域", "input range", "input domain") {
+			d.readDomain(statement, number)
+		}
+	}
+}
+
 func (d *Document) readDomain(text string, line int) {
 	text, _, _ = strings.Cut(canonical(text), ";")
 	m := domainForm().FindStringSubmatch(text)

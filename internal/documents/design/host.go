@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
+	"github.com/ascend-opdev/opdev/internal/documents/formula"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
@@ -20,7 +21,7 @@ type HostValue struct {
 // HostCoefficients returns the values that the host's bufferCoefficient can end up with for a dtype.
 // It returns none if there is no such variable, or if any of them cannot be worked out.
 func HostCoefficients(files []*syntax.File, dtypeName string) []HostValue {
-	h := host{dtype: dtypeName, writes: map[string][]write{}, functions: map[string]*syntax.Node{}}
+	h := host{dtype: dtypeName, writes: map[string][]write{}, functions: map[string]*syntax.Node{}, current: map[string][]HostValue{}}
 	var names []string
 	for i, file := range files {
 		for node := range file.Root.All("init_declarator", "assignment_expression", "preproc_def", "function_definition") {
@@ -73,9 +74,6 @@ const maxHostSteps = 2000
 func (h *host) variable(name string) []HostValue {
 	if sofar, open := h.current[name]; open {
 		return sofar
-	}
-	if h.current == nil {
-		h.current = map[string][]HostValue{}
 	}
 	defer delete(h.current, name)
 	var done, values []HostValue
@@ -191,18 +189,15 @@ func (h *host) eval(node *syntax.Node) (int64, bool) {
 func (h *host) name(name string) (int64, bool) {
 	last := name[strings.LastIndexByte(name, ':')+1:]
 	if constant := dtype.Name(strings.TrimPrefix(last, "k")); constant != "" && h.writes[name] == nil {
-		return code(constant), true
+		return dtypeCode(constant), true
 	}
 	if values := h.variable(name); len(values) == 1 {
 		return values[0].Value, true
 	}
-	switch markdown.Squeeze(name) {
-	case "dtypesize", "typesize", "typelength", "elementsize", "elemsize":
+	if formula.IsElementSize(name) {
 		return dtype.Size(h.dtype), true
-	case "dtype", "datatype", "scalartype":
-		return code(h.dtype), true
 	}
-	return 0, false
+	return dtypeCode(h.dtype), slices.Contains([]string{"dtype", "datatype", "scalartype"}, markdown.Squeeze(name))
 }
 
 func (h *host) call(node *syntax.Node) (int64, bool) {
@@ -214,7 +209,7 @@ func (h *host) call(node *syntax.Node) (int64, bool) {
 	case "element_size", "itemsize":
 		return dtype.Size(h.dtype), true
 	case "scalar_type", "dtype", "GetDataType":
-		return code(h.dtype), true
+		return dtypeCode(h.dtype), true
 	}
 	for statement := range h.functions[function.Text()].All("return_statement") {
 		switch reached, certain := h.reaches(statement); {
@@ -227,8 +222,8 @@ func (h *host) call(node *syntax.Node) (int64, bool) {
 	return 0, false
 }
 
-// code gives each dtype a number that no size has.
-func code(name string) int64 {
+// dtypeCode gives each dtype a number that no size has.
+func dtypeCode(name string) int64 {
 	var sum int64
 	for _, c := range name {
 		sum = (sum*131 + int64(c)) % (1 << 40)

@@ -64,54 +64,66 @@ func isFormula(s *signature.Signature, block *markdown.Block) bool {
 	if s.Returns != "" || strings.HasPrefix(s.Callee, "torch.ops.") || slices.ContainsFunc(s.Parameters, func(p signature.Parameter) bool { return p.Type != "" }) {
 		return false
 	}
-	if block.Kind == markdown.Code && markdown.Mentions(block.Section.Title, "签名", "原型", "signature", "prototype") {
+	if block.Kind == markdown.Code && block.Section.Titled("签名", "原型", "signature", "prototype") {
 		return false
 	}
 	return len(s.Parameters) < 2 || slices.Contains([]string{"max", "min", "ceil", "pow", "sum", "where", "clamp"}, s.Name)
 }
 
+// parameterColumns says which column holds what; -1 is none.
+type parameterColumns struct{ name, kind, direction, dtypes, shape, description, constraint int }
+
 func (d *Document) readParameters(block *markdown.Block) {
 	t := block.Table
-	name := t.Named("参数名", "参数", "参数名称", "名称", "变量名", "变量", "输入", "name", "parameter", "param", "argument", "tensor", "input")
-	if name < 0 {
+	c := parameterColumns{
+		name:        t.Named("参数名", "参数", "参数名称", "名称", "变量名", "变量", "输入", "name", "parameter", "param", "argument", "tensor", "input"),
+		kind:        t.Named("类型", "type"),
+		direction:   signature.DirectionColumn(t),
+		dtypes:      t.Column(dtypeWords...),
+		shape:       t.Column("shape", "形状", "维度"),
+		description: t.Column("描述", "说明", "含义", "description", "meaning"),
+		constraint:  t.Column("约束", "限制", "constraint"),
+	}
+	if c.name < 0 {
 		return
 	}
-	var (
-		kind        = t.Named("类型", "type")
-		direction   = t.Column("输入/输出", "方向", "i/o", "in/out", "input/output", "direction")
-		dtypes      = t.Column(dtypeWords...)
-		shape       = t.Column("shape", "形状", "维度")
-		description = t.Column("描述", "说明", "含义", "description", "meaning")
-		constraint  = t.Column("约束", "限制", "constraint")
-		inOutputs   = block.Section != nil && markdown.Mentions(block.Section.Title, "输出", "output") && !markdown.Mentions(block.Section.Title, "输入", "input")
-	)
+	inOutputs := block.Section.Titled("输出", "output") && !block.Section.Titled("输入", "input")
 	for _, row := range t.Rows {
-		p := Parameter{Name: row.Cell(name), Type: row.Cell(kind), Line: row.Line, Description: row.Cell(description), Constraint: row.Cell(constraint)}
-		if len(d.Parameters) > maxItems || slices.ContainsFunc(d.Parameters, func(other Parameter) bool { return strings.EqualFold(other.Name, p.Name) }) {
+		isRepeat := func(p Parameter) bool { return strings.EqualFold(p.Name, row.Cell(c.name)) }
+		if len(d.Parameters) > maxItems || slices.ContainsFunc(d.Parameters, isRepeat) {
 			continue
 		}
-		switch {
-		case direction >= 0:
-			p.Output = markdown.Mentions(row.Cell(direction), "输出", "返回", "out", "output", "return") && !markdown.Mentions(row.Cell(direction), "输入", "in", "input", "inout")
-		default:
-			p.Output = inOutputs || markdown.Mentions(p.Name, "返回", "return") || strings.EqualFold(p.Name, "output") || strings.HasPrefix(p.Description, "输出")
-		}
-		if p.Dtypes = supportedIn(row.Cell(dtypes)); dtypes < 0 {
-			p.Dtypes = supportedIn(p.Type)
-		}
-		if p.Shape = dimensionsIn(row.Cell(shape)); shape < 0 {
-			p.Shape = shapeInProse(p.Description + ";" + p.Constraint)
-		}
-		p.Tensor = markdown.Mentions(p.Type, "tensor", "张量") || !markdown.Mentions(row.Cell(direction), "属性", "attr") &&
-			(p.Shape != nil || p.Type == "" && len(p.Dtypes) > 0 && !markdown.Mentions(row.Cell(shape), "scalar", "标量"))
-		if shape >= 0 && p.Shape == nil && p.Tensor {
-			p.Constraint = strings.Trim(p.Constraint+";"+row.Cell(shape), ";")
-		}
+		p := c.parameter(row, inOutputs)
 		d.Parameters = append(d.Parameters, p)
 		if p.Tensor && !p.Output {
 			d.inputs = append(d.inputs, p)
 		}
 	}
+}
+
+// parameter takes from the other cells what the table has no column for.
+func (c parameterColumns) parameter(row markdown.Row, inOutputs bool) Parameter {
+	p := Parameter{
+		Name: row.Cell(c.name), Type: row.Cell(c.kind), Line: row.Line,
+		Output: signature.IsOutput(row.Cell(c.direction)), Dtypes: supportedIn(row.Cell(c.dtypes)), Shape: dimensionsIn(row.Cell(c.shape)),
+		Description: row.Cell(c.description), Constraint: row.Cell(c.constraint),
+	}
+	if c.direction < 0 {
+		p.Output = inOutputs || markdown.Mentions(p.Name, "返回", "return") || strings.EqualFold(p.Name, "output") || strings.HasPrefix(p.Description, "输出")
+	}
+	if c.dtypes < 0 {
+		p.Dtypes = supportedIn(p.Type)
+	}
+	if c.shape < 0 {
+		p.Shape = shapeInProse(p.Description + ";" + p.Constraint)
+	}
+	isAttribute := markdown.Mentions(row.Cell(c.direction), "属性", "attr")
+	hasElements := p.Shape != nil || p.Type == "" && len(p.Dtypes) > 0 && !markdown.Mentions(row.Cell(c.shape), "scalar", "标量")
+	p.Tensor = markdown.Mentions(p.Type, "tensor", "张量") || hasElements && !isAttribute
+	if c.shape >= 0 && p.Shape == nil && p.Tensor { // a shape in words, such as "2D"
+		p.Constraint = strings.Trim(p.Constraint+";"+row.Cell(c.shape), ";")
+	}
+	return p
 }
 
 // supportedIn returns the dtypes that a text names, other than those it rules out or computes in.
@@ -127,68 +139,3 @@ func supportedIn(text string) []string {
 
 // Inputs returns the tensors that the operator takes.
 func (d *Document) Inputs() []Parameter { return slices.Clone(d.inputs) }
-
-func (d *Document) readDtypes() {
-	for _, block := range d.Markdown.Blocks {
-		if block.Kind == markdown.Heading || block.IsChecklist() || !aboutInterface(block.Section) {
-			continue
-		}
-		inSection := block.Section != nil && !block.Section.IsTitle() && markdown.Mentions(block.Section.Title, dtypeWords...)
-		for number, line := range block.Lines() {
-			d.mentioned.Add(number, dtype.In(line)...)
-		}
-		if listed, ok := dtype.Listed(block, inSection); ok {
-			for _, mention := range listed {
-				d.listed.Add(mention.Line, mention.Name)
-			}
-		}
-	}
-	for _, p := range d.Parameters {
-		d.mentioned.Add(p.Line, p.Dtypes...)
-	}
-	for _, mention := range d.listed {
-		d.mentioned.Add(mention.Line, mention.Name)
-	}
-	if d.Dtypes = d.listed; len(d.Dtypes) == 0 {
-		for _, p := range d.inputs {
-			if d.Dtypes.Add(p.Line, p.Dtypes...); len(d.Dtypes) > 0 {
-				break
-			}
-		}
-	}
-}
-
-// Untested returns the dtypes that the design promises and that are not among the tested ones.
-// Many operators have a dtype for each argument, so only the argument that the tests vary counts.
-func (d *Document) Untested(tested []string) dtype.List {
-	inputs := slices.DeleteFunc(d.Inputs(), func(p Parameter) bool { return len(p.Dtypes) == 0 })
-	var varied Parameter
-	if len(inputs) > 0 {
-		varied = inputs[max(0, slices.IndexFunc(inputs, func(p Parameter) bool {
-			return slices.ContainsFunc(p.Dtypes, func(name string) bool { return slices.Contains(tested, name) })
-		}))]
-	}
-	var owed dtype.List
-	for _, mention := range d.listed {
-		ofOthers := slices.ContainsFunc(d.Parameters, func(p Parameter) bool { return slices.Contains(p.Dtypes, mention.Name) })
-		if !ofOthers || slices.Contains(varied.Dtypes, mention.Name) {
-			owed = append(owed, mention)
-		}
-	}
-	owed.Add(varied.Line, varied.Dtypes...)
-	return slices.DeleteFunc(owed, func(m dtype.Mention) bool { return slices.Contains(tested, m.Name) })
-}
-
-// Excludes reports whether the design lists its dtypes, and has this one for no argument.
-func (d *Document) Excludes(name string) bool {
-	if len(d.listed) == 0 {
-		return len(d.Dtypes) > 0 && !d.mentioned.Has(name)
-	}
-	return !d.listed.Has(name) && !d.tickedWithRemark(name) && !slices.ContainsFunc(d.Parameters, func(p Parameter) bool { return slices.Contains(p.Dtypes, name) })
-}
-
-func (d *Document) tickedWithRemark(name string) bool {
-	return slices.ContainsFunc(d.Markdown.Blocks, func(block *markdown.Block) bool {
-		return block.Item > 0 && !block.IsChecklist() && block.Section.About(dtypeWords...) && !markdown.Denies(block.Text) && slices.Contains(dtype.In(block.Text), name)
-	})
-}

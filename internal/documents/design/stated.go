@@ -42,7 +42,7 @@ func (d *Document) readCoefficients() {
 		if block.IsChecklist() {
 			continue
 		}
-		inSection := block.Kind == markdown.Prose && block.Section != nil && markdown.Mentions(block.Section.Title, coefficientNames...)
+		inSection := block.Kind == markdown.Prose && block.Section.Titled(coefficientNames...)
 		for number, line := range block.Lines() {
 			if !inSection && !markdown.Mentions(line, coefficientNames...) {
 				continue
@@ -85,41 +85,46 @@ func (d *Document) ValuesOf(symbol string) []Stated {
 func (d *Document) stated(names []string, short ...string) []Stated {
 	var values []Stated
 	for i, block := range d.Markdown.Blocks {
-		if block.IsChecklist() {
-			continue
-		}
-		if block.Kind == markdown.Tabular {
+		switch {
+		case block.IsChecklist():
+		case block.Kind == markdown.Tabular:
 			values = append(values, d.statedInTable(i, names, short)...)
-			continue
-		}
-		inSection := block.Kind == markdown.Prose && block.Section != nil && slices.Contains(names, block.Section.Title)
-		for number, line := range block.Lines() {
-			if !inSection && !markdown.Mentions(line, names...) {
-				continue
-			}
-			line = markdown.Plain(markdown.Fold(line))
-			before, after, found := cutName(line, names)
-			if !found && inSection {
-				values = append(values, byDtype(line, nil, number, true)...)
-			}
-			if !found || markdown.Mentions(before, "若", "如果", "假设", "例如", "示例", "if", "suppose", "example", "e.g") {
-				continue
-			}
-			dtypes := dtypesOfLabel(before)
-			if inner, rest, ok := strings.Cut(strings.TrimLeft(after, " _"), ")"); ok && strings.HasPrefix(inner, "(") {
-				dtypes, after = append(dtypes, dtypesOfLabel(inner)...), rest
-			}
-			if len(dtypes) == 0 && block.Section != nil && !block.Section.IsTitle() {
-				dtypes = dtypesOfLabel(block.Section.Title)
-			}
-			for _, is := range []string{"=", ":", "为", "是", "is "} {
-				if rest, ok := strings.CutPrefix(strings.TrimLeft(after, " "), is); ok && !strings.HasPrefix(rest, "=") {
-					values = append(values, byDtype(rest, dtypes, number, false)...)
-				}
+		default:
+			for number, line := range block.Lines() {
+				values = append(values, statedInLine(block, markdown.Snippet{Text: line, Line: number}, names)...)
 			}
 		}
 	}
 	return values
+}
+
+// statedInLine reads "name (fp32) = 24", and under a heading that is the name, "fp32: 24".
+func statedInLine(block *markdown.Block, line markdown.Snippet, names []string) []Stated {
+	underName := block.Kind == markdown.Prose && block.Section != nil && slices.Contains(names, block.Section.Title)
+	if !underName && !markdown.Mentions(line.Text, names...) {
+		return nil
+	}
+	text := markdown.Plain(markdown.Fold(line.Text))
+	before, after, found := cutName(text, names)
+	if !found && underName {
+		return byDtype(text, nil, line.Line, true)
+	}
+	if !found || markdown.Mentions(before, "若", "如果", "假设", "例如", "示例", "if", "suppose", "example", "e.g") {
+		return nil
+	}
+	dtypes := dtypesOfLabel(before)
+	if inner, rest, ok := strings.Cut(strings.TrimLeft(after, " _"), ")"); ok && strings.HasPrefix(inner, "(") {
+		dtypes, after = append(dtypes, dtypesOfLabel(inner)...), rest
+	}
+	if len(dtypes) == 0 {
+		dtypes = dtypesOfHeading(block.Section)
+	}
+	for _, is := range []string{"=", ":", "为", "是", "is "} {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(after, " "), is); ok && !strings.HasPrefix(rest, "=") {
+			return byDtype(rest, dtypes, line.Line, false)
+		}
+	}
+	return nil
 }
 
 func cutName(line string, names []string) (before, after string, found bool) {

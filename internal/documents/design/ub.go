@@ -72,8 +72,8 @@ func isUBTable(block *markdown.Block) bool {
 	if len(t.Header) < 2 || len(t.Rows) == 0 {
 		return false
 	}
-	for s := section; s != nil && !s.IsTitle() && !markdown.Mentions(s.Title, "ub"); s = s.Parent {
-		if markdown.Mentions(s.Title, "workspace", "l1", "l0", "gm", "l2") {
+	for s := section; s != nil && !s.IsTitle() && !s.Titled("ub"); s = s.Parent {
+		if s.Titled("workspace", "l1", "l0", "gm", "l2") {
 			return false
 		}
 	}

@@ -96,6 +96,13 @@ func (l *List) Add(line int, names ...string) {
 	}
 }
 
+// Merge adds the mentions of another list.
+func (l *List) Merge(other List) {
+	for _, mention := range other {
+		l.Add(mention.Line, mention.Name)
+	}
+}
+
 // Has reports whether the list has the data type.
 func (l List) Has(name string) bool {
 	return slices.ContainsFunc(l, func(m Mention) bool { return m.Name == name })

@@ -9,7 +9,7 @@ import (
 // Listed returns the data types of a block that is a plain list of them: a ticked box, a bare enumeration, a yes/no table,
 // or an enumeration after a label such as "dtypes:". Only the last needs no section on data types around it.
 // A list that says which argument each type is for is not plain.
-func Listed(block *markdown.Block, inSection bool) (List, bool) {
+func Listed(block *markdown.Block, inSection bool) List {
 	var list List
 	switch block.Kind {
 	case markdown.Prose:
@@ -34,7 +34,7 @@ func Listed(block *markdown.Block, inSection bool) (List, bool) {
 			}
 		}
 	}
-	return list, len(list) > 0
+	return list
 }
 
 func isLabel(text string) bool {

@@ -222,13 +222,17 @@ func isThousands(text string) bool {
 	return len(text) > 3 && isSeparator(rune(text[0])) && isDigit(text[1]) && isDigit(text[2]) && isDigit(text[3])
 }
 
+// IsElementSize reports whether a name is one that documents and hosts give to the bytes of one element.
+func IsElementSize(name string) bool {
+	return slices.Contains([]string{"dtypesize", "typesize", "typelength", "elemsize", "elementsize", "dtypebytes"}, markdown.Squeeze(name))
+}
+
 func (p *parser) symbol() Polynomial {
 	name := p.word()
 	if p.rest = p.rest[len(name):]; name == "" {
 		return nil
 	}
-	switch markdown.Squeeze(name) {
-	case "dtypesize", "typesize", "typelength", "elemsize", "elementsize", "dtypebytes":
+	if IsElementSize(name) {
 		return Polynomial{ElementSize: 1}
 	}
 	after := p.rest

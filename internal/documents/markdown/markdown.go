@@ -108,12 +108,15 @@ func (t *Table) Named(names ...string) int {
 // The document's own title does not count, since it is about everything.
 func (s *Section) About(words ...string) bool {
 	for ; s != nil; s = s.Parent {
-		if !s.IsTitle() && Mentions(s.Title, words...) {
+		if !s.IsTitle() && s.Titled(words...) {
 			return true
 		}
 	}
 	return false
 }
+
+// Titled reports whether the section's own title has one of the words. No section has none.
+func (s *Section) Titled(words ...string) bool { return s != nil && Mentions(s.Title, words...) }
 
 // IsTitle reports whether the heading is the document's title.
 func (s *Section) IsTitle() bool { return s.Level == 0 }
@@ -132,7 +135,7 @@ func (b *Block) Filled() bool {
 // Find returns the first filled section with one of the words in its own title, or nil.
 func (d *Document) Find(words ...string) *Section {
 	for _, section := range d.Sections {
-		if !section.IsTitle() && Mentions(section.Title, words...) && section.Filled() {
+		if !section.IsTitle() && section.Titled(words...) && section.Filled() {
 			return section
 		}
 	}

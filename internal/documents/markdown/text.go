@@ -60,6 +60,13 @@ func Clauses(text string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(strings.ReplaceAll(text, ". ", "。"), func(r rune) bool { return r == '。' || r == ';' || r == '|' })
 }
 
+// CutLabel splits "label: statement", or a table's row after its first cell. A long start is a sentence, and no label.
+func CutLabel(line string) (label, statement string, labelled bool) {
+	const longest = 48
+	label, statement, labelled = strings.Cut(strings.Replace(line, " | ", ":", 1), ":")
+	return label, statement, labelled && len(label) < longest
+}
+
 // Denies reports whether the text has a word that negates it or puts it off, so that what it names cannot be taken as a fact.
 func Denies(text string) bool {
 	return Mentions(text, "不", "未", "无", "非", "没有", "禁止", "避免", "后续", "将来", "计划", "取代", "替代", "代替", "✗", "❌", "✘",

@@ -2,6 +2,7 @@
 package readme
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,19 +49,24 @@ func Parse(text string) (*Document, error) {
 		case block.Kind == markdown.Heading:
 		case isExample(block):
 			d.Examples = append(d.Examples, markdown.Snippet{Text: withoutPrompts(block.Text), Line: block.Line})
-		case top && (block.Kind == markdown.Code || strings.HasPrefix(block.Text, "`") && strings.HasSuffix(block.Text, "`")),
-			block.Section.About(prototypeWords...) && !block.Section.About(exampleWords...) && !block.Section.About(parameterWords...):
+		case top && isAllCode(block), aboutPrototype(block.Section):
 			d.readSignatures(block)
 		case block.Section.About(parameterWords...) && !block.Section.About("tiling", "shape", "形状", "约束", "constraint"):
 			d.readParameters(block)
 		}
-		if listed, ok := dtype.Listed(block, block.Section != nil && markdown.Mentions(block.Section.Title, dtypeWords...)); ok && block.Section.About(dtypeWords...) {
-			for _, mention := range listed {
-				d.Dtypes.Add(mention.Line, mention.Name)
-			}
+		if block.Section.About(dtypeWords...) {
+			d.Dtypes.Merge(dtype.Listed(block, block.Section.Titled(dtypeWords...)))
 		}
 	}
 	return d, nil
+}
+
+func isAllCode(block *markdown.Block) bool {
+	return block.Kind == markdown.Code || strings.HasPrefix(block.Text, "`") && strings.HasSuffix(block.Text, "`")
+}
+
+func aboutPrototype(section *markdown.Section) bool {
+	return section.About(prototypeWords...) && !section.About(exampleWords...) && !section.About(parameterWords...)
 }
 
 // atTop reports whether a block comes before the first heading, or right under a first heading that is of the top level or holds all others.
@@ -112,40 +118,54 @@ func defaultIn(description string) string {
 }
 
 func (d *Document) readParameters(block *markdown.Block) {
-	if markdown.Mentions(block.Section.Title, "输出", "返回", "output", "return") && !markdown.Mentions(block.Section.Title, "输入", "input") {
+	if block.Section.Titled("输出", "返回", "output", "return") && !block.Section.Titled("输入", "input") {
 		return
 	}
-	add := func(names string, p signature.Parameter) {
-		for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == ',' || r == '/' || r == ' ' || r == '*' }) {
-			if p.Name = name; markdown.IsIdentifier(name) {
-				d.Parameters = append(d.Parameters, p)
-			}
-		}
-	}
-	if d.ParametersLine == 0 {
-		d.ParametersLine = block.Section.Line
-	}
+	d.ParametersLine = cmp.Or(d.ParametersLine, block.Section.Line)
 	if block.Kind == markdown.Tabular {
-		name := block.Table.Column("参数", "名称", "parameter", "name", "argument")
-		direction := block.Table.Column("输入/输出", "方向", "i/o", "in/out", "input/output", "direction")
-		for _, row := range block.Table.Rows {
-			if way := row.Cell(direction); !markdown.Mentions(way, "输出", "out", "output") || markdown.Mentions(way, "输入", "in", "input") {
-				names, _, _ := strings.Cut(row.Cell(name), "(")
-				add(names, signature.Parameter{Line: row.Line})
-			}
-		}
+		d.readParameterTable(block.Table)
 	} else if block.Item == 1 {
-		text := markdown.Plain(block.Text)
-		end := strings.IndexAny(text, "(:–—-=")
-		if names := text[:max(end, 0)]; !strings.Contains(strings.NewReplacer(", ", ",", " / ", "/").Replace(strings.TrimSpace(names)), " ") {
-			p := signature.Parameter{Line: block.Line}
-			if markdown.IsIdentifier(strings.TrimSpace(names)) {
-				if p.Default = defaultIn(block.Text); text[end] == '(' {
-					p.Type, _, _ = strings.Cut(text[end+1:], ")")
-					p.Type, _, _ = strings.Cut(strings.ReplaceAll(p.Type, "*", ""), ",")
-				}
-			}
-			add(names, p)
+		d.readParameterItem(block)
+	}
+}
+
+func (d *Document) readParameterTable(t *markdown.Table) {
+	name, direction := t.Column("参数", "名称", "parameter", "name", "argument"), signature.DirectionColumn(t)
+	for _, row := range t.Rows {
+		if !signature.IsOutput(row.Cell(direction)) {
+			names, _, _ := strings.Cut(row.Cell(name), "(")
+			d.addParameters(names, signature.Parameter{Line: row.Line})
+		}
+	}
+}
+
+// readParameterItem reads "x (Tensor, optional) – description", or several names before one description.
+func (d *Document) readParameterItem(item *markdown.Block) {
+	text := markdown.Plain(item.Text)
+	end := strings.IndexAny(text, "(:–—-=")
+	if end < 0 {
+		return
+	}
+	names := strings.TrimSpace(text[:end])
+	if isSentence := strings.Contains(strings.NewReplacer(", ", ",", " / ", "/").Replace(names), " "); isSentence {
+		return
+	}
+	p := signature.Parameter{Line: item.Line}
+	if markdown.IsIdentifier(names) {
+		p.Default = defaultIn(item.Text)
+		if remark, ok := strings.CutPrefix(text[end:], "("); ok {
+			remark, _, _ = strings.Cut(remark, ")")
+			p.Type, _, _ = strings.Cut(strings.ReplaceAll(remark, "*", ""), ",")
+		}
+	}
+	d.addParameters(names, p)
+}
+
+func (d *Document) addParameters(names string, p signature.Parameter) {
+	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return strings.ContainsRune(",/ *", r) }) {
+		if markdown.IsIdentifier(name) {
+			p.Name = name
+			d.Parameters = append(d.Parameters, p)
 		}
 	}
 }

@@ -7,10 +7,11 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 )
 
-// DigestKey is the top-level key that carries the operator's digest in a JSON report.
-const DigestKey = "digest"
-
-const digestMark = "opdev digest"
+// What carries the operator's digest: a top-level key in JSON, and a comment in Markdown.
+const (
+	digestKey  = "digest"
+	digestMark = "opdev digest"
+)
 
 // DigestLine returns the line, without its line break, that carries the operator's digest in a Markdown report.
 func DigestLine(digest string) string { return "<!-- " + digestMark + ": " + digest + " -->" }

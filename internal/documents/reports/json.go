@@ -29,7 +29,7 @@ func ParseJSON(text string) (*Report, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("line %d is not valid JSON (%w); correct it, or write the file again", d.advance(), err)
 		}
-		if digest := top.member(DigestKey); digest != nil {
+		if digest := top.member(digestKey); digest != nil {
 			r.Digest = markdown.Snippet{Text: digest.text, Line: digest.line}
 		}
 		r.readJSON(top)

@@ -33,67 +33,79 @@ func ParseMarkdown(text string) (*Report, error) {
 
 var baselineWords = []string{"标杆", "基线", "基准", "原生", "加速比", "baseline", "native", "speedup", "speed-up", "speed up", "reference", "torch", "aclnn"}
 
+// resultColumns says which column of a table holds what; -1 is none.
+type resultColumns struct{ id, shape, dtype, output, verdict, wrong, time int }
+
+func findResultColumns(t *markdown.Table) resultColumns {
+	return resultColumns{
+		id:      t.Named("case", "#", "用例", "id", "caseid", "序号", "编号", "name", "描述", "description"),
+		shape:   t.Column("shape", "形状"),
+		dtype:   slices.IndexFunc(t.Header, isDtypeHeader),
+		output:  t.Named("输出", "output"),
+		verdict: verdictColumn(t),
+		wrong:   t.Named("badcount"),
+		time:    t.Column("us", "µs", "μs", "ms", "耗时", "时间", "duration", "time", "latency"),
+	}
+}
+
 // readTable counts a timed case once, since further tables break the same cases down.
 func (r *Report) readTable(block *markdown.Block, timed map[string]bool) {
-	t := block.Table
-	var (
-		shape    = t.Column("shape", "形状")
-		dtypes   = slices.IndexFunc(t.Header, isDtypeHeader)
-		verdicts = verdictColumn(t)
-		bad      = t.Named("badcount")
-		id       = t.Named("case", "#", "用例", "id", "caseid", "序号", "编号", "name", "描述", "description")
-		output   = t.Named("输出", "output")
-		times    = t.Column("us", "µs", "μs", "ms", "耗时", "时间", "duration", "time", "latency")
-	)
-	if times >= 0 && (t.Column(baselineWords...) >= 0 || t.Named("ratio", "比值") >= 0) {
+	t, c := block.Table, findResultColumns(block.Table)
+	if c.time >= 0 && (t.Column(baselineWords...) >= 0 || t.Named("ratio", "比值") >= 0) {
 		r.HasBaseline = true
 	}
-	if id < 0 && shape < 0 && (dtypes < 0 || verdicts < 0) || t.Named("用例数", "cases", "total") >= 0 {
+	namesCases := c.id >= 0 || c.shape >= 0 || c.dtype >= 0 && c.verdict >= 0
+	if !namesCases || t.Named("用例数", "cases", "total") >= 0 {
 		return
 	}
 	measured := false
 	for _, header := range t.Header {
 		measured = r.noteMetric(header) || measured
 	}
-	if !measured && verdicts < 0 && times < 0 {
+	if !measured && c.verdict < 0 && c.time < 0 {
 		return
 	}
-	seen, isTimed := map[string]bool{}, times >= 0 && !measured
+	seen, isTimed := map[string]bool{}, c.time >= 0 && !measured
 	if isTimed {
 		seen = timed
 	}
-	isBreakdown := isTimed && dtypes < 0 && len(timed) > 0
-	for _, row := range t.Rows {
-		if markdown.Mentions(row.Cell(0), "平均", "总计", "合计", "average", "total") && len(shapesIn(row.Cell(shape))) == 0 {
+	isBreakdown := isTimed && c.dtype < 0 && len(timed) > 0
+	for _, cells := range t.Rows {
+		row, ok := c.row(block, cells)
+		if !ok {
 			continue
 		}
-		outcome := verdictIn(t, row, verdicts)
-		if wrong, _ := leadingCount(row.Cell(bad)); verdicts < 0 && wrong > 0 {
-			outcome = failed
-		}
-		if outcome == skipped {
-			continue
-		}
-		r.Rows = append(r.Rows, Row{
-			Line: row.Line, Shapes: shapesIn(row.Cell(shape)), Dtypes: dtype.In(row.Cell(dtypes)),
-			Failed:   outcome == failed,
-			Boundary: block.Section.About("边界", "boundary") || slices.ContainsFunc(row.Cells, isBoundary),
-		})
-		key := row.Cell(id) + "|" + row.Cell(shape) + "|" + row.Cell(dtypes)
-		switch {
-		case isBreakdown:
-			continue
-		case isTimed:
-		case output < 0:
-			key = strconv.Itoa(row.Line)
-		case row.Cell(id) == "" && row.Cell(shape) == "": // a further output of the case above
-			continue
-		}
-		if !seen[key] {
+		r.Rows = append(r.Rows, row)
+		if key := c.caseKey(cells, isTimed); key != "" && !isBreakdown && !seen[key] {
 			seen[key] = true
 			r.cases++
 		}
 	}
+}
+
+// row returns false for a row that sums up others, and for a case that was not run.
+func (c resultColumns) row(block *markdown.Block, cells markdown.Row) (Row, bool) {
+	outcome := verdictIn(block.Table, cells, c.verdict)
+	wrong, _ := leadingCount(cells.Cell(c.wrong))
+	row := Row{
+		Line: cells.Line, Shapes: shapesIn(cells.Cell(c.shape)), Dtypes: dtype.In(cells.Cell(c.dtype)),
+		Failed:   outcome == failed || c.verdict < 0 && wrong > 0,
+		Boundary: block.Section.About("边界", "boundary") || slices.ContainsFunc(cells.Cells, isBoundary),
+	}
+	sumsUp := len(row.Shapes) == 0 && markdown.Mentions(cells.Cell(0), "平均", "总计", "合计", "average", "total")
+	return row, !sumsUp && outcome != skipped
+}
+
+// caseKey is the same for the rows of one case, and empty for a further output of the case above.
+func (c resultColumns) caseKey(cells markdown.Row, isTimed bool) string {
+	switch {
+	case isTimed:
+	case c.output < 0:
+		return strconv.Itoa(cells.Line)
+	case cells.Cell(c.id) == "" && cells.Cell(c.shape) == "":
+		return ""
+	}
+	return cells.Cell(c.id) + "|" + cells.Cell(c.shape) + "|" + cells.Cell(c.dtype)
 }
 
 // isDtypeHeader leaves out the dtype of an output, which need not be that of the case.

@@ -45,7 +45,7 @@ func (r *Report) Timers() []Timer {
 				if !markdown.Mentions(line, words[1:]...) || disowns(line, words[1:]) {
 					continue
 				}
-				label, _, labelled := strings.Cut(strings.Replace(line, " | ", ":", 1), ":")
+				label, _, labelled := markdown.CutLabel(line)
 				method := labelled && markdown.Mentions(label, "工具", "方法", "方式", "计时", "tool", "method", "timer", "timing", "profiler")
 				if i, again := seen[words[0]]; again {
 					timers[i].Method = timers[i].Method || method

@@ -153,7 +153,7 @@ func (d *Document) read(fence *Fence, e *evaluator) error {
 	for _, statement := range code.Root.Operands() {
 		d.statement(statement, fence, e)
 	}
-	if code.Root.Broken {
+	if !code.Valid {
 		d.readBroken(code.ErrorLine, fence, e)
 	}
 	return nil
