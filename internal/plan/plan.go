@@ -98,11 +98,8 @@ func (r Request) operators() []Operator {
 // take says why an operator is owed. Its Change is empty if it is not.
 func (r Request) take(op *project.Operator, reconfigured bool) Operator {
 	c := r.Change
-	planned := Operator{Head: op, Before: c.Before(op)}
-	planned.Name, planned.Path = op.Name, op.Path()
+	planned := Operator{Head: op}
 	switch {
-	case planned.Before == nil:
-		planned.Change = result.ChangeNew
 	case r.Base == "":
 		planned.Change = result.ChangeSelected
 	case c.Touches(op):
@@ -116,10 +113,14 @@ func (r Request) take(op *project.Operator, reconfigured bool) Operator {
 			return Operator{}
 		}
 		planned.Change = result.ChangeAffected
-		if op.Module != "" && !op.HasRunnableCases() {
-			planned.settle()
-		}
 	}
+	if planned.Before = c.Before(op); planned.Before == nil {
+		planned.Change, planned.Via = result.ChangeNew, ""
+	}
+	if planned.Change == result.ChangeAffected && !reconfigured && op.Module != "" && !op.HasRunnableCases() {
+		planned.settle()
+	}
+	planned.Name, planned.Path = op.Name, op.Path()
 	planned.Workflow = string(op.Workflow())
 	// An old folder in which no code is recognised has nothing to run either.
 	idle := planned.Before != nil && !planned.Before.HasCode() && !op.HasCode()

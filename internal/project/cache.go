@@ -27,6 +27,12 @@ func Cached[T any](p *Project, path, kind string, compute func() T) T {
 	return value
 }
 
+func (p *Project) isCached(path, kind string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.cache[path][kind] != nil
+}
+
 // Forget drops what is cached about the paths, so that memory does not grow with the repository.
 func (p *Project) Forget(paths []string) {
 	p.mu.Lock()

@@ -22,7 +22,7 @@ type Project struct {
 	// Disk is the work tree with what git ignores, for things such as the Catlass clone. It is nil against a base.
 	Disk fs.FS
 
-	// twin is another revision, which is asked about the framework files that are the same there.
+	// twin is another revision, which has already read some of the files that are the same there.
 	twin       *Project
 	sameInTwin func(path string) bool
 
@@ -85,6 +85,11 @@ func Parsed[T any](p *Project, path, kind string, parse func(text string) (*T, e
 
 // Syntax returns the syntax tree of a C++ or Python file, or nil if it is absent or cannot be read.
 func (p *Project) Syntax(path string) *syntax.File {
+	if p.twin != nil && p.sameInTwin(path) && p.twin.isCached(path, "syntax") {
+		if file := p.twin.Syntax(path); file != nil {
+			return file
+		}
+	}
 	if IsPython(path) {
 		return Parsed(p, path, "syntax", syntax.ParsePython)
 	}
