@@ -2,6 +2,7 @@ package project
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -146,4 +147,18 @@ func TestAnIncludeIsOwnThenSharedThenAnothers(t *testing.T) {
 	if diff := cmp.Diff([][]string{nil, {"csrc/a/op_kernel/only.h", "csrc/utils/common.h"}}, got); diff != "" {
 		t.Error(diff)
 	}
+}
+
+func FuzzImports(f *testing.F) {
+	f.Add("from . import b as c, d\nimport pkg.b\nif TYPE_CHECKING:\n    from .b import *\n@c.wrap\ndef f():\n    from ..pkg.b import g\n")
+	f.Fuzz(func(t *testing.T, source string) {
+		files := view.New([]string{"pkg/__init__.py", "pkg/a.py", "pkg/b.py"}, func(string) ([]byte, error) { return []byte(source), nil })
+		p := New(files, config.Default())
+		reached := p.importedBy([]string{"pkg/a.py"})
+		for name := range reached {
+			if name != "pkg/a.py" && !slices.ContainsFunc(files.Paths(), func(other string) bool { return reached[other] && slices.Contains(p.Uses(other), name) }) {
+				t.Errorf("%s is reached, but nothing that is reached imports it", name)
+			}
+		}
+	})
 }

@@ -1,0 +1,36 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// attempts is how often in all a stage is tried when the runner is at fault.
+const attempts = 3
+
+// retry calls try, which sets the stage, until the runner is not at fault or the attempts are used up.
+func (r *run) retry(ctx context.Context, stage *result.Stage, try func()) {
+	for attempt := 1; ; attempt++ {
+		try()
+		if !isRunnersFault(*stage) || r.Device != result.NPU {
+			return
+		}
+		if attempt == attempts {
+			stage.Warnings = append(stage.Warnings, fmt.Sprintf("the runner failed in all %d attempts", attempts))
+			return
+		}
+		r.Options.Progress("  the runner is at fault (%s); attempt %d of %d", stage.Diagnosis.Message, attempt+1, attempts)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(r.RetryPause):
+		}
+	}
+}
+
+func isRunnersFault(stage result.Stage) bool {
+	return stage.Status == result.Error && stage.Diagnosis != nil && stage.Diagnosis.Fault == result.FaultRunner
+}
