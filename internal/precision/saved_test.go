@@ -21,8 +21,6 @@ func TestTheHookAndTheRunReadADocumentAlike(t *testing.T) {
 	for name, test := range map[string]struct {
 		replacements []string
 		broken       int
-		// hookMisses marks an error that only Python itself finds.
-		hookMisses bool
 	}{
 		"CR":                       {replacements: []string{"\n", "\r"}},
 		"CRLF and a BOM":           {replacements: []string{"\n", "\r\n", "# demo", "\ufeff# demo"}},
@@ -40,9 +38,9 @@ func TestTheHookAndTheRunReadADocumentAlike(t *testing.T) {
 		"a zero-width space":       {replacements: []string{"GENERAL", "\u200bGENERAL"}},
 		"a BOM within":             {replacements: []string{"GENERAL", "\ufeffGENERAL"}},
 		"a line separator in text": {replacements: []string{"odd", "o\u2028d"}},
-		"tabs among spaces":        {replacements: []string{"    return", "\treturn"}, broken: 8, hookMisses: true},
-		"uneven indentation":       {replacements: []string{"    return", "     return"}, broken: 8, hookMisses: true},
-		"a leading zero":           {replacements: []string{"33", "033"}, broken: 21, hookMisses: true},
+		"tabs among spaces":        {replacements: []string{"    return", "\treturn"}, broken: 8},
+		"uneven indentation":       {replacements: []string{"    return", "     return"}, broken: 8},
+		"a leading zero":           {replacements: []string{"33", "033"}, broken: 21},
 		"a missing bracket":        {replacements: []string{"(33,))", "(33,)"}, broken: 21},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -57,7 +55,7 @@ func TestTheHookAndTheRunReadADocumentAlike(t *testing.T) {
 				return
 			}
 			want(t, got, result.Error, "not valid Python")
-			if got.Diagnosis.Line != test.broken || !slices.Equal(read.Broken, []int{test.broken}) && (!test.hookMisses || read.Broken != nil) {
+			if got.Diagnosis.Line != test.broken || !slices.Equal(read.Broken, []int{test.broken}) {
 				t.Errorf("the run stops at line %d and the hook at %v, want %d", got.Diagnosis.Line, read.Broken, test.broken)
 			}
 		})
