@@ -11,11 +11,10 @@ import (
 	"testing/fstest"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/ascend-opdev/opdev/checks/ascendc"
 	"github.com/ascend-opdev/opdev/internal/engine"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/ruletest"
 	"github.com/ascend-opdev/opdev/internal/testrig"
@@ -71,16 +70,10 @@ func (c *cost) add(b *testing.B, work func()) {
 }
 
 func parseAll(p *project.Project, files []string) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, name := range files {
-		group.Go(func() error {
-			p.Syntax(name)
-			p.Forget([]string{name})
-			return nil
-		})
-	}
-	_ = group.Wait() // no function returns an error
+	parallel.Each(files, func(name string) {
+		p.Syntax(name)
+		p.Forget([]string{name})
+	})
 }
 
 // BenchmarkOneOperator is this family's share of a staged check.

@@ -22,21 +22,15 @@ var chipListOmission = &checks.Rule{
 		"`.opdev.yml`. With none configured, it is a warning between A2 and A3, which run the same kernels, for operators that use one device; " +
 		"otherwise a note.",
 	Bad: `-- csrc/build_ops.sh --
-if [[ $SOC =~ ^ascend910b ]]; then
-  OPS="norm"
-elif [[ $SOC =~ ^ascend910_93 ]]; then
-  OPS="norm;scale"
-fi
+if [[ $SOC =~ ^ascend910b ]]; then OPS="norm"; fi
+if [[ $SOC =~ ^ascend910_93 ]]; then OPS="norm;scale"; fi
 -- csrc/scale/op_host/scale_def.cpp --
 Scale::Scale() { this->AICore().AddConfig("ascend910b"); this->AICore().AddConfig("ascend910_93"); }
 -- csrc/norm/op_host/norm_def.cpp --
 `,
 	Good: `-- csrc/build_ops.sh --
-if [[ $SOC =~ ^ascend910b ]]; then
-  OPS="norm;scale"
-elif [[ $SOC =~ ^ascend910_93 ]]; then
-  OPS="norm;scale"
-fi
+if [[ $SOC =~ ^ascend910b ]]; then OPS="norm;scale"; fi
+if [[ $SOC =~ ^ascend910_93 ]]; then OPS="norm;scale"; fi
 -- csrc/scale/op_host/scale_def.cpp --
 Scale::Scale() { this->AICore().AddConfig("ascend910b"); this->AICore().AddConfig("ascend910_93"); }
 -- csrc/norm/op_host/norm_def.cpp --

@@ -42,14 +42,14 @@ func checkStages(pass *inspect.Pass, op *project.Operator) {
 	if op.Home != nil || len(files) == 0 || !hasOwnKernel(op) {
 		return
 	}
-	stages := kernel.StagesOf(op.Project, files)
-	if stages.Whole() || op.Workflow() == project.AscendC && !isVector(op) {
+	// The shared headers are read only if the operator's own files lack a stage.
+	if kernel.StagesOf(op.Project, files).Whole() || op.Workflow() == project.AscendC && !isVector(op) {
 		return
 	}
 	shared := slices.DeleteFunc(slices.Clone(op.Dependencies()), func(name string) bool {
 		return !kernel.Mentions(op.Project, []string{name}, "__aicore__", "CATLASS_DEVICE")
 	})
-	stages = kernel.StagesOf(op.Project, slices.Concat(files, shared))
+	stages := kernel.StagesOf(op.Project, slices.Concat(files, shared))
 	report := func(key, what, help string) {
 		name := files[max(0, slices.IndexFunc(files, func(name string) bool { return !project.IsHeader(name) }))]
 		pass.Report(inspect.Issue{Path: name, Key: key, Doubt: checkpoint.Convention(op), Message: fmt.Sprintf("the kernel of %q %s", op.Name, what), Help: help})

@@ -32,9 +32,9 @@ var incompleteRoot = &checks.Rule{
 
 func checkRoot(pass *inspect.Pass) {
 	op, files := pass.Operator, pass.Project.Files
-	configured := func(build config.Build) bool { return config.Matches(build.Paths, op.Path()) }
+	_, configured := op.ConfiguredBuild()
 	// A folder of documents alone does not say where its code will be.
-	if op.Workflow() == project.Triton || view.Within(op.Dir, project.DocsDir) || slices.ContainsFunc(pass.Project.Config.Builds, configured) {
+	if op.Workflow() == project.Triton || view.Within(op.Dir, project.DocsDir) || configured {
 		return
 	}
 	root := op.Root().Dir

@@ -71,7 +71,7 @@ func checkByteOffsets(pass kernel.Pass) {
 func checkElementOffsets(pass kernel.Pass) {
 	for _, subscript := range pass.Nodes("subscript_expression") {
 		call := kernel.CallAround(subscript)
-		if call == nil || call.Receiver != nil {
+		if call == nil {
 			continue
 		}
 		if _, vector := kernel.VectorAPIs[call.Name]; !vector && call.Name != "DataCopy" && call.Name != "DataCopyPad" {

@@ -34,15 +34,14 @@ __aicore__ inline void Row(uint32_t token, uint32_t heads, uint32_t width) {
 }
 
 func checkProducts(pass kernel.Pass) {
-	judged := map[*syntax.Node]bool{}
 	for _, node := range pass.Nodes("init_declarator") {
 		if name := node.Field("declarator"); name.Is("identifier") && hasProduct(node.Field("value")) {
-			checkWidening(pass, judged, name, pass.Resolve(node.Parent.Field("type")), node.Field("value"))
+			checkWidening(pass, name, pass.Resolve(node.Parent.Field("type")), node.Field("value"))
 		}
 	}
 	for _, node := range pass.Nodes("assignment_expression") {
 		if node.Field("operator").Is("=", "+=", "-=") && hasProduct(node.Field("right")) {
-			checkWidening(pass, judged, node.Field("left"), pass.TypeOf(node.Field("left")), node.Field("right"))
+			checkWidening(pass, node.Field("left"), pass.TypeOf(node.Field("left")), node.Field("right"))
 		}
 	}
 	casts := slices.Clone(pass.Nodes("cast_expression"))
@@ -51,7 +50,7 @@ func checkProducts(pass kernel.Pass) {
 	}
 	for _, cast := range casts {
 		if to, operand := kernel.Cast(cast); hasProduct(operand) {
-			checkWidening(pass, judged, receiverOf(cast), pass.Resolve(to), operand)
+			checkWidening(pass, receiverOf(cast), pass.Resolve(to), operand)
 		}
 	}
 }
@@ -65,15 +64,14 @@ func receiverOf(node *syntax.Node) *syntax.Node {
 	return cmp.Or(outer.Field("declarator"), outer.Field("left"), outer.Field("argument"))
 }
 
-func checkWidening(pass kernel.Pass, judged map[*syntax.Node]bool, target *syntax.Node, to kernel.Type, value *syntax.Node) {
+func checkWidening(pass kernel.Pass, target *syntax.Node, to kernel.Type, value *syntax.Node) {
 	if !to.IsInteger() || to.Bits() != 64 {
 		return
 	}
 	for _, term := range kernel.Operands(value, "+", "-") {
-		if !term.Field("operator").Is("*") || judged[term] {
+		if !term.Field("operator").Is("*") {
 			continue
 		}
-		judged[term] = true
 		product, varying := narrowPart(pass, term)
 		if len(varying) < 2 {
 			continue
@@ -100,7 +98,7 @@ func narrowPart(pass kernel.Pass, term *syntax.Node) (product *syntax.Node, vary
 		pass.Unknown(term, fmt.Sprintf("the type of a factor of %q is unknown", term.Excerpt()))
 	}
 	for ; term.Field("operator").Is("*"); term = term.Field("left").Bare() {
-		if kind := pass.TypeOf(term); kind.IsInteger() && kind.Bits() == 32 {
+		if pass.TypeOf(term).Bits() == 32 {
 			return term, slices.DeleteFunc(kernel.Operands(term, "*"), func(factor *syntax.Node) bool {
 				_, constant := pass.Value(factor)
 				return constant || pass.TypeOf(factor).Bits() < 32

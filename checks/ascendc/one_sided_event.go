@@ -1,6 +1,7 @@
 package ascendc
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -36,10 +37,7 @@ func checkEvents(pass kernel.Pass) {
 	// The calls by the kind of event, and then by their name.
 	sides := map[string]map[string][]*kernel.Call{}
 	for _, call := range pass.CallsOf("SetFlag", "WaitFlag", "FetchEventID", "AllocEventID", "ReleaseEventID") {
-		event := call.TemplateArg(0)
-		if call.Name == "FetchEventID" && event == nil {
-			event = call.Arg(0)
-		}
+		event := cmp.Or(call.TemplateArg(0), call.Arg(0))
 		if kind := kernel.LastName(event).Text(); kernel.QualifiedBy(event, "HardEvent") {
 			if sides[kind] == nil {
 				sides[kind] = map[string][]*kernel.Call{}

@@ -42,8 +42,7 @@ func isForTorch(op *project.Operator) bool {
 	case checkpoint.Convention(op) == inspect.Certain || kernel.Mentions(op.Project, host, "EXEC_KERNEL_CMD", "EXEC_NPU_CMD", "TORCH_"):
 		return true
 	case len(host) == 0:
-		_, registry := frameworkOf(op.Root())
-		return registry != "" && len(compiled(op.KernelFiles())) > 0
+		return op.Root().Registry() != "" && len(compiled(op.KernelFiles())) > 0
 	default:
 		return slices.ContainsFunc(host, func(name string) bool {
 			return op.Project.Mentions(name, "at::Tensor") || op.Project.Mentions(name, "torch::Tensor")

@@ -19,29 +19,17 @@ var queueLifeCycle = &checks.Rule{
 		"once need not be freed. A queue that is passed on, or named in a macro, is not judged. " +
 		"In a method that nothing calls it is a note.",
 	Bad: `-- csrc/ops/scale/op_kernel/scale.cpp --
-class Scale {
+__aicore__ inline void Run(TPipe &pipe) {
   TQue<TPosition::VECIN, 2> queue;
-  __aicore__ inline void Run(TPipe &pipe, int tiles) {
-    pipe.InitBuffer(queue, 2, 1024);
-    for (int i = 0; i < tiles; i++) {
-      queue.EnQue(queue.AllocTensor<half>());
-      auto x = queue.DeQue<half>();
-    }
-  }
-};
+  queue.FreeTensor(queue.AllocTensor<half>());
+}
 `,
 	Good: `-- csrc/ops/scale/op_kernel/scale.cpp --
-class Scale {
+__aicore__ inline void Run(TPipe &pipe) {
   TQue<TPosition::VECIN, 2> queue;
-  __aicore__ inline void Run(TPipe &pipe, int tiles) {
-    pipe.InitBuffer(queue, 2, 1024);
-    for (int i = 0; i < tiles; i++) {
-      queue.EnQue(queue.AllocTensor<half>());
-      auto x = queue.DeQue<half>();
-      queue.FreeTensor(x);
-    }
-  }
-};
+  pipe.InitBuffer(queue, 2, 1024);
+  queue.FreeTensor(queue.AllocTensor<half>());
+}
 `,
 	Check: kernel.Check(checkQueues),
 }
@@ -94,7 +82,7 @@ func initialisedEachTime(pass kernel.Pass, calls map[string][]*kernel.Call) bool
 // queueCalls returns a queue's calls by method, or false if something else may use it.
 func queueCalls(pass kernel.Pass, queue *kernel.Decl) (map[string][]*kernel.Call, bool) {
 	uses, ok := pass.Uses(queue)
-	if !ok || queue.Value != nil || !pass.FileOf(queue.Name).Whole() {
+	if !ok || !pass.FileOf(queue.Name).Whole() {
 		return nil, false
 	}
 	// A shared header's class can be derived from, or reached into, anywhere.

@@ -49,7 +49,7 @@ func checkRegistered(pass *inspect.Pass, op *project.Operator) {
 	declared := has(func(e project.Entry) bool { return e.Kind == project.Declaration })
 	defined := has(func(e project.Entry) bool { return e.Kind == project.Def })
 	implemented := has(project.Entry.RunsOnChip)
-	header, registry := frameworkOf(op.Root())
+	header, registry := op.Root().Header(), op.Root().Registry()
 
 	if header != "" && !declared && needsDeclaration(op, registry) {
 		report("declaration", header, "it is not declared")
@@ -73,22 +73,6 @@ func checkRegistered(pass *inspect.Pass, op *project.Operator) {
 			}
 		}
 	}
-}
-
-// frameworkOf returns the root's ops.h and the file that holds most of its schemas; either may be "".
-func frameworkOf(root *project.Root) (header, registry string) {
-	found := project.Cached(root.Project, root.Dir+"/", "header and registry", func() (found [2]string) {
-		for _, name := range root.FrameworkFiles() {
-			if path.Base(name) == "ops.h" {
-				found[0] = cmp.Or(found[0], name)
-			} else if project.IsCpp(name) && kernel.Mentions(root.Project, []string{name}, "TORCH_LIBRARY") &&
-				(found[1] == "" || len(root.Project.EntriesOf(name)) > len(root.Project.EntriesOf(found[1]))) {
-				found[1] = name
-			}
-		}
-		return found
-	})
-	return found[0], found[1]
 }
 
 // needsDeclaration reports whether ops.h is the only place from which the registration can know the operator's function.

@@ -13,7 +13,6 @@ import (
 const batchLaunch = `):
     for row in range(tl.program_id(0), batch, tl.num_programs(0)):
         tl.store(out + row, 0)
-
 def clear(out, cores):
     batch = out.shape[0]
     clear_kernel[(cores,)](out, batch)
@@ -120,7 +119,7 @@ func followsBatch(v *front.Value) (follows, isBatch bool) {
 		}
 		// numel() // batch is the size of a row.
 		if divisor, _ := part.Divisor(); divisor != nil {
-			if tensor, leading := measured(divisor); tensor != nil && leading {
+			if _, leading := measured(divisor); leading {
 				return false
 			}
 		}

@@ -9,8 +9,6 @@ import (
 	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
 )
 
-const queryCores = "    cores = triton.runtime.driver.active.utils.get_device_properties(0)"
-
 var fixedCoreCount = &checks.Rule{
 	ID:       "triton/fixed-core-count",
 	Severity: checks.Note,

@@ -11,13 +11,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
-const fillKernel = imports + `@triton.jit
-def fill_kernel(out, value, BLOCK: tl.constexpr):
-    tl.store(out + tl.arange(0, BLOCK), value)
-
-def fill(out, value):
-`
-
 var launchMismatch = &checks.Rule{
 	ID:       "triton/launch-mismatch",
 	Severity: checks.Error,

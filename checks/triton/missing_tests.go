@@ -8,15 +8,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
-const codedOperator = `-- ops/copy/design.md --
--- ops/copy/copy.py --
-import triton
-import triton.language as tl
-
-@triton.jit
-def copy_kernel(x, y):
-    tl.store(y, tl.load(x))`
-
 var missingTests = &checks.Rule{
 	ID:       "triton/missing-tests",
 	Severity: checks.Error,
@@ -27,15 +18,6 @@ var missingTests = &checks.Rule{
 	Bad:   codedOperator + "\n",
 	Good:  codedOperator + "\n-- ops/copy/test_copy.py --\ndef test_copy(): ...\n",
 	Check: whenCoded(checkTests),
-}
-
-// whenCoded runs a checkpoint of the code stage on Triton operators that have code.
-func whenCoded(check func(*inspect.Pass, *project.Operator)) inspect.Check {
-	return inspect.ForOperators(func(pass *inspect.Pass) {
-		if op := pass.Operator; op.Module != "" && op.HasCode() {
-			check(pass, op)
-		}
-	})
 }
 
 func checkTests(pass *inspect.Pass, op *project.Operator) {

@@ -9,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
@@ -19,13 +20,12 @@ var movedAPI = &checks.Rule{
 	Why: "Since triton-ascend 3.2.1, `insert_slice`, `extract_slice`, `get_element`, `parallel`, `compile_hint` and `multibuffer` are in " +
 		"`triton.language.extra.cann.extension`, and `extra.ascend` is `extra.cann`. The old names raise an exception when the kernel is compiled. " +
 		"Fallbacks under `try` or `if` are left alone, and so is a repository whose requirements name only an older release or FlagTree; " +
-		"where they name a newer release too, this is a warning.",
+		"where they name a newer release too, this is a warning. Where they name none, it is an error only if the other modules use the new place and not this old name.",
 	Bad: imports + `@triton.jit
 def head(tile):
     return tl.extract_slice(tile, (0,), (16,), (1,))
 `,
 	Good: imports + `import triton.language.extra.cann.extension as al
-
 @triton.jit
 def head(tile):
     return al.extract_slice(tile, (0,), (16,), (1,))
@@ -40,10 +40,10 @@ const (
 
 // newHome returns where a dotted name has moved to, or "".
 func newHome(dotted string) string {
-	name, ok := strings.CutPrefix(dotted, language)
-	if rest, old := strings.CutPrefix(name+".", "extra.ascend."); ok && old {
+	if rest, ok := strings.CutPrefix(dotted+".", language+"extra.ascend."); ok {
 		return strings.TrimSuffix(language+"extra.cann."+rest, ".")
 	}
+	name, ok := strings.CutPrefix(dotted, language)
 	if ok && slices.Contains([]string{"insert_slice", "extract_slice", "get_element", "parallel", "compile_hint", "multibuffer"}, name) {
 		return extension + name
 	}
@@ -54,8 +54,7 @@ func checkMoved(s subject) {
 	patched := map[string]bool{}
 	s.Module.Root.Walk(func(n *syntax.Node) bool {
 		switch {
-		case n.Broken && n.Is("ERROR"):
-			return false
+		case n.Is("ERROR"):
 		case n.Is("import_statement", "import_from_statement"):
 			for _, imported := range n.Children {
 				if imported.FieldName == "name" {
@@ -63,7 +62,7 @@ func checkMoved(s subject) {
 					reportMoved(s, imported, strings.TrimPrefix(front.DottedName(n.Field("module_name"))+"."+name, "."))
 				}
 			}
-		case n.Is("attribute") && n.FieldName == "left":
+		case n.Is("attribute") && isAssigned(n):
 			patched[s.Dotted(n)] = true
 		case n.Is("attribute"):
 			// A name that was imported from the old place is reported there, once.
@@ -88,20 +87,46 @@ func reportMoved(s subject, at *syntax.Node, dotted string) {
 	if home == "" || isFallback(at) {
 		return
 	}
-	toolchain := front.ToolchainOf(s.Project, s.Path)
-	isOld := func(v front.Version) bool { return v.Before(front.Version{3, 2, 1}) }
-	doubt := inspect.Certain
-	if toolchain.Forked || slices.ContainsFunc(toolchain.Versions, isOld) {
-		if len(slices.DeleteFunc(toolchain.Versions, isOld)) == 0 {
-			return
-		}
-		doubt = inspect.AtMostWarning
+	doubt, applies := movedDoubt(s, dotted)
+	if !applies {
+		return
 	}
 	s.report(at, inspect.Issue{
 		Key: dotted, Doubt: doubt,
 		Message: fmt.Sprintf("%q does not exist in triton-ascend 3.2.1 or later", strings.Replace(dotted, language, "tl.", 1)),
 		Help:    "use " + home,
 	})
+}
+
+// movedDoubt weighs the evidence that the module is compiled by a release without the old name.
+func movedDoubt(s subject, dotted string) (doubt inspect.Doubt, applies bool) {
+	toolchain := front.ToolchainOf(s.Project, s.Path)
+	older, newer := toolchain.Split(front.Version{3, 2, 1})
+	switch {
+	case older || toolchain.Forked:
+		return inspect.AtMostWarning, newer
+	case newer || hasMovedOn(s, dotted):
+		return inspect.Certain, true
+	}
+	return inspect.AtMostWarning, true
+}
+
+// hasMovedOn reports whether the library's other modules use the new place, and none of them this old name.
+func hasMovedOn(s subject, dotted string) bool {
+	othersSpell := func(spelling string) bool {
+		p := s.Project
+		modules := project.Cached(p, "", "modules that spell "+spelling, func() []string {
+			return slices.DeleteFunc(slices.Clone(p.Files.Paths()), func(name string) bool {
+				return !project.IsPython(name) || p.Ignored(name) || !p.IsTritonAscend(name) || !p.Mentions(name, spelling)
+			})
+		})
+		return slices.ContainsFunc(modules, func(name string) bool { return name != s.Path })
+	}
+	old := "extra.ascend"
+	if !strings.Contains(dotted, old) {
+		old = "tl." + strings.TrimPrefix(dotted, language)
+	}
+	return othersSpell("extra.cann") && !othersSpell(old)
 }
 
 // isFallback reports whether the host reaches a name only after asking whether it can.

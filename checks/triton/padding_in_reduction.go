@@ -9,11 +9,6 @@ import (
 	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
 )
 
-const maxKernel = imports + `@triton.jit
-def max_kernel(x, out, n, BLOCK: tl.constexpr):
-    i = tl.arange(0, BLOCK)
-`
-
 var paddingInReduction = &checks.Rule{
 	ID:       "triton/padding-in-reduction",
 	Severity: checks.Warning,

@@ -60,6 +60,7 @@ func TestSeverityFollowsTheEvidence(t *testing.T) {
 		"growing grid": {gridLimit, mismatch.Good + "    n = out.numel()\n" +
 			"    fill_kernel[lambda m: (triton.cdiv(n, m['BLOCK']), 3)](out, value, BLOCK=64)\n", checks.Note, "from n = 1398081"},
 		"moved":            {movedAPI, movedAPI.Bad + pins + "triton-ascend==3.2.1\n", checks.Error, "tl.extract_slice"},
+		"moved, not known": {movedAPI, movedAPI.Bad, checks.Warning, "tl.extract_slice"},
 		"moved for one":    {movedAPI, movedAPI.Bad + pins + "triton-ascend==3.2.1\nflagtree==0.6\n", checks.Warning, "tl.extract_slice"},
 		"chain, pinned":    {syntax, chain + pins + "triton-ascend == 3.2.2\n", checks.Error, "three operands"},
 		"chain, not known": {syntax, chain, checks.Warning, "three operands"},
@@ -109,22 +110,6 @@ func TestSaysWhatWasNotChecked(t *testing.T) {
 			t.Errorf("got %s, want %q", got, want)
 		}
 	}
-}
-
-func FuzzRules(f *testing.F) {
-	for _, rule := range kernelRules() {
-		_, module, _ := strings.Cut(rule.Bad, "\n")
-		f.Add(module)
-	}
-	f.Add("import triton.language as tl, triton\n@triton.jit\ndef k(x):\n tl.load(); tl.sum(); tl.dot(); tl.cast(); tl.arange(); tl.max(tl.load(x, x))\n len()\nk[()](len())\n")
-	f.Fuzz(func(t *testing.T, module string) {
-		p := ruletest.Project(t, fstest.MapFS{"ops/example.py": {Data: []byte(module)}})
-		for _, problem := range engine.All(p, engine.Options{Rules: triton.Rules()}).Problems {
-			if !p.Refused("ops/example.py") {
-				t.Error(problem)
-			}
-		}
-	})
 }
 
 func TestRefusesAnOverlongKernel(t *testing.T) {

@@ -1,18 +1,11 @@
 package triton
 
 import (
-	"slices"
-	"strings"
-	"unicode"
-
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
-
-// imports opens each rule's examples.
-const imports = "-- ops/example.py --\nimport triton\nimport triton.language as tl\n\n"
 
 // subject is the module that a rule is looking at.
 type subject struct {
@@ -95,58 +88,11 @@ func (o once[T]) first(key T) bool {
 	return !seen
 }
 
-// named reports whether one of the words in the value's names starts with one of the prefixes.
-func named(v *front.Value, prefixes ...string) bool {
-	return v != nil && slices.ContainsFunc(v.Names(), func(name string) bool { return hasWord(name, prefixes...) })
-}
-
-func hasWord(name string, prefixes ...string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) }) {
-			return true
+// whenCoded runs a checkpoint of the code stage on Triton operators that have code.
+func whenCoded(check func(*inspect.Pass, *project.Operator)) inspect.Check {
+	return inspect.ForOperators(func(pass *inspect.Pass) {
+		if op := pass.Operator; op.Module != "" && op.HasCode() {
+			check(pass, op)
 		}
-	}
-	return false
-}
-
-// mentions is named for the value and all its parts.
-func mentions(v *front.Value, prefixes ...string) bool {
-	return v.Find(func(part *front.Value) bool { return named(part, prefixes...) }) != nil
-}
-
-// nameOf returns what the code calls a value, or else the fallback.
-func nameOf(v *front.Value, fallback string) string {
-	if v != nil && len(v.Names()) > 0 {
-		return v.Names()[0]
-	}
-	return fallback
-}
-
-func accessKey(kernel *front.Kernel, access *front.Access) string {
-	return kernel.Name + " " + access.Verb + " " + nameOf(access.Tensor(), "")
-}
-
-// sourceKey names the tensor that a value was loaded from. Unlike the value's own name, that survives a new or renamed variable.
-func sourceKey(kernel *front.Kernel, v *front.Value) string {
-	load := v.Find(func(part *front.Value) bool { return part.Builtin("load") })
-	if load == nil {
-		return kernel.Name
-	}
-	return kernel.Name + " " + nameOf(front.TensorOf(load.Arg(0, "pointer")), "")
-}
-
-// describe names an access in a message.
-func describe(access *front.Access) string {
-	if tensor := access.Tensor(); tensor != nil {
-		return "the " + access.Verb + ` through "` + tensor.Name + `"`
-	}
-	return "this " + access.Verb
-}
-
-// harm says what an access does past the end.
-func harm(access *front.Access) string {
-	if access.Verb == "load" {
-		return "reads past the end"
-	}
-	return "overwrites what lies past the end"
+	})
 }

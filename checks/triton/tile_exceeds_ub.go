@@ -12,7 +12,6 @@ import (
 const totalKernel = imports + `@triton.jit
 def total_kernel(x, out, BLOCK: tl.constexpr):
     tl.store(out, tl.sum(tl.load(x + tl.arange(0, BLOCK)).to(tl.float32)))
-
 def total(x, out):
 `
 
@@ -47,7 +46,7 @@ func checkUB(s subject) {
 			if v.Calls("load") {
 				size = launch.Loaded(v).Size()
 			}
-			if bytes := elements * float64(size); ok && bytes > float64(s.Chip.UB) && reported.first(kernel.Name) {
+			if bytes := elements * float64(size); bytes > float64(s.Chip.UB) && reported.first(kernel.Name) {
 				s.report(place(site.Node), inspect.Issue{
 					Key: kernel.Name,
 					Message: fmt.Sprintf("a tile of %.0f elements in %q takes at least %.0f KiB, and the Unified Buffer of %s has %d",

@@ -9,14 +9,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
-const squareKernel = imports + `@triton.jit
-def square_kernel(x, N: tl.constexpr):
-    tile = x + tl.arange(0, N)[:, None] * N + tl.arange(0, N)[None, :]
-    tl.store(tile, tl.dot(tl.load(tile), tl.load(tile)))
-
-def square(x):
-`
-
 var unalignedDotTile = &checks.Rule{
 	ID:       "triton/unaligned-dot-tile",
 	Severity: checks.Warning,

@@ -8,13 +8,6 @@ import (
 	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
 )
 
-const blockKernel = imports + `@triton.jit
-def sum_kernel(x, out, n, BLOCK: tl.constexpr):
-    block = tl.make_block_ptr(x, (n,), (1,), (tl.program_id(0) * BLOCK,), (BLOCK,), (0,))
-`
-
-const checkedLoad = "    tl.atomic_max(out, tl.max(tl.load(block, boundary_check=(0,))))\n"
-
 var uncheckedBlockPointer = &checks.Rule{
 	ID:       "triton/unchecked-block-pointer",
 	Severity: checks.Warning,

@@ -28,7 +28,7 @@ var unmaskedTile = &checks.Rule{
 
 func checkUnmasked(s subject, kernel *front.Kernel) {
 	for _, access := range kernel.Accesses {
-		if access.Mask != nil || access.Block != nil {
+		if access.Mask != nil {
 			continue
 		}
 		if access.Pointer.Form == front.Unsure {

@@ -2,7 +2,6 @@ package triton
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/inspect"
@@ -70,9 +69,9 @@ func checkSites(s subject, kernel *front.Kernel) {
 			reject(s, kernel, n, "a chained comparison", "compare twice, and join the two with &", inspect.Certain)
 		case n.Is("return_statement") && returnsFromLoop(site):
 			reject(s, kernel, n, "a return inside a loop", "put the rest of the loop's body under an if, or shorten the range", inspect.Certain)
-		case n.Is("subscript") && v.Is(front.Element) && v.Args[0].Form == front.Tile && n.FieldName != "left":
+		case n.Is("subscript") && v.Is(front.Element) && v.Args[0].Form == front.Tile && !isAssigned(n):
 			reject(s, kernel, n, "any index into a tile but : and None", "use get_element or extract_slice from triton.language.extra.cann.extension", inspect.Certain)
-		case n.Is("boolean_operator") && isChain(n) && (n.FieldName != "left" || !isChain(n.Parent)):
+		case isChain(n) && (n.FieldName != "left" || !isChain(n.Parent)):
 			if doubt, applies := chainDoubt(s); applies {
 				reject(s, kernel, n, "three operands in one and/or in releases 3.2.x", "add parentheses, as in (a and b) and c", doubt)
 			}
@@ -94,6 +93,10 @@ func returnsFromLoop(site *front.Site) bool {
 	return false
 }
 
+func isAssigned(n *syntax.Node) bool {
+	return n.FieldName == "left" && n.Parent.Is("assignment", "augmented_assignment")
+}
+
 func isChain(n *syntax.Node) bool {
 	left := n.Field("left")
 	return n.Is("boolean_operator") && left.Is("boolean_operator") && left.Field("operator").Kind == n.Field("operator").Kind
@@ -101,12 +104,11 @@ func isChain(n *syntax.Node) bool {
 
 func chainDoubt(s subject) (doubt inspect.Doubt, applies bool) {
 	toolchain := front.ToolchainOf(s.Project, s.Path)
-	versions := toolchain.Versions
-	newer := slices.DeleteFunc(slices.Clone(versions), func(v front.Version) bool { return v.Before(front.Version{3, 3}) })
-	if len(versions) > 0 && len(newer) == 0 && !toolchain.Forked {
+	older, newer := toolchain.Split(front.Version{3, 3})
+	if older && !newer && !toolchain.Forked {
 		return inspect.Certain, true
 	}
-	return inspect.AtMostWarning, len(versions) == 0 || len(newer) < len(versions)
+	return inspect.AtMostWarning, older || !newer
 }
 
 // runTimeBound returns the plain parameter that an arange's bounds are computed from, or nil.

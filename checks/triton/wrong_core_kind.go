@@ -37,7 +37,7 @@ func checkCoreKind(s subject, launch *front.Launch) {
 	}
 	// A helper may hold the tl.dot.
 	callsHelper := slices.ContainsFunc(kernel.Sites, func(site *front.Site) bool {
-		return site.Node.Is("call") && site.Value.Is(front.Call) && site.Value.Form == front.Unsure && !strings.HasPrefix(site.Value.Name, "tl.")
+		return site.Value.Is(front.Call) && site.Value.Form == front.Unsure && !strings.HasPrefix(site.Value.Name, "tl.")
 	})
 	issue := inspect.Issue{Key: launch.Name}
 	switch hasDot := kernel.Uses("dot"); {

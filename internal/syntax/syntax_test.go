@@ -136,6 +136,12 @@ func TestDeepNestingIsRefused(t *testing.T) {
 	}
 }
 
+func TestTangledCodeIsRefused(t *testing.T) {
+	if _, err := ParseCpp("void f() { " + strings.Repeat("*}", 1500)); !errors.Is(err, errTooTangled) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTokens(t *testing.T) {
 	const text = "#define A \"/*\" /* x\ny */ 1\nf(1'000, '\"', R\"x()\")x\") // z\n;"
 	var got []string
@@ -161,6 +167,13 @@ func FuzzParse(f *testing.F) {
 		if len(plainCpp(text)) != len(text)+1 {
 			t.Fatal("the rewrite moves positions")
 		}
+		end := 0
+		for token := range CppTokens(text) {
+			if strings.TrimSpace(text[end:token.Start]) != "" || token.Text != text[token.Start:token.End()] || token.Line != 1+strings.Count(text[:token.Start], "\n") {
+				t.Fatalf("the token %+v is out of place", token)
+			}
+			end = token.End()
+		}
 		for _, parse := range []func(string) (*File, error){ParseCpp, ParsePython} {
 			file, err := parse(text)
 			if err != nil {
@@ -169,6 +182,9 @@ func FuzzParse(f *testing.F) {
 			file.Root.Walk(func(n *Node) bool {
 				if n.Line != 1+strings.Count(text[:n.Start], "\n") || n.Column() < 1 || n.Parent != nil && !slices.Contains(n.Parent.Children, n) {
 					t.Fatalf("%s %q is out of place", n.Kind, n.Text())
+				}
+				if len(n.Code()) > len(n.Text()) || n.Spelling() != "" && n.Text() == "" && !n.Broken {
+					t.Fatalf("%q has the code %q and the spelling %q", n.Text(), n.Code(), n.Spelling())
 				}
 				return true
 			})

@@ -1,12 +1,10 @@
 package ascendc
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/ascend-opdev/opdev/internal/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
@@ -56,29 +54,16 @@ func UnitOf(p *project.Project, sources []string) *Unit {
 func UnitOfFile(p *project.Project, name string) *Unit { return read(p, []string{name}) }
 
 func read(p *project.Project, files []string) *Unit {
-	parseAll(p, files)
 	u := newUnit()
-	for _, name := range files {
-		if parsed := p.Syntax(name); parsed != nil {
+	// Parsing is most of a check's time, and a commit often has one unit only.
+	for i, parsed := range parallel.Map(files, p.Syntax) {
+		if name := files[i]; parsed != nil {
 			u.add(&File{name, parsed})
 		} else {
 			u.Gaps = append(u.Gaps, project.Place{Path: name, Line: 1})
 		}
 	}
 	return u
-}
-
-// parseAll parses on every core. Parsing is most of a check's time, and a commit often has one subject only.
-func parseAll(p *project.Project, files []string) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, name := range files {
-		group.Go(func() error {
-			p.Syntax(name)
-			return nil
-		})
-	}
-	_ = group.Wait() // no function returns an error
 }
 
 func newUnit() *Unit {

@@ -145,8 +145,6 @@ func (d *draft) layOutCpp() {
 		case strings.Contains(d.text[from:to], "\n"):
 			d.maybe(from, to, "\n", " \n\n\t", "  // "+remark+"\n", "\n/* "+remark+" */\n")
 		case token.Kind == syntax.Comment || last.Kind == syntax.Comment:
-		case last.Kind == syntax.Word && token.Text == "(":
-			d.maybe(from, to, " ", "\n    ")
 		case beside("(),;[]{}"), from < to && beside("=*&") && (last.Kind == syntax.Word || token.Kind == syntax.Word):
 			d.maybe(from, to, append(spaces, "")...)
 		case from < to, token.Kind == syntax.Word && token.Text[0] > '9' && (beside("<.") || strings.HasSuffix(d.text[:to], "HardEvent::")):
@@ -154,9 +152,7 @@ func (d *draft) layOutCpp() {
 		}
 		if token.Kind == syntax.Directive {
 			d.maybe(token.Start+1, token.Start+1, "  ")
-			if !strings.HasPrefix(token.Text, "#include") {
-				d.layOutSpaces(token.Start, token.Text, "\t", " \\\n  ")
-			}
+			d.layOutSpaces(token.Start, token.Text, "\t", " \\\n  ")
 		}
 		last = token
 	}

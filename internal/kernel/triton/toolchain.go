@@ -16,15 +16,21 @@ import (
 // Version is a release of triton-ascend.
 type Version [3]int
 
-// Before reports whether the version is the older of the two.
-func (v Version) Before(other Version) bool { return slices.Compare(v[:], other[:]) < 0 }
-
 // Toolchain is what a repository says that it is compiled with.
 type Toolchain struct {
-	// Versions are the releases of triton-ascend that it names.
-	Versions []Version
+	// versions are the releases of triton-ascend that it names.
+	versions []Version
 	// Forked means that it names FlagTree, a fork with an API of its own.
 	Forked bool
+}
+
+// Split reports whether the repository names a release before the given one, and whether it names that or a later one.
+func (t Toolchain) Split(at Version) (older, newer bool) {
+	for _, version := range t.versions {
+		before := slices.Compare(version[:], at[:]) < 0
+		older, newer = older || before, newer || !before
+	}
+	return older, newer
 }
 
 // pin matches a requirement as pip, conda or Poetry spell it, and captures its operator and its version.
@@ -37,7 +43,7 @@ func ToolchainOf(p *project.Project, module string) Toolchain {
 	var all Toolchain
 	for _, dir := range view.Ancestors(module) {
 		here := project.Cached(p, dir+"/", "triton toolchain", func() Toolchain { return toolchainIn(p, dir) })
-		all.Versions, all.Forked = append(all.Versions, here.Versions...), all.Forked || here.Forked
+		all.versions, all.Forked = append(all.versions, here.versions...), all.Forked || here.Forked
 	}
 	return all
 }
@@ -65,7 +71,7 @@ func toolchainIn(p *project.Project, dir string) (found Toolchain) {
 				if strings.Contains(match[1], "<") && !strings.Contains(match[1], "<=") {
 					version[2]-- // just before it
 				}
-				found.Versions = append(found.Versions, version)
+				found.versions = append(found.versions, version)
 			}
 		}
 	}

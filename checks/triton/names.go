@@ -1,0 +1,65 @@
+package triton
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
+)
+
+// named reports whether one of the words in the value's names starts with one of the prefixes.
+func named(v *front.Value, prefixes ...string) bool {
+	return v != nil && slices.ContainsFunc(v.Names(), func(name string) bool { return hasWord(name, prefixes...) })
+}
+
+func hasWord(name string, prefixes ...string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// mentions is named for the value and all its parts.
+func mentions(v *front.Value, prefixes ...string) bool {
+	return v.Find(func(part *front.Value) bool { return named(part, prefixes...) }) != nil
+}
+
+// nameOf returns what the code calls a value, or else the fallback.
+func nameOf(v *front.Value, fallback string) string {
+	if v != nil && len(v.Names()) > 0 {
+		return v.Names()[0]
+	}
+	return fallback
+}
+
+func accessKey(kernel *front.Kernel, access *front.Access) string {
+	return kernel.Name + " " + access.Verb + " " + nameOf(access.Tensor(), "")
+}
+
+// sourceKey names the tensor that a value was loaded from. Unlike the value's own name, that survives a new or renamed variable.
+func sourceKey(kernel *front.Kernel, v *front.Value) string {
+	load := v.Find(func(part *front.Value) bool { return part.Builtin("load") })
+	if load == nil {
+		return kernel.Name
+	}
+	return kernel.Name + " " + nameOf(front.TensorOf(load.Arg(0, "pointer")), "")
+}
+
+// describe names an access in a message.
+func describe(access *front.Access) string {
+	if tensor := access.Tensor(); tensor != nil {
+		return "the " + access.Verb + ` through "` + tensor.Name + `"`
+	}
+	return "this " + access.Verb
+}
+
+// harm says what an access does past the end.
+func harm(access *front.Access) string {
+	if access.Verb == "load" {
+		return "reads past the end"
+	}
+	return "overwrites what lies past the end"
+}
