@@ -21,15 +21,10 @@ type Library struct {
 // Of reads a kernel root.
 func Of(root *project.Root) Library {
 	p, l := root.Project, Library{CppNamespace: DefaultName}
-	most := -1
+	l.Header, l.Registry = root.Header(), root.Registry()
 	for _, name := range root.FrameworkFiles() {
-		switch base := path.Base(name); {
-		case base == "ops.h":
-			l.Header = cmp.Or(l.Header, name)
-		case base == "CMakeLists.txt":
+		if path.Base(name) == "CMakeLists.txt" {
 			l.SourceList = cmp.Or(l.SourceList, name)
-		case p.Mentions(name, "TORCH_LIBRARY") && len(p.EntriesOf(name)) > most:
-			l.Registry, most = name, len(p.EntriesOf(name))
 		}
 	}
 	if l.Header == "" && l.Registry != "" {
