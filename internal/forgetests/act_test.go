@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ascend-opdev/opdev/internal/ci"
 	"github.com/ascend-opdev/opdev/internal/cifiles"
 	"github.com/ascend-opdev/opdev/internal/testrig"
 	"github.com/ascend-opdev/opdev/internal/testrig/fakeforge"
@@ -105,6 +106,17 @@ func TestForkUnderAct(t *testing.T) {
 	}
 }
 
+func TestLabelGetsPastTheCPUUnderAct(t *testing.T) {
+	a := newActions(t, "")
+	if a == nil {
+		return
+	}
+	a.args = append(a.args, "--var", "OPDEV_CPU_PYTHON=false") // the CPU job cannot pass
+	a.touch("swish")
+	a.run(cifiles.GitHub, "pull_request", a.pullRequest(fakeforge.Request, object{"labels": []object{{"name": ci.SkipCPULabel}}}), fakeforge.Token, true)
+	wantIn(t, onlyComment(t, a.forge), "opdev passed on NPU")
+}
+
 // awkward would run or be split if a shell read it.
 const awkward = `-a b'c"$(echo ran);*\`
 
@@ -115,8 +127,7 @@ jobs:
     steps:
       - run: mkdir -p "$TEXT"
         env: {TEXT: "./${{ vars.TEXT }}"}
-      - id: step
-        uses: ascend-opdev/opdev@main
+      - uses: ascend-opdev/opdev@main
         with:
           binary: ${{ vars.BINARY }}
           working-directory: ${{ vars.TEXT }}
@@ -135,7 +146,6 @@ jobs:
         with: {binary: "${{ vars.BINARY }}", command: plan}
       - uses: ascend-opdev/opdev@main
         with: {version: v1, release-url: "${{ vars.RELEASES }}", sha256: "${{ vars.SUM }}", command: report, comment-only: true, results: here, out: out}
-      - run: echo outputs ${{ steps.step.outputs.verdict }} ${{ steps.step.outputs.unchecked }} ${{ steps.step.outputs.result }} ${{ steps.step.outputs.report }}
 `
 
 func TestEveryInputReachesTheProgramAsTextUnderAct(t *testing.T) {
@@ -143,8 +153,7 @@ func TestEveryInputReachesTheProgramAsTextUnderAct(t *testing.T) {
 	if a == nil {
 		return
 	}
-	r := serveRelease(t, `printf '[%s]' "$@"; printf ' key=%s token=%s in %s\n' "$OPDEV_COMMENT_KEY" "${GITHUB_TOKEN:+set}" "${PWD##*/}"
-for name in verdict unchecked result report; do echo "$name=its-$name" >>"$GITHUB_OUTPUT"; done`)
+	r := serveRelease(t, `printf '[%s]' "$@"; printf ' key=%s token=%s in %s\n' "$OPDEV_COMMENT_KEY" "${GITHUB_TOKEN:+set}" "${PWD##*/}"`)
 	must(t, os.Remove(r.checksums)) // the input has to serve
 	workflow := cifiles.File{Path: ".github/workflows/inputs.yml"}
 	a.Write(workflow.Path, everyInput)
@@ -154,8 +163,7 @@ for name in verdict unchecked result report; do echo "$name=its-$name" >>"$GITHU
 			"[--shard][shard%[1]s][--op][one][--op][two] key=key%[1]s token=set in %[1]s\n", awkward),
 		"[run][--base][][--publish=false][--allow-unsupported=false][--device][npu][--python][][--out][out] key= token= in",
 		"[plan][--base][][--format][github] key= token= in",
-		"[report][--base][][--publish=true][--allow-unsupported=false][--comment-only=true][--out][out][--][here] key= token=set in",
-		"outputs its-verdict its-unchecked its-result its-report")
+		"[report][--base][][--publish=true][--allow-unsupported=false][--comment-only=true][--out][out][--][here] key= token=set in")
 }
 
 func TestScheduleUnderAct(t *testing.T) {

@@ -105,6 +105,22 @@ func TestShippedWorkflowAlwaysGates(t *testing.T) {
 	wantSame(t, "whether a Cube kernel reaches the NPU", w.Jobs["cpu"].Steps[2].With["allow-unsupported"], "true")
 }
 
+// TestShippedActionIsAsDocumented also checks the outputs, which act passes on whatever the action says.
+func TestShippedActionIsAsDocumented(t *testing.T) {
+	var action struct {
+		Inputs, Outputs map[string]struct{ Value string }
+	}
+	must(t, yaml.Unmarshal([]byte(readFile(t, testrig.Source("action.yml"))), &action))
+	wantSame(t, "the outputs", slices.Sorted(maps.Keys(action.Outputs)), []string{"cpu", "matrix", "npu", "report", "result", "unchecked", "verdict"})
+	for name, output := range action.Outputs {
+		wantSame(t, name, output.Value, "${{ steps.opdev.outputs."+name+" }}")
+	}
+	page := readFile(t, testrig.Source("docs/github.md"))
+	for name := range action.Inputs {
+		wantIn(t, page, "\n| `"+name+"` |")
+	}
+}
+
 // TestShippedComponentAlwaysGates checks what gitlab-ci-local does not act on.
 func TestShippedComponentAlwaysGates(t *testing.T) {
 	var jobs map[string]struct {
