@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -18,7 +19,8 @@ func (s *Summary) WriteText(w io.Writer) error {
 	for _, k := range s.Kernels {
 		all += k.TotalUS
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
+	buffered := bufio.NewWriter(w) // the table writes each cell by itself
+	table := tabwriter.NewWriter(buffered, 0, 0, 2, ' ', tabwriter.AlignRight)
 	if len(s.Kernels) > 0 {
 		fmt.Fprintln(table, "Count\tTotal us\tShare\tMedian us\tMean us\tMin us\tMax us\t  Kernel")
 	}
@@ -36,7 +38,7 @@ func (s *Summary) WriteText(w io.Writer) error {
 	for _, note := range s.Notes {
 		fmt.Fprintln(table, "note:", printable(note))
 	}
-	return table.Flush()
+	return cmp.Or(table.Flush(), buffered.Flush())
 }
 
 // usage names the busiest pipes and the bandwidth.

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ascend-opdev/opdev/internal/cann"
@@ -30,8 +31,8 @@ const (
 // buildKey tells apart the builds that have to run separately.
 type buildKey struct {
 	tree, dir string
-	// entry is the position in the configuration's builds, or -1.
-	entry   int
+	// paths are those of the configured build, if there is one.
+	paths   string
 	catlass bool
 }
 
@@ -51,7 +52,7 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, re
 	spec, key := recipe(target.Dir, op.Root(), op.Name, op.Path())
 	made := &build{stage: result.Stage{Status: result.Pass}}
 	// Triton compiles when a kernel is first launched.
-	if op.Module == "" || key.entry >= 0 {
+	if op.Module == "" || key.paths != "" {
 		key.catlass = n.provideCatlass(target.Dir, op.Root()) || op.Workflow() == project.Catlass
 		made = n.build(ctx, spec, key)
 	}
@@ -92,16 +93,11 @@ func (n *npu) BuildRoot(ctx context.Context, dir string, root *project.Root, sou
 
 // recipe returns the first configured build that matches one of the names, else the kernel root's own.
 func recipe(tree string, root *project.Root, names ...string) (config.Build, buildKey) {
-	builds := root.Project.Config.Builds
-	entry := slices.IndexFunc(builds, func(b config.Build) bool { return config.Matches(b.Paths, names...) })
-	var spec config.Build
-	if entry >= 0 {
-		spec = builds[entry]
-	}
+	spec, _ := root.Project.ConfiguredBuild(names...)
 	if spec.PythonPath == "" {
 		spec.Command = cmp.Or(spec.Command, defaultBuildCommand)
 	}
-	return spec, buildKey{tree: tree, dir: path.Clean(cmp.Or(spec.Dir, root.Dir)), entry: entry}
+	return spec, buildKey{tree: tree, dir: path.Clean(cmp.Or(spec.Dir, root.Dir)), paths: strings.Join(spec.Paths, "\n")}
 }
 
 // build runs a build unless its outcome is known. What the runner spoiled is not an outcome.
