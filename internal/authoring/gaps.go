@@ -15,10 +15,13 @@ const Mark = markdown.Gap
 // Gaps collects a note for each thing that a generator cannot derive.
 type Gaps []string
 
+// maxNotes keeps the output short. Every gap is marked all the same, and status lists them.
+const maxNotes = 50
+
 // Add records a gap, and returns the text that marks it in a comment.
 func (g *Gaps) Add(format string, args ...any) string {
 	gap := strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")
-	if note := "left for you, and marked " + Mark + ": " + gap; !slices.Contains(*g, note) {
+	if note := "left for you, and marked " + Mark + ": " + gap; len(*g) < maxNotes && !slices.Contains(*g, note) {
 		*g = append(*g, note)
 	}
 	return Mark + ": " + gap

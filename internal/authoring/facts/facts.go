@@ -18,6 +18,14 @@ type Fact struct {
 	When []string
 }
 
+func placesOf(all []Fact) map[project.Place]bool {
+	places := map[project.Place]bool{}
+	for _, fact := range all {
+		places[fact.Place] = true
+	}
+	return places
+}
+
 // source is a file, or one function of it.
 type source struct {
 	path string

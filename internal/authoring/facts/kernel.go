@@ -64,9 +64,10 @@ func KernelOf(op *project.Operator) Kernel {
 			}
 		}
 	}
+	shown := placesOf(kernel.Cores)
 	for _, step := range derivation(files, addresses) {
-		if fact := step.fact(step.root); !slices.ContainsFunc(kernel.Cores, func(other Fact) bool { return other.Place == fact.Place }) {
-			kernel.Cores = append(kernel.Cores, fact)
+		if fact := step.fact(step.root); !shown[fact.Place] {
+			kernel.Cores, shown[fact.Place] = append(kernel.Cores, fact), true
 		}
 	}
 	slices.SortStableFunc(kernel.Cores, func(a, b Fact) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })

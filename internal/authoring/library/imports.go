@@ -5,23 +5,12 @@ import (
 	"path"
 	"slices"
 
-	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
-// BuildOf returns the configured build of an operator, which is empty if it has none.
-func BuildOf(op *project.Operator) config.Build {
-	for _, build := range op.Project.Config.Builds {
-		if config.Matches(build.Paths, op.Name, op.Path()) {
-			return build
-		}
-	}
-	return config.Build{}
-}
-
 // Modules returns what Python must import before torch.ops has a native operator, or nil if that is not known.
 func Modules(op *project.Operator) []string {
-	if build := BuildOf(op); build.Imports != nil || build.Library != "" {
+	if build, _ := op.ConfiguredBuild(); build.Imports != nil || build.Library != "" {
 		return build.Imports
 	}
 	if name := cmp.Or(loadingPackage(op.Root()), importedForEffect(op)); name != "" {

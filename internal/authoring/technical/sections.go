@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
-	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/mdtext"
@@ -186,9 +185,9 @@ func (w writer) fileLayout() {
 
 func (w writer) buildEntry() {
 	script := path.Join(w.op.Root().Dir, "build.sh")
-	switch command := library.BuildOf(w.op).Command; {
-	case command != "":
-		w.Add(w.Cite(w.Say("The configured build is %s", "配置的构建命令为 %s", mdtext.Code(command)), project.Place{Path: config.FileName}))
+	switch build, _ := w.op.ConfiguredBuild(); {
+	case build.Command != "":
+		w.Add(w.Cite(w.Say("The configured build is %s", "配置的构建命令为 %s", mdtext.Code(build.Command)), project.Place{Path: config.FileName}))
 	case w.op.Module != "":
 		w.Add(w.Inference("there is nothing to build, since Triton compiles a kernel at its first launch.", "Triton 在首次启动时编译 Kernel，因此无需单独构建。"))
 	case w.op.Project.Files.Has(script):

@@ -48,12 +48,13 @@ type translation struct {
 	*Plan
 	file *syntax.File
 	body body
-	// aliases are the pseudocode's own names for the queues' tensors, and declared its variables.
-	aliases  map[string]*Buffer
-	declared []string
-	widens   bool
-	edits    []authoring.Edit
-	marks    []string
+	// aliases are the pseudocode's own names for the queues' tensors. byName and byKey have those that follow from the UB table.
+	aliases, byName, byKey map[string]*Buffer
+	// settled are the names that stay as they are: the pseudocode's variables, the operator's numbers, and those that are marked.
+	settled map[string]bool
+	widens  bool
+	edits   []authoring.Edit
+	marks   []string
 }
 
 func (p *Plan) translate() body {
@@ -66,12 +67,16 @@ func (p *Plan) translate() body {
 	if err != nil || file.Root.Broken || len(file.Root.Operands()) != 1 || len(slices.Collect(file.Root.All("function_definition"))) != 1 {
 		return body{text: "// " + p.Gaps.Add("turn the design's pseudocode into C++ statements, each ending in a semicolon") + "\n" + authoring.Indent("// ", code)}
 	}
-	t := translation{Plan: p, file: file, aliases: map[string]*Buffer{}, body: body{first: map[*Buffer]*syntax.Node{}, last: map[*Buffer]*syntax.Node{}}}
+	t := translation{Plan: p, file: file, aliases: map[string]*Buffer{}, settled: map[string]bool{}, body: body{first: map[*Buffer]*syntax.Node{}, last: map[*Buffer]*syntax.Node{}}}
+	t.indexBuffers()
+	for _, number := range p.op.Numbers() {
+		t.settled[number.Name] = true
+	}
 	statements := slices.DeleteFunc(file.Root.First().Field("body").Operands(), t.dropPlumbing)
 	for _, statement := range statements {
 		for node := range statement.All("identifier") {
 			if node.FieldName == "declarator" || node.Parent.Is("reference_declarator") {
-				t.declared = append(t.declared, node.Text())
+				t.settled[node.Text()] = true
 			}
 		}
 	}
@@ -146,63 +151,7 @@ func (t *translation) replace(start, end int, text string) {
 
 // mark puts a gap before the body.
 func (t *translation) mark(format string, args ...any) {
-	if mark := "// " + t.Gaps.Add(format, args...); !slices.Contains(t.marks, mark) {
-		t.marks = append(t.marks, mark)
-	}
-}
-
-func (t *translation) bufferNamed(name string) *Buffer {
-	if b := t.aliases[name]; b != nil || !markdown.IsIdentifier(name) {
-		return b
-	}
-	for _, fits := range []func(*Buffer) bool{
-		func(b *Buffer) bool { return b.Name == name || b.Local() == name },
-		func(b *Buffer) bool { return key(name) != "" && key(b.Name) == key(name) },
-		func(b *Buffer) bool { return b.Tensor != nil && key(b.Tensor.Name) == key(name) },
-		func(b *Buffer) bool { return key(b.Name)+"1" == key(name) },
-		func(b *Buffer) bool {
-			return len(t.Outputs) == 1 && b.Output && slices.Contains([]string{"out", "output", "dst"}, key(name))
-		},
-		func(b *Buffer) bool {
-			return b == t.Inputs[0] && slices.Contains([]string{"x", "in", "input", "src"}, key(name))
-		},
-	} {
-		if i := slices.IndexFunc(t.rows, fits); i >= 0 {
-			return t.rows[i]
-		}
-	}
-	return nil
-}
-
-const lengthWords = "count calcount n len length size tilelength tilelen curtilelength curlength rowlength hiddendim hiddensize cols"
-
-// rename gives buffers and the length of the data the kernel's names, and marks the names that nothing defines.
-func (t *translation) rename(statement *syntax.Node) {
-	lengths := slices.Concat(t.symbols, strings.Fields(lengthWords))
-	if shape := t.op.First().Shape(); t.op.RowWise && len(shape) > 0 {
-		lengths = append(lengths, shape[len(shape)-1])
-	}
-	for node := range statement.All("identifier") {
-		name, b := node.Text(), t.bufferNamed(node.Text())
-		switch {
-		case node.FieldName == "function" || node.Parent.Is("qualified_identifier", "template_function"):
-		case slices.Contains(t.declared, name) || slices.Contains(spec.Names(t.op.Numbers()), name):
-		case b != nil:
-			b.Used, t.body.last[b] = true, statement
-			if t.body.first[b] == nil {
-				t.body.first[b] = statement
-			}
-			if !strings.HasPrefix(t.file.Text[node.End:], ".Get<") && !strings.HasPrefix(t.file.Text[node.End:], ".GetWithOffset<") {
-				t.replace(node.Start, node.End, b.Local())
-			}
-		case name == "tileLength" && node.Enclosing("subscript_expression") != nil: // an offset into a buffer must stay aligned
-		case slices.ContainsFunc(lengths, func(word string) bool { return markdown.Squeeze(word) == markdown.Squeeze(name) }):
-			t.replace(node.Start, node.End, "count")
-		case strings.HasPrefix(name, "PIPE_") || strings.HasPrefix(name, "EVENT_"):
-		default:
-			t.mark("define %s, which is no argument and no buffer of the UB table", name)
-		}
-	}
+	t.marks = append(t.marks, "// "+t.Gaps.Add(format, args...))
 }
 
 // synchronise makes each vector call wait for the one before, and the scalar unit and the vector unit for each other.

@@ -86,7 +86,9 @@ func (p *Plan) sizeOf(row design.UBRow, elementSize int64) (size, bool) {
 		if !ok || len(p.symbols) > 0 && p.symbols[0] != symbol && !p.op.RowWise {
 			return own, false
 		}
-		own.slope, p.symbols = slope, append(p.symbols, symbol)
+		if own.slope = slope; !slices.Contains(p.symbols, symbol) {
+			p.symbols = append(p.symbols, symbol)
+		}
 	}
 	return own, own.slope >= 0 && own.slope <= float64(p.op.Chip.UB) && own.fixed >= 0 && own.fixed <= p.op.Chip.UB &&
 		own.slope+float64(own.fixed) > 0 && own.copies >= 1 && own.copies <= maxCopies
