@@ -28,7 +28,7 @@ func TestFailuresAreSeenHoweverTheyAreGiven(t *testing.T) {
 		table + "| 2 | FAIL: expected 1, got 2 |":                                      {4},
 		table + "| 2 | 不符合预期 |":                                                        {4},
 		table + "| 2 | Not passed |":                                                   {4},
-		table + "| max|x| | FAIL |":                                                    {4},
+		table + "| max|d| | FAIL |":                                                    {4},
 		"| Case | Pass/Fail |\n|---|---|\n| 1 | ✅ PASS |\n| 2 | ❌ FAIL |":              {4},
 		"float16: 18 cases, failed 0\n\nfloat32: 18 cases, failed 2":                   {3},
 		"=== 2 failed, 34 passed in 3.1s ===":                                          {1},

@@ -47,7 +47,7 @@ type Document struct {
 	// Broken are the lines of syntax errors in fences that define one of the names.
 	Broken []int
 
-	// brokenBaseline are those in other fences of the baseline section, which matter only if there is no reference.
+	// brokenBaseline are those in other fences of the baseline section, which matter only if the reference is to be found there.
 	brokenBaseline []int
 }
 
@@ -92,7 +92,7 @@ func Parse(text string) (*Document, error) {
 		}
 		d.Fences = append(d.Fences, fence)
 	}
-	if !d.HasReference() {
+	if d.Defined["CPU_REF"] == 0 {
 		d.Broken = append(d.Broken, d.brokenBaseline...)
 	}
 	d.Dtypes = d.list(SupportedDtypes, e, dtypeEntry)
