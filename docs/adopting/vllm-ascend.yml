@@ -1,4 +1,6 @@
 readme_language: any
+rules:
+  catlass/missing-name: off
 builds:
   - paths: [csrc, vllm_ascend]
     dir: .

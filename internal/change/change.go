@@ -64,9 +64,20 @@ func (c *Change) touchedAtHead() []*project.Operator {
 		}
 	}
 	for _, op := range project.Sorted(operators) {
-		operators = append(operators, c.newSchemas(op, added)...)
+		operators = append(append(operators, c.newSchemas(op, added)...), c.displacedBy(op)...)
 	}
 	return project.Sorted(operators)
+}
+
+// displacedBy returns the operators that lose their documents to the arrival of a module of the same name.
+func (c *Change) displacedBy(op *project.Operator) []*project.Operator {
+	if op.Module == "" || !c.Head.Files.HasDir(project.DocsDir) {
+		return nil
+	}
+	return slices.DeleteFunc(c.Head.Namesakes(op.Module), func(other *project.Operator) bool {
+		before := samePlace(c.Base, other)
+		return before == nil || before.Dir == other.Dir || !c.Head.Files.HasDir(before.Dir)
+	})
 }
 
 func touched(p *project.Project, paths []string, entries []project.Entry) []*project.Operator {

@@ -266,3 +266,24 @@ func TestTheEarliestPhaseIsTheReason(t *testing.T) {
 		t.Error(reason)
 	}
 }
+
+func TestANamesakeDoesNotInheritDocuments(t *testing.T) {
+	for design, want := range map[string]string{
+		"# scale\n\nIt is in lib/scale.py.\n": "scale new fail",
+		"# scale\n":                           "scale changed fail; scale new fail",
+	} {
+		repo := testrig.NewRepo(t)
+		repo.Unpack(library)
+		repo.Write("docs/ops/scale/design.md", design)
+		base := repo.Commit("library")
+		repo.Write("lib/v2/scale.py", strings.Replace(repo.Read("lib/scale.py"), "x, 1", "x, 2", 1))
+		p := planOf(t, repo, base)
+		if got := describe(p); got != want || p.Operators[len(p.Operators)-1].Head.Dir != "docs/ops/v2_scale" {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		repo.Write("docs/ops/v2_scale/design.md", design)
+		if got := describe(planOf(t, repo, base)); got != "scale new fail" {
+			t.Errorf("with a folder of its own: got %q", got)
+		}
+	}
+}

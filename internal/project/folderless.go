@@ -12,12 +12,12 @@ const DocsDir = "docs/ops"
 // documentedIn returns the module or the schema that a folder under DocsDir is about.
 func (p *Project) documentedIn(dir string) *Operator {
 	name := path.Base(dir)
-	modules := slices.Clone(p.Named("__init__.py"))
+	var modules []string
 	for rest, more := name, true; more; _, rest, more = strings.Cut(rest, "_") { // the name may start with the package's
-		modules = append(modules, p.Named(rest+".py")...)
+		modules = append(modules, p.modulesNamed(rest)...)
 	}
 	for _, module := range modules {
-		if strings.HasSuffix(name, moduleName(module)) && p.moduleDocs(module) == dir && p.folderOf(module) == "" && p.isTritonOperator(module) {
+		if p.folderOf(module) == "" && p.isTritonOperator(module) && p.moduleDocs(module) == dir {
 			return p.moduleOperator(module)
 		}
 	}
@@ -76,10 +76,53 @@ func moduleName(module string) string {
 	return Stem(module)
 }
 
-// moduleDocs returns docs/ops/<module>, or docs/ops/<package>_<module> where that exists, which tells namesakes apart.
+// moduleDocs returns docs/ops/<module>. Namesakes must not share their documents, so each puts as many of its
+// packages before that name as tell it from the others: docs/ops/<package>_<module>.
 func (p *Project) moduleDocs(module string) string {
-	if qualified := path.Join(DocsDir, path.Base(path.Dir(module))+"_"+moduleName(module)); p.Files.HasDir(qualified) {
-		return qualified
+	places := p.docsPlaces(module)
+	namesakes := filter(p.modulesNamed(moduleName(module)), func(other string) bool {
+		return other != module && p.folderOf(other) == "" && p.isTritonOperator(other)
+	})
+	for _, dir := range places {
+		// A folder that was there before a namesake came stays with the module that its documents name.
+		if !slices.ContainsFunc(namesakes, func(other string) bool {
+			return slices.Contains(p.docsPlaces(other), dir) && (!p.documentsName(dir, module) || p.documentsName(dir, other))
+		}) {
+			return dir
+		}
 	}
-	return path.Join(DocsDir, moduleName(module))
+	return places[len(places)-1]
+}
+
+// docsPlaces returns the folders that could hold a module's documents, from the longest one that exists.
+func (p *Project) docsPlaces(module string) []string {
+	var places []string
+	parts := strings.Split(strings.TrimSuffix(strings.TrimSuffix(module, ".py"), "/__init__"), "/")
+	for i := range slices.Backward(parts) {
+		name := strings.Join(parts[i:], "_")
+		if dir := path.Join(DocsDir, name); p.Files.HasDir(dir) {
+			places = []string{dir}
+		} else {
+			places = append(places, dir)
+		}
+	}
+	return places
+}
+
+// Namesakes returns the operators whose modules have the same name as a Python file.
+func (p *Project) Namesakes(module string) []*Operator {
+	return p.OperatorsOf(p.modulesNamed(moduleName(module)))
+}
+
+func (p *Project) modulesNamed(name string) []string {
+	return append(p.Named(name+".py"), filter(p.Named("__init__.py"), func(module string) bool { return moduleName(module) == name })...)
+}
+
+// documentsName reports whether a document in a folder names a module with its package, as a path or as an import.
+func (p *Project) documentsName(dir, module string) bool {
+	parts := strings.Split(DottedName(module), ".")
+	parts = parts[max(0, len(parts)-2):]
+	return slices.ContainsFunc(p.Files.Under(dir), func(name string) bool {
+		return p.Mentions(name, strings.Join(parts, ".")) || p.Mentions(name, strings.Join(parts, "/"))
+	})
 }
