@@ -29,8 +29,11 @@ func Write(ctx context.Context, files []File) error {
 	var made leftovers
 	defer made.remove()
 	for _, file := range files {
-		if err := errors.Join(made.stage(file), context.Cause(ctx)); err != nil {
-			return fmt.Errorf("nothing was written, since %s could not be: %w", file.Path, withoutPath(err))
+		if err := made.stage(file); err != nil {
+			return fmt.Errorf("nothing was written: %s: %w", file.Path, withoutPath(err))
+		}
+		if err := context.Cause(ctx); err != nil {
+			return fmt.Errorf("nothing was written: %w", err)
 		}
 	}
 	for i, file := range files {

@@ -18,7 +18,8 @@ var templates embed.FS
 
 // HasRoom reports whether a kernel root can be made at the top of the repository.
 func HasRoom(p *project.Project) bool {
-	return len(p.NativeOperators()) == 0 && !p.Files.HasDir("csrc") && !p.Files.Has("build.sh") && !p.Files.Has("CMakeLists.txt")
+	isVisible := func(name string) bool { return !strings.HasPrefix(path.Base(name), ".") } // unlike .gitkeep, or what a killed run has left
+	return len(p.NativeOperators()) == 0 && !slices.ContainsFunc(p.Files.Under("csrc"), isVisible) && !p.Files.Has("build.sh") && !p.Files.Has("CMakeLists.txt")
 }
 
 // New returns the files of a kernel root at the top of the repository. The name is that of its package and its torch namespace.

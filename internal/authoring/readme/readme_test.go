@@ -117,7 +117,7 @@ builds:
 tests: [{operators: "*", command: "true", script: true}]
 `)
 	generate(t, repo, "swish", "zh")
-	chip, err := npu.Open(t.Context(), device.Options{Env: runner.Env, OutDir: t.TempDir(), WorkDir: t.TempDir()})
+	chip, err := npu.Open(t.Context(), device.Options{Env: runner.Env, OutDir: t.TempDir(), WorkDir: t.TempDir(), Progress: t.Logf})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -173,7 +173,7 @@ CPU_REF = torch.sqrt
 	if !op.HasRunnableCases() || op.Readme().Example() == "" {
 		t.Fatal("the run would have no example to execute")
 	}
-	chip, err := npu.Open(t.Context(), device.Options{Env: runner.Env, OutDir: t.TempDir(), WorkDir: t.TempDir()})
+	chip, err := npu.Open(t.Context(), device.Options{Env: runner.Env, OutDir: t.TempDir(), WorkDir: t.TempDir(), Progress: t.Logf})
 	if err != nil {
 		t.Fatal(err)
 	}
