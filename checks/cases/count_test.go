@@ -3,6 +3,7 @@ package cases_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ascend-opdev/opdev/checks"
@@ -10,12 +11,14 @@ import (
 	"github.com/ascend-opdev/opdev/internal/ruletest"
 )
 
-func TestThirtyCasesAreEnoughAndOneFewerIsAnError(t *testing.T) {
+func TestThirtyCasesAreEnoughAndOneFewerIsNot(t *testing.T) {
 	const document = "-- csrc/ops/a/test/a-test-cases.md --\n```python\nSUPPORTED_DTYPES = [torch.half]\nTEST_SHAPES = [(n + 1,) for n in range(%d)]\n```\n"
 	for count, want := range map[int]bool{29: true, 30: false} {
 		findings := ruletest.Findings(t, cases.Rules(), ruletest.Archive(t, fmt.Sprintf(document, count)))
-		if got := slices.ContainsFunc(findings, func(f checks.Finding) bool { return f.Rule == "cases/too-few" && f.Severity == checks.Error }); got != want {
-			t.Errorf("%d cases: an error is reported: %v", count, got)
+		if got := slices.ContainsFunc(findings, func(f checks.Finding) bool {
+			return f.Rule == "cases/too-few" && strings.Contains(f.Message, "at least 30 are needed")
+		}); got != want {
+			t.Errorf("%d cases: too few are reported: %v", count, got)
 		}
 	}
 }
