@@ -54,11 +54,31 @@ var pipelineStart string
 // gitlabJob is what the plan and the component's inputs add to a job of pipeline.yml.
 type gitlabJob struct {
 	Extends       string            `yaml:"extends"`
-	Image         string            `yaml:"image,omitempty"`
-	Tags          []string          `yaml:"tags,omitempty"`
+	Image         verbatim          `yaml:"image,omitempty"`
+	Tags          []verbatim        `yaml:"tags,omitempty"`
 	Interruptible bool              `yaml:"interruptible"`
 	Variables     map[string]string `yaml:"variables"`
-	BeforeScript  []string          `yaml:"before_script,omitempty"`
+	BeforeScript  []verbatim        `yaml:"before_script,omitempty"`
+}
+
+// verbatim is a user's text in YAML.
+type verbatim string
+
+// MarshalYAML quotes text of several lines. The library would write a block, which cannot be read back if it starts with a tab.
+func (v verbatim) MarshalYAML() (any, error) {
+	if strings.Contains(string(v), "\n") {
+		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: string(v)}, nil
+	}
+	return string(v), nil
+}
+
+func nonBlank(texts ...string) (kept []verbatim) {
+	for _, text := range texts {
+		if strings.TrimSpace(text) != "" {
+			kept = append(kept, verbatim(text))
+		}
+	}
+	return kept
 }
 
 // Pipeline returns a GitLab child pipeline with the jobs and the gate. The variables that it reads are the component's inputs.
@@ -69,14 +89,14 @@ func (w Work) Pipeline(getenv func(string) string) ([]byte, error) {
 	}
 	job := func(kind, image string, tags []string, setup string) gitlabJob {
 		return gitlabJob{
-			Extends: ".opdev-" + kind, Image: image, Tags: tags,
+			Extends: ".opdev-" + kind, Image: verbatim(image), Tags: nonBlank(tags...),
 			// Each push to a branch is judged against the one before, so a later one does not supersede it.
 			Interruptible: getenv("CI_MERGE_REQUEST_IID") != "",
 			Variables: map[string]string{
 				"OPDEV_PIPELINE_ID": getenv("CI_PIPELINE_ID"), "OPDEV_PIPELINE_SOURCE": getenv("CI_PIPELINE_SOURCE"),
 				"OPDEV_BEFORE_SHA": getenv("CI_COMMIT_BEFORE_SHA"),
 			},
-			BeforeScript: slices.DeleteFunc([]string{getenv("OPDEV_SETUP"), setup}, func(script string) bool { return strings.TrimSpace(script) == "" }),
+			BeforeScript: nonBlank(getenv("OPDEV_SETUP"), setup),
 		}
 	}
 	jobs := map[string]gitlabJob{"opdev-gate": job("gate", getenv("OPDEV_IMAGE"), tags, "")}

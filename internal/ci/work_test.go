@@ -68,7 +68,7 @@ func TestJobsThatRunTheChangeDropTheirTokensFirst(t *testing.T) {
 }
 
 func FuzzPipelineKeepsText(f *testing.F) {
-	for _, text := range []string{"plain", "a: b #c", "no", "1.10", "*install", " a\n\tb\n\n", "'\"", "标签", "x\nopdev-gate: {}"} {
+	for _, text := range []string{"plain", "a: b #c", "no", "1.10", "*install", "\ta\n", " a\n\tb\n\n", "'\"", "标签", "x\nopdev-gate: {}"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -81,7 +81,7 @@ func FuzzPipelineKeepsText(f *testing.F) {
 			t.Fatal(err)
 		}
 		job := decodeJob(t, pipeline, "opdev-npu npu")
-		if got := slices.Concat(job.Tags, job.BeforeScript, []string{job.Image}); !slices.Equal(got, []string{text, text, text}) {
+		if got := slices.Concat(job.Tags, job.BeforeScript, []verbatim{job.Image}); !slices.Equal(got, nonBlank(text, text, text)) {
 			t.Errorf("%q became %q", text, got)
 		}
 	})
