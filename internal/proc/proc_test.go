@@ -61,8 +61,13 @@ func TestHowAChildEnds(t *testing.T) {
 		"kill -KILL $PPID; sleep 600": "another process ended it", "kill $PPID; sleep 600": "another process ended it",
 	} {
 		reader, writer := watcher(t)
-		err := Run(t.Context(), shell("sleep 0.1; "+script, writer))
-		writer.Close()
+		gate, opener := watcher(t)
+		command := shell("read -r _; "+script, writer)
+		command.Stdin = gate // the script waits until its start has been reported
+		p, err := Start(t.Context(), command)
+		if err = errors.Join(err, writer.Close(), opener.Close()); err == nil {
+			err = p.Wait()
+		}
 		if fmt.Sprint(err) != want || !strings.Contains(script, "KILL") && isHeld(reader) {
 			t.Errorf("%s: ended with %v, want %s; a process is left: %t", script, err, want, isHeld(reader))
 		}
