@@ -108,6 +108,7 @@ func TestEntries(t *testing.T) {
 
 func FuzzEntries(f *testing.F) {
 	f.Add(registration)
+	f.Add(`TORCH_LIBRARY(npu, m) { m.def("a(Tensor x) -> Tensor").impl("a", run); }`)
 	f.Add("set(S a/op_host/b.cpp a/op_host/b.cpp)\nint f(); }}} #if\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		p := projectOf(t, map[string]string{"csrc/register.cpp": text, "csrc/ops.h": text, "csrc/CMakeLists.txt": text})

@@ -62,7 +62,9 @@ func registrations(name string, p *Project) []Entry {
 				entry.Path, entry.Start, entry.End, entry.Conditional = name, before[0].Start, token.Start+1, open.active()
 				entries = append(entries, entry)
 			}
-			call, before = call[:0], [2]syntax.Token{token, token}
+			// In a chain of calls the next entry starts where this one ends.
+			end := syntax.Token{Start: token.Start + 1}
+			call, before = call[:0], [2]syntax.Token{end, end}
 		case token.Text == "PYBIND11_MODULE":
 			library = Entry{}
 		case strings.HasPrefix(token.Text, "TORCH_LIBRARY"),
