@@ -22,12 +22,35 @@ func (c *Change) Before(op *project.Operator) *project.Operator {
 	if before := c.movedFrom(op); before != nil {
 		return before
 	}
-	// An old module that begins to launch a kernel brings no new one unless it also gains its first.
-	if former := c.Delta.Former(op.Module); c.Base.Files.Has(former) && c.Base.OperatorOf(former) == nil &&
-		(c.Base.DefinesTritonKernel(former) || !c.Head.DefinesTritonKernel(op.Module)) {
+	if op.Module != "" && c.bringsNoKernel(op) {
 		return c.Base.LooseOperator(op)
 	}
-	// A schema that the base had registered has moved into a folder of its own.
+	return c.registeredBefore(op)
+}
+
+// bringsNoKernel reports whether a module that has become an operator only launches what the library already had.
+func (c *Change) bringsNoKernel(op *project.Operator) bool {
+	if former := c.Delta.Former(op.Module); c.Base.Files.Has(former) {
+		return c.Base.OperatorOf(former) == nil && (c.Base.DefinesTritonKernel(former) || !c.Head.DefinesTritonKernel(op.Module))
+	}
+	// A new module without a kernel, such as a warm-up, is a new operator only if it is the first to launch one, or says so by a design.
+	if c.Head.Mentions(op.Module, ".jit") || c.Head.Mentions(op.Module, "@jit") || c.Head.Files.Has(op.DesignPath()) {
+		return false
+	}
+	kernels := slices.DeleteFunc(slices.Clone(c.Head.Uses(op.Module)), func(module string) bool { return !c.Head.DefinesTritonKernel(module) })
+	return len(kernels) > 0 && !slices.ContainsFunc(kernels, func(module string) bool { return !c.wasLaunched(c.Delta.Former(module)) })
+}
+
+// wasLaunched reports whether an operator of the base is, or imports, a module with kernels.
+func (c *Change) wasLaunched(module string) bool {
+	return c.Base.Files.Has(module) && c.Base.DefinesTritonKernel(module) &&
+		(c.Base.OperatorOf(module) != nil || slices.ContainsFunc(c.Base.Operators(), func(op *project.Operator) bool {
+			return op.Module != "" && slices.Contains(c.Base.Uses(op.Module), module)
+		}))
+}
+
+// registeredBefore returns what implemented one of an operator's schemas at the base, before it had a folder of its own.
+func (c *Change) registeredBefore(op *project.Operator) *project.Operator {
 	for _, def := range op.Schemas() {
 		root := c.Base.RootOf(c.Delta.Former(def.Path))
 		for _, entry := range root.EntriesNamed(def.Name) {

@@ -287,3 +287,17 @@ func TestANamesakeDoesNotInheritDocuments(t *testing.T) {
 		}
 	}
 }
+
+func TestAModuleThatOnlyLaunchesIsNewIfItsKernelIs(t *testing.T) {
+	const kernel = "import torch_npu, triton\n@triton.jit\ndef idle_kernel(x):\n    tl.store(x, 2)\n"
+	repo := testrig.NewRepo(t)
+	repo.Unpack(library)
+	repo.Write("lib/idle.py", kernel)
+	base := repo.Commit("library")
+	for module, want := range map[string]string{"scale": "warm_up changed pass", "idle": "warm_up new fail"} {
+		repo.Write("lib/warm_up.py", fmt.Sprintf("from .%s import %[1]s_kernel\ndef warm_up(x):\n    %[1]s_kernel[(1,)](x)\n", module))
+		if got := describe(planOf(t, repo, base)); got != want {
+			t.Errorf("launching the kernel of %s: got %q, want %q", module, got, want)
+		}
+	}
+}
