@@ -65,16 +65,20 @@ func TestWhatAChangeToTheDesignGives(t *testing.T) {
 		{reference, "def ref(a, b):\n    if a.dim() < 2:\n        raise ValueError\n    return a * b\nprint(ref(p, q))", "return ref(x, w)\n"},
 		{reference, "by = 2\ndef ref(x, w):\n    return x * by", `uses "by"`},
 		{"(0, 9] |\n| w | Tensor | float16/float32 | [N]", "(0, 9]; the last dimension is at most 40 |\n| w | Tensor | float16/float32 | [N, K]", `"aligned sizes", (64, 40, `},
+		{"N % 8", "K % 8", "since no input has a dimension K"},
 		{"N % 8", "N % 16", "## 约束条件\n\n- `x`：N % 16 == 0；values in (0, 9]"},
 	} {
-		op, _, refusal := generate(t, strings.Replace(smallDesign, c.old, c.replacement, 1))
-		if text := strings.ReplaceAll(written(op), "the nearest allowed to: ", ""); refusal != nil || !strings.Contains(text, c.want) {
+		op, notes, refusal := generate(t, strings.Replace(smallDesign, c.old, c.replacement, 1))
+		if text := strings.ReplaceAll(written(op)+strings.Join(notes, ""), "the nearest allowed to: ", ""); refusal != nil || !strings.Contains(text, c.want) {
 			t.Errorf("with %q: %v; want %q", c.replacement, refusal, c.want)
 		}
 	}
 	for _, c := range []struct{ old, replacement, refusal string }{
 		{"1e-6f", "DEFAULT_EPS", "the value of DEFAULT_EPS, the default of eps"},
 		{"1e-6f", "torch.pi", "a schema cannot have torch.pi"},
+		{"(0, 9]", "[5, 1]", "a range of values"},
+		{"(0, 9]", "[1e6, 1e9]", "a range of values"},
+		{"(0, 9]", "(0, 1e-30)", "a range of values"},
 		{"double eps", "double x", `the argument "x" a name of its own`},
 		{"double eps", "double torch", `the argument "torch" a name of its own`},
 		{"double eps", "double ubBytes", `named "ubBytes"`},

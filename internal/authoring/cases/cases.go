@@ -19,6 +19,9 @@ var templates embed.FS
 // Draft returns the test-case document.
 func Draft(operator *project.Operator) (*authoring.Draft, error) {
 	op, err := spec.Of(operator)
+	if err == nil {
+		err = op.CheckRange()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +51,10 @@ func Draft(operator *project.Operator) (*authoring.Draft, error) {
 		lines(shapes.regular), lines(shapes.general), boundaries(op, shapes.regular[0].shape),
 	})
 	notes := slices.Concat(shapes.notes, gaps)
+	for _, limit := range op.UnplacedLimits() {
+		notes = append(notes, fmt.Sprintf("%s:%d: neither the cases nor the host will keep to %s, since no input has a dimension %s; give the input a shape such as \"shape [*, %[4]s]\"",
+			op.DesignPath(), limit.Line, limit.Text, limit.Dimension))
+	}
 	if count := shapes.count(); count < testcases.MinCases {
 		notes = append(notes, fmt.Sprintf("the design's limits leave only %d cases of the %d that are owed; add boundary values", count, testcases.MinCases))
 	}

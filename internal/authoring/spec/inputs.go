@@ -17,8 +17,7 @@ type Range struct {
 
 // Range returns the range of random inputs. Without either end they are standard normal.
 func (o *Operator) Range() Range {
-	// An end that the design leaves open is this far from the other. Beyond the largest, float16 overflows.
-	const span, largest = 10, 60000
+	const span = 10 // from the end that the design sets to one that it leaves open
 	domain := o.Doc.Constraints.Domain
 	r := Range{HasLow: domain.Low != nil, HasHigh: domain.High != nil}
 	switch {
@@ -29,9 +28,8 @@ func (o *Operator) Range() Range {
 	case r.HasHigh:
 		r.Low, r.High = *domain.High-span, *domain.High
 	}
-	if slices.Contains(o.Dtypes, "float16") && r.Low < largest && r.High > -largest {
-		r.Low, r.High = max(r.Low, -largest), min(r.High, largest)
-	}
+	_, largest := o.magnitudes()
+	r.Low, r.High = max(r.Low, -largest), min(r.High, largest)
 	// The step from an excluded end is one that bfloat16 does not round away.
 	step := func(end float64) float64 { return min(max(end, -end, 1)/64, (r.High-r.Low)/8) }
 	excludesLow, excludesHigh := excludedEnds(domain.Text)
@@ -42,6 +40,23 @@ func (o *Operator) Range() Range {
 		r.High -= step(r.High)
 	}
 	return r
+}
+
+// magnitudes returns about the least and the most that every floating dtype of the operator can hold.
+func (o *Operator) magnitudes() (smallest, largest float64) {
+	if slices.Contains(o.Dtypes, "float16") {
+		return 1e-6, 60000
+	}
+	return 1e-37, 1e37
+}
+
+// CheckRange refuses a range without values. Its cases would hold only zeros or infinities, which a wrong kernel gets right too.
+func (o *Operator) CheckRange() error {
+	r, domain := o.Range(), o.Doc.Constraints.Domain
+	if smallest, _ := o.magnitudes(); r.IsSet() && (r.Low > r.High || max(r.High, -r.Low) < smallest) {
+		return o.Lacks(domain.Line, "a range of values that each of its dtypes can hold", "correct "+domain.Text+", or write the cases yourself")
+	}
+	return nil
 }
 
 // IsSet reports whether the design sets either end.

@@ -46,6 +46,14 @@ func (o *Operator) Limits() []Limit {
 	return limits
 }
 
+// UnplacedLimits returns the design's limits on a name that is neither a dimension of an input nor an argument.
+func (o *Operator) UnplacedLimits() []design.Size {
+	sizes := o.sizeExpressions()
+	return slices.DeleteFunc(o.sizeLimits(), func(size design.Size) bool {
+		return sizes[size.Dimension] != "" || slices.Contains(Names(o.Arguments), size.Dimension)
+	})
+}
+
 func (o *Operator) rankLimits() []Limit {
 	rank := func(relation, words string, value int) Limit {
 		name := o.First().Name
