@@ -84,7 +84,7 @@ func (t *tally) add(p *pair, l *limits, start int, golden, actual []float64) {
 // Its loop makes no call, so that the sums stay in registers.
 func (t *tally) addFinite(l *limits, golden, actual []float64) bool {
 	var sumAbs, sumRel, product, goldenSquare, actualSquare float64
-	maxAbs, maxRel := math.Float64bits(t.maxAbs), t.maxRel
+	maxAbs, maxRel := math.Float64bits(t.maxAbs), math.Float64bits(t.maxRel)
 	offset, floor, slack := l.offset, magnitudeBits(l.floor), magnitudeBits(l.slack)
 	actual = actual[:len(golden)]
 	for i, g := range golden {
@@ -96,19 +96,17 @@ func (t *tally) addFinite(l *limits, golden, actual []float64) bool {
 		product += a * g
 		goldenSquare += g * g
 		actualSquare += a * a
-		if distance <= slack {
-			distance = 0
+		if slack > 0 && distance <= slack {
+			continue
 		}
 		relative := math.Float64frombits(distance) / (math.Float64frombits(size) + offset)
 		sumRel += relative
-		if relative > maxRel {
-			maxRel = relative
-		}
+		maxRel = max(maxRel, math.Float64bits(relative))
 	}
 	if !(sumAbs <= math.MaxFloat64) {
 		return false
 	}
-	t.finite, t.maxAbs, t.maxRel = t.finite+len(golden), math.Float64frombits(maxAbs), maxRel
+	t.finite, t.maxAbs, t.maxRel = t.finite+len(golden), math.Float64frombits(maxAbs), math.Float64frombits(maxRel)
 	t.sumAbs, t.sumRel = t.sumAbs+sumAbs, t.sumRel+sumRel
 	t.product, t.goldenSquare, t.actualSquare = t.product+product, t.goldenSquare+goldenSquare, t.actualSquare+actualSquare
 	return true

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"flag"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -190,4 +191,36 @@ func TestErrorsAllAlongOneRowAreNoBlock(t *testing.T) {
 			t.Errorf("%v: got %q", shape, got)
 		}
 	}
+}
+
+// FuzzJudge holds the tuned loop to a plain reading of the formula, on any bytes.
+func FuzzJudge(f *testing.F) {
+	dtypes := append(slices.Sorted(maps.Keys(formats)), "bool")
+	for i := range dtypes {
+		f.Add(uint8(i), uint8(i%3), []byte("the golden bytesthe gOlden bytez"))
+	}
+	f.Fuzz(func(t *testing.T, dtype, policy uint8, data []byte) {
+		form := formatOf(dtypes[int(dtype)%len(dtypes)])
+		size := len(data) / 2 / form.size * form.size
+		p := pair{form, slices.Clone(data[:size]), slices.Clone(data[size : 2*size])}
+		l := limitsFor([]string{"default", strictMode}[policy%2], config.Tolerance{MaxAbs: float64(policy / 2)}, form, p.golden)
+		var maxAbs, maxRel float64
+		for i := range p.count() {
+			golden := form.at(p.golden, i)
+			distance := p.distance(i, golden, form.at(p.actual, i))
+			if math.IsNaN(distance) || math.IsInf(distance, 0) {
+				continue
+			}
+			if maxAbs = max(maxAbs, distance); distance > l.slack {
+				maxRel = max(maxRel, distance/max(math.Abs(golden)+l.offset, l.floor))
+			}
+		}
+		sums := compare(p, l)
+		if sums.maxAbs != maxAbs || sums.maxRel != maxRel {
+			t.Errorf("the largest errors are %v and %v, want %v and %v", sums.maxAbs, sums.maxRel, maxAbs, maxRel)
+		}
+		if passes := sums.passes(form, l); passes != wouldPass(p, l) || !passes && survey(p, l, sums, nil).wrong == 0 {
+			t.Errorf("the verdict %t is not that of the other scans", passes)
+		}
+	})
 }

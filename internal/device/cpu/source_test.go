@@ -104,10 +104,19 @@ func FuzzSources(f *testing.F) {
 				t.Errorf("lines have moved in %q", adapted)
 			}
 		}
-		for _, entry := range kernelEntries(text) {
-			entry.launcher()
+		if !strings.Contains(text, "<<<") && !strings.Contains(text, "[aicore]") && adaptKernel("", text) != text {
+			t.Errorf("plain C++ becomes %q", adaptKernel("", text))
 		}
-		includesOf(text)
+		for _, entry := range kernelEntries(text) {
+			if !strings.Contains(text, entry.Name) || !strings.Contains(entry.launcher(), launcherPrefix+entry.Name) {
+				t.Errorf("%+v is no kernel of the text", entry)
+			}
+		}
+		for _, included := range includesOf(text) {
+			if !strings.HasPrefix(text[included.Start:], included.Text) || !strings.Contains(included.Text, included.header) {
+				t.Errorf("%+v is no include of the text", included)
+			}
+		}
 		defines(text, "f")
 		lackingHostAPI(text)
 	})

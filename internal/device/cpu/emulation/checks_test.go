@@ -16,7 +16,7 @@ func expectations(t *testing.T, source string) map[string]expectation {
 	if err != nil {
 		t.Fatal(err)
 	}
-	opening, mark := regexp.MustCompile(`^KERNEL\((\w+)`), regexp.MustCompile(`// want (\S+) (\d+): (.+)`)
+	opening, mark := regexp.MustCompile(`^KERNEL\((\w+)`), regexp.MustCompile(`// want (\S+) (-?\d+): (.+)`)
 	wanted, kernel := map[string]expectation{}, ""
 	for i, line := range strings.Split(string(text), "\n") {
 		if match := opening.FindStringSubmatch(line); match != nil {
@@ -44,7 +44,11 @@ func TestChecks(t *testing.T) {
 				if want.kind == "" && fault == "" {
 					return
 				}
-				if len(got) != 6 || got[0] != want.kind || !strings.HasSuffix(got[1], source) || got[2] != want.line ||
+				file := source
+				if want.core == "-1" {
+					file, want.line = "", "0"
+				}
+				if len(got) != 6 || got[0] != want.kind || !strings.HasSuffix(got[1], file) || got[2] != want.line ||
 					got[3] != want.core || !strings.Contains(got[4], want.text) || got[5] == "" {
 					t.Errorf("got %q, want %+v", got, want)
 				}

@@ -11,6 +11,10 @@ KERNEL(BuffersExceedPool, 1) {
   pipe.InitBufPool(pool, 64);
   pool.InitBuffer(buffer, 65);  // want ub-overflow 0: their pool has 64
 }
+KERNEL(TooManyBuffers, 1) {
+  TQue<TPosition::VECIN, 1> many;
+  pipe.InitBuffer(many, 64, 32);  // want ub-overflow 0: but a kernel may have 64
+}
 KERNEL(SelectHasNoRoom, 1) {
   auto bits = scratch<uint8_t>(184 * 1024);
   Select(y, bits, x, x, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);  // want ub-overflow 0: last 8192 bytes
@@ -249,3 +253,7 @@ KERNEL(WiderTypeOfThe950, 1, "950") {
   auto wide = x.ReinterpretCast<int64_t>();
   Add(wide, wide, wide, 8);  // want unsupported 0: Add of int64_t
 }
+
+// These are refused before any core runs, so no line is to blame.
+KERNEL(NoBlocks, 0) {}  // want bad-parameter -1: block dimension of 0
+KERNEL(TooManyBlocks, 65536) {}  // want bad-parameter -1: outside the range 1 to 65535
