@@ -5,9 +5,9 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/worker"
 )
@@ -61,12 +61,15 @@ func (b *build) operator(ctx context.Context) (worker.Runtime, error) {
 		}
 	}
 	var emulator, hostRuntime string
-	err := parallel(func() error { return b.compile(ctx, sources) }, func() (err error) {
+	compileRuntimes := func() (err error) {
 		if emulator, err = b.emulator(ctx); err == nil {
 			hostRuntime, err = b.hostRuntime(ctx, emulator)
 		}
 		return err
-	})
+	}
+	compileSources := func() error { return b.compile(ctx, sources) }
+	errs := parallel.Map([]func() error{compileSources, compileRuntimes}, func(job func() error) error { return job() })
+	err := worse(errs[0], errs[1])
 	for err == nil {
 		var libraries, missing []string
 		if libraries, missing, err = b.link(ctx, hostRuntime, emulator); err != nil {
@@ -82,22 +85,29 @@ func (b *build) operator(ctx context.Context) (worker.Runtime, error) {
 
 // compile compiles the sources side by side.
 func (b *build) compile(ctx context.Context, sources []string) error {
-	var mu sync.Mutex
-	jobs := make([]func() error, len(sources))
-	for i, source := range sources {
-		compile, products := b.hostObject, b.objects
+	type compiled struct {
+		product string
+		kernel  bool
+		err     error
+	}
+	results := parallel.Map(sources, func(source string) compiled {
 		if isKernel(b.root.Project, source) {
-			compile, products = b.kernelLibrary, b.kernels
+			library, err := b.kernelLibrary(ctx, source)
+			return compiled{product: library, kernel: true, err: err}
 		}
-		jobs[i] = func() error {
-			product, err := compile(ctx, source)
-			mu.Lock()
-			defer mu.Unlock()
-			products[source] = product
-			return err
+		object, err := b.hostObject(ctx, source)
+		return compiled{product: object, err: err}
+	})
+	// Every source has been tried, so which error is reported does not depend on their timing.
+	var err error
+	for i, c := range results {
+		if err = worse(err, c.err); c.kernel {
+			b.kernels[sources[i]] = c.product
+		} else {
+			b.objects[sources[i]] = c.product
 		}
 	}
-	return parallel(jobs...)
+	return err
 }
 
 // link returns the libraries that make up the operator so far, and the symbols that they lack.
@@ -130,21 +140,6 @@ func (b *build) compileDefiners(ctx context.Context, missing []string) error {
 		return b.undefinedFailure(missing, built)
 	}
 	return b.compile(ctx, slices.Compact(sources))
-}
-
-// parallel runs every job to its end, so that which error is reported does not depend on their timing.
-func parallel(jobs ...func() error) error {
-	errs := make([]error, len(jobs))
-	var group sync.WaitGroup
-	for i, job := range jobs {
-		group.Go(func() { errs[i] = job() })
-	}
-	group.Wait()
-	var reported error
-	for _, err := range errs {
-		reported = worse(reported, err)
-	}
-	return reported
 }
 
 // translationUnits returns the C++ sources that are neither headers nor included by another of them.

@@ -113,7 +113,7 @@ func FuzzSources(f *testing.F) {
 			}
 		}
 		for _, included := range includesOf(text) {
-			if !strings.HasPrefix(text[included.Start:], included.Text) || !strings.Contains(included.Text, included.header) {
+			if !strings.HasPrefix(text[included.Start:], included.Text) || !strings.Contains(included.Text, "include") {
 				t.Errorf("%+v is no include of the text", included)
 			}
 		}

@@ -36,8 +36,8 @@ func includesOf(text string) []include {
 		if token.Kind != syntax.Directive {
 			continue
 		}
-		rest, ok := strings.CutPrefix(strings.TrimSpace(token.Text[1:]), "include")
-		if rest = strings.TrimSpace(rest); !ok || rest == "" || rest[0] != '"' && rest[0] != '<' {
+		keyword, rest := syntax.SplitDirective(token.Text)
+		if rest = strings.TrimSpace(rest); keyword != "include" || rest == "" || rest[0] != '"' && rest[0] != '<' {
 			continue
 		}
 		if end := strings.IndexAny(rest[1:], `">`); end > 0 {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
-	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/torchnpu"
 	"github.com/ascend-opdev/opdev/internal/diagnose"
@@ -61,13 +60,9 @@ func Build(ctx context.Context, options device.Options, python string, c chip.Ch
 
 // gridSetting carries over the one variable of the operator's NPU build that changes what a launch may do.
 func gridSetting(op *project.Operator) []string {
-	for _, build := range op.Project.Config.Builds {
-		if config.Matches(build.Paths, op.Name, op.Path()) {
-			if value, ok := build.Env[triton.AllBlocksParallel]; ok {
-				return []string{triton.AllBlocksParallel + "=" + value}
-			}
-			break
-		}
+	build, _ := op.ConfiguredBuild() // without one, nothing is set
+	if value, ok := build.Env[triton.AllBlocksParallel]; ok {
+		return []string{triton.AllBlocksParallel + "=" + value}
 	}
 	return nil
 }
