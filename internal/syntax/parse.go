@@ -18,18 +18,26 @@ import (
 	python "github.com/tree-sitter/tree-sitter-python/bindings/go"
 )
 
-// maxDepth is the deepest nesting that is accepted.
-const maxDepth = 2000
+const (
+	// maxSize bounds memory, since a tree can take 400 times as much as its text.
+	maxSize = 2 << 20
+	// maxDepth bounds recursion, and the walks from a node to its ancestors.
+	maxDepth = 2000
+)
 
-var errTooDeep = fmt.Errorf("nested deeper than the limit of %d levels, where each link of a chain such as else-if or a + b counts; simplify it or exclude it", maxDepth)
-
-var errTooTangled = errors.New("too ambiguous to parse in reasonable time; simplify it or exclude it")
+var (
+	errTooLong    = fmt.Errorf("more code than the limit of %d MiB; split it or exclude it", maxSize>>20)
+	errTooDeep    = fmt.Errorf("nested deeper than the limit of %d levels, where each link of a chain such as else-if or a + b counts; simplify it or exclude it", maxDepth)
+	errTooTangled = errors.New("too ambiguous to parse in reasonable time; mend its syntax or exclude it")
+)
 
 // ParseCpp parses C++, AscendC's dialect included.
-func ParseCpp(text string) (*File, error) { return cppGrammar().parse(text, plainCpp(text)) }
+func ParseCpp(text string) (*File, error) { return cppGrammar().parse(text, plainCpp) }
 
 // ParsePython parses Python.
-func ParsePython(text string) (*File, error) { return pythonGrammar().parse(text, text) }
+func ParsePython(text string) (*File, error) { return pythonGrammar().parse(text, asWritten) }
+
+func asWritten(text string) string { return text }
 
 var (
 	cppGrammar    = sync.OnceValue(func() *grammar { return newGrammar(cpp.Language()) })
@@ -62,7 +70,11 @@ func newGrammar(pointer unsafe.Pointer) *grammar {
 }
 
 // parse shows the parser a rewrite of the text, in which positions are the same.
-func (g *grammar) parse(text, shown string) (*File, error) {
+func (g *grammar) parse(text string, rewrite func(string) string) (*File, error) {
+	if len(text) > maxSize {
+		return nil, errTooLong
+	}
+	shown := rewrite(text)
 	tree := C.opdev_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(shown))), C.uint32_t(len(shown)), maxDepth)
 	defer C.free(unsafe.Pointer(tree.nodes))
 	switch tree.status {

@@ -94,7 +94,7 @@ func TestTheTreeIsTheLibrarys(t *testing.T) {
 		tree.Close()
 		parser.Close()
 
-		file, err := g.parse(text, text)
+		file, err := g.parse(text, asWritten)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -132,6 +132,14 @@ func TestDeepNestingIsRefused(t *testing.T) {
 		}
 		if _, err := parse(nested(maxDepth / 2)); err != nil {
 			t.Errorf("%s within the limit: %v", name, err)
+		}
+	}
+}
+
+func TestLongCodeIsRefused(t *testing.T) {
+	for name, parse := range map[string]func(string) (*File, error){"C++": ParseCpp, "Python": ParsePython} {
+		if _, err := parse(strings.Repeat(" ", maxSize+1)); !errors.Is(err, errTooLong) {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }
