@@ -1,6 +1,9 @@
 package triton
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -16,7 +19,7 @@ type subject struct {
 func eachModule(check func(subject)) inspect.Check {
 	return inspect.ForSources(func(pass *inspect.Pass) {
 		for _, name := range pass.Sources {
-			if !project.IsPython(name) || !pass.Project.IsTritonAscend(name) {
+			if !project.IsPython(name) || !pass.Project.IsTritonAscend(name) || pass.Operator == nil && !mayUseLanguage(pass.Project, name) {
 				continue
 			}
 			if module := front.Load(pass.Project, name); module != nil {
@@ -27,6 +30,12 @@ func eachModule(check func(subject)) inspect.Check {
 			}
 		}
 	})
+}
+
+// mayUseLanguage spares parsing the many modules that only ask whether Triton is there, or call an operator.
+func mayUseLanguage(p *project.Project, module string) bool {
+	text, _ := p.Text(module)
+	return slices.ContainsFunc([]string{"jit", "](", "tl.", "language"}, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func eachKernel(check func(subject, *front.Kernel)) inspect.Check {
