@@ -76,7 +76,8 @@ func namedLiterals(text string) (literals []namedLiteral) {
 	tokens := slices.Collect(kernel.Tokens(text))
 	for i := 0; i+3 < len(tokens); i++ {
 		name, number, next := tokens[i], tokens[i+2].Text, tokens[i+3].Text
-		if (tokens[i+1].Text == "=" || name.Text == "SetBlockDim") && number[0] >= '1' && number[0] <= '9' && strings.Contains(";)*", next) {
+		isNumber := number[0] >= '1' && number[0] <= '9' && (next == ";" || next == ")" || next == "*")
+		if isNumber && (tokens[i+1].Text == "=" || name.Text == "SetBlockDim") {
 			literals = append(literals, namedLiteral{name, strings.TrimRight(number, "uUlL"), next == "*"})
 		}
 	}
