@@ -1,2 +1,3 @@
-// Package doctests holds the manual against the programs: its command lines must be theirs, and its links must lead somewhere.
+// Package doctests holds the manual against the programs: its command lines must be theirs, its links must lead somewhere,
+// and the packages must be layered as it says.
 package doctests
