@@ -38,12 +38,13 @@ func checkSignature(pass *inspect.Pass) {
 	if len(all) == 0 {
 		return
 	}
-	report := func(line int, key, message string, doubt inspect.Doubt) {
+	reportOn := func(c callable, line int, key, message string, doubt inspect.Doubt) {
 		pass.Report(inspect.Issue{
 			Path: op.ReadmePath(), Line: line, Key: key, Message: message, Doubt: doubt,
-			Help: fmt.Sprintf("document it as %s, or correct %s", all[0], all[0].place()),
+			Help: fmt.Sprintf("document it as %s, or correct %s", c, c.place()),
 		})
 	}
+	report := func(line int, key, message string, doubt inspect.Doubt) { reportOn(all[0], line, key, message, doubt) }
 	if problem := unregistered(doc.Title.Text, all); problem != "" {
 		report(doc.Title.Line, "title", "the title's "+problem, inspect.Certain)
 	} else if op.Module == "" && lacksWrapper(op, doc.Title.Text, all[0]) {
@@ -61,14 +62,24 @@ func checkSignature(pass *inspect.Pass) {
 		case slices.ContainsFunc(candidates, func(c callable) bool { return len(differences(s, c)) == 0 }):
 			agrees = agrees || s.Name == all[0].Name
 		case op.Module != "" || !hasWrapper(op, s):
+			doubt := inspect.Certain
+			if predatesWorkflow(op) && onlyRenames(s, candidates[0]) {
+				doubt = inspect.AtMostWarning
+			}
 			for _, d := range differences(s, candidates[0]) {
-				report(d.line, d.key, d.message, inspect.Certain)
+				reportOn(candidates[0], d.line, d.key, d.message, doubt)
 			}
 		}
 	}
 	if agrees && len(doc.Parameters) > 0 {
 		checkParameters(doc, all, report)
 	}
+}
+
+// onlyRenames reports whether a signature gives other names to some arguments, and a call by position still works.
+func onlyRenames(s *signature.Signature, c callable) bool {
+	fitsPlace := func(written, actual string) bool { return written == actual || !c.has(written) }
+	return !slices.Equal(s.Names(), c.Names()) && slices.EqualFunc(s.Names(), c.Names(), fitsPlace)
 }
 
 type difference struct {
