@@ -100,7 +100,7 @@ func TestFormsThatReadTheSame(t *testing.T) {
 
 var refused = []struct{ text, want string }{
 	{" \r\n", "it is empty"},
-	{stored[:strings.Index(stored, `"seed"`)], "line 11 is not valid JSON: unexpected end"},
+	{strings.Join(strings.Split(stored, "\n")[:11], "\n"), "line 11 is not valid JSON: unexpected end"},
 	{stored + stored, "after top-level value"},
 	{"PK\x03\x04", "line 1 is not valid JSON"},
 	{"[" + stored + "]", "a result cannot be the array"},
