@@ -301,3 +301,14 @@ func TestAModuleThatOnlyLaunchesIsNewIfItsKernelIs(t *testing.T) {
 		}
 	}
 }
+
+func TestAScriptThatDropsAnOperatorFromAChipIsReported(t *testing.T) {
+	rule := engine.Rule("ascendc/chip-list-omission")
+	repo := testrig.NewRepo(t)
+	repo.Unpack(rule.Good)
+	base := repo.Commit("library")
+	repo.Unpack(rule.Bad)
+	if findings := planOf(t, repo, base).Findings; len(findings) != 1 || findings[0].Rule != rule.ID {
+		t.Error(findings)
+	}
+}
