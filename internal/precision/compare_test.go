@@ -197,7 +197,7 @@ func TestErrorsAllAlongOneRowAreNoBlock(t *testing.T) {
 func FuzzJudge(f *testing.F) {
 	dtypes := append(slices.Sorted(maps.Keys(formats)), "bool")
 	for i := range dtypes {
-		f.Add(uint8(i), uint8(i%3), []byte("the golden bytesthe gOlden bytez"))
+		f.Add(uint8(i), uint8(i%3), []byte("a golden\x00\x00\x00\x00\x00\x00\x00\x00"+"a gOlden and 0.0"))
 	}
 	f.Fuzz(func(t *testing.T, dtype, policy uint8, data []byte) {
 		form := formatOf(dtypes[int(dtype)%len(dtypes)])
