@@ -75,7 +75,7 @@ func (c *Client) SetStatus(ctx context.Context, commit, name string, res *result
 	})
 }
 
-// Labels returns the labels of a pull request. It is for opdev's own engine, and may change.
+// Labels returns the labels of a pull request.
 func (c *Client) Labels(ctx context.Context, pull int) ([]string, error) {
 	var names []string
 	err := forge.Retry(ctx, func(ctx context.Context) error {
@@ -91,7 +91,6 @@ func (c *Client) Labels(ctx context.Context, pull int) ([]string, error) {
 }
 
 // FindPull returns the open pull request from a branch of the repository owner/name whose head is still the commit, or 0.
-// It is for opdev's own engine, and may change.
 func (c *Client) FindPull(ctx context.Context, repository, branch, commit string) (int, error) {
 	owner, _, _ := strings.Cut(repository, "/")
 	options := &github.PullRequestListOptions{State: "open", Head: owner + ":" + branch, ListOptions: github.ListOptions{Page: 1, PerPage: forge.PageSize}}
