@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ascend-opdev/opdev/internal/mdtext"
 )
 
 // joiner has no width. It parts the characters that a forge would read as a mention, a reference, an emoji or a link.
@@ -126,16 +128,7 @@ func fenced(text string) string {
 			body[i] = " " + body[i]
 		}
 	}
-	text = strings.Join(body, "\n")
-	longest, run := 2, 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + "\n" + text + "\n" + fence + "\n"
+	return mdtext.Fence("", strings.Join(body, "\n")) + "\n"
 }
 
 // link returns a link to a page of the forge, or the bare label where there is none.

@@ -171,7 +171,7 @@ func (s Step) howToStart(op *project.Operator) string {
 	operator := op.Name
 	switch s.Name {
 	case phases.Design:
-		return fmt.Sprintf("write the design in %s; opdev-hook gen design %s gives a prompt for it", s.Path, operator)
+		return fmt.Sprintf("write the design in %s; opdev-hook gen design %s -d DESCRIPTION gives a prompt for it", s.Path, operator)
 	case phases.Cases:
 		return fmt.Sprintf("run opdev-hook gen cases %s, which writes %s", operator, s.Path)
 	case phases.Code, phases.Review:
