@@ -69,7 +69,7 @@ func clearOutput(dir string) error {
 	}
 	marker := filepath.Join(dir, ".gitignore")
 	if len(entries) == 0 {
-		return os.WriteFile(marker, []byte(ownFolder), 0o644)
+		return renameio.WriteFile(marker, []byte(ownFolder), 0o644, renameio.WithTempDir(dir))
 	}
 	content, _ := os.ReadFile(marker) // without one, the folder is the user's
 	for _, entry := range entries {

@@ -89,7 +89,7 @@ func (r *Repo) tree(s snapshot) *view.Tree {
 
 // follow returns the entry that a path leads to through any symbolic links.
 func (r *Repo) follow(s snapshot, name string) (entry, error) {
-	for range maxLinks {
+	for range maxLinks + 1 {
 		e, ok := s.find(name)
 		if !ok || e.mode == submoduleMode {
 			break

@@ -1,12 +1,12 @@
 package hookcli
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/engine"
+	"github.com/ascend-opdev/opdev/internal/spelling"
 	"github.com/ascend-opdev/opdev/reporters"
 )
 
@@ -38,7 +38,7 @@ func (o output) print(app *cli.App, report *engine.Report) error {
 	}
 	if o.format == "text" && len(findings) > 0 {
 		app.Say("%s, %s. Run 'opdev-hook explain RULE' for a rule's reasons, and how to silence a finding that is wrong.",
-			plural(count[checks.Error], "error"), plural(count[checks.Warning], "warning"))
+			spelling.Count(count[checks.Error], "error"), spelling.Count(count[checks.Warning], "warning"))
 	}
 	switch {
 	case count[checks.Error] > 0:
@@ -61,11 +61,4 @@ func (o output) render(app *cli.App, findings []checks.Finding) error {
 		return reporters.CodeQuality(app.Stdout, findings)
 	}
 	return reporters.FindingsText(app.Stdout, findings, app.Colour(app.Stdout))
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ascend-opdev/opdev/internal/spelling"
 	"github.com/ascend-opdev/opdev/internal/worker"
 )
 
@@ -34,7 +35,7 @@ func matchOutputs(golden, actual []worker.Tensor, names []string) ([]output, str
 		// Results that are only the written arguments again need no golden of their own.
 		own := slices.DeleteFunc(slices.Clone(got), func(t worker.Tensor) bool { return t.Alias != "" })
 		if len(own) != len(wanted) {
-			return nil, fmt.Sprintf("the operator returns %s and the reference %d", counted(len(got), "result"), len(wanted))
+			return nil, fmt.Sprintf("the operator returns %s and the reference %d", spelling.Count(len(got), "result"), len(wanted))
 		}
 		got = own
 	}
@@ -96,11 +97,4 @@ func changedInput(before, after []worker.Tensor) string {
 		}
 	}
 	return ""
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

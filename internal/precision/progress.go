@@ -3,6 +3,7 @@ package precision
 import (
 	"time"
 
+	"github.com/ascend-opdev/opdev/internal/spelling"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -21,7 +22,7 @@ func newPace(show func(string, ...any), name string, total int) *pace {
 	if show == nil {
 		show = func(string, ...any) {}
 	}
-	show("%s: running %s", name, counted(total, "precision case"))
+	show("%s: running %s", name, spelling.Count(total, "precision case"))
 	return &pace{show: show, name: name, total: total, shown: time.Now()}
 }
 

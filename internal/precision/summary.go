@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/spelling"
 	"github.com/ascend-opdev/opdev/internal/worker"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -46,7 +47,7 @@ func (s summary) verdict() result.Stage {
 	total, passed := len(s.counted()), s.with(result.Pass)
 	about := func(outs []outcome, how string) result.Stage {
 		first := outs[0]
-		reason := fmt.Sprintf("%d of %s %s%s; %s: %s", len(outs), counted(total, "case"), how, s.pattern(outs), first.ID, first.Reason)
+		reason := fmt.Sprintf("%d of %s %s%s; %s: %s", len(outs), spelling.Count(total, "case"), how, s.pattern(outs), first.ID, first.Reason)
 		return result.Stage{Status: first.Status, Reason: reason, Diagnosis: first.Diagnosis}
 	}
 	aboutDocument := func(status result.Status, message, remedy string) result.Stage {
@@ -62,7 +63,7 @@ func (s summary) verdict() result.Stage {
 	case s.bypassed && len(passed) > 0:
 		return aboutDocument(result.Fail, "NPU_CALL never calls the operator", "Make it call the operator, or remove it so that opdev derives the call.")
 	case total < testcases.MinCases && !s.mayBeFew:
-		return aboutDocument(result.Fail, fmt.Sprintf("the test-case document gives %s to run, and %d are owed", counted(total, "case"), testcases.MinCases),
+		return aboutDocument(result.Fail, fmt.Sprintf("the test-case document gives %s to run, and %d are owed", spelling.Count(total, "case"), testcases.MinCases),
 			"Add shapes or boundary values. Each counts once in each dtype, and a duplicate does not count.")
 	case len(errored) > 0:
 		return about(errored, "could not be checked")
@@ -75,7 +76,7 @@ func (s summary) verdict() result.Stage {
 	case !s.partial && !slices.ContainsFunc(passed, func(out outcome) bool { return !out.blank }):
 		return aboutDocument(result.Error, "the reference gives no number in any case that passes, so nothing was checked", "Correct CPU_REF or the inputs.")
 	case len(passed) < total:
-		return result.Stage{Status: result.Pass, Reason: fmt.Sprintf("%d of %s fail, but no less at the base", total-len(passed), counted(total, "case"))}
+		return result.Stage{Status: result.Pass, Reason: fmt.Sprintf("%d of %s fail, but no less at the base", total-len(passed), spelling.Count(total, "case"))}
 	}
 	return result.Stage{Status: result.Pass}
 }
@@ -123,7 +124,7 @@ func (s summary) weakCases() []string {
 	var warnings []string
 	for _, wrong := range wrongs {
 		warnings = append(warnings, fmt.Sprintf("%s would pass %s, such as %s; choose inputs for which the output varies",
-			wrong, counted(len(ids[wrong]), "case"), ids[wrong][0]))
+			wrong, spelling.Count(len(ids[wrong]), "case"), ids[wrong][0]))
 	}
 	return warnings
 }

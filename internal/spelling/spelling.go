@@ -1,4 +1,4 @@
-// Package spelling takes names apart, finds what a mistyped one was meant to be, and writes shapes.
+// Package spelling takes names apart, finds what a mistyped one was meant to be, and writes shapes and counts.
 package spelling
 
 import (
