@@ -114,7 +114,9 @@ func (o *Operator) TestsAreScripts() bool {
 			return true
 		}
 		for definition := range file.Root.All("function_definition", "class_definition") {
-			if strings.HasPrefix(strings.ToLower(definition.Field("name").Text()), "test") {
+			// A class may inherit its tests; one without a base has only those that it defines.
+			name := definition.Field("name").Text()
+			if strings.HasPrefix(name, "test") || strings.HasPrefix(name, "Test") && definition.Field("superclasses") != nil {
 				return true
 			}
 		}

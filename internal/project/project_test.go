@@ -163,3 +163,18 @@ func FuzzImports(f *testing.F) {
 		}
 	})
 }
+
+func TestATestFileIsAScriptIfPytestWouldCollectNothing(t *testing.T) {
+	for source, want := range map[string]bool{
+		"print(f(x))": true,
+		"class TestCase:\n    def run(self): pass":     true,
+		"def test_f(): pass":                           false,
+		"class TestF:\n    def test_small(self): pass": false,
+		"class TestHalf(Common):\n    dtype = half":    false,
+	} {
+		p := projectOf(t, map[string]string{"csrc/f/op_host/f.cpp": "", "tests/test_f.py": source})
+		if got := p.Operators()[0].TestsAreScripts(); got != want {
+			t.Errorf("%q: got %v", source, got)
+		}
+	}
+}
