@@ -8,8 +8,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/metrics"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -83,14 +85,37 @@ func BenchmarkMemory(b *testing.B) {
 	for _, cases := range []int{4, 40} {
 		b.Run(fmt.Sprint(cases, " cases"), func(b *testing.B) {
 			job := library{lists: fmt.Sprintf("SUPPORTED_DTYPES = [torch.float32]\nTEST_SHAPES = [((4 << 20) + n,) for n in range(%d)]", cases)}.job(b)
-			for b.Loop() {
-				want(b, run(b, job), result.Pass)
-			}
-			var memory runtime.MemStats
-			runtime.ReadMemStats(&memory)
-			b.ReportMetric(float64(memory.HeapSys)/(1<<20), "peak-heap-MiB")
+			peak := peakHeap(func() {
+				for b.Loop() {
+					want(b, run(b, job), result.Pass)
+				}
+			})
+			b.ReportMetric(float64(peak)/(1<<20), "peak-heap-MiB")
 		})
 	}
+}
+
+// peakHeap samples the heap while work runs. The runtime's own high-water mark would count the benchmarks before it.
+func peakHeap(work func()) (peak uint64) {
+	runtime.GC()
+	done := make(chan struct{})
+	var sampler sync.WaitGroup
+	sampler.Go(func() {
+		sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+		for tick := time.Tick(time.Millisecond); ; {
+			metrics.Read(sample)
+			peak = max(peak, sample[0].Value.Uint64())
+			select {
+			case <-done:
+				return
+			case <-tick:
+			}
+		}
+	})
+	work()
+	close(done)
+	sampler.Wait()
+	return peak
 }
 
 // BenchmarkSmallCases sets a whole stage of 30 small cases, its own Python included, beside a bare import of PyTorch.

@@ -76,7 +76,13 @@ func firstNumbers[T number](data []byte, count int) []T {
 }
 
 func decodeAs[T number](values []float64, data []byte) {
-	for i, v := range firstNumbers[T](data, len(values)) {
+	numbers := firstNumbers[T](data, len(values))
+	// The compiler does not unroll, and this loop is the largest part of a comparison.
+	for ; len(values) >= 8 && len(numbers) >= 8; values, numbers = values[8:], numbers[8:] {
+		values[0], values[1], values[2], values[3] = float64(numbers[0]), float64(numbers[1]), float64(numbers[2]), float64(numbers[3])
+		values[4], values[5], values[6], values[7] = float64(numbers[4]), float64(numbers[5]), float64(numbers[6]), float64(numbers[7])
+	}
+	for i, v := range numbers {
 		values[i] = float64(v)
 	}
 }
