@@ -3,12 +3,14 @@ package forgetests
 import (
 	"encoding/json"
 	"net"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -130,10 +132,27 @@ func (l *library) onGitHub(apiURL, name string, event object, more ...string) []
 	}, more...)
 }
 
+var turns atomic.Int64
+
+// handOver orders a test's use of the forge's fields with the server's. They take turns by way of a child process,
+// which neither the memory model nor the race detector knows of.
+func handOver() { turns.Add(1) }
+
+// Run runs a program in the library, during which the forge is the server's.
+func (l *library) Run(env []string, program string, args ...string) testrig.Outcome {
+	handOver()
+	defer handOver()
+	return l.Repo.Run(env, program, args...)
+}
+
 // serve starts the stand-in forge on loopback.
 func serve(t *testing.T) (*fakeforge.Forge, string) {
 	forge := &fakeforge.Forge{}
-	server := httptest.NewServer(forge)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		handOver()
+		defer handOver()
+		forge.ServeHTTP(w, r)
+	}))
 	t.Cleanup(server.Close)
 	return forge, server.URL
 }
@@ -225,6 +244,8 @@ func withoutOpdev(t *testing.T, path string) string {
 
 // execute runs a program, and returns whether it succeeded and what it printed.
 func execute(t testing.TB, dir string, env []string, program string, args ...string) (bool, string) {
+	handOver()
+	defer handOver()
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	cmd.Dir, cmd.Env = dir, env
 	out, err := cmd.CombinedOutput()
