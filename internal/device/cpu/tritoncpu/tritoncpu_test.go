@@ -137,6 +137,7 @@ func TestLoopsEnd(t *testing.T) {
 	expect(t, "precision: {case_timeout: 6s}\nbuilds: [{paths: [ops], python_path: ., env: {TRITON_ALL_BLOCKS_PARALLEL: '1'}}]\n",
 		verdict{"endless", result.Fail, "endless loop: program (0, 0, 0)"},
 		verdict{"slow", result.Unsupported, "too large for Triton's interpreter"},
+		verdict{"slow_in_a_library", result.Unsupported, "too large for Triton's interpreter"},
 	)
 }
 

@@ -76,7 +76,7 @@ class Kernel(JITFunction):
                     watchdog.begin_program()
                     function(*values)
         except Exception as error:
-            raise blame(error, self.fn.__name__) from None
+            raise blame(watchdog.verdict or error, self.fn.__name__) from None
         finally:
             watchdog.end_launch()
 

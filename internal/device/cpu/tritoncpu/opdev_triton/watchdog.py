@@ -23,6 +23,8 @@ class Watchdog:
     """A program's own time is that of the processor, so that a busy machine is not taken for a loop."""
 
     def __init__(self) -> None:
+        # What it stopped the launch with; numpy may put an error of its own in place of a signal handler's.
+        self.verdict: Optional[Exception] = None
         self._has_hung = False
         self._deadline = self._call_start = 0.0
         self._program_start: Optional[float] = None
@@ -41,7 +43,7 @@ class Watchdog:
         self._program_start = time.thread_time()
 
     def end_launch(self) -> None:
-        self._program_start = None
+        self._program_start = self.verdict = None
 
     def _tick(self, _: int, frame: Optional[FrameType]) -> None:
         if self._program_start is None:
@@ -52,9 +54,13 @@ class Watchdog:
         loops = [loop for file, line in places for loop in rewrite.whiles if loop.file == file and line in loop.lines]
         limit = _SECONDS_AFTER_HANG if self._has_hung else _WHILE_SECONDS
         if loops and (spent > limit or (is_late and spent > 0.5 * (now - self._call_start))):
-            raise self._hang(loops)
-        if is_late:
-            raise Unsupported("this case", "is too large for Triton's interpreter within precision.case_timeout")
+            self.verdict = self._hang(loops)
+        elif is_late:
+            self.verdict = Unsupported(
+                "this case", "is too large for Triton's interpreter within precision.case_timeout"
+            )
+        if self.verdict:
+            raise self.verdict
 
     def _hang(self, loops: list[rewrite.While]) -> Exception:
         if any(loop.waits for loop in loops) and max(builder.grid_dim) > 1:

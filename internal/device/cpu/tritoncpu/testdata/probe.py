@@ -1,6 +1,7 @@
 """Small operators, right and wrong. A comment marks the line that a wrong one must be blamed on."""
 
 import ctypes
+import time
 
 import torch
 import torch_npu
@@ -18,6 +19,19 @@ def probe(x, kind):
     out = torch.empty_like(x)
     KINDS[kind](x, out)
     return out
+
+
+def replace_the_error():
+    """Does for certain what numpy does when a signal finds it reading a shape."""
+    try:
+        time.sleep(60)
+    except Exception:
+        raise TypeError("expected a sequence of integers") from None
+
+
+@triton.jit
+def calls(x, out, n, FUNCTION: tl.constexpr):
+    FUNCTION()
 
 
 def launch(kernel, grid=(1,), **constants):
@@ -151,6 +165,7 @@ KINDS = {
     "endless": launch(doubled, BLOCK=128, BUG="hang"),
     "wrapped_bound": launch(doubled, BLOCK=128, BUG="wrapped"),
     "slow": launch(doubled, (10**7,), BLOCK=128, BUG="long"),
+    "slow_in_a_library": launch(calls, FUNCTION=replace_the_error),
     "huge_grid": lambda x, out: doubled[(256, 256)](x, out, SIZE, 1),  # huge_grid
     "wrong_keyword": lambda x, out: doubled[(1,)](x, out, SIZE, 128, TILE=1),  # wrong_keyword
     "tail_unwritten": launch(doubled, (2,), BLOCK=48),
