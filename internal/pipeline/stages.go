@@ -17,7 +17,7 @@ import (
 func (o *operatorRun) build(ctx context.Context) {
 	op := o.planned.Head
 	if len(op.Sources()) == 0 {
-		o.out.Build = result.Stage{Status: result.Skipped, Excuse: result.NotApplicable, Reason: "it has no sources"}
+		o.out.Build = notOwed("it has no sources")
 		o.out.Tests = o.out.Build
 		return
 	}
