@@ -12,8 +12,9 @@ import (
 // Unowned returns the changed sources that belong to no operator, and that hold device code or go into a kernel root's build.
 func (c *Change) Unowned() []string {
 	renamed := map[string]bool{}
-	for _, former := range c.Delta.Renames {
-		renamed[former] = true
+	for name, former := range c.Delta.Renames {
+		// What moves out of view has left its build as if it were deleted.
+		renamed[former] = !project.IsTest(name) && !c.Head.Ignored(name)
 	}
 	return slices.DeleteFunc(slices.Clone(c.shared().files), func(name string) bool {
 		if c.Head.Files.Has(name) {

@@ -312,3 +312,16 @@ func TestAScriptThatDropsAnOperatorFromAChipIsReported(t *testing.T) {
 		t.Error(findings)
 	}
 }
+
+func TestASourceMovedOutOfViewCountsAsDeleted(t *testing.T) {
+	for _, place := range []string{"tests", "build"} {
+		repo := testrig.NewRepo(t)
+		repo.Unpack(library)
+		base := repo.Commit("library")
+		repo.Write(place+"/README.md", "")
+		repo.Git("mv", "csrc/kernels/loose.cpp", place)
+		if p := planOf(t, repo, base); describe(p) != "untested csrc/kernels/loose.cpp" || len(p.Shards) == 0 {
+			t.Errorf("moved into %s: got %q in %d shards", place, describe(p), len(p.Shards))
+		}
+	}
+}
