@@ -7,9 +7,7 @@ import sys
 from types import FrameType
 from typing import Any
 
-import torch
-
-from . import wire
+from . import device, wire
 from .call import Call
 from .document import Document
 from .loader import Operator
@@ -36,13 +34,13 @@ class Tested:
         self._names = {schema.name for schema in spec.schemas}
         # Only a hand-written NPU_CALL can pass the operator by.
         self._reached = not (document.has("NPU_CALL") and (self._names or spec.module_file))
-        self._use_device()
+        device.check(self._operator)
         self._channel.send({})
 
     def call(self, request: dict[str, Any], parcels: list[wire.Parcel]) -> None:
         operator = self._operator
         call = Call(request, parcels, operator.device)
-        self._poison(request.get("poison") or [])
+        device.poison(self._spec, operator, request.get("poison") or [])
         try:
             sys.setprofile(None if self._reached else self._watch)
             returned = operator.call(call.args)
@@ -53,25 +51,8 @@ class Tested:
 
     def probe(self, _: dict[str, Any], __: list[wire.Parcel]) -> None:
         """Answers only if the device still works. After a kernel's fault, a chip refuses all that the process asks."""
-        self._use_device()
+        device.check(self._operator)
         self._channel.send({})
-
-    def _use_device(self) -> None:
-        torch.ones(1, device="cpu").to(self._operator.device).cpu()
-        self._operator.synchronize()
-
-    def _poison(self, sizes: list[int]) -> None:
-        """Makes what the operator allocates and does not write read as NaN, or as an unlikely integer."""
-        if self._spec.bridge:  # it has poison of its own
-            return
-        if self._operator.device == "cpu":
-            # In this mode at::empty fills its memory. The public switch would import the compiler stack.
-            torch._C._set_deterministic_algorithms(True, warn_only=True)
-            return
-        # The caching allocator hands out the blocks that were freed last.
-        blocks = [torch.full([size], 0xFF, dtype=torch.uint8, device=self._operator.device) for size in sizes * 2]
-        self._operator.synchronize()
-        del blocks
 
     def _watch(self, frame: FrameType, event: str, callee: Any) -> None:
         if event == "c_call":
