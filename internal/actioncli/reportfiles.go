@@ -1,25 +1,36 @@
 package actioncli
 
 import (
+	"context"
+
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/reportfiles"
 	"github.com/ascend-opdev/opdev/result"
 )
 
 // writeReports puts the workflow's report files into the folder of each operator whose cases ran.
-func writeReports(app *cli.App, s *session, res *result.Result) error {
+// A report that is not written becomes a notice of the result, and leaves its verdict alone.
+func writeReports(ctx context.Context, app *cli.App, s *session, res *result.Result) error {
+	if ctx.Err() != nil {
+		app.Say("No report was written, since the run was interrupted.")
+		return nil
+	}
 	for i, outcome := range res.Operators {
 		for _, planned := range s.plan.Operators {
 			if planned.Path != outcome.Path || len(outcome.Precision.Cases) == 0 {
 				continue
 			}
-			written, err := reportfiles.Write(s.repo.Dir, planned.Head, res, &res.Operators[i])
-			for _, path := range written {
-				app.Say("wrote %s", path)
-			}
+			done, err := reportfiles.Write(ctx, s.repo.Dir, planned.Head, res, &res.Operators[i])
 			if err != nil {
 				return err
 			}
+			for _, path := range done.Written {
+				app.Say("wrote %s", path)
+			}
+			for _, notice := range done.Withheld {
+				app.Say("%s: %s", notice.Path, notice.Message)
+			}
+			res.Notices = append(res.Notices, done.Withheld...)
 		}
 	}
 	return nil

@@ -122,7 +122,7 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 func (f *runFlags) finish(ctx context.Context, app *cli.App, s *session, res *result.Result) error {
 	err := reporters.Text(app.Stdout, res, app.Colour(app.Stdout))
 	if f.writeReports {
-		err = errors.Join(err, writeReports(app, s, res))
+		err = errors.Join(err, writeReports(ctx, app, s, res))
 	}
 	if err = errors.Join(err, writeOutputs(f.out, res)); err != nil {
 		return fmt.Errorf("the verdict is %s, but it could not be written: %w", res.Verdict, err)

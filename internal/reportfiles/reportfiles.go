@@ -2,6 +2,7 @@
 package reportfiles
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,11 +10,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
+	"github.com/ascend-opdev/opdev/internal/fileset"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/spelling"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -24,54 +27,99 @@ type report struct {
 	digest  string
 }
 
-type file struct {
-	name    string
-	content []byte
+// Outcome says what Write did.
+type Outcome struct {
+	// Written has the paths of the files.
+	Written []string
+	// Withheld says, for each report that was not written, why and what to do.
+	Withheld []result.Notice
 }
 
-// Write writes a report for each stage that has cases, in the tree at dir, and returns their paths in that tree.
-// The precision report of a CPU run says so, and such a run has no performance report.
-func Write(dir string, op *project.Operator, run *result.Result, outcome *result.Operator) ([]string, error) {
+// Write writes a report for each stage that has cases, in the tree at dir. It never replaces what a person wrote, and
+// writes all its files or none. The precision report of a CPU run says so, and such a run has no performance report.
+func Write(ctx context.Context, dir string, op *project.Operator, run *result.Result, outcome *result.Operator) (Outcome, error) {
 	if outcome.Precision.Partial {
-		return nil, errors.New("a report covers every case; run without --case to write it")
+		return Outcome{}, errors.New("a report covers every case; run without --case to write it")
 	}
-	r := report{run: run, outcome: outcome, digest: op.Digest()}
-	names := namesFor(op, outcome.Performance.Profiler)
-	var files []file
-	if len(outcome.Precision.Cases) > 0 {
-		data, err := r.precisionJSON()
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, file{names.precision + ".md", r.precisionMarkdown()}, file{names.precision + ".json", data})
+	w := writing{report: report{run: run, outcome: outcome, digest: op.Digest()}, dir: dir, names: namesFor(op, outcome.Performance.Profiler)}
+	if err := errors.Join(w.addPrecision(), w.addPerformance(op)); err != nil {
+		return Outcome{}, err
 	}
-	if outcome.Device != "cpu" && len(outcome.Performance.Cases) > 0 {
-		files = append(files, file{names.performance, r.performanceMarkdown()})
-		// A list that is there is the author's, even one that git ignores.
-		if _, err := os.Lstat(filepath.Join(dir, names.cases)); len(op.PerformanceCases()) == 0 && errors.Is(err, fs.ErrNotExist) {
-			data, err := r.performanceCases()
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, file{names.cases, data})
-		}
+	done := Outcome{Withheld: w.withheld}
+	var files []fileset.File
+	for _, file := range w.files {
+		files = append(files, fileset.File{Path: filepath.Join(dir, file.Path), Text: file.Text})
+		done.Written = append(done.Written, file.Path)
 	}
-
-	var written []string
-	for _, f := range files {
-		if err := save(filepath.Join(dir, f.name), f.content); err != nil {
-			return written, fmt.Errorf("cannot write %s: %w", f.name, err)
-		}
-		written = append(written, f.name)
+	if err := fileset.Write(ctx, files); err != nil {
+		return Outcome{}, err
 	}
-	return written, nil
+	return done, nil
 }
 
-func save(name string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+// writing gathers the files of one operator.
+type writing struct {
+	report
+	dir      string
+	names    names
+	files    []authoring.File
+	withheld []result.Notice
+}
+
+func (w *writing) addPrecision() error {
+	cases, page := w.outcome.Precision.Cases, w.names.precision+".md"
+	if len(cases) == 0 {
+		return nil
+	}
+	undecided := slices.DeleteFunc(slices.Clone(cases), func(c result.Case) bool { return c.Status == result.Pass || c.Status == result.Fail })
+	if len(undecided) > 0 {
+		w.withhold(page, "precision", fmt.Sprintf("%d of %s could not be checked; mend the cause, and run the cases again", len(undecided), spelling.Count(len(cases), "case")))
+		return nil
+	}
+	data, err := w.precisionJSON(w.names.precision + ".json")
+	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(name, content, 0o644)
+	beside, _ := readText(filepath.Join(w.dir, data.Path)) // without it the page is judged by itself
+	w.add("precision", sealedPage(page, w.precisionMarkdown(), beside), data)
+	return nil
+}
+
+func (w *writing) addPerformance(op *project.Operator) error {
+	performance := w.outcome.Performance
+	switch {
+	case w.outcome.Device == result.CPU || len(performance.Cases) == 0:
+		return nil
+	case performance.Status == result.Error:
+		w.withhold(w.names.performance, "performance", "the times could not be checked; mend the cause, and profile it again")
+		return nil
+	}
+	files := []authoring.File{sealedPage(w.names.performance, w.performanceMarkdown(), "")}
+	// A list that is there is the author's, even one that git ignores.
+	if _, err := os.Lstat(filepath.Join(w.dir, w.names.cases)); len(op.PerformanceCases()) == 0 && errors.Is(err, fs.ErrNotExist) {
+		lines, err := w.performanceCases()
+		if err != nil {
+			return err
+		}
+		files = append(files, authoring.File{Path: w.names.cases, Text: string(lines)})
+	}
+	w.add("performance", files...)
+	return nil
+}
+
+// add takes the files of one report, or none of them, so that they never disagree.
+func (w *writing) add(kind string, files ...authoring.File) {
+	kept := slices.DeleteFunc(slices.Clone(files), func(file authoring.File) bool { return mayWrite(w.dir, file) })
+	for _, file := range kept {
+		w.withhold(file.Path, kind, "this file has text that opdev did not write; move it to another name or delete it, and run this again")
+	}
+	if len(kept) == 0 {
+		w.files = append(w.files, files...)
+	}
+}
+
+func (w *writing) withhold(name, kind, reason string) {
+	w.withheld = append(w.withheld, result.Notice{Path: name, Operator: w.outcome.Name, Message: "no " + kind + " report was written, since " + reason})
 }
 
 // names are an operator's report files. That of the precision report has no extension.
@@ -89,17 +137,24 @@ func namesFor(op *project.Operator, profiler string) names {
 	return names{stem + "_precision_report", stem + "_perf_report.md", stem + "_cases.jsonl"}
 }
 
-func (r report) precisionJSON() ([]byte, error) {
-	data, err := json.MarshalIndent(struct {
-		Version     int                `json:"version"`
-		Digest      string             `json:"digest"`
-		Operator    string             `json:"operator"`
-		Device      string             `json:"device"`
-		Seed        int64              `json:"seed"`
-		Environment result.Environment `json:"environment"`
-		result.Precision
-	}{result.Version, r.digest, r.outcome.Name, r.outcome.Device, r.run.Seed, r.run.Environment, r.outcome.Precision}, "", "  ")
-	return append(data, '\n'), err
+// precisionData is the precision report in JSON.
+type precisionData struct {
+	Version int    `json:"version"`
+	Digest  string `json:"digest"`
+	// Checksum covers the other keys, and shows that nobody has edited them.
+	Checksum    string             `json:"checksum,omitempty"`
+	Operator    string             `json:"operator"`
+	Device      string             `json:"device"`
+	Seed        int64              `json:"seed"`
+	Environment result.Environment `json:"environment"`
+	result.Precision
+}
+
+func (r report) precisionJSON(name string) (authoring.File, error) {
+	return sealedJSON(name, precisionData{
+		Version: result.Version, Digest: r.digest, Operator: r.outcome.Name, Device: r.outcome.Device,
+		Seed: r.run.Seed, Environment: r.run.Environment, Precision: r.outcome.Precision,
+	})
 }
 
 func (r report) performanceCases() ([]byte, error) {

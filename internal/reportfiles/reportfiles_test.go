@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	reportrules "github.com/ascend-opdev/opdev/checks/report"
+	"github.com/ascend-opdev/opdev/internal/fileset"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/ruletest"
 	"github.com/ascend-opdev/opdev/result"
@@ -90,7 +91,7 @@ func newFixture(t *testing.T, l layout) *fixture {
 }
 
 func (f *fixture) put(name, content string) {
-	if err := save(filepath.Join(f.dir, name), []byte(content)); err != nil {
+	if err := fileset.Write(f.t.Context(), []fileset.File{{Path: filepath.Join(f.dir, name), Text: content}}); err != nil {
 		f.t.Fatal(err)
 	}
 }
@@ -107,12 +108,14 @@ func (f *fixture) operator() *project.Operator {
 	return ruletest.Project(f.t, os.DirFS(f.dir)).Operators()[0]
 }
 
-func (f *fixture) write() []string {
-	written, err := Write(f.dir, f.operator(), &f.run, &f.outcome)
+func (f *fixture) write() []string { return f.attempt().Written }
+
+func (f *fixture) attempt() Outcome {
+	outcome, err := Write(f.t.Context(), f.dir, f.operator(), &f.run, &f.outcome)
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	return written
+	return outcome
 }
 
 func (f *fixture) findings() []string {
@@ -189,7 +192,7 @@ func TestNothingOfTheAuthorsIsLost(t *testing.T) {
 	whole := f.read(report)
 
 	f.outcome.Precision.Partial, f.outcome.Precision.Cases = true, f.outcome.Precision.Cases[:1]
-	if _, err := Write(f.dir, f.operator(), &f.run, &f.outcome); err == nil {
+	if _, err := Write(t.Context(), f.dir, f.operator(), &f.run, &f.outcome); err == nil {
 		t.Error("a run of one case wrote a report")
 	}
 	f.outcome = result.Operator{Device: "npu"}
@@ -203,7 +206,7 @@ func TestAListThatGitIgnoresIsKept(t *testing.T) {
 	f := newFixture(t, layouts["ascendc"])
 	withoutList := f.operator()
 	f.put(list, own)
-	if _, err := Write(f.dir, withoutList, &f.run, &f.outcome); err != nil || f.read(list) != own {
+	if _, err := Write(t.Context(), f.dir, withoutList, &f.run, &f.outcome); err != nil || f.read(list) != own {
 		t.Errorf("the list is now %q: %v", f.read(list), err)
 	}
 }
