@@ -35,7 +35,11 @@ func ExampleAnnotations() {
 }
 
 func ExampleHeadline() {
-	fmt.Println(reporters.Headline(&result.Result{Verdict: result.VerdictPass, Device: "cpu+npu", Unchecked: 1}))
+	built := result.Stage{Status: result.Pass}
+	fmt.Println(reporters.Headline(&result.Result{
+		Verdict: result.VerdictPass, Device: "cpu+npu", Unchecked: 1,
+		Operators: []result.Operator{{Name: "add", Device: result.CPU, Build: built}, {Name: "add", Device: result.NPU, Build: built}},
+	}))
 	// Output: opdev passed on CPU and NPU, with 1 stage unchecked
 }
 

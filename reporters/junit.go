@@ -82,6 +82,9 @@ func operatorSuite(name string, op *result.Operator) *junitSuite {
 		if c.AlreadyFailing {
 			c.Status, text = result.Skipped, append([]string{"fails at the base too"}, text...)
 		}
+		if c.Uncounted != "" {
+			c.Status, text = result.Skipped, []string{english.uncounted(c)}
+		}
 		suite.add("case "+c.ID, op.Path, c.Status, text)
 	}
 	return suite

@@ -218,7 +218,10 @@ func (p *page) addTables(op *result.Operator, parent *block) {
 		return fold(b, parent, mark(status)+"<code>"+inHTML(op.Name)+"</code>"+p.colon()+inHTML(title))
 	}
 	if len(op.Precision.Cases) > 0 {
-		add(p.precisionTable(op.Precision.Cases), op.Precision.Status, p.precisionTitle(op))
+		b := add(p.precisionTable(op.Precision.Cases), op.Precision.Status, p.precisionTitle(op))
+		if launches := p.launches(op); launches != "" {
+			b.rows = append(b.rows, "\n"+prose(launches)+"\n")
+		}
 	}
 	if len(op.Performance.Cases) > 0 {
 		b := add(p.speedTable(op.Performance.Cases), op.Performance.Status, p.speedTitle(op))

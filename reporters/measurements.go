@@ -11,34 +11,110 @@ import (
 )
 
 func (l language) caseStatus(c result.Case) cell {
-	if c.AlreadyFailing {
+	switch {
+	case c.AlreadyFailing:
 		return cell{text: l.pick("fails at base too", "基线同样失败"), status: result.Waived}
+	case c.Uncounted != "":
+		return cell{text: l.uncounted(c), status: result.Waived}
 	}
 	return cell{text: l.status(c.Status), status: c.Status}
 }
 
+func (l language) uncounted(c result.Case) string {
+	why := string(c.Uncounted)
+	switch c.Uncounted {
+	case result.NotCalled:
+		why = l.pick("operator not called", "未调用算子")
+	case result.NoKernel:
+		why = l.pick("no kernel ran", "未运行 kernel")
+	case result.Repeated:
+		why = fmt.Sprintf(l.pick("same as %s", "与 %s 相同"), c.SameAs)
+	}
+	return l.pick("not counted", "不计入") + l.colon() + why
+}
+
+// ranIn returns the dtype of a case: its entry's, unless no tensor of the call had it.
+func ranIn(c result.Case) string {
+	if len(c.InputDTypes) == 0 || slices.Contains(c.InputDTypes, c.DType) {
+		return c.DType
+	}
+	inputs := strings.Join(distinct(c.InputDTypes), ", ")
+	if slices.ContainsFunc(c.Outputs, func(out result.Output) bool { return out.DType == c.DType }) {
+		return inputs + " → " + c.DType
+	}
+	return inputs
+}
+
+// ranAt returns the shape of a case: its entry's, unless no input had it.
+func ranAt(c result.Case) cell {
+	if len(c.InputShapes) == 0 || slices.ContainsFunc(c.InputShapes, func(dims []int64) bool { return slices.Equal(dims, c.Shape) }) {
+		return shape(c.Shape)
+	}
+	var shapes []string
+	for _, dims := range c.InputShapes {
+		shapes = append(shapes, shape(dims).text)
+	}
+	return plain(strings.Join(distinct(shapes), ", "))
+}
+
+func distinct(texts []string) []string {
+	var kept []string
+	seen := map[string]bool{}
+	for _, text := range texts {
+		if !seen[text] {
+			kept = append(kept, text)
+		}
+		seen[text] = true
+	}
+	return kept
+}
+
+var metricNames = []string{"MaxAbsErr", "MeanAbsErr", "MaxRelErr", "MeanRelErr", "CosineSim"}
+
+func metricCells(out result.Output) []cell {
+	return []cell{metric(out.MaxAbsErr), metric(out.MeanAbsErr), metric(out.MaxRelErr), metric(out.MeanRelErr), figure(fmt.Sprintf("%.6f", out.CosineSim))}
+}
+
+func noMetrics() []cell { return slices.Repeat([]cell{figure("")}, len(metricNames)) }
+
 // precisionTable has a row for each output of each case.
 func (l language) precisionTable(cases []result.Case) table {
-	t := table{header: []string{
+	t := table{header: append([]string{
 		l.pick("Result", "结果"), l.pick("Case", "用例"), l.pick("Description", "描述"), l.pick("Shape", "形状"), "dtype", l.pick("Output", "输出"),
-		"MaxAbsErr", "MeanAbsErr", "MaxRelErr", "MeanRelErr", "CosineSim",
-	}}
+	}, metricNames...)}
 	for _, c := range cases {
-		start := []cell{l.caseStatus(c), named(c.ID), plain(cmp.Or(c.Description, c.Category)), shape(c.Shape), plain(c.DType)}
+		start := []cell{l.caseStatus(c), named(c.ID), plain(cmp.Or(c.Description, c.Category)), ranAt(c), plain(ranIn(c))}
 		if len(c.Outputs) == 0 {
-			t.rows = append(t.rows, append(start, slices.Repeat([]cell{figure("")}, 6)...))
+			t.rows = append(t.rows, slices.Concat(start, []cell{figure("")}, noMetrics()))
 		}
 		for _, out := range c.Outputs {
 			if len(c.Outputs) == 1 {
 				out.Name = ""
 			}
-			t.rows = append(t.rows, slices.Concat(start, []cell{
-				named(out.Name), metric(out.MaxAbsErr), metric(out.MeanAbsErr), metric(out.MaxRelErr), metric(out.MeanRelErr),
-				figure(fmt.Sprintf("%.6f", out.CosineSim)),
-			}))
+			t.rows = append(t.rows, slices.Concat(start, []cell{named(out.Name)}, metricCells(out)))
 		}
 	}
 	return t.compact()
+}
+
+// launches says which of the operator's kernels its cases were seen to launch.
+func (l language) launches(op *result.Operator) string {
+	var launched, idle []string
+	for _, kernel := range op.Kernels {
+		if kernel.Launched {
+			launched = append(launched, kernel.Name)
+		} else {
+			idle = append(idle, kernel.Name)
+		}
+	}
+	var parts []string
+	if len(launched) > 0 {
+		parts = append(parts, l.pick("Kernels that ran", "已运行的 kernel")+l.colon()+l.list(launched))
+	}
+	if len(idle) > 0 {
+		parts = append(parts, l.pick("Not seen to run", "未见运行的 kernel")+l.colon()+l.list(idle))
+	}
+	return strings.Join(parts, l.pick(". ", "。"))
 }
 
 // failureTable has a row for each case, with the two metrics that decide, of its first wrong output.
@@ -87,6 +163,9 @@ func pipes(shares map[string]float64) cell {
 
 func (l language) precisionTitle(op *result.Operator) string {
 	title := fmt.Sprintf(l.pick("precision on %s, %d of %d cases pass", "%s 精度，%d/%d 个用例通过"), where(op), op.Precision.Passed, op.Precision.Total)
+	if uncounted := len(op.Precision.Cases) - op.Precision.Total; uncounted > 0 {
+		title += fmt.Sprintf(l.pick("; %d more do not count", "；另有 %d 个不计入"), uncounted)
+	}
 	if op.Precision.Mode == "strict" {
 		title += l.pick(" (strict)", "（严格模式）")
 	}

@@ -15,6 +15,8 @@ type note struct{ subject, text string }
 type noteList struct {
 	title string
 	notes []note
+	// essential marks a list that no report shortens.
+	essential bool
 }
 
 func (l language) noteLists(res *result.Result) []noteList {
@@ -39,9 +41,9 @@ func (l language) noteLists(res *result.Result) []noteList {
 		review = append(review, note{cmp.Or(notice.Path, notice.Operator), notice.Message})
 	}
 	return slices.DeleteFunc([]noteList{
-		{l.pick("Not checked", "未经检查"), unchecked},
-		{l.pick("For the reviewer", "请评审人留意"), review},
-		{l.pick("Warnings", "警告"), warnings},
+		{l.pick("Not checked", "未经检查"), unchecked, false},
+		{l.pick("For the reviewer", "请评审人留意"), review, true},
+		{l.pick("Warnings", "警告"), warnings, false},
 	}, func(list noteList) bool { return len(list.notes) == 0 })
 }
 

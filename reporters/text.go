@@ -12,14 +12,24 @@ import (
 // Text writes a result for a terminal or a log: the full tables, then what failed, and the verdict
 // at both ends, since the end is what stays on the screen.
 func Text(w io.Writer, res *result.Result, colour bool) error {
-	l := language(res.Language)
-	t := terminal{bufio.NewWriter(w), palette(colour), l}
+	return terminal{out: bufio.NewWriter(w), palette: palette(colour), language: language(res.Language), full: true}.write(res)
+}
+
+// Brief is Text without a line for each case: cases are summed up by dtype, and failures that are alike are shown once.
+func Brief(w io.Writer, res *result.Result, colour bool) error {
+	return terminal{out: bufio.NewWriter(w), palette: palette(colour), language: language(res.Language)}.write(res)
+}
+
+func (t terminal) write(res *result.Result) error {
+	l := t.language
 	verdict := shadeOf(verdictStatus(res.Verdict))
 	t.line(verdict, "", Headline(res))
 	t.line(dim, "", provenance(res))
 
 	for i := range res.Operators {
-		t.measurements(&res.Operators[i])
+		if op := &res.Operators[i]; t.full || len(res.Operators) <= fewOperators || hasFailed(*op) {
+			t.measurements(op)
+		}
 	}
 	for _, finding := range res.Findings {
 		fmt.Fprintln(t.out)
@@ -30,7 +40,7 @@ func Text(w io.Writer, res *result.Result, colour bool) error {
 	}
 	for _, list := range l.noteLists(res) {
 		t.heading(bold, list.title)
-		for _, n := range list.notes {
+		for _, n := range t.shortened(list) {
 			t.line("", "  - ", strings.TrimPrefix(n.subject+l.colon()+n.text, l.colon()))
 		}
 	}
@@ -50,6 +60,8 @@ type terminal struct {
 	out *bufio.Writer
 	palette
 	language
+	// full asks for a line for each case.
+	full bool
 }
 
 // line writes text after a prefix, under which any further lines are indented.
@@ -68,11 +80,20 @@ func (t terminal) heading(shade, text string) {
 func (t terminal) measurements(op *result.Operator) {
 	if len(op.Precision.Cases) > 0 {
 		t.heading(bold, op.Name+t.colon()+t.precisionTitle(op))
-		t.table(t.precisionTable(op.Precision.Cases))
+		if t.full || op.Precision.Partial {
+			t.table(t.precisionTable(op.Precision.Cases))
+		} else {
+			t.table(t.dtypeTable(op.Precision.Cases))
+		}
+		if launches := t.launches(op); launches != "" {
+			t.line("", "  ", launches)
+		}
 	}
 	if len(op.Performance.Cases) > 0 {
 		t.heading(bold, op.Name+t.colon()+t.speedTitle(op))
-		t.table(t.speedTable(op.Performance.Cases))
+		if t.full || failed(op.Performance.Status) {
+			t.table(t.speedTable(op.Performance.Cases))
+		}
 		for _, conclusion := range op.Performance.Conclusions {
 			t.line("", "  - ", conclusion)
 		}
@@ -92,8 +113,8 @@ func (t terminal) failure(f failure) {
 			t.line("", "    ", d.Excerpt)
 		}
 	}
-	for _, c := range f.cases {
-		t.line("", "  - ", c.ID+t.colon()+caseReason(c))
+	for _, text := range t.caseLines(f.cases) {
+		t.line("", "  - ", text)
 	}
 	if command := f.reproduce(); command != "" {
 		t.line("", "  "+t.pick("Run the first alone", "单独运行第一个用例")+t.colon(), command)

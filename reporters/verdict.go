@@ -1,6 +1,7 @@
 package reporters
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,28 +9,16 @@ import (
 	"github.com/ascend-opdev/opdev/result"
 )
 
-// Headline returns the verdict in one line, in the result's language, with the devices that it rests on
-// and how many stages and sources went unchecked. It is the first line of every report, and a status's description.
+// Headline returns the verdict in one line, in the result's language, with the devices that ran, the cases that
+// already failed, and how many stages and sources went unchecked. It is the first line of every report, and a status's description.
 func Headline(res *result.Result) string {
 	l := language(res.Language)
-	phrase := l.pick("opdev could not finish checking on %s", "opdev 在 %s 上未能完成检查")
-	switch res.Verdict {
-	case result.VerdictPass:
-		phrase = l.pick("opdev passed on %s", "opdev 在 %s 上通过")
-	case result.VerdictFail:
-		phrase = l.pick("opdev failed on %s", "opdev 在 %s 上未通过")
-	}
-	if res.Verdict != result.VerdictPass && len(res.Operators) > 0 && !slices.ContainsFunc(res.Operators, hasFailed) {
-		// A draft or a missing job: no device found anything wrong.
-		phrase = l.pick("opdev has not passed (%s)", "opdev 尚未通过（%s）")
-	}
-	devices := res.Devices()
-	for i, device := range devices {
-		devices[i] = strings.ToUpper(device)
-	}
-	line := fmt.Sprintf(phrase, strings.Join(devices, l.pick(" and ", " 和 ")))
+	line := l.verdictPhrase(res)
 	if res.Unchecked > 0 {
 		line += fmt.Sprintf(l.pick(", with %s unchecked", "，有 %s未经检查"), l.count(res.Unchecked, "stage", "个阶段"))
+	}
+	if old := oldFailures(res); old > 0 {
+		line += fmt.Sprintf(l.pick("; %s still failing, as at the base", "；%s与基线一样仍然失败"), l.count(old, "case", "个用例"))
 	}
 	untested := map[string]bool{}
 	for _, group := range res.Untested {
@@ -41,6 +30,57 @@ func Headline(res *result.Result) string {
 		line += fmt.Sprintf(l.pick("; %s not tested", "；%s未经测试"), l.count(len(untested), "changed source", "个改动的源文件"))
 	}
 	return line
+}
+
+func (l language) verdictPhrase(res *result.Result) string {
+	and := l.pick(" and ", " 和 ")
+	ran := strings.Join(devicesThatRan(res), and)
+	on := ""
+	if ran != "" {
+		on = fmt.Sprintf(l.pick(" on %s", "在 %s 上"), ran)
+	}
+	switch {
+	case res.Verdict == result.VerdictPass && ran == "":
+		return l.pick("opdev passed without running anything", "opdev 通过，未运行任何算子")
+	case res.Verdict == result.VerdictPass:
+		return fmt.Sprintf(l.pick("opdev passed%s", "opdev %s通过"), on)
+	case len(res.Operators) > 0 && !slices.ContainsFunc(res.Operators, hasFailed):
+		// A draft or a missing job: no device found anything wrong.
+		return l.pick("opdev has not passed", "opdev 尚未通过")
+	case res.Verdict == result.VerdictFail:
+		return fmt.Sprintf(l.pick("opdev failed%s", "opdev %s未通过"), on)
+	}
+	owed := strings.Split(strings.ToUpper(res.Device), "+")
+	return fmt.Sprintf(l.pick("opdev could not finish checking on %s", "opdev 在 %s 上未能完成检查"), strings.Join(owed, and))
+}
+
+// devicesThatRan names the devices that built or ran something.
+func devicesThatRan(res *result.Result) []string {
+	tried := func(stage result.Stage) bool {
+		return stage.Status == result.Pass || stage.Status == result.Waived || failed(stage.Status)
+	}
+	// A result does not say where untested sources were built.
+	built := slices.ContainsFunc(res.Untested, func(group result.Untested) bool { return tried(group.Build) })
+	var names []string
+	for _, device := range res.Devices() {
+		if built || slices.ContainsFunc(res.Operators, func(op result.Operator) bool { return cmp.Or(op.Device, res.Device) == device && tried(op.Build) }) {
+			names = append(names, strings.ToUpper(device))
+		}
+	}
+	return names
+}
+
+// oldFailures counts the cases that fail at the base too, each once whatever the number of devices.
+func oldFailures(res *result.Result) int {
+	old := map[[2]string]bool{}
+	for i := range res.Operators {
+		for _, c := range res.Operators[i].Precision.Cases {
+			if c.AlreadyFailing {
+				old[[2]string{res.Operators[i].Path, c.ID}] = true
+			}
+		}
+	}
+	return len(old)
 }
 
 // verdictStatus gives a verdict the mark and colour of a stage. One that is not known is no pass.
@@ -64,11 +104,17 @@ func advice(res *result.Result) string {
 		return l.pick("This is not a pass. Remove what stopped the check, then run it again.", "这不算通过。请先排除以下障碍，再重新运行。")
 	case len(res.Operators) == 0 && len(res.Untested) == 0:
 		return l.pick("No operator had to be run.", "没有需要运行的算子。")
-	case res.Device == result.CPU:
-		return l.pick("Nothing to fix. The CPU device measures no speed, and says nothing of precision on the chip.",
-			"无需修改。CPU 设备不测量性能，其结果也不代表芯片上的精度。")
 	}
-	return l.pick("Nothing to fix.", "无需修改。")
+	text := l.pick("Nothing to fix.", "无需修改。")
+	if oldFailures(res) > 0 {
+		text = l.pick("This change breaks no case, but the cases that fail at the base too still need a fix.", "本次变更没有引入新的失败，但基线上已失败的用例仍需修复。")
+	} else if res.Unchecked > 0 || len(res.Untested) > 0 {
+		text = l.pick("Nothing stops this change, but part of it was not checked.", "本次变更未被拦截，但有一部分未经检查。")
+	}
+	if res.Device == result.CPU {
+		text += l.pick(" The CPU device measures no speed, and says nothing of precision on the chip.", "CPU 设备不测量性能，其结果也不代表芯片上的精度。")
+	}
+	return text
 }
 
 // reasons lists what stands in the way of a pass, each thing once.

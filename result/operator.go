@@ -31,6 +31,23 @@ type Operator struct {
 	Precision Precision `json:"precision"`
 	// Performance is the outcome of profiling it.
 	Performance Performance `json:"performance"`
+	// Kernels are those of its sources. The list is empty where the device could not see launches.
+	Kernels []Kernel `json:"kernels,omitempty"`
+}
+
+// Kernel is a function that the host launches on the chip.
+type Kernel struct {
+	// Name ends in * where a macro completes it.
+	Name string `json:"name"`
+	// Path and Line are its place.
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Changed marks a kernel that is new, or whose code or helpers differ from the base's.
+	Changed bool `json:"changed,omitempty"`
+	// Conditional marks one that only some builds or chips have.
+	Conditional bool `json:"conditional,omitempty"`
+	// Launched reports whether a case launched it.
+	Launched bool `json:"launched"`
 }
 
 // Change says why an operator is part of a run.

@@ -3,7 +3,7 @@ package result
 // Precision is the outcome of an operator's precision cases.
 type Precision struct {
 	Stage
-	// Total counts the cases, and Passed those of them that passed.
+	// Total counts the cases that are not marked as Uncounted, and Passed those of them that passed.
 	Total  int `json:"total"`
 	Passed int `json:"passed"`
 	// Mode is "default" or "strict".
@@ -26,13 +26,21 @@ type Case struct {
 	DType string `json:"dtype"`
 	// Boundary marks an entry of BOUNDARY_VALUES.
 	Boundary bool `json:"boundary,omitempty"`
+	// InputShapes and InputDTypes are those of the tensors that reached the operator, whatever the entry says.
+	InputShapes [][]int64 `json:"input_shapes,omitempty"`
+	InputDTypes []string  `json:"input_dtypes,omitempty"`
+	// Kernels are those that the case was seen to launch. The CPU device sees every launch, and an NPU those that it profiles.
+	Kernels []string `json:"kernels,omitempty"`
+	// Uncounted says why a case whose result was right does not count. SameAs is the case that a Repeated one repeats.
+	Uncounted Uncounted `json:"uncounted,omitempty"`
+	SameAs    string    `json:"same_as,omitempty"`
 	// Status is how the case ended.
 	Status Status `json:"status"`
 	// Reason says where a case that did not pass went wrong.
 	Reason string `json:"reason,omitempty"`
 	// Diagnosis explains a case that did not run to its end.
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
-	// AlreadyFailing marks a case that fails no less at the base; it does not block.
+	// AlreadyFailing marks a case that the base has too, and that fails no less there; it does not block.
 	AlreadyFailing bool `json:"already_failing,omitempty"`
 	// Weak names a wrong output that this case would let through, such as "zeros".
 	Weak string `json:"weak,omitempty"`
@@ -41,6 +49,19 @@ type Case struct {
 	// Outputs has a comparison for each result of the operator, and each argument that it writes.
 	Outputs []Output `json:"outputs,omitempty"`
 }
+
+// Uncounted is why a case shows nothing new about the operator.
+type Uncounted string
+
+// The reasons for which a case does not count.
+const (
+	// NotCalled is a case whose NPU_CALL never entered the operator.
+	NotCalled Uncounted = "not-called"
+	// NoKernel is a case that launched none of the operator's kernels.
+	NoKernel Uncounted = "no-kernel"
+	// Repeated is a case that gave the operator the same inputs as another.
+	Repeated Uncounted = "repeated"
+)
 
 // Output is the comparison of one output with the reference.
 // The metrics cover the elements that are finite on both sides.
@@ -66,4 +87,6 @@ type Output struct {
 	MARELimit float64 `json:"mare_limit,omitempty"`
 	// AbsLimit is the absolute error that policy counts as none.
 	AbsLimit float64 `json:"abs_limit,omitempty"`
+	// Quantised marks an output that QUANTISED names, of which a few elements may be off by one.
+	Quantised bool `json:"quantised,omitempty"`
 }

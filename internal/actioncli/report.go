@@ -15,7 +15,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/gate"
 	"github.com/ascend-opdev/opdev/internal/plan"
-	"github.com/ascend-opdev/opdev/reporters"
 	"github.com/ascend-opdev/opdev/reporters/github"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -23,6 +22,7 @@ import (
 type reportFlags struct {
 	base, out                              string
 	publish, commentOnly, allowUnsupported bool
+	verbose                                bool
 }
 
 func reportCommand(app *cli.App) *cobra.Command {
@@ -53,6 +53,7 @@ func reportCommand(app *cli.App) *cobra.Command {
 	flags.BoolVar(&f.publish, "publish", true, "in a CI job, post the comment and the statuses")
 	flags.BoolVar(&f.allowUnsupported, "allow-unsupported", false, "let through what the CPU device cannot run, even where no NPU is owed")
 	flags.BoolVar(&f.commentOnly, "comment-only", false, "post one untrusted result as the comment; no gate, no status and no repository")
+	verboseFlag(cmd, &f.verbose)
 	return cmd
 }
 
@@ -89,7 +90,7 @@ func (f *reportFlags) gate(ctx context.Context, app *cli.App, dirs []string) err
 	res := gate.Merge(results, gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported})
 	res.Environment.Opdev = cmp.Or(res.Environment.Opdev, cli.Version())
 
-	err = reporters.Text(app.Stdout, res, app.Colour(app.Stdout))
+	err = show(app, res, f.verbose)
 	if err = errors.Join(err, writeOutputs(f.out, res)); err != nil {
 		return fmt.Errorf("the verdict is %s, but it could not be written: %w", res.Verdict, err)
 	}

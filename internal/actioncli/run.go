@@ -13,7 +13,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/gate"
 	"github.com/ascend-opdev/opdev/internal/pipeline"
 	"github.com/ascend-opdev/opdev/internal/proc"
-	"github.com/ascend-opdev/opdev/reporters"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -23,6 +22,7 @@ type runFlags struct {
 	seed                                     int64
 	seeded                                   bool
 	allowUnsupported, publish, writeReports  bool
+	verbose                                  bool
 	retryPause                               time.Duration
 	open                                     devices
 }
@@ -59,6 +59,7 @@ func runCommand(app *cli.App, open devices) *cobra.Command {
 	flags.BoolVar(&f.writeReports, "write-reports", false, "write the workflow's report files into each operator's folder")
 	flags.StringVar(&f.repair, "repair", "", "on a failure, give the diagnosis to this shell `COMMAND` and try again, at most 3 times")
 	flags.DurationVar(&f.retryPause, "retry-pause", 20*time.Second, "the wait before another attempt when the runner is at fault")
+	verboseFlag(cmd, &f.verbose)
 	cmd.MarkFlagsMutuallyExclusive("shard", "op")
 	cmd.MarkFlagsMutuallyExclusive("case", "write-reports")
 	return cmd
@@ -120,7 +121,7 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 }
 
 func (f *runFlags) finish(ctx context.Context, app *cli.App, s *session, res *result.Result) error {
-	err := reporters.Text(app.Stdout, res, app.Colour(app.Stdout))
+	err := show(app, res, f.verbose)
 	if f.writeReports {
 		err = errors.Join(err, writeReports(ctx, app, s, res))
 	}

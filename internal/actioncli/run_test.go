@@ -112,7 +112,7 @@ func TestAFaultThatTheBaseHasToo(t *testing.T) {
 		repo.Replace(swishKernel, "Activate(yLocal, xLocal, count);", "AscendC::Abs(yLocal, xLocal, count);") // only in float32
 	})
 	touchKernel(repo)
-	p := expectRun(t, repo, 0, "fails at base too", onCPU()...).Operators[0].Precision
+	p := expectRun(t, repo, 0, "still failing, as at the base", onCPU()...).Operators[0].Precision
 	if p.Passed == 0 || p.Passed == p.Total {
 		t.Errorf("%d of %d passed", p.Passed, p.Total)
 	}

@@ -65,7 +65,7 @@ var (
 	baselineWords = []string{"标杆", "参考实现", "基准实现", "baseline", "reference", "golden", "benchmark", "cpu_ref"}
 	knownNames    = []string{
 		SupportedDtypes, TestShapes, GeneralShapes, BoundaryValues,
-		"INPUT_LOW", "INPUT_HIGH", "MAKE_INPUTS", "CPU_REF", "NPU_CALL", "NPU_BASELINE", "MUTATES",
+		"INPUT_LOW", "INPUT_HIGH", "MAKE_INPUTS", "CPU_REF", "NPU_CALL", "NPU_BASELINE", "MUTATES", "QUANTISED",
 	}
 )
 
