@@ -91,6 +91,15 @@ func TestAnNPUFunctionInACaseIsUnsupported(t *testing.T) {
 	}
 }
 
+func TestAKernelThatAsksForItsTilingKeyIsUnsupported(t *testing.T) {
+	repo := examples(t)
+	repo.Write(swishCases, twoCases)
+	repo.Replace(swishKernel, "CopyOut(offset, count);", "if (!TILING_KEY_IS(1)) CopyOut(offset, count);")
+	if got := runIn(t, repo, "swish"); got.Status != result.Unsupported || !strings.Contains(got.Reason, "TILING_KEY_IS") {
+		t.Errorf("%s: %s", got.Status, got.Reason)
+	}
+}
+
 func TestWhatIsNotEmulatedIsNamed(t *testing.T) {
 	for name, want := range map[string]string{"native": "aclnnAbs", "graph": "OpDef", "cube": "matmul", "catlass_gemm": "Catlass"} {
 		_, stage := buildIn(t, hosts(t), name)

@@ -1,8 +1,11 @@
 package emulation
 
 import (
+	"maps"
 	"os"
 	"regexp"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -30,12 +33,32 @@ func expectations(t *testing.T, source string) map[string]expectation {
 	return wanted
 }
 
+// notRun returns the kernels that this processor can run, and that have no line in the results.
+func notRun(wanted map[string]expectation, results []string) []string {
+	idle := maps.Clone(wanted)
+	if runtime.GOARCH != "amd64" {
+		delete(idle, "DivisionByZero") // it traps only on x86
+	}
+	for _, result := range results {
+		kernel, _, _ := strings.Cut(result, "\t")
+		delete(idle, kernel)
+	}
+	return slices.Sorted(maps.Keys(idle))
+}
+
+func TestOneKernelThatDoesNotRunIsMissed(t *testing.T) {
+	wanted := map[string]expectation{"First": {}, "Second": {}}
+	if idle := notRun(wanted, []string{"First\t", "First\t"}); !slices.Equal(idle, []string{"Second"}) {
+		t.Errorf("got %q", idle)
+	}
+}
+
 func TestChecks(t *testing.T) {
 	for _, source := range []string{"testdata/faulty.cpp", "testdata/legal.cpp"} {
 		wanted := expectations(t, source)
 		results := strings.Split(strings.TrimSuffix(output(t, link(t, source)), "\n"), "\n")
-		if len(results) < len(wanted)-1 { // one kernel is for x86 only
-			t.Fatalf("%s: %d of %d kernels ran", source, len(results), len(wanted))
+		if idle := notRun(wanted, results); len(idle) > 0 {
+			t.Errorf("%s: %s did not run", source, idle)
 		}
 		for _, result := range results {
 			kernel, fault, _ := strings.Cut(result, "\t")

@@ -40,15 +40,27 @@ func Unsupported(compilerOutput string, sources []string) (api string, ok bool) 
 			return name, true
 		}
 	}
-	// The vendor's build compiles a kernel once for each tiling key, while here the key is a variable.
-	if e := errs[0]; strings.Contains(e.message, "in preprocessor expressions") && strings.Contains(e.notes, "'TILING_KEY_") {
-		return "#if on TILING_KEY_VAR", true
+	if use, found := constantTilingKey(errs[0]); found {
+		return use, true
 	}
 	// Later errors may only follow from the first.
 	if name := errs[0].unknownName(); name != "" {
 		return unlistedName(name, readVocabulary(sources))
 	}
 	return lackingForm(errs[0])
+}
+
+// constantTilingKey recognises a use of the tiling key at compile time. The vendor's build compiles a kernel once for each key.
+func constantTilingKey(e compileError) (string, bool) {
+	for _, macro := range []string{"TILING_KEY_IS", "TILING_KEY_VAR"} {
+		switch {
+		case strings.Contains(e.message, "in preprocessor expressions") && strings.Contains(e.notes, "'"+macro+"'"):
+			return "#if on " + macro, true
+		case strings.Contains(e.message, "non-'constexpr' function") && strings.Contains(e.message, strings.ToLower(macro)):
+			return macro + " as a constant", true
+		}
+	}
+	return "", false
 }
 
 // unlistedName judges an unknown name by its scope and its spelling.

@@ -32,6 +32,9 @@ func TestUnsupported(t *testing.T) {
 		{kernel("auto mode = RoundMode::CAST_HYBRID"), "CAST_HYBRID"},
 		{"struct S { AscendC::Frobnicator<int> member; };", "Frobnicator"},
 		{"#if TILING_KEY_VAR == 1\n#endif", "#if on TILING_KEY_VAR"},
+		{"#if TILING_KEY_IS(1)\n#endif", "#if on TILING_KEY_IS"},
+		{kernel("if constexpr (TILING_KEY_IS(1)) {}"), "TILING_KEY_IS as a constant"},
+		{"template <int key> void run();\nvoid f() { run<TILING_KEY_VAR>(); }", "TILING_KEY_VAR as a constant"},
 		{"using AscendC::Frobnicate;", "Frobnicate"},
 		{kernel("Exp(x, x, x, x, 8)"), "this form of Exp"},
 		{kernel("TPipe pipe; pipe.InitBuffer(x)"), "this form of InitBuffer"},
@@ -41,6 +44,7 @@ func TestUnsupported(t *testing.T) {
 
 		{kernel("int n = 1 n++"), ""},
 		{kernel("int n = TILE_LENGTH"), ""},
+		{kernel("if (TILING_KEY_IS(fastKey)) {}"), ""},
 		{kernel("AscendC::DataCpoy(x, x, 8)"), ""},
 		{kernel("AscendC::add(x, x, x, 8)"), ""},
 		{kernel("auto mode = RoundMode::CAST_RNIT"), ""},

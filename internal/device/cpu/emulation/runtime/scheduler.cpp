@@ -58,7 +58,7 @@ bool add_fiber() {
 void start(Fiber& fiber, uint32_t index) {
   const uint32_t ub_bytes = static_cast<uint32_t>(machine.launch.chip.ub_bytes);
   Core& fresh = fiber.core = Core{};
-  fresh.identity = {index, machine.launch.block_dim, machine.launch.tiling_key, nullptr, nullptr};
+  fresh.identity = {index, machine.launch.block_dim, nullptr, nullptr};
   fresh.stack = fiber.memory + kGuardBytes;
   fresh.ub = fresh.stack + kStackBytes;
   fresh.shadow = fresh.ub + kUbSpan;

@@ -249,6 +249,15 @@ KERNEL(CubeBuffer, 1) {
 KERNEL(WaitForCubeCore, 2) {
   CrossCoreWaitFlag(3);  // want unsupported 0: CrossCoreWaitFlag
 }
+KERNEL(ChosenByTilingKey, 1) {
+  if (TILING_KEY_IS(1)) Abs(y, x, 256);  // want unsupported 0: TILING_KEY_IS
+}
+KERNEL(ReadsTheTilingKey, 1) {
+  Adds(y, x, float(TILING_KEY_VAR), 256);  // want unsupported 0: TILING_KEY_VAR
+}
+KERNEL(CubeCoresForOneKey, 1) {
+  KERNEL_TASK_TYPE(1, KERNEL_TYPE_MIX_AIC_1_2);  // want unsupported 0: Cube cores
+}
 KERNEL(WiderTypeOfThe950, 1, "950") {
   auto wide = x.ReinterpretCast<int64_t>();
   Add(wide, wide, wide, 8);  // want unsupported 0: Add of int64_t

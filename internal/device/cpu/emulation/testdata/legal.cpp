@@ -122,3 +122,7 @@ KERNEL(BfloatArithmeticOnThe950, 1, "950") {
   Add(narrow, narrow, narrow, 16);
   DataCopy(out, x, 256);
 }
+KERNEL(VectorCoresForOneKey, 1) {
+  KERNEL_TASK_TYPE(1, KERNEL_TYPE_AIV_ONLY);
+  DataCopy(out, x, 256);
+}

@@ -27,7 +27,6 @@ struct Launch {
   uint32_t block_dim = 1;
   // A launch that uses more processor time than this ends in a "hang" fault. Zero means no limit.
   double cpu_seconds = 0;
-  uint64_t tiling_key = 0;  // what TILING_KEY_IS compares with
 };
 
 // Fault is the first thing that went wrong. Its strings last until the next call of this interface.

@@ -41,7 +41,6 @@ struct Global {
 
 struct Identity {
   int64_t block_index, block_count;
-  uint64_t tiling_key;
   uint8_t* workspace;
   void* pipe;
 };

@@ -18,11 +18,16 @@ enum KernelMetaType {
 
 #define KERNEL_TASK_TYPE_DEFAULT(type) \
   if ((type) >= KERNEL_TYPE_AIC_ONLY) ::opdev::emulation::unsupported(::opdev::emulation::Site::here(), "Cube cores (" #type ")");
-#define KERNEL_TASK_TYPE(key, type) \
-  if (TILING_KEY_IS(key)) { KERNEL_TASK_TYPE_DEFAULT(type) }
+#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
 
-#define TILING_KEY_IS(key) (::opdev::emulation::identity().tiling_key == (key))
-#define TILING_KEY_VAR (::opdev::emulation::identity().tiling_key)
+// No host gives a launch its tiling key here, and a made-up one would test a branch that the chip may never take.
+namespace opdev::emulation {
+inline bool tiling_key_is(uint64_t, Site site = Site::here()) { unsupported(site, "TILING_KEY_IS"); }
+inline uint64_t tiling_key_var(Site site = Site::here()) { unsupported(site, "TILING_KEY_VAR"); }
+}  // namespace opdev::emulation
+#define TILING_KEY_IS(key) (::opdev::emulation::tiling_key_is(key))
+#define TILING_KEY_VAR (::opdev::emulation::tiling_key_var())
+
 #define REGISTER_TILING_DEFAULT(type) using OpdevTilingData = type
 #define REGISTER_TILING_FOR_TILINGKEY(condition, type)
 #define GET_TILING_DATA_WITH_STRUCT(type, name, address) type name = *(const type*)(address);
