@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -43,7 +44,10 @@ func (b *build) gxx(ctx context.Context, dir string, args ...[]string) diagnose.
 // product returns a file that the compiler makes, from the cache if it is there. The key need not cover the compiler.
 func (b *build) product(ctx context.Context, name string, key []string, create func(path string) error) (string, error) {
 	kind, _, _ := strings.Cut(name, ".")
-	entry, err := b.cache.Get(ctx, kind, slices.Concat(key, []string{b.cxx.identity}), func(dir string) error { return create(filepath.Join(dir, name)) })
+	entry, err := b.cache.Get(ctx, kind, slices.Concat(key, []string{b.cxx.identity}), func(dir string) error {
+		err := create(filepath.Join(dir, name))
+		return cmp.Or(b.checkHeaders(), err)
+	})
 	return filepath.Join(entry, name), err
 }
 

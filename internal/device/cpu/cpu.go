@@ -4,9 +4,6 @@ package cpu
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -52,19 +49,16 @@ func Open(ctx context.Context, options device.Options) (device.Device, error) {
 	if options.Progress == nil {
 		options.Progress = func(string, ...any) {}
 	}
-	userCache, err := os.UserCacheDir()
+	products, err := openCache()
 	if err != nil {
-		return nil, fmt.Errorf("the CPU device needs a folder for its cache: %w", err)
+		return nil, err
 	}
 	d := &cpu{
 		options: options,
 		// PyTorch would otherwise load a real torch_npu that is installed beside it.
 		env:   append(slices.Clone(options.Env), "TORCH_DEVICE_BACKEND_AUTOLOAD=0", "PYTHONDONTWRITEBYTECODE=1"),
-		cache: cache.Cache{Dir: filepath.Join(userCache, "opdev", "cpu")},
+		cache: products,
 		jobs:  make(chan struct{}, runtime.GOMAXPROCS(0)),
-	}
-	if err := d.cache.Sweep(); err != nil {
-		return nil, err
 	}
 	d.compiler = sync.OnceValues(func() (compiler, error) { return findCompiler(ctx, d.env) })
 	if d.python, err = d.findPython(ctx, options.Python, environ.Get(d.env, "OPDEV_PYTHON")); err != nil {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -26,10 +27,22 @@ const (
 	lockPoll = 50 * time.Millisecond
 )
 
-// Cache is a folder of entries, each a folder that never changes once it is there.
+// Cache is a folder of entries, each a folder that is replaced only if it is damaged.
 type Cache struct{ Dir string }
 
-// Get returns the folder of the entry with this kind and key. If there is none, fill writes it into an empty folder.
+// Open returns the cache in a folder, without what runs that were killed have left there. It fails if the folder cannot be written.
+func Open(dir string) (Cache, error) {
+	c := Cache{Dir: dir}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return c, err
+	}
+	if err := unix.Access(dir, unix.W_OK); err != nil {
+		return c, err
+	}
+	return c, c.Sweep()
+}
+
+// Get returns the folder of the entry with this kind and key. If it is absent or damaged, fill writes it into an empty folder.
 func (c Cache) Get(ctx context.Context, kind string, key []string, fill func(dir string) error) (string, error) {
 	hash := sha256.New()
 	for _, part := range key {
@@ -37,7 +50,7 @@ func (c Cache) Get(ctx context.Context, kind string, key []string, fill func(dir
 	}
 	name := kind + "-" + hex.EncodeToString(hash.Sum(nil)[:16])
 	entry := filepath.Join(c.Dir, name)
-	if touch(entry) {
+	if take(entry) {
 		return entry, nil
 	}
 	if err := os.MkdirAll(c.Dir, 0o755); err != nil {
@@ -55,7 +68,7 @@ func (c Cache) Get(ctx context.Context, kind string, key []string, fill func(dir
 	}
 	defer lock.Close()
 	defer os.Remove(lock.Path())
-	if touch(entry) {
+	if take(entry) {
 		return entry, nil
 	}
 	draft, err := os.MkdirTemp(c.Dir, scrapPrefix)
@@ -66,16 +79,30 @@ func (c Cache) Get(ctx context.Context, kind string, key []string, fill func(dir
 	if err := fill(draft); err != nil {
 		return "", err
 	}
-	if err := os.Rename(draft, entry); err != nil && !touch(entry) {
+	if err := seal(draft, name); err != nil {
 		return "", err
 	}
-	return entry, nil
+	return entry, install(draft, entry)
 }
 
-// touch marks an entry as used, and reports whether it exists.
-func touch(entry string) bool {
+// install gives a draft its entry's name, unless another run has just done the same.
+func install(draft, entry string) error {
+	if os.Rename(draft, entry) == nil || take(entry) {
+		return nil
+	}
+	damaged := draft + "-damaged"
+	defer os.RemoveAll(damaged)
+	_ = os.Rename(entry, damaged) // if it stays, the next rename fails
+	if err := os.Rename(draft, entry); err != nil && !take(entry) {
+		return err
+	}
+	return nil
+}
+
+// take marks an entry as used, and reports whether it is intact.
+func take(entry string) bool {
 	now := time.Now()
-	return os.Chtimes(entry, now, now) == nil
+	return os.Chtimes(entry, now, now) == nil && Intact(entry)
 }
 
 // Sweep removes what runs that were killed have left. While another run is filling an entry it does nothing.

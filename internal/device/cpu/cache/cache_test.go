@@ -64,17 +64,17 @@ func TestTrimRemovesWhatWasUsedLongestAgo(t *testing.T) {
 	c := Cache{Dir: t.TempDir()}
 	entries := map[string]string{}
 	for i, name := range []string{"newer", "older", "used again"} {
-		entries[name] = put(t, c, 100, name)
+		entries[name] = put(t, c, 1000, name)
 		then := time.Now().Add(-time.Duration(i+2) * inUse)
 		if err := os.Chtimes(entries[name], then, then); err != nil {
 			t.Fatal(err)
 		}
 	}
-	put(t, c, 100, "used again")
+	put(t, c, 1000, "used again")
 	for _, step := range []struct {
 		limit int64
 		kept  map[string]bool
-	}{{250, map[string]bool{"newer": true, "used again": true}}, {0, map[string]bool{"used again": true}}} {
+	}{{2500, map[string]bool{"newer": true, "used again": true}}, {0, map[string]bool{"used again": true}}} {
 		if err := c.Trim(step.limit); err != nil {
 			t.Fatal(err)
 		}
@@ -100,5 +100,43 @@ func TestSweepRemovesOnlyWhatNobodyIsFilling(t *testing.T) {
 	}
 	if left, _ := filepath.Glob(filepath.Join(c.Dir, "*-*")); !slices.Equal(left, []string{entry}) {
 		t.Errorf("the cache holds %q", left)
+	}
+}
+
+func TestADamagedEntryIsFilledAgain(t *testing.T) {
+	write := func(text string, path ...string) error { return os.WriteFile(filepath.Join(path...), []byte(text), 0o644) }
+	for name, damage := range map[string]func(entry string) error{
+		"a file is lost":      func(entry string) error { return os.Remove(filepath.Join(entry, "include/api.h")) },
+		"a file is cut short": func(entry string) error { return os.Truncate(filepath.Join(entry, "include/api.h"), 2) },
+		"a byte is altered":   func(entry string) error { return write("wrole", entry, "include/api.h") },
+		"a file is added":     func(entry string) error { return write("", entry, "include/vector") },
+		"a file is renamed": func(entry string) error {
+			return os.Rename(filepath.Join(entry, "include/api.h"), filepath.Join(entry, "include/apj.h"))
+		},
+		"it is emptied":     func(entry string) error { return errors.Join(os.RemoveAll(entry), os.Mkdir(entry, 0o755)) },
+		"it becomes a file": func(entry string) error { return errors.Join(os.RemoveAll(entry), write("", entry)) },
+		"another takes its place": func(entry string) error {
+			return errors.Join(os.RemoveAll(entry), os.Rename(put(t, Cache{Dir: filepath.Dir(entry)}, 1, "other"), entry))
+		},
+	} {
+		c, fills := Cache{Dir: t.TempDir()}, 0
+		get := func() string {
+			entry, err := c.Get(t.Context(), "test", nil, func(dir string) error {
+				fills++
+				return errors.Join(os.Mkdir(filepath.Join(dir, "include"), 0o755), write("whole", dir, "include/api.h"))
+			})
+			if err != nil {
+				t.Fatalf("%s: %v", name, err)
+			}
+			return entry
+		}
+		if err := damage(get()); err != nil {
+			t.Fatal(err)
+		}
+		get()
+		text, _ := os.ReadFile(filepath.Join(get(), "include/api.h"))
+		if left, _ := filepath.Glob(filepath.Join(c.Dir, "*-*")); string(text) != "whole" || fills != 2 || len(left) != 1 {
+			t.Errorf("%s: after %d fills it holds %q, and the cache %q", name, fills, text, left)
+		}
 	}
 }

@@ -1,0 +1,92 @@
+package cpu
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+func openWithOwnCache(t *testing.T) (device.Device, error) {
+	t.Helper()
+	d, err := Open(t.Context(), device.Options{Python: testrig.Python(t), Env: os.Environ(), OutDir: t.TempDir(), WorkDir: t.TempDir()})
+	if err == nil {
+		t.Cleanup(func() { d.Close() })
+	}
+	return d, err
+}
+
+// alter replaces the text of each file of the cache that a pattern matches.
+func alter(t *testing.T, home, pattern, text string) {
+	t.Helper()
+	names, _ := filepath.Glob(filepath.Join(home, "opdev/cpu", pattern))
+	if len(names) == 0 {
+		t.Fatalf("the cache has no %s", pattern)
+	}
+	for _, name := range names {
+		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestDamageToTheCacheIsNotTheAuthors(t *testing.T) {
+	testrig.Tool(t, "g++")
+	home, repo := t.TempDir(), examples(t)
+	t.Setenv("XDG_CACHE_HOME", home)
+	compile := func() result.Stage {
+		d, err := openWithOwnCache(t)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return d.BuildRoot(t.Context(), repo.Dir, projectIn(t, repo).RootOf(swishKernel), []string{swishKernel})
+	}
+	if stage := compile(); stage.Status != result.Pass {
+		t.Fatal(stage.Reason)
+	}
+	alter(t, home, "python-*/facts.json", "{")
+	alter(t, home, "emulation-*/include/kernel_operator.h", "")
+	alter(t, home, "headers-*/opdev/launcher.h", "#error")
+	repo.Write(swishKernel, repo.Read(swishKernel)+"\n// edited\n")
+	if stage := compile(); stage.Status != result.Pass {
+		t.Errorf("%s: %s", stage.Status, stage.Reason)
+	}
+}
+
+func TestWhatIsCompiledAgainstDamagedHeadersIsNotKept(t *testing.T) {
+	testrig.Tool(t, "g++")
+	home, repo := t.TempDir(), examples(t)
+	t.Setenv("XDG_CACHE_HOME", home)
+	d, err := openWithOwnCache(t)
+	if err != nil {
+		t.Fatal(err)
+	}
+	emulating := d.(*cpu)
+	b, err := emulating.newBuild(t.Context(), repo.Dir, projectIn(t, repo).RootOf(swishKernel), nil, emulating.chipFor(projectIn(t, repo).Config.For("", "")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	alter(t, home, "emulation-*/include/kernel_operator.h", "")
+	if stage := stageOf(b.compile(t.Context(), []string{swishKernel})); stage.Status != result.Error || stage.Diagnosis.Fault != result.FaultRunner {
+		t.Errorf("%s: %s", stage.Status, stage.Reason)
+	}
+	if stage := d.BuildRoot(t.Context(), repo.Dir, b.root, []string{swishKernel}); stage.Status != result.Pass {
+		t.Errorf("the next build: %s: %s", stage.Status, stage.Reason)
+	}
+}
+
+func TestAHomeThatCannotBeWrittenIsNamed(t *testing.T) {
+	// Permissions do not stop root, but nobody can make a folder inside a file.
+	for _, home := range []string{os.DevNull, ""} {
+		t.Setenv("XDG_CACHE_HOME", "")
+		t.Setenv("HOME", home)
+		_, err := openWithOwnCache(t)
+		if err == nil || !strings.Contains(err.Error(), "set XDG_CACHE_HOME") || !strings.Contains(err.Error(), home) {
+			t.Errorf("with HOME=%s: %v", home, err)
+		}
+	}
+}
