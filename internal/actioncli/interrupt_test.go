@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -130,7 +131,24 @@ func eventually(done func() bool) bool {
 	return false
 }
 
+// letChildrenHangUp undoes nohup for the children that start from now on. They inherit a signal that is ignored, but not one that is caught.
+func letChildrenHangUp() {
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
+}
+
+func TestTheHangUpIsTestedUnderNohupToo(t *testing.T) {
+	t.Parallel()
+	testrig.Python(t)
+	out, err := exec.Command(testrig.Tool(t, "nohup"), os.Args[0], "-test.v", "-test.run=^TestAnInterruptedRunLeavesNothingAndIsNoPass$/^build$").CombinedOutput()
+	if err != nil || !bytes.Contains(out, []byte("--- PASS: TestAnInterruptedRunLeavesNothingAndIsNoPass/build")) {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
 func TestAnInterruptedRunLeavesNothingAndIsNoPass(t *testing.T) {
+	letChildrenHangUp()
 	for _, test := range []struct {
 		stage, behaviour string
 		signal           syscall.Signal
@@ -154,7 +172,11 @@ func TestAnInterruptedRunLeavesNothingAndIsNoPass(t *testing.T) {
 			if second := j.repo.Run(nil, "opdev-action", "run", "--out", j.out); second.Code != 3 || !strings.Contains(second.Stderr, "another run") {
 				t.Errorf("a second run into the same folder: %s", second)
 			}
-			if _, _ = cmd.Process.Signal(test.signal), cmd.Wait(); cmd.ProcessState.ExitCode() != test.code || j.verdict() != test.verdict {
+			if err := cmd.Process.Signal(test.signal); err != nil {
+				t.Fatal(err)
+			}
+			_ = cmd.Wait() // its code is judged below
+			if cmd.ProcessState.ExitCode() != test.code || j.verdict() != test.verdict {
 				t.Errorf("%s, with the verdict %q", cmd.ProcessState, j.verdict())
 			}
 			if test.signal == syscall.SIGKILL {
