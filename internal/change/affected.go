@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -14,12 +15,17 @@ import (
 type sharedChanges struct {
 	// files are those that a source could include or import, sorted; flags are those that can set a build's flags.
 	files, flags []string
-	deletes      bool
+	// readable are those that cases or tests could import or read.
+	readable []string
+	deletes  bool
 }
 
 func (c *Change) findShared() sharedChanges {
 	var shared sharedChanges
 	for _, name := range c.Delta.Paths {
+		if project.MayGrade(name) {
+			shared.readable = append(shared.readable, name)
+		}
 		switch {
 		case strings.HasSuffix(name, ".md"), c.Head.IsFrameworkFile(name) && !c.changedBeyondEntries(name):
 		case project.IsBuildFile(name), slices.Contains(c.Delta.Submodules, name):
@@ -35,7 +41,7 @@ func (c *Change) findShared() sharedChanges {
 // It spares finding the Triton modules, which means parsing them, where no Python has changed.
 func (c *Change) WithinReach() []*project.Operator {
 	switch shared := c.shared(); {
-	case c.Has(config.FileName) || slices.ContainsFunc(shared.files, project.IsPython):
+	case c.Has(config.FileName) || slices.ContainsFunc(shared.files, project.IsPython) || len(c.testSupport()) > 0:
 		return project.Sorted(slices.Concat(c.Head.Operators(), c.Touched()))
 	case len(shared.files)+len(shared.flags) > 0:
 		return project.Sorted(slices.Concat(c.Head.OperatorsOf(slices.DeleteFunc(slices.Clone(c.Head.Files.Paths()), project.IsPython)), c.Touched()))
@@ -45,6 +51,13 @@ func (c *Change) WithinReach() []*project.Operator {
 
 // Affects returns a changed shared file that an operator uses, or "".
 func (c *Change) Affects(op *project.Operator) string {
+	if name := cmp.Or(c.sourceUsedBy(op), c.bindingOf(op)); name != "" {
+		return name
+	}
+	return cmp.Or(c.ChangedCaseImports(op)...)
+}
+
+func (c *Change) sourceUsedBy(op *project.Operator) string {
 	shared := c.shared()
 	if i := slices.IndexFunc(shared.flags, func(name string) bool { return op.Module == "" && c.setsFlagsFor(name, op) }); i >= 0 {
 		return shared.flags[i]
@@ -91,6 +104,9 @@ func (c *Change) setsFlagsFor(name string, op *project.Operator) bool {
 
 // changedBeyondEntries reports whether a framework file differs in more than its entries, comments and spacing.
 func (c *Change) changedBeyondEntries(name string) bool {
+	if !project.IsCpp(name) && !project.IsBuildFile(name) || project.IsPython(name) { // the configuration may name any file
+		return true
+	}
 	return residue(c.Head, name) != residue(c.Base, c.Delta.Former(name))
 }
 

@@ -26,6 +26,9 @@ type Change struct {
 	entries func() (added, removed []project.Entry)
 	shared  func() sharedChanges
 	vacated func() vacated
+	// testSupport returns the changed files that could be among an operator's TestSupport.
+	testSupport func() []string
+	bindings    func() []binding
 }
 
 // New compares the delta's base with a head that was made from the delta's head.
@@ -38,6 +41,7 @@ func New(delta view.Delta, head *project.Project) *Change {
 		return touched(c.Base, delta.Paths, removed)
 	})
 	c.shared, c.vacated = sync.OnceValue(c.findShared), sync.OnceValue(c.findVacated)
+	c.testSupport, c.bindings = sync.OnceValue(c.findTestSupport), sync.OnceValue(c.findBindings)
 	c.Touched = sync.OnceValue(c.touchedAtHead)
 	return c
 }

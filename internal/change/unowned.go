@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
@@ -18,7 +17,7 @@ func (c *Change) Unowned() []string {
 	}
 	return slices.DeleteFunc(slices.Clone(c.shared().files), func(name string) bool {
 		if c.Head.Files.Has(name) {
-			return !isLooseSource(c.Head, name)
+			return !isLooseSource(c.Head, name) && (c.calledTypes(name) == nil || c.Head.OperatorOf(name) != nil)
 		}
 		// What is deleted can break the build that it was part of, if that is still there.
 		return renamed[name] || c.Head.OperatorOf(name) != nil || !isLooseSource(c.Base, name) ||
@@ -27,11 +26,11 @@ func (c *Change) Unowned() []string {
 }
 
 func isLooseSource(p *project.Project, name string) bool {
-	leftAlone := p.Ignored(name) && (!p.Vendored(name) || config.Matches(p.Config.Exclude, name))
+	leftAlone := p.Ignored(name) && (!p.Vendored(name) || p.Config.Excludes(name))
 	if leftAlone || project.IsTest(name) || p.OperatorOf(name) != nil {
 		return false
 	}
-	return project.IsCpp(name) && isBuiltWithOperators(p, name) || mayBeSource(name) && p.HoldsDeviceCode(name)
+	return project.IsCpp(name) && (isBuiltWithOperators(p, name) || p.Mentions(name, project.NPUCommand)) || mayBeSource(name) && p.HoldsDeviceCode(name)
 }
 
 // mayBeSource admits the files that C++ includes under other names than a header's.

@@ -49,6 +49,8 @@ type Policy struct {
 
 	// source is the file's top-level mapping, from which For builds fresh settings.
 	source *yaml.Node
+	// first is set where the policy comes with the change that it judges.
+	first *first
 }
 
 // Settings is the part of the policy that can differ between operators.
@@ -60,6 +62,9 @@ type Settings struct {
 	ReadmeLanguage string            `yaml:"readme_language" enum:"zh,en,any" doc:"The language of an operator's README."`
 	Precision      Precision         `yaml:"precision" doc:"How outputs are compared."`
 	Performance    Performance       `yaml:"performance" doc:"How speed is measured, and what is required of it."`
+
+	// boundedSizes keeps a chip with more room than the default from giving the sizes.
+	boundedSizes bool
 }
 
 // Override changes the settings of some operators.
@@ -111,6 +116,26 @@ func (p *Policy) AllowsLegacy() bool { return p.Legacy == allowLegacy }
 
 // For returns the settings of the operator with this name and path. The caller must not change them.
 func (p *Policy) For(name, path string) *Settings {
+	if p.first.touches(path) || p.first.names(name) {
+		return p.first.withoutExcuses(p, name, path)
+	}
+	return p.configured(name, path)
+}
+
+// Excludes reports whether opdev leaves a file alone.
+func (p *Policy) Excludes(name string) bool {
+	return Matches(p.Exclude, name) && !p.first.touches(name)
+}
+
+// TritonPathsFor returns the globs that decide whether a module's Triton kernels are for Ascend. Without any, its content decides.
+func (c *Config) TritonPathsFor(module string) []string {
+	if c.first.touches(module) && !Matches(c.TritonPaths, module) {
+		return nil
+	}
+	return c.TritonPaths
+}
+
+func (p *Policy) configured(name, path string) *Settings {
 	var layers []*yaml.Node
 	for i, override := range p.Overrides {
 		if Matches(override.Operators, name, path) {
@@ -130,7 +155,7 @@ func (p *Policy) For(name, path string) *Settings {
 // Chip returns the chip whose sizes apply.
 func (s *Settings) Chip() chip.Chip {
 	if len(s.Chips) > 0 {
-		if c, err := chip.Lookup(s.Chips[0]); err == nil {
+		if c, err := chip.Lookup(s.Chips[0]); err == nil && (!s.boundedSizes || c.UB <= chip.Default().UB) {
 			return c
 		}
 	}

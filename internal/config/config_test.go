@@ -4,13 +4,13 @@ import (
 	"errors"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/ascend-opdev/opdev/internal/textfile"
+	"github.com/ascend-opdev/opdev/internal/view"
 )
 
 var ruleIDs = []string{"catlass/missing-name", "triton/unmasked-tile", "triton/narrow-sum"}
@@ -69,12 +69,12 @@ func TestFormsThatMeanTheSame(t *testing.T) {
 		"{\"legacy\": \"deny\", \"exclude\": [\"old\"], \"chips\": [\"Ascend910B4\"]}",
 		"legacy: deny\nexclude: [/old]\nchips: [Ascend910B4]",
 	} {
-		if diff := cmp.Diff(want, mustParse(t, text), cmpopts.IgnoreUnexported(Policy{})); diff != "" {
+		if diff := cmp.Diff(want, mustParse(t, text), cmpopts.IgnoreUnexported(Policy{}, Settings{})); diff != "" {
 			t.Errorf("%q: %s", text, diff)
 		}
 	}
 	for _, text := range []string{"", "# nothing\n", "---\n"} {
-		if diff := cmp.Diff(Default(), mustParse(t, text), cmpopts.IgnoreUnexported(Policy{})); diff != "" {
+		if diff := cmp.Diff(Default(), mustParse(t, text), cmpopts.IgnoreUnexported(Policy{}, Settings{})); diff != "" {
 			t.Errorf("%q: %s", text, diff)
 		}
 	}
@@ -168,9 +168,22 @@ func TestFreeTextMayHaveAnyPunctuation(t *testing.T) {
 }
 
 func TestAMisnamedFileIsNotIgnored(t *testing.T) {
-	_, err := Load(fstest.MapFS{".opdev.yaml": {Data: []byte("legacy: deny")}}, ruleIDs)
-	if mistake, ok := errors.AsType[*Error](err); !ok || !strings.Contains(mistake.Message, ".opdev.yaml is not read") {
-		t.Errorf("got %v", err)
+	load := func(name, text string) error {
+		_, err := Load(view.New([]string{name}, func(string) ([]byte, error) { return []byte(text), nil }), ruleIDs)
+		return err
+	}
+	for _, name := range []string{".opdev.yaml", ".Opdev.yml", ".OPDEV.YAML", ".opdev.yml.txt", ".opdev.yml.yml", ".opdev.yml ", "opdev.yml", "_opdev.yml", "。opdev。yml", "．ｏｐｄｅｖ.yml"} {
+		if mistake, ok := errors.AsType[*Error](load(name, "legacy: deny")); !ok || !strings.Contains(mistake.Message, name+`" is not read`) {
+			t.Errorf("%s: got %v", name, mistake)
+		}
+	}
+	for name, text := range map[string]string{
+		".opdev.yml.example": "legacy: deny", ".opdev.yml.1": "legacy: deny", ".opdev-ci.yml": "legacy: deny", "ci/opdev.yml": "legacy: deny",
+		"opdev.yml": "stages: [test]",
+	} {
+		if err := load(name, text); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }
 
@@ -190,7 +203,7 @@ func FuzzParse(f *testing.F) {
 		if config.For("quant_x", "x").Precision.CaseTimeout <= 0 || len(config.Devices) == 0 {
 			t.Error("a valid file gives no time limit or no device")
 		}
-		if !cmp.Equal(Default(), config, cmpopts.IgnoreUnexported(Policy{}), cmpopts.EquateEmpty()) {
+		if !cmp.Equal(Default(), config, cmpopts.IgnoreUnexported(Policy{}, Settings{}), cmpopts.EquateEmpty()) {
 			if decoded, _ := textfile.Decode([]byte(text)); len(Differences("", decoded)) == 0 {
 				t.Error("the file sets something, and the report would not say so")
 			}

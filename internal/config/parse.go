@@ -13,11 +13,14 @@ import (
 	"github.com/ascend-opdev/opdev/internal/textfile"
 )
 
-// misnamed are the names under which editors and habit save the file, where it would be ignored without a word.
-var misnamed = []string{".opdev.yaml", ".opdev.yml.txt", ".opdev.YML"}
+// Files is a tree of files that can list a folder without reading what is in it.
+type Files interface {
+	fs.FS
+	Children(dir string) (files, dirs []string)
+}
 
 // Load reads the configuration of a tree, whose rules may name the given IDs. Without a file it returns the defaults.
-func Load(files fs.FS, ruleIDs []string) (*Config, error) {
+func Load(files Files, ruleIDs []string) (*Config, error) {
 	data, err := fs.ReadFile(files, FileName)
 	switch {
 	case err == nil:
@@ -25,9 +28,10 @@ func Load(files fs.FS, ruleIDs []string) (*Config, error) {
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, err
 	}
-	for _, name := range misnamed {
-		if _, err := fs.Stat(files, name); err == nil {
-			return nil, &Error{Message: fmt.Sprintf("not found, and %s is not read; rename it", name)}
+	names, _ := files.Children(".")
+	for _, name := range names {
+		if isMisnamed(files, name, ruleIDs) {
+			return nil, &Error{Message: fmt.Sprintf("not found, and %q is not read; rename it to exactly %s", name, FileName)}
 		}
 	}
 	return Default(), nil
@@ -47,11 +51,15 @@ func Parse(data []byte, ruleIDs []string) (*Config, error) {
 }
 
 func decode(text string, ruleIDs []string) (*Config, error) {
-	config := Default()
 	source, err := onlyDocument(text)
 	if source == nil || err != nil {
-		return config, err
+		return Default(), err
 	}
+	return fromSource(source, ruleIDs)
+}
+
+func fromSource(source *yaml.Node, ruleIDs []string) (*Config, error) {
+	config := Default()
 	v := validator{ruleIDs: ruleIDs}
 	if err := v.value(source, reflect.TypeFor[Config](), "", "the file"); err != nil {
 		return nil, err

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/change"
 	"github.com/ascend-opdev/opdev/internal/config"
@@ -35,23 +37,36 @@ func UnderOwnPolicy(deltas []view.Delta, disk fs.FS) ([]*change.Change, error) {
 	return changes, nil
 }
 
-// UnderBasePolicy compares a head with its base, under the base's policy. Where the base has no valid
-// file and the head's therefore applies, the notice says so.
+// UnderBasePolicy compares a head with its base, under the base's policy. Where the base has no valid file, the head's
+// applies, without its excuses for what the change touches. The notice says what does not apply as one would expect.
 func UnderBasePolicy(delta view.Delta) (c *change.Change, notice string, err error) {
 	cfg, err := config.Load(delta.Head, RuleIDs())
 	if err != nil {
 		return nil, "", err
 	}
+	var remarks []string
 	base, err := config.Load(delta.Base, RuleIDs())
+	isFirst := err != nil || !delta.Base.Has(config.FileName) && delta.Head.Has(config.FileName)
 	switch {
 	case errors.As(err, new(*config.Error)):
-		notice = fmt.Sprintf("the base's configuration is not valid (%v), so the change's own applies", err)
+		remarks = append(remarks, fmt.Sprintf("the base's configuration is not valid (%v), so the change's own applies", err))
+		base = config.Salvage(delta.Base, RuleIDs())
 	case err != nil:
 		return nil, "", err
-	case delta.Base.Has(config.FileName):
-		cfg = cfg.Against(base)
-	case delta.Head.Has(config.FileName):
-		notice = "the base has no " + config.FileName + ", so the change's own applies"
+	case isFirst:
+		remarks = append(remarks, "the base has no "+config.FileName+", so the change's own applies")
 	}
-	return change.New(delta, project.New(delta.Head, cfg)), notice, nil
+	if hiding := hidingGlobs(delta, cfg, base); len(hiding) > 0 {
+		cfg.Operators = slices.DeleteFunc(cfg.Operators, func(glob string) bool { return slices.Contains(hiding, glob) })
+		remarks = append(remarks, fmt.Sprintf("%s under operators would part an operator from its cases, and applies only after the merge", strings.Join(hiding, ", ")))
+	}
+	if !isFirst {
+		return change.New(delta, project.New(delta.Head, cfg.Against(base))), strings.Join(remarks, "; "), nil
+	}
+	cfg, withheld := cfg.First(floorOf(base), touchedUnder(delta, cfg))
+	if len(withheld) > 0 {
+		remarks = append(remarks, fmt.Sprintf("it excuses nothing that the same change touches, so there it applies without: %s; for that to count, merge %s first, on its own",
+			strings.Join(withheld, ", "), config.FileName))
+	}
+	return change.New(delta, project.New(delta.Head, cfg)), strings.Join(remarks, "; "), nil
 }

@@ -2,13 +2,12 @@ package plan
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/change"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/syntax"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -21,7 +20,7 @@ func caseNotices(base, head *project.Operator) []result.Notice {
 	}
 	messages := []string{"the test-case document is removed, or can no longer be read"}
 	if head.Cases() != nil {
-		was, now := definitionsOf(base.Cases()), definitionsOf(head.Cases())
+		was, now := base.CaseDefinitions(), head.CaseDefinitions()
 		messages = slices.Concat(removedCases(base.Cases(), head.Cases(), was, now), changedRoles(was, now))
 	}
 	var notices []result.Notice
@@ -33,7 +32,7 @@ func caseNotices(base, head *project.Operator) []result.Notice {
 
 var caseLists = []string{testcases.TestShapes, testcases.GeneralShapes, testcases.BoundaryValues}
 
-func removedCases(base, head *testcases.Document, was, now definitions) []string {
+func removedCases(base, head *testcases.Document, was, now testcases.Definitions) []string {
 	var messages []string
 	removed := func(what string, before, after []string) {
 		if gone := missingFrom(after, before); len(gone) > 0 {
@@ -44,7 +43,7 @@ func removedCases(base, head *testcases.Document, was, now definitions) []string
 	after, afterKnown := head.DtypeNames()
 	if beforeKnown && afterKnown {
 		removed("dtypes are no longer tested", before, after)
-	} else if was.meaning(testcases.SupportedDtypes) != now.meaning(testcases.SupportedDtypes) {
+	} else if was.Meaning(testcases.SupportedDtypes) != now.Meaning(testcases.SupportedDtypes) {
 		messages = append(messages, "SUPPORTED_DTYPES changes")
 	}
 
@@ -53,8 +52,8 @@ func removedCases(base, head *testcases.Document, was, now definitions) []string
 	switch {
 	case beforeKnown && afterKnown:
 		removed("cases are removed", before, after)
-		removed("parameters of cases are changed or removed", was.dictionaries(caseLists...), now.dictionaries(caseLists...))
-	case was.meaning(caseLists...) != now.meaning(caseLists...):
+		removed("parameters of cases are changed or removed", was.Dictionaries(caseLists...), now.Dictionaries(caseLists...))
+	case was.Meaning(caseLists...) != now.Meaning(caseLists...):
 		messages = append(messages, "the lists of cases change, in a way that only running them can tell")
 	}
 	return messages
@@ -92,128 +91,55 @@ func missingFrom(have, wanted []string) []string {
 	})
 }
 
-func changedRoles(was, now definitions) []string {
-	var messages []string
-	if before, after := was.meaning(was.reference), now.meaning(now.reference); before != "" && before != after {
-		messages = append(messages, "the reference changes, and with it what counts as right")
-	}
-	for _, role := range []struct {
-		names  []string
-		effect string
-	}{
+// role is a part of the grading, with the document's names for it.
+type role struct {
+	names  []string
+	effect string
+}
+
+const callName = "NPU_CALL"
+
+func rolesOf(d testcases.Definitions) []role {
+	return []role{
+		{[]string{d.Reference}, "the reference changes, and with it what counts as right"},
 		{[]string{"MAKE_INPUTS", "INPUT_LOW", "INPUT_HIGH"}, "the inputs of the cases change"},
-		{[]string{"NPU_CALL"}, "NPU_CALL changes, and with it what is tested"},
+		{[]string{callName}, "NPU_CALL changes, and with it what is tested"},
 		{[]string{"NPU_BASELINE"}, "NPU_BASELINE changes, and with it what the speed is compared with"},
 		{[]string{"MUTATES"}, "MUTATES changes, and with it which arguments are compared"},
-	} {
-		if was.meaning(role.names...) != now.meaning(role.names...) {
+		{[]string{"QUANTISED"}, "QUANTISED changes, and with it which integer outputs may be off by one"},
+	}
+}
+
+func changedRoles(was, now testcases.Definitions) []string {
+	var messages []string
+	later := rolesOf(now)
+	for i, role := range rolesOf(was) {
+		before := was.Meaning(role.names...)
+		isFirstReference := before == "" && role.names[0] == was.Reference
+		if !isFirstReference && before != now.Meaning(later[i].names...) {
 			messages = append(messages, role.effect)
 		}
 	}
 	return messages
 }
 
-// definitions are the statements of a document's fences, by the names that they define.
-type definitions struct {
-	statements map[string][]*syntax.Node
-	reference  string
-}
-
-func definitionsOf(d *testcases.Document) definitions {
-	all := definitions{statements: map[string][]*syntax.Node{}, reference: "CPU_REF"}
-	if d.Defined["CPU_REF"] == 0 && len(d.BaselineFunctions) == 1 {
-		all.reference = d.BaselineFunctions[0]
+// importNotices says what a change does to an operator's grading through the files that its cases import.
+func importNotices(c *change.Change, base, head *project.Operator) []result.Notice {
+	changed := slices.DeleteFunc(c.ChangedCaseImports(head), c.KeepsMeaning)
+	if len(changed) == 0 || base.Cases() == nil {
+		return nil
 	}
-	for _, fence := range d.Fences {
-		file, err := syntax.ParsePython(fence.Code)
-		if err != nil {
-			continue // a usage snippet; the document would be unreadable if it defined anything
-		}
-		for _, statement := range file.Root.Operands() {
-			for _, name := range namesDefined(statement) {
-				all.statements[name] = append(all.statements[name], statement)
+	lists := role{append([]string{testcases.SupportedDtypes}, caseLists...), "the lists of cases change, in a way that only running them can tell"}
+	var notices []result.Notice
+	for _, role := range append(rolesOf(head.CaseDefinitions()), lists) {
+		used := slices.Concat(head.ImportedFor(role.names...), base.ImportedFor(role.names...))
+		for _, name := range changed {
+			// NPU_CALL is meant to call the library, whose changes are what is tested.
+			isTested := role.names[0] == callName && (c.Head.IsLibraryCode(name) || slices.Contains(head.Dependencies(), name))
+			if slices.Contains(used, name) && !isTested {
+				notices = append(notices, result.Notice{Path: name, Operator: head.Name, Message: role.effect})
 			}
 		}
 	}
-	return all
-}
-
-func namesDefined(statement *syntax.Node) []string {
-	var names []string
-	switch statement.Kind {
-	case "decorated_definition":
-		return namesDefined(statement.Field("definition"))
-	case "function_definition", "class_definition":
-		return []string{statement.Field("name").Text()}
-	case "import_statement", "import_from_statement":
-		for _, part := range statement.Operands() {
-			if alias := part.Field("alias"); alias != nil {
-				names = append(names, alias.Text())
-			} else if part.FieldName == "name" && statement.Is("import_from_statement") {
-				names = append(names, part.Text())
-			}
-		}
-	case "expression_statement":
-		for name := range statement.Operands()[0].Field("left").All("identifier") {
-			if name.Text() == strings.ToUpper(name.Text()) {
-				names = append(names, name.Text())
-			}
-		}
-	}
-	return names
-}
-
-// reach returns the statements that define the names, and those that they use.
-func (d definitions) reach(names ...string) []*syntax.Node {
-	seen := map[string]bool{}
-	for queue := slices.Clone(names); len(queue) > 0; queue = queue[1:] {
-		if name := queue[0]; !seen[name] {
-			seen[name] = true
-			for _, statement := range d.statements[name] {
-				for used := range statement.All("identifier") {
-					queue = append(queue, used.Text())
-				}
-			}
-		}
-	}
-	var statements []*syntax.Node
-	for _, name := range slices.Sorted(maps.Keys(seen)) {
-		statements = append(statements, d.statements[name]...)
-	}
-	return statements
-}
-
-// meaning is equal for two documents whose definitions of the names differ only in comments and layout.
-func (d definitions) meaning(names ...string) string {
-	var text strings.Builder
-	var write func(*syntax.Node)
-	write = func(node *syntax.Node) {
-		switch {
-		case node.Is("comment", ",", "line_continuation"), node.Is("expression_statement") && node.Operands()[0].Is("string"):
-		case len(node.Children) == 0 || node.Is("string"):
-			text.WriteString(node.Text() + " ")
-		default:
-			text.WriteString("<") // indentation is no token, but the nesting shows it
-			for _, child := range node.Children {
-				write(child)
-			}
-			text.WriteString(">")
-		}
-	}
-	for _, statement := range d.reach(names...) {
-		write(statement)
-	}
-	return text.String()
-}
-
-// dictionaries returns each "key: value" and key=value in the definitions of the names.
-func (d definitions) dictionaries(names ...string) []string {
-	var pairs []string
-	for _, statement := range d.reach(names...) {
-		for pair := range statement.All("pair", "keyword_argument") {
-			key := pair.Operands()[0].Text()
-			pairs = append(pairs, strings.Trim(key, `"'`)+"="+strings.Join(strings.Fields(pair.Field("value").Text()), ""))
-		}
-	}
-	return pairs
+	return notices
 }

@@ -33,6 +33,9 @@ def scale(x):
 		{"relu as", "abs as", "the reference changes, and with it what counts as right"},
 		{"FACTOR = 2", "FACTOR = 2\nINPUT_LOW, INPUT_HIGH = 0, 1", "the inputs of the cases change"},
 		{"FACTOR = 2", "FACTOR = 2\nMUTATES = []", "MUTATES changes, and with it which arguments are compared"},
+		{"FACTOR = 2", "FACTOR = 2\nQUANTISED = [0]", "QUANTISED changes, and with it which integer outputs may be off by one"},
+		{"FACTOR = 2", "import torch\nFACTOR = 2", ""},
+		{"from torch import relu as activate", "from other import *", "the reference changes, and with it what counts as right"},
 		{"FACTOR = 2", "FACTOR = 2\nNPU_CALL = ref", "NPU_CALL changes, and with it what is tested"},
 		{document, "\x00\x01\xff\xfe\x00\x00\x00", "the test-case document is removed, or can no longer be read"},
 	} {

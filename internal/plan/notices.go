@@ -7,6 +7,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/change"
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/documents/design"
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/suppress"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -19,8 +21,8 @@ func notices(c *change.Change, operators []Operator) []result.Notice {
 		case name == config.FileName:
 			if c.Base.Files.Has(name) {
 				all = append(all, result.Notice{Path: name, Message: "the configuration changes; its locations and builds apply now, its policy only after the merge"})
-				all = append(all, changedKeys(c)...)
 			}
+			all = append(all, changedKeys(c)...)
 		case isCIFile(name):
 			all = append(all, result.Notice{Path: name, Message: "a CI file changes, which can change what the gate is shown"})
 		case c.Head.Files.Has(name) && !c.Head.Ignored(name) && c.Head.Mentions(name, suppress.Marker):
@@ -28,20 +30,47 @@ func notices(c *change.Change, operators []Operator) []result.Notice {
 		}
 	}
 	for _, op := range operators {
-		if op.Head == nil || op.Before == nil {
+		if op.Head == nil {
 			continue
 		}
-		all = append(all, caseNotices(op.Before, op.Head)...)
-		for _, test := range op.Before.Tests() {
-			if c.Has(test) {
-				all = append(all, result.Notice{Path: test, Operator: op.Name, Message: "the operator's own tests change"})
-			}
+		if c.Touches(op.Head) {
+			all = append(all, designNotices(op.Before, op.Head)...)
+		}
+		if op.Before != nil {
+			all = append(all, slices.Concat(caseNotices(op.Before, op.Head), importNotices(c, op.Before, op.Head), testNotices(c, op.Before, op.Head))...)
 		}
 	}
+	all = append(all, supportNotices(c, operators)...)
 	for _, removed := range c.Removed() {
 		all = append(all, result.Notice{Path: removed.Path(), Operator: removed.Name, Message: "the operator is removed"})
 	}
 	return all
+}
+
+// designNotices names each claim that is new in a design, and for which opdev checks less.
+func designNotices(base, head *project.Operator) []result.Notice {
+	if head.Design() == nil {
+		return nil
+	}
+	was, now := design.Approach{}, head.Design().Approach
+	if base != nil && base.Design() != nil {
+		was = base.Design().Approach
+	}
+	var notices []result.Notice
+	for _, claim := range []struct {
+		isNew   bool
+		message string
+	}{
+		{now.HostOnly && !was.HostOnly, "the design now says that the operator is host-only, so it needs no kernel"},
+		{now.Path == design.ACLNN && was.Path != design.ACLNN, "the design now chooses the ACLNN path, so the operator needs no kernel of its own"},
+		{now.Cube && !was.Cube, "the design now says that the operator runs on the Cube unit, so the checks of a vector kernel no longer apply"},
+		{now.MultiDevice && !was.MultiDevice, "the design now says that the operator is multi-device, so the checks of a vector kernel no longer apply"},
+	} {
+		if claim.isNew {
+			notices = append(notices, result.Notice{Path: head.DesignPath(), Operator: head.Name, Message: claim.message})
+		}
+	}
+	return notices
 }
 
 func isCIFile(name string) bool {

@@ -106,13 +106,10 @@ func (r Request) take(op *project.Operator, reconfigured bool) Operator {
 		planned.Change = result.ChangeChanged
 	case len(r.Named) > 0:
 		planned.Change = result.ChangeSelected
-	case reconfigured:
-		planned.Change, planned.Via = result.ChangeAffected, config.FileName
 	default:
-		if planned.Via = c.Affects(op); planned.Via == "" {
+		if planned.Change, planned.Via = reachedThrough(c, op, reconfigured); planned.Via == "" {
 			return Operator{}
 		}
-		planned.Change = result.ChangeAffected
 	}
 	if planned.Before = c.Before(op); planned.Before == nil {
 		planned.Change, planned.Via = result.ChangeNew, ""
@@ -126,6 +123,18 @@ func (r Request) take(op *project.Operator, reconfigured bool) Operator {
 	idle := planned.Before != nil && !planned.Before.HasCode() && !op.HasCode()
 	planned.Legacy = (c.IsLegacy(op) || idle) && (r.Base != "" || len(r.Named) == 0)
 	return planned
+}
+
+// reachedThrough returns the changed file, outside an operator's own, for which it must run; or "".
+// What grades the operator belongs to it, so a change of that is a change of the operator.
+func reachedThrough(c *change.Change, op *project.Operator, reconfigured bool) (result.Change, string) {
+	if name := c.Regrades(op); name != "" {
+		return result.ChangeChanged, name
+	}
+	if reconfigured {
+		return result.ChangeAffected, config.FileName
+	}
+	return result.ChangeAffected, c.Affects(op)
 }
 
 // settle ends an affected Triton operator that has no cases: it has no build of its own either, so a runner could do nothing for it.

@@ -27,11 +27,11 @@ func (p *Plan) addUnowned(c *change.Change) {
 	}
 	for _, name := range unowned {
 		switch sharers := users[name]; {
-		case named[name]:
+		case named[name] && !c.HasUnboundCode(name):
 		case len(sharers) > 0:
 			p.Notices = append(p.Notices, result.Notice{Path: name, Message: "a shared source changes, and is checked only through " + some(sharers)})
 		default:
-			p.addUntested(c.Head.RootOf(name).Dir, name)
+			p.addUntested(c.BuiltIn(name).Dir, name)
 		}
 	}
 }

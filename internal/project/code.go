@@ -63,6 +63,11 @@ func (p *Project) DefinesTritonKernel(module string) bool {
 	return line > 0
 }
 
+func (p *Project) hasKernel(module string) bool {
+	_, found := p.firstKernelWork(module)
+	return found
+}
+
 func (p *Project) firstWork(name string) int {
 	text, ok := p.Text(name)
 	switch {
@@ -117,7 +122,7 @@ func (p *Project) firstKernelWork(module string) (line int, hasKernel bool) {
 }
 
 func launchesWork(function string) bool {
-	return hasPrefix(function, "EXEC_KERNEL_CMD", "EXEC_NPU_CMD", "ACLRT_LAUNCH_KERNEL", "aclrtlaunch_", "aclrtLaunch", "aclrtMemcpy", "aclnn", "ADD_TO_LAUNCHER_LIST")
+	return hasPrefix(function, "EXEC_KERNEL_CMD", NPUCommand, "ACLRT_LAUNCH_KERNEL", "aclrtlaunch_", "aclrtLaunch", "aclrtMemcpy", "aclnn", "ADD_TO_LAUNCHER_LIST")
 }
 
 var computeAPIs = strings.Fields(`Add Adds Sub Mul Muls Div Max Maxs Min Mins Abs Exp Ln Log Sqrt Rsqrt Reciprocal Relu Sigmoid Tanh Gelu

@@ -40,7 +40,7 @@ func (p *Project) includedBy(files []string) map[string]bool {
 func (p *Project) Uses(name string) []string {
 	return Cached(p, name+"/", "uses", func() []string {
 		if IsPython(name) {
-			return p.importsOf(name).files
+			return importer{Project: p}.importsOf(name).files
 		}
 		var used []string
 		for _, header := range p.includesOf(name) {

@@ -10,14 +10,16 @@ import (
 )
 
 // Digest identifies all that a measurement of the operator depends on: its sources, the repository's files that they
-// use, the code of its cases, and its own entries in shared files. Moving the operator does not change it.
+// use, the code of its cases and what that imports, and its own entries in shared files.
+// Moving the operator does not change it.
 func (o *Operator) Digest() string {
 	return cached(o, "digest", func() string {
 		var parts []string
 		add := func(name, content string) {
 			parts = append(parts, fmt.Sprintf("%s %x\n", name, sha256.Sum256([]byte(content))))
 		}
-		for _, name := range slices.Concat(o.Sources(), o.Dependencies()) {
+		code := slices.Concat(o.Sources(), o.Dependencies())
+		for _, name := range code {
 			text, ok := o.Project.Text(name)
 			if !ok {
 				data, _ := o.Project.Files.ReadFile(name) // the file is reported as unreadable
@@ -28,6 +30,11 @@ func (o *Operator) Digest() string {
 		if cases := o.Cases(); cases != nil {
 			for i, fence := range cases.Fences {
 				add(fmt.Sprint("cases ", i), fence.Code)
+			}
+		}
+		for _, name := range o.CaseImports() {
+			if !slices.Contains(code, name) {
+				add(path.Base(name), o.Project.Content(name))
 			}
 		}
 		for _, entry := range o.Entries() {

@@ -69,8 +69,11 @@ func (p *Project) OperatorOf(name string) *Operator {
 	if dir := p.folderOf(name); dir != "" {
 		return p.folderOperator(dir)
 	}
-	if IsPython(name) && p.isTritonOperator(name) {
+	if !IsPython(name) {
+		return nil
+	}
+	if p.isTritonOperator(name) {
 		return p.moduleOperator(name)
 	}
-	return nil
+	return p.documentedModule(name)
 }

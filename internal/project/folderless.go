@@ -31,6 +31,23 @@ func (p *Project) documentedIn(dir string) *Operator {
 			}
 		}
 	}
+	// Its launch may be yet to come, or in another module.
+	for _, module := range modules {
+		if p.folderOf(module) == "" && !IsTest(module) && p.IsTritonAscend(module) && p.hasKernel(module) && p.moduleDocs(module) == dir {
+			return p.moduleOperator(module)
+		}
+	}
+	return nil
+}
+
+// documentedModule returns the operator of a module that launches no kernel, if its documents make it one.
+func (p *Project) documentedModule(module string) *Operator {
+	if !p.Files.HasDir(DocsDir) {
+		return nil
+	}
+	if dir := p.docsPlaces(module)[0]; p.Files.HasDir(dir) && !p.Ignored(dir+"/design.md") && p.folderOperator(dir).Module == module {
+		return p.folderOperator(dir)
+	}
 	return nil
 }
 

@@ -2,8 +2,8 @@ package project
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -33,24 +33,43 @@ type moduleImports struct {
 // importedBy returns the modules that run when the given ones are imported or called. An import in a function that
 // they never reach does not count, since through those a package's utilities lead to the whole package.
 func (p *Project) importedBy(modules []string) map[string]bool {
-	var queue []symbol
+	var wanted []symbol
 	for _, module := range modules {
-		queue = append(queue, symbol{module, everything})
+		wanted = append(wanted, symbol{module, everything})
 	}
+	return importer{Project: p}.reach(wanted, func(string) bool { return false })
+}
+
+// reach returns the files of the symbols and of all that they need. It leaves out, and does not follow, those that are apart.
+func (im importer) reach(queue []symbol, apart func(file string) bool) map[string]bool {
 	files, seen := map[string]bool{}, map[symbol]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
-		if next := queue[0]; !seen[next] {
-			seen[next], files[next.file] = true, true
-			queue = append(append(queue, symbol{next.file, onImport}), p.importsOf(next.file).needs[next.name]...)
+		next := queue[0]
+		if seen[next] || apart(next.file) {
+			continue
 		}
+		seen[next] = true
+		// A shipped package's __init__.py leads to the whole library.
+		if !files[next.file] && im.searchPath != nil && IsPython(next.file) && !im.IsShipped(next.file) {
+			queue = append(queue, im.packagesOf(next.file)...)
+		}
+		files[next.file] = true
+		queue = append(append(queue, symbol{next.file, onImport}), im.importsOf(next.file).needs[next.name]...)
 	}
 	return files
 }
 
-func (p *Project) importsOf(module string) moduleImports {
-	return Cached(p, module+"/", "imports", func() moduleImports {
+func (im importer) importsOf(module string) moduleImports {
+	if !IsPython(module) {
+		return moduleImports{}
+	}
+	kind := "imports"
+	if im.searchPath != nil {
+		kind = fmt.Sprint(kind, im.searchPath, im.widened)
+	}
+	return Cached(im.Project, module+"/", kind, func() moduleImports {
 		m := moduleImports{needs: map[string][]symbol{}}
-		file := p.Syntax(module)
+		file := im.Syntax(module)
 		if file == nil {
 			return m
 		}
@@ -62,10 +81,12 @@ func (p *Project) importsOf(module string) moduleImports {
 			statement.Walk(func(node *syntax.Node) bool {
 				switch {
 				case node.Is("import_statement", "import_from_statement"):
-					m.add(owner, p.bindings(module, node), isOnlyForTypes(node))
+					m.add(owner, im.bindings(module, node), isOnlyForTypes(node))
 					return false
 				case node.Is("decorator"): // it runs on import
 					mentions[onImport] = append(mentions[onImport], decoratorNames(node)...)
+				case node.Is("string"):
+					m.needs[owner] = append(m.needs[owner], im.namedBy(module, node)...)
 				case node.Is("identifier"):
 					mentions[owner] = append(mentions[owner], node.Text())
 				}
@@ -131,7 +152,7 @@ type binding struct {
 	symbol
 }
 
-func (p *Project) bindings(module string, statement *syntax.Node) []binding {
+func (im importer) bindings(module string, statement *syntax.Node) []binding {
 	var bindings []binding
 	from := statement.Field("module_name").Text()
 	for _, imported := range statement.Children {
@@ -144,9 +165,9 @@ func (p *Project) bindings(module string, statement *syntax.Node) []binding {
 		if from != "" {
 			dotted = strings.TrimSuffix(from, ".") + "." + name
 		}
-		if file := p.ResolveImport(module, dotted); file != "" {
+		if file := im.resolve(module, dotted); file != "" {
 			bindings = append(bindings, binding{local, symbol{file, everything}})
-		} else if file := p.ResolveImport(module, from); from != "" && file != "" {
+		} else if file := im.resolve(module, from); from != "" && file != "" {
 			bindings = append(bindings, binding{local, symbol{file, name}})
 		}
 	}
@@ -163,28 +184,14 @@ func (p *Project) ResolveImport(from, module string) string {
 		dirs = dirs[level-1 : level]
 	} else {
 		// A package's own folder is not on the path.
-		dirs = filter(dirs, func(dir string) bool { return !p.Files.Has(path.Join(dir, "__init__.py")) })
+		dirs = filter(dirs, func(dir string) bool { return !p.isPackage(dir) })
 	}
-	for _, dir := range dirs {
-		stem := path.Join(dir, strings.ReplaceAll(dotted, ".", "/"))
-		for _, candidate := range []string{stem + ".py", path.Join(stem, "__init__.py")} {
-			if p.Files.Has(candidate) {
-				return candidate
-			}
-		}
-	}
-	return ""
+	return p.moduleIn(dirs, dotted)
 }
 
 // ImportPath returns a Triton operator's module from the folder that holds its outermost package.
 func (o *Operator) ImportPath() string {
-	top := path.Dir(o.Module)
-	for dir := top; dir != "."; dir = path.Dir(dir) {
-		if o.Project.Files.Has(path.Join(dir, "__init__.py")) {
-			top = path.Dir(dir)
-		}
-	}
-	return strings.TrimPrefix(o.Module, top+"/")
+	return strings.TrimPrefix(o.Module, o.Project.importRoot(o.Module)+"/")
 }
 
 // DottedName turns a path such as pkg/ops/add.py into the name that imports it.

@@ -3,8 +3,6 @@ package project
 import (
 	"path"
 	"strings"
-
-	"github.com/ascend-opdev/opdev/internal/config"
 )
 
 // IsCpp reports whether the path is a C++ source or header.
@@ -40,15 +38,19 @@ func IsBuildFile(name string) bool {
 
 // IsTest reports whether the path belongs to tests or benchmarks.
 func IsTest(name string) bool {
-	base := path.Base(name)
-	return IsPython(base) && (strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py") || base == "conftest.py") ||
+	return isCollected(name) || path.Base(name) == "conftest.py" ||
 		hasFolder(name, "test", "tests", "testdata", "unittest", "benchmark", "benchmarks")
+}
+
+// isCollected reports whether pytest takes a file for one with tests.
+func isCollected(name string) bool {
+	return IsPython(name) && (strings.HasPrefix(path.Base(name), "test_") || strings.HasSuffix(name, "_test.py"))
 }
 
 // Ignored reports whether a file is build output, vendored, or excluded by the configuration.
 func (p *Project) Ignored(name string) bool {
 	return hasFolder(name, "build", "build_out", "output", "dist", "_deps", "node_modules", "site-packages", ".venv", "venv", "opdev-out") ||
-		p.Vendored(name) || config.Matches(p.Config.Exclude, name)
+		p.Vendored(name) || p.Config.Excludes(name)
 }
 
 // Vendored reports whether a file is a copy of another project's.

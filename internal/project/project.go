@@ -67,6 +67,15 @@ func (p *Project) Text(path string) (string, bool) {
 	return *text, true
 }
 
+// Content returns the text of a file that need not be text, or else its bytes. Neither is a fault.
+func (p *Project) Content(path string) string {
+	data, _ := p.Files.ReadFile(path) // what is absent has no content
+	if text, err := textfile.Decode(data); err == nil {
+		return text
+	}
+	return string(data)
+}
+
 // Parsed returns a file as parse reads it, or nil if it is absent or cannot be read.
 func Parsed[T any](p *Project, path, kind string, parse func(text string) (*T, error)) *T {
 	return Cached(p, path, kind, func() *T {

@@ -178,3 +178,32 @@ func TestATestFileIsAScriptIfPytestWouldCollectNothing(t *testing.T) {
 		}
 	}
 }
+
+// The value is that of the first release, whose reports must not become stale.
+func TestTheDigestOfAnOperatorThatImportsNothingStays(t *testing.T) {
+	p := projectOf(t, map[string]string{
+		"ops/relu/op_kernel/relu.cpp":      "void f() { Relu(y, x); }",
+		"ops/relu/test/relu-test-cases.md": "~~~python\nimport torch\nimport usage\ndef CPU_REF(x): return torch.relu(x)\nusage.show()\n~~~\n",
+		"ops/relu/test/conftest.py":        "",
+		"usage.py":                         "",
+	})
+	if got := p.Operators()[0].Digest(); got != "a261472ea1e4d921e341bfe0860378ad" {
+		t.Error(got)
+	}
+}
+
+func TestDocumentsMakeAnOperatorOfAModuleWithoutALaunch(t *testing.T) {
+	const kernel = "import torch_npu, triton\n@triton.jit\ndef k(x):\n    tl.store(x, 1)\n"
+	p := projectOf(t, map[string]string{
+		"lib/scale.py": kernel, "docs/ops/scale/design.md": "",
+		"lib/helper.py":        kernel,
+		"lib/kernels/shift.py": kernel, "lib/shift.py": launcher, "docs/ops/shift/design.md": "",
+	})
+	var got []string
+	for _, op := range p.Operators() {
+		got = append(got, op.Module+" "+string(op.Workflow())+" "+op.Dir)
+	}
+	if want := []string{"lib/scale.py triton docs/ops/scale", "lib/shift.py triton docs/ops/shift"}; !slices.Equal(got, want) || p.OperatorOf("lib/scale.py") != p.Operators()[0] {
+		t.Errorf("got %q", got)
+	}
+}

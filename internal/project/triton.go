@@ -13,7 +13,7 @@ import (
 // IsTritonAscend reports whether a Python module uses Triton, and for an Ascend chip rather than a GPU.
 func (p *Project) IsTritonAscend(module string) bool {
 	return Cached(p, module+"/", "triton-ascend", func() bool {
-		globs := p.Config.TritonPaths
+		globs := p.Config.TritonPathsFor(module)
 		switch {
 		case len(globs) > 0 && !config.Matches(globs, module), len(globs) == 0 && p.liesElsewhere(module):
 			return false

@@ -1,0 +1,64 @@
+package change
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/ascend-opdev/opdev/internal/documents/pycode"
+	"github.com/ascend-opdev/opdev/internal/documents/pytestconfig"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+// Regrades returns a changed file that the operator's cases or tests use, and that is not the library's own code; or "".
+func (c *Change) Regrades(op *project.Operator) string {
+	helpers := slices.DeleteFunc(c.ChangedCaseImports(op), c.Head.IsLibraryCode)
+	return cmp.Or(append(helpers, c.ChangedTestSupport(op)...)...)
+}
+
+// ChangedCaseImports returns the changed files that the operator's cases import or name.
+func (c *Change) ChangedCaseImports(op *project.Operator) []string {
+	return c.usedOf(c.shared().readable, op, (*project.Operator).CaseImports)
+}
+
+// ChangedTestSupport returns the changed files, other than its tests, that decide how the operator's tests end.
+func (c *Change) ChangedTestSupport(op *project.Operator) []string {
+	return c.usedOf(c.testSupport(), op, (*project.Operator).TestSupport)
+}
+
+// usedOf returns those of the changed files that an operator uses, or used until they were taken away.
+func (c *Change) usedOf(changed []string, op *project.Operator, uses func(*project.Operator) []string) []string {
+	var found []string
+	for _, name := range changed {
+		if slices.Contains(uses(op), name) || c.isWithdrawn(name) && c.Before(op) != nil && slices.Contains(uses(c.Before(op)), name) {
+			found = append(found, name)
+		}
+	}
+	return found
+}
+
+// isWithdrawn reports whether a changed file is deleted, or no longer configures pytest. Only the base knows who used it.
+func (c *Change) isWithdrawn(name string) bool {
+	return !c.Head.Files.Has(name) || c.Head.PytestSettings(name) == "" && c.Base.PytestSettings(name) != ""
+}
+
+func (c *Change) findTestSupport() []string {
+	return slices.DeleteFunc(slices.Clone(c.shared().readable), func(name string) bool {
+		switch {
+		case slices.Contains(pytestconfig.Names, path.Base(name)):
+			return c.Head.PytestSettings(name) == c.Base.PytestSettings(name)
+		case project.IsPython(name) && !c.Head.IsLibraryCode(name):
+			return false
+		}
+		return !project.IsTest(name) && !c.Head.IsNamedByTestCommand(name)
+	})
+}
+
+// KeepsMeaning reports whether a changed module differs only in comments and layout.
+func (c *Change) KeepsMeaning(name string) bool {
+	if !project.IsPython(name) {
+		return false
+	}
+	before, after := c.Base.Syntax(name), c.Head.Syntax(name)
+	return before != nil && after != nil && pycode.Meaning(before.Root) == pycode.Meaning(after.Root)
+}
