@@ -27,6 +27,8 @@ func (l language) uncounted(c result.Case) string {
 		why = l.pick("operator not called", "未调用算子")
 	case result.NoKernel:
 		why = l.pick("no kernel ran", "未运行 kernel")
+	case result.KernelUnused:
+		why = l.pick("the kernel's result is not used", "未使用 kernel 的结果")
 	case result.Repeated:
 		why = fmt.Sprintf(l.pick("same as %s", "与 %s 相同"), c.SameAs)
 	}

@@ -59,6 +59,8 @@ const (
 	NotCalled Uncounted = "not-called"
 	// NoKernel is a case that launched none of the operator's kernels.
 	NoKernel Uncounted = "no-kernel"
+	// KernelUnused is a case whose result is the same when its launches do nothing.
+	KernelUnused Uncounted = "kernel-unused"
 	// Repeated is a case that gave the operator the same inputs as another.
 	Repeated Uncounted = "repeated"
 )

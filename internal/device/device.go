@@ -38,8 +38,18 @@ type Built struct {
 	Runtime worker.Runtime
 	// Host is optional: a process that the device keeps, which imported PyTorch while the build ran.
 	Host *worker.Host
-	// Failing holds the IDs of the cases that did not pass on precision, which Profile leaves out.
+	// Failing holds the IDs of the cases that did not pass on precision or do not count, which Profile leaves out.
 	Failing []string
+	// Witness is optional: Profile tells it what each case launched.
+	Witness Witness
+}
+
+// Witness follows the launches of an operator's cases on a device that sees only those which it profiles.
+type Witness interface {
+	// Saw is given the kernels that a case launched, and whether it ran without one that the operator must have.
+	Saw(caseID string, kernels []string, withoutOwn bool)
+	// Waiting reports whether a kernel that must be seen has not been, so that further cases should be profiled.
+	Waiting() bool
 }
 
 // Device builds operators and measures what it can. A method reports trouble in its stage, never as a pass.

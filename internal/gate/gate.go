@@ -34,6 +34,7 @@ func Decide(res *result.Result, terms Terms) {
 	for i := range res.Operators {
 		runs[res.Operators[i].Path]++
 	}
+	demandLaunches(res, terms.Plan)
 	for i := range res.Operators {
 		op := &res.Operators[i]
 		d.operator(op, subject(op, runs[op.Path]), terms)

@@ -13,14 +13,15 @@ import (
 	"github.com/ascend-opdev/opdev/internal/capture"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/launches"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/view"
 	"github.com/ascend-opdev/opdev/internal/worker"
 	"github.com/ascend-opdev/opdev/result"
 )
 
-// launches reads one launch from each letter: | is a marker, and T an atan of another size.
-func launches(letters string) (all []capture.Launch) {
+// launchesIn reads one launch from each letter: | is a marker, and T an atan of another size.
+func launchesIn(letters string) (all []capture.Launch) {
 	for _, letter := range letters {
 		l := capture.Launch{Name: string(letter), US: 1, Timed: true}
 		if shapes, ok := map[rune]string{'|': "1009", 'T': "8,16"}[letter]; ok {
@@ -50,7 +51,7 @@ func TestByMarkers(t *testing.T) {
 		"|k|||k|||a||a|":       "has 10",
 		"||k|k|||a||a|":        "after its call had returned",
 	} {
-		calls, err := byMarkers(launches(capture), blocks, 2, ownKernels{names: []string{"k"}})
+		calls, err := byMarkers(launchesIn(capture), blocks, 2, ownKernels{launches.Own{Names: []string{"k"}}})
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = fmt.Sprint(spellCalls(calls[0]), spellCalls(calls[1]), spellCalls(calls[2]), spellCalls(calls[3]))
@@ -69,7 +70,7 @@ func TestByRepetition(t *testing.T) {
 		"zkckckc": "[] 3 calls launched 7 kernels",
 		"kkkccc":  "[] call 2 launched c where the first launched k",
 	} {
-		if calls, err := byRepetition(launches(capture), 3); fmt.Sprint(spellCalls(calls), " ", err) != want {
+		if calls, err := byRepetition(launchesIn(capture), 3); fmt.Sprint(spellCalls(calls), " ", err) != want {
 			t.Errorf("%s: got %v, %v", capture, spellCalls(calls), err)
 		}
 	}
@@ -129,7 +130,7 @@ def wrapper(x): pass
 	} {
 		own := ownKernelsOf(op)
 		for names, want := range launches {
-			if own.has(capture.Launch{Name: names[0], Type: names[1]}) != want || own.exempt != "" {
+			if own.has(capture.Launch{Name: names[0], Type: names[1]}) != want || own.Exempt != "" {
 				t.Errorf("%v is its own: want %t of %+v", names, want, own)
 			}
 		}
@@ -244,7 +245,7 @@ func FuzzParseListed(f *testing.F) {
 func FuzzACutCaptureGivesNoOtherTimes(f *testing.F) {
 	f.Add("z|kk||kk|c|a||aT|", uint8(9))
 	f.Fuzz(func(t *testing.T, letters string, keep uint8) {
-		blocks, all := []worker.BlockRecord{{Markers: 4}, {Markers: 4}}, launches(letters)
+		blocks, all := []worker.BlockRecord{{Markers: 4}, {Markers: 4}}, launchesIn(letters)
 		whole, err := byMarkers(all, blocks, 2, ownKernels{})
 		if err != nil {
 			return
@@ -252,19 +253,6 @@ func FuzzACutCaptureGivesNoOtherTimes(f *testing.F) {
 		cut, err := byMarkers(all[:int(keep)%len(all)], blocks, 2, ownKernels{})
 		if err == nil && fmt.Sprint(cut) != fmt.Sprint(whole) {
 			t.Errorf("%v became %v", whole, cut)
-		}
-	})
-}
-
-// A kernel that the sources declare is found whatever follows it, and no name in a capture is fatal.
-func FuzzOwnKernels(f *testing.F) {
-	f.Add("#define K(T) __global__ void k_##T(int)\nOP_ADD(A)", "_ZN2ns10add_customIDhEEvT_")
-	f.Add(strings.Repeat("#define ", 100_000), "k_3_mix_aic")
-	f.Fuzz(func(t *testing.T, source, name string) {
-		var own ownKernels
-		own.scan("__global__ void first(int x) {}\n" + source)
-		if own.has(capture.Launch{Name: name}); !own.has(capture.Launch{Name: "first"}) {
-			t.Errorf("%+v", own)
 		}
 	})
 }

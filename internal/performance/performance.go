@@ -139,7 +139,16 @@ func (r *run) execute(ctx context.Context, head device.Built, base *revision, le
 	if err := r.prepare(ctx, head.Failing, least); err != nil {
 		return err
 	}
-	return r.compare(ctx, base)
+	err = r.compare(ctx, base)
+	if len(r.Cases) == 0 {
+		return err
+	}
+	// A waiver of speed must not hide a kernel that never ran, so this is done whatever the times were.
+	if unseen := r.testify(ctx, head); unseen != nil {
+		r.Regressed = false
+		return unseen
+	}
+	return err
 }
 
 // compare takes the times, in the order base, head, head, base where there is a base, so that a steady drift cancels.

@@ -2,6 +2,7 @@ package performance
 
 import (
 	"context"
+	"github.com/ascend-opdev/opdev/internal/launches"
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
@@ -33,6 +34,6 @@ func Probe(ctx context.Context, bench Bench, runtime worker.Runtime, profiler st
 	op := &project.Operator{Project: project.New(files, config.Default()), Name: "add", Dir: "add"}
 	native := device.Built{Target: device.Target{Operator: op, Dir: runtime.Dir}, Runtime: runtime}
 	r := newRun(bench, native, 0)
-	r.Profiler, r.own = profiler, ownKernels{types: []string{"Add"}}
+	r.Profiler, r.own = profiler, ownKernels{launches.Own{Types: []string{"Add"}}}
 	return r.finish(r.execute(ctx, native, nil, 1))
 }

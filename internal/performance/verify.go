@@ -21,12 +21,12 @@ func (r *run) timed(c *timedCase, s side) (calls []call) {
 
 // checkLaunches makes sure that each timed call ran the operator's own kernel, and that each has a time.
 func (r *run) checkLaunches() error {
-	if r.own.exempt != "" {
+	if r.own.Exempt != "" {
 		launches := slices.ContainsFunc(r.cases, func(c *timedCase) bool { return len(slices.Concat(r.timed(c, operator)...)) > 0 })
 		if design := r.op.Design(); design != nil && design.HostOnly && !launches {
 			return stop{result.Stage{Status: result.Skipped, Excuse: result.NotApplicable, Reason: "its design is host-only, and it launches no kernel"}}
 		}
-		r.warn("no kernel of the operator was looked for in the capture, since %s", r.own.exempt)
+		r.warn("no kernel of the operator was looked for in the capture, since %s", r.own.Exempt)
 	}
 	for _, c := range r.cases {
 		if err := r.checkOwnKernel(c); err != nil {
@@ -57,7 +57,7 @@ func (r *run) checkTimes(c *timedCase) error {
 }
 
 func (r *run) checkOwnKernel(c *timedCase) error {
-	if r.own.exempt != "" {
+	if r.own.Exempt != "" {
 		return nil
 	}
 	calls := r.timed(c, operator)
@@ -65,7 +65,7 @@ func (r *run) checkOwnKernel(c *timedCase) error {
 	if len(without) > 0 {
 		return halt(result.Fail, "launch the kernel in every call, with no cache and no fallback to a native operator; a design that chooses ACLNN owes no kernel",
 			"%d of the %d timed calls of %s ran no kernel of the operator (%s); they launched %s",
-			len(without), len(calls), c.ID, brief(slices.Concat(r.own.types, r.own.names), "any that is not CANN's"), brief(kernelsIn(without), "nothing"))
+			len(without), len(calls), c.ID, brief(slices.Concat(r.own.Types, r.own.Names), "any that is not CANN's"), brief(kernelsIn(without), "nothing"))
 	}
 	all := slices.Concat(calls...)
 	if mine := slices.DeleteFunc(slices.Clone(all), func(l capture.Launch) bool { return !r.own.has(l) }); mine.us() < all.us()/2 {

@@ -38,9 +38,12 @@ func (r *run) operator(ctx context.Context, planned *plan.Operator) result.Opera
 		} else {
 			r.Terms.Waive(&o.out, stage)
 		}
-		r.Options.Progress("  %-12s %s", stage.Name, stage.Status)
+		if stage.Status != result.Pass && stage.Status != result.Skipped {
+			r.Options.Progress("  %-12s %s", stage.Name, stage.Status)
+		}
 		o.skipWhatDependsOn(stage)
 	}
+	o.warnOfUnseenKernels()
 	o.markMeasuredPhases()
 	return o.out
 }

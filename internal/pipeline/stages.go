@@ -103,7 +103,7 @@ func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 		Head: o.built, Seed: o.plan.Seed, Only: o.Cases, Options: o.Options,
 		AllowFew: legacy || o.planned.Change == result.ChangeAffected,
 	}
-	if o.hasBase() {
+	if o.hasBase() && o.planned.Before.HasRunnableCases() {
 		job.Base = func() *device.Built {
 			built, _ := o.base()
 			return built
@@ -116,9 +116,12 @@ func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 		outcome.Reason = fmt.Sprintf("%d of the %d cases that this change brings pass; they count once the base has them", outcome.Passed, outcome.Total)
 	}
 	for _, c := range outcome.Cases {
-		if c.Status != result.Pass {
+		if c.Status != result.Pass || c.Uncounted != "" {
 			o.built.Failing = append(o.built.Failing, c.ID)
 		}
+	}
+	if o.Device == result.CPU {
+		o.accountForKernels()
 	}
 }
 
@@ -145,6 +148,7 @@ func (o *operatorRun) profile(ctx context.Context) {
 				return
 			}
 		}
+		o.built.Witness = o
 		o.retry(ctx, &outcome.Stage, func() { *outcome = o.device.Profile(ctx, o.built, base, o.plan.Seed) })
 	}
 }

@@ -12,7 +12,8 @@ import (
 // jitter is how much larger an error may be and still be the same one; a sum over cores has no fixed order.
 const jitter = 1.01
 
-// markAlreadyFailing tries the failing cases at the base. Where that cannot be done, they go on blocking.
+// markAlreadyFailing tries the failing cases at the base, under the base's own document. A case that the change
+// adds or edits is never old. Where the base cannot be tried, all go on blocking.
 func markAlreadyFailing(ctx context.Context, job Job, head *Grader, outcomes []outcome) {
 	if job.Base == nil || !slices.ContainsFunc(outcomes, func(out outcome) bool { return out.Status == result.Fail }) {
 		return
@@ -29,35 +30,26 @@ func markAlreadyFailing(ctx context.Context, job Job, head *Grader, outcomes []o
 	}
 	defer g.Close()
 	g.policy, g.setup.Limit = head.policy, head.policy.CaseTimeout
-	// The base is judged by its own reference where it has one. Against a reference that the change rewrote,
-	// it would fail more than any mistake of the change's.
-	entries := &head.setup.Spec.Document
-	if !base.Operator.HasRunnableCases() || g.open(ctx, entries).Status != result.Pass && lacksReference(ctx, g) {
-		g.setup.Spec.Document = *entries
-		if g.open(ctx, nil).Status != result.Pass {
-			return
-		}
+	if g.open(ctx).Status != result.Pass {
+		return
+	}
+	shared := map[string]worker.Case{}
+	for _, c := range g.Cases {
+		shared[c.ID] = c
 	}
 	run := &runner{Grader: g, tested: worker.NewTested(g.setup), seed: job.Seed}
 	defer run.tested.Close()
-	if len(g.Cases) == 0 || run.tested.Open(ctx) != nil {
+	if run.tested.Open(ctx) != nil {
 		return
 	}
 	for i := range outcomes {
 		out := &outcomes[i]
-		at := slices.IndexFunc(g.Cases, func(c worker.Case) bool { return c.ID == out.ID })
-		if out.Status == result.Fail && at >= 0 {
-			out.AlreadyFailing = failsNoLess(run.one(ctx, g.Cases[at]), *out)
+		if c, had := shared[out.ID]; had && out.Status == result.Fail {
+			// Other inputs or another reference make it another case, whatever its ID.
+			was := run.one(ctx, c)
+			out.AlreadyFailing = was.ran.digest == out.ran.digest && failsNoLess(was, *out)
 		}
 	}
-}
-
-// lacksReference reports whether the base's document cannot even run its own cases.
-func lacksReference(ctx context.Context, g *Grader) bool {
-	own := worker.NewReference(g.setup, nil)
-	defer own.Close()
-	_, err := own.Open(ctx)
-	return err != nil
 }
 
 // failsNoLess reports whether a case fails at the base in the same way, and at least as badly.

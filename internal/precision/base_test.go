@@ -1,6 +1,7 @@
 package precision
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/ascend-opdev/opdev/internal/device"
@@ -28,8 +29,19 @@ func TestFailingCasesAreTriedAtTheBase(t *testing.T) {
 		"a new dtype that is wrong":     {raising, wrong, result.Fail, 0},
 		"an input is now changed":       {wrong, library{kernel: inHalf("y[0] *= 1.1; x.zero_()")}, result.Fail, 0},
 		"the base does not load":        {library{kernel: "os.abort()"}, wrong, result.Fail, 0},
-		"a new case shows an old fault": {library{kernel: wrong.kernel, lists: oneCase}, wrong, result.Pass, 15},
-		"the base had no cases":         {library{kernel: wrong.kernel, document: "# to do"}, wrong, result.Pass, 15},
+		"a new case shows an old fault": {library{kernel: wrong.kernel, lists: oneCase}, wrong, result.Fail, 0},
+		"the base had no cases":         {library{kernel: wrong.kernel, document: "# to do"}, wrong, result.Fail, 0},
+		"a dtype that only the cases gain": {
+			library{kernel: raising.kernel, lists: strings.Replace(thirtyCases, "torch.float16, ", "", 1)}, raising, result.Fail, 0,
+		},
+		"one more case beside the old ones": {wrong, library{kernel: wrong.kernel, lists: thirtyCases + "GENERAL_SHAPES = [(9, 9)]"}, result.Fail, 15},
+		"the inputs are edited": {
+			raising, library{kernel: raising.kernel, lists: thirtyCases + "INPUT_LOW, INPUT_HIGH = 1, 2"}, result.Fail, 0,
+		},
+		"the reference is edited, and the base misses its own by more": {
+			library{kernel: wrong.kernel, reference: "def ref(x):\n    return x * 7"}, wrong, result.Fail, 0,
+		},
+		"the reference is only reworded": {library{kernel: wrong.kernel, reference: "def ref(x):\n    return x + x"}, wrong, result.Pass, 15},
 		"the change rewrites the reference": {
 			library{kernel: kernelOf("return x * 7"), reference: "def ref(x):\n    return x * 7"}, wrong, result.Fail, 0,
 		},
@@ -46,7 +58,7 @@ func TestFailingCasesAreTriedAtTheBase(t *testing.T) {
 					already++
 				}
 			}
-			if already != test.already || got.Passed > 15 || got.Reason == "" {
+			if already != test.already || got.Passed > got.Total/2 || got.Reason == "" {
 				t.Errorf("%d cases are already failing, want %d; %d pass: %s", already, test.already, got.Passed, got.Reason)
 			}
 		})

@@ -126,7 +126,8 @@ func (t *tally) addNonFinite(golden, actual float64) {
 // beyond reports whether one number already rules a pass out.
 func (t *tally) beyond(f format, l limits) bool {
 	if !f.floating() {
-		return t.maxAbs > l.slack
+		// Where none is off by more than one, the sum counts those that are.
+		return t.maxAbs > l.slack && (t.maxAbs > 1 || t.sumAbs > float64(l.offByOne))
 	}
 	return t.stray > 0 || !(t.maxRel < l.mare)
 }

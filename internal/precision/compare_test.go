@@ -157,7 +157,7 @@ def MAKE_INPUTS(shape, dtype):
 		t.Fatal(err)
 	}
 	defer g.Close()
-	if stage := g.open(t.Context(), nil); len(g.Cases) != 12 {
+	if stage := g.open(t.Context()); len(g.Cases) != 12 {
 		t.Fatal(said(stage))
 	}
 	for _, c := range g.Cases {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -20,6 +21,8 @@ type Grader struct {
 	reference *worker.Reference
 	setup     worker.Setup
 	policy    config.Precision
+	// designed holds the names that the design gives the operator's outputs.
+	designed []string
 	explainer
 	ownHost bool
 }
@@ -30,7 +33,7 @@ func OpenGrader(ctx context.Context, built device.Built, options device.Options)
 	if err != nil {
 		return nil, diagnose.Runner("the reference could not start", err)
 	}
-	if stage := g.open(ctx, nil); stage.Status != result.Pass {
+	if stage := g.open(ctx); stage.Status != result.Pass {
 		g.Close()
 		return nil, stage
 	}
@@ -47,6 +50,7 @@ func newGrader(ctx context.Context, built device.Built, options device.Options, 
 	defer file.Close() // each worker opens it for itself
 	g := &Grader{
 		policy:    policy,
+		designed:  designedOutputs(built.Operator),
 		explainer: explainer{tree: built.Dir, document: built.Operator.CasesPath(), log: log},
 		ownHost:   host == nil || !host.Serves(built.Runtime),
 	}
@@ -61,8 +65,8 @@ func newGrader(ctx context.Context, built device.Built, options device.Options, 
 	return g, nil
 }
 
-func (g *Grader) open(ctx context.Context, entries *worker.Document) result.Stage {
-	g.reference = worker.NewReference(g.setup, entries)
+func (g *Grader) open(ctx context.Context) result.Stage {
+	g.reference = worker.NewReference(g.setup)
 	var err error
 	if g.Listing, err = g.reference.Open(ctx); err != nil {
 		return g.referenceTrouble("the test-case document could not be loaded", err)
@@ -85,6 +89,9 @@ func (g *Grader) Add(ctx context.Context, c worker.Case, params json.RawMessage)
 	return g.reference.Add(ctx, c, params)
 }
 
+// ErrInapplicable is the error for an entry that does not exist in a dtype, such as NaN for an integer.
+var ErrInapplicable = errors.New("the case does not exist in this dtype")
+
 // SaveInputs writes a case's inputs to a file, for another process to call the operator with.
 func (g *Grader) SaveInputs(ctx context.Context, c worker.Case, seed int64, path string) error {
 	inputs, err := g.reference.Inputs(ctx, c.ID, seed)
@@ -92,7 +99,7 @@ func (g *Grader) SaveInputs(ctx context.Context, c worker.Case, seed int64, path
 		return err
 	}
 	if inputs.Inapplicable != "" {
-		return errors.New(inputs.Inapplicable)
+		return fmt.Errorf("%w: %s", ErrInapplicable, inputs.Inapplicable)
 	}
 	return inputs.Save(path)
 }
@@ -145,7 +152,10 @@ func (g *Grader) attempt(ctx context.Context, c worker.Case, seed int64, call ca
 		}
 		return sizes
 	})
-	return judge(trial{Case: c, inputs: inputs.Tensors, golden: golden, actual: actual, returns: g.Returns, ordinary: ordinary}, g.policy)
+	return judge(trial{
+		Case: c, inputs: inputs.Tensors, golden: golden, actual: actual,
+		returns: g.Returns, designed: g.designed, quantised: g.Quantised, ordinary: ordinary,
+	}, g.policy)
 }
 
 func outcomeOf(stage result.Stage, k kind) outcome {

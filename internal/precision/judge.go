@@ -18,8 +18,10 @@ const fewNumbers = 256
 type trial struct {
 	worker.Case
 	inputs, golden, actual []worker.Tensor
-	// returns are the schema's names for the results.
-	returns []string
+	// returns are the schema's names for the results, and designed the design's.
+	returns, designed []string
+	// quantised names the outputs that are rounded to integers.
+	quantised []string
 	// ordinary gives the size that each golden output has for other inputs, or nil if that cannot be told.
 	ordinary func() []float64
 }
@@ -50,11 +52,16 @@ type outcome struct {
 	tensors int
 	// loosened names the outputs that policy holds to less than the standard.
 	loosened []string
+	// remarks are warnings about the outputs, and keys all the names by which policy can refer to them.
+	remarks, keys []string
+	variation     string
+	ran           record
 }
 
 // of labels an outcome with its case.
 func (out outcome) of(c worker.Case) outcome {
 	out.ID, out.Category, out.Description, out.Shape, out.DType, out.Boundary = c.ID, c.Category, c.Description, c.Shape, c.DType, c.Boundary
+	out.variation = c.Variation
 	return out
 }
 
@@ -70,18 +77,26 @@ func judge(t trial, policy config.Precision) outcome {
 		return out
 	}
 
+	nameOutputs(outputs, t.designed)
+	if flaw := markQuantised(outputs, t.quantised); flaw != "" {
+		out.Status, out.Reason = result.Error, flaw
+		return out
+	}
+
 	var reasons, weak []string
 	numbers, nans := 0, 0
-	for position, o := range outputs {
+	for _, o := range outputs {
+		out.keys = append(out.keys, o.keys...)
 		if o.golden.DType == "None" {
 			continue
 		}
 		f := formatOf(o.golden.DType)
 		p := pair{f, o.golden.Data, o.actual.Data}
-		l, sums := t.measure(p, o.index, policy.Mode, toleranceFor(policy, o.name, position, o.golden.DType))
+		tolerance := toleranceFor(policy, o.keys, o.golden.DType)
+		l, sums := t.measure(p, o, policy.Mode, tolerance)
 		metrics := sums.metrics()
 		metrics.Name, metrics.DType, metrics.Elements, metrics.Passed = o.name, o.golden.DType, int64(p.count()), sums.passes(f, l)
-		metrics.MERELimit, metrics.MARELimit, metrics.AbsLimit = l.mere, l.mare, l.slack
+		metrics.MERELimit, metrics.MARELimit, metrics.AbsLimit, metrics.Quantised = l.mere, l.mare, l.slack, o.quantised
 		if !metrics.Passed {
 			wrong := survey(p, l, sums, o.numbers(f))
 			metrics.Wrong = int64(wrong.wrong)
@@ -91,6 +106,9 @@ func judge(t trial, policy config.Precision) outcome {
 		}
 		if l.slack > 0 || l.mere > f.threshold || l.mare > mareFactor*f.threshold {
 			out.loosened = append(out.loosened, fmt.Sprintf("%s in %s (%s)", o.name, o.golden.DType, l))
+		}
+		if remark := quantisedRemark(o, tolerance, sums); remark != "" {
+			out.remarks = append(out.remarks, remark)
 		}
 		out.Outputs, out.stray = append(out.Outputs, metrics), append(out.stray, sums.stray)
 		numbers, nans = numbers+p.count(), nans+sums.nan
@@ -117,15 +135,18 @@ func judge(t trial, policy config.Precision) outcome {
 	return out
 }
 
-// measure compares the golden output at an index with the operator's, and returns the limits that it is held to.
-func (t trial) measure(p pair, index int, mode string, tolerance config.Tolerance) (limits, tally) {
+// measure compares the two sides of an output, and returns the limits that it is held to.
+func (t trial) measure(p pair, o output, mode string, tolerance config.Tolerance) (limits, tally) {
 	l := limitsFor(mode, tolerance, p.format, p.golden)
+	if o.quantised {
+		l = quantisedLimits(p.count())
+	}
 	sums := compare(p, l)
 	// A few numbers, or the same one many times, do not show how large the output's values are.
 	lacksScale := p.floating() && mode != strictMode && (t.Boundary || p.count() < fewNumbers)
 	if lacksScale && sums.stray == 0 && !sums.passes(p.format, l) {
-		if sizes := t.ordinary(); index < len(sizes) {
-			l = l.forgiving(p.format, sizes[index])
+		if sizes := t.ordinary(); o.index < len(sizes) {
+			l = l.forgiving(p.format, sizes[o.index])
 			sums = compare(p, l)
 		}
 	}
@@ -136,6 +157,7 @@ func explain(o output, metrics result.Output, wrong *damage) string {
 	text := o.name + ": " + wrong.String()
 	switch {
 	case metrics.MERELimit == 0:
+		text += offByOne(o, metrics)
 	case metrics.MaxRelErr >= metrics.MARELimit:
 		text += fmt.Sprintf("; MARE %.3g is over %.3g", metrics.MaxRelErr, metrics.MARELimit)
 	case metrics.MeanRelErr >= metrics.MERELimit:

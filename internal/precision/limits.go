@@ -6,11 +6,12 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/documents/dtype"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/result"
 )
 
 const (
@@ -27,6 +28,8 @@ type limits struct {
 	// slack is an absolute error that counts as none.
 	slack         float64
 	offset, floor float64
+	// offByOne is how many integers may differ by one.
+	offByOne int
 }
 
 // String spells the limits as policy does.
@@ -42,8 +45,8 @@ func (l limits) String() string {
 }
 
 // toleranceFor returns what policy says of an output. Each limit comes from the most specific key that sets it.
-func toleranceFor(policy config.Precision, name string, position int, dtypeName string) config.Tolerance {
-	keys := []string{name, strconv.Itoa(position)}
+func toleranceFor(policy config.Precision, names []string, dtypeName string) config.Tolerance {
+	keys := slices.Clone(names)
 	for _, key := range slices.Sorted(maps.Keys(policy.Tolerances)) {
 		if key == dtypeName || dtype.Name(key) == dtypeName {
 			keys = append(keys, key)
@@ -56,6 +59,30 @@ func toleranceFor(policy config.Precision, name string, position int, dtypeName 
 		found.MERE, found.MaxAbs = cmp.Or(found.MERE, t.MERE), cmp.Or(found.MaxAbs, t.MaxAbs)
 	}
 	return found
+}
+
+// unusedTolerances warns of the keys of policy that name no output. One that all operators share may be meant for
+// another, so it is named only beside a failure.
+func unusedTolerances(op *project.Operator, outcomes []outcome) []string {
+	var names []string
+	failing := false
+	for _, out := range outcomes {
+		failing = failing || out.Status == result.Fail
+		for _, key := range out.keys {
+			if !slices.Contains(names, key) {
+				names = append(names, key)
+			}
+		}
+	}
+	var warnings []string
+	for _, key := range slices.Sorted(maps.Keys(op.Settings().Precision.Tolerances)) {
+		_, shared := op.Project.Config.Precision.Tolerances[key]
+		if len(names) > 0 && key != "*" && dtype.Name(key) == "" && !slices.Contains(names, key) && (failing || !shared) {
+			warnings = append(warnings, fmt.Sprintf("the tolerance for %q in %s has no effect, since no output has that name; write one of %s, or a dtype",
+				key, config.FileName, strings.Join(names, ", ")))
+		}
+	}
+	return warnings
 }
 
 // limitsFor returns the limits for a golden output.

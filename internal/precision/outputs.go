@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/spelling"
 	"github.com/ascend-opdev/opdev/internal/worker"
 )
@@ -16,6 +17,9 @@ type output struct {
 	golden, actual worker.Tensor
 	// index is the golden's place among all that the reference gave.
 	index int
+	// keys are all the ways to refer to it, the most particular first.
+	keys      []string
+	quantised bool
 }
 
 func withRole(tensors []worker.Tensor, role worker.Role) []worker.Tensor {
@@ -48,17 +52,47 @@ func matchOutputs(golden, actual []worker.Tensor, names []string) ([]output, str
 		} else if len(got) > 1 {
 			name += strconv.Itoa(i)
 		}
-		outputs = append(outputs, output{name, wanted[i], tensor, i})
+		outputs = append(outputs, output{name: name, golden: wanted[i], actual: tensor, index: i})
 	}
 	for i, tensor := range gotArgs {
 		switch returned := slices.ContainsFunc(got, func(t worker.Tensor) bool { return t.Alias == tensor.Name }); {
 		case returnsArgs:
-			outputs = append(outputs, output{tensor.Name, wanted[len(got)+i], tensor, len(got) + i})
+			outputs = append(outputs, output{name: tensor.Name, golden: wanted[len(got)+i], actual: tensor, index: len(got) + i})
 		case !returned || !wantedArgs[i].Untouched:
-			outputs = append(outputs, output{tensor.Name, wantedArgs[i], tensor, len(wanted) + i})
+			outputs = append(outputs, output{name: tensor.Name, golden: wantedArgs[i], actual: tensor, index: len(wanted) + i})
 		}
 	}
 	return outputs, ""
+}
+
+// designedOutputs returns the names of the outputs in the operator's design.
+func designedOutputs(op *project.Operator) []string {
+	var names []string
+	if design := op.Design(); design != nil {
+		for _, parameter := range design.Parameters {
+			if parameter.Output {
+				names = append(names, parameter.Name)
+			}
+		}
+	}
+	return names
+}
+
+// nameOutputs gives each output its keys: its name, the design's name for it, and its position.
+func nameOutputs(outputs []output, designed []string) {
+	// The design lists written arguments among its outputs, in any order; the rest are the results.
+	results := slices.DeleteFunc(slices.Clone(designed), func(name string) bool {
+		return slices.ContainsFunc(outputs, func(o output) bool { return o.name == name && o.actual.Role == worker.Written })
+	})
+	returned := len(slices.DeleteFunc(slices.Clone(outputs), func(o output) bool { return o.actual.Role == worker.Written }))
+	for position := range outputs {
+		o := &outputs[position]
+		o.keys = []string{o.name}
+		if len(results) == returned && position < returned && !slices.ContainsFunc(outputs, func(other output) bool { return other.name == results[position] }) {
+			o.keys = append(o.keys, results[position])
+		}
+		o.keys = append(o.keys, strconv.Itoa(position))
+	}
 }
 
 // unlike says how the two sides differ before any value is looked at, or returns "".

@@ -19,12 +19,12 @@ import (
 // Job is the precision stage of one operator.
 type Job struct {
 	Head device.Built
-	// Base builds the operator at the base revision. It is called only when a case has failed, and may be or return nil.
+	// Base builds the operator at the base revision, if that has cases. It is called only when one has failed, and may be or return nil.
 	Base func() *device.Built
 	Seed int64
 	// Only lists the IDs of the cases to run; empty means all.
 	Only []string
-	// AllowFew lifts the minimum number of cases, for a legacy operator that brings some.
+	// AllowFew lifts the minimum number of cases and the need for every dtype, for an operator that owes only the cases that it has.
 	AllowFew bool
 	Options  device.Options
 }
@@ -43,7 +43,7 @@ func Run(ctx context.Context, job Job) result.Precision {
 		return precision
 	}
 	defer g.Close()
-	if precision.Stage = g.open(ctx, nil); precision.Status != result.Pass {
+	if precision.Stage = g.open(ctx); precision.Status != result.Pass {
 		return precision
 	}
 	cases, err := choose(g.Cases, job.Only)
@@ -59,18 +59,21 @@ func Run(ctx context.Context, job Job) result.Precision {
 		return precision
 	}
 	outcomes, stopped := run.all(ctx, cases, job.Options.Progress)
+	if stopped == nil {
+		run.markUncounted(ctx, op, outcomes)
+	}
 	run.tested.Close() // the base needs the device
 	if stopped == nil {
 		markAlreadyFailing(ctx, job, g, outcomes)
 	}
 
-	all := summary{outcomes: outcomes, listing: g.Listing, stopped: stopped, bypassed: !run.tested.Reached, document: op.CasesPath(), partial: precision.Partial}
+	all := summary{outcomes: outcomes, listing: g.Listing, stopped: stopped, document: op.CasesPath(), partial: precision.Partial}
 	all.mayBeFew = job.AllowFew || all.partial
 	precision.Stage = all.stage()
-	for _, out := range all.counted() {
-		if precision.Total++; out.Status == result.Pass {
-			precision.Passed++
-		} else {
+	precision.Warnings = append(precision.Warnings, unusedTolerances(op, outcomes)...)
+	precision.Total, precision.Passed = len(all.counted()), len(all.with(result.Pass))
+	for _, out := range all.listed() {
+		if out.Status != result.Pass {
 			out.Reproduce = fmt.Sprintf("opdev-action run --op %s --device %s --case %s --seed %d", shellWord(op.Name), job.Head.Runtime.Device, out.ID, job.Seed)
 		}
 		precision.Cases = append(precision.Cases, out.Case)
@@ -135,12 +138,14 @@ func (r *runner) all(ctx context.Context, cases []worker.Case, progress func(str
 }
 
 func (r *runner) one(ctx context.Context, c worker.Case) outcome {
-	return r.grade(ctx, c, r.seed, func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor, *outcome) {
+	var ran record
+	graded := r.grade(ctx, c, r.seed, func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor, *outcome) {
 		var poison []int64
 		for _, tensor := range withRole(golden, worker.Returned) {
 			poison = append(poison, tensor.Size)
 		}
-		actual, err := r.tested.Call(ctx, inputs, poison)
+		actual, seen, err := r.tested.Call(ctx, inputs, poison)
+		ran = newRecord(seen, inputs, golden)
 		if err == nil {
 			return actual, nil
 		}
@@ -154,6 +159,7 @@ func (r *runner) one(ctx context.Context, c worker.Case) outcome {
 		}
 		return nil, &out
 	})
+	return graded.having(ran)
 }
 
 // isPlainException reports whether a diagnosis found nothing more than the exception's own words.

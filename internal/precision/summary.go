@@ -1,6 +1,7 @@
 package precision
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,8 +19,6 @@ type summary struct {
 	document string
 	// stopped is set where the runner failed before the last case.
 	stopped *result.Stage
-	// bypassed means that no call was seen to enter the operator.
-	bypassed bool
 	// partial means that the user chose the cases.
 	partial, mayBeFew bool
 }
@@ -29,12 +28,16 @@ func (s summary) those(keep func(outcome) bool) []outcome {
 }
 
 func (s summary) with(status result.Status) []outcome {
-	return s.those(func(out outcome) bool { return out.Status == status && !out.AlreadyFailing })
+	return s.those(func(out outcome) bool { return out.Status == status && !out.AlreadyFailing && out.Uncounted == "" })
 }
 
-// counted returns the outcomes without those of entries that do not exist in their dtype.
-func (s summary) counted() []outcome {
+// listed returns the outcomes without those of entries that do not exist in their dtype.
+func (s summary) listed() []outcome {
 	return s.those(func(out outcome) bool { return out.Status != result.Skipped })
+}
+
+func (s summary) counted() []outcome {
+	return s.those(func(out outcome) bool { return out.Status != result.Skipped && out.Uncounted == "" })
 }
 
 func (s summary) stage() result.Stage {
@@ -45,6 +48,8 @@ func (s summary) stage() result.Stage {
 
 func (s summary) verdict() result.Stage {
 	total, passed := len(s.counted()), s.with(result.Pass)
+	uncounted, uncovered := s.those(func(out outcome) bool { return out.Uncounted != "" }), s.uncovered()
+	why := strings.Join(s.uncounted(), "; ")
 	about := func(outs []outcome, how string) result.Stage {
 		first := outs[0]
 		reason := fmt.Sprintf("%d of %s %s%s; %s: %s", len(outs), spelling.Count(total, "case"), how, s.pattern(outs), first.ID, first.Reason)
@@ -60,11 +65,16 @@ func (s summary) verdict() result.Stage {
 		return about(failed, "failed")
 	case s.stopped != nil:
 		return *s.stopped
-	case s.bypassed && len(passed) > 0:
-		return aboutDocument(result.Fail, "NPU_CALL never calls the operator", "Make it call the operator, or remove it so that opdev derives the call.")
+	case len(uncounted) > 0 && !slices.ContainsFunc(s.counted(), func(out outcome) bool { return !out.ran.empty }):
+		return aboutDocument(result.Fail, "no case shows a kernel of the operator at work: "+why, remedyFor(uncounted))
+	case len(uncovered) > 0 && !s.mayBeFew:
+		return aboutDocument(result.Fail, notCovered(uncovered), cmp.Or(remedyFor(uncovered), useLabels))
 	case total < testcases.MinCases && !s.mayBeFew:
-		return aboutDocument(result.Fail, fmt.Sprintf("the test-case document gives %s to run, and %d are owed", spelling.Count(total, "case"), testcases.MinCases),
-			"Add shapes or boundary values. Each counts once in each dtype, and a duplicate does not count.")
+		message := fmt.Sprintf("the test-case document gives %s to run, and %d are owed", spelling.Count(total, "case"), testcases.MinCases)
+		if why != "" {
+			message = fmt.Sprintf("only %d of the cases count, and %d are needed: %s", total, testcases.MinCases, why)
+		}
+		return aboutDocument(result.Fail, message, strings.TrimSpace(remedyFor(uncounted)+" Add shapes or boundary values. Each counts once in each dtype, and a duplicate does not count."))
 	case len(errored) > 0:
 		return about(errored, "could not be checked")
 	case len(unsupported) > 0:
@@ -95,13 +105,21 @@ func (s summary) warnings() []string {
 	if !s.partial {
 		warnings = append(warnings, atMost(s.listing.Unrun, "more entries are not run")...)
 	}
-	var inapplicable, loosened []string
+	for _, sentence := range s.uncounted() {
+		warnings = append(warnings, "not counted: "+sentence)
+	}
+	if uncovered := s.uncovered(); len(uncovered) > 0 && s.mayBeFew && !s.partial {
+		warnings = append(warnings, notCovered(uncovered))
+	}
+	var inapplicable, loosened, remarks []string
 	for _, out := range s.outcomes {
 		if out.Status == result.Skipped {
 			inapplicable = append(inapplicable, fmt.Sprintf("%s is not run: %s", out.ID, out.Reason))
 		}
-		loosened = append(loosened, out.loosened...)
+		loosened, remarks = append(loosened, out.loosened...), append(remarks, out.remarks...)
 	}
+	slices.Sort(remarks)
+	warnings = append(warnings, slices.Compact(remarks)...)
 	warnings = append(warnings, atMost(inapplicable, "more boundary values do not fit their dtype")...)
 	if slices.Sort(loosened); len(loosened) > 0 {
 		warnings = append(warnings, "policy is looser than the standard for "+strings.Join(slices.Compact(loosened), ", "))

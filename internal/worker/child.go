@@ -67,9 +67,9 @@ type child struct {
 	connection *net.UnixConn
 }
 
-func newChild(setup Setup, side string, entries *Document) child {
+func newChild(setup Setup, side string) child {
 	return child{Setup: setup, opening: message{
-		Do: "open", Side: side, Spec: &setup.Spec, Entries: entries, Env: proc.Scrub(setup.Runtime.Env), Dir: setup.Runtime.Dir,
+		Do: "open", Side: side, Spec: &setup.Spec, Env: proc.Scrub(setup.Runtime.Env), Dir: setup.Runtime.Dir,
 	}}
 }
 

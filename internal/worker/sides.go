@@ -16,6 +16,8 @@ type Listing struct {
 	Template string `json:"template"`
 	// Returns are the names that the schema gives its results; most are empty.
 	Returns []string `json:"returns"`
+	// Quantised holds the names and positions of the outputs that are rounded to integers.
+	Quantised []string `json:"quantised"`
 }
 
 // Case is one entry of the document in one dtype.
@@ -26,6 +28,8 @@ type Case struct {
 	Shape       []int64 `json:"shape"`
 	DType       string  `json:"dtype"`
 	Boundary    bool    `json:"boundary"`
+	// Variation is what sets the entry apart besides its shape: its boundary value and its params.
+	Variation string `json:"variation"`
 }
 
 // Inputs are the arguments of one case.
@@ -61,10 +65,8 @@ func ReadOutputs(path string) ([]Tensor, error) {
 // Its errors, like those of Tested, are a *Problem, a *Death, a *HostError or the machine's.
 type Reference struct{ child }
 
-// NewReference returns a reference that has not started. If entries is not nil, the lists of cases are taken from there.
-func NewReference(setup Setup, entries *Document) *Reference {
-	return &Reference{newChild(setup, "reference", entries)}
-}
+// NewReference returns a reference that has not started.
+func NewReference(setup Setup) *Reference { return &Reference{newChild(setup, "reference")} }
 
 // Open starts the process, which reads the document.
 func (r *Reference) Open(ctx context.Context) (Listing, error) {
@@ -92,7 +94,16 @@ func (r *Reference) Add(ctx context.Context, c Case, params json.RawMessage) (Ca
 
 // Inputs makes the arguments of a case.
 func (r *Reference) Inputs(ctx context.Context, id string, seed int64) (Inputs, error) {
-	reply, err := r.ask(ctx, message{Do: "inputs", ID: id, Seed: seed})
+	return r.inputs(ctx, message{Do: "inputs", ID: id, Seed: seed})
+}
+
+// ComparableInputs makes them from random numbers that are the same for all cases, so that two cases differ only by what the document does.
+func (r *Reference) ComparableInputs(ctx context.Context, id string) (Inputs, error) {
+	return r.inputs(ctx, message{Do: "inputs", ID: id, Unseeded: true})
+}
+
+func (r *Reference) inputs(ctx context.Context, request message) (Inputs, error) {
+	reply, err := r.ask(ctx, request)
 	return Inputs{Tensors: reply.Tensors, Inapplicable: reply.Inapplicable, args: reply.Args}, err
 }
 
@@ -110,14 +121,10 @@ func (r *Reference) Ordinary(ctx context.Context, id string, seed int64) (sample
 }
 
 // Tested is the process that calls the operator. It never sees a golden output.
-type Tested struct {
-	child
-	// Reached is set once a call has been seen to enter the operator.
-	Reached bool
-}
+type Tested struct{ child }
 
 // NewTested returns a process for the operator that has not started.
-func NewTested(setup Setup) *Tested { return &Tested{child: newChild(setup, "tested", nil)} }
+func NewTested(setup Setup) *Tested { return &Tested{newChild(setup, "tested")} }
 
 // Open starts the process, which loads the operator.
 func (t *Tested) Open(ctx context.Context) error {
@@ -127,13 +134,18 @@ func (t *Tested) Open(ctx context.Context) error {
 
 // Call returns the operator's results, and then its arguments as it left them.
 // Free device memory of the given sizes is poisoned first.
-func (t *Tested) Call(ctx context.Context, inputs Inputs, poison []int64) ([]Tensor, error) {
+func (t *Tested) Call(ctx context.Context, inputs Inputs, poison []int64) ([]Tensor, Record, error) {
 	reply, err := t.ask(ctx, message{Do: "call", Args: inputs.args, Tensors: inputs.Tensors, Poison: poison})
-	t.Reached = t.Reached || reply.Reached
 	if _, raised := errors.AsType[*Problem](err); raised && t.connection != nil {
 		if _, err := t.ask(ctx, message{Do: "probe"}); err != nil {
 			t.Close()
 		}
 	}
+	return reply.Tensors, reply.Record, err
+}
+
+// CallIdle is Call with launches that do nothing. Only a device that records kernels can make them so.
+func (t *Tested) CallIdle(ctx context.Context, inputs Inputs) ([]Tensor, error) {
+	reply, err := t.ask(ctx, message{Do: "call", Args: inputs.args, Tensors: inputs.Tensors, Idle: true})
 	return reply.Tensors, err
 }

@@ -49,23 +49,24 @@ type Tensor struct {
 
 // message is a request or a reply. Each kind uses a few of the fields.
 type message struct {
-	Do      string          `json:"do,omitempty"`
-	Side    string          `json:"side,omitempty"`
-	Spec    *Spec           `json:"spec,omitempty"`
-	Entries *Document       `json:"entries,omitempty"`
-	Env     []string        `json:"env"`
-	Dir     string          `json:"dir,omitempty"`
-	ID      string          `json:"id,omitempty"`
-	Seed    int64           `json:"seed"`
-	Args    string          `json:"args,omitempty"`
-	Poison  []int64         `json:"poison,omitempty"`
-	Case    *Case           `json:"case,omitempty"`
-	Params  json.RawMessage `json:"params,omitempty"`
+	Do       string          `json:"do,omitempty"`
+	Side     string          `json:"side,omitempty"`
+	Spec     *Spec           `json:"spec,omitempty"`
+	Env      []string        `json:"env"`
+	Dir      string          `json:"dir,omitempty"`
+	ID       string          `json:"id,omitempty"`
+	Seed     int64           `json:"seed"`
+	Args     string          `json:"args,omitempty"`
+	Poison   []int64         `json:"poison,omitempty"`
+	Case     *Case           `json:"case,omitempty"`
+	Params   json.RawMessage `json:"params,omitempty"`
+	Unseeded bool            `json:"unseeded,omitempty"`
+	Idle     bool            `json:"idle,omitempty"`
 
 	Problem      *Problem `json:"problem,omitempty"`
 	Listing      *Listing `json:"listing,omitempty"`
 	Inapplicable string   `json:"inapplicable,omitempty"`
-	Reached      bool     `json:"reached,omitempty"`
+	Record       Record   `json:"record,omitzero"`
 	Shrink       float64  `json:"shrink,omitempty"`
 
 	Tensors []Tensor `json:"tensors"`

@@ -1,8 +1,11 @@
 """Runs each call of an AscendC operator under the host runtime, and turns its faults into exceptions."""
 
 import ctypes
+import functools
+import itertools
 import json
 import os
+import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Callable
@@ -53,6 +56,9 @@ def _load_runtime() -> ctypes.CDLL:
     runtime = ctypes.CDLL(_SETTINGS["runtime"])
     runtime.opdev_begin_call.argtypes = [ctypes.c_uint8, ctypes.c_double, ctypes.c_double]
     runtime.opdev_borrow.argtypes = [ctypes.c_void_p, ctypes.c_size_t]
+    runtime.opdev_suppress_launches.argtypes = [ctypes.c_bool]
+    runtime.opdev_launched.argtypes = [ctypes.c_size_t, ctypes.c_void_p]
+    runtime.opdev_launched.restype = ctypes.c_char_p
     runtime.opdev_undefined.argtypes = [ctypes.c_void_p]
     runtime.opdev_fault.restype = runtime.opdev_undefined.restype = ctypes.POINTER(_Fault)
     chip = torch_npu.CHIP
@@ -63,6 +69,7 @@ def _load_runtime() -> ctypes.CDLL:
 _runtime = _load_runtime()
 _max_seconds = float(_SETTINGS["max_seconds"])
 _load_library = torch.ops.load_library
+_launches: list[str] = []
 
 
 def _load_own_library(path: Any) -> None:
@@ -72,6 +79,28 @@ def _load_own_library(path: Any) -> None:
 
 
 torch.ops.load_library = _load_own_library
+
+
+def begin_launches(*, suppressed: bool) -> list[str]:
+    """Returns the list to which the next call adds the symbols of its kernels."""
+    _runtime.opdev_suppress_launches(suppressed)
+    _launches.clear()
+    return _launches
+
+
+@functools.cache
+def _symbols(library: bytes) -> dict[int, str]:
+    """The loader does not know the name of a kernel that is static, or in a namespace without a name."""
+    listing = subprocess.run([b"nm", b"--defined-only", library], capture_output=True, text=True, check=True).stdout
+    return {int(fields[0], 16): fields[-1] for fields in map(str.split, listing.splitlines())}
+
+
+def _launched() -> Iterator[str]:
+    address = ctypes.c_uint64()
+    for index in itertools.count():
+        if not (library := _runtime.opdev_launched(index, ctypes.byref(address))):
+            return
+        yield _symbols(library)[address.value]
 
 
 def _tensors(value: Any) -> Iterator[torch.Tensor]:
@@ -104,6 +133,7 @@ def _called(function: Callable[..., Any], args: Sequence[Any], poison: int) -> I
                 if fault.kind == "hang":
                     _max_seconds = min(_max_seconds, _SECONDS_AFTER_HANG)
                 raise fault from None
+        _launches[:] = _launched()
         yield result
     finally:
         _runtime.opdev_end_call()

@@ -42,13 +42,16 @@ class Case:
     @property
     def id(self) -> str:
         """A name that needs no quoting in a shell, and that does not change when other entries do."""
-        parts = ["x".join(map(str, self.shape)) or "scalar", dtype_name(self.dtype)]
-        if self.fill is not None:
-            parts.append(f"fill={self.fill!r}")
+        parts = ["x".join(map(str, self.shape)) or "scalar", dtype_name(self.dtype), self.variation]
+        return "-".join(filter(None, parts))
+
+    @property
+    def variation(self) -> str:
+        """What sets the case apart besides its shape and dtype."""
         params = "-".join(f"{key}={_spell(value)}" for key, value in sorted(self.params.items()))
         if re.fullmatch(r"[\w.=+-]{0,48}", params, re.ASCII) is None:
             params = hashlib.sha256(params.encode()).hexdigest()[:10]
-        return "-".join([*parts, params] if params else parts)
+        return "-".join(filter(None, ["" if self.fill is None else f"fill={self.fill!r}", params]))
 
     @property
     def boundary(self) -> bool:

@@ -25,10 +25,10 @@ class Inapplicable(Exception):
     """A boundary value that the first input's dtype cannot hold."""
 
 
-def make_inputs(document: Document, signature: Signature, case: Case, seed: int) -> tuple[Any, ...]:
-    """Returns the arguments. They depend on the seed and on this case, but on no other case."""
+def make_inputs(document: Document, signature: Signature, case: Case, seed: int | None) -> tuple[Any, ...]:
+    """Returns the arguments. They depend on the seed and on this case; with no seed, all cases get the same numbers."""
     make = document.get("MAKE_INPUTS")
-    _reseed(int.from_bytes(hashlib.sha256(f"{seed} {case.id}".encode()).digest()[:4], "big"))
+    _reseed(0 if seed is None else int.from_bytes(hashlib.sha256(f"{seed} {case.id}".encode()).digest()[:4], "big"))
     if make is None:
         args = _derive(document, signature, case)
     else:

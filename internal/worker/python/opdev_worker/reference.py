@@ -17,8 +17,8 @@ from .document import Document
 from .inputs import Inapplicable, call_reference, check_size, make_inputs, tensors_in, underivable
 from .lacking import check_complete, inputs_template
 from .problems import Problem
-from .signature import signature_of, written_arguments
-from .spec import Spec, source_of
+from .signature import quantised_outputs, signature_of, written_arguments
+from .spec import Spec
 
 # Enough draws and elements to tell the size of ordinary values within a factor of two.
 _DRAWS, _ENOUGH = 16, 256
@@ -30,7 +30,7 @@ class Reference:
     def __init__(self, spec: Spec, channel: wire.Channel) -> None:
         self._spec, self._channel = spec, channel
 
-    def open(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
+    def open(self, _: dict[str, Any], __: list[wire.Parcel]) -> None:
         spec = self._spec
         sys.path.extend(spec.source_path)
         sys.meta_path.insert(0, _ImportGuard(spec))
@@ -38,8 +38,7 @@ class Reference:
         self._registered_at_first = self._registered()
         self._document = document = Document(spec.document)
         self._signature = signature_of(spec, document)
-        entries = request.get("entries")
-        cases, unrun = list_cases(Document(source_of(entries)) if entries else document)
+        cases, unrun = list_cases(document)
         check_complete(spec, document, self._signature, cases, unrun)
         self._cases = {case.id: case for case in cases}
         self._function = document.get(document.reference_name() or "")
@@ -54,6 +53,7 @@ class Reference:
             "unrun": unrun,
             "template": inputs_template(document, self._signature, cases) if derived else "",
             "returns": self._signature.returns,
+            "quantised": quantised_outputs(document),
         }
         self._channel.send({"listing": listing})
 
@@ -73,8 +73,9 @@ class Reference:
         self._case = self._cases[request["id"]]
         if not self._document.has("MAKE_INPUTS"):
             check_size(self._signature, self._case, self._spec.max_case_bytes)
+        seed = None if request.get("unseeded") else request["seed"]
         try:
-            self._args = make_inputs(self._document, self._signature, self._case, request["seed"])
+            self._args = make_inputs(self._document, self._signature, self._case, seed)
         except Inapplicable as reason:
             self._channel.send({"inapplicable": str(reason)})
             return
@@ -166,6 +167,7 @@ def _listed(case: Case) -> dict[str, Any]:
         "shape": list(case.shape),
         "dtype": dtype_name(case.dtype),
         "boundary": case.boundary,
+        "variation": case.variation,
     }
 
 

@@ -124,6 +124,20 @@ def written_arguments(document: Document, signature: Signature) -> tuple[set[int
     return compared, compared | marked
 
 
+def quantised_outputs(document: Document) -> list[str]:
+    """Returns the names and positions that QUANTISED lists. Only a case shows which outputs there are."""
+    listed = document.get("QUANTISED")
+    items = list(listed) if isinstance(listed, (list, tuple, set)) else [] if listed is None else [listed]
+    if not all(type(item) in (str, int) for item in items):
+        raise Problem(
+            f"QUANTISED is {listed!r}",
+            'List the names of outputs, or their positions from 0, as in QUANTISED = ["y"].',
+            path=document.path,
+            line=document.line("QUANTISED"),
+        )
+    return [str(item) for item in items]
+
+
 def split_arguments(signature: Signature, args: tuple[Any, ...]) -> tuple[list[Any], dict[str, Any]]:
     """Turns the arguments that may only be given by name into keywords."""
     first = next((at for at, parameter in enumerate(signature.parameters) if parameter.keyword), len(args))

@@ -1,7 +1,10 @@
 // One call of an operator, as the Python bridge drives it through the C functions at the end.
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "memory.h"
 
@@ -14,6 +17,10 @@ constexpr double kSecondsPerByte = 4e-6;
 
 Chip configured;
 double base_seconds, max_seconds;
+
+// The kernels that the call has run, each once. While launches are suppressed, none runs.
+std::vector<const void*> launched;
+bool suppressed = false;
 
 // The first fault of the call. It owns its strings, since the emulator's do not last.
 struct {
@@ -33,8 +40,10 @@ void keep(const emulation::Fault& fault) {
 
 const Chip& chip() { return configured; }
 
-uint32_t launch(uint32_t block_dim, const Argument* arguments, size_t count, void (*entry)(void*), void* context) {
+uint32_t launch(const void* kernel, uint32_t block_dim, const Argument* arguments, size_t count, void (*entry)(void*),
+                void* context) {
   if (kept.present) return kAiCoreException;
+  if (suppressed) return 0;
   memory::before_launch(arguments, count);
   emulation::Launch launch;
   launch.chip.family = configured.family;
@@ -47,6 +56,7 @@ uint32_t launch(uint32_t block_dim, const Argument* arguments, size_t count, voi
     return kAiCoreException;
   }
   memory::after_launch();
+  if (std::find(launched.begin(), launched.end(), kernel) == launched.end()) launched.push_back(kernel);
   return 0;
 }
 
@@ -69,6 +79,7 @@ void opdev_configure(const host::Chip* chip) { host::configured = *chip; }
 
 void opdev_begin_call(uint8_t poison, double base_seconds, double max_seconds) {
   host::kept.present = false;
+  host::launched.clear();
   host::base_seconds = base_seconds;
   host::max_seconds = max_seconds;
   emulation::set_poison(poison);
@@ -80,6 +91,16 @@ void opdev_borrow(void* data, size_t bytes) { host::memory::borrow(data, bytes);
 const emulation::Fault* opdev_fault() { return host::kept.present ? &host::kept.view : nullptr; }
 
 const emulation::Fault* opdev_undefined(const void* output) { return host::memory::first_undefined(output); }
+
+void opdev_suppress_launches(bool suppressed) { host::suppressed = suppressed; }
+
+// Returns the library of one of the call's kernels and sets its address there, or returns null after the last.
+const char* opdev_launched(size_t index, uint64_t* address) {
+  Dl_info library;
+  if (index >= host::launched.size() || !dladdr(host::launched[index], &library)) return nullptr;
+  *address = static_cast<const char*>(host::launched[index]) - static_cast<const char*>(library.dli_fbase);
+  return library.dli_fname;
+}
 
 void opdev_end_call() { host::memory::end_call(); }
 }

@@ -16,14 +16,25 @@ for _part in (arithmetic, memory, language, extensions, launch, host):
     _part.install()
 
 
+def begin_launches(*, suppressed: bool) -> list[str]:
+    """Returns the list to which the next call adds the names of its kernels."""
+    launch.launches.finished, launch.launches.suppressed = [], suppressed
+    return launch.launches.finished
+
+
 def call(function: Callable[..., Any], args: Sequence[Any]) -> Any:
     """Returns function(*args), or raises an exception that says what is wrong and where."""
     # In this mode torch.empty fills its memory with NaN, so that an element which no kernel writes shows.
     torch._C._set_deterministic_algorithms(True, warn_only=True)
+    launch.launches.error = None
     try:
         with watchdog.timing(), host.SeenAsNpu():
-            return function(*args)
+            result = function(*args)
     except AttributeError as error:
         if "_OpNamespace" in str(error):
             raise Unsupported(f"a native operator ({error})") from error
         raise
+    # A chip would have run that kernel, so what the host did instead says nothing.
+    if isinstance(launch.launches.error, Unsupported):
+        raise launch.launches.error
+    return result

@@ -4,8 +4,9 @@ import inspect
 import math
 import operator
 import os
+import sys
 import zlib
-from typing import Any, Callable
+from typing import Any, Callable, Optional
 
 import numpy as np
 import torch
@@ -22,6 +23,19 @@ from .rewrite import rewritten
 from .watchdog import watchdog
 
 _AGREE = "Make the launch's arguments agree with the kernel."
+
+
+class Launches:
+    """What the launches of one call came to."""
+
+    def __init__(self) -> None:
+        self.finished: list[str] = []
+        self.suppressed = False
+        # What kept a launch from finishing. A host may catch it and go on without the kernel.
+        self.error: Optional[Exception] = None
+
+
+launches = Launches()
 
 
 class Kernel(JITFunction):
@@ -41,8 +55,24 @@ class Kernel(JITFunction):
         if not warmup:
             for hook in self.pre_run_hooks:
                 hook(*args, **kwargs)
-            self._launch(bound.arguments, self._axes(grid(dict(bound.arguments)) if callable(grid) else grid))
+            self._record(bound.arguments, self._axes(grid(dict(bound.arguments)) if callable(grid) else grid))
         return Compiled(self, bound.arguments)
+
+    def _record(self, arguments: dict[str, Any], grid: tuple[int, ...]) -> None:
+        if launches.suppressed:
+            return
+        # The worker's watch for the operator's functions would slow every step of the interpreter.
+        watch = sys.getprofile()
+        sys.setprofile(None)
+        try:
+            self._launch(arguments, grid)
+        except Exception as error:
+            launches.error = error
+            raise
+        finally:
+            sys.setprofile(watch)
+        if math.prod(grid) > 0 and self.fn.__name__ not in launches.finished:
+            launches.finished.append(self.fn.__name__)
 
     def _axes(self, grid: Any) -> tuple[int, ...]:
         name = self.fn.__name__

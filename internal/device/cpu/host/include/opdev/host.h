@@ -31,8 +31,9 @@ struct ByAddress {
   ByAddress(const T& value) : address(&value) {}
 };
 
-// launch runs entry(context) on each core. It returns zero, or an error code once the call has a fault.
-uint32_t launch(uint32_t block_dim, const Argument* arguments, size_t count, void (*entry)(void*), void* context);
+// launch runs entry(context), which calls `kernel`, on each core. It returns zero, or an error code once the call has a fault.
+uint32_t launch(const void* kernel, uint32_t block_dim, const Argument* arguments, size_t count, void (*entry)(void*),
+                void* context);
 
 // throw_if_faulted stops host code before it reads what a failed kernel left behind.
 void throw_if_faulted();

@@ -45,7 +45,8 @@ uint32_t run(void (*kernel)(Parameters...), uint32_t block_dim, const char* cons
   size_t next = 0;
   const Argument arguments[] = {{address_of(values), names ? names[next++] : nullptr}..., {}};
   auto call = [&] { enter(kernel, (Parameters)values...); };
-  return launch(block_dim, arguments, sizeof...(Values), [](void* held) { (*(decltype(call)*)held)(); }, &call);
+  auto entry = [](void* held) { (*(decltype(call)*)held)(); };
+  return launch((const void*)kernel, block_dim, arguments, sizeof...(Values), entry, &call);
 }
 
 // kernel<<<blocks, l2, stream>>>(arguments) is staged as kernel * Chevrons(blocks, l2, stream)(arguments).

@@ -1,0 +1,74 @@
+package precision
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// A value near a half may round either way in a correct quantiser. So of a quantised output this share of the
+// elements may be off by one, and a few more for the sake of small outputs. TestQuantiserStudy is the evidence.
+const (
+	quantisedPercent = 3
+	quantisedFew     = 4
+)
+
+func quantisedLimits(elements int) limits {
+	return limits{offset: epsilon, offByOne: elements*quantisedPercent/100 + quantisedFew}
+}
+
+func isInteger(dtype string) bool { return strings.Contains(dtype, "int") }
+
+// markQuantised marks the outputs that QUANTISED names, or says what is wrong with it.
+func markQuantised(outputs []output, listed []string) (flaw string) {
+	for _, key := range listed {
+		at := slices.IndexFunc(outputs, func(o output) bool { return slices.Contains(o.keys, key) })
+		if at < 0 {
+			var names []string
+			for _, o := range outputs {
+				names = append(names, o.keys...)
+			}
+			return fmt.Sprintf("QUANTISED names %q, which is no output; write one of %s", key, strings.Join(names, ", "))
+		}
+		switch dtype := outputs[at].golden.DType; {
+		case isInteger(dtype):
+			outputs[at].quantised = true
+		// An operator may quantise to int8 in one case and to float8 in another.
+		case dtype != "None" && !strings.HasPrefix(dtype, "float8"):
+			return fmt.Sprintf("QUANTISED names %q, which is %s; list only outputs that are rounded to integers", key, dtype)
+		}
+	}
+	return ""
+}
+
+// offByOne ends the explanation of an integer output whose wrong elements are all off by one.
+func offByOne(o output, metrics result.Output) string {
+	allowed := quantisedLimits(int(metrics.Elements)).offByOne
+	switch {
+	case !isInteger(o.golden.DType) || metrics.MaxAbsErr != 1:
+		return ""
+	case o.quantised:
+		return fmt.Sprintf("; each is off by one, and QUANTISED allows that for only %d, so check the rounding mode and the scale", allowed)
+	case metrics.Wrong > int64(allowed):
+		return "; each is off by one, but too many are even for QUANTISED, so check the rounding mode and the scale"
+	}
+	return fmt.Sprintf("; each is off by one, so if this output is rounded to integers, add %s to the test-case document", o.asQuantised())
+}
+
+func (o output) asQuantised() string { return fmt.Sprintf("QUANTISED = [%q]", o.keys[len(o.keys)-2]) }
+
+// quantisedRemark warns of a max_abs that stands where QUANTISED should, or beside it.
+func quantisedRemark(o output, tolerance config.Tolerance, sums tally) string {
+	switch {
+	case !isInteger(o.golden.DType) || tolerance.MaxAbs < 1:
+		return ""
+	case o.quantised:
+		return fmt.Sprintf("max_abs has no effect on %s, since QUANTISED holds it to a fixed standard", o.name)
+	case sums.maxAbs == 1:
+		return fmt.Sprintf("max_abs lets every element of %s be off by one, so truncation would pass for rounding; write %s in the test-case document instead", o.name, o.asQuantised())
+	}
+	return ""
+}
