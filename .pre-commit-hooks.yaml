@@ -1,3 +1,4 @@
+# pre-commit 4 warns of these stage names, but before 3.2, as in Debian 12, it refuses the whole file for the new ones.
 - id: opdev
   name: opdev
   description: Stop a commit that skips a phase of an operator's workflow or holds a known kernel mistake.

@@ -27,6 +27,11 @@ inputs:
   comment-only:
     description: "For `report` in a `workflow_run` job: post an untrusted result as the comment, and do nothing else."
     default: "false"
+  keep-verdict:
+    description: >-
+      For `plan` and `report`: when only a pull request's title or description was edited, start no job and repeat the verdict
+      of the run before. The token needs `actions: read`.
+    default: "false"
   out:
     description: The folder for result.json, report.md, junit.xml and the logs. By default one in the runner's temporary folder.
   publish:
@@ -35,7 +40,7 @@ inputs:
   comment-key:
     description: Gives this workflow a comment of its own, where several publish on one pull request.
   token:
-    description: "The token for publishing. It needs `pull-requests: write` and `statuses: write`."
+    description: "The token for publishing, and for reading the pull request's labels. It needs `pull-requests: write` and `statuses: write`."
     default: ${{ github.token }}
   working-directory:
     description: A folder of the repository to check.
@@ -71,6 +76,9 @@ outputs:
   cpu:
     description: "From `plan`: `true` if there is anything for the CPU device to run."
     value: ${{ steps.opdev.outputs.cpu }}
+  base:
+    description: "From `plan`: in a merge queue, the `base` for the CPU job; otherwise empty."
+    value: ${{ steps.opdev.outputs.base }}
 
 runs:
   using: composite
@@ -93,8 +101,9 @@ runs:
         INPUT_OUT: ${{ inputs.out }}
         INPUT_PUBLISH: ${{ inputs.publish }}
         OPDEV_COMMENT_KEY: ${{ inputs.comment-key }}
+        OPDEV_KEEP_VERDICT: ${{ inputs.keep-verdict }}
         OPDEV_BINARY: ${{ inputs.binary }}
         OPDEV_VERSION: ${{ inputs.version }}
         OPDEV_SHA256: ${{ inputs.sha256 }}
         OPDEV_RELEASE_URL: ${{ inputs.release-url || format('{0}/{1}/releases/download', github.server_url, github.action_repository) }}
-        GITHUB_TOKEN: ${{ inputs.publish == 'true' && inputs.command != 'plan' && inputs.token || '' }}
+        GITHUB_TOKEN: ${{ inputs.publish == 'true' && (inputs.command != 'plan' || inputs.keep-verdict == 'true' && github.event.action == 'edited') && inputs.token || '' }}

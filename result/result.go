@@ -53,6 +53,10 @@ type Result struct {
 	Partial bool `json:"partial,omitempty"`
 	// Head is the commit that was checked out.
 	Head string `json:"head"`
+	// Tree is the files that were tested. A result of the first release has none.
+	Tree *Tree `json:"tree,omitempty"`
+	// Attempt counts the runs of a GitHub workflow run's jobs, from 1. The gate takes each job's latest.
+	Attempt int64 `json:"attempt,omitempty"`
 	// Base is the commit that it was compared with, if any.
 	Base string `json:"base,omitempty"`
 	// Seed gives the random inputs.

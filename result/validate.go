@@ -12,6 +12,9 @@ import (
 // longestCommit is the length of a SHA-256 commit ID.
 const longestCommit = 64
 
+// digestLength is that of a SHA-256 digest.
+const digestLength = 64
+
 // validate refuses the values that the gate or a reader could take for something else.
 func (r *Result) validate() error {
 	if err := oneOf("verdict", r.Verdict, VerdictPass, VerdictFail, VerdictError); err != nil {
@@ -26,6 +29,9 @@ func (r *Result) validate() error {
 		if len(commit) > longestCommit || strings.Trim(commit, "0123456789abcdef") != "" {
 			return fmt.Errorf("%.70q is no commit ID", commit)
 		}
+	}
+	if r.Tree != nil && (len(r.Tree.Digest) != digestLength || strings.Trim(r.Tree.Digest, "0123456789abcdef") != "") {
+		return fmt.Errorf("%.70q is no digest of a tree", r.Tree.Digest)
 	}
 	for _, finding := range r.Findings {
 		if err := oneOf("severity", finding.Severity, checks.Error, checks.Warning, checks.Note); err != nil {

@@ -14,6 +14,9 @@ spec:
     npu-image:
       description: The image of the NPU jobs, with CANN and torch_npu. By default the runner's own.
       default: ""
+    timeout:
+      description: The time limit of the CPU job and of each NPU job. It replaces the project's, but not a runner's lower one.
+      default: 4h
     source:
       description: The git URL of opdev. It is not used on a runner that has opdev-action on its PATH.
       default: https://github.com/ascend-opdev/opdev.git
@@ -53,6 +56,10 @@ spec:
 .opdev:
   stage: $[[ inputs.stage ]]
   variables:
+    # The job opdev passes its variables on, the project's global ones too, and they outrank the child pipeline's own.
+    GIT_DEPTH: "0"
+    # An earlier job's files would count as the change's, and its results as this pipeline's.
+    GIT_CLEAN_FLAGS: -ffdx
     OPDEV_SOURCE: $[[ inputs.source ]]
     OPDEV_REF: $[[ inputs.ref ]]
     OPDEV_VERSION: $[[ inputs.version ]]
@@ -72,7 +79,7 @@ opdev-plan:
   inherit:
     default: [tags]
   variables:
-    GIT_DEPTH: "0"
+    OPDEV_TIMEOUT: $[[ inputs.timeout ]]
     OPDEV_IMAGE: $[[ inputs.image ]]
     OPDEV_NPU_IMAGE: $[[ inputs.npu-image ]]
     # The spaces make the list text.
@@ -83,10 +90,14 @@ opdev-plan:
       export OPDEV_SETUP="$(cat <<'OPDEV_END'
       $[[ inputs.setup ]]
       OPDEV_END
-      )" OPDEV_CPU_SETUP="$(cat <<'OPDEV_END'
+      )"
+    - |
+      export OPDEV_CPU_SETUP="$(cat <<'OPDEV_END'
       $[[ inputs.cpu-setup ]]
       OPDEV_END
-      )" OPDEV_NPU_SETUP="$(cat <<'OPDEV_END'
+      )"
+    - |
+      export OPDEV_NPU_SETUP="$(cat <<'OPDEV_END'
       $[[ inputs.npu-setup ]]
       OPDEV_END
       )"

@@ -1,6 +1,7 @@
 package actioncli
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -23,15 +24,18 @@ func planCommand(app *cli.App) *cobra.Command {
 		Use:   "plan",
 		Short: "List the operators that a change touches, and the CI matrix",
 		Long: "plan lists the operators that a change touches or affects, and the jobs over which the policy spreads them.\n" +
-			"--format github prints a matrix and sets the step outputs matrix, npu and cpu; --format gitlab prints a child pipeline.\n" +
+			"--format github prints a matrix and sets the step outputs matrix, npu, cpu and base; --format gitlab prints a child pipeline.\n" +
 			"It exits 0 whatever the checks find: run and report judge that.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s, err := openChange(cmd.Context(), app, base)
+			s, err := openChange(cmd.Context(), app, baseHints{flag: base})
 			if err != nil {
 				return err
 			}
-			defer s.repo.Close()
+			defer s.close()
+			if s.stale != nil {
+				return s.stale
+			}
 			switch format {
 			case "text":
 				return writePlan(app.Stdout, s.plan)
@@ -42,7 +46,7 @@ func planCommand(app *cli.App) *cobra.Command {
 				return err
 			}
 			if format == "github" {
-				return writeMatrix(app, workOf(s.plan))
+				return writeMatrix(app, s.gitHubWork(cmd.Context(), app))
 			}
 			pipeline, err := workOf(s.plan).Pipeline(app.Getenv)
 			if err != nil {
@@ -68,6 +72,23 @@ func workOf(p *plan.Plan) ci.Work {
 	return work
 }
 
+// gitHubWork is workOf in the light of the job's event.
+func (s *session) gitHubWork(ctx context.Context, app *cli.App) ci.Work {
+	// Whoever asks for a re-run wants the jobs to run.
+	if s.job != nil && !s.job.IsRerun() {
+		if earlier, ok := standingRun(ctx, app, s.job); ok {
+			app.Say("Only the title or the description was edited, so no job runs, and the verdict of %s stands.", quotedIfOdd(earlier.URL))
+			return ci.Work{}
+		}
+	}
+	work := workOf(s.plan)
+	// The entries ahead in a merge queue may be merged before a job starts, which would move its base.
+	if s.job != nil && s.job.QueueBranch != "" && s.plan.Base != s.job.Base {
+		work.Base = s.plan.Base
+	}
+	return work
+}
+
 func writeMatrix(app *cli.App, work ci.Work) error {
 	matrix, err := work.Matrix()
 	if err != nil {
@@ -75,7 +96,7 @@ func writeMatrix(app *cli.App, work ci.Work) error {
 	}
 	fmt.Fprintln(app.Stdout, matrix)
 	return ci.Step{Getenv: app.Getenv}.SetOutputs(map[string]string{
-		"matrix": matrix, "npu": strconv.FormatBool(len(work.NPU) > 0), "cpu": strconv.FormatBool(work.CPU),
+		"matrix": matrix, "npu": strconv.FormatBool(len(work.NPU) > 0), "cpu": strconv.FormatBool(work.CPU), "base": work.Base,
 	})
 }
 

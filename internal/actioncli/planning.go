@@ -3,7 +3,8 @@ package actioncli
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/change"
@@ -12,44 +13,98 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/engine"
 	"github.com/ascend-opdev/opdev/internal/git"
+	"github.com/ascend-opdev/opdev/internal/pipeline"
 	"github.com/ascend-opdev/opdev/internal/plan"
+	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/view"
 	"github.com/ascend-opdev/opdev/result"
 )
 
-// session is the work tree as a change, with its plan. The caller closes the repository.
+// session is the work tree as a change, with its plan. The caller closes it.
 type session struct {
 	repo *git.Repo
 	// job is nil outside CI.
 	job    *ci.Job
 	change *change.Change
 	plan   *plan.Plan
+	// watch is set once a run has begun.
+	watch *pipeline.Watch
+	// stale says why a job's checkout can no longer stand for its pull request.
+	stale error
+	// isProposal means that the checkout is what the job's status would speak for.
+	isProposal bool
+	// moved means that the pull request has a newer commit, whose run has the say.
+	moved bool
+	// withheld says why no status may be set.
+	withheld string
+	// forget removes what was written to make git trust the workspace.
+	forget func()
+}
+
+// baseHints are what a command knows of its base.
+type baseHints struct {
+	flag string
+	// taken are the bases that other jobs of the pipeline took.
+	taken []string
 }
 
 // openChange finds the base, runs the checks and makes the plan, for all that the change touches or for the named operators.
-func openChange(ctx context.Context, app *cli.App, baseFlag string, names ...string) (*session, error) {
+func openChange(ctx context.Context, app *cli.App, base baseHints, names ...string) (*session, error) {
 	job, err := ci.Detect(app.Getenv)
 	if err != nil {
 		return nil, err
 	}
-	repo, err := git.Open(app.Dir, app.Env)
-	if err != nil {
+	s := &session{job: job, forget: func() {}}
+	if err := s.openRepository(app); err != nil {
+		s.forget()
 		return nil, err
 	}
-	s := &session{repo: repo, job: job}
-	if err := s.makePlan(ctx, baseFlag, names); err != nil {
-		repo.Close()
+	if err := s.makePlan(ctx, base, names); err != nil {
+		s.close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *session) makePlan(ctx context.Context, baseFlag string, names []string) (err error) {
+// openRepository trusts a CI job's own workspace, which in a container belongs to another user. Builds then trust it too.
+func (s *session) openRepository(app *cli.App) (err error) {
+	s.repo, err = git.Open(app.Dir, app.Env)
+	if !git.IsDistrusted(err) || s.job == nil || s.job.Workspace == "" {
+		return err
+	}
+	dir, remove, err := proc.TempDir("opdev-git-")
+	if err != nil {
+		return err
+	}
+	s.forget = remove
+	env, err := git.Trust(app.Dir, s.job.Workspace, filepath.Join(dir, "config"), app.Env)
+	if err != nil {
+		return fmt.Errorf("the workspace belongs to another user, and git could not be told to trust it: %w", err)
+	}
+	app.Env = env
+	s.repo, err = git.Open(app.Dir, app.Env)
+	return err
+}
+
+// attempt is 0 except on GitHub, where the results of a job's earlier attempts reach the gate too.
+func (s *session) attempt() int64 {
+	if s.job == nil || s.job.Forge != ci.GitHub {
+		return 0
+	}
+	return s.job.Attempt
+}
+
+func (s *session) close() {
+	s.repo.Close()
+	s.forget()
+}
+
+func (s *session) makePlan(ctx context.Context, base baseHints, names []string) (err error) {
 	var request plan.Request
 	if request.Head, err = s.repo.Head(); err != nil {
 		return err
 	}
-	if request.Base, err = s.base(ctx, baseFlag, request.Head); err != nil {
+	if request.Base, err = s.base(ctx, base, request.Head); err != nil {
 		return err
 	}
 	// Without a base, what HEAD already has counts as old.
@@ -97,35 +152,4 @@ func (s *session) compare(delta view.Delta, underBase bool) (notice string, err 
 		s.change = changes[0]
 	}
 	return "", err
-}
-
-// base returns the commit to compare with, or "" if there is none.
-func (s *session) base(ctx context.Context, flag, head string) (string, error) {
-	if s.job == nil {
-		if flag == "" {
-			return "", nil
-		}
-		base, err := s.repo.BaseOf(flag)
-		if errors.Is(err, git.ErrUnknownRevision) {
-			return "", cli.Usagef("--base: %w; fetch it first", err)
-		}
-		return base, err
-	}
-	parents, err := s.repo.Parents()
-	if err != nil {
-		return "", err
-	}
-	rev := flag
-	if rev == "" {
-		if rev, err = s.job.BaseFor(head, parents); err != nil {
-			return "", err
-		}
-	}
-	if rev == "" && s.job.BaseBranch != "" {
-		return s.repo.FetchBaseOfBranch(ctx, s.job.BaseBranch)
-	}
-	if rev == "" {
-		return "", nil
-	}
-	return s.repo.FetchBaseOf(ctx, rev)
 }

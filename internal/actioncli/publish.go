@@ -20,11 +20,16 @@ import (
 // publish shows a result in the CI job, comments on the request, and sets a status for each device.
 // A device that has a result of its own among those apart gets that one's status.
 // Trouble is a warning: the verdict is already decided.
-func publish(ctx context.Context, app *cli.App, job *ci.Job, res *result.Result, outDir string, apart ...*result.Result) {
+func (s *session) publish(ctx context.Context, app *cli.App, res *result.Result, outDir string, apart ...*result.Result) {
+	job := s.job
 	// The summary comes first, since it is all that a fork's run can write.
 	summarise(app, job, res, outDir)
 	// A shard is only a part: its status would open the gate for the whole.
 	if job == nil || job.Upstream != nil || res.Shard != "" {
+		return
+	}
+	if s.moved {
+		app.Say("The pull request has a newer commit than %.10s, so this run leaves the comment and the statuses alone.", job.Source)
 		return
 	}
 	var statuses []status
@@ -36,6 +41,10 @@ func publish(ctx context.Context, app *cli.App, job *ci.Job, res *result.Result,
 		statuses = append(statuses, status{"opdev/" + device, shown})
 	}
 	p := publisher{app, job}
+	if s.withheld != "" {
+		p.say("could not publish the statuses", errors.New(s.withheld))
+		statuses = nil
+	}
 	if job.Forge == ci.GitLab {
 		p.toGitLab(ctx, res, statuses)
 	} else {
@@ -99,7 +108,7 @@ func (p publisher) toGitLab(ctx context.Context, res *result.Result, statuses []
 	token := p.token(gitLabToken)
 	if token == "" || token == p.token(jobToken) {
 		p.warn("the note", errors.New("this job has only CI_JOB_TOKEN, which cannot post notes or statuses; "+
-			"put a project access token with the api scope in the masked variable GITLAB_TOKEN"))
+			"put an access token with the api scope in the masked variable GITLAB_TOKEN"))
 		return
 	}
 	client, err := gitlab.New(p.job.APIURL, p.job.Project, token)

@@ -31,7 +31,7 @@ func reportCommand(app *cli.App) *cobra.Command {
 		Use:   "report DIR...",
 		Short: "Merge results, publish them, and gate",
 		Long: "report reads each result.json under the folders, works out from the repository which results the change owes, and decides.\n" +
-			"A result that is missing, unreadable, given twice or from another commit is never a pass. It runs none of the change.",
+			"A result that is missing, unreadable, given twice or from another commit or work tree is never a pass. It runs none of the change.",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			job, err := ci.Detect(app.Getenv)
@@ -44,7 +44,7 @@ func reportCommand(app *cli.App) *cobra.Command {
 				return cli.Usagef("a workflow_run job cannot gate the run that it follows; pass --comment-only")
 			}
 			f.out = app.Abs(f.out)
-			return f.gate(cmd.Context(), app, dirs)
+			return f.gate(cmd.Context(), app, job, dirs)
 		},
 	}
 	flags := cmd.Flags()
@@ -57,7 +57,7 @@ func reportCommand(app *cli.App) *cobra.Command {
 	return cmd
 }
 
-func (f *reportFlags) gate(ctx context.Context, app *cli.App, dirs []string) error {
+func (f *reportFlags) gate(ctx context.Context, app *cli.App, job *ci.Job, dirs []string) error {
 	if slices.ContainsFunc(dirs, func(dir string) bool { return isOutput(app.Abs(dir), f.out) }) {
 		return cli.Usagef("--out holds a result to read, which it would replace; give it another folder")
 	}
@@ -66,28 +66,27 @@ func (f *reportFlags) gate(ctx context.Context, app *cli.App, dirs []string) err
 		return err
 	}
 	defer release()
-	s, err := openChange(ctx, app, f.base)
+	found := readResults(app, dirs)
+	if len(found.results)+len(found.problems) == 0 {
+		if earlier, ok := standingRun(ctx, app, job); ok {
+			return keepVerdict(app, job, earlier)
+		}
+	}
+	s, err := openChange(ctx, app, baseHints{f.base, found.bases()})
 	if err != nil {
 		return err
 	}
-	defer s.repo.Close()
-
-	files, err := findResults(app, dirs)
+	defer s.close()
+	tree, err := s.workTree(f.out, found.files...).Describe()
 	if err != nil {
-		s.plan.Problems = append(s.plan.Problems, err.Error())
+		return err
 	}
-	var results []*result.Result
-	for _, file := range files {
-		if res, err := file.read(); err != nil {
-			s.plan.Problems = append(s.plan.Problems, err.Error())
-		} else {
-			results = append(results, res)
-		}
-	}
-	if s.job != nil && s.job.Queued != 0 && slices.ContainsFunc(results, hasRegression) {
-		s.plan.PerformanceWaived = queuedIsWaived(ctx, app, s.job)
-	}
+	results := f.admit(ctx, app, s, tree, found)
 	res := gate.Merge(results, gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported})
+	res.Tree, res.Attempt = tree, s.attempt()
+	if f.publish {
+		s.withholdStatuses(res, results...)
+	}
 	res.Environment.Opdev = cmp.Or(res.Environment.Opdev, cli.Version())
 
 	err = show(app, res, f.verbose)
@@ -96,11 +95,29 @@ func (f *reportFlags) gate(ctx context.Context, app *cli.App, dirs []string) err
 	}
 	app.Say("The merged result is in %s.", f.out)
 	if f.publish {
-		publish(ctx, app, s.job, res, f.out, unowed(s.plan, results)...)
+		s.publish(ctx, app, res, f.out, unowed(s.plan, results)...)
 	} else {
 		summarise(app, s.job, res, f.out)
 	}
+	if job != nil && job.Forge == ci.GitLab && res.Verdict != result.VerdictPass {
+		app.Say("GitLab does not run this job again when another is retried. Retry it afterwards, or retry the whole pipeline.")
+	}
 	return exitBy(res.Verdict)
+}
+
+// admit returns the results that are current and of this tree. What stands against the others, or against the job itself, goes into the plan.
+func (f *reportFlags) admit(ctx context.Context, app *cli.App, s *session, tree *result.Tree, found foundResults) []*result.Result {
+	results, replaced := gate.Latest(found.results)
+	results, foreign := gate.OfTree(s.plan.Head, tree, results)
+	s.plan.Notices = append(s.plan.Notices, replaced...)
+	s.plan.Problems = slices.Concat(s.plan.Problems, found.problems, foreign)
+	if waivable := slices.ContainsFunc(results, hasRegression); waivable || f.publish || s.attempt() > 1 {
+		s.askGitHub(ctx, app, waivable)
+	}
+	if s.stale != nil {
+		s.plan.Problems = append(s.plan.Problems, s.stale.Error())
+	}
+	return results
 }
 
 // isOutput reports whether a path is the output folder or its result, by any name.
@@ -123,21 +140,6 @@ func unowed(p *plan.Plan, results []*result.Result) []*result.Result {
 
 func hasRegression(res *result.Result) bool {
 	return slices.ContainsFunc(res.Operators, func(op result.Operator) bool { return op.Performance.Regressed })
-}
-
-// queuedIsWaived asks for the labels that a merge queue's event lacks.
-func queuedIsWaived(ctx context.Context, app *cli.App, job *ci.Job) bool {
-	p := publisher{app, job}
-	var labels []string
-	client, err := p.github()
-	if err == nil {
-		labels, err = client.Labels(ctx, job.Queued)
-	}
-	if err != nil {
-		p.say(fmt.Sprintf("could not read the labels of pull request %d, so none waives its regression", job.Queued), err)
-	}
-	job.Label(labels...)
-	return job.PerformanceWaived
 }
 
 // commentOnly posts the result of a fork's run, which could not post it itself. The fork may have forged it,

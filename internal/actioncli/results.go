@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/result"
@@ -67,6 +68,38 @@ func (s storedResult) read() (*result.Result, error) {
 		return nil, fmt.Errorf("%s: %w", s.name, err)
 	}
 	return res, nil
+}
+
+// foundResults is what a gate was given.
+type foundResults struct {
+	files   []storedResult
+	results []*result.Result
+	// problems say what could not be read.
+	problems []string
+}
+
+func readResults(app *cli.App, dirs []string) (found foundResults) {
+	var err error
+	if found.files, err = findResults(app, dirs); err != nil {
+		found.problems = append(found.problems, err.Error())
+	}
+	for _, file := range found.files {
+		if res, err := file.read(); err != nil {
+			found.problems = append(found.problems, err.Error())
+		} else {
+			found.results = append(found.results, res)
+		}
+	}
+	return found
+}
+
+func (f foundResults) bases() (bases []string) {
+	for _, res := range f.results {
+		if !slices.Contains(bases, res.Base) {
+			bases = append(bases, res.Base)
+		}
+	}
+	return bases
 }
 
 // onlyResult reads the one result that the folders hold.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ascend-opdev/opdev/internal/ci"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/gate"
@@ -71,12 +72,14 @@ func (f *runFlags) run(ctx context.Context, app *cli.App) error {
 		return err
 	}
 	defer release()
+	var pinnedBase string
+	f.shard, pinnedBase = ci.Unpin(f.shard)
 	for repairs := 0; ; repairs++ {
-		s, err := openChange(ctx, app, f.base, f.operators...)
+		s, err := openChange(ctx, app, baseHints{f.base, []string{pinnedBase}}, f.operators...)
 		if err != nil {
 			return err
 		}
-		defer s.repo.Close()
+		defer s.close()
 		res, err := f.attempt(ctx, app, s)
 		if err != nil {
 			return err
@@ -92,6 +95,18 @@ func (f *runFlags) run(ctx context.Context, app *cli.App) error {
 }
 
 func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*result.Result, error) {
+	// A shard takes its event's word, since the gate judges its waivers again.
+	if f.shard == "" && (s.plan.PerformanceWaived || s.job != nil && s.job.IsRerun()) {
+		s.askGitHub(ctx, app, f.device == result.NPU)
+	}
+	if s.stale != nil {
+		return nil, s.stale
+	}
+	watch, err := s.workTree(f.out).Watch()
+	if err != nil {
+		return nil, err
+	}
+	s.watch = watch
 	work, remove, err := proc.TempDir("opdev-")
 	if err != nil {
 		return nil, err
@@ -100,7 +115,7 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 
 	job := pipeline.Job{
 		Terms:  gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported},
-		Change: s.change, Dir: s.repo.Dir, Cases: f.cases, RetryPause: f.retryPause,
+		Change: s.change, Dir: s.repo.Dir, Watch: watch, Cases: f.cases, RetryPause: f.retryPause,
 		Device: f.device, Open: f.open[f.device], Gating: s.job != nil && f.publish,
 		Options:    device.Options{Python: f.python, Env: app.Env, OutDir: f.out, WorkDir: work, Progress: app.Say},
 		ExportBase: func(dir string) error { return s.repo.Export(s.plan.Base, dir) },
@@ -117,6 +132,10 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 	}
 	res := pipeline.Run(ctx, job)
 	res.Environment.Opdev, res.Partial = cli.Version(), res.Partial || f.seeded
+	res.Tree, res.Attempt = watch.Tree(), s.attempt()
+	if f.publish && f.shard == "" {
+		s.withholdStatuses(res)
+	}
 	return res, nil
 }
 
@@ -124,6 +143,7 @@ func (f *runFlags) finish(ctx context.Context, app *cli.App, s *session, res *re
 	err := show(app, res, f.verbose)
 	if f.writeReports {
 		err = errors.Join(err, writeReports(ctx, app, s, res))
+		res.Tree = s.watch.Tree()
 	}
 	if err = errors.Join(err, writeOutputs(f.out, res)); err != nil {
 		return fmt.Errorf("the verdict is %s, but it could not be written: %w", res.Verdict, err)
@@ -131,7 +151,7 @@ func (f *runFlags) finish(ctx context.Context, app *cli.App, s *session, res *re
 	app.Say("The result is in %s.", f.out)
 	// A status speaks for the whole commit, which a run of chosen operators or cases does not.
 	if f.publish && !res.Partial && len(f.operators) == 0 && ctx.Err() == nil {
-		publish(ctx, app, s.job, res, f.out)
+		s.publish(ctx, app, res, f.out)
 	} else {
 		summarise(app, s.job, res, f.out)
 	}

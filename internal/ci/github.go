@@ -15,18 +15,21 @@ import (
 
 // event is the part of a GitHub event that opdev reads.
 type event struct {
+	Action      string
+	Changes     struct{ Base *struct{} }
 	Number      int
 	Before      string
 	Ref         string
 	Forced      bool
 	PullRequest *struct {
-		Number     int
-		Draft      bool
-		Labels     []struct{ Name string }
-		Base, Head struct{ SHA, Ref string }
+		Number        int
+		Draft, Merged bool
+		Labels        []struct{ Name string }
+		Base, Head    struct{ SHA, Ref string }
 	} `json:"pull_request"`
 	MergeGroup *struct {
 		BaseSHA string `json:"base_sha"`
+		BaseRef string `json:"base_ref"`
 		HeadSHA string `json:"head_sha"`
 		HeadRef string `json:"head_ref"`
 	} `json:"merge_group"`
@@ -55,12 +58,13 @@ func detectGitHub(getenv func(string) string) (*Job, error) {
 		return nil, fmt.Errorf("cannot read the event in GITHUB_EVENT_PATH (%w); leave that file as the runner wrote it", err)
 	}
 	job := &Job{
-		Forge:   GitHub,
-		Head:    getenv("GITHUB_SHA"),
-		APIURL:  cmp.Or(getenv("GITHUB_API_URL"), "https://api.github.com"),
-		Project: getenv("GITHUB_REPOSITORY"),
-		Run:     number(getenv("GITHUB_RUN_ID")),
-		Attempt: number(getenv("GITHUB_RUN_ATTEMPT")),
+		Forge:     GitHub,
+		Head:      getenv("GITHUB_SHA"),
+		APIURL:    cmp.Or(getenv("GITHUB_API_URL"), "https://api.github.com"),
+		Project:   getenv("GITHUB_REPOSITORY"),
+		Workspace: getenv("GITHUB_WORKSPACE"),
+		Run:       number(getenv("GITHUB_RUN_ID")),
+		Attempt:   number(getenv("GITHUB_RUN_ATTEMPT")),
 	}
 	if server := getenv("GITHUB_SERVER_URL"); server != "" && job.Run != 0 {
 		job.URL = fmt.Sprintf("%s/%s/actions/runs/%d", strings.TrimRight(server, "/"), job.Project, job.Run)
@@ -74,18 +78,25 @@ func detectGitHub(getenv func(string) string) (*Job, error) {
 		pull := e.PullRequest
 		job.Proposed, job.Request, job.Draft = true, cmp.Or(pull.Number, e.Number), pull.Draft
 		job.Base, job.BaseBranch, job.Source = pull.Base.SHA, pull.Base.Ref, pull.Head.SHA
+		job.Merged, job.SourceBranch = pull.Merged, pull.Head.Ref
+		job.Retargeted = e.Changes.Base != nil
+		job.Reworded = e.Action == "edited" && !job.Retargeted
 		for _, label := range pull.Labels {
 			job.Label(label.Name)
 		}
 	case e.MergeGroup != nil:
 		job.Proposed, job.SkipCPU = true, true
 		job.Base, job.Source = e.MergeGroup.BaseSHA, e.MergeGroup.HeadSHA
+		job.QueueBranch = strings.TrimPrefix(e.MergeGroup.BaseRef, "refs/heads/")
 		// The ref is refs/heads/gh-readonly-queue/BRANCH/pr-NUMBER-COMMIT.
 		if parts := strings.Split(path.Base(e.MergeGroup.HeadRef), "-"); len(parts) == 3 && parts[0] == "pr" {
 			job.Queued = int(number(parts[1]))
 		}
 	case name == "pull_request", name == "merge_group", name == "workflow_run":
 		return nil, fmt.Errorf("the event in GITHUB_EVENT_PATH has no %q; leave that variable as the runner set it", name)
+	case name == "workflow_dispatch":
+		branch, ok := strings.CutPrefix(cmp.Or(e.Ref, getenv("GITHUB_REF")), "refs/heads/")
+		job.SelfJudged = ok && e.Repository.DefaultBranch != "" && branch != e.Repository.DefaultBranch
 	case name == "push":
 		if e.Forced {
 			e.Before = "" // no longer in the history

@@ -11,15 +11,16 @@ func detectGitLab(getenv func(string) string) *Job {
 	pipeline := cmp.Or(getenv("OPDEV_PIPELINE_ID"), getenv("CI_PIPELINE_ID"))
 	source := cmp.Or(getenv("OPDEV_PIPELINE_SOURCE"), getenv("CI_PIPELINE_SOURCE"))
 	job := &Job{
-		Forge:   GitLab,
-		Head:    getenv("CI_COMMIT_SHA"),
-		Source:  cmp.Or(getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), getenv("CI_COMMIT_SHA")),
-		APIURL:  getenv("CI_API_V4_URL"),
-		Project: cmp.Or(getenv("CI_MERGE_REQUEST_PROJECT_ID"), getenv("CI_PROJECT_ID")),
-		Request: int(number(getenv("CI_MERGE_REQUEST_IID"))),
-		Run:     number(pipeline),
-		Attempt: number(getenv("CI_JOB_ID")),
-		URL:     cmp.Or(getenv("CI_JOB_URL"), getenv("CI_PIPELINE_URL")),
+		Forge:     GitLab,
+		Head:      getenv("CI_COMMIT_SHA"),
+		Source:    cmp.Or(getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), getenv("CI_COMMIT_SHA")),
+		APIURL:    getenv("CI_API_V4_URL"),
+		Project:   cmp.Or(getenv("CI_MERGE_REQUEST_PROJECT_ID"), getenv("CI_PROJECT_ID")),
+		Request:   int(number(getenv("CI_MERGE_REQUEST_IID"))),
+		Run:       number(pipeline),
+		Attempt:   number(getenv("CI_JOB_ID")),
+		Workspace: getenv("CI_PROJECT_DIR"),
+		URL:       cmp.Or(getenv("CI_JOB_URL"), getenv("CI_PIPELINE_URL")),
 	}
 	switch {
 	case job.Request != 0, source == "merge_request_event":

@@ -38,6 +38,16 @@ type Job struct {
 	Base, BaseBranch string
 	// Proposed marks a change that is not merged yet: a pull or merge request, or a merge queue's group.
 	Proposed bool
+	// Merged marks a pull request whose event came after its merge.
+	Merged bool
+	// SourceBranch is the branch of a pull request.
+	SourceBranch string
+	// Retargeted marks the event of a pull request that has been given another target branch,
+	// and Reworded that of one whose title or description alone was edited.
+	Retargeted, Reworded bool
+	// SelfJudged marks a run that was started by hand on a branch other than the default one. It has no base,
+	// so the branch's own policy applies.
+	SelfJudged bool
 	// Draft marks a request that is not ready for review.
 	Draft bool
 	// PerformanceWaived is set by WaiverLabel.
@@ -54,6 +64,10 @@ type Job struct {
 	Request int
 	// Queued is the pull request that a GitHub merge queue is trying, or 0. The event lacks its labels.
 	Queued int
+	// QueueBranch is the branch that a GitHub merge queue merges into. Base is then only the entry ahead of this one.
+	QueueBranch string
+	// Workspace is the folder into which the job checks out.
+	Workspace string
 	// Run and Attempt grow with time, so that an old run can leave a newer one's comment alone.
 	Run, Attempt int64
 	// URL is the page of the run, where its artifacts are.
@@ -101,7 +115,7 @@ func (j *Job) BaseFor(checkedOut string, parents []string) (string, error) {
 	case j.Source != "" && !isProposal(checkedOut) && !slices.ContainsFunc(parents, isProposal):
 		// The target branch would pass, and the verdict would be posted for the change.
 		return "", fmt.Errorf("the CI job is about commit %.10s, but %.10s is checked out; check out the change, or pass --base if this is the change rebased", j.Source, checkedOut)
-	case j.Request != 0 && j.Head != j.Source && len(parents) == 2 && parents[1] == j.Source:
+	case j.IsTestMerge(parents):
 		// GitHub makes a pull request's test merge on the target's tip, which can be newer than the base in the event;
 		// comparing with the older one would blame the author for other people's commits.
 		return parents[0], nil
@@ -109,6 +123,33 @@ func (j *Job) BaseFor(checkedOut string, parents []string) (string, error) {
 		return "", errors.New("the CI job names no base for its pull or merge request; leave its event and variables as the runner set them, or pass --base")
 	}
 	return j.Base, nil
+}
+
+// IsTestMerge reports whether a commit with these parents is a merge of the request that the forge made.
+func (j *Job) IsTestMerge(parents []string) bool {
+	return j.Request != 0 && j.Head != j.Source && len(parents) == 2 && parents[1] == j.Source
+}
+
+// CheckFresh refuses a test merge of GitHub's that is still that of an earlier push, given the parents of Head.
+// It is not enough that Source is in its history: the push may have taken commits away.
+func (j *Job) CheckFresh(parents []string) error {
+	if j.Forge != GitHub || j.Request == 0 || j.Merged || j.Head == j.Source || j.Source == "" || slices.Contains(parents, j.Source) {
+		return nil
+	}
+	return fmt.Errorf("GitHub's test merge %.10s is not that of the pull request's head %.10s, but of an earlier push; %s", j.Head, j.Source, PushAgain)
+}
+
+// PushAgain is the remedy for an event or a test merge that is out of date.
+const PushAgain = "a re-run keeps both the event and the commit, so push again, or close and reopen the pull request"
+
+// IsRerun reports whether the job's event is a replay, which may be days old. GitLab sets a job's variables anew each time.
+func (j *Job) IsRerun() bool { return j.Forge == GitHub && j.Attempt > 1 }
+
+// Waives reports whether labels include WaiverLabel.
+func Waives(labels []string) bool {
+	var labelled Job
+	labelled.Label(labels...)
+	return labelled.PerformanceWaived
 }
 
 // Label takes note of labels of the request.

@@ -25,7 +25,15 @@ variables:
   if [ -n "${GITLAB_TOKEN:-}" ]; then
     echo "GITLAB_TOKEN reaches a job that runs the change; limit that variable to the environment opdev-gate" >&2
   fi
-  git remote set-url origin "$CI_PROJECT_URL.git"
+  # With --file, git does not ask who owns the clone.
+  git config --file .git/config remote.origin.url "$CI_PROJECT_URL.git"
+  git submodule --quiet sync --recursive 2>/dev/null || true
+  # From 18.6 the runner keeps the token in a file that the clone includes.
+  for opdev_file in "$CI_PROJECT_DIR.tmp/.gitlab-runner.ext.conf" "$(git config --file .git/config --get include.path 'gitlab-runner.ext.conf$' || true)"; do
+    if [ -s "$opdev_file" ] && ! true >"$opdev_file"; then
+      echo "the job token stays in $opdev_file, which this user cannot write; run the job as the user that owns it" >&2
+    fi
+  done
   unset GITLAB_TOKEN CI_JOB_TOKEN CI_REPOSITORY_URL CI_REGISTRY_PASSWORD CI_DEPLOY_PASSWORD CI_DEPENDENCY_PROXY_PASSWORD
 
 .opdev-cpu:

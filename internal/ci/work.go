@@ -2,6 +2,7 @@ package ci
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 type Work struct {
 	CPU bool
 	NPU []NPUJob
+	// Base, if not empty, is the base that the jobs must take, since they might find another themselves.
+	Base string
 }
 
 // NPUJob is one shard on one runner.
@@ -42,7 +45,7 @@ func (w Work) Matrix() (string, error) {
 	}
 	include := make([]NPUJob, len(w.NPU))
 	for i, job := range w.NPU {
-		include[i] = NPUJob{job.Shard, job.Chip, job.labels("self-hosted")}
+		include[i] = NPUJob{pinned(job.Shard, w.Base), job.Chip, job.labels("self-hosted")}
 	}
 	matrix, err := json.Marshal(map[string]any{"include": include})
 	return string(matrix), err
@@ -51,11 +54,15 @@ func (w Work) Matrix() (string, error) {
 //go:embed pipeline.yml
 var pipelineStart string
 
+// defaultTimeout replaces a project's limit on a job, which is an hour unless it was changed.
+const defaultTimeout = "4h"
+
 // gitlabJob is what the plan and the component's inputs add to a job of pipeline.yml.
 type gitlabJob struct {
 	Extends       string            `yaml:"extends"`
 	Image         verbatim          `yaml:"image,omitempty"`
 	Tags          []verbatim        `yaml:"tags,omitempty"`
+	Timeout       verbatim          `yaml:"timeout,omitempty"`
 	Interruptible bool              `yaml:"interruptible"`
 	Variables     map[string]string `yaml:"variables"`
 	BeforeScript  []verbatim        `yaml:"before_script,omitempty"`
@@ -99,12 +106,16 @@ func (w Work) Pipeline(getenv func(string) string) ([]byte, error) {
 			BeforeScript: nonBlank(getenv("OPDEV_SETUP"), setup),
 		}
 	}
+	timeout := verbatim(cmp.Or(strings.TrimSpace(getenv("OPDEV_TIMEOUT")), defaultTimeout))
 	jobs := map[string]gitlabJob{"opdev-gate": job("gate", getenv("OPDEV_IMAGE"), tags, "")}
 	if w.CPU {
-		jobs["opdev-cpu"] = job("cpu", getenv("OPDEV_IMAGE"), tags, getenv("OPDEV_CPU_SETUP"))
+		cpu := job("cpu", getenv("OPDEV_IMAGE"), tags, getenv("OPDEV_CPU_SETUP"))
+		cpu.Timeout = timeout
+		jobs["opdev-cpu"] = cpu
 	}
 	for _, npu := range w.NPU {
 		shard := job("npu", getenv("OPDEV_NPU_IMAGE"), npu.labels(), getenv("OPDEV_NPU_SETUP"))
+		shard.Timeout = timeout
 		shard.Variables["OPDEV_SHARD"] = npu.Shard
 		jobs["opdev-npu "+npu.Shard] = shard
 	}

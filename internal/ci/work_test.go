@@ -1,12 +1,17 @@
 package ci
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/ascend-opdev/opdev/internal/testrig"
 )
 
 func TestMatrixRefusesMoreJobsThanGitHubMakes(t *testing.T) {
@@ -64,6 +69,37 @@ func TestJobsThatRunTheChangeDropTheirTokensFirst(t *testing.T) {
 		if !strings.Contains(before, "unset GITLAB_TOKEN CI_JOB_TOKEN") || !strings.Contains(run, flag) {
 			t.Errorf("%s runs\n%s", name, script)
 		}
+	}
+}
+
+func TestJobsThatRunTheChangeHaveTheirOwnTimeLimit(t *testing.T) {
+	for input, want := range map[string]string{"": "4h", "90 minutes": "90 minutes"} {
+		pipeline, err := Work{CPU: true, NPU: []NPUJob{{Shard: "npu"}}}.Pipeline(environment("OPDEV_TIMEOUT=" + input))
+		if err != nil || strings.Count(string(pipeline), "timeout: "+want+"\n") != 2 {
+			t.Errorf("for %q, %v:\n%s", input, err, pipeline)
+		}
+	}
+}
+
+func TestNoTokenStaysInTheClonesSettings(t *testing.T) {
+	const token = "a-made-up-job-token"
+	repo := testrig.NewRepo(t)
+	included := filepath.Join(t.TempDir(), ".gitlab-runner.ext.conf")
+	repo.Git("config", "--file", included, "url.https://ci:"+token+"@gitlab.test/ops.git.insteadOf", "https://gitlab.test/ops.git")
+	repo.Git("config", "include.path", included)
+	repo.Git("remote", "add", "origin", "https://ci:"+token+"@gitlab.test/ops.git")
+
+	script := decodeJob(t, []byte(pipelineStart), ".opdev-npu").Script[1]
+	cmd := exec.Command("sh", "-ec", script)
+	// In a container the clone may be another user's.
+	cmd.Dir, cmd.Env = repo.Dir, slices.Concat(testrig.GitEnv, []string{
+		"PATH=" + os.Getenv("PATH"), "CI_PROJECT_URL=https://gitlab.test/ops", "CI_PROJECT_DIR=" + repo.Dir, "GIT_TEST_ASSUME_DIFFERENT_OWNER=1",
+	})
+	if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {
+		t.Errorf("%v: %s", err, out)
+	}
+	if settings := repo.Git("config", "--list"); strings.Contains(settings, token) {
+		t.Error(settings)
 	}
 }
 

@@ -83,7 +83,7 @@ func TestWorkflowUnderAct(t *testing.T) {
 	if got := states(a.forge); got != "opdev/cpu=success opdev/npu=success" {
 		t.Errorf("statuses %q", got)
 	}
-	wantIn(t, readFile(t, a.artifacts, "opdev-report", "junit.xml"), `name="swish on NPU `+fakenpu.SoC)
+	wantIn(t, readFile(t, a.artifacts, "opdev-report-1", "junit.xml"), `name="swish on NPU `+fakenpu.SoC)
 }
 
 func TestForkUnderAct(t *testing.T) {
@@ -177,8 +177,44 @@ func TestScheduleUnderAct(t *testing.T) {
 	if len(a.npu.Calls("cmake")) > 0 {
 		t.Errorf("a CPU job that did not pass takes no NPU:\n%s", log)
 	}
-	wantIn(t, readFile(t, a.artifacts, "opdev-report", "report.md"), "| `softmax` | CPU | selected", "| `swish` | NPU | selected")
+	wantIn(t, readFile(t, a.artifacts, "opdev-report-1", "report.md"), "| `softmax` | CPU | selected", "| `swish` | NPU | selected")
 	if got := states(a.forge); got != "opdev/cpu=error opdev/npu=error" || len(a.forge.Comments) > 0 {
 		t.Errorf("statuses %q, comments %v", got, a.forge.Comments)
 	}
+}
+
+func TestAnEditOfTheTitleUnderAct(t *testing.T) {
+	a := newActions(t, "")
+	if a == nil {
+		return
+	}
+	a.args = append(a.args, "--env", "GITHUB_RUN_ID=20", "--var", "OPDEV_CPU_PYTHON=false")
+	a.touch("swish")
+	for conclusion, passes := range map[string]bool{"success": true, "failure": false} {
+		a.forge.Runs = []fakeforge.Run{{ID: 20, Number: 2}, {ID: 10, Number: 1, Conclusion: conclusion}}
+		log := a.run(cifiles.GitHub, "pull_request", edited(a.pullRequest(fakeforge.Request, nil), "title"), fakeforge.Token, passes)
+		wantIn(t, log, "the verdict of the run before stands")
+		if strings.Contains(log, "[opdev/cpu") || strings.Contains(log, "[opdev/npu") || len(a.forge.Comments)+len(a.forge.Statuses) > 0 {
+			t.Errorf("a job ran, or the gate published:\n%s", log)
+		}
+	}
+}
+
+// TestTheFirstReleasesWorkflowsUnderAct runs the files that libraries already hold, with today's action and program.
+func TestTheFirstReleasesWorkflowsUnderAct(t *testing.T) {
+	a := newActions(t, "")
+	if a == nil {
+		return
+	}
+	for _, file := range []cifiles.File{cifiles.GitHub, cifiles.GitHubComment} {
+		a.Write(file.Path, readFile(t, "testdata/first-release", filepath.Base(file.Path)))
+	}
+	a.touch("swish")
+	a.run(cifiles.GitHub, "pull_request", a.pullRequest(fakeforge.Request, nil), fakeforge.Token, true)
+	wantIn(t, onlyComment(t, a.forge), "opdev passed on CPU and NPU")
+	wantSame(t, "the statuses", states(a.forge), "opdev/cpu=success opdev/npu=success")
+
+	a.forge.Head = a.head()
+	a.run(cifiles.GitHubComment, "workflow_run", followedRun(a.head()), fakeforge.Token, true)
+	wantIn(t, onlyComment(t, a.forge), "could be forged")
 }

@@ -49,8 +49,8 @@ type workflow struct {
 		Branches         []any
 		Other            map[string]any `yaml:",inline"`
 	}
-	Permissions map[string]string
-	Jobs        map[string]struct {
+	Permissions, Concurrency map[string]string
+	Jobs                     map[string]struct {
 		Name, If    string
 		Needs       any
 		Permissions map[string]string
@@ -72,7 +72,7 @@ func TestOnlyTheGateCanWrite(t *testing.T) {
 	main := parseWorkflow(t, rendered(t, cifiles.GitHub, cifiles.Options{}))
 	wantSame(t, "the permissions", main.Permissions, map[string]string{"contents": "read"})
 	for name, job := range main.Jobs {
-		if (name == "gate") != (job.Permissions != nil) {
+		if (name == "gate") != slices.Contains(slices.Collect(maps.Values(job.Permissions)), "write") {
 			t.Errorf("%s has the permissions %v", name, job.Permissions)
 		}
 		for _, step := range job.Steps {
@@ -98,11 +98,22 @@ func TestShippedWorkflowAlwaysGates(t *testing.T) {
 			t.Errorf("%s has the filter %v, which would leave a required check pending", name, event.Other)
 		}
 	}
-	wantIn(t, strings.Join(w.On["pull_request"].Types, " "), "opened", "synchronize", "ready_for_review", " labeled", "unlabeled")
+	wantIn(t, strings.Join(w.On["pull_request"].Types, " "), "opened", "synchronize", "edited", "ready_for_review", " labeled", "unlabeled")
 	gate := w.Jobs["gate"]
 	wantSame(t, "the required check", []any{gate.Name, gate.If, gate.Needs}, []any{"opdev gate", "always()", []any{"plan", "cpu", "npu"}})
 	wantSame(t, "whether one shard cancels the others", w.Jobs["npu"].Strategy["fail-fast"], false)
 	wantSame(t, "whether a Cube kernel reaches the NPU", w.Jobs["cpu"].Steps[2].With["allow-unsupported"], "true")
+	wantSame(t, "whether a cancelled run publishes", gate.Steps[2].With["publish"], "${{ !contains(needs.*.result, 'cancelled') }}")
+	wantSame(t, "which events cancel the run before", w.Concurrency["cancel-in-progress"], "${{ github.event.action != 'edited' || github.event.changes.base.ref.from != '' }}")
+	for name, job := range w.Jobs {
+		for _, step := range job.Steps {
+			if strings.HasPrefix(step.Uses, "actions/upload-artifact") && !strings.HasSuffix(step.With["name"], "-${{ github.run_attempt }}") {
+				t.Errorf("each attempt of %s gives its artifact the name %q", name, step.With["name"])
+			}
+		}
+	}
+	// GitHub does not start a workflow whose jobs ask for more than its caller has.
+	wantSame(t, "what the schedule allows", parseWorkflow(t, strings.Replace(rendered(t, cifiles.GitHubScheduled, cifiles.Options{}), "\non:", "\nevents:", 1)).Jobs["all"].Permissions, gate.Permissions)
 }
 
 // TestShippedActionIsAsDocumented also checks the outputs, which act passes on whatever the action says.
@@ -111,7 +122,7 @@ func TestShippedActionIsAsDocumented(t *testing.T) {
 		Inputs, Outputs map[string]struct{ Value string }
 	}
 	must(t, yaml.Unmarshal([]byte(readFile(t, testrig.Source("action.yml"))), &action))
-	wantSame(t, "the outputs", slices.Sorted(maps.Keys(action.Outputs)), []string{"cpu", "matrix", "npu", "report", "result", "unchecked", "verdict"})
+	wantSame(t, "the outputs", slices.Sorted(maps.Keys(action.Outputs)), []string{"base", "cpu", "matrix", "npu", "report", "result", "unchecked", "verdict"})
 	for name, output := range action.Outputs {
 		wantSame(t, name, output.Value, "${{ steps.opdev.outputs."+name+" }}")
 	}
@@ -131,7 +142,8 @@ func TestShippedComponentAlwaysGates(t *testing.T) {
 	_, body, _ := strings.Cut(readFile(t, testrig.Source("templates/opdev.yml")), "\n---\n")
 	must(t, yaml.Unmarshal([]byte(body), &jobs))
 	wantSame(t, "how the child's failure reaches the parent", jobs["opdev"].Trigger.Strategy, "depend")
-	wantSame(t, "the depth of the clone", jobs["opdev-plan"].Variables["GIT_DEPTH"], "0")
+	wantSame(t, "the depth that outranks the project's in the child pipeline", jobs[".opdev"].Variables["GIT_DEPTH"], "0")
+	wantSame(t, "what an earlier job may leave", jobs[".opdev"].Variables["GIT_CLEAN_FLAGS"], "-ffdx")
 	wantIn(t, fmt.Sprint(jobs[".opdev"].Rules), `== "merge_request_event"`, `== "schedule"`, "== $CI_DEFAULT_BRANCH")
 }
 

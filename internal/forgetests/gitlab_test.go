@@ -50,13 +50,20 @@ func (g *gitlabCI) run(env []string, variables ...string) (bool, string) {
 
 const gateToken = "GITLAB_TOKEN: {values: {opdev-gate: " + fakeforge.Token + "}}"
 
-func TestComponentUnderGitLabCILocal(t *testing.T) {
+func TestComponentUnderGitLabCILocal(t *testing.T) { testComponent(t, "templates/opdev.yml") }
+
+// TestTheFirstReleasesComponentUnderGitLabCILocal is for a library that pins the template, and has today's program on its runners.
+func TestTheFirstReleasesComponentUnderGitLabCILocal(t *testing.T) {
+	testComponent(t, "internal/forgetests/testdata/first-release/component.yml")
+}
+
+func testComponent(t *testing.T, template string) {
 	g := newGitLabCI(t)
 	if g == nil {
 		return
 	}
 	// This is where gitlab-ci-local keeps a component that it has fetched.
-	g.Write(".gitlab-ci-local/includes/gitlab.test/ascend-opdev/opdev/main/templates/opdev.yml", readFile(t, testrig.Source("templates/opdev.yml")))
+	g.Write(".gitlab-ci-local/includes/gitlab.test/ascend-opdev/opdev/main/templates/opdev.yml", readFile(t, testrig.Source(template)))
 	g.touch("swish")
 	ok, log := g.run(runnerEnv(t, g.npu, g.programs), gateToken)
 	if !ok || strings.Contains(log, "> GITLAB_TOKEN reaches") || strings.Contains(log, fakeforge.Token) {
@@ -81,6 +88,7 @@ const plainInclude = `include:
       sha256: %q
       tags: [linux, x86]
       status: "true"
+      timeout: 90 minutes
       setup: echo every job starts so
       cpu-setup: |
         a=it
@@ -113,5 +121,5 @@ func TestPlainIncludeUnderGitLabCILocal(t *testing.T) {
 	if len(g.forge.Statuses) != 2 || g.forge.Statuses[0].Pipeline != 31 || states(g.forge) != "opdev/cpu=success opdev/npu=failed" || len(g.npu.Calls("cmake")) > 0 {
 		t.Errorf("a draft passes on the CPU, takes no NPU and fails the gate:\n%s", log)
 	}
-	wantIn(t, readFile(t, g.Dir, ".gitlab-ci-local/artifacts/opdev-plan/opdev-pipeline.yml"), "tags:\n    - linux\n    - x86\n", "interruptible: true")
+	wantIn(t, readFile(t, g.Dir, ".gitlab-ci-local/artifacts/opdev-plan/opdev-pipeline.yml"), "tags:\n    - linux\n    - x86\n", "interruptible: true", "timeout: 90 minutes")
 }

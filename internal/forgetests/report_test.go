@@ -144,12 +144,14 @@ func TestLabelWaivesARegression(t *testing.T) {
 	b.Verdict, speed.Stage, speed.Regressed = result.VerdictFail, result.Stage{Status: result.Fail, Reason: "slower than the base"}, true
 	api := g.url + fakeforge.GitHubRoot
 	wantExit(t, g.report(g.env, a, b), 1)
+	g.forge.Labels = []string{ci.WaiverLabel}
 	wantExit(t, g.report(g.onGitHub(api, "pull_request", g.pullRequest(fakeforge.Request, object{"labels": []object{{"name": ci.WaiverLabel}}})), a, b), 0)
 	wantIn(t, onlyComment(t, g.forge), "with 1 stage unchecked", "label waives this regression")
 
 	queue := g.onGitHub(api, "merge_group", object{"merge_group": object{
 		"base_sha": g.base, "head_sha": g.head(), "head_ref": fmt.Sprintf("refs/heads/gh-readonly-queue/main/pr-%d-%s", fakeforge.Request, g.base),
 	}})
+	g.forge.Labels = nil
 	wantExit(t, g.report(queue, a, b), 1)
 	g.forge.Labels = []string{ci.WaiverLabel}
 	wantExit(t, g.report(queue, a, b), 0)
@@ -170,7 +172,7 @@ func TestADeviceThatIsNotOwedHasItsOwnStatus(t *testing.T) {
 
 	// A later attempt of the same run, on the CPU alone, has less to say.
 	wantExit(t, g.Run(append(g.env, "GITHUB_RUN_ATTEMPT=2"), "opdev-action", "run", "--device", "cpu", "--python", "false", "--out", t.TempDir()), 3, "stays as it is")
-	wantIn(t, onlyComment(t, g.forge), "CPU and NPU")
+	wantIn(t, onlyComment(t, g.forge), "NPU Ascend910B4")
 }
 
 func TestAForkOnGitLabSetsNoStatusInThePipeline(t *testing.T) {
@@ -216,7 +218,7 @@ func TestFailuresAreAnnotated(t *testing.T) {
 // followedRun returns the event that follows a fork's run.
 func followedRun(head string) object {
 	return object{"workflow_run": object{
-		"id": 5, "event": "pull_request", "conclusion": "failure", "head_sha": head, "head_branch": "fix", "head_repository": object{"full_name": "fork/ops"},
+		"id": 5, "run_attempt": 1, "event": "pull_request", "conclusion": "failure", "head_sha": head, "head_branch": "fix", "head_repository": object{"full_name": "fork/ops"},
 	}}
 }
 

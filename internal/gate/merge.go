@@ -54,6 +54,7 @@ func Merge(results []*result.Result, terms Terms) *result.Result {
 				op.Change, op.Legacy, op.Checks = own.Change, own.Legacy, own.Checks
 			}
 			op.Device, op.Chip = res.Device, res.Environment.Chip
+			reviewWaivers(&op, terms)
 			merged.Operators = append(merged.Operators, op)
 		}
 	}

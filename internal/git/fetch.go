@@ -27,6 +27,20 @@ func (r *Repo) FetchBaseOfBranch(ctx context.Context, branch string) (string, er
 	return r.fetchBase(ctx, "refs/heads/"+branch)
 }
 
+// IsOnBranch reports whether an ancestor of HEAD is in the history of a branch of origin. It fails where that branch cannot be had.
+func (r *Repo) IsOnBranch(ctx context.Context, commit, branch string) (bool, error) {
+	known, unknown := r.BaseOf("refs/remotes/origin/" + branch)
+	if unknown == nil && r.IsAncestor(commit, known) {
+		return true, nil
+	}
+	// On a runner that keeps its clone, the copy of the branch may be an earlier job's.
+	base, err := r.fetchBase(ctx, "refs/heads/"+branch)
+	if err != nil && unknown != nil {
+		return false, err
+	}
+	return err == nil && r.IsAncestor(commit, base), nil
+}
+
 func (r *Repo) fetchBase(ctx context.Context, rev string) (string, error) {
 	head, err := r.Resolve("HEAD")
 	if err != nil {

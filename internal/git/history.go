@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -28,9 +29,9 @@ func (r *Repo) Head() (string, error) {
 // MergeBase returns the newest commit that both have, or "" if the history at hand holds none.
 func (r *Repo) MergeBase(a, b string) (string, error) { return r.ask("merge-base", a, b) }
 
-// Parents returns the parents of HEAD, even where a shallow clone lacks them.
-func (r *Repo) Parents() ([]string, error) {
-	out, err := r.run("cat-file", "commit", "HEAD")
+// Parents returns the parents of a commit, even where a shallow clone lacks them.
+func (r *Repo) Parents(commit string) ([]string, error) {
+	out, err := r.run("cat-file", "commit", commit)
 	header, _, _ := strings.Cut(out, "\n\n")
 	var parents []string
 	for line := range strings.SplitSeq(header, "\n") {
@@ -39,6 +40,18 @@ func (r *Repo) Parents() ([]string, error) {
 		}
 	}
 	return parents, err
+}
+
+// IsAncestor reports whether a commit is in the history of another, or is that one.
+func (r *Repo) IsAncestor(commit, of string) bool {
+	_, err := r.run("merge-base", "--is-ancestor", "--end-of-options", commit, of)
+	return err == nil
+}
+
+// Subjects returns the first lines of the commits that lead from one commit to another, without those merged in on the way.
+func (r *Repo) Subjects(from, to string) ([]string, error) {
+	out, err := r.run("log", "-z", "--first-parent", "--no-show-signature", "--format=%s", "--end-of-options", from+".."+to, "--")
+	return slices.Collect(records(out)), err
 }
 
 // Merging returns the commits that are being merged into HEAD.

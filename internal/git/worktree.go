@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -74,13 +73,9 @@ func (r *Repo) Uncommitted(base string) (view.Delta, error) {
 	if err != nil {
 		return view.Delta{}, err
 	}
-	// Without refreshing the index, which would be a write, git also lists files whose times alone have changed.
-	edits = slices.DeleteFunc(edits, func(e edit) bool {
-		if e.before.path != e.after.path || e.before.mode != e.after.mode || e.before.mode == submoduleMode || strings.Trim(e.after.id, "0") != "" {
-			return false
-		}
-		return r.sameOnDisk(e.before)
-	})
+	if edits, err = r.byContents(before, edits); err != nil {
+		return view.Delta{}, err
+	}
 	for _, name := range head.Paths() {
 		if _, known := before.find(name); !known {
 			edits = append(edits, edit{entry{path: name, mode: absentMode}, entry{path: name}})
@@ -89,17 +84,36 @@ func (r *Repo) Uncommitted(base string) (view.Delta, error) {
 	return r.delta(before, before, head, edits), nil
 }
 
-func (r *Repo) sameOnDisk(e entry) bool {
-	stored, err := r.blobs.read(e.id)
-	if err != nil || len(stored) == view.MaxFileSize {
-		return false
+// byContents corrects git's list of the work tree's edits. Without refreshing the index, which would be a write,
+// git lists files whose times alone have changed. It leaves out those that it was told not to look at.
+func (r *Repo) byContents(before snapshot, edits []edit) ([]edit, error) {
+	unwatched, _, err := r.unwatched()
+	if err != nil {
+		return nil, err
 	}
-	if e.mode == symlinkMode {
-		target, err := os.Readlink(filepath.Join(r.Dir, e.path))
-		return err == nil && target == string(stored)
+	var sure []edit
+	var doubtful []entry
+	listed := map[string]bool{}
+	for _, e := range edits {
+		listed[e.before.path] = true
+		if e.before.path != e.after.path || e.before.mode != e.after.mode || e.before.mode == submoduleMode || strings.Trim(e.after.id, "0") != "" {
+			sure = append(sure, e)
+		} else {
+			doubtful = append(doubtful, e.before)
+		}
 	}
-	onDisk, err := view.ReadBounded(os.DirFS(r.Dir), e.path)
-	return err == nil && (bytes.Equal(stored, onDisk) || bytes.Equal(stored, bytes.ReplaceAll(onDisk, []byte("\r\n"), []byte("\n"))))
+	for _, name := range unwatched {
+		if e, known := before.find(name); known && !listed[name] && e.mode != submoduleMode {
+			doubtful = append(doubtful, e)
+		}
+	}
+	differing := r.differing(doubtful)
+	for _, e := range doubtful {
+		if _, differs := differing[e.path]; differs {
+			sure = append(sure, edit{e, entry{path: e.path, mode: e.mode}})
+		}
+	}
+	return sure, nil
 }
 
 // Export writes a commit's files into an empty folder, through an index of its own.

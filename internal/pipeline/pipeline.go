@@ -22,6 +22,8 @@ type Job struct {
 	Change *change.Change
 	// Dir is the top of the work tree.
 	Dir string
+	// Watch, if not nil, tells whether that tree is edited during the run.
+	Watch *Watch
 	// Device is "npu" or "cpu". Open is called only when something needs it.
 	Device  string
 	Open    func(context.Context, device.Options) (device.Device, error)
@@ -79,6 +81,9 @@ func Run(ctx context.Context, job Job) *result.Result {
 	}
 	if ctx.Err() != nil {
 		r.res.Problems = append(r.res.Problems, "the run was interrupted")
+	}
+	if job.Watch != nil {
+		r.res.Problems = append(r.res.Problems, job.Watch.problems()...)
 	}
 	gate.Decide(r.res, r.Terms)
 	return r.res

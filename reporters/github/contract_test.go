@@ -44,7 +44,8 @@ func TestRequestsAgreeWithGitHubsOpenAPIDescription(t *testing.T) {
 	_, edited := c.Comment(ctx, fakeforge.Request, reporters.Comment{Body: "second"})
 	_, labelled := c.Labels(ctx, fakeforge.Request)
 	_, found := c.FindPull(ctx, "fork/ops", "fix", "abc")
-	err = errors.Join(created, edited, labelled, found)
+	_, listed := c.RunBefore(ctx, 2, "fix", "abc")
+	err = errors.Join(created, edited, labelled, found, listed)
 	for _, verdict := range []result.Verdict{result.VerdictPass, result.VerdictFail, result.VerdictError} {
 		err = errors.Join(err, c.SetStatus(ctx, "abc", "opdev/npu", &result.Result{Verdict: verdict}, "https://github.test/run"))
 	}
@@ -53,7 +54,7 @@ func TestRequestsAgreeWithGitHubsOpenAPIDescription(t *testing.T) {
 	}
 	for _, operation := range []string{
 		"issues/list-comments", "issues/create-comment", "issues/update-comment", "issues/delete-comment",
-		"users/get-authenticated", "pulls/get", "pulls/list", "repos/create-commit-status",
+		"users/get-authenticated", "pulls/get", "pulls/list", "repos/create-commit-status", "actions/list-workflow-runs-for-repo",
 	} {
 		if !seen[operation] {
 			t.Errorf("%s was never requested", operation)

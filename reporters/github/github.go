@@ -75,19 +75,34 @@ func (c *Client) SetStatus(ctx context.Context, commit, name string, res *result
 	})
 }
 
-// Labels returns the labels of a pull request.
-func (c *Client) Labels(ctx context.Context, pull int) ([]string, error) {
-	var names []string
+// Pull is a pull request as it is now, which may not be as a job's event has it.
+type Pull struct {
+	// Head is its commit, and Target the branch that it would be merged into.
+	Head, Target string
+	// Labels are their names.
+	Labels []string
+}
+
+// Pull returns a pull request.
+func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
+	var pull Pull
 	err := forge.Retry(ctx, func(ctx context.Context) error {
-		request, response, err := c.api.PullRequests.Get(ctx, c.owner, c.name, pull)
+		request, response, err := c.api.PullRequests.Get(ctx, c.owner, c.name, number)
 		if err == nil {
+			pull.Head, pull.Target = request.GetHead().GetSHA(), request.GetBase().GetRef()
 			for _, label := range request.Labels {
-				names = append(names, label.GetName())
+				pull.Labels = append(pull.Labels, label.GetName())
 			}
 		}
 		return classify(response, err)
 	})
-	return names, err
+	return pull, err
+}
+
+// Labels returns the labels of a pull request.
+func (c *Client) Labels(ctx context.Context, pull int) ([]string, error) {
+	current, err := c.Pull(ctx, pull)
+	return current.Labels, err
 }
 
 // FindPull returns the open pull request from a branch of the repository owner/name whose head is still the commit, or 0.

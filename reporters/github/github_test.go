@@ -73,7 +73,9 @@ func TestStatus(t *testing.T) {
 		verdict result.Verdict
 		state   string
 	}{{result.VerdictPass, "success"}, {result.VerdictFail, "failure"}, {result.VerdictError, "error"}, {"", "error"}} {
-		if err := client(t, forge).SetStatus(t.Context(), "abc", "opdev/npu", &result.Result{Verdict: want.verdict, Device: strings.Repeat("npu+", 50), Language: "zh"}, ""); err != nil {
+		res := &result.Result{Verdict: want.verdict, Device: strings.Repeat("npu+", 50), Language: "zh"}
+		res.Operators = []result.Operator{{Device: result.NPU, Build: result.Stage{Status: result.Fail}}}
+		if err := client(t, forge).SetStatus(t.Context(), "abc", "opdev/npu", res, ""); err != nil {
 			t.Fatal(err)
 		}
 		got := forge.Statuses[i]

@@ -36,6 +36,7 @@ func Example() {
 
 	for _, verdict := range []result.Verdict{result.VerdictFail, result.VerdictPass} {
 		res := &result.Result{Verdict: verdict, Device: result.NPU, Head: "abc123"}
+		res.Operators = []result.Operator{{Name: "gelu", Build: result.Stage{Status: result.Pass}}}
 		if err := publish(context.Background(), server.URL+fakeforge.GitLabRoot, fakeforge.Token, res); err != nil {
 			fmt.Println(err)
 		}

@@ -22,13 +22,17 @@ jobs:
       actions: read
       pull-requests: write
     steps:
-      - uses: actions/download-artifact@v8
+      # A run for an edit of the title has no report.
+      - id: download
+        uses: actions/download-artifact@v8
+        continue-on-error: true
         with:
-          name: opdev-report
+          name: opdev-report-${{ github.event.workflow_run.run_attempt }}
           path: ${{ runner.temp }}/untrusted
           run-id: ${{ github.event.workflow_run.id }}
           github-token: ${{ github.token }}
       - uses: ascend-opdev/opdev@main
+        if: steps.download.outcome == 'success'
         with:
           command: report
           comment-only: true

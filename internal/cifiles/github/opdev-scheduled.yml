@@ -12,8 +12,9 @@ jobs:
   all:
     # These events have no base, so the plan takes every operator.
     uses: ./.github/workflows/opdev.yml
-    # The most that its jobs may ask for; only the gate does.
+    # The most that its jobs may ask for; only the gate can write.
     permissions:
+      actions: read
       contents: read
       pull-requests: write
       statuses: write

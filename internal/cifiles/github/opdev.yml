@@ -10,7 +10,8 @@ name: opdev
 # No path filter: a required check that does not start stays pending for ever.
 on:
   pull_request:
-    types: [opened, synchronize, reopened, ready_for_review, converted_to_draft, labeled, unlabeled]
+    # Only edited tells of a new target branch.
+    types: [opened, synchronize, reopened, edited, ready_for_review, converted_to_draft, labeled, unlabeled]
   merge_group:
   push:
     branches: [main]
@@ -21,13 +22,18 @@ permissions:
 
 concurrency:
   group: opdev-${{ github.event_name }}-${{ github.event.pull_request.number || github.sha }}
-  cancel-in-progress: true
+  # An edit of the title or the description waits for the run before it, and repeats that verdict.
+  cancel-in-progress: ${{ github.event.action != 'edited' || github.event.changes.base.ref.from != '' }}
 
 jobs:
   plan:
     runs-on: ${{ vars.OPDEV_RUNNER || 'ubuntu-latest' }}
     timeout-minutes: 15
+    permissions:
+      actions: read
+      contents: read
     outputs:
+      base: ${{ steps.plan.outputs.base }}
       cpu: ${{ steps.plan.outputs.cpu }}
       npu: ${{ steps.plan.outputs.npu }}
       matrix: ${{ steps.plan.outputs.matrix }}
@@ -40,6 +46,7 @@ jobs:
         uses: ascend-opdev/opdev@main
         with:
           command: plan
+          keep-verdict: true
 
   cpu:
     needs: plan
@@ -59,6 +66,7 @@ jobs:
           "$RUNNER_TEMP/python/bin/pip" install --quiet 'numpy<2.4' triton
       - uses: ascend-opdev/opdev@main
         with:
+          base: ${{ needs.plan.outputs.base }}
           device: cpu
           python: ${{ vars.OPDEV_CPU_PYTHON || format('{0}/python/bin/python', runner.temp) }}
           allow-unsupported: true
@@ -67,9 +75,9 @@ jobs:
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
-          name: opdev-result-cpu
+          # Of two artifacts with one name, the gate could be given the older.
+          name: opdev-result-cpu-${{ github.run_attempt }}
           path: ${{ runner.temp }}/opdev-cpu
-          overwrite: true
 
   npu:
     name: npu (${{ matrix.shard }})
@@ -96,9 +104,8 @@ jobs:
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
-          name: opdev-result-${{ matrix.shard }}
+          name: opdev-result-${{ matrix.shard }}-${{ github.run_attempt }}
           path: ${{ runner.temp }}/opdev-npu
-          overwrite: true
 
   # The only job that can write. It reads the change and runs none of it.
   gate:
@@ -109,6 +116,7 @@ jobs:
     runs-on: ${{ vars.OPDEV_RUNNER || 'ubuntu-latest' }}
     timeout-minutes: 30
     permissions:
+      actions: read
       contents: read
       pull-requests: write
       statuses: write
@@ -124,11 +132,13 @@ jobs:
       - uses: ascend-opdev/opdev@main
         with:
           command: report
+          keep-verdict: true
+          # A cancelled run fails this check, but leaves the comment to the run that replaces it.
+          publish: ${{ !contains(needs.*.result, 'cancelled') }}
           results: ${{ runner.temp }}/opdev-results
           out: ${{ runner.temp }}/opdev-report
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
-          name: opdev-report
+          name: opdev-report-${{ github.run_attempt }}
           path: ${{ runner.temp }}/opdev-report
-          overwrite: true

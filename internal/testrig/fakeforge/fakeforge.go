@@ -44,13 +44,25 @@ type Status struct {
 	Ref                         string
 }
 
+// Run is a run of a workflow on GitHub.
+type Run struct {
+	ID         int    `json:"id"`
+	Number     int    `json:"run_number"`
+	Workflow   int    `json:"workflow_id"`
+	Conclusion string `json:"conclusion,omitempty"`
+}
+
 // Forge is the server. Set its fields before the first request, and read them after the last.
 type Forge struct {
 	Comments []Comment
 	Statuses []Status
 	// Head is the commit of the pull request, which comes from the branch fix of fork/ops.
-	Head   string
+	Head string
+	// Target is the branch that it would be merged into.
+	Target string
 	Labels []string
+	// Runs are the workflow runs for that commit.
+	Runs []Run
 	// Log has the method and path of each request.
 	Log []string
 	// Intercept may answer in the server's place. It can call serve to have the request carried out.
@@ -114,7 +126,7 @@ func (f *Forge) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	repo, project := GitHubRoot+"/repos/"+Repository, GitLabRoot+"/projects/{project}"
 	comments, notes := fmt.Sprintf("%s/issues/%d/comments", repo, Request), fmt.Sprintf("%s/merge_requests/%d/notes", project, Request)
-	pull := object{"number": Request, "labels": f.labels(), "head": object{"sha": f.Head, "ref": "fix", "repo": object{"full_name": "fork/ops"}}}
+	pull := object{"number": Request, "labels": f.labels(), "base": object{"ref": f.Target}, "head": object{"sha": f.Head, "ref": "fix", "repo": object{"full_name": "fork/ops"}}}
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"GET " + comments: f.list, "POST " + comments: f.write,
@@ -123,6 +135,7 @@ func (f *Forge) serve(w http.ResponseWriter, r *http.Request) {
 		"POST " + repo + "/statuses/{commit}": f.status, "POST " + project + "/statuses/{commit}": f.status,
 		"GET " + repo + "/pulls":                      fixed(http.StatusOK, []object{pull}),
 		fmt.Sprintf("GET %s/pulls/%d", repo, Request): fixed(http.StatusOK, pull),
+		"GET " + repo + "/actions/runs":               fixed(http.StatusOK, object{"workflow_runs": f.Runs}),
 		"GET " + GitHubRoot + "/user":                 fixed(http.StatusForbidden, object{"message": "Resource not accessible by integration"}),
 		"GET " + GitLabRoot + "/user":                 fixed(http.StatusOK, object{"username": Self}),
 	} {

@@ -1,0 +1,134 @@
+# Gates pull requests on their operators. In branch protection, require the check "opdev gate".
+#
+# Optional repository variables:
+#   OPDEV_RUNNER       the label of the ordinary runners, if not ubuntu-latest
+#   OPDEV_CPU_PYTHON   a Python with PyTorch on them, which saves installing one
+#   OPDEV_NPU_PYTHON   the Python with torch_npu on the NPU runners
+# The NPU runners' labels are under `runners` in .opdev.yml; by default, self-hosted and ascend.
+name: opdev
+
+# No path filter: a required check that does not start stays pending for ever.
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, ready_for_review, converted_to_draft, labeled, unlabeled]
+  merge_group:
+  push:
+    branches: [main]
+  workflow_call:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: opdev-${{ github.event_name }}-${{ github.event.pull_request.number || github.sha }}
+  cancel-in-progress: true
+
+jobs:
+  plan:
+    runs-on: ${{ vars.OPDEV_RUNNER || 'ubuntu-latest' }}
+    timeout-minutes: 15
+    outputs:
+      cpu: ${{ steps.plan.outputs.cpu }}
+      npu: ${{ steps.plan.outputs.npu }}
+      matrix: ${{ steps.plan.outputs.matrix }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - id: plan
+        uses: ascend-opdev/opdev@main
+        with:
+          command: plan
+
+  cpu:
+    needs: plan
+    if: needs.plan.outputs.cpu == 'true'
+    runs-on: ${{ vars.OPDEV_RUNNER || 'ubuntu-latest' }}
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - name: Install PyTorch
+        if: vars.OPDEV_CPU_PYTHON == ''
+        run: |
+          python3 -m venv "$RUNNER_TEMP/python"
+          "$RUNNER_TEMP/python/bin/pip" install --quiet torch --index-url https://download.pytorch.org/whl/cpu
+          "$RUNNER_TEMP/python/bin/pip" install --quiet 'numpy<2.4' triton
+      - uses: ascend-opdev/opdev@main
+        with:
+          device: cpu
+          python: ${{ vars.OPDEV_CPU_PYTHON || format('{0}/python/bin/python', runner.temp) }}
+          allow-unsupported: true
+          publish: false
+          out: ${{ runner.temp }}/opdev-cpu
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
+        with:
+          name: opdev-result-cpu
+          path: ${{ runner.temp }}/opdev-cpu
+          overwrite: true
+
+  npu:
+    name: npu (${{ matrix.shard }})
+    needs: [plan, cpu]
+    # A failure on the CPU saves the NPU's time. The label opdev:skip-cpu leaves that job out.
+    if: ${{ !cancelled() && needs.plan.outputs.npu == 'true' && (needs.cpu.result == 'success' || needs.cpu.result == 'skipped') }}
+    strategy:
+      fail-fast: false
+      matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}
+    runs-on: ${{ matrix.labels }}
+    timeout-minutes: 240
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          submodules: recursive
+          persist-credentials: false
+      - uses: ascend-opdev/opdev@main
+        with:
+          shard: ${{ matrix.shard }}
+          python: ${{ vars.OPDEV_NPU_PYTHON }}
+          publish: false
+          out: ${{ runner.temp }}/opdev-npu
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
+        with:
+          name: opdev-result-${{ matrix.shard }}
+          path: ${{ runner.temp }}/opdev-npu
+          overwrite: true
+
+  # The only job that can write. It reads the change and runs none of it.
+  gate:
+    name: opdev gate
+    needs: [plan, cpu, npu]
+    # A skipped job would count as a pass.
+    if: always()
+    runs-on: ${{ vars.OPDEV_RUNNER || 'ubuntu-latest' }}
+    timeout-minutes: 30
+    permissions:
+      contents: read
+      pull-requests: write
+      statuses: write
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: opdev-result-*
+          path: ${{ runner.temp }}/opdev-results
+      - uses: ascend-opdev/opdev@main
+        with:
+          command: report
+          results: ${{ runner.temp }}/opdev-results
+          out: ${{ runner.temp }}/opdev-report
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
+        with:
+          name: opdev-report
+          path: ${{ runner.temp }}/opdev-report
+          overwrite: true
