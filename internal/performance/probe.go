@@ -2,6 +2,7 @@ package performance
 
 import (
 	"context"
+
 	"github.com/ascend-opdev/opdev/internal/launches"
 
 	"github.com/ascend-opdev/opdev/internal/config"

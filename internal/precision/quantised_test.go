@@ -85,7 +85,8 @@ func TestQuantiserStudy(t *testing.T) {
 		t.Fatal(err)
 	}
 	const large = 10_000
-	lists := studyLists[:strings.Index(studyLists, "BOUNDARY_VALUES")] + "QUANTISED = [0]\n"
+	lists, _, _ := strings.Cut(studyLists, "BOUNDARY_VALUES")
+	lists += "QUANTISED = [0]\n"
 	table := "| Quantiser | Off by one, in cases of 10,000 elements or more | Cases that fail |\n"
 	for _, row := range []struct {
 		kernel, golden string

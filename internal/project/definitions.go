@@ -185,7 +185,7 @@ func namesDefinedBy(tokens []syntax.Token) []string {
 			}
 		case token.Text == ":":
 			owner = name
-		case strings.Contains("({=;[", token.Text) && name != "":
+		case strings.ContainsAny(token.Text, "({=;[") && token.Kind == syntax.Symbol && name != "":
 			return []string{cmp.Or(owner, name)}
 		}
 	}
