@@ -168,6 +168,11 @@ func TestFolders(t *testing.T) {
 			output + "op_summary_slice_1_20260102000001.csv": one, "PROF_1/device_0/summary/op_summary_0_1_1.csv": plain,
 		},
 		"K 3 15 5":                    {"PROF_1/device_0/summary/op_summary_0_1_1.csv": one, "PROF_1/device_1/summary/op_summary_1_1_1.csv": one, "PROF_2/Op_Summary.CSV": one},
+		"K 1 5 5":                     {"第一次.csv": one, "notes.csv": "a,b\n1,2\n", "operator_memory.csv": "Name,Size(KB),Duration(us)\nk,1,9\n"},
+		"K 1 5 5 ":                    {output + "before.csv": one, output + "op_statistic_1.csv": statistic},
+		"K 2 10 5 ":                   {output + "before.csv": one, "PROF_2/op_summary.csv": one},
+		"K 1 5 5 map[]; copy.csv":     {"op_summary.csv": one, "copy.csv": one},
+		"K 3 7 ?":                     {"totals.csv": statistic},
 		"K 3 7 ? map[]; op_statistic": {"op_statistic.csv": statistic},
 		"k_0 2 20 10 map[vec:0.3]; k_0 ran at 800 of 1800 MHz": {
 			"OPPROF_1/k/0/OpBasicInfo_1.csv": basic, "OPPROF_1/k/0/PipeUtilization_2.csv": pipes, "OPPROF_1/k/1/OpBasicInfo_3.csv": basic,
@@ -178,6 +183,9 @@ func TestFolders(t *testing.T) {
 		}
 	}
 	if got := spell(folder(t, map[string]string{"PROF_1/host/info.json": ""})); !strings.Contains(got, "--export=on") {
+		t.Error(got)
+	}
+	if got := spell(folder(t, map[string]string{"op_summary.xlsx": "PK\x03\x04"})); !strings.Contains(got, "op_summary.xlsx does not end in .csv") {
 		t.Error(got)
 	}
 	const memory = "block_id,sub_block_id,read_main_memory_datas(KB),write_main_memory_datas(KB),\n0,vector0,30,20,\n"

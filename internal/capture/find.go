@@ -13,55 +13,120 @@ import (
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
-// sources are the beginnings of file names, best first. A capture holds the same launches in several of them.
-var sources = []string{"kernel_details", "op_summary", "opbasicinfo", "op_statistic"}
+// A capture holds the same launches in several files. These are the kinds, best first.
+const (
+	kernelDetails = iota
+	opSummary
+	renamedLaunches
+	opBasicInfo
+	opStatistic
+	renamedStatistic
+	noSource
+)
 
-// find returns the files to read for a path, so that no launch is counted twice.
-func find(top string) ([]string, error) {
-	info, err := os.Stat(top)
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() {
-		return []string{top}, nil
-	}
-	type choice struct {
-		rank int
-		// files has the latest export of each part.
-		files map[string]string
-	}
-	captures := map[string]*choice{}
-	err = fs.WalkDir(os.DirFS(top), ".", func(name string, entry fs.DirEntry, err error) error {
-		base := strings.ToLower(path.Base(name))
-		source := slices.IndexFunc(sources, func(prefix string) bool { return strings.HasPrefix(base, prefix) })
-		if err != nil || entry.IsDir() || source < 0 || !strings.HasSuffix(base, ".csv") {
-			return err
+// sources are the beginnings of the names that the profilers give.
+var sources = map[string]int{"kernel_details": kernelDetails, "op_summary": opSummary, "opbasicinfo": opBasicInfo, "op_statistic": opStatistic}
+
+func sourceByName(name string) int {
+	for prefix, source := range sources {
+		if strings.HasPrefix(strings.ToLower(path.Base(name)), prefix) {
+			return source
 		}
-		rank := 2 * source
-		if path.Base(path.Dir(name)) == "summary" { // the older layout
-			rank++
-		}
-		root := captureOf(filepath.Base(top), name)
-		if captures[root] == nil || rank < captures[root].rank {
-			captures[root] = &choice{rank, map[string]string{}}
-		}
-		if rank == captures[root].rank {
-			captures[root].files[withoutExportTime(name)] = filepath.Join(top, name) // names come in order
+	}
+	return noSource
+}
+
+// sourceByHeader recognises a file that has been renamed. It asks for more than a table needs, since the profilers'
+// other files have names and durations too.
+func sourceByHeader(file string) int {
+	source := noSource
+	_ = withTable(file, func(t *table) error { // any other file is passed over
+		switch {
+		case t.kind == launchRows && t.column("taskdurationus", "acceleratorcore") >= 0:
+			source = renamedLaunches
+		case t.kind == statistics:
+			source = renamedStatistic
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", top, err)
+	return source
+}
+
+// finder picks the best files of each capture under a folder.
+type finder struct {
+	top      string
+	captures map[string]*choice
+	// renamed are the files with a row for each launch that were known by their header; notCSV is one known only by its name.
+	renamed []string
+	notCSV  string
+}
+
+type choice struct {
+	rank int
+	// files has the latest export of each part.
+	files map[string]string
+}
+
+func (f *finder) consider(name string) {
+	file, source := filepath.Join(f.top, name), sourceByName(name)
+	if !strings.EqualFold(path.Ext(name), ".csv") {
+		if source != noSource {
+			f.notCSV = file
+		}
+		return
 	}
-	var files []string
-	for _, c := range captures {
+	if source == noSource {
+		source = sourceByHeader(file)
+	}
+	switch source {
+	case noSource:
+		return
+	case renamedLaunches:
+		f.renamed = append(f.renamed, file)
+	}
+	rank := 2 * source
+	if path.Base(path.Dir(name)) == "summary" { // the older layout
+		rank++
+	}
+	root := captureOf(filepath.Base(f.top), name)
+	if f.captures[root] == nil || rank < f.captures[root].rank {
+		f.captures[root] = &choice{rank, map[string]string{}}
+	}
+	if rank == f.captures[root].rank {
+		f.captures[root].files[withoutExportTime(name)] = file // names come in order
+	}
+}
+
+// find returns the files to read for a path, so that no launch is counted twice, and the renamed ones that it leaves out.
+func find(top string) (files, leftOut []string, err error) {
+	info, err := os.Stat(top)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !info.IsDir() {
+		return []string{top}, nil, nil
+	}
+	f := finder{top: top, captures: map[string]*choice{}}
+	err = fs.WalkDir(os.DirFS(top), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && (entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink) {
+			f.consider(name)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", top, err)
+	}
+	for _, c := range f.captures {
 		files = slices.AppendSeq(files, maps.Values(c.files))
 	}
-	if len(files) == 0 {
-		return nil, fmt.Errorf("%s holds no op_summary, kernel_details, op_statistic or OpBasicInfo CSV file; if it holds a PROF_ folder, run `msprof --export=on --output=FOLDER` on that", top)
+	switch {
+	case len(files) > 0:
+		slices.Sort(files)
+		return files, slices.DeleteFunc(f.renamed, func(file string) bool { return slices.Contains(files, file) }), nil
+	case f.notCSV != "":
+		return nil, nil, fmt.Errorf("%s does not end in .csv; save it as CSV, or give that file's path instead of its folder's", f.notCSV)
 	}
-	slices.Sort(files)
-	return files, nil
+	return nil, nil, fmt.Errorf("%s holds no op_summary, kernel_details, op_statistic or OpBasicInfo CSV file; if it holds a PROF_ folder, run `msprof --export=on --output=FOLDER` on that", top)
 }
 
 // captureOf returns the folder of the profiler run that a file belongs to.

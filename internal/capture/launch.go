@@ -167,7 +167,7 @@ func withTable(path string, read func(*table) error) error {
 // Launches returns every launch of the captures in a folder, in the order in which they started, and the files that it read.
 // The files must be as a profiler leaves them.
 func Launches(dir string) ([]Launch, []string, error) {
-	files, err := find(dir)
+	files, _, err := find(dir)
 	if err != nil {
 		return nil, nil, err
 	}

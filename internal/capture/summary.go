@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -64,11 +65,14 @@ type summariser struct {
 
 // Summarise reads a capture file, or all captures under a folder. It keeps one number for each launch.
 func Summarise(path string) (*Summary, error) {
-	files, err := find(path)
+	files, leftOut, err := find(path)
 	if err != nil {
 		return nil, err
 	}
 	s := summariser{tallies: map[string]*tally{}}
+	for _, file := range leftOut {
+		s.note("%s is left out, since it may be a copy of the profiler's own file; give its path to read it", filepath.Base(file))
+	}
 	for _, file := range files {
 		if err := withTable(file, func(t *table) error { return s.read(t, file) }); err != nil {
 			return nil, err
