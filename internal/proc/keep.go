@@ -48,13 +48,20 @@ func TempDir(pattern string) (dir string, remove func(), err error) {
 	if err != nil {
 		return "", nil, errors.Join(fmt.Errorf("%w; set TMPDIR to a folder with free space", err), cut())
 	}
-	sweeper := exec.Command("/bin/sh", "-c", `trap '' INT TERM HUP; read -r _; command -p rm -rf -- "$1"`, "opdev-sweeper", dir)
+	// CANN's installer leaves folders that their owner cannot write, and so cannot empty.
+	const sweep = `command -p chmod -R u+rwx -- "$1"; command -p rm -rf -- "$1"`
+	sweeper := exec.Command("/bin/sh", "-c", `trap '' INT TERM HUP; read -r _; `+sweep, "opdev-sweeper", dir)
 	sweeper.Stdin, sweeper.Env, sweeper.SysProcAttr = watched, []string{}, &syscall.SysProcAttr{Setpgid: true}
 	if err := sweeper.Start(); err != nil {
 		return "", nil, errors.Join(err, os.Remove(dir), cut())
 	}
 	return dir, func() {
 		// The run is over, and what cannot be removed changes nothing about it.
-		_, _, _, _ = os.RemoveAll(dir), sweeper.Process.Kill(), sweeper.Wait(), cut()
+		if os.RemoveAll(dir) != nil {
+			_ = exec.Command("/bin/sh", "-c", sweep, "opdev-sweeper", dir).Run()
+		}
+		_ = sweeper.Process.Kill()
+		_ = sweeper.Wait()
+		_ = cut()
 	}, nil
 }
