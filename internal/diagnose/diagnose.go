@@ -20,19 +20,38 @@ const (
 type transcript struct {
 	lines []string
 	tree  string
+	// raised marks the lines that end a Python traceback.
+	raised map[int]bool
 }
 
 // Log explains the output of a process that failed in the tree at treeDir. It never returns nil.
-func Log(text, treeDir string) *result.Diagnosis {
+func Log(text, treeDir string) *result.Diagnosis { return read(text, treeDir).diagnose(nil) }
+
+// Exception explains a Python exception. What the process printed before may speak of errors that it got over,
+// so it is read only where the exception points to it.
+func Exception(exception, printed, treeDir string) *result.Diagnosis {
+	if _, below, found := strings.Cut(exception, queueFailure); found && !cannError().MatchString(below) {
+		return Log(printed+"\n"+exception, treeDir)
+	}
+	return Log(exception, treeDir)
+}
+
+func read(text, treeDir string) transcript {
 	log := transcript{lines: splitLines(text), tree: treeDir}
+	log.raised = straightenTracebacks(log.lines)
+	return log
+}
+
+// diagnose also knows the signatures that only this kind of process can mean.
+func (log transcript) diagnose(special []signature) *result.Diagnosis {
 	// A known error anywhere says more than a general one before it, which is often a wrapper's.
-	for _, tier := range [][]signature{knownErrors(), generalErrors()} {
+	for _, tier := range [][]signature{knownErrors(), special, generalErrors(), vagueErrors(), wrapperErrors()} {
 		for at, line := range log.lines {
 			if isAside(line) {
 				continue
 			}
 			for _, s := range tier {
-				if s.matches(line) {
+				if (s.matches(line) || s.anyException && log.raised[at]) && (s.unless == "" || !strings.Contains(line, s.unless)) {
 					return log.explain(s, at)
 				}
 			}
@@ -56,8 +75,8 @@ func isAside(line string) bool {
 
 func (log transcript) explain(s signature, at int) *result.Diagnosis {
 	d := &result.Diagnosis{Message: clip(log.lines[at]), Cause: s.cause, Remedy: s.remedy, Fault: s.fault, Excerpt: excerpt(log.lines[at:])}
-	if i := s.pattern.SubexpIndex("message"); i > 0 {
-		d.Message = cmp.Or(clip(s.pattern.FindStringSubmatch(log.lines[at])[i]), d.Message)
+	if match, i := s.pattern.FindStringSubmatch(log.lines[at]), s.pattern.SubexpIndex("message"); match != nil && i > 0 {
+		d.Message = cmp.Or(clip(match[i]), d.Message)
 	}
 	log.locate(d, at)
 	if s.refine != nil {

@@ -64,6 +64,9 @@ func TestRecordedLogs(t *testing.T) {
 
 const kernel = "csrc/ops/a/op_kernel/a.cpp"
 
+const innerError = "RuntimeError: The Inner error is reported as above. The process exits for this inner error, and the current working operator name is aclnnA.\n" +
+	"[ERROR] 2026-01-01-00:00:00 (PID:7, Device:0, RankID:-1) ERR00100 PTA call acl api failed.\n"
+
 // TREE stands for the top of the sources.
 var logs = map[string]struct {
 	text string
@@ -103,8 +106,27 @@ var logs = map[string]struct {
 	"plain Triton":       {"RuntimeError: 0 active drivers ([]). There should only be one.", expectation{"0 active", "backend", "", 0, runner}},
 	"missing own module": {"ModuleNotFoundError: No module named 'torch_mine'", expectation{"torch_mine", "Python", "", 0, change}},
 	"pytest":             {"t.py:8: in test_a\n    check(x)\nE   AssertionError: not close", expectation{"AssertionError: not close", "assertion", "t.py", 8, change}},
-	"nothing known":      {"one\ntwo\n", expectation{"two", "", "", 0, unknown}},
-	"nothing":            {"", expectation{"nothing", "", "", 0, unknown}},
+	"exception above make": {`  error: subprocess-exited-with-error
+      Traceback (most recent call last):
+        File "/opt/cann/util/pack.py", line 9, in <module>
+      [ 50%] Built target other
+          raise NoObjects(folder)
+      __main__.NoObjects: nothing to pack in host_dir
+      gmake[1]: *** [Makefile2:3: all] Error 1
+      gmake: *** [Makefile:2: lib] Error 2
+      Traceback (most recent call last):
+        File "setup.py", line 3, in <module>
+      subprocess.CalledProcessError: Command '['cmake']' returned non-zero exit status 2.`, expectation{"NoObjects: nothing to pack", "Python", "", 0, change}},
+	"exception of any name": {"Traceback (most recent call last):\n  File \"TREE/t.py\", line 2, in f\ngmake[1]: Leaving directory\nStopIteration\ngmake: *** [all] Error 2", expectation{"StopIteration", "Python", "t.py", 2, change}},
+	"exception of a rank":   {"[rank1]: Traceback (most recent call last):\n[rank1]:   File \"TREE/t.py\", line 2, in f\n[rank1]: KeyError: 'x'\nended", expectation{"KeyError: 'x'", "Python", "t.py", 2, change}},
+	"only a wrapper raises": {"  gmake[3]: *** No rule to make target 'libc10.so', needed by 'a.so'.  Stop.\n  Traceback (most recent call last):\n  subprocess.CalledProcessError: status 2", expectation{"libc10.so", "make needs", "", 0, change}},
+	"error above a wrapper": {"tool: error: bad flag\nTraceback (most recent call last):\nsubprocess.CalledProcessError: status 2", expectation{"bad flag", "", "", 0, unknown}},
+	"cause below the queue": {innerError + "EZ9999: Inner Error!\nEZ9999: [PID: 7] 2026-01-01-00:00:00.000.000 Tiling failed\n  TraceBack (most recent call last):", expectation{"EZ9999: Tiling failed", "launch of aclnnA failed", "", 0, change}},
+	"named cause below it":  {innerError + "[PID: 7] 2026-01-01-00:00:00.000.000 AclNN_Parameter_Error(EZ1001): x is empty", expectation{"AclNN_Parameter_Error(EZ1001): x is empty", "aclnnA", "", 0, change}},
+	"cause above the queue": {"[E101 a.cpp:4] NPU function error: call aclnnA failed, error code is 561002\n" + innerError, expectation{"call aclnnA failed, error code is 561002", "aclnnA", "", 0, change}},
+	"memory below it":       {innerError + "Memory_Allocation_Failure(EL0004): Failed to allocate memory", expectation{"EL0004", "memory ran out", "", 0, unknown}},
+	"nothing known":         {"one\ntwo\n", expectation{"two", "", "", 0, unknown}},
+	"nothing":               {"", expectation{"nothing", "", "", 0, unknown}},
 }
 
 func TestLog(t *testing.T) {
@@ -114,6 +136,40 @@ func TestLog(t *testing.T) {
 	}
 	for name, log := range logs {
 		t.Run(name, func(t *testing.T) { log.check(t, Log(strings.ReplaceAll(log.text, "TREE", repo.Dir), repo.Dir)) })
+	}
+}
+
+func allSignatures() []signature {
+	return slices.Concat(knownErrors(), socRefusals(), generalErrors(), vagueErrors(), wrapperErrors())
+}
+
+func TestWhatWasPrintedIsReadOnlyWhereTheExceptionPointsToIt(t *testing.T) {
+	const printed = "[E101 a.cpp:4] NPU function error: call aclnnA failed, error code is 507035"
+	for exception, want := range map[string]string{
+		innerError:                   "exception on the core",
+		innerError + "EZ1001: empty": "launch of aclnnA",
+		"ValueError: bad":            "Python",
+	} {
+		if d := Exception(exception, printed, ""); !strings.Contains(d.Cause, want) {
+			t.Errorf("%s: got %+v, want %s", exception, *d, want)
+		}
+	}
+}
+
+func TestOnlyABuildCanRefuseASoC(t *testing.T) {
+	for line, refuses := range map[string]bool{
+		"Error: target 'comm' supports only Ascend910B1 (A2) or Ascend950.": true,
+		"the full build does not accept SOC_VERSION":                        true,
+		"RuntimeError: Undefined soc_version: Ascend910B3":                  true,
+		"Unsupported SoC for the extras; skipping them":                     false,
+		"error: the compiler supports only C++17":                           false,
+	} {
+		if d := read(line, "").diagnose(socRefusals()); strings.Contains(d.Remedy, "`command`") != refuses {
+			t.Errorf("%s: %+v", line, *d)
+		}
+		if d := Log(line, ""); strings.Contains(d.Remedy, "`command`") {
+			t.Errorf("outside a build: %+v", *d)
+		}
 	}
 }
 
@@ -127,7 +183,7 @@ func FuzzLog(f *testing.F) {
 		if d := Log(text, ""); d.Message == "" || d.Fault == "" || !utf8.ValidString(d.Message+d.Excerpt) || len(d.Message) > 2*maxLineLength {
 			t.Errorf("%+v", *d)
 		}
-		for _, s := range slices.Concat(knownErrors(), generalErrors()) {
+		for _, s := range allSignatures() {
 			if s.matches(text) != s.pattern.MatchString(text) {
 				t.Errorf("the clues %q miss a match of %s", s.clues, s.pattern)
 			}
@@ -136,7 +192,7 @@ func FuzzLog(f *testing.F) {
 }
 
 func TestEverySignatureHasClues(t *testing.T) {
-	for _, s := range slices.Concat(knownErrors(), generalErrors()) {
+	for _, s := range allSignatures() {
 		if shortest(s.clues) < 3 {
 			t.Errorf("%s would be tried on most lines, for its clues are %q", s.pattern, s.clues)
 		}

@@ -29,6 +29,8 @@ type Step struct {
 	Name string
 	// OutDir is the run's output folder, and Tree the top of the sources.
 	OutDir, Tree string
+	// Builds marks a build, which is given the SoC's name.
+	Builds bool
 }
 
 // Ending is how a step ended.
@@ -40,6 +42,8 @@ type Ending struct {
 	// Log is its path from the output folder.
 	Log  string
 	tree string
+	// special are the signatures of its kind of step.
+	special []signature
 }
 
 // Run runs the step. Each attempt has a log of its own.
@@ -51,6 +55,9 @@ func (s Step) Run(ctx context.Context) Ending {
 	defer file.Close()
 	s.Stdout, s.Stderr = file, file
 	ending := Ending{Err: proc.Run(ctx, s.Command), Log: log, tree: s.Tree}
+	if s.Builds {
+		ending.special = socRefusals()
+	}
 	ending.Output, err = readEnds(file)
 	if err == nil {
 		// A process cannot say in its log that the log's disk is full, but then this line does not fit either.
@@ -90,7 +97,7 @@ func readEnds(file *os.File) (string, error) {
 
 // Diagnosis explains a step that went wrong, whatever its exit code.
 func (e Ending) Diagnosis() *result.Diagnosis {
-	d := Log(e.Output, e.tree)
+	d := read(e.Output, e.tree).diagnose(e.special)
 	d.Log = e.Log
 	_, exited := errors.AsType[*proc.ExitError](e.Err)
 	switch {

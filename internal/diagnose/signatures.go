@@ -15,6 +15,9 @@ type signature struct {
 	clues         []string
 	fault         result.Fault
 	cause, remedy string
+	// anyException makes it match the last line of every traceback too. A line that holds unless never matches.
+	anyException bool
+	unless       string
 	// refine reads more of the log.
 	refine func(d *result.Diagnosis, log transcript, at int)
 }
@@ -27,6 +30,11 @@ func sign(fault result.Fault, pattern, cause, remedy string) signature {
 
 func (s signature) refinedBy(refine func(*result.Diagnosis, transcript, int)) signature {
 	s.refine = refine
+	return s
+}
+
+func (s signature) except(text string) signature {
+	s.unless = text
 	return s
 }
 
@@ -110,7 +118,7 @@ func loadErrors() []signature {
 			"check its m.def and m.impl, its sources in CMakeLists.txt, and the build's `imports`"),
 		sign(change, `not in libopapi\.so`,
 			"the aclnn function is neither in CANN nor in an installed custom package",
-			"have the build install the package and set ASCEND_CUSTOM_OPP_PATH in its `env`, or use a CANN release that has the function"),
+			"have the build's `command` install the package, or use a CANN release that has the function"),
 	}
 }
 
@@ -120,17 +128,33 @@ func deviceErrors() []signature {
 			"a kernel raised an exception on the core", "check its offsets and lengths").refinedBy(coreException),
 		sign(change, code("507014|507034|507046"),
 			"a kernel did not finish in time", "look for a loop that never ends, or a queue or flag that is waited for and never set"),
-		sign(unknown, `(?P<message>NPU out of memory.*)|`+code("207001"),
+		sign(unknown, `(?P<message>NPU out of memory.*)|\bEL0004\b|`+code("207001"),
 			"the device's memory ran out", "use smaller shapes, or end the other process that `npu-smi info` shows on the device").refinedBy(whoseMemory),
 	}
 }
 
+// socRefusals are what a build script says of a SoC's name that it does not know.
+var socRefusals = sync.OnceValue(func() []signature {
+	const (
+		onlyThese = `(?:supports only|[Oo]nly supports?)\b.*[Aa]scend\d`
+		notThis   = `(?:[Uu]nsupported|[Ii]nvalid|[Uu]nknown|[Uu]ndefined|does not accept) (?:SOC|SoC|soc)|(?:SOC|SoC|soc)\b.* is not supported`
+	)
+	return []signature{
+		sign(change, onlyThese+"|"+notThis, "the build script does not take the exact name of this runner's SoC",
+			"give the script the name that it takes for this chip, or none, in `command` under `builds` in .opdev.yml").except("skip"),
+	}
+})
+
 var generalErrors = sync.OnceValue(func() []signature {
+	exception := sign(change, `^(?:E\s+|\s?)(?P<message>[\w.]*(?:Error|Exception)(?:: .*|:?\s*$))`, "Python raised an exception", "mend what it names")
+	exception.anyException = true
 	return []signature{
 		sign(change, `^\s*CMake Error`, "CMake could not configure the build", "mend what it names").refinedBy(cmakeMessage),
+		sign(change, `(?P<message>No rule to make target .*)`, "make needs a file that does not exist", "correct its path in the build files, or provide it"),
+		sign(change, queueFailure, "a launch failed", "mend what CANN names; ASCEND_LAUNCH_BLOCKING=1 shows which call it was").refinedBy(failedLaunch),
 		sign(change, `^E\s+(?P<message>assert .*|AssertionError.*|Failed: .*)|^AssertionError`,
 			"an assertion failed", "mend the operator, or the test if it is wrong"),
-		sign(change, `^(?:E\s+|\s?)(?P<message>[\w.]*(?:Error|Exception)(?:: .*|:?\s*$))`, "Python raised an exception", "mend what it names"),
+		exception.except(childFailed).refinedBy(strandedExtension),
 		sign(change, `Segmentation fault|Fatal Python error|terminate called|double free or corruption`,
 			"the process crashed", "check the host code's pointers, sizes and tiling"),
 		sign(unknown, `: (?:command )?not found$|: No such file or directory$|: Permission denied$`,
@@ -139,6 +163,17 @@ var generalErrors = sync.OnceValue(func() []signature {
 			"the profiled program failed; msprof words its exit code as a system error, so this is not about permissions",
 			"read the program's own output above this line").refinedBy(linesBefore),
 		sign(unknown, `Failed to find profiling data`, "msprof recorded nothing", "check that the program launches a kernel; "+RunDoctor),
-		sign(unknown, `\[ERROR\]|(?:^|\s)(?:error|ERROR|Error):`, "", "read the full log"),
 	}
+})
+
+var vagueErrors = sync.OnceValue(func() []signature {
+	return []signature{sign(unknown, `\[ERROR\]|(?:^|\s)(?:error|ERROR|Error):`, "", "read the full log").except("subprocess-exited-with-error")}
+})
+
+// childFailed is the exception of a script whose command failed.
+const childFailed = "subprocess.CalledProcessError"
+
+// wrapperErrors only say that something else went wrong.
+var wrapperErrors = sync.OnceValue(func() []signature {
+	return []signature{sign(unknown, regexp.QuoteMeta(childFailed), "a command of the script failed", "read that command's output above this line").refinedBy(linesBefore)}
 })
