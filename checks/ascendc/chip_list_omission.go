@@ -109,17 +109,8 @@ func reportOmission(pass *inspect.Pass, at project.Place, family chip.Family, li
 // declaredFamilies returns the chips of the operator's AddConfig calls.
 func declaredFamilies(op *project.Operator) []chip.Family {
 	var families []chip.Family
-	for _, name := range op.HostFiles() {
-		text, _ := op.Project.Text(name)
-		if !strings.Contains(text, "AddConfig") {
-			continue
-		}
-		tokens := slices.Collect(kernel.Tokens(text))
-		for i := 0; i+2 < len(tokens); i++ {
-			if tokens[i].Text == "AddConfig" {
-				families = append(families, familiesIn(tokens[i+2].Text)...)
-			}
-		}
+	for _, unit := range kernel.DefinitionOf(op).Units {
+		families = append(families, familiesIn(unit)...)
 	}
 	return families
 }

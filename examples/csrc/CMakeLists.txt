@@ -28,12 +28,27 @@ target_link_libraries(opdev_examples PRIVATE
     torch_cpu c10 torch_npu ascendcl tiling_api register platform ascendalog dl
 )
 
+# Catlass kernels get a target of their own, since CANN keeps only one list of host options for a target.
+if(BUILD_CATLASS_MODULE)
+    set(IN_CATLASS_OPERATOR "/[^/]*catlass[^/]*/op_kernel/")
+    set(CATLASS_SRCS ${KERNEL_SRCS})
+    list(FILTER CATLASS_SRCS INCLUDE REGEX ${IN_CATLASS_OPERATOR})
+    list(FILTER KERNEL_SRCS EXCLUDE REGEX ${IN_CATLASS_OPERATOR})
+endif()
+
 if(KERNEL_SRCS)
     ascendc_library(no_workspace_kernel STATIC ${KERNEL_SRCS})
     target_link_libraries(opdev_examples PRIVATE no_workspace_kernel)
-    if(BUILD_CATLASS_MODULE)
-        get_filename_component(CATLASS_DIR "catlass" ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
-        ascendc_include_directories(no_workspace_kernel PRIVATE ${CATLASS_DIR}/include)
-        ascendc_compile_definitions(no_workspace_kernel PRIVATE CATLASS_ARCH=${CATLASS_ARCH})
-    endif()
+endif()
+
+if(CATLASS_SRCS)
+    ascendc_library(catlass_kernel STATIC ${CATLASS_SRCS})
+    target_link_libraries(opdev_examples PRIVATE catlass_kernel)
+    get_filename_component(CATLASS_DIR "catlass" ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
+    ascendc_include_directories(catlass_kernel PRIVATE ${CATLASS_DIR}/include)
+    # A kernel is compiled for the chip and for the host, and both need the macro. Add other options to this one call.
+    ascendc_compile_options(catlass_kernel PRIVATE
+        -DCATLASS_ARCH=${CATLASS_ARCH}
+        -forward-options-to-host-compiler -DCATLASS_ARCH=${CATLASS_ARCH}
+    )
 endif()

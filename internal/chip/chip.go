@@ -18,6 +18,14 @@ const (
 	FirstGen  Family = "910A"
 )
 
+// computeUnits are the names that an OpDef, a custom package and its build script have for the families.
+var computeUnits = map[string]Family{
+	"ascend910b": A2, "ascend910_93": A3, "ascend950": Ascend950, "ascend910_95": Ascend950, "ascend310p": Inference, "ascend910": FirstGen,
+}
+
+// FamilyOfUnit returns the family of a name such as ascend910_93, or "" for a chip that is not in the table.
+func FamilyOfUnit(unit string) Family { return computeUnits[strings.ToLower(unit)] }
+
 // Chip describes one SoC. Sizes are in bytes.
 type Chip struct {
 	// SoC is the name that CMake's SOC_VERSION takes.

@@ -4,15 +4,16 @@ import "time"
 
 // Build is one way of building operators for the NPU.
 type Build struct {
-	Paths      []string          `yaml:"paths" check:"glob" required:"true" doc:"Globs of the operators that this build makes. The first build that matches is used."`
-	Dir        string            `yaml:"dir" check:"path" doc:"Where the command runs, from the top of the repository. By default the kernel root."`
-	Command    string            `yaml:"command" check:"shell" doc:"A bash command; $SOC_VERSION holds the chip."`
-	Env        map[string]string `yaml:"env" check:"shell" doc:"Variables for the build."`
-	Wheel      string            `yaml:"wheel" check:"glob" doc:"A glob of the wheel that it makes, from dir."`
-	Library    string            `yaml:"library" check:"glob" doc:"A glob of the shared library that it makes, from dir."`
-	PythonPath string            `yaml:"python_path" check:"path" doc:"The folder to import from, from dir."`
-	Imports    []string          `yaml:"imports" doc:"Modules whose import registers the operators."`
-	Timeout    time.Duration     `yaml:"timeout" doc:"The build's time limit, such as 45m."`
+	Paths       []string          `yaml:"paths" check:"glob" required:"true" doc:"Globs of the operators that this build makes. The first build that matches is used."`
+	Dir         string            `yaml:"dir" check:"path" doc:"Where the command runs, from the top of the repository. By default the kernel root."`
+	Command     string            `yaml:"command" check:"shell" doc:"A bash command; $SOC_VERSION holds the chip."`
+	Env         map[string]string `yaml:"env" check:"shell" doc:"Variables for the build."`
+	Wheel       string            `yaml:"wheel" check:"glob" doc:"A glob of the wheel that it makes, from dir."`
+	Library     string            `yaml:"library" check:"glob" doc:"A glob of the shared library that it makes, from dir."`
+	PythonPath  string            `yaml:"python_path" check:"path" doc:"The folder to import from, from dir."`
+	ImportPaths []string          `yaml:"import_paths" check:"path" doc:"More folders to import from, inside the wheel or python_path: those of extensions that are imported by their bare name."`
+	Imports     []string          `yaml:"imports" doc:"Modules whose import registers the operators."`
+	Timeout     time.Duration     `yaml:"timeout" doc:"The build's time limit, such as 45m."`
 }
 
 // Test is a command that tests some operators on the NPU.

@@ -180,6 +180,12 @@ func (r *Report) device(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	// On the first device, a profiler that mistakes a process's number for the host's would still work.
+	idle := slices.IndexFunc(devices, func(d cann.Device) bool { return d.Busy })
+	if idle <= 0 {
+		idle = len(devices)
+	}
+	slices.Reverse(devices[:idle])
 	if r.pool, err = lease.NewPool(devices, r.env, r.options.Progress); err != nil {
 		return "", err
 	}
@@ -214,7 +220,11 @@ func (r *Report) profile(profiler string) func(context.Context) (string, error) 
 		runtime := worker.Runtime{Device: "npu", Python: r.python.Path, Env: cann.Confine(r.env, r.devices), Dir: r.options.WorkDir}
 		p := performance.Probe(ctx, bench, runtime, profiler)
 		if p.Status != result.Pass {
-			return "", advice(p.Reason, p.Diagnosis, "run again with --save FILE, which keeps the log and the capture, and attach that to a bug report")
+			err := advice(p.Reason, p.Diagnosis, "run again with --save FILE, which keeps the log and the capture, and attach that to a bug report")
+			if bench.Device.ID != 0 {
+				err = fmt.Errorf("%w. If it works with %s=0, upgrade CANN, or give each job a container that has only one device", err, cann.VisibleDevices)
+			}
+			return "", err
 		}
 		found := fmt.Sprintf("%s times torch.add at %.2f us a call, and its result is right", profiler, p.Cases[0].OperatorUS)
 		return strings.Join(append([]string{found}, p.Warnings...), "; "), nil

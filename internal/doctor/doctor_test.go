@@ -27,6 +27,16 @@ func TestAReadyMachine(t *testing.T) {
 	}
 }
 
+func TestAProfilerThatOnlySeesTheFirstDeviceIsFound(t *testing.T) {
+	t.Parallel()
+	runner := fakenpu.New(t)
+	runner.Inject(fakenpu.UntranslatedIDs, 10)
+	out := testrig.NewRepo(t).Run(runner.Env, "opdev-action", "doctor")
+	if out.Code != 3 || !strings.Contains(out.Stdout, "using device 1 of") || !strings.Contains(out.Stdout, "a container that has only one device") {
+		t.Error(out)
+	}
+}
+
 func TestABrokenMachineIsExplainedWithoutSecrets(t *testing.T) {
 	t.Parallel()
 	runner := fakenpu.New(t)

@@ -84,6 +84,11 @@ func (r *run) measureTogether(ctx context.Context, subject revision, blocks []bl
 		}
 		return failure
 	}
+	if again, err := r.checkFallbacks(s, blocks); err != nil {
+		return err
+	} else if again {
+		return r.measureTogether(ctx, subject, blocks)
+	}
 	for i, b := range blocks {
 		if err := r.noteLack(b, s.record.Blocks[i]); err != nil {
 			return err

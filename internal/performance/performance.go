@@ -109,9 +109,13 @@ func profile(ctx context.Context, bench Bench, head device.Built, base *device.B
 
 func newRun(bench Bench, head device.Built, seed int64) *run {
 	op := head.Operator
+	own := ownKernelsOf(op)
+	if len(head.Runtime.Packages) == 0 {
+		own.Types = nil // without a package of this build, a kernel of the operator's type is CANN's
+	}
 	return &run{
 		Performance: result.Performance{Warmup: usualCalls, Active: usualCalls},
-		Bench:       bench, op: op, settings: op.Settings(), seed: seed, own: ownKernelsOf(op),
+		Bench:       bench, op: op, settings: op.Settings(), seed: seed, own: own,
 		head: revision{worker.Describe(op, head.Dir, head.Runtime), head.Runtime},
 	}
 }

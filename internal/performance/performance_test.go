@@ -104,6 +104,27 @@ var scenarios = map[string]scenario{
 			}
 		},
 	},
+	"a baseline that torch_npu runs on the CPU has no time": {
+		document: "def NPU_BASELINE(x):\n    return x * torch.special.expit(x)",
+		status:   result.Pass, says: []string{"no time on 500-float16, 500-float32: torch_npu runs aten::special_expit on the CPU"},
+	},
+	"the baseline's warning does not hide the operator's": {
+		behaviour: "cpu-helper", document: "def NPU_BASELINE(x):\n    return x * torch.special.expit(x)",
+		status: result.Fail, says: []string{"aten::special_expit on the CPU"},
+	},
+	"work on the CPU while it loads": {
+		document: "NPU_BASELINE = None\nTABLE = torch.special.expit(torch.ones(4))\ndef NPU_CALL(x):\n    return TABLE is not None and torch.ops.opdev_examples.swish(x)",
+		status:   result.Pass, says: []string{"while the operator was loaded"},
+	},
+	"a baseline's failed launch does not end the sharing": {
+		document: "def NPU_BASELINE(x):\n    import sys\n    sys.modules['torch_npu'].queue.fail('aclnnSilu')\n    return x",
+		status:   result.Pass, says: []string{"no time on 500-float16, 500-float32: EE1001"},
+		check: func(t *testing.T, p result.Performance) {
+			if p.Sessions != 3 || len(p.Warnings) != 1 {
+				t.Errorf("%+v", p)
+			}
+		},
+	},
 	"a baseline that crashes is left out": {
 		document: "import os\ndef NPU_BASELINE(x):\n    return os._exit(1) if x.dtype == torch.float16 else torch.ops.opdev_examples.swish(x)",
 		status:   result.Pass, says: []string{"no time on 500-float16: the process ended", "no time on 500-float32: it launches the operator's own kernel"},

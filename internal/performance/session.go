@@ -55,7 +55,7 @@ func (r *run) runSession(ctx context.Context, subject revision, blocks []block) 
 	r.Options.Progress("%s: %s, session %d", r.op.Name, r.Profiler, r.Sessions)
 	stem := filepath.Join(r.dir, fmt.Sprintf("session-%d", r.Sessions))
 	plan := worker.TimingPlan{
-		Spec: subject.spec, DeviceID: r.Device.ID, Calls: r.calls(),
+		Spec: subject.spec, Banner: banner, Calls: r.calls(),
 		CallSeconds: r.settings.Precision.CaseTimeout.Seconds(), Record: stem + "-record.json",
 	}
 	for _, b := range blocks {
@@ -64,9 +64,9 @@ func (r *run) runSession(ctx context.Context, subject revision, blocks []block) 
 	if !r.unmarked {
 		plan.MarkerSize = markerSize
 	}
-	// CANN does not support its device variable together with profiling, so the process picks the device itself.
+	// The device is number 0 to the process, as in the other stages. The profiler translates that to the host's number.
 	runtime := subject.runtime
-	runtime.Env = environ.Without(runtime.Env, cann.VisibleDevices, "ASCEND_LAUNCH_BLOCKING", "PROFILING_MODE")
+	runtime.Env = environ.Without(cann.Confine(runtime.Env, []cann.Device{r.Device}), "ASCEND_LAUNCH_BLOCKING", "PROFILING_MODE")
 	command, err := worker.Command(r.dir, runtime, "timing", stem+"-plan.json")
 	if err != nil {
 		return session{}, err
@@ -110,7 +110,7 @@ func (r *run) unfinished(s session, subject revision, blocks []block) stop {
 		what, d.Fault = r.Profiler+" failed", result.FaultRunner
 	case s.record.Problem != nil:
 		log := d.Log
-		d = r.explain(s.record.Problem, subject)
+		d = explain(s, subject)
 		d.Log = log
 	case strings.Contains(s.Output, "Timeout (") && d.Fault != result.FaultRunner:
 		d.Message, d.Fault = fmt.Sprintf("a call did not finish in %s", r.settings.Precision.CaseTimeout), result.FaultChange
@@ -119,14 +119,15 @@ func (r *run) unfinished(s session, subject revision, blocks []block) stop {
 		d.Message = "the process ended before its last call: " + d.Message
 	}
 	stage := diagnose.Stage(what, d)
-	if blocks[0].side == previous && len(s.record.Blocks) == 0 {
+	if problem := s.record.Problem; problem != nil && problem.Status == result.Error || blocks[0].side == previous && len(s.record.Blocks) == 0 {
 		stage.Status = result.Error
 	}
 	return stop{stage}
 }
 
-func (r *run) explain(problem *worker.Problem, subject revision) *result.Diagnosis {
-	d := diagnose.Log(problem.Traceback+problem.Message, subject.runtime.Dir)
+func explain(s session, subject revision) *result.Diagnosis {
+	problem := s.record.Problem
+	d := diagnose.Exception(problem.Traceback+problem.Message, s.Output, subject.runtime.Dir)
 	if problem.Remedy != "" {
 		d.Message, d.Cause, d.Remedy, d.Fault = problem.Message, "", problem.Remedy, result.FaultChange
 	}

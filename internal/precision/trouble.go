@@ -77,8 +77,7 @@ func (e explainer) trouble(what string, err error) result.Stage {
 func (e explainer) problem(what string, p *worker.Problem) result.Stage {
 	d := &result.Diagnosis{Message: p.Message, Remedy: p.Remedy, Fault: result.FaultChange, Excerpt: p.Code}
 	if p.Status == "" {
-		// Only the exception is read: what the process printed may speak of errors that it got over.
-		d = diagnose.Log(p.Traceback+p.Message, e.tree)
+		d = diagnose.Exception(p.Traceback+p.Message, p.Output, e.tree)
 		if first, _, _ := strings.Cut(p.Message, "\n"); d.Fault == result.FaultUnknown && d.Cause == "" {
 			d.Message, d.Fault = first, result.FaultChange
 		}

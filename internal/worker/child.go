@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,6 +66,8 @@ type child struct {
 	opening    message
 	pid        int
 	connection *net.UnixConn
+	// onCPU is set once torch_npu has said that it runs the operator itself on the CPU, which it says only once.
+	onCPU *Problem
 }
 
 func newChild(setup Setup, side string) child {
@@ -116,6 +119,9 @@ func (c *child) exchange(ctx context.Context, request message, within time.Durat
 	}
 	switch {
 	case err == nil && reply.Problem == nil:
+		if c.onCPU = cmp.Or(c.onCPU, c.Spec.fellBack(tail(c.Log, logged))); c.onCPU != nil && request.Do == "call" {
+			return message{}, c.onCPU
+		}
 		return reply, nil
 	case err == nil:
 		reply.Problem.Output = tail(c.Log, logged)

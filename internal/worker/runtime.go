@@ -20,6 +20,10 @@ type Runtime struct {
 	// Libraries are loaded with torch.ops.load_library; then Imports are imported.
 	Libraries []string
 	Imports   []string
+	// Packages are the vendor folders of the custom packages that the build made, which Env names.
+	Packages []string
+	// Made are shared libraries of the build. If there are any, a call of the operator must have loaded one of them.
+	Made []string
 	// Module is the dotted name of a Triton operator's module.
 	Module string
 }

@@ -25,6 +25,8 @@ type Spec struct {
 	Bridge     string   `json:"bridge"`
 	Libraries  []string `json:"libraries"`
 	Imports    []string `json:"imports"`
+	Packages   []string `json:"packages"`
+	Made       []string `json:"made"`
 	Module     string   `json:"module"`
 }
 
@@ -53,6 +55,8 @@ func Describe(op *project.Operator, dir string, runtime Runtime) Spec {
 		Bridge:       runtime.Bridge,
 		Libraries:    runtime.Libraries,
 		Imports:      runtime.Imports,
+		Packages:     runtime.Packages,
+		Made:         runtime.Made,
 		Module:       runtime.Module,
 	}
 	if document := op.Cases(); document != nil {

@@ -3,8 +3,8 @@ package worker
 // TimingPlan is what one profiled process does. As JSON, it is what opdev_worker.timing reads.
 type TimingPlan struct {
 	Spec Spec `json:"spec"`
-	// DeviceID is the logical ID of the device to use.
-	DeviceID int `json:"device_id"`
+	// Banner is the line that the process prints between loading the operator and its first call.
+	Banner string `json:"banner"`
 	// TraceDir is set where the process runs torch_npu.profiler itself.
 	TraceDir string `json:"trace_dir"`
 	// MarkerSize is the length of the tensor of the atan that is launched before and after each call; 0 launches none.

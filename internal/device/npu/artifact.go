@@ -23,8 +23,8 @@ var defaultArtifacts = []string{"output/**/*.whl", "{,*/,*/*/}dist/*.whl", "outp
 // artifact is what a build made, in the form in which Python loads it.
 type artifact struct {
 	pythonPath, libraries, imports []string
-	// native marks an artifact that holds compiled code.
-	native bool
+	// compiled are its shared libraries, and packages its custom packages.
+	compiled, packages []string
 	// inPlace has the times of the files that are loaded from the tree, where another build can replace them.
 	inPlace map[string]time.Time
 }
@@ -48,6 +48,7 @@ func modified(file string) time.Time {
 
 // watch tells the files that a build makes from those that were there before.
 type watch struct {
+	packageWatch
 	dir   string
 	spec  config.Build
 	globs []string
@@ -56,8 +57,8 @@ type watch struct {
 }
 
 // watchArtifacts dates earlier artifacts back, which also makes an incremental build produce them again.
-func watchArtifacts(dir string, spec config.Build) *watch {
-	w := &watch{dir: dir, spec: spec, before: map[string]time.Time{}, marked: map[string]time.Time{}}
+func watchArtifacts(dir string, spec config.Build, packages packageWatch) *watch {
+	w := &watch{packageWatch: packages, dir: dir, spec: spec, before: map[string]time.Time{}, marked: map[string]time.Time{}}
 	w.globs = slices.DeleteFunc([]string{spec.Wheel, spec.Library}, func(glob string) bool { return glob == "" })
 	if spec.Command == "" {
 		return w
@@ -110,8 +111,8 @@ func (w *watch) restore() {
 	}
 }
 
-// collect returns what the build made. A wheel is unpacked into workDir; nothing is installed.
-func (w *watch) collect(workDir string) (artifact, result.Stage) {
+// collect returns what the build made. A wheel is unpacked into the scratch folder; nothing is installed.
+func (w *watch) collect(log string) (artifact, result.Stage) {
 	made := artifact{inPlace: map[string]time.Time{}}
 	configured := w.spec.Wheel != "" || w.spec.Library != ""
 	var files []string
@@ -129,8 +130,9 @@ func (w *watch) collect(workDir string) (artifact, result.Stage) {
 	}
 	for _, file := range files {
 		if !strings.HasSuffix(file, ".whl") {
-			made.libraries, made.inPlace[file], made.native = append(made.libraries, file), modified(file), true
-		} else if err := made.unpack(file, workDir); err != nil {
+			made.libraries = append(made.libraries, file)
+			made.addInPlace(file)
+		} else if err := made.unpack(file, w.scratch); err != nil {
 			return made, diagnose.Stage("the wheel "+filepath.Base(file)+" cannot be unpacked", diagnose.Log(err.Error(), ""))
 		}
 	}
@@ -142,7 +144,51 @@ func (w *watch) collect(workDir string) (artifact, result.Stage) {
 	if len(w.spec.Imports) > 0 {
 		made.imports = w.spec.Imports
 	}
-	return made, result.Stage{Status: result.Pass}
+	stage := w.collectPackages(&made, log)
+	for _, folder := range w.spec.ImportPaths {
+		if !made.addImportPath(folder) {
+			return made, misconfigured("what the build made has no folder "+folder, "correct `import_paths` under `builds` in .opdev.yml")
+		}
+	}
+	return made, stage
+}
+
+func (w *watch) collectPackages(made *artifact, log string) result.Stage {
+	stage := result.Stage{Status: result.Pass}
+	if w.spec.Command == "" { // what changed meanwhile is another job's
+		return stage
+	}
+	packages, shared, err := w.installed(made.pythonPath, log)
+	if err != nil {
+		return diagnose.Runner("the custom package cannot be copied", err)
+	}
+	made.packages = packages
+	for _, pkg := range packages {
+		for _, file := range filesUnder(pkg, "op_api/lib/*.so") {
+			made.inPlace[file] = modified(file)
+		}
+	}
+	for _, pkg := range shared {
+		stage.Warnings = append(stage.Warnings, "the build installs its custom package as "+pkg+
+			", where another job can replace it; run the installer without --install-path, and leave "+packagePath+" to opdev")
+	}
+	return stage
+}
+
+func (a *artifact) addInPlace(library string) {
+	a.compiled = append(a.compiled, library)
+	a.inPlace[library] = modified(library)
+}
+
+// addImportPath adds a folder within those that Python imports from, and reports whether there is one.
+func (a *artifact) addImportPath(folder string) bool {
+	for _, site := range a.pythonPath {
+		if dir := filepath.Join(site, folder); !modified(dir).IsZero() {
+			a.pythonPath = append(a.pythonPath, dir)
+			return true
+		}
+	}
+	return false
 }
 
 func (w *watch) collectInPlace(made *artifact) result.Stage {
@@ -157,7 +203,15 @@ func (w *watch) collectInPlace(made *artifact) result.Stage {
 		return w.nothingMade(w.extensionGlobs()...)
 	}
 	for _, file := range fresh {
-		made.inPlace[file], made.native = modified(file), true
+		made.addInPlace(file)
+	}
+	if len(made.compiled) == 0 && w.spec.Command != "" {
+		// The package may load its library from anywhere in the tree, such as build/.
+		for _, file := range filesUnder(w.tree, "**/*.so") {
+			if !modified(file).Before(w.began) {
+				made.addInPlace(file)
+			}
+		}
 	}
 	return result.Stage{Status: result.Pass}
 }
@@ -184,7 +238,7 @@ func (a *artifact) unpack(wheel, workDir string) error {
 	if err := os.CopyFS(dir, archive); err != nil {
 		return fmt.Errorf("into %s: %w", dir, err)
 	}
-	a.native = a.native || slices.ContainsFunc(archive.File, func(f *zip.File) bool { return strings.HasSuffix(f.Name, ".so") })
+	a.compiled = append(a.compiled, filesUnder(dir, "**/*.so")...)
 	data, _ := doublestar.Glob(os.DirFS(dir), "*.data/{purelib,platlib}")
 	for _, site := range append([]string{"."}, data...) {
 		site = filepath.Join(dir, site)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -40,6 +39,8 @@ type buildKey struct {
 type build struct {
 	stage result.Stage
 	artifact
+	// log is the path of its output, from the output folder.
+	log string
 }
 
 func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, result.Stage) {
@@ -49,6 +50,9 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, re
 			return device.Built{}, diagnose.Runner("Triton operators cannot run", err)
 		}
 	}
+	if stage := n.checkDeclared(op); stage.Status != result.Pass {
+		return device.Built{}, stage
+	}
 	spec, key := recipe(target.Dir, op.Root(), op.Name, op.Path())
 	made := &build{stage: result.Stage{Status: result.Pass}}
 	// Triton compiles when a kernel is first launched.
@@ -56,17 +60,21 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, re
 		key.catlass = n.provideCatlass(target.Dir, op.Root()) || op.Workflow() == project.Catlass
 		made = n.build(ctx, spec, key)
 	}
-	made.stage.Warnings = withheld(spec)
+	made.stage.Warnings = slices.Concat(made.stage.Warnings, withheld(spec))
 	if made.stage.Status != result.Pass {
 		return device.Built{}, made.stage
+	}
+	evidence, stage := n.evidence(op, made)
+	if stage.Status != result.Pass {
+		return device.Built{}, stage
 	}
 	devices, err := n.pool.Hold(ctx, 1)
 	if err != nil {
 		return device.Built{}, diagnose.Runner("no device is free", err)
 	}
 	runtime := worker.Runtime{
-		Device: "npu", Python: n.python.Path, Env: cann.Confine(n.environment(spec), devices), Dir: target.Dir,
-		PythonPath: made.pythonPath, Libraries: made.libraries, Imports: made.imports,
+		Device: "npu", Python: n.python.Path, Env: cann.Confine(n.runEnvironment(spec, made.packages), devices), Dir: target.Dir,
+		PythonPath: made.pythonPath, Libraries: made.libraries, Imports: made.imports, Packages: made.packages, Made: evidence,
 	}
 	if op.Module != "" {
 		runtime.AddModule(op)
@@ -127,27 +135,35 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 	settings := []string{"ASCEND_BUILD_PYTHON=" + n.python.Path, "PYTHON_EXECUTABLE=" + n.python.Path}
 	if key.catlass {
 		if n.chip.CatlassArch == "" {
-			return &build{stage: misconfigured("Catlass is not known to run on an "+n.chip.SoC, "give the operator's `chips` in an override in .opdev.yml")}
+			return &build{stage: misconfigured("Catlass is not known to run on an "+n.chip.SoC, nameItsChips)}
 		}
 		settings = append(settings, "BUILD_CATLASS_MODULE=ON", "CATLASS_ARCH="+n.chip.CatlassArch)
 	}
 	if err := n.holdTree(ctx, key.tree); err != nil {
 		return &build{stage: diagnose.Runner("the build cannot start", err)}
 	}
-	env := n.environment(spec, settings...)
-	watch := watchArtifacts(dir, spec)
+	scratch, err := os.MkdirTemp(n.options.WorkDir, "build-")
+	if err != nil {
+		return &build{stage: diagnose.Runner("the build cannot start", err)}
+	}
+	env := n.environment(spec, append(settings, packagePath+"="+scratch)...)
+	watch := watchArtifacts(dir, spec, packageWatch{
+		tree: key.tree, scratch: scratch, began: modified(scratch),
+		elsewhere: append(filepath.SplitList(environ.Get(n.environment(spec), packagePath)), environ.Get(env, "ASCEND_OPP_PATH")),
+	})
 	defer watch.restore()
 	var ending diagnose.Ending
 	if spec.Command != "" {
 		n.options.Progress("building in %s for %s", key.dir, n.chip.SoC)
-		ending = n.run(ctx, "build", key.tree, proc.Command{Args: bash(spec.Command), Dir: dir, Env: env, Limit: cmp.Or(spec.Timeout, defaultBuildLimit)})
+		command := proc.Command{Args: bash(spec.Command), Dir: dir, Env: env, Limit: cmp.Or(spec.Timeout, defaultBuildLimit)}
+		ending = diagnose.Step{Command: command, Name: "build", OutDir: n.options.OutDir, Tree: key.tree, Builds: true}.Run(ctx)
 		if ending.Err != nil {
 			return &build{stage: ending.Stage("the build failed")}
 		}
 	}
-	made, stage := watch.collect(n.options.WorkDir)
+	made, stage := watch.collect(ending.Output)
 	// A script without set -e exits with 0 after a failed compile, and may even pack a wheel without the library.
-	if madeNothing := stage.Status != result.Pass; madeNothing || !made.native {
+	if madeNothing := stage.Status != result.Pass; madeNothing || len(made.compiled) == 0 {
 		d := ending.Diagnosis()
 		compileError := d.Fault == result.FaultChange && project.IsCpp(d.Path)
 		if compileError || madeNothing && d.Fault == result.FaultRunner {
@@ -156,7 +172,7 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 			stage.Diagnosis.Log = d.Log
 		}
 	}
-	return &build{stage: stage, artifact: made}
+	return &build{stage: stage, artifact: made, log: ending.Log}
 }
 
 // holdTree keeps another run from building over what this one makes and loads.
@@ -169,35 +185,6 @@ func (n *npu) holdTree(ctx context.Context, tree string) error {
 }
 
 func bash(script string) []string { return []string{"bash", "-e", "-o", "pipefail", "-c", script} }
-
-func (n *npu) run(ctx context.Context, name, tree string, command proc.Command) diagnose.Ending {
-	return diagnose.Step{Command: command, Name: name, OutDir: n.options.OutDir, Tree: tree}.Run(ctx)
-}
-
-// environment returns the variables of a build, which its operators then run with too.
-// The configured ones come last, and $NAME in them stands for the value before.
-func (n *npu) environment(spec config.Build, settings ...string) []string {
-	before := slices.Concat(n.python.Env, settings, []string{
-		"SOC_VERSION=" + n.chip.SoC,
-		"TRITON_CACHE_DIR=" + filepath.Join(n.options.WorkDir, "triton-cache"),
-		"PYTHONDONTWRITEBYTECODE=1",
-	})
-	env := slices.Clone(before)
-	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
-		env = append(env, name+"="+os.Expand(spec.Env[name], func(name string) string { return environ.Get(before, name) }))
-	}
-	return env
-}
-
-// withheld warns of the configured variables that no child is given.
-func withheld(spec config.Build) (warnings []string) {
-	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
-		if proc.Withholds(name) {
-			warnings = append(warnings, name+" of the build's `env` is not passed on, since its name is like a secret's; set it in the build's command")
-		}
-	}
-	return warnings
-}
 
 // misconfigured is the stage of a build or test that opdev has not been told how to use.
 func misconfigured(what, remedy string) result.Stage {

@@ -25,7 +25,7 @@ var ctx = context.Background()
 func open(t *testing.T, runner *fakenpu.Runner) device.Device {
 	t.Helper()
 	// These tests run no operator, and a torch that is only a name starts at once.
-	runner.Write("toolkit/python/torch/__init__.py", "class npu:\n    synchronize = print\nclass ops:\n    load_library = print\n")
+	runner.Write("toolkit/python/torch/__init__.py", "class npu:\n    is_initialized = bool\nclass ops:\n    load_library = print\n")
 	runner.Write("toolkit/python/torch_npu/__init__.py", "")
 	dev, err := Open(ctx, device.Options{Env: append(runner.Env, "GITHUB_TOKEN=secret"), OutDir: t.TempDir(), WorkDir: t.TempDir(), Progress: t.Logf})
 	if err != nil {
@@ -146,6 +146,7 @@ func TestOnlyWhatTheBuildMadeIsLoaded(t *testing.T) {
 		{"command: 'cp escape.zip output/a.whl'", result.Fail, "cannot be unpacked"},
 		{"command: 'false | cat; touch output/lib.so'", result.Fail, "exit status 1"},
 		{"command: 'sleep 60', timeout: 100ms", result.Error, "time limit"},
+		{"command: 'echo Target a supports only Ascend910B1; exit 1'", result.Fail, "`command`"},
 		{"env: {A: b}", result.Error, "there is no build.sh"},
 		{"command: '[ output/lib.so -nt source ] || touch output/lib.so'", result.Pass, ""},
 		{"command: '[ $A = for-Ascend910B3 ]; touch ../b.so', dir: csrc, library: ../*.so, env: {A: for-$SOC_VERSION}", result.Pass, ""},
@@ -176,9 +177,9 @@ func TestALibraryThatAnotherBuildReplacedIsMadeAgain(t *testing.T) {
 
 func TestAVariableThatIsWithheldIsNamed(t *testing.T) {
 	t.Parallel()
-	repo := library(t, "-- .opdev.yml --\nbuilds: [{paths: a, command: touch a.so, library: a.so, env: {TILING_KEY: '1', JOBS: '2'}}]")
-	_, stage := open(t, fakenpu.New(t)).Build(ctx, target(t, repo, "a"))
-	if len(stage.Warnings) != 1 || !strings.HasPrefix(stage.Warnings[0], "TILING_KEY") {
+	repo := library(t, "-- .opdev.yml --\nbuilds: [{paths: a, command: touch a.so, library: a.so, env: {TILING_KEY: '1', JOBS: '2', TRITON_INTERPRET: '1'}}]")
+	built, stage := open(t, fakenpu.New(t)).Build(ctx, target(t, repo, "a"))
+	if len(stage.Warnings) != 2 || !strings.HasPrefix(stage.Warnings[0], "TILING_KEY") || environ.Get(built.Runtime.Env, "TRITON_INTERPRET") != "" {
 		t.Errorf("%+v", stage)
 	}
 }
@@ -188,7 +189,7 @@ func FuzzUnittestOutcomes(f *testing.F) {
 	f.Add("Ran 2 tests in 0.1s\n\nOK (skipped=1)", "Ran 0 tests in 0s\n\nNO TESTS RAN", true)
 	f.Fuzz(func(t *testing.T, before, after string, colour bool) {
 		verdict := map[bool]string{false: "FAILED (failures=1)", true: "\x1b[1;31mFAILED\x1b[0m (failures=1)"}[colour]
-		if got := unittestOutcomes(before + "\n---\nRan 3 tests in 0.2s\n\n" + verdict + "\n" + after); got.failed == 0 {
+		if got := unittestOutcomes(before + "\n---\nRan 3 tests in 0.2s\n\n" + verdict + "\n" + after); !got.has(failed) {
 			t.Errorf("%+v", got)
 		}
 	})
@@ -261,7 +262,7 @@ func TestNoTestRunIsNoPass(t *testing.T) {
 		{"", result.Unverified, "no test_a.py"},
 		{own + "import os\ndef test(): assert os.environ['ASCEND_RT_VISIBLE_DEVICES'] == '0' and 'GITHUB_TOKEN' not in os.environ", result.Pass, ""},
 		{own + "def test():\n    assert 1 == 2", result.Fail, "tests/test_a.py 2"},
-		{own + "import pytest\ndef test(): pytest.skip()", result.Fail, "every test was skipped"},
+		{own + "import pytest\ndef test(): pytest.skip()", result.Fail, "1 skipped (tests/test_a.py::test)"},
 		{own + "print('PASS')", result.Fail, "it holds no test"},
 		{own + "import os\ndef test_1(): pass\ndef test_2(): os._exit(0)", result.Fail, "before its last test"},
 		{own + "def test(): assert 0\n" + configured + "command: python -m pytest || true", result.Fail, "the tests failed"},
@@ -271,6 +272,8 @@ func TestNoTestRunIsNoPass(t *testing.T) {
 		{configured + "command: sleep 60\n  timeout: 100ms", result.Error, "time limit"},
 		{unittest + "pass\n" + configured + "command: python -m unittest t", result.Pass, ""},
 		{unittest + "self.skipTest('')\n" + configured + "command: python -m unittest t", result.Fail, "skipped"},
+		{unittest + "assert 0\n    test = unittest.expectedFailure(test)\n" + configured + "command: python -m unittest t", result.Fail, "expected to fail"},
+		{"-- t.py --\nassert 0\n" + configured + "command: python t.py\n  script: true\nbuilds: [{paths: a, env: {PYTHONOPTIMIZE: '1'}}]", result.Fail, "AssertionError"},
 		{example, result.Unverified, ""},
 		{documents + example, result.Fail, "csrc/ops/a/README.md 7"},
 	} {

@@ -1,36 +1,101 @@
 package npu
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
 
+// outcome is how far a test came. Of what is noted of one test, the last in this list counts.
+type outcome int
+
+const (
+	deselected outcome = iota
+	// selected marks a test that was to run, and never ended.
+	selected
+	skipped
+	expectedToFail
+	passed
+	onDeadDevice
+	notCalled
+	overruled
+	failed
+)
+
+// outcomeWords are the outcomes as opdev_tests.py notes them.
+var outcomeWords = []string{"collected", "selected", "skipped", "xfail", "passed", "dead-device", "not-called", "overruled", "failed"}
+
 // outcomes counts the runs of pytest or unittest that a command began and finished, and how their tests ended.
 type outcomes struct {
-	sessions, finished      int
-	passed, failed, skipped int
+	sessions, finished int
+	counts             [failed + 1]int
+	// names has the first test with each outcome, where that is known.
+	names [failed + 1]string
 }
 
-// pytestOutcomes reads the record of opdev_tests.py, which has a word on each line.
-func pytestOutcomes(record string) outcomes {
-	count := func(word string) int { return strings.Count(record, word+"\n") }
-	return outcomes{sessions: count("session"), finished: count("finished"), passed: count("passed"), failed: count("failed"), skipped: count("skipped")}
+func (o outcomes) has(kind outcome) bool     { return o.counts[kind] > 0 }
+func (o outcomes) first(kind outcome) string { return o.names[kind] }
+
+// unproven describes the tests that neither passed nor failed.
+func (o outcomes) unproven() string {
+	var parts []string
+	for kind, words := range []string{deselected: "deselected", skipped: "skipped", expectedToFail: "expected to fail"} {
+		count, name := o.counts[kind], o.names[kind]
+		switch {
+		case words == "" || count == 0:
+		case name == "":
+			parts = append(parts, fmt.Sprintf("%d %s", count, words))
+		case count == 1:
+			parts = append(parts, fmt.Sprintf("1 %s (%s)", words, name))
+		default:
+			parts = append(parts, fmt.Sprintf("%d %s (such as %s)", count, words, name))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// pytestOutcomes reads the record of opdev_tests.py. Each line has a word, and most then have a test's name.
+func pytestOutcomes(record string) (count outcomes) {
+	var tests []string
+	reached := map[string]outcome{}
+	for line := range strings.Lines(record) {
+		word, test, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		switch kind := outcome(slices.Index(outcomeWords, word)); {
+		case word == "session":
+			count.sessions++
+		case word == "finished":
+			count.finished++
+		case kind >= 0:
+			if _, seen := reached[test]; !seen {
+				tests = append(tests, test)
+			}
+			reached[test] = max(reached[test], kind)
+		}
+	}
+	for _, test := range slices.Backward(tests) {
+		count.counts[reached[test]]++
+		count.names[reached[test]] = test
+	}
+	return count
 }
 
 // unittestOutcomes reads the summaries that unittest prints, in colour too.
 func unittestOutcomes(output string) (count outcomes) {
-	summary := regexp.MustCompile(`(?m)^Ran (\d+) tests? in .*\n\s*(?:\x1b\[[\d;]*m)?(OK|FAILED|NO TESTS RAN)(?:.*skipped=(\d+))?`)
+	summary := regexp.MustCompile(`(?m)^Ran (\d+) tests? in .*\n\s*(?:\x1b\[[\d;]*m)?(OK|FAILED|NO TESTS RAN)(?:.*skipped=(\d+))?(?:.*expected failures=(\d+))?`)
 	for _, m := range summary.FindAllStringSubmatch(output, -1) {
 		ran, _ := strconv.Atoi(m[1])
-		skipped, _ := strconv.Atoi(m[3])
+		skips, _ := strconv.Atoi(m[3])
+		expected, _ := strconv.Atoi(m[4])
 		count.sessions++
 		count.finished++
-		count.skipped += skipped
+		count.counts[skipped] += skips
+		count.counts[expectedToFail] += expected
 		if m[2] == "FAILED" {
-			count.failed++
+			count.counts[failed]++
 		} else {
-			count.passed += max(0, ran-skipped)
+			count.counts[passed] += max(0, ran-skips-expected)
 		}
 	}
 	return count

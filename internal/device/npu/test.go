@@ -19,6 +19,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/diagnose"
 	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/worker"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -52,13 +53,7 @@ func (n *npu) Test(ctx context.Context, built device.Built) result.Stage {
 func (n *npu) ownTests(ctx context.Context, built device.Built) result.Stage {
 	op := built.Operator
 	if configured := op.ConfiguredTests(); len(configured) > 0 {
-		var stage result.Stage
-		for _, test := range configured {
-			if stage = n.runTests(ctx, built, test, bash(test.Command)); stage.Status != result.Pass {
-				break
-			}
-		}
-		return stage
+		return untilFailure(configured, func(test config.Test) result.Stage { return n.runTests(ctx, built, test, bash(test.Command)) })
 	}
 	files := op.Tests()
 	if len(files) == 0 {
@@ -68,10 +63,18 @@ func (n *npu) ownTests(ctx context.Context, built device.Built) result.Stage {
 		return diagnose.Runner("the tests cannot run", err)
 	}
 	// One at a time, since pytest refuses two modules of one name.
-	var stage result.Stage
-	for _, file := range files {
-		args := []string{n.python.Path, "-m", "pytest", "-q", "-rs", "--tb=short", "-p", "no:cacheprovider", file}
-		if stage = n.runTests(ctx, built, config.Test{Command: file}, args); stage.Status != result.Pass {
+	return untilFailure(files, func(file string) result.Stage {
+		args := []string{n.python.Path, "-m", "pytest", "-q", "-rsx", "--tb=short", "-p", "no:cacheprovider", file}
+		return n.runTests(ctx, built, config.Test{Command: file}, args)
+	})
+}
+
+// untilFailure returns the first stage that is no pass, else the last, with the warnings of all that ran.
+func untilFailure[T any](tests []T, run func(T) result.Stage) (stage result.Stage) {
+	for _, test := range tests {
+		earlier := stage.Warnings
+		stage = run(test)
+		if stage.Warnings = append(earlier, stage.Warnings...); stage.Status != result.Pass {
 			break
 		}
 	}
@@ -89,31 +92,46 @@ func (n *npu) runTests(ctx context.Context, built device.Built, test config.Test
 	}
 	exit, exited := errors.AsType[*proc.ExitError](ending.Err)
 	collectedNothing := exited && exit.ExitCode() == pytestNoTests && count.sessions > 0
+	refuse := func(what, message, remedy string) result.Stage {
+		return diagnose.Stage(what, &result.Diagnosis{Message: message, Remedy: remedy, Fault: result.FaultChange, Log: ending.Log})
+	}
+	const removeHook = "remove the hook or plugin that does this; see conftest.py"
 	switch {
-	case ending.Err != nil && !collectedNothing, count.failed > 0:
+	case ending.Err != nil && !collectedNothing, count.has(failed):
 		return ending.Stage("the tests failed")
-	case count.finished < count.sessions:
+	case count.has(overruled):
+		return refuse("the tests failed", count.first(overruled)+" raised an exception, yet pytest was told that it passed", removeHook)
+	case count.has(notCalled):
+		return refuse("the tests failed", count.first(notCalled)+" was never called, yet pytest was told that it passed", removeHook)
+	case count.has(onDeadDevice):
+		return refuse("the tests prove nothing", "a launch failed before "+count.first(onDeadDevice)+", and torch_npu drops every launch after that",
+			"check arguments on the host before the launch, or run the test that makes a launch fail in a process of its own")
+	case count.finished < count.sessions || count.has(selected):
 		return ending.Stage("pytest ended before its last test")
-	case count.passed > 0, test.Script && count.sessions == 0:
-		return result.Stage{Status: result.Pass}
+	case count.has(passed), test.Script && count.sessions == 0:
+		stage := result.Stage{Status: result.Pass}
+		if unproven := count.unproven(); unproven != "" {
+			stage.Warnings = []string{"not every test of " + test.Command + " counts: " + unproven}
+		}
+		return stage
 	case count.sessions == 0:
 		return misconfigured("`"+test.Command+"` ran neither pytest nor unittest, so nothing shows that a test ran", "if its exit status is the test, set `script: true` on it in .opdev.yml")
+	case count.unproven() != "":
+		return refuse("no test of "+test.Command+" passed", count.unproven(), "see the reasons in the log, and let at least one test run and pass on this chip")
 	}
-	d := &result.Diagnosis{Message: "it holds no test", Remedy: "add a function whose name starts with test_", Fault: result.FaultChange, Log: ending.Log}
-	if count.skipped > 0 {
-		d.Message, d.Remedy = "every test was skipped", "see the reasons in the log, and let at least one test run on this chip"
-	}
-	return diagnose.Stage("no test of "+test.Command+" ran", d)
+	return refuse("no test of "+test.Command+" ran", "it holds no test", "add a function whose name starts with test_, and check that conftest.py does not leave out its file")
 }
 
 // runLoaded runs a command that can import the built operator, and returns what the plugin noted.
 func (n *npu) runLoaded(ctx context.Context, built device.Built, name string, test config.Test, args []string) (diagnose.Ending, outcomes, error) {
-	dir, err := os.MkdirTemp(n.options.WorkDir, "tests-")
+	dir, err := worker.Unpack(n.options.WorkDir)
 	if err != nil {
 		return diagnose.Ending{}, outcomes{}, err
 	}
 	runtime, record := built.Runtime, filepath.Join(dir, "record")
-	settings, err := json.Marshal(map[string]any{"python_path": runtime.PythonPath, "libraries": runtime.Libraries, "imports": runtime.Imports, "record": record})
+	settings, err := json.Marshal(map[string]any{
+		"python_path": runtime.PythonPath, "libraries": runtime.Libraries, "imports": runtime.Imports, "packages": runtime.Packages, "record": record,
+	})
 	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, pluginName+".py"), testPlugin, 0o644), os.WriteFile(record, nil, 0o644)); err != nil {
 		return diagnose.Ending{}, outcomes{}, err
 	}
@@ -124,7 +142,7 @@ func (n *npu) runLoaded(ctx context.Context, built device.Built, name string, te
 		plugins := strings.TrimSuffix(pluginName+","+environ.Get(env, "PYTEST_PLUGINS"), ",")
 		env = append(env, "OPDEV_TESTS="+string(settings), "PYTEST_PLUGINS="+plugins)
 		command := proc.Command{Args: args, Dir: built.Dir, Env: env, Limit: cmp.Or(test.Timeout, defaultTestLimit)}
-		ending = n.run(ctx, name+"-"+built.Operator.Name, built.Dir, command)
+		ending = diagnose.Step{Command: command, Name: name + "-" + built.Operator.Name, OutDir: n.options.OutDir, Tree: built.Dir}.Run(ctx)
 	}
 	// The stages that follow run on the job's own device, whatever happened here.
 	_, holdErr := n.pool.Hold(ctx, 1)

@@ -1,4 +1,5 @@
-// Package fakenpu stands in for an Ascend runner in tests: CANN, npu-smi, CMake, msprof and torch_npu.
+// Package fakenpu stands in for an Ascend runner in tests: CANN, npu-smi, CMake, a custom package's installer,
+// msprof and torch_npu.
 // The example library builds and runs on it unchanged. Its operators are computed with PyTorch on the CPU, and
 // their times are made up: from the recorded captures when OPDEV_SAMPLES is set, else from a fixed series.
 package fakenpu
@@ -101,6 +102,8 @@ const (
 	CutRow        Fault = "cut-row"
 	// UnknownMarkers gives the kernel of an atan another name.
 	UnknownMarkers Fault = "unknown-markers"
+	// UntranslatedIDs makes a profiler watch the host's first device, whichever the process takes for its first.
+	UntranslatedIDs Fault = "untranslated-ids"
 	// NoExport makes a profiler write no CSV file, and say nothing of it.
 	NoExport Fault = "no-export"
 	// ProfilerHangs makes msprof never end.

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import torch
 
+from . import chip
 from .loader import Operator
 from .spec import Spec
 
 
 def check(operator: Operator) -> None:
     """Raises unless the device works."""
-    torch.ones(1, device="cpu").to(operator.device).cpu()
-    operator.synchronize()
+    if operator.device == "npu":
+        chip.require_working()
 
 
 def poison(spec: Spec, operator: Operator, sizes: list[int]) -> None:
@@ -22,7 +23,4 @@ def poison(spec: Spec, operator: Operator, sizes: list[int]) -> None:
         # In this mode at::empty fills its memory. The public switch would import the compiler stack.
         torch._C._set_deterministic_algorithms(True, warn_only=True)
         return
-    # The caching allocator hands out the blocks that were freed last.
-    blocks = [torch.full([size], 0xFF, dtype=torch.uint8, device=operator.device) for size in sizes * 2]
-    operator.synchronize()
-    del blocks
+    chip.poison(sizes)

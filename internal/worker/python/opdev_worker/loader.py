@@ -9,7 +9,9 @@ from typing import Any
 
 import torch
 
+from . import chip
 from .document import Document
+from .inputs import tensors_in
 from .problems import Problem
 from .signature import Signature, chosen_schema, own_signature, split_arguments
 from .spec import Spec
@@ -31,6 +33,8 @@ class Operator:
         for name in spec.imports:
             importlib.import_module(name)
         module = importlib.import_module(spec.module) if spec.module else None
+        chip.require_first(spec.packages)
+        self._unconfirmed, self._had_work = spec.made, False
         if document.has("NPU_CALL"):
             self.function: Callable[..., Any] = document.get("NPU_CALL")
         else:
@@ -39,11 +43,22 @@ class Operator:
 
     def call(self, args: tuple[Any, ...]) -> Any:
         """Calls the operator with arguments that are on the device. It does not wait for the device."""
+        if self._unconfirmed:
+            self._had_work = self._had_work or all(tensor.numel() for tensor in tensors_in(args))
         return self._bridge.call(self.function, args) if self._bridge else self.function(*args)
 
     def synchronize(self) -> None:
+        """Waits for the device, and raises unless it did the work, with this build's code. It launches a kernel."""
         if self.device == "npu":
             torch.npu.synchronize()
+            chip.require_working()
+            self.confirm_origin()
+
+    def confirm_origin(self) -> None:
+        """An extension opens a custom package at the first call that needs it, which one on empty inputs may not."""
+        if self._unconfirmed and self._had_work:
+            chip.require_loaded(self._unconfirmed)
+            self._unconfirmed = []
 
 
 def _registered(spec: Spec) -> set[str]:

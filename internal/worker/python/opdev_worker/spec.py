@@ -41,6 +41,8 @@ class Spec:
     bridge: str
     libraries: list[str]
     imports: list[str]
+    packages: list[str]
+    made: list[str]
     module: str
 
 

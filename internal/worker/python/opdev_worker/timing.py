@@ -15,7 +15,7 @@ from typing import Any
 
 import torch
 
-from . import wire
+from . import chip, wire
 from .baseline import StayOnDevice, baseline_of
 from .call import Call
 from .document import Document
@@ -55,13 +55,15 @@ class _Session:
 
     def run(self) -> None:
         torch_npu = importlib.import_module("torch_npu")
-        torch.npu.set_device(self._plan["device_id"])
+        torch.npu.set_device(0)
         self._document = Document(self.spec.document)
         self._operator = Operator(self.spec, self._document)
         self._marker = torch.zeros(self._plan["marker_size"], device="cpu").to("npu")
+        print(self._plan["banner"], file=sys.stderr)
         with _profiler(torch_npu, self._plan["trace_dir"]):
             for block in self._plan["blocks"]:
                 self._run_block(block)
+        self._operator.confirm_origin()
         self.record["complete"] = True
         self.save()
 
@@ -76,11 +78,10 @@ class _Session:
             else:
                 self._run_calls(block, call, record)
         except Exception as error:
-            if not block["optional"]:
+            # A device that no longer computes would spoil the blocks that follow.
+            if not block["optional"] or not chip.computes():
                 raise
             record["skipped"] = describe(error, self.spec.document.path)["message"].splitlines()[0]
-            # After a kernel's fault this raises too, and ends the process.
-            self._operator.synchronize()
         finally:
             faulthandler.cancel_dump_traceback_later()
 
@@ -106,11 +107,11 @@ class _Session:
 
     def _mark(self, record: dict[str, Any]) -> None:
         """Waits for every stream on both sides of the marker, so that no kernel of a call can start beyond it."""
-        self._operator.synchronize()
+        torch.npu.synchronize()
         if self._plan["marker_size"]:
             torch.atan(self._marker)
             record["markers"] += 1
-            self._operator.synchronize()
+            torch.npu.synchronize()
 
 
 def _profiler(torch_npu: Any, trace_dir: str) -> Any:

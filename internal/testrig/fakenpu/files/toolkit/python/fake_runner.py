@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import mmap
 import os
 import random
 from pathlib import Path
@@ -25,6 +26,22 @@ _TORCH_HEADINGS = {
     "Task Start Time(us)": "Start Time(us)",
     "Task Duration(us)": "Duration(us)",
 }
+
+
+_mapped: dict[Path, mmap.mmap] = {}
+
+
+def load(library: Path) -> str:
+    """Returns the text of a stand-in for a shared library, which from then on is among the process's maps."""
+    if library not in _mapped and library.stat().st_size:
+        with open(library, "rb") as file:
+            _mapped[library] = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    return library.read_text(encoding="utf-8")
+
+
+def behaviours_in(kernel: Path) -> list[str]:
+    lines = kernel.read_text(encoding="utf-8").splitlines()
+    return [line.split(": ")[1] for line in lines if line.startswith("// fakenpu: ")]
 
 
 def happens(fault: str) -> bool:
@@ -58,6 +75,8 @@ def export(launches: list[dict[str, Any]], path: Path) -> None:
     launches = launches[happens("lost-row") :]
     if happens("half-rows"):
         launches = launches[: len(launches) // 2]
+    if happens("untranslated-ids"):
+        launches = [launch for launch in launches if launch["device"] == "0"]
     if happens("no-rows"):
         launches = []
     if happens("unknown-markers"):

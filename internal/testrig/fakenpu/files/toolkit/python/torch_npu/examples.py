@@ -1,7 +1,10 @@
 """The example operators, and the ways in which a comment `// fakenpu: BEHAVIOUR` in a kernel makes one misbehave.
 
 At any time: compile-error; wrong; cost=FACTOR; native (a built-in operator does the work); helper (a built-in
-kernel of twice the cost follows its own); twice (it launches its kernel two times).
+kernel of twice the cost follows its own); twice (it launches its kernel two times); cpu-only (it is registered
+for the CPU alone); cpu-helper (an operator that the chip lacks follows its kernel); device-0 (it makes a tensor on
+"npu:0"); skip-zeros (it makes two copies of its input, then its output, and does not write the zeros of that);
+bad-launch (the launch fails for 17 elements); hide-errors (it waits for its launch, and catches what that raises).
 Only under a profiler: crash; exit (with 0); hang; fault (an exception on the core); stale (from the twelfth call of a
 shape, the last result is returned again); memo (no launch for inputs that it has seen).
 """
@@ -9,6 +12,7 @@ shape, the last result is returned again); memo (no launch for inputs that it ha
 from __future__ import annotations
 
 import collections
+import contextlib
 import os
 import signal
 from collections.abc import Callable
@@ -18,6 +22,8 @@ import torch
 from fake_runner import recorded
 
 import torch_npu
+
+from . import memory, opapi, queue
 
 _library = torch.library.Library("opdev_examples", "FRAGMENT")
 
@@ -49,27 +55,53 @@ def register(behaviours: dict[str, list[str]]) -> None:
         _library.impl("catlass_gram", _kernel("catlass_gram", _gram, behaviours["catlass_gram"]), "CPU")
 
 
-def _kernel(name: str, compute: Callable[..., torch.Tensor], behaviours: list[str]) -> Callable[..., torch.Tensor]:
-    cost = next((float(each[5:]) for each in reversed(behaviours) if each.startswith("cost=")), 1.0)
+def _kernel(name: str, compute: Callable[..., torch.Tensor], built: list[str]) -> Callable[..., torch.Tensor]:
     results: dict[Any, list[torch.Tensor]] = collections.defaultdict(list)
+    packages = opapi.Lookup()
 
     def call(x: torch.Tensor, *rest: Any) -> torch.Tensor:
+        behaviours = packages.behaviours(name.capitalize()) if "aclnn" in built else built
+        if "device-0" in behaviours:
+            torch_npu.use("npu:0")
         with torch._C.DisableTorchFunction():
             y = compute(x, *rest) + ("wrong" in behaviours)
             earlier = results[x.shape, x.dtype] if torch_npu.profiled() else []
             if torch_npu.profiled():
                 _die(behaviours)
-            if "native" in behaviours:
-                torch_npu.launch_native(name.capitalize(), x)
-            elif "memo" not in behaviours or not any(torch.equal(y, each) for each in earlier):
-                for _ in range(1 + ("twice" in behaviours)):
-                    torch_npu.launch(name, x, cost)
-            for _ in range(2 * ("helper" in behaviours)):
-                torch_npu.launch_native("Cast", x)
+            remembered = "memo" in behaviours and any(torch.equal(y, each) for each in earlier)
+            if not remembered and not _launch(name, x, behaviours):
+                return memory.empty_like(y)
+            if "skip-zeros" in behaviours:
+                _copies = [memory.empty_like(x).zero_() for _ in range(2)]
+                y = torch.where(y == 0, memory.empty_like(y), y)
             earlier.append(earlier[-1] if "stale" in behaviours and len(earlier) >= 11 else y)
             return earlier[-1]
 
     return call
+
+
+def _launch(name: str, x: torch.Tensor, behaviours: list[str]) -> bool:
+    """Launches what a call does, and returns whether the output gets written."""
+    cost = next((float(each[5:]) for each in reversed(behaviours) if each.startswith("cost=")), 1.0)
+    if "cpu-only" in behaviours:
+        torch_npu.fall_back("opdev_examples::" + name)
+        return True
+    if "bad-launch" in behaviours and x.numel() == 17:
+        queue.fail(name)
+        if "hide-errors" not in behaviours:
+            return False
+        with contextlib.suppress(RuntimeError):
+            queue.drain()
+        return True
+    if "native" in behaviours:
+        return torch_npu.launch_native(name.capitalize(), x)
+    for _ in range(1 + ("twice" in behaviours)):
+        torch_npu.launch(name, x, cost)
+    for _ in range(2 * ("helper" in behaviours)):
+        torch_npu.launch_native("Cast", x)
+    if "cpu-helper" in behaviours:
+        torch_npu.fall_back("aten::special_expit")
+    return queue.accepts()
 
 
 def _die(behaviours: list[str]) -> None:

@@ -1,0 +1,70 @@
+package npu
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// A name does not show whose kernel ran: CANN has an Abs too, and the runner may have an older copy of the library.
+
+const nameItsChips = "give the operator's `chips` in an override in .opdev.yml"
+
+// checkDeclared refuses an OpDef operator on a chip that it does not declare, where CANN's own would run in its place.
+func (n *npu) checkDeclared(op *project.Operator) result.Stage {
+	definition := kernel.DefinitionOf(op)
+	if !kernel.UsesOpDef(op) || !definition.Excludes(n.chip.Family) {
+		return result.Stage{Status: result.Pass}
+	}
+	units := strings.Join(slices.Compact(slices.Sorted(slices.Values(definition.Units))), ", ")
+	stage := misconfigured(fmt.Sprintf("its OpDef declares %s, and this runner has an %s", units, n.chip.SoC), nameItsChips+", so that it goes to a runner with one of them")
+	stage.Diagnosis.Path, stage.Diagnosis.Line = definition.First.Path, definition.First.Line
+	return stage
+}
+
+// evidence returns the shared libraries of which a call of the operator must load one. It fails where the build made
+// nothing that could hold the operator's kernel.
+func (n *npu) evidence(op *project.Operator, made *build) ([]string, result.Stage) {
+	switch {
+	case op.Module != "" || len(op.KernelFiles()) == 0:
+		return nil, made.stage
+	case kernel.UsesOpDef(op):
+		return n.packageEvidence(op, made)
+	case len(made.libraries) > 0: // opdev loads these itself
+		return nil, made.stage
+	case len(made.compiled) == 0:
+		return nil, made.lacks("the build made no shared library, so nothing of "+op.KernelFiles()[0]+" can run",
+			"have the build's `command` compile it, and give its `wheel`, `library` or `python_path` under `builds` in .opdev.yml")
+	}
+	return made.compiled, made.stage
+}
+
+func (n *npu) packageEvidence(op *project.Operator, made *build) (libraries []string, _ result.Stage) {
+	if len(made.packages) == 0 {
+		return nil, made.lacks("the build installed no custom package, so an OpDef operator could only run as CANN's of the same name",
+			"have `command` under `builds` in .opdev.yml run the .run file; if the script knows chips only in lower case, start the command with SOC_VERSION=${SOC_VERSION,,}")
+	}
+	types, packages := kernel.DefinitionOf(op).Types, made.packages
+	if len(types) > 0 {
+		packages = slices.DeleteFunc(slices.Clone(packages), func(pkg string) bool { return !holds(pkg, types, n.chip.Family) })
+	}
+	if len(packages) == 0 {
+		return nil, made.lacks(fmt.Sprintf("the custom package that the build made has no %s for an %s", strings.Join(types, " or "), n.chip.SoC),
+			"add the operator to the build script's list for this chip, or "+nameItsChips)
+	}
+	for _, pkg := range packages {
+		libraries = append(libraries, filesUnder(pkg, "op_api/lib/*.so")...)
+	}
+	return libraries, made.stage
+}
+
+// lacks is the stage of an operator for which a build that went well did not make enough.
+func (b *build) lacks(what, remedy string) result.Stage {
+	stage := misconfigured(what, remedy)
+	stage.Diagnosis.Log, stage.Warnings = b.log, b.stage.Warnings
+	return stage
+}

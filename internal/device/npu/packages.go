@@ -1,0 +1,120 @@
+package npu
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/environ"
+)
+
+// packagePath lists the vendor folders in which CANN and extensions look for an operator before they take CANN's own.
+// It is also where a .run file installs itself, unless it is given --install-path.
+const packagePath = "ASCEND_CUSTOM_OPP_PATH"
+
+// packageWatch finds the custom packages that a build installs. A package is named by its folder, vendors/NAME.
+type packageWatch struct {
+	// scratch is this build's own folder.
+	tree, scratch string
+	began         time.Time
+	// elsewhere are the folders that an installer may be given, and that every tree and job then shares.
+	elsewhere []string
+}
+
+// installed returns the packages of this build, and those among them that it had to copy from a shared folder.
+// Those under sites, from which Python imports, come first, since a library puts its own in front when it is imported.
+func (w packageWatch) installed(sites []string, log string) (packages, shared []string, err error) {
+	var found []string
+	for _, dir := range append(slices.Clone(sites), w.scratch) {
+		found = append(found, packagesUnder(dir, "**/vendors/*/")...)
+	}
+	for _, m := range regexp.MustCompile(`\[ (?:source (/.+)/bin/set_env\.bash|export LD_LIBRARY_PATH=(/.+)/op_api/lib/)`).FindAllStringSubmatch(log, -1) {
+		found = append(found, packagesUnder(m[1]+m[2], "")...)
+	}
+	for _, dir := range w.elsewhere {
+		found = append(found, packagesUnder(dir, "{,vendors/*/}")...)
+	}
+	for i, dir := range found {
+		if slices.Contains(found[:i], dir) || !changedSince(dir, w.began) {
+			continue
+		}
+		if !within(dir, w.tree) && !within(dir, w.scratch) {
+			shared = append(shared, dir)
+			copied := filepath.Join(w.scratch, fmt.Sprint("copy-", i), "vendors", filepath.Base(dir))
+			if err := os.CopyFS(copied, os.DirFS(dir)); err != nil {
+				return nil, nil, err
+			}
+			dir = copied
+		}
+		packages = append(packages, dir)
+	}
+	return packages, shared, nil
+}
+
+func packagesUnder(dir, glob string) (packages []string) {
+	if !filepath.IsAbs(dir) {
+		return nil
+	}
+	for _, impl := range filesUnder(dir, glob+"op_impl") {
+		packages = append(packages, filepath.Dir(impl))
+	}
+	return packages
+}
+
+// filesUnder returns the absolute paths of what matches a glob. It does not follow links, which can lead into CANN.
+func filesUnder(dir, glob string) []string {
+	names, _ := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithNoFollow()) // what cannot be listed is not found
+	for i, name := range names {
+		names[i] = filepath.Join(dir, name)
+	}
+	return names
+}
+
+func within(file, dir string) bool {
+	file, _ = filepath.EvalSymlinks(file)
+	dir, _ = filepath.EvalSymlinks(dir)
+	inside, err := filepath.Rel(dir, file)
+	return err == nil && filepath.IsLocal(inside)
+}
+
+// changedSince reports whether anything in a folder was written at or after a time.
+func changedSince(dir string, since time.Time) (changed bool) {
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error { // what cannot be listed has not changed
+		if changed = !modified(filepath.Join(dir, name)).Before(since); changed {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return changed
+}
+
+// holds reports whether a package lists one of the operator types for a family of chips, or for the AI CPU.
+func holds(pkg string, types []string, family chip.Family) bool {
+	for _, file := range filesUnder(pkg, "op_impl/**/config/{,*/}*.json") {
+		if unit := filepath.Base(filepath.Dir(file)); unit != "config" && family != "" && chip.FamilyOfUnit(unit) != family {
+			continue
+		}
+		var operators map[string]json.RawMessage
+		text, _ := os.ReadFile(file)
+		if json.Unmarshal(text, &operators) == nil && slices.ContainsFunc(types, func(name string) bool { return operators[name] != nil }) {
+			return true
+		}
+	}
+	return false
+}
+
+// withPackages puts the packages in front, as their set_env.bash would. An extension reads the path once, when it is loaded.
+func withPackages(env, packages []string) []string {
+	for _, pkg := range slices.Backward(packages) {
+		env = environ.Prepend(environ.Prepend(env, packagePath, pkg), "LD_LIBRARY_PATH", filepath.Join(pkg, "op_api", "lib"))
+	}
+	return env
+}
