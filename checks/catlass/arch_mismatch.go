@@ -8,22 +8,28 @@ import (
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/project/cmake"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
 var archMismatch = &checks.Rule{
 	ID:       "catlass/arch-mismatch",
 	Severity: checks.Warning,
-	Summary:  "`CATLASS_ARCH` does not fit the operator's architecture tag",
+	Summary:  "`CATLASS_ARCH` does not fit the operator's architecture tag, or does not reach its kernel",
 	Why: "`CATLASS_ARCH` selects Catlass's copy routines: 2201 for `Arch::AtlasA2`, 3510 for `Arch::Ascend950`. With another value the templates " +
-		"do not compile, or use the other chip's block sizes. A build that can set either value is not judged, and one that sets none is a note.",
+		"do not compile, or use the other chip's block sizes. A build that can set either value is not judged, and one that sets none is a note. " +
+		"`ascendc_library` compiles a kernel twice, for the chip and for the host, and Catlass 1.5 and later need the macro both times. " +
+		"`add_compile_definitions` reaches neither pass, and `ascendc_compile_definitions` only the chip's. " +
+		"The host's gets what follows `-forward-options-to-host-compiler` in the target's last `ascendc_compile_options`.",
 	Bad: `-- CMakeLists.txt --
-add_compile_definitions(CATLASS_ARCH=3510)
+ascendc_library(kernels STATIC csrc/ops/catlass_matmul/op_kernel/catlass_matmul.cpp)
+ascendc_compile_definitions(kernels PRIVATE CATLASS_ARCH=3510)
 -- csrc/ops/catlass_matmul/op_kernel/catlass_matmul.cpp --
 using ArchTag = Catlass::Arch::AtlasA2;
 `,
 	Good: `-- CMakeLists.txt --
-add_compile_definitions(CATLASS_ARCH=2201)
+ascendc_library(kernels STATIC csrc/ops/catlass_matmul/op_kernel/catlass_matmul.cpp)
+ascendc_compile_options(kernels PRIVATE -DCATLASS_ARCH=2201 -forward-options-to-host-compiler -DCATLASS_ARCH=2201)
 -- csrc/ops/catlass_matmul/op_kernel/catlass_matmul.cpp --
 using ArchTag = Catlass::Arch::AtlasA2;
 `,
@@ -54,8 +60,10 @@ func checkArch(pass kernel.Pass) {
 	}
 	switch {
 	case len(wanted) > 1 || slices.ContainsFunc(settings, func(s archSetting) bool { return s.value == wanted[0] }):
+		checkPasses(pass, first, settings)
 	case slices.ContainsFunc(settings, func(s archSetting) bool { return s.value == "" }):
 		pass.Unknown(first, "the build computes CATLASS_ARCH")
+		checkPasses(pass, first, settings)
 	case len(settings) > 0:
 		pass.At(first, inspect.Issue{
 			Key: "tag",
@@ -67,7 +75,7 @@ func checkArch(pass kernel.Pass) {
 		pass.At(first, inspect.Issue{
 			Key: "unset", Doubt: inspect.AtMostNote,
 			Message: "no build file sets CATLASS_ARCH, and recent Catlass leaves out its copy routines without it",
-			Help:    fmt.Sprintf("add -DCATLASS_ARCH=%s to the kernel's compile options", wanted[0]),
+			Help:    fmt.Sprintf("add -DCATLASS_ARCH=%s to the kernel's compile options; with ascendc_library, also after %s", wanted[0], cmake.ForwardToHost),
 		})
 	}
 }

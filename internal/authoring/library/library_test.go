@@ -7,6 +7,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/project/cmake"
 	"github.com/ascend-opdev/opdev/internal/ruletest"
 	"github.com/ascend-opdev/opdev/internal/testrig"
 )
@@ -37,6 +39,19 @@ func TestTheExamplesGrowFromANewKernelRoot(t *testing.T) {
 		if wanted != "" {
 			t.Errorf("examples/%s departs from its template at %.80q", file.Path, wanted)
 		}
+	}
+}
+
+func TestANewKernelRootGivesCatlassItsMacroInBothPasses(t *testing.T) {
+	files, err := New(ruletest.Project(t, fstest.MapFS{}), "lib", "Ascend910B1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const kernel = "csrc/ops/catlass_mm/op_kernel/mm.cpp"
+	list := files[slices.IndexFunc(files, func(f authoring.File) bool { return f.Path == "csrc/CMakeLists.txt" })].Text
+	targets := cmake.Parse(strings.Replace(list, "set(KERNEL_SRCS", "set(KERNEL_SRCS "+kernel, 1)).MacroPasses(kernel, "CATLASS_ARCH")
+	if !slices.Contains(targets, cmake.Passes{Target: "catlass_kernel", Device: true, Host: true}) {
+		t.Errorf("%+v", targets)
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/device/cpu/cmake"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/project/cmake"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
@@ -134,12 +134,10 @@ func definitions(root *project.Root, source string, kernel bool) ([]string, erro
 		if !view.Within(name, root.Dir) || !p.Files.Has(name) {
 			continue
 		}
-		text, err := textOf(p, name)
-		if err != nil {
+		if _, err := textOf(p, name); err != nil {
 			return nil, err
 		}
-		file := project.Cached(p, name, "cmake commands", func() cmake.File { return cmake.Parse(text) })
-		flags = append(flags, file.Definitions(source, kernel)...)
+		flags = append(flags, cmake.Of(p, name).Definitions(source, kernel)...)
 	}
 	return flags, nil
 }
