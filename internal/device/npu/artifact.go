@@ -163,10 +163,8 @@ func (w *watch) collectPackages(made *artifact, log string) result.Stage {
 		return diagnose.Runner("the custom package cannot be copied", err)
 	}
 	made.packages = packages
-	for _, pkg := range packages {
-		for _, file := range filesUnder(pkg, "op_api/lib/*.so") {
-			made.inPlace[file] = modified(file)
-		}
+	for _, file := range apiLibraries(packages) {
+		made.inPlace[file] = modified(file)
 	}
 	for _, pkg := range shared {
 		stage.Warnings = append(stage.Warnings, "the build installs its custom package as "+pkg+

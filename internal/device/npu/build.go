@@ -162,17 +162,22 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 		}
 	}
 	made, stage := watch.collect(ending.Output)
-	// A script without set -e exits with 0 after a failed compile, and may even pack a wheel without the library.
-	if madeNothing := stage.Status != result.Pass; madeNothing || len(made.compiled) == 0 {
-		d := ending.Diagnosis()
-		compileError := d.Fault == result.FaultChange && project.IsCpp(d.Path)
-		if compileError || madeNothing && d.Fault == result.FaultRunner {
-			stage = diagnose.Stage("the build exited with 0 after an error", d)
-		} else if stage.Diagnosis != nil {
-			stage.Diagnosis.Log = d.Log
-		}
+	return &build{stage: withHiddenError(stage, ending, len(made.compiled) > 0), artifact: made, log: ending.Log}
+}
+
+// withHiddenError fails a build that exited with 0 after a failed compile, as a script without set -e does.
+// Such a script may even pack a wheel: without the library, or with that of an earlier build.
+func withHiddenError(stage result.Stage, ending diagnose.Ending, hasLibrary bool) result.Stage {
+	d, madeNothing := ending.Diagnosis(), stage.Status != result.Pass
+	inOperator := !filepath.IsAbs(d.Path) && (strings.Contains(d.Path, "op_kernel/") || strings.Contains(d.Path, "op_host/"))
+	compileError := d.Fault == result.FaultChange && project.IsCpp(d.Path)
+	if compileError && (madeNothing || !hasLibrary || inOperator) || madeNothing && d.Fault == result.FaultRunner {
+		return diagnose.Stage("the build exited with 0 after an error", d)
 	}
-	return &build{stage: stage, artifact: made, log: ending.Log}
+	if stage.Diagnosis != nil {
+		stage.Diagnosis.Log = d.Log
+	}
+	return stage
 }
 
 // holdTree keeps another run from building over what this one makes and loads.

@@ -143,6 +143,8 @@ func TestOnlyWhatTheBuildMadeIsLoaded(t *testing.T) {
 		{"command: 'true', python_path: ., imports: [output]", result.Error, "was there before"},
 		{"command: '" + compileError + "'", result.Fail, "exited with 0 after an error: error: no"},
 		{"command: '" + compileError + "; cp bare.zip output/a.whl'", result.Fail, "a.cpp 4"},
+		{"command: '" + compileError + "; python -m zipfile -c output/a.whl output/lib.so'", result.Fail, "a.cpp 4"},
+		{"command: 'echo /tmp/probe.cpp:1:1: error: no; touch output/lib.so'", result.Pass, ""},
 		{"command: 'cp escape.zip output/a.whl'", result.Fail, "cannot be unpacked"},
 		{"command: 'false | cat; touch output/lib.so'", result.Fail, "exit status 1"},
 		{"command: 'sleep 60', timeout: 100ms", result.Error, "time limit"},

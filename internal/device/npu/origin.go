@@ -27,26 +27,28 @@ func (n *npu) checkDeclared(op *project.Operator) result.Stage {
 }
 
 // evidence returns the shared libraries of which a call of the operator must load one. It fails where the build made
-// nothing that could hold the operator's kernel.
+// nothing that could hold the operator's code.
 func (n *npu) evidence(op *project.Operator, made *build) ([]string, result.Stage) {
+	sources := slices.Concat(op.KernelFiles(), op.HostFiles())
+	libraries := slices.Concat(made.compiled, apiLibraries(made.packages))
 	switch {
-	case op.Module != "" || len(op.KernelFiles()) == 0:
+	case op.Module != "" || len(sources) == 0:
 		return nil, made.stage
 	case kernel.UsesOpDef(op):
 		return n.packageEvidence(op, made)
 	case len(made.libraries) > 0: // opdev loads these itself
 		return nil, made.stage
-	case len(made.compiled) == 0:
-		return nil, made.lacks("the build made no shared library, so nothing of "+op.KernelFiles()[0]+" can run",
+	case len(libraries) == 0:
+		return nil, made.lacks("the build made no shared library, so nothing of "+sources[0]+" can run",
 			"have the build's `command` compile it, and give its `wheel`, `library` or `python_path` under `builds` in .opdev.yml")
 	}
-	return made.compiled, made.stage
+	return libraries, made.stage
 }
 
-func (n *npu) packageEvidence(op *project.Operator, made *build) (libraries []string, _ result.Stage) {
+func (n *npu) packageEvidence(op *project.Operator, made *build) ([]string, result.Stage) {
 	if len(made.packages) == 0 {
 		return nil, made.lacks("the build installed no custom package, so an OpDef operator could only run as CANN's of the same name",
-			"have `command` under `builds` in .opdev.yml run the .run file; if the script knows chips only in lower case, start the command with SOC_VERSION=${SOC_VERSION,,}")
+			"have `command` under `builds` in .opdev.yml run the .run file; if the script knows chips only in lower case, start the command with `SOC_VERSION=${SOC_VERSION,,};`")
 	}
 	types, packages := kernel.DefinitionOf(op).Types, made.packages
 	if len(types) > 0 {
@@ -56,10 +58,7 @@ func (n *npu) packageEvidence(op *project.Operator, made *build) (libraries []st
 		return nil, made.lacks(fmt.Sprintf("the custom package that the build made has no %s for an %s", strings.Join(types, " or "), n.chip.SoC),
 			"add the operator to the build script's list for this chip, or "+nameItsChips)
 	}
-	for _, pkg := range packages {
-		libraries = append(libraries, filesUnder(pkg, "op_api/lib/*.so")...)
-	}
-	return libraries, made.stage
+	return apiLibraries(packages), made.stage
 }
 
 // lacks is the stage of an operator for which a build that went well did not make enough.

@@ -1,13 +1,14 @@
 package npu
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -43,7 +44,7 @@ func (w packageWatch) installed(sites []string, log string) (packages, shared []
 		found = append(found, packagesUnder(dir, "{,vendors/*/}")...)
 	}
 	for i, dir := range found {
-		if slices.Contains(found[:i], dir) || !changedSince(dir, w.began) {
+		if slices.Contains(found[:i], dir) || !changedSince(dir, w.began) || w.isRepacked(dir) {
 			continue
 		}
 		if !within(dir, w.tree) && !within(dir, w.scratch) {
@@ -59,6 +60,31 @@ func (w packageWatch) installed(sites []string, log string) (packages, shared []
 	return packages, shared, nil
 }
 
+// isRepacked reports whether a package in the scratch folder came, through a wheel, from one that an earlier build left in the tree.
+func (w packageWatch) isRepacked(pkg string) bool {
+	if !within(pkg, w.scratch) {
+		return false
+	}
+	twins := slices.DeleteFunc(packagesUnder(w.tree, "**/vendors/*/"), func(other string) bool { return other == pkg || !isCopyOf(pkg, other) })
+	return len(twins) > 0 && !slices.ContainsFunc(twins, func(twin string) bool { return changedSince(twin, w.began) })
+}
+
+func isCopyOf(dir, original string) bool {
+	return !slices.ContainsFunc(filesUnder(dir, "**", doublestar.WithFilesOnly()), func(file string) bool {
+		copied, _ := os.ReadFile(file)
+		content, err := os.ReadFile(filepath.Join(original, strings.TrimPrefix(file, dir)))
+		return err != nil || !bytes.Equal(copied, content)
+	})
+}
+
+// apiLibraries returns the shared libraries that hold the packages' aclnn functions.
+func apiLibraries(packages []string) (libraries []string) {
+	for _, pkg := range packages {
+		libraries = append(libraries, filesUnder(pkg, "op_api/lib/*.so")...)
+	}
+	return libraries
+}
+
 func packagesUnder(dir, glob string) (packages []string) {
 	if !filepath.IsAbs(dir) {
 		return nil
@@ -70,8 +96,8 @@ func packagesUnder(dir, glob string) (packages []string) {
 }
 
 // filesUnder returns the absolute paths of what matches a glob. It does not follow links, which can lead into CANN.
-func filesUnder(dir, glob string) []string {
-	names, _ := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithNoFollow()) // what cannot be listed is not found
+func filesUnder(dir, glob string, options ...doublestar.GlobOption) []string {
+	names, _ := doublestar.Glob(os.DirFS(dir), glob, append(options, doublestar.WithNoFollow())...) // what cannot be listed is not found
 	for i, name := range names {
 		names[i] = filepath.Join(dir, name)
 	}
@@ -85,15 +111,9 @@ func within(file, dir string) bool {
 	return err == nil && filepath.IsLocal(inside)
 }
 
-// changedSince reports whether anything in a folder was written at or after a time.
-func changedSince(dir string, since time.Time) (changed bool) {
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error { // what cannot be listed has not changed
-		if changed = !modified(filepath.Join(dir, name)).Before(since); changed {
-			return fs.SkipAll
-		}
-		return nil
-	})
-	return changed
+// changedSince reports whether a file in a folder was written at or after a time.
+func changedSince(dir string, since time.Time) bool {
+	return slices.ContainsFunc(filesUnder(dir, "**", doublestar.WithFilesOnly()), func(file string) bool { return !modified(file).Before(since) })
 }
 
 // holds reports whether a package lists one of the operator types for a family of chips, or for the AI CPU.

@@ -58,6 +58,33 @@ func TestAnOpDefOperatorNeedsAPackageOfThisBuild(t *testing.T) {
 	}
 }
 
+func TestAnOperatorWithoutAKernelOfItsOwnNeedsItsBuildToo(t *testing.T) {
+	t.Parallel()
+	dev := open(t, fakenpu.New(t))
+	for says, host := range map[string]string{"installed no custom package": opDef("c", `"ascend910b"`), "made no shared library": "-- csrc/ops/c/op_host/c.cpp --\n"} {
+		_, stage := dev.Build(ctx, target(t, library(t, host+"-- .opdev.yml --\nbuilds: [{paths: csrc, python_path: .}]"), "c"))
+		expect(t, stage, result.Error, says)
+	}
+}
+
+func TestAWheelDoesNotMakeAnOldPackageNew(t *testing.T) {
+	t.Parallel()
+	runner := fakenpu.New(t)
+	repo := library(t, opDef("a", `"ascend910b"`)+`-- build.sh --
+[ -e skip ] || custom_opp --soc=ascend910b --install-path=$PWD/lib/opp > /dev/null
+mkdir -p output; python -m zipfile -c output/lib.whl lib
+`)
+	for _, want := range []result.Status{result.Pass, result.Pass, result.Error} {
+		if want == result.Error {
+			repo.Write("skip", "")
+		}
+		dev := open(t, runner)
+		_, stage := dev.Build(ctx, target(t, repo, "a"))
+		expect(t, stage, want, "")
+		dev.Close()
+	}
+}
+
 func TestCANNsKernelOfTheSameNameDoesNotStandIn(t *testing.T) {
 	t.Run("the package is found though the build does not say where it is", func(t *testing.T) {
 		t.Parallel()
