@@ -36,5 +36,7 @@ for name, text in {
     (vendor / name).write_text(text)
 (vendor / "scripts").chmod(0o550)
 
-command = f"source {vendor}/bin/set_env.bash" if named else f"export LD_LIBRARY_PATH={vendor}/op_api/lib/:$LD_LIBRARY_PATH"
+command = (
+    f"source {vendor}/bin/set_env.bash" if named else f"export LD_LIBRARY_PATH={vendor}/op_api/lib/:$LD_LIBRARY_PATH"
+)
 print(f"[ops_custom] [INFO] execute the command [ {command} ] to set the environment path\nSUCCESS")
