@@ -43,15 +43,23 @@ func (c *Change) isWithdrawn(name string) bool {
 }
 
 func (c *Change) findTestSupport() []string {
-	return slices.DeleteFunc(slices.Clone(c.shared().readable), func(name string) bool {
-		switch {
-		case slices.Contains(pytestconfig.Names, path.Base(name)):
-			return c.Head.PytestSettings(name) == c.Base.PytestSettings(name)
-		case project.IsPython(name) && !c.Head.IsLibraryCode(name):
-			return false
+	var loaded, helpers []string
+	for _, name := range c.shared().readable {
+		switch base := path.Base(name); {
+		case slices.Contains(pytestconfig.Names, base):
+			if c.Head.PytestSettings(name) != c.Base.PytestSettings(name) {
+				loaded = append(loaded, name)
+			}
+		case c.Head.IsNamedByTestCommand(name), base == "conftest.py":
+			loaded = append(loaded, name)
+		case !project.IsPython(name) && !project.IsTest(name), c.Head.IsLibraryCode(name):
+		case base == "__init__.py":
+			loaded = append(loaded, name)
+		default:
+			helpers = append(helpers, name)
 		}
-		return !project.IsTest(name) && !c.Head.IsNamedByTestCommand(name)
-	})
+	}
+	return append(loaded, c.Head.KnownToTests(helpers)...)
 }
 
 // KeepsMeaning reports whether a changed module differs only in comments and layout.

@@ -47,6 +47,8 @@ type Operator struct {
 	Skips []string
 	// Settled means that every stage has its outcome, so that no device is taken for it.
 	Settled bool
+	// regraded means that Via is something that its cases or tests use.
+	regraded bool
 }
 
 // Request says what to plan.
@@ -67,6 +69,7 @@ func Make(request Request) *Plan {
 
 	p.Operators = request.operators()
 	p.addChecks(c, len(request.Named) > 0)
+	p.ownRegraded()
 	if len(request.Named) == 0 {
 		p.addLost(c)
 	}
@@ -106,15 +109,20 @@ func (r Request) take(op *project.Operator, reconfigured bool) Operator {
 		planned.Change = result.ChangeChanged
 	case len(r.Named) > 0:
 		planned.Change = result.ChangeSelected
+	case c.Regrades(op) != "":
+		planned.Change, planned.Via, planned.regraded = result.ChangeAffected, c.Regrades(op), true
+	case reconfigured:
+		planned.Change, planned.Via = result.ChangeAffected, config.FileName
 	default:
-		if planned.Change, planned.Via = reachedThrough(c, op, reconfigured); planned.Via == "" {
+		if planned.Via = c.Affects(op); planned.Via == "" {
 			return Operator{}
 		}
+		planned.Change = result.ChangeAffected
 	}
 	if planned.Before = c.Before(op); planned.Before == nil {
 		planned.Change, planned.Via = result.ChangeNew, ""
 	}
-	if planned.Change == result.ChangeAffected && !reconfigured && op.Module != "" && !op.HasRunnableCases() {
+	if planned.Change == result.ChangeAffected && !reconfigured && !planned.regraded && op.Module != "" && !op.HasRunnableCases() {
 		planned.settle()
 	}
 	planned.Name, planned.Path = op.Name, op.Path()
@@ -125,16 +133,14 @@ func (r Request) take(op *project.Operator, reconfigured bool) Operator {
 	return planned
 }
 
-// reachedThrough returns the changed file, outside an operator's own, for which it must run; or "".
-// What grades the operator belongs to it, so a change of that is a change of the operator.
-func reachedThrough(c *change.Change, op *project.Operator, reconfigured bool) (result.Change, string) {
-	if name := c.Regrades(op); name != "" {
-		return result.ChangeChanged, name
+// ownRegraded makes a change of what grades an operator a change of the operator, so that all its stages run.
+// To the checks it was only affected: its sources are as they were.
+func (p *Plan) ownRegraded() {
+	for i := range p.Operators {
+		if op := &p.Operators[i]; op.regraded && op.Change == result.ChangeAffected {
+			op.Change = result.ChangeChanged
+		}
 	}
-	if reconfigured {
-		return result.ChangeAffected, config.FileName
-	}
-	return result.ChangeAffected, c.Affects(op)
 }
 
 // settle ends an affected Triton operator that has no cases: it has no build of its own either, so a runner could do nothing for it.

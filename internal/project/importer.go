@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/syntax"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
@@ -123,8 +123,9 @@ func (p *Project) importRoot(module string) string {
 
 // IsShipped reports whether a file is in one of the library's own Python packages, as opposed to being a helper of its tests.
 func (p *Project) IsShipped(name string) bool {
-	return !IsTest(name) && slices.ContainsFunc(view.Ancestors(name), func(dir string) bool {
-		return dir != "." && p.isPackage(dir) && p.importRoot(dir+"/__init__.py") == path.Dir(dir) && p.ships(dir)
+	return !IsTest(name) && Cached(p, path.Dir(name)+"/", "shipped", func() bool {
+		packages := filter(view.Ancestors(name), func(dir string) bool { return dir != "." && p.isPackage(dir) })
+		return len(packages) > 0 && p.ships(packages[len(packages)-1])
 	})
 }
 
@@ -140,7 +141,7 @@ func (p *Project) isPackaged(dir string) bool {
 	for _, parent := range view.Ancestors(dir) {
 		for _, base := range []string{"setup.py", "setup.cfg", "pyproject.toml"} {
 			data, _ := p.Files.ReadFile(path.Join(parent, base)) // most are absent
-			words := strings.FieldsFunc(string(data), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+			words := strings.FieldsFunc(string(data), func(r rune) bool { return !markdown.IsWordRune(r) })
 			if slices.Contains(words, path.Base(dir)) {
 				return true
 			}

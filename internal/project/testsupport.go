@@ -1,13 +1,16 @@
 package project
 
 import (
+	"bytes"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/pytestconfig"
+	"github.com/ascend-opdev/opdev/internal/parallel"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
@@ -95,6 +98,32 @@ func (o *Operator) loadedFor(test string) map[string]bool {
 		}
 	}
 	return im.reach(wanted, func(name string) bool { return name == "" || name != test && p.IsLibraryCode(name) })
+}
+
+// KnownToTests returns those of the files whose name another test, a helper or pytest's configuration holds. No test can use
+// the rest, and most changed tests are among them, so this spares parsing the tests of every operator.
+func (p *Project) KnownToTests(files []string) []string {
+	if len(files) == 0 {
+		return nil
+	}
+	readers := filter(p.Files.Paths(), func(name string) bool {
+		return IsPython(name) && !p.IsLibraryCode(name) || p.PytestSettings(name) != ""
+	})
+	known := parallel.Map(readers, func(reader string) []string {
+		data, _ := p.Files.ReadFile(reader) // what cannot be read imports nothing
+		return filter(files, func(name string) bool { return name != reader && holdsWord(data, Stem(name)) })
+	})
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(known...))))
+}
+
+// holdsWord reports whether a text has a word, other than as the start of a longer name.
+func holdsWord(text []byte, word string) bool {
+	for found := word != ""; found; {
+		if _, text, found = bytes.Cut(text, []byte(word)); found && (len(text) == 0 || !markdown.IsWordRune(rune(text[0]))) {
+			return true
+		}
+	}
+	return false
 }
 
 // IsLibraryCode reports whether a file is an operator's source or in a shipped package: what tests test, and no helper of theirs.
