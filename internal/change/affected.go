@@ -54,7 +54,14 @@ func (c *Change) Affects(op *project.Operator) string {
 	if name := cmp.Or(c.sourceUsedBy(op), c.bindingOf(op)); name != "" {
 		return name
 	}
-	return cmp.Or(c.ChangedCaseImports(op)...)
+	if name := cmp.Or(c.ChangedCaseImports(op)...); name != "" {
+		return name
+	}
+	// No build shows what Python does around an operator; only its cases can.
+	if readable := c.shared().readable; len(readable) > 0 && op.HasRunnableCases() {
+		return cmp.Or(c.usedOf(readable, op, (*project.Operator).LoadedWith)...)
+	}
+	return ""
 }
 
 func (c *Change) sourceUsedBy(op *project.Operator) string {

@@ -37,9 +37,10 @@ func (c *Change) usedOf(changed []string, op *project.Operator, uses func(*proje
 	return found
 }
 
-// isWithdrawn reports whether a changed file is deleted, or no longer configures pytest. Only the base knows who used it.
+// isWithdrawn reports whether a changed file is deleted, or no longer configures pytest or loads a library. Only the base knows who used it.
 func (c *Change) isWithdrawn(name string) bool {
-	return !c.Head.Files.Has(name) || c.Head.PytestSettings(name) == "" && c.Base.PytestSettings(name) != ""
+	return !c.Head.Files.Has(name) || c.Head.PytestSettings(name) == "" && c.Base.PytestSettings(name) != "" ||
+		!c.Head.IsLoader(name) && c.Base.IsLoader(name)
 }
 
 func (c *Change) findTestSupport() []string {

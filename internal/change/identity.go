@@ -154,7 +154,14 @@ func (c *Change) Lost() []*project.Operator {
 		}
 		code := before.FirstCode().Path
 		return !slices.ContainsFunc(append([]string{code}, c.Delta.Paths...), func(name string) bool {
-			return c.Head.Files.Has(name) && c.Delta.Former(name) == code && c.Head.OperatorOf(name) == nil
+			return c.Head.Files.Has(name) && (c.Delta.Former(name) == code || c.isRewriteOf(before, name)) && c.Head.OperatorOf(name) == nil
 		})
 	})
+}
+
+// isRewriteOf reports whether a new file has device code under the name of one of an operator's sources.
+// Git sees no rename where most lines have changed, if only in their indentation.
+func (c *Change) isRewriteOf(before *project.Operator, name string) bool {
+	isNamesake := func(source string) bool { return path.Base(source) == path.Base(name) }
+	return !c.Base.Files.Has(name) && slices.ContainsFunc(before.Sources(), isNamesake) && c.Head.HoldsDeviceCode(name)
 }

@@ -89,12 +89,12 @@ func TestTheCasesImportFromTheKernelRoot(t *testing.T) {
 }
 
 func TestImportsThatChangeNoGrading(t *testing.T) {
-	const wrapper, module = "python/opdev_examples/__init__.py", "triton_ops/add_rms_norm/add_rms_norm.py"
+	const wrapper, module = "python/opdev_examples/wrappers.py", "triton_ops/add_rms_norm/add_rms_norm.py"
 	for name, c := range map[string]struct{ base, file, text, want string }{
 		"a usage snippet's": {"import golden\ngolden.ref()\n-- golden.py --\n", "golden.py", "ref = 2\n", ""},
 		"a hidden namesake": {"import golden\nCPU_REF = golden.ref\n-- golden.py --\n-- csrc/ops/swish/test/golden.py --\n", "golden.py", "ref = 2\n", ""},
 		"a comment":         {"import golden\nCPU_REF = golden.ref\n-- golden.py --\nref = 1\n", "golden.py", "ref = 1  # one\n", "swish changed pass golden.py"},
-		"the library":       {"import opdev_examples\nNPU_CALL = opdev_examples.swish\n", wrapper, "torch.ops.load_library(other)\n", "swish affected pass " + wrapper},
+		"the library":       {"from opdev_examples.wrappers import swish as NPU_CALL\n", wrapper, "swish = 1\n", "swish affected pass " + wrapper},
 	} {
 		if p := edited(t, c.base, writing(c.file, c.text)); describe(p) != c.want || len(p.Notices) > 0 {
 			t.Errorf("%s: got %q, with the notices %q", name, describe(p), noticesOf(p))
@@ -152,7 +152,7 @@ func TestWhatTheTestsLoadBelongsToTheOperator(t *testing.T) {
 		"another folder's":         {project, writing("tests/other/conftest.py", "x = 1"), "", ""},
 		"above pytest's root":      {"-- tests/pytest.ini --\n-- triton_ops/pytest.ini --\n", writing("conftest.py", "x = 1"), "", ""},
 		"a helper that none uses":  {project, writing("tests/util.py", "x = 1"), "", ""},
-		"the library that is used": {project, writing("python/opdev_examples/__init__.py", "x = 1"), "", ""},
+		"the library that is used": {test + "import opdev_examples.more\n", writing("python/opdev_examples/more.py", "x = 1"), "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := edited(t, c.base, c.edit)
@@ -232,6 +232,32 @@ func TestNoModuleHidesAsARegistrationFile(t *testing.T) {
 	repo.Write(".opdev.yml", "registration: [csrc/utils/table.inc]")
 	repo.Write("csrc/utils/table.inc", "#define TILE 0\n")
 	if got := describe(planOf(t, repo, base)); got != "gelu affected pass csrc/utils/table.inc" {
+		t.Error(got)
+	}
+}
+
+func TestPythonThatIsLoadedWithAnOperatorAffectsIt(t *testing.T) {
+	const loader, both = "python/opdev_examples/__init__.py", "softmax affected pass %[1]s; swish affected pass %[1]s"
+	const triton = "add_rms_norm affected pass %s"
+	for file, c := range map[string]struct{ base, want string }{
+		loader:                           {"", both},
+		"python/opdev_examples/patch.py": {"-- " + loader + " --\nfrom . import patch\ntorch.ops.load_library(name)\n", both},
+		"python/register.py":             {"-- .opdev.yml --\nbuilds: [{paths: csrc, python_path: python, imports: register}]\n", both},
+		"triton_ops/__init__.py":         {"", triton},
+		"helper.py":                      {"-- " + tritonModule + " --\nimport importlib, triton\nimportlib.import_module('helper')\nkernel[grid]()\n", triton},
+	} {
+		if got := describe(edited(t, c.base, writing(file, "x = 1\n"))); got != fmt.Sprintf(c.want, file) {
+			t.Errorf("%s: got %q", file, got)
+		}
+	}
+}
+
+func TestAnOperatorThatIsRewrittenOutOfViewIsLost(t *testing.T) {
+	p := edited(t, "", func(repo *testrig.Repo) {
+		repo.Write("csrc/vendor/swish.cpp", "__aicore__ void swish() {}\n")
+		repo.Git("rm", "-qr", "csrc/ops/swish")
+	})
+	if got := describe(p); got != "swish changed fail; untested csrc/vendor/swish.cpp" {
 		t.Error(got)
 	}
 }

@@ -37,8 +37,10 @@ func (p *Project) importedBy(modules []string) map[string]bool {
 	for _, module := range modules {
 		wanted = append(wanted, symbol{module, everything})
 	}
-	return importer{Project: p}.reach(wanted, func(string) bool { return false })
+	return importer{Project: p}.reach(wanted, followAll)
 }
+
+func followAll(string) bool { return false }
 
 // reach returns the files of the symbols and of all that they need. It leaves out, and does not follow, those that are apart.
 func (im importer) reach(queue []symbol, apart func(file string) bool) map[string]bool {
