@@ -104,7 +104,9 @@ func TestSweepRemovesOnlyWhatNobodyIsFilling(t *testing.T) {
 }
 
 func TestADamagedEntryIsFilledAgain(t *testing.T) {
-	write := func(text string, path ...string) error { return os.WriteFile(filepath.Join(path...), []byte(text), 0o644) }
+	write := func(text string, path ...string) error {
+		return os.WriteFile(filepath.Join(path...), []byte(text), 0o644)
+	}
 	for name, damage := range map[string]func(entry string) error{
 		"a file is lost":      func(entry string) error { return os.Remove(filepath.Join(entry, "include/api.h")) },
 		"a file is cut short": func(entry string) error { return os.Truncate(filepath.Join(entry, "include/api.h"), 2) },
