@@ -114,6 +114,9 @@ func TestARemovedLabelWaivesNothing(t *testing.T) {
 		wantExit(t, g.report(rerun, a, b), 1, "a re-run's event may be out of date", "404")
 		wantExit(t, g.report(labelled, a, b), 0)
 	}
+	// A workflow of one step has no gate to ask for it.
+	g.forge.Intercept = nil
+	wantExit(t, g.Run(append(rerun, "ASCEND_HOME_PATH="+t.TempDir()), "opdev-action", "run", "--retry-pause", "0s", "--out", t.TempDir()), 3, "has been removed")
 }
 
 func TestTheLatestAttemptOfEachJobCounts(t *testing.T) {
