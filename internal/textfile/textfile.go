@@ -2,6 +2,7 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -34,10 +35,32 @@ func Decode(data []byte) (string, error) {
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return "", ErrEncoding
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n"), nil
+	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	if err := checkLeftovers(text); err != nil {
+		return "", err
+	}
+	return text, nil
 }
 
-// NewReader decodes a stream by its byte order mark. Line endings are left alone.
+// NewReader decodes a stream by its byte order mark. Line endings are left alone. Reading a Git LFS pointer fails.
 func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return &contentReader{source: bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))}
+}
+
+type contentReader struct {
+	source *bufio.Reader
+	begun  bool
+}
+
+func (r *contentReader) Read(p []byte) (int, error) {
+	if !r.begun {
+		head, err := r.source.Peek(len(lfsHeader))
+		if string(head) == lfsHeader {
+			return 0, ErrLFSPointer
+		} else if err != nil && !errors.Is(err, io.EOF) {
+			return 0, err
+		}
+		r.begun = true
+	}
+	return r.source.Read(p)
 }
