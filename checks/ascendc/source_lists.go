@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/syntax"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
@@ -54,11 +55,11 @@ func (l sourceLists) mayBuild(source string) bool {
 			slices.ContainsFunc(list.folders, func(folder string) bool { return below && mayMatch(folder, source) }) {
 			return true
 		}
-		// The entries above cover the explicit list's op_host/ and op_kernel/, without its comments.
+		// The entries above cover the explicit list's op_host/ and op_kernel/.
 		if name == l.explicit && strings.HasPrefix(inner, "op_") {
 			continue
 		}
-		if text, _ := l.op.Project.Text(name); own && strings.Contains(text, path.Base(source)) || strings.Contains(text, l.op.Name+"/"+inner) {
+		if own && strings.Contains(list.code, path.Base(source)) || strings.Contains(list.code, l.op.Name+"/"+inner) {
 			return true
 		}
 	}
@@ -78,24 +79,24 @@ type cmakeList struct {
 	patterns []string
 	// folders are the arguments of add_subdirectory and aux_source_directory.
 	folders []string
+	// code is the text without its comments.
+	code string
 }
 
 func readCMake(p *project.Project, name string) cmakeList {
 	return project.Cached(p, name+"/", "cmake patterns", func() (list cmakeList) {
 		text, _ := p.Text(name)
+		list.code = syntax.CMakeCode(text)
 		wantsFolder := false
-		for line := range strings.Lines(text) {
-			code, _, _ := strings.Cut(line, "#")
-			for word := range strings.FieldsFuncSeq(code, func(r rune) bool { return r <= ' ' || r == '(' || r == ')' || r == '"' }) {
-				switch {
-				case wantsFolder:
-					list.folders = append(list.folders, word)
-				case strings.Contains(word, "*") && (project.IsCpp(word) || strings.HasSuffix(word, "*")),
-					project.IsCpp(word) && (strings.LastIndex(word, "${") > 0 || strings.Contains(word, "}/op_")):
-					list.patterns = append(list.patterns, word)
-				}
-				wantsFolder = strings.EqualFold(word, "add_subdirectory") || strings.EqualFold(word, "aux_source_directory")
+		for word := range strings.FieldsFuncSeq(list.code, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`()";`, r) }) {
+			switch {
+			case wantsFolder:
+				list.folders = append(list.folders, word)
+			case strings.Contains(word, "*") && (project.IsCpp(word) || strings.HasSuffix(word, "*")),
+				project.IsCpp(word) && (strings.LastIndex(word, "${") > 0 || strings.Contains(word, "}/op_")):
+				list.patterns = append(list.patterns, word)
 			}
+			wantsFolder = strings.EqualFold(word, "add_subdirectory") || strings.EqualFold(word, "aux_source_directory")
 		}
 		return list
 	})

@@ -3,36 +3,42 @@ package project
 import (
 	"path"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
 // sourceList returns the operator sources that a CMake file lists.
 func sourceList(name, text string) []Entry {
-	const separators = " \t\n()\""
 	entries := make([]Entry, 0, strings.Count(text, "/op_"))
-	number, offset, depth := 0, 0, 0
-	for line := range strings.Lines(text) {
-		number++
-		code, _, _ := strings.Cut(line, "#")
-		if command, _, ok := strings.Cut(code, "("); ok && strings.EqualFold(strings.TrimSpace(command), "if") {
+	depth := 0
+	for command := range syntax.CMakeCommands(text) {
+		switch {
+		case command.Name == "if":
 			depth++
-		} else if ok && strings.EqualFold(strings.TrimSpace(command), "endif") {
+		case command.Name == "endif":
 			depth--
+		case !listsSources(command):
+			continue
 		}
-		for end := 0; strings.Contains(code[end:], "/op_"); {
-			within := end + strings.Index(code[end:], "/op_")
-			start := strings.LastIndexAny(code[:within], separators) + 1
-			if end = within + strings.IndexAny(code[within:], separators); end < within {
-				end = len(code)
+		for _, arg := range command.Args {
+			i := max(strings.Index(arg.Text, "/op_host/"), strings.Index(arg.Text, "/op_kernel/"))
+			if i <= 0 || !IsCpp(arg.Text) {
+				continue
 			}
-			word := code[start:end]
-			if i := max(strings.Index(word, "/op_host/"), strings.Index(word, "/op_kernel/")); i > 0 && IsCpp(word) {
-				entries = append(entries, Entry{
-					Kind: Source, Path: name, Line: number, Start: offset + start, End: offset + end,
-					Name: path.Base(word[:i]), Text: word, Conditional: depth > 0,
-				})
-			}
+			mayBeProse := strings.ContainsAny(arg.Text, " \t\n")
+			entries = append(entries, Entry{
+				Kind: Source, Path: name, Line: arg.Line, Start: arg.Start, End: arg.Start + len(arg.Text),
+				Name: path.Base(arg.Text[:i]), Text: arg.Text, Conditional: depth > 0 || mayBeProse,
+			})
 		}
-		offset += len(line)
 	}
 	return entries
+}
+
+// listsSources is false for a command that names a file only to speak of it, or to leave it out.
+func listsSources(command syntax.CMakeCommand) bool {
+	if command.Name == "list" && len(command.Args) > 0 {
+		return command.Args[0].Text != "REMOVE_ITEM" && command.Args[0].Text != "FILTER"
+	}
+	return command.Name != "message"
 }

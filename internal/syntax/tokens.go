@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// TokenKind classifies a C++ token.
+// TokenKind classifies a token.
 type TokenKind int
 
 // The kinds of token.
@@ -21,7 +21,7 @@ const (
 	Symbol
 )
 
-// Token is a piece of C++ source.
+// Token is a piece of C++ or CMake source.
 type Token struct {
 	Kind        TokenKind
 	Text        string
@@ -33,7 +33,10 @@ func (t Token) End() int { return t.Start + len(t.Text) }
 
 // CppTokens splits C++ into tokens. It is far faster than parsing, and serves where only words,
 // literals and directives matter, as in a list of registrations.
-func CppTokens(text string) iter.Seq[Token] {
+func CppTokens(text string) iter.Seq[Token] { return tokens(text, scanToken) }
+
+// tokens splits a text by a function that measures the token at the start of what it is given.
+func tokens(text string, scan func(string) (TokenKind, int)) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		line := 1
 		for i := 0; i < len(text); {
@@ -45,7 +48,7 @@ func CppTokens(text string) iter.Seq[Token] {
 				i++
 				continue
 			}
-			kind, size := scanToken(text[i:])
+			kind, size := scan(text[i:])
 			token := Token{Kind: kind, Text: text[i : i+size], Start: i, Line: line}
 			if !yield(token) {
 				return

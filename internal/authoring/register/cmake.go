@@ -3,6 +3,8 @@ package register
 import (
 	"sort"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
 // command is a CMake command, such as set(OP_SRCS ...).
@@ -16,34 +18,16 @@ type command struct {
 // commands returns the complete commands of a CMake file.
 func commands(text string) []command {
 	var all []command
-	var current command
-	offset, depth := 0, 0
-	for line := range strings.Lines(text) {
-		code, _, _ := strings.Cut(line, "#")
-		start := 0 // of the next command's name
-		for i, c := range code {
-			switch {
-			case c == '(':
-				if depth++; depth == 1 {
-					current = command{name: firstWord(code[start:i]), open: offset + i}
-				}
-			case c == ')' && depth > 0:
-				if depth--; depth == 0 {
-					current.target, current.close = firstWord(text[current.open+1:offset+i]), offset+i
-					all, start = append(all, current), i+1
-				}
-			}
+	for read := range syntax.CMakeCommands(text) {
+		c := command{name: read.Name, open: read.Open, close: read.Close}
+		if len(read.Args) > 0 {
+			c.target = strings.ToLower(read.Args[0].Text)
 		}
-		offset += len(line)
+		if read.Close > 0 {
+			all = append(all, c)
+		}
 	}
 	return all
-}
-
-func firstWord(text string) string {
-	for word := range strings.FieldsSeq(text) {
-		return strings.ToLower(word)
-	}
-	return ""
 }
 
 // commandAt returns the command that holds an offset, which is empty if none does.

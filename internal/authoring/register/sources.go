@@ -108,7 +108,10 @@ func besideSource(text string, entry project.Entry, prefix string, sources []str
 	separator := " "
 	if indent := authoring.IndentAt(text, start); authoring.LineStart(text, start)+len(indent) == start {
 		separator = "\n" + indent
-		end, _ = authoring.LineEnd(text, end, "#")
+		// The end of the line may lie inside a bracket comment.
+		if !strings.HasPrefix(strings.TrimLeft(text[end:], " \t"), "#[") {
+			end, _ = authoring.LineEnd(text, end, "#")
+		}
 	}
 	edit := authoring.Insert(end, "")
 	for _, source := range sources {

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/syntax"
 )
 
 const (
@@ -69,61 +70,31 @@ func Parse(text string) File {
 	return file
 }
 
-var spaceOut = strings.NewReplacer("(", " ( ", ")", " ) ", `\"`, `"`, `"`, " ")
-
 // split cuts a file into commands. A quoted argument becomes its words.
 func split(text string) []command {
 	var commands []command
-	name, depth := "", 0
-	for word := range strings.FieldsSeq(spaceOut.Replace(withoutComments(text))) {
-		switch {
-		case word == "(":
-			if depth++; depth == 1 {
-				commands = append(commands, command{name: strings.ToLower(name)})
-			}
-		case word == ")":
-			depth = max(0, depth-1)
-		case depth == 0:
-			name = word
-		default:
-			last := &commands[len(commands)-1]
-			last.args = append(last.args, word)
+	for read := range syntax.CMakeCommands(text) {
+		c := command{name: read.Name}
+		for _, arg := range read.Args {
+			c.args = append(c.args, meaningOf(arg))
 		}
+		commands = append(commands, c)
 	}
 	return commands
 }
 
-// withoutComments removes "# ..." and "#[[ ... ]]", and from quoted text what would be taken for syntax.
-func withoutComments(text string) string {
-	var code strings.Builder
-	quoted := false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\' && i+1 < len(text):
-			code.WriteString(text[i : i+2])
-			i++
-		case c == '#' && !quoted:
-			_, text, _ = strings.Cut(text[i:], commentEnd(text[i:]))
-			i = -1
-			code.WriteByte('\n')
-		case quoted && (c == '(' || c == ')'):
-			code.WriteString(unknown)
-		default:
-			quoted = quoted != (c == '"')
-			code.WriteByte(c)
-		}
-	}
-	return code.String()
-}
+var unescape = strings.NewReplacer(`\"`, `"`, `\#`, "#", "\\\n", "")
 
-// commentEnd returns what ends the comment at the start of text: for "#[==[" that is "]==]".
-func commentEnd(text string) string {
-	rest, bracket := strings.CutPrefix(text, "#[")
-	body := strings.TrimLeft(rest, "=")
-	if !bracket || !strings.HasPrefix(body, "[") {
-		return "\n"
+// meaningOf returns an argument's text, or unknown where cutting it into words or expanding it would change its meaning.
+func meaningOf(arg syntax.CMakeArgument) string {
+	hasSpacedString := strings.Contains(arg.Text, `"`) && strings.ContainsAny(arg.Text, " \t\n")
+	switch {
+	case hasSpacedString, strings.ContainsAny(arg.Text, "()"), arg.Bracket && strings.Contains(arg.Text, "$"):
+		return unknown
+	case arg.Bracket:
+		return arg.Text
 	}
-	return "]" + rest[:len(rest)-len(body)] + "]"
+	return unescape.Replace(arg.Text)
 }
 
 // Definitions returns the -D flags of a kernel or host source.

@@ -71,3 +71,16 @@ func FuzzDefinitions(f *testing.F) {
 		}
 	})
 }
+
+func TestQuotesAndBrackets(t *testing.T) {
+	for text, want := range map[string]string{
+		"message([[ ) add_definitions(-DQUOTED) ]])":                       "",
+		"message([=[ # \" ]=])\nadd_definitions(-DAFTER)":                  "-DAFTER",
+		`add_compile_definitions([[A=1]] "B=2;C=3" [[D=${X}]])`:            "-DA=1 -DB=2 -DC=3",
+		`add_compile_definitions(A="a" "B=\"b\"" C="two words" D=\"d\" E)`: `-DA="a" -DB="b" -DD="d" -DE`,
+	} {
+		if got := strings.Join(Parse("set(X 1)\n"+text).Definitions("a.cpp", false), " "); got != want {
+			t.Errorf("%s gives %q, want %q", text, got, want)
+		}
+	}
+}
