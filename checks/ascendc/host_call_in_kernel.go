@@ -2,10 +2,12 @@ package ascendc
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/syntax"
@@ -16,7 +18,8 @@ var hostCallInKernel = &checks.Rule{
 	Severity: checks.Error,
 	Summary:  "A device function uses the heap or the host's library",
 	Why: "An AI core has no heap and no C++ library, so `new`, `malloc`, the containers and `std::` mathematics do not compile in an `__aicore__`" +
-		" function. `std::min`, `std::max` and printing are notes. Type traits, constant expressions and code under a debugging `#if` are not " +
+		" function. `std::min`, `std::max` and printing are notes. CANN's own kernels for the 950 use `std::abs`, so that is allowed in code for the 950 alone; " +
+		"other mathematics there or in an `.asc` file is a warning. Type traits, constant expressions and code under a debugging `#if` are not " +
 		"judged.",
 	Bad: `-- csrc/ops/scale/op_kernel/scale.cpp --
 __aicore__ inline void Compute(LocalTensor<float> y, LocalTensor<float> x) {
@@ -38,8 +41,9 @@ var (
 
 func checkHostCalls(pass kernel.Pass) {
 	const (
-		needsHeap = "needs a heap, which an AI core does not have"
-		useBuffer = "take the memory from a TBuf or a TQue, or use an array of fixed size"
+		needsHeap  = "needs a heap, which an AI core does not have"
+		someLackIt = "is the host's, and not every kernel compiler has it"
+		useBuffer  = "take the memory from a TBuf or a TQue, or use an array of fixed size"
 	)
 	report := func(node *syntax.Node, name, what, help string, doubt inspect.Doubt) {
 		if kernel.OnDevice(node) && !isCompileTime(node) && !underCondition(node) {
@@ -62,18 +66,47 @@ func checkHostCalls(pass kernel.Pass) {
 		}
 	}
 	for _, call := range pass.CallsOf(hostMaths...) {
-		if call.Scope == "std" {
-			report(call.Node, "std::"+call.Name, "is the host's, and the kernel compiler does not have it", "use the AscendC vector function of that name on a LocalTensor", inspect.Certain)
+		file := pass.FileOf(call.Node)
+		if call.Scope != "std" || file == nil {
+			continue
+		}
+		const useVector = "use the AscendC vector function of that name on a LocalTensor"
+		switch only950 := isOnlyFor950(pass, file.Path); {
+		case only950 && call.Name == "abs":
+		case only950 || path.Ext(file.Path) == ".asc":
+			report(call.Node, "std::"+call.Name, someLackIt, useVector, inspect.AtMostWarning)
+		default:
+			report(call.Node, "std::"+call.Name, "is the host's, and the kernel compiler does not have it", useVector, inspect.Certain)
 		}
 	}
 	for _, call := range pass.CallsOf("min", "max") {
 		if call.Scope == "std" && len(call.Args) > 0 {
-			report(call.Node, "std::"+call.Name, "is the host's, and not every kernel compiler has it", "write a < b ? a : b", inspect.AtMostNote)
+			report(call.Node, "std::"+call.Name, someLackIt, "write a < b ? a : b", inspect.AtMostNote)
 		}
 	}
 	for _, call := range pass.CallsOf("printf", "PRINTF", "DumpTensor") {
 		report(call.Node, call.Name, "slows each launch", "delete it, or put it under a debugging macro", inspect.AtMostNote)
 	}
+}
+
+// marksOf950 are the words by which CANN's libraries name the folders and files of that chip.
+var marksOf950 = []string{"arch35", "3510", "c310", "950", "ascend950", "regbase"}
+
+// isOnlyFor950 goes by the file's path, else by the chips that the operator's OpDef declares or that are configured for it.
+func isOnlyFor950(pass kernel.Pass, name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/_-.", r) })
+	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(marksOf950, word) }) {
+		return true
+	}
+	var configured []chip.Family
+	for _, soc := range pass.Settings.Chips {
+		c, _ := chip.Lookup(soc) // the configuration has no other names
+		configured = append(configured, c.Family)
+	}
+	only950 := func(families []chip.Family) bool {
+		return len(families) > 0 && !slices.ContainsFunc(families, func(family chip.Family) bool { return family != chip.Ascend950 })
+	}
+	return only950(configured) || pass.Operator != nil && only950(declaredFamilies(pass.Operator))
 }
 
 func isCompileTime(node *syntax.Node) bool {

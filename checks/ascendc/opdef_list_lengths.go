@@ -18,7 +18,7 @@ var opDefListLengths = &checks.Rule{
 	Severity: checks.Error,
 	Summary:  "The `DataType`, `Format` and `UnknownShapeFormat` lists of an `OpDef` differ in length",
 	Why: "CANN reads these lists by column: the n-th entries of all inputs and outputs make one supported combination. A shorter list makes it " +
-		"log errors or drop combinations. `DataTypeList`, `FormatList` and lists held in variables or macros are not counted, and each chip's own " +
+		"drop combinations. For `UnknownShapeFormat` it only logs errors, so that is a warning. `DataTypeList`, `FormatList` and lists held in variables or macros are not counted, and each chip's own " +
 		"configuration is judged apart.",
 	Bad: `-- csrc/scale/op_host/scale_def.cpp --
 Scale::Scale(const char *name) : OpDef(name) {
@@ -34,6 +34,8 @@ Scale::Scale(const char *name) : OpDef(name) {
 `,
 	Check: inspect.ForSources(checkOpDefs),
 }
+
+const unknownShapeFormat = "UnknownShapeFormat"
 
 // opDefList is one brace list of an input or output.
 type opDefList struct {
@@ -82,7 +84,7 @@ func configurations(function *syntax.Node) [][]opDefList {
 			delete(positions, owner{call.Args[1].Spelling(), statement.Parent})
 		}
 		for ; call != nil && call.Name != "Input" && call.Name != "Output"; call = kernel.CallOf(call.Receiver) {
-			if slices.Contains([]string{"DataType", "Format", "UnknownShapeFormat"}, call.Name) && isSpelledOut(call.Arg(0)) {
+			if slices.Contains([]string{"DataType", "Format", unknownShapeFormat}, call.Name) && isSpelledOut(call.Arg(0)) {
 				lists = append(lists, opDefList{method: kernel.LastName(call.Node.Field("function")), length: len(call.Args[0].Operands())})
 			}
 		}
@@ -108,20 +110,34 @@ func isSpelledOut(list *syntax.Node) bool {
 	})
 }
 
-func reportLengths(pass *inspect.Pass, name string, lists []opDefList) {
-	votes, usual := map[int]int{}, 0
+// usualLength returns the commonest length. UnknownShapeFormat lists decide only where there are no others.
+func usualLength(lists []opDefList) (usual int) {
+	if deciding := slices.DeleteFunc(slices.Clone(lists), func(l opDefList) bool { return l.method.Text() == unknownShapeFormat }); len(deciding) > 0 {
+		lists = deciding
+	}
+	votes := map[int]int{}
 	for _, list := range lists {
 		if votes[list.length]++; votes[list.length] > votes[usual] {
 			usual = list.length
 		}
 	}
+	return usual
+}
+
+func reportLengths(pass *inspect.Pass, name string, lists []opDefList) {
+	usual := usualLength(lists)
 	for _, list := range lists {
-		if method := list.method.Text(); list.length != usual {
-			pass.Report(inspect.Issue{
-				Path: name, Line: list.method.Line, Column: list.method.Column(), Key: list.parameter + " " + method,
-				Message: fmt.Sprintf("the %s list of %q has length %d where the others have %d, so CANN cannot pair them up", method, list.parameter, list.length, usual),
-				Help:    fmt.Sprintf("give it %d entries, one for each supported combination, repeating a value that does not vary", usual),
-			})
+		if list.length == usual {
+			continue
 		}
+		method, harm, doubt := list.method.Text(), "CANN cannot pair them up", inspect.Certain
+		if method == unknownShapeFormat {
+			harm, doubt = "CANN logs errors when it loads the operator", inspect.AtMostWarning
+		}
+		pass.Report(inspect.Issue{
+			Path: name, Line: list.method.Line, Column: list.method.Column(), Key: list.parameter + " " + method, Doubt: doubt,
+			Message: fmt.Sprintf("the %s list of %q has length %d where the others have %d, so %s", method, list.parameter, list.length, usual, harm),
+			Help:    fmt.Sprintf("give it %d entries, one for each supported combination, repeating a value that does not vary", usual),
+		})
 	}
 }

@@ -32,13 +32,24 @@ func loopHasTail(kernel *front.Kernel, mover, size *front.Value) bool {
 	case loop.Stop == nil:
 		return false
 	case loop.Step.Sum().Equal(size.Sum()):
-		return !loop.Stop.Sum().Minus(loop.Start.Sum()).MultipleOf(size.Sum()) && !dividesEvenly(kernel, loop.Stop, size)
+		return !loop.Stop.Sum().Minus(loop.Start.Sum()).MultipleOf(size.Sum()) && !stopsBeforeTail(loop.Stop, size) && !dividesEvenly(kernel, loop.Stop, size)
 	case mover.Is(front.Drift) && loop.Stop.Calls("min", "minimum"):
 		return false // the cap may be the very size of what the pointer walks through
 	}
 	return countsTiles(loop.Stop, size) || slices.ContainsFunc(kernel.Launches, func(l *front.Launch) bool {
 		return launchCountsTiles(l, l.Passed(loop.Stop), size)
 	})
+}
+
+// stopsBeforeTail recognises n - BLOCK + 1 and n - n % BLOCK as the end of a loop.
+func stopsBeforeTail(stop, size *front.Value) bool {
+	if stop.Is(front.Operation, "-") && len(stop.Args) == 2 && stop.Args[1].Is(front.Operation, "%") {
+		return stop.Args[1].Args[1] == size
+	}
+	if size.Is(front.Integer) {
+		return slices.ContainsFunc(stop.Sum(), func(t front.Term) bool { return len(t.Factors) == 0 && (t.Times == -size.Int || t.Times == 1-size.Int) })
+	}
+	return stop.Sum().Holds(front.Sum{}.Minus(size.Sum()))
 }
 
 // countsTiles reports whether a count comes from dividing by the size and rounding up.

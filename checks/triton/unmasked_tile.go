@@ -20,7 +20,8 @@ var unmaskedTile = &checks.Rule{
 	Why: "Unless the length is a multiple of the tile, the last tile runs past the end: a store damages the next row or another tensor, " +
 		"and a load brings in garbage or faults. A third of all shipped accesses have no mask and most need none, so the rule wants " +
 		"evidence of a tail: a loop that steps by the tile, a count that is rounded up, or a mask on the same index elsewhere. " +
-		"Whole rows, clamped indices, branches for whole tiles and assertions of divisibility are left alone.",
+		"Whole rows, clamped indices, loops and branches for whole tiles, and assertions of divisibility are left alone. " +
+		"A comparison with the current row, as for a triangle, is no evidence.",
 	Bad:   clearKernel + "    tl.store(out + offsets, 0)\n",
 	Good:  clearKernel + "    tl.store(out + offsets, 0, mask=offsets < n)\n",
 	Check: eachKernel(checkUnmasked),

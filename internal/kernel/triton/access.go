@@ -200,11 +200,23 @@ func (k *Kernel) Bound(x Index) (*Site, Sum) {
 				same = false
 			}
 		}
-		if same && len(limit) > 0 && !limit.MultipleOf(x.Size.sum) {
+		if same && len(limit) > 0 && !limit.MultipleOf(x.Size.sum) && !slices.ContainsFunc(limit, isPosition) {
 			return b.site, limit
 		}
 	}
 	return nil, nil
+}
+
+// isPosition reports whether a term of a limit is the current row. Such a limit cuts out a triangle, and is no tensor's end.
+func isPosition(term Term) bool {
+	v := term.sole()
+	switch {
+	case v.Is(Counter):
+		return v.Loop.Step.Is(Integer) && (v.Loop.Step.Int == 1 || v.Loop.Step.Int == -1)
+	case v.Is(Drift):
+		return v.step.Equal(Sum{{Times: 1}})
+	}
+	return v.Builtin("program_id")
 }
 
 // Varies reports whether a value differs along an axis, which counts from the last. It returns true if that is not known.

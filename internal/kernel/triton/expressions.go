@@ -59,11 +59,11 @@ func (r *reader) value(n *syntax.Node) *Value {
 		r.assign(n.Field("name"), v)
 		return v
 	case "augmented_assignment":
-		v := r.operation(strings.TrimSuffix(n.Field("operator").Text(), "="), r.value(n.Field("left")), r.value(n.Field("right")))
+		v := r.arithmetic(strings.TrimSuffix(n.Field("operator").Text(), "="), r.value(n.Field("left")), r.value(n.Field("right")))
 		r.assign(n.Field("left"), v)
 		return v
 	case "binary_operator":
-		return r.operation(n.Field("operator").Text(), r.value(n.Field("left")), r.value(n.Field("right")))
+		return r.arithmetic(n.Field("operator").Text(), r.value(n.Field("left")), r.value(n.Field("right")))
 	case "boolean_operator":
 		return r.see(n, r.operation(n.Field("operator").Text(), r.value(n.Field("left")), r.value(n.Field("right"))))
 	case "comparison_operator":
@@ -159,4 +159,13 @@ func (r *reader) element(object *Value, indices []*Value) *Value {
 		return r.literal(Tuned, index.Name)
 	}
 	return r.intern(Value{Kind: Element, Args: append([]*Value{object}, indices...), Form: Unsure}, nil)
+}
+
+// arithmetic returns the value of a binary operator, and records a multiplication.
+func (r *reader) arithmetic(operator string, left, right *Value) *Value {
+	v := r.operation(operator, left, right)
+	if r.into != nil && v.Is(Operation, "*") {
+		r.into.Products = append(r.into.Products, v)
+	}
+	return v
 }

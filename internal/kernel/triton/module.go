@@ -32,6 +32,8 @@ type Function struct {
 	Loops []*Loop
 	// Conditions are what it tests or asserts, and Moduli what those take remainders by.
 	Conditions, Moduli []*Value
+	// Products are its multiplications.
+	Products []*Value
 
 	assertions []*Value
 }
