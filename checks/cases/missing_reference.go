@@ -14,7 +14,7 @@ var missingReference = &checks.Rule{
 	Severity: checks.Error,
 	Phase:    "cases",
 	Summary:  "The test-case document has no reference",
-	Why:      "Without a reference there is nothing to compare the operator's results with. It is `CPU_REF`, else the only function in the section 算子标杆 or Baseline.",
+	Why:      "Without a reference there is nothing to compare the operator's results with. It is `CPU_REF`, else the only function in the section 算子标杆 or Baseline. A function that only has `pass`, `...` or a `raise` is none.",
 	Bad:      exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16]\n```\n",
 	Good:     exampleFile + "```python\ndef CPU_REF(x, by):\n    return (x.float() * by).to(x.dtype)\n```\n",
 	Check:    inspect.ForOperators(checkReference),
@@ -33,7 +33,13 @@ func referenceHelp(op *project.Operator) string {
 }
 
 func checkReference(pass *inspect.Pass) {
-	if doc := pass.Operator.Cases(); doc != nil && !doc.HasReference() && doc.BaselineLine == 0 {
-		pass.Report(inspect.Issue{Path: pass.Operator.CasesPath(), Message: "the test-case document has no reference", Help: referenceHelp(pass.Operator)})
+	op := pass.Operator
+	doc := op.Cases()
+	switch {
+	case doc == nil:
+	case !doc.HasReference() && doc.BaselineLine == 0:
+		pass.Report(inspect.Issue{Path: op.CasesPath(), Message: "the test-case document has no reference", Help: referenceHelp(op)})
+	case doc.StubLine() > 0 && len(doc.Markdown.Placeholders) == 0:
+		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: doc.StubLine(), Message: "the reference computes nothing", Help: "let it return the right result, computed with PyTorch on the CPU"})
 	}
 }

@@ -10,6 +10,7 @@ func Rules() []*checks.Rule {
 		syntaxError,
 		missingList,
 		missingReference,
+		noneRunnable,
 		tooFew,
 		missingDtype,
 		outsideConstraints,

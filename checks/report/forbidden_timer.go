@@ -39,7 +39,7 @@ func checkTimers(pass *inspect.Pass) {
 			issue := inspect.Issue{
 				Path: name, Line: timer.Line, Key: role(op, name) + " " + timer.Name,
 				Message: fmt.Sprintf("the report takes times from %s, which this workflow does not accept", timer.Name),
-				Help:    "profile the operator with " + rerun(op) + ", and draw the conclusions from that",
+				Help:    "take the times and the conclusions from " + rerun(op, name),
 			}
 			if profiled && !timer.Method {
 				issue.Doubt = inspect.AtMostWarning

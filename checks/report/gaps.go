@@ -20,7 +20,7 @@ func (g gaps) add(line int, key, message, help string, doubt inspect.Doubt) {
 }
 
 func (g gaps) measureAgain(line int, key, message string, doubt inspect.Doubt) {
-	g.add(line, key, message, "write the report again with "+rerun(g.Operator), doubt)
+	g.add(line, key, message, "write the report again with "+rerun(g.Operator, g.path), doubt)
 }
 
 // unwritten reports placeholders, and returns whether there is nothing else.
@@ -39,16 +39,26 @@ func (g gaps) unwritten() bool {
 	return blank
 }
 
+// unfinished reports the report's own word that it failed or was not run, and returns whether it has one.
+func (g gaps) unfinished() bool {
+	status := g.report.Unfinished
+	if status.Line > 0 {
+		g.add(status.Line, "status", fmt.Sprintf("the report gives its own result as %q", status.Text),
+			"mend the cause, then run the cases with "+rerun(g.Operator, g.path), inspect.Certain)
+	}
+	return status.Line > 0
+}
+
 func (g gaps) cases(least int) {
 	if count := g.report.Cases(); count < least {
-		g.measureAgain(g.report.Total.Line, "cases", fmt.Sprintf("the report shows %d case(s), and at least %d are needed", count, least), inspect.Certain)
+		g.measureAgain(g.report.Total.Line, "cases", fmt.Sprintf("the report shows %d case(s) that ran, and at least %d are needed", count, least), inspect.Certain)
 	}
 }
 
 // dtypes holds a report that names the dtype of each row against the cases.
 func (g gaps) dtypes() {
 	cases := g.Operator.Cases()
-	if cases == nil || isStale(g.Operator, g.report) {
+	if cases == nil || g.Operator.IsStale(g.report) {
 		return
 	}
 	shown := map[string]bool{}
@@ -59,7 +69,7 @@ func (g gaps) dtypes() {
 	}
 	names, _ := cases.DtypeNames()
 	for _, name := range names {
-		if len(shown) > 0 && !shown[name] && len(g.report.Rows) >= g.report.Total.Value {
+		if len(shown) > 0 && !shown[name] && g.report.HasAllRows() {
 			g.measureAgain(0, name, fmt.Sprintf("the report has no case in %s", name), inspect.Certain)
 		}
 	}

@@ -17,7 +17,7 @@ var incompletePerformance = &checks.Rule{
 	Phase:    "performance",
 	Summary:  "A performance report lacks something that its workflow asks for",
 	Why: "An AscendC or Catlass report has at least 8 cases over every dtype, names its profiler, compares with the native operator (unless `NPU_BASELINE` is `None`) " +
-		"and draws at least 3 conclusions. Missing hardware metrics, too short a warm-up and a missing list of cases are warnings. A Triton report names msprof, the bottleneck and the utilisation.",
+		"and draws at least 3 conclusions. Missing hardware metrics, too short a warm-up and a missing list of cases are warnings. A Triton report gives a time, and names msprof, the bottleneck and the utilisation.",
 	Bad: "-- ops/scale/scale.py --\nimport triton\n-- ops/scale/design.md --\n-- ops/scale/performance_report.md --\nmsprof gives 5.2 us.\n",
 	Good: "-- ops/scale/scale.py --\nimport triton\n-- ops/scale/design.md --\n-- ops/scale/performance_report.md --\n" +
 		"msprof gives 5.2 us. The bottleneck is the copy into UB, and the vector unit's utilisation is 31%.\n",
@@ -37,12 +37,12 @@ func checkPerformance(pass *inspect.Pass) {
 	op := pass.Operator
 	for name, report := range each(op, op.PerformanceReports()) {
 		g := gaps{pass, name, report}
-		if g.unwritten() {
+		if g.unwritten() || g.unfinished() {
 			continue
 		}
 		timers := report.Timers()
 		if len(timers) == 0 && !strings.Contains(name, "torch_npu_profiler") {
-			g.add(0, "profiler", "the report does not say which profiler the times come from", "name it, or write the report with "+rerun(op), inspect.Certain)
+			g.add(0, "profiler", "the report does not say which profiler the times come from", "name it, or write the report with "+rerun(op, name), inspect.Certain)
 		}
 		if op.Workflow() == project.Triton {
 			g.triton()
@@ -52,7 +52,7 @@ func checkPerformance(pass *inspect.Pass) {
 		g.dtypes()
 		if cases := op.Cases(); !report.HasBaseline && (cases == nil || !cases.NoBaseline) && report.Digest.Line == 0 {
 			g.add(0, "baseline", "the report has no baseline column, so it does not compare with the native operator",
-				"write it again with "+rerun(op)+"; if there is no native operator, set NPU_BASELINE = None in the test-case document", inspect.Certain)
+				"if there is no native operator, set NPU_BASELINE = None in the test-case document; else write it again with "+rerun(op, name), inspect.Certain)
 		}
 		if count, line := report.Conclusions(); count < minConclusions {
 			g.add(line, "conclusions", fmt.Sprintf("the report draws %d conclusion(s), and at least %d are needed", count, minConclusions),
@@ -79,6 +79,9 @@ func (g gaps) method(msprof bool) {
 }
 
 func (g gaps) triton() {
+	if !g.report.ShowsTime() {
+		g.measureAgain(0, "time", "the report gives no time that was measured", inspect.Certain)
+	}
 	if g.report.Says("瓶颈", "受限", "bottleneck", "bound") == 0 {
 		g.add(0, "bottleneck", "the report does not name the bottleneck", "say whether the kernel is bound by memory, by computation or by its launch", inspect.Certain)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/spelling"
 )
 
@@ -18,6 +19,7 @@ var inventedCase = &checks.Rule{
 	Severity: checks.Error,
 	Summary:  "A report has shapes or dtypes that the test-case document lacks",
 	Why: "The test-case document is the one source of cases. Results on other cases were chosen after the fact, and nobody can run them again. " +
+		"A performance report may also have the shapes of the operator's `*_cases.jsonl`. " +
 		"Where the document's tuples are vectors of sizes, a report's shape may be any part of one, and a stray shape is only a warning.",
 	Bad:   exampleCases + "| Shape | dtype | Time (us) |\n|---|---|---|\n| [64, 4096] | float16 | 6.1 |\n",
 	Good:  exampleCases + "| Shape | dtype | Time (us) |\n|---|---|---|\n| [8, 4096] | float16 | 5.2 |\n",
@@ -33,10 +35,8 @@ func checkInvented(pass *inspect.Pass) {
 	if cases == nil {
 		return
 	}
-	outdated := false // the list of performance cases carries no digest, and goes with its report
-	for name, report := range each(op, op.PrecisionReports(), op.PerformanceReports(), op.PerformanceCases()) {
-		if isStale(op, report) || outdated && strings.HasSuffix(name, ".jsonl") {
-			outdated = true
+	for name, report := range each(op, op.PrecisionReports(), op.PerformanceReports()) {
+		if op.IsStale(report) {
 			continue
 		}
 		found := func(kind string, line int, strays []string, doubt inspect.Doubt) {
@@ -46,7 +46,7 @@ func checkInvented(pass *inspect.Pass) {
 			pass.Report(inspect.Issue{
 				Path: name, Line: line, Key: role(op, name) + " " + kind, Doubt: doubt,
 				Message: fmt.Sprintf("these %s are not in the test-case document: %s", kind, strings.Join(strays, ", ")),
-				Help:    fmt.Sprintf("add them to %s, or measure its cases with %s", op.CasesPath(), rerun(op)),
+				Help:    fmt.Sprintf("add them to %s, or measure its cases with %s", op.CasesPath(), rerun(op, name)),
 			})
 		}
 		if names, known := cases.DtypeNames(); known {
@@ -55,6 +55,9 @@ func checkInvented(pass *inspect.Pass) {
 			}
 		}
 		shapes, exact := knownShapes(cases), op.ShapesAreTensors()
+		if len(shapes) > 0 && slices.Contains(op.PerformanceReports(), name) {
+			addListedShapes(op, shapes)
+		}
 		switch {
 		case len(report.Rows) == 0:
 		case len(shapes) == 0:
@@ -104,6 +107,14 @@ func knownShapes(cases *testcases.Document) map[string][]int64 {
 		}
 	}
 	return shapes
+}
+
+func addListedShapes(op *project.Operator, shapes map[string][]int64) {
+	for _, line := range listedLines(op) {
+		if line.Err == nil {
+			shapes[fmt.Sprint(line.Shape)] = line.Shape
+		}
+	}
 }
 
 // maxLooseShapes bounds the search for a shape inside the document's vectors of sizes.

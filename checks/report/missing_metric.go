@@ -44,6 +44,6 @@ func checkMetrics(pass *inspect.Pass) {
 	pass.Report(inspect.Issue{
 		Path: last, Line: line,
 		Message: "the report does not give " + strings.Join(missing, ", "),
-		Help:    "write it again with " + rerun(op),
+		Help:    "write it again with " + rerun(op, last),
 	})
 }

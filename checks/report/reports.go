@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"path"
@@ -27,9 +28,17 @@ func each(op *project.Operator, paths ...[]string) iter.Seq2[string, *reports.Re
 	}
 }
 
-// isStale also keeps the other rules from holding a report against cases that came after it.
-func isStale(op *project.Operator, report *reports.Report) bool {
-	return report.Digest.Line > 0 && report.Digest.Text != op.Digest()
+// listedLines yields the lines of the operator's lists of performance cases, with their paths.
+func listedLines(op *project.Operator) iter.Seq2[string, reports.Listed] {
+	return func(yield func(string, reports.Listed) bool) {
+		for _, name := range op.PerformanceCases() {
+			for _, line := range cmp.Or(op.CaseList(name), &reports.CaseList{}).Lines {
+				if !yield(name, line) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // role names a report without the operator's name, so that a finding stays old when the operator is renamed.
@@ -37,6 +46,14 @@ func role(op *project.Operator, name string) string {
 	return strings.TrimPrefix(path.Base(name), op.Name)
 }
 
-func rerun(op *project.Operator) string {
-	return fmt.Sprintf("opdev-action run --op %s --write-reports", op.Name)
+// rerun returns the command that writes a report anew, with what else it takes.
+func rerun(op *project.Operator, name string) string {
+	command := fmt.Sprintf("opdev-action run --op %s --write-reports", op.Name)
+	if slices.Contains(op.PrecisionReports(), name) {
+		command += " (add --device cpu without a chip)"
+	}
+	if report := op.Report(name); report != nil && report.Digest.Line == 0 {
+		command += "; move this file away first, since opdev replaces no report that a person wrote"
+	}
+	return command
 }

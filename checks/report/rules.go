@@ -9,6 +9,7 @@ func Rules() []*checks.Rule {
 		stale,
 		failingCase,
 		inventedCase,
+		untimedCase,
 		forbiddenTimer,
 		incompletePrecision,
 		missingMetric,

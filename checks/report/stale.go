@@ -19,11 +19,11 @@ var stale = &checks.Rule{
 func checkStale(pass *inspect.Pass) {
 	op := pass.Operator
 	for name, report := range each(op, op.PrecisionReports(), op.PerformanceReports()) {
-		if isStale(op, report) {
+		if op.IsStale(report) {
 			pass.Report(inspect.Issue{
 				Path: name, Line: report.Digest.Line, Key: role(op, name),
 				Message: "the operator's code, cases or registration have changed since this report was written",
-				Help:    "write it again with " + rerun(op) + ", or leave the measuring to the gate",
+				Help:    "leave the measuring to the gate, or write it again with " + rerun(op, name),
 			})
 		}
 	}

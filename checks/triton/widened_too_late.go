@@ -80,9 +80,10 @@ func scaledOnceWide(kernel *front.Kernel) map[*front.Value]bool {
 	return indices
 }
 
+// hasStride goes by the names of parameters, since a kernel may keep a count of heads in a variable that it calls a stride.
 func hasStride(product *front.Value) bool {
 	return slices.ContainsFunc(product.Sum(), func(term front.Term) bool {
-		return slices.ContainsFunc(term.Factors, func(factor *front.Value) bool { return named(factor, "stride") })
+		return slices.ContainsFunc(term.Factors, func(factor *front.Value) bool { return hasWord(factor.Name, "stride") })
 	})
 }
 

@@ -57,6 +57,7 @@ type stallingJob struct {
 	repo         *testrig.Repo
 	runner       *fakenpu.Runner
 	scratch, out string
+	flags        []string
 }
 
 func newStallingJob(t *testing.T, behaviour string) *stallingJob {
@@ -73,6 +74,7 @@ func newStallingJob(t *testing.T, behaviour string) *stallingJob {
 
 func (j *stallingJob) command(stage string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(testrig.Programs(j.t), "opdev-action"), "run", "--base", "main", "--out", j.out, "--repair", "stall repair")
+	cmd.Args = append(cmd.Args, j.flags...)
 	cmd.Dir, cmd.Env = j.repo.Dir, slices.Concat(j.runner.Env, testrig.GitEnv, []string{"TMPDIR=" + j.scratch, "STALL=" + stage})
 	return cmd
 }

@@ -68,7 +68,7 @@ var inMeaning = cmp.Options{
 	cmp.Exporter(func(reflect.Type) bool { return true }),
 	cmpopts.EquateNaNs(),
 	cmp.FilterPath(func(p cmp.Path) bool {
-		return slices.Contains([]string{"Markdown", "Text", "Code", "Description", "Constraint", "Purpose", "Returns", "Mark", "Section", "identity"}, fieldName(p))
+		return slices.Contains([]string{"Markdown", "Text", "Code", "Description", "Constraint", "Purpose", "Returns", "Mark", "Section", "identity", "stubs"}, fieldName(p))
 	}, cmp.Ignore()),
 	cmp.FilterPath(func(p cmp.Path) bool {
 		name := fieldName(p)

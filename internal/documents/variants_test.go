@@ -273,7 +273,8 @@ func TestAnUnreadableDocumentIsNamedAndHidesNothing(t *testing.T) {
 		"deep Python":  {"test/clip-test-cases.md", "```python\nTEST_SHAPES = " + strings.Repeat("[", 5000) + strings.Repeat("]", 5000) + "\n```\n", "nested"},
 		"deep JSON":    {"test/clip_precision_report.json", strings.Repeat("[", 100_000), "nested"},
 		"cut JSON":     {"test/clip_precision_report.json", "[\n{\"shape\": [1],\n", "line 2"},
-		"broken JSONL": {"test/clip_cases.jsonl", "{\"id\": 1}\n{id: 2}\n", "line 2"},
+		"merged JSONL": {"test/clip_cases.jsonl", "{}\n<<<<<<< HEAD\n", "line 2 is a merge conflict marker"},
+		"LFS pointer":  {"README.md", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			outcome := engine.All(ruletest.Project(t, fstest.MapFS{

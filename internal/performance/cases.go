@@ -41,7 +41,7 @@ func (r *run) prepare(ctx context.Context, failing []string, least int) error {
 	for _, l := range listedCases(r.op, r.warn) {
 		c, err := r.resolve(ctx, l)
 		if err == nil && !slices.Contains(failing, c.ID) {
-			err = r.add(ctx, c, l.tensors)
+			err = r.add(ctx, c, l.Tensors)
 		}
 		// A full disk must not decide which cases are timed.
 		if errors.As(err, new(*fs.PathError)) || errors.As(err, new(*worker.HostError)) || ctx.Err() != nil {
@@ -75,18 +75,18 @@ func (r *run) prepare(ctx context.Context, failing []string, least int) error {
 // resolve returns the document's case that a line names, or else a new case that the document makes the inputs for.
 func (r *run) resolve(ctx context.Context, l listed) (worker.Case, error) {
 	for _, c := range r.grader.Cases {
-		if c.ID == l.id && c.DType == l.dtype && slices.Equal(c.Shape, l.shape) {
+		if c.ID == l.ID && c.DType == l.Dtype && slices.Equal(c.Shape, l.Shape) {
 			return c, nil
 		}
 	}
-	if !slices.ContainsFunc(r.grader.Cases, func(c worker.Case) bool { return c.DType == l.dtype }) {
-		return worker.Case{}, fmt.Errorf("%s is not among the document's SUPPORTED_DTYPES", l.dtype)
+	if !slices.ContainsFunc(r.grader.Cases, func(c worker.Case) bool { return c.DType == l.Dtype }) {
+		return worker.Case{}, fmt.Errorf("%s is not among the document's SUPPORTED_DTYPES", l.Dtype)
 	}
-	params, err := json.Marshal(l.params)
+	params, err := json.Marshal(l.Params)
 	if err != nil {
 		return worker.Case{}, err
 	}
-	return r.grader.Add(ctx, worker.Case{Shape: l.shape, DType: l.dtype, Description: l.place}, params)
+	return r.grader.Add(ctx, worker.Case{Shape: l.Shape, DType: l.Dtype, Description: l.place}, params)
 }
 
 // add saves the inputs of a case, which must have the shapes if those are given.

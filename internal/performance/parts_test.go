@@ -1,9 +1,7 @@
 package performance
 
 import (
-	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -13,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/capture"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/launches"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/view"
@@ -166,35 +165,11 @@ func TestChoose(t *testing.T) {
 	}
 }
 
-var listedLines = map[string]string{
-	`{"id": 1, "Shape": [2, 8], "dtype": "FP16", "eps": 1e-6, "n": 3, "desc": "x"}`:                                                 "[2 8] float16 map[eps:1e-6 n:3] []",
-	`{"inputs": [{"shape": [6], "dtype": "int32"}, {"shape": [1, 6], "dtype": "bool"}, {"name": "k", "type": "attr", "value": 2}]}`: "[6] int32 map[k:2] [[6] [1 6]]",
-	`{"shape": [2, -1], "dtype": "float16"}`:                          "positive sizes",
-	`{"shape": [2], "dtype": "real"}`:                                 `"real"`,
-	`{"shape": [2]，"dtype": "float16"}`:                               "it is not JSON",
-	`{"shape": [2], "dtype": "half"} {"shape": [3], "dtype": "half"}`: "more follows",
-	`{"shape": [2], "dtype": "torch.bfloat16"} // large`:              "[2] bfloat16 map[] []",
-	`{"shape": "[2, 8]", "dtype": "half"}`:                            "shape cannot be a JSON string",
-	`{"shape": [1e3], "dtype": "half"}`:                               "shape cannot be a JSON number 1e3",
-	`{"shape": [2]}`:                                                  `needs a "dtype"`,
-	`[{"shape": [2], "dtype": "half"}]`:                               "a case cannot be a JSON array",
-	`null`:                                                            "shape",
-}
-
-func TestParseListed(t *testing.T) {
-	for line, want := range listedLines {
-		c, err := parseListed(line)
-		if got := fmt.Sprint(c.shape, " ", c.dtype, " ", c.params, c.tensors, err); !strings.Contains(got, want) {
-			t.Errorf("%s: got %s, want %s", line, got, want)
-		}
-	}
-}
-
 // listedIn returns the cases of a JSONL file with this text, and the warnings.
 func listedIn(t *testing.T, text string) (cases string, warnings []string) {
 	op := &project.Operator{Project: projectOf(t, "-- a/a_cases.jsonl --\n"+text), Name: "a", Dir: "a"}
 	for _, c := range listedCases(op, func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }) {
-		cases += fmt.Sprint(c.shape, c.dtype, c.params)
+		cases += fmt.Sprint(c.Shape, c.Dtype, c.Params)
 	}
 	return cases, warnings
 }
@@ -206,6 +181,7 @@ func TestJSONLAsEditorsSaveIt(t *testing.T) {
 		"BOM and CRLF": "\ufeff" + first + "\r\n\r\n" + second,
 		"CR":           first + "\r" + second + "\r",
 		"comments":     "# small\n\t" + first + " \n\u3000\n// large\n" + second,
+		"commas":       first + ", // small\n" + strings.Replace(second, `[3], "dtype": "float32"`, `[3,], "dtype": "float32",`, 1) + ",",
 		"an array":     "[\n  " + first + ",\n  " + second + "\n]\n",
 	} {
 		if cases, warnings := listedIn(t, text); cases != "[2 8]float16map[eps:1e-6][3]float32map[]" || warnings != nil {
@@ -215,30 +191,12 @@ func TestJSONLAsEditorsSaveIt(t *testing.T) {
 	if _, warnings := listedIn(t, "{\"desc\": \"\xd0\xa1\xd0\"}"); !strings.Contains(fmt.Sprint(warnings), "save it as UTF-8") {
 		t.Errorf("GBK: %q", warnings)
 	}
-	for line, want := range map[string]int{second: 1, "{": mostLines + 1} {
-		_, warnings := listedIn(t, strings.Repeat(line+"\n", 10*mostLines))
+	for line, want := range map[string]int{second: 1, "{": reports.MostListed + 1} {
+		_, warnings := listedIn(t, strings.Repeat(line+"\n", 10*reports.MostListed))
 		if len(warnings) != want || !strings.Contains(warnings[want-1], "jsonl:65 and the lines after it are not timed") {
 			t.Errorf("%s: %d warnings: %.200q", line, len(warnings), warnings)
 		}
 	}
-}
-
-// A case that is read is read the same when it is written again in the plain form.
-func FuzzParseListed(f *testing.F) {
-	for line := range listedLines {
-		f.Add(line)
-	}
-	f.Fuzz(func(t *testing.T, line string) {
-		c, err := parseListed(line)
-		if err != nil {
-			return
-		}
-		plain, _ := json.Marshal(map[string]any{"shape": c.shape, "dtype": c.dtype})
-		again, err := parseListed(string(plain))
-		if _, paramsErr := json.Marshal(c.params); err != nil || paramsErr != nil || again.dtype != c.dtype || !slices.Equal(again.shape, c.shape) {
-			t.Errorf("%+v became %+v, %v", c, again, err)
-		}
-	})
 }
 
 // However a capture is cut, by markers it gives either no calls or the same ones.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/change"
@@ -28,18 +29,20 @@ func (p *Plan) addChecks(c *change.Change, onlyNamed bool) {
 
 	unreadable := map[*project.Operator]string{}
 	for _, problem := range report.Problems {
-		if planned[problem.Operator] {
+		if isReport(problem) {
+			p.Notices = append(p.Notices, result.Notice{Path: problem.Path, Operator: problem.Operator.Name, Message: "the report cannot be read: " + problem.Message})
+		} else if planned[problem.Operator] {
 			unreadable[problem.Operator] = cmp.Or(unreadable[problem.Operator], problem.String())
 		} else if !onlyNamed || problem.Operator == nil {
 			p.Problems = append(p.Problems, "could not check "+problem.String())
 		}
 	}
 	if !onlyNamed {
-		p.Findings = slices.Clone(report.Findings)
+		p.Findings = sparingReports(report.Findings)
 	}
 	for i := range p.Operators {
 		op := &p.Operators[i]
-		findings := report.Of(op.Head)
+		findings := sparingReports(report.Of(op.Head))
 		if onlyNamed {
 			p.Findings = append(p.Findings, findings...)
 		}
@@ -51,6 +54,22 @@ func (p *Plan) addChecks(c *change.Change, onlyNamed bool) {
 		}
 	}
 	p.Findings = slices.DeleteFunc(p.Findings, func(f checks.Finding) bool { return f.Severity == checks.Note })
+}
+
+// sparingReports makes warnings of the errors in committed reports. A run measures for itself, and is what mends them.
+func sparingReports(findings []checks.Finding) []checks.Finding {
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if f.Severity == checks.Error && strings.HasPrefix(f.Rule, "report/") {
+			findings[i].Severity = checks.Warning
+		}
+	}
+	return findings
+}
+
+func isReport(problem engine.Remark) bool {
+	op := problem.Operator
+	return op != nil && slices.Contains(slices.Concat(op.PrecisionReports(), op.PerformanceReports(), op.PerformanceCases()), problem.Path)
 }
 
 func checksStage(findings []checks.Finding, problem string) result.Stage {

@@ -57,8 +57,7 @@ func (p *Progress) Breaches(atGate bool) []Breach {
 		default:
 			continue
 		}
-		// The gate asks for the README, and a contributor without a chip cannot write the reports that precede it.
-		if step.Measured && !later.Measured {
+		if mayComeFirst(later, step) {
 			issue.Doubt = inspect.AtMostNote
 		}
 		breaches = append(breaches, Breach{Rule: rule, Owes: step.Name, Issue: issue})

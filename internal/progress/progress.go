@@ -11,6 +11,8 @@ import (
 	"github.com/ascend-opdev/opdev/phases"
 )
 
+const staleRule = "report/stale"
+
 // State is how far a phase has come.
 type State string
 
@@ -35,6 +37,8 @@ type Step struct {
 	Line int
 	// Missing holds the unmet checkpoints that keep the phase open.
 	Missing []checks.Finding
+	// stale marks a report that is about an earlier state of the operator.
+	stale bool
 }
 
 func (s Step) unfinished() bool { return s.State == NotStarted || s.State == Open }
@@ -97,6 +101,7 @@ func (s *Step) locate(op *project.Operator) bool {
 	}
 	if len(reports) > 0 {
 		s.Path = reports[len(reports)-1] // Markdown sorts after JSON
+		s.stale = op.IsStale(op.Report(s.Path))
 	}
 	text, _ := op.Project.Text(s.Path)
 	return strings.TrimSpace(text) != ""
@@ -132,13 +137,22 @@ func (p *Progress) Phases() []Step {
 
 // Overtaken reports whether a later phase than this one has begun.
 func (p *Progress) Overtaken(phase string) bool {
-	_, ok := p.firstLater(p.index(phase))
-	return ok
+	i := p.index(phase)
+	later, ok := p.firstLater(i)
+	return ok && (i < 0 || !mayComeFirst(later, p.Steps[i]))
+}
+
+// mayComeFirst excuses a Triton README: the gate asks for it, and a contributor without a chip cannot write the reports that precede it.
+func mayComeFirst(later, step Step) bool {
+	return step.Measured && !later.Measured
 }
 
 func (p *Progress) firstLater(i int) (Step, bool) {
 	for j := i + 1; j < len(p.Steps); j++ {
-		if later := p.Steps[j]; p.begun[j] && later.PartOf == "" && later.Name != phases.Review {
+		later := p.Steps[j]
+		// Times of earlier code have not run ahead of this code's precision.
+		outdated := later.stale && i >= 0 && p.Steps[i].Measured
+		if p.begun[j] && later.PartOf == "" && later.Name != phases.Review && !outdated {
 			return later, true
 		}
 	}
@@ -162,6 +176,8 @@ func (p *Progress) Next() string {
 			return fmt.Sprintf("finish %s: %s:%d: %s; %s", step.Deliverable, first.Path, first.Line, first.Message, first.Help)
 		case step.State == NotStarted:
 			return step.howToStart(p.Operator)
+		case step.State == Done && step.Name == phases.Precision && step.stale && p.Operator.Settings().Severity(staleRule) != "off":
+			return "the operator has changed since its precision report; " + step.howToStart(p.Operator)
 		}
 	}
 	return "nothing is left; open a pull request"

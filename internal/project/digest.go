@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/documents/reports"
 )
 
 // Digest identifies all that a measurement of the operator depends on: its sources, the repository's files that they
@@ -47,4 +49,9 @@ func (o *Operator) Digest() string {
 		sum := sha256.Sum256([]byte(strings.Join(parts, "")))
 		return hex.EncodeToString(sum[:16])
 	})
+}
+
+// IsStale reports whether a report that opdev wrote is about an earlier state of the operator. The report may be nil.
+func (o *Operator) IsStale(report *reports.Report) bool {
+	return report != nil && report.Digest.Line > 0 && report.Digest.Text != o.Digest()
 }

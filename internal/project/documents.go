@@ -74,7 +74,12 @@ func (o *Operator) Readme() *readme.Document {
 	return Parsed(o.Project, o.ReadmePath(), "readme", readme.Parse)
 }
 
-// Report returns a report or a list of performance cases, or nil if it is absent or cannot be read.
+// CaseList returns a list of performance cases, or nil if it is absent or cannot be read.
+func (o *Operator) CaseList(name string) *reports.CaseList {
+	return Parsed(o.Project, name, "case list", func(text string) (*reports.CaseList, error) { return reports.ParseCaseList(text), nil })
+}
+
+// Report returns a report, or nil if it is absent or cannot be read.
 func (o *Operator) Report(name string) *reports.Report {
 	if strings.HasSuffix(strings.ToLower(name), ".md") {
 		return Parsed(o.Project, name, "report", reports.ParseMarkdown)

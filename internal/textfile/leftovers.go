@@ -13,6 +13,9 @@ const lfsHeader = "version https://git-lfs.github.com/spec/v1"
 var ErrLFSPointer = errors.New("a Git LFS pointer, not the file itself; run git lfs pull, " +
 	"and since a commit holds only the pointer, take sources and documents out of LFS in .gitattributes")
 
+// ErrConflict is the error for a file that a merge has left unresolved.
+var ErrConflict = errors.New("a merge conflict marker; resolve the conflict, and delete git's <<<<<<<, ======= and >>>>>>> lines")
+
 // markerSize is the length of git's conflict markers, unless an attribute asks for more.
 const markerSize = 7
 
@@ -22,7 +25,7 @@ func checkLeftovers(text string) error {
 		return ErrLFSPointer
 	}
 	if line := conflictLine(text); line > 0 {
-		return fmt.Errorf("line %d is a merge conflict marker; resolve the conflict, and delete git's <<<<<<<, ======= and >>>>>>> lines", line)
+		return fmt.Errorf("line %d is %w", line, ErrConflict)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/syntax"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
@@ -18,6 +19,9 @@ func BuildLines(op *project.Operator) []Fact {
 			continue
 		}
 		text, _ := op.Project.Text(name)
+		if path.Ext(name) != ".sh" && !project.IsPython(name) {
+			text = syntax.CMakeCode(text)
+		}
 		for i, line := range strings.Split(text, "\n") {
 			line, _, _ = strings.Cut(line, "#")
 			if slices.ContainsFunc(slices.Collect(markdown.Words(line)), func(word string) bool { return markdown.Squeeze(word) == markdown.Squeeze(op.Name) }) {

@@ -1,7 +1,10 @@
 package design
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 )
@@ -49,63 +52,135 @@ var (
 	kindLabels = []string{"算子类型", "算子类别", "算子分类", "kernel 类型", "kernel类型", "计算单元", "operator type", "operator kind", "kernel type"}
 )
 
+// certainty ranks the ways in which a design chooses its path. Of two of one rank, the first counts.
+type certainty int
+
+const (
+	unchosen certainty = iota
+	inProse
+	inStatement
+	byTick
+)
+
+type approachReader struct {
+	Approach
+	certainty certainty
+}
+
+func (r *approachReader) choose(path Path, line int, how certainty) {
+	// Of several ticks, AscendC is the one that says least.
+	saysMore := how == byTick && r.Path == AscendC && path != ACLNN
+	if path != "" && (how > r.certainty || saysMore) {
+		r.Path, r.PathLine, r.certainty = path, line, how
+	}
+}
+
 func readApproach(doc *markdown.Document) Approach {
-	a := Approach{Path: AscendC}
-	ticked := false
+	r := approachReader{Approach: Approach{Path: AscendC}}
 	for _, block := range doc.Blocks {
 		text, boxed, isTicked := block.Checkbox()
 		inSection := block.Section.About(pathLabels...)
 		switch {
 		case block.Kind == markdown.Code || boxed && !isTicked:
 		case isTicked && (inSection || !block.Section.About("清单", "checklist") && startsWithPath(text)):
-			// Of several ticks, AscendC is the one that says least.
-			if path := pathIn(text); path != "" && (!ticked || a.Path == AscendC && path != ACLNN) {
-				a.Path, a.PathLine, ticked = path, block.Line, true
-			}
-			a.declare(text)
+			r.choose(pathIn(text), block.Line, byTick)
+			r.declare(text)
 		default:
+			if t := block.Table; t != nil && (inSection || t.Column(pathLabels...) >= 0) {
+				r.readOptions(t)
+			}
 			for number, line := range block.Lines() {
-				a.readLine(number, line, block, inSection && !ticked)
+				r.readLine(number, line, block, inSection)
 			}
 		}
 	}
-	if a.PathLine == 0 && len(doc.Sections) > 0 {
+	if r.PathLine == 0 && len(doc.Sections) > 0 {
 		title := doc.Sections[0]
 		if path := pathIn(title.Title); path != "" && path != ACLNN {
-			a.Path, a.PathLine = path, title.Line
+			r.Path, r.PathLine = path, title.Line
 		} else if section := doc.Find("triton 接口", "triton接口", "triton interface"); section != nil {
-			a.Path, a.PathLine = Triton, section.Line
+			r.Path, r.PathLine = Triton, section.Line
 		}
 	}
-	return a
+	return r.Approach
 }
 
-func (a *Approach) readLine(number int, line string, block *markdown.Block, inSection bool) {
+// readOptions reads a table with a row for each path, of which one is marked as chosen.
+func (r *approachReader) readOptions(t *markdown.Table) {
+	verdict := t.Column("采用", "选用", "选择", "结论", "决定", "chosen", "selected", "choice", "decision", "used")
+	chosen := slices.DeleteFunc(slices.Clone(t.Rows), func(row markdown.Row) bool {
+		return !slices.ContainsFunc(row.Cells, isChosen) && !startsWithAny(row.Cell(verdict), "是", "yes", "✓", "✔", "✅", "√")
+	})
+	if len(chosen) == 1 {
+		r.choose(pathIn(chosen[0].Cell(max(0, t.Column(optionLabels...)))), chosen[0].Line, inStatement)
+	}
+}
+
+var optionLabels = []string{"方案", "实现路径", "实现方式", "option", "implementation"}
+
+func isChosen(cell string) bool {
+	return startsWithAny(strings.TrimLeft(cell, "✓✔✅√ "), "采用", "已采用", "选用", "选定", "chosen", "selected", "adopted") && len(cell) < 16
+}
+
+func startsWithAny(text string, starts ...string) bool {
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(strings.ToLower(text), start) })
+}
+
+func (r *approachReader) readLine(number int, line string, block *markdown.Block, inSection bool) {
 	label, statement, labelled := markdown.CutLabel(line)
+	stated, isStated := statedPath(line)
+	if isStated {
+		r.choose(pathIn(stated), number, inStatement)
+		r.declare(stated)
+	}
 	switch {
 	case labelled && markdown.Mentions(label, pathLabels...):
+		if !isStated && !markdown.Supposes(label) && !markdown.Mentions(label, "后续", "future", "later") {
+			r.choose(pathIn(statement), number, inStatement)
+			r.declare(statement)
+		}
 	case labelled && markdown.Mentions(label, kindLabels...):
-		a.declare(statement)
-		return
-	case inSection && block.Kind == markdown.Prose && a.PathLine == 0 && !markdown.Mentions(label, "理由", "原因", "reason", "rationale"):
-		statement = line
+		r.declare(statement)
+	case inSection && block.Kind == markdown.Prose && r.PathLine == 0 && !markdown.Mentions(label, "理由", "原因", "reason", "rationale"):
+		r.choose(pathIn(line), number, inProse)
+		r.declare(line)
 	default:
-		a.declareInProse(line)
-		return
+		r.declareInProse(line)
 	}
-	if path := pathIn(statement); path != "" && a.PathLine == 0 {
-		a.Path, a.PathLine = path, number
-	}
-	a.declare(statement)
 }
 
-// affirmed returns the parts of a statement's first sentence that nothing denies.
+var pathStatement = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:` + strings.Join(pathLabels, "|") + `)(?:选择)?[ *"”」]*(?:[=:→]|->|为|是|采用|is )`)
+})
+
+// statedPath returns what follows "实现路径 =" or "the implementation path is", wherever in a line that stands.
+func statedPath(line string) (statement string, ok bool) {
+	if !markdown.Mentions(line, pathLabels...) {
+		return "", false
+	}
+	for sentence := range markdown.Clauses(markdown.Plain(line)) {
+		at := pathStatement().FindStringIndex(sentence)
+		if at == nil {
+			continue
+		}
+		before := sentence[:at[0]]
+		lead := before[strings.LastIndexAny(before, ",(")+1:]
+		if !markdown.Supposes(before) && !markdown.Denies(lead) && !markdown.Mentions(lead, "when", "仅当") && strings.TrimSpace(lead) != "当" {
+			return sentence[at[1]:], true
+		}
+	}
+	return "", false
+}
+
+// affirmed returns the parts of a statement's first sentence that nothing denies, and that rest on no condition.
 func affirmed(statement string) string {
 	var kept []string
 	for sentence := range markdown.Clauses(statement) {
 		for part := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(",()", r) }) {
-			if before, _, ok := strings.Cut(part, "而"); ok {
-				part = before
+			part, _, _ = strings.Cut(part, "而")
+			part, _, _ = strings.Cut(part, " but ")
+			if markdown.Supposes(part) || markdown.Mentions(part, "后续", "将来", "later", "future") {
+				break
 			}
 			if !markdown.Denies(part) && !markdown.Mentions(part, "参考", "借鉴", "类似", "对比", "inspired", "similar", "compared", "ported") {
 				kept = append(kept, part)
@@ -132,13 +207,7 @@ func pathIn(statement string) Path {
 }
 
 func startsWithPath(text string) bool {
-	text = markdown.Squeeze(markdown.Plain(text))
-	for _, start := range []string{"ascendckernel", "catlass模板", "catlasstemplate", "aclnn封装", "aclnnwrap"} {
-		if strings.HasPrefix(text, start) {
-			return true
-		}
-	}
-	return false
+	return startsWithAny(markdown.Squeeze(markdown.Plain(text)), "ascendckernel", "catlass模板", "catlasstemplate", "aclnn封装", "aclnnwrap")
 }
 
 var (

@@ -45,6 +45,33 @@ func TestApproach(t *testing.T) {
 	}
 }
 
+func TestAnAsideChoosesNoPath(t *testing.T) {
+	const section, options = "## 实现路径选择\n\n", "| 方案 | 是否采用 |\n|---|---|\n"
+	for text, want := range map[string]design.Path{
+		section + options + "| 手写 AscendC | 采用 |\n| CATLASS | 不采用 |\n\n- CATLASS 的模板更适合大矩阵。\n": design.AscendC,
+		section + "- 如果 CATLASS 以后支持，再迁移。\n":                                                   design.AscendC,
+		section + "若形状变大，改用 CATLASS 和 Cube。\n":                                                 design.AscendC,
+		section + "CATLASS 提供了矩阵模板。\n\n实现路径：AscendC\n":                                         design.AscendC,
+		"## Implementation path\n\nWe may move to Catlass.\n":                                  design.AscendC,
+		"Implementation path: AscendC, with Catlass as an alternative":                         design.AscendC,
+		"实现路径：AscendC（以后再换 CATLASS）":                                                           design.AscendC,
+		"后续实现路径：CATLASS":                                                                       design.AscendC,
+		"> 如果实现路径 = CATLASS，则无需 UB 表。":                                                         design.AscendC,
+		"> 当实现路径为 CATLASS 时，无需 UB 表。":                                                          design.AscendC,
+
+		"> 实现路径 = CATLASS": design.Catlass,
+		"> 算子：融合矩阵乘；**实现路径 ＝ CATLASS**（模板库）；芯片：A2":               design.Catlass,
+		"> 本文档的前提是 `实现路径 = CATLASS`。":                            design.Catlass,
+		"The implementation path is Catlass, but may change.":    design.Catlass,
+		section + options + "| AscendC | 否 |\n| CATLASS | 是 |\n": design.Catlass,
+		section + "使用 CATLASS，以后可能手写 AscendC。\n":                 design.Catlass,
+	} {
+		if got := parse(t, text).Approach; got.Path != want || got.Cube {
+			t.Errorf("%q: got %+v, want %s", text, got, want)
+		}
+	}
+}
+
 func TestLimitsAreTakenOnlyWhereTheyAreUnconditional(t *testing.T) {
 	for text, want := range map[string][]string{
 		"`N <= 8192`，`K >= 1`。":                        {"N is at most 8192", "K is at least 1"},

@@ -95,3 +95,25 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestWordsOfAPlaceholderInOrdinaryProse(t *testing.T) {
+	for text, want := range map[string]bool{
+		"- **value**：待填入的数据":                       false,
+		"待填入的数据。":                                  false,
+		"| 参数 | 说明 |\n|---|---|\n| mask | 待填充区域 |": false,
+		"- pad：待补充的元素个数":                           false,
+		"占位符 token 不参与计算。":                         false,
+		"Placeholder tokens are skipped.":          false,
+
+		"待填入":                          true,
+		"- **value**：（待填写）":            true,
+		"待补充示例":                        true,
+		"[待填入的内容]":                     true,
+		"占位，稍后再写":                      true,
+		"Placeholder for the example.": true,
+	} {
+		if got := parse(t, "# Fill\n\n## 参数说明\n\n"+text+"\n").Placeholders; (len(got) > 0) != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}

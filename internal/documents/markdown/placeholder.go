@@ -52,11 +52,8 @@ func (d *Document) findPlaceholders(source []string) []Placeholder {
 			}
 		}
 		// A note that is all that its section holds stands for the text.
-		if block.Kind == Prose && block.Section != nil && len(block.Section.Blocks) == 2 && len(block.Text) < 200 {
-			note := strings.ToLower(strings.TrimLeft(block.Text, "([*_`> "))
-			if slices.ContainsFunc([]string{"todo", "tbd", "fixme", "placeholder", "占位"}, func(word string) bool { return strings.HasPrefix(note, word) }) {
-				add(Plain(block.Text), block.Line, block.Section)
-			}
+		if block.Kind == Prose && block.Section != nil && len(block.Section.Blocks) == 2 && len(block.Text) < 200 && isNote(block.Text) {
+			add(Plain(block.Text), block.Line, block.Section)
 		}
 	}
 	return found
@@ -95,12 +92,30 @@ func isMark(text string) bool {
 	if rest, ok := strings.CutPrefix(text, "todo"); ok {
 		return Mentions(rest, "填写", "填充", "补充", "fill", "write", "describe")
 	}
-	for _, start := range []string{"待填", "待补充", "待完善", "待编写", "设计文档占位"} {
-		if strings.HasPrefix(text, start) && len(text) < len(start)+16 {
+	// 待填充 and 待填入 are also said of the data of an operator that pads or fills, and 待补充的 begins a noun.
+	if slices.Contains([]string{"待填", "待填充", "待填入", "待填内容", "待填充内容", "待填入内容"}, strings.Split(text, ",")[0]) {
+		return true
+	}
+	for _, start := range []string{"待填写", "待补充", "待完善", "待编写", "设计文档占位"} {
+		if rest, ok := strings.CutPrefix(text, start); ok && len(rest) < 16 && !strings.HasPrefix(rest, "的") {
 			return true
 		}
 	}
 	return false
+}
+
+// isNote reports whether a text starts with a word that stands for missing text. A placeholder token or a 占位符 can be an operator's subject.
+func isNote(text string) bool {
+	text = strings.ToLower(strings.TrimLeft(text, "([*_`> "))
+	if slices.ContainsFunc([]string{"todo", "tbd", "fixme"}, func(word string) bool { return strings.HasPrefix(text, word) }) {
+		return true
+	}
+	if end := strings.IndexAny(text, ",.:;。()[]*`-—"); end >= 0 {
+		text = text[:end]
+	}
+	return strings.HasPrefix(text, "placeholder for ") || slices.Contains([]string{
+		"placeholder", "placeholder text", "placeholder only", "placeholder section", "占位", "占位符", "占位文档", "占位文件", "占位内容", "占位文本",
+	}, strings.TrimSpace(text))
 }
 
 // templateSlot returns a slot of the workflows' templates, such as "[算子名称]". Most words in brackets are shapes, so the slots are listed.

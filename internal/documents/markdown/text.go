@@ -72,3 +72,10 @@ func Denies(text string) bool {
 	return Mentions(text, "不", "未", "无", "非", "没有", "禁止", "避免", "后续", "将来", "计划", "取代", "替代", "代替", "✗", "❌", "✘",
 		"no", "not", "never", "without", "n't", "cannot", "unsupported", "instead", "rather", "avoid", "future", "later", "planned", "n/a")
 }
+
+// Supposes reports whether the text has a word that makes it a condition, a possibility or a plan.
+func Supposes(text string) bool {
+	return Mentions(text, "如果", "若是", "若有", "若需", "假如", "一旦", "以后", "日后", "未来", "可能", "也许", "也可", "亦可", "可考虑", "可再", "可以再", "可改", "可迁移", "备选", "候选",
+		"if", "unless", "may", "might", "could", "would", "perhaps", "maybe", "someday", "eventually", "alternative", "consider") ||
+		strings.HasPrefix(strings.TrimSpace(text), "若") && !strings.Contains(text, "若干")
+}

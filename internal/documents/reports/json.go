@@ -15,7 +15,7 @@ import (
 // maxDepth is the deepest nesting of JSON that is accepted.
 const maxDepth = 100
 
-// ParseJSON reads a precision report in JSON, or performance cases in JSON Lines. Any object with a shape,
+// ParseJSON reads a precision report in JSON. Any object with a shape,
 // a dtype or a named verdict is a row, wherever it is.
 func ParseJSON(text string) (*Report, error) {
 	text = withoutNonNumbers(text)
@@ -31,6 +31,9 @@ func ParseJSON(text string) (*Report, error) {
 		}
 		if digest := top.member(digestKey); digest != nil {
 			r.Digest = markdown.Snippet{Text: digest.text, Line: digest.line}
+		}
+		if status := top.member("status", "result", "verdict"); status != nil && !top.isCase() {
+			r.noteStatus(status.text, status.line)
 		}
 		r.readJSON(top)
 	}
@@ -141,7 +144,7 @@ func (r *Report) readJSON(n *node) {
 		return
 	}
 	for _, child := range n.children {
-		if slices.Contains(failedLabels, child.key) {
+		if slices.Contains(failedLabels, child.key) || slices.Contains(passedLabels, child.key) {
 			r.noteCount(child.key, child.text, child.line)
 		}
 		r.readJSON(child)
@@ -166,7 +169,8 @@ func (n *node) listsVerdicts() bool {
 
 func (r *Report) readCase(n *node) {
 	outcome := verdictOf(n.get(verdictKeys...))
-	if outcome == skipped {
+	if outcome == skipped || outcome == unknown && !saysSomething(n.get(verdictKeys...)) && !n.hasResult() {
+		r.unrun++
 		return
 	}
 	row := Row{Line: n.line, Failed: outcome == failed || n.get("passed", "pass") == "0"}
@@ -185,6 +189,19 @@ func (r *Report) readCase(n *node) {
 	r.noteMetrics(n)
 	r.Rows = append(r.Rows, row)
 	r.cases++
+}
+
+// hasResult reports whether a case without a known verdict has a measure of error, or a verdict under another key.
+func (n *node) hasResult() bool {
+	return slices.ContainsFunc(n.children, func(child *node) bool {
+		switch {
+		case child.key == "inputs" || child.key == "boundary":
+			return false
+		case isMetric(child.key) || strings.Contains(child.key, "err") || strings.Contains(child.key, "diff"):
+			return saysSomething(child.String()) || child.isObject
+		}
+		return child.text == "true" || child.hasResult()
+	})
 }
 
 func (r *Report) noteMetrics(n *node) {

@@ -18,18 +18,27 @@ func ParseMarkdown(text string) (*Report, error) {
 	r := &Report{Markdown: source, Digest: digestIn(text)}
 	timed := map[string]bool{}
 	for _, block := range source.Blocks {
-		if block.Kind == markdown.Heading || block.Section.About("历史", "修复前", "history") {
+		if isHistory(block) {
 			continue
 		}
 		if block.Kind == markdown.Tabular {
 			r.readTable(block, timed)
 		}
-		if !block.Section.About("before") {
+		if block.Section.About("before") {
+			continue
+		}
+		if r.readStatus(block); block.Kind != markdown.Heading {
 			r.readSummary(block)
 		}
 	}
 	return r, nil
 }
+
+func isHistory(block *markdown.Block) bool {
+	return block.Section.About("历史", "修复前", "history")
+}
+
+var timeWords = []string{"us", "µs", "μs", "ms", "耗时", "时间", "duration", "time", "latency"}
 
 var baselineWords = []string{"标杆", "基线", "基准", "原生", "加速比", "baseline", "native", "speedup", "speed-up", "speed up", "reference", "torch", "aclnn"}
 
@@ -44,7 +53,7 @@ func findResultColumns(t *markdown.Table) resultColumns {
 		output:  t.Named("输出", "output"),
 		verdict: verdictColumn(t),
 		wrong:   t.Named("badcount"),
-		time:    t.Column("us", "µs", "μs", "ms", "耗时", "时间", "duration", "time", "latency"),
+		time:    t.Column(timeWords...),
 	}
 }
 
@@ -71,8 +80,12 @@ func (r *Report) readTable(block *markdown.Block, timed map[string]bool) {
 	}
 	isBreakdown := isTimed && c.dtype < 0 && len(timed) > 0
 	for _, cells := range t.Rows {
-		row, ok := c.row(block, cells)
-		if !ok {
+		row := c.row(block, cells)
+		if len(row.Shapes) == 0 && markdown.Mentions(cells.Cell(0), "平均", "总计", "合计", "average", "total") {
+			continue
+		}
+		if !c.ran(t, cells) {
+			r.unrun++
 			continue
 		}
 		r.Rows = append(r.Rows, row)
@@ -83,17 +96,40 @@ func (r *Report) readTable(block *markdown.Block, timed map[string]bool) {
 	}
 }
 
-// row returns false for a row that sums up others, and for a case that was not run.
-func (c resultColumns) row(block *markdown.Block, cells markdown.Row) (Row, bool) {
+// ran reports whether a row has a verdict or a measurement.
+func (c resultColumns) ran(t *markdown.Table, cells markdown.Row) bool {
+	if outcome := verdictIn(t, cells, c.verdict); outcome != unknown {
+		return outcome != skipped
+	}
+	return saysSomething(cells.Cell(c.verdict)) || hasError(t, cells) || hasTime(t, cells)
+}
+
+func hasError(t *markdown.Table, cells markdown.Row) bool {
+	for i, header := range t.Header {
+		if isMetric(header) && saysSomething(cells.Cell(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasTime(t *markdown.Table, cells markdown.Row) bool {
+	for i, header := range t.Header {
+		if markdown.Mentions(header, timeWords...) && strings.ContainsAny(cells.Cell(i), "123456789") {
+			return true
+		}
+	}
+	return false
+}
+
+func (c resultColumns) row(block *markdown.Block, cells markdown.Row) Row {
 	outcome := verdictIn(block.Table, cells, c.verdict)
 	wrong, _ := leadingCount(cells.Cell(c.wrong))
-	row := Row{
+	return Row{
 		Line: cells.Line, Shapes: shapesIn(cells.Cell(c.shape)), Dtypes: dtype.In(cells.Cell(c.dtype)),
 		Failed:   outcome == failed || c.verdict < 0 && wrong > 0,
 		Boundary: block.Section.About("边界", "boundary") || slices.ContainsFunc(cells.Cells, isBoundary),
 	}
-	sumsUp := len(row.Shapes) == 0 && markdown.Mentions(cells.Cell(0), "平均", "总计", "合计", "average", "total")
-	return row, !sumsUp && outcome != skipped
 }
 
 // caseKey is the same for the rows of one case, and empty for a further output of the case above.

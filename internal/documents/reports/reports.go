@@ -9,7 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 )
 
-// Report is a precision report, a performance report or a list of performance cases.
+// Report is a precision report or a performance report.
 type Report struct {
 	// Markdown is nil for JSON.
 	Markdown *markdown.Document
@@ -23,8 +23,15 @@ type Report struct {
 	// HasBaseline marks a performance report that compares with another implementation.
 	HasBaseline bool
 
-	// cases is the number of cases that the rows show.
-	cases int
+	// Unfinished is the report's own verdict on the whole, where that says that it failed or was not run.
+	Unfinished markdown.Snippet
+
+	// cases is the number of cases that the rows show, and unrun the number of rows that were skipped or have no result.
+	cases, unrun int
+	// passed and skipped are the sums of such counts in the summaries.
+	passed, skipped Figure
+	// stated is the first verdict on the whole.
+	stated verdict
 }
 
 // Figure is a number with its line.
@@ -41,8 +48,24 @@ type Row struct {
 	Boundary bool
 }
 
-// Cases returns the number of cases. It trusts a summary that counts more, since long reports show only some rows.
-func (r *Report) Cases() int { return max(r.cases, r.Total.Value) }
+// Cases returns the number of cases that ran. It trusts a summary that counts more, since long reports show only some rows.
+func (r *Report) Cases() int {
+	switch {
+	case r.passed.Line > 0:
+		return max(r.cases, min(r.Total.Value, r.passed.Value+r.Failed.Value))
+	case r.cases == 0 && r.unrun > 0:
+		return 0
+	}
+	return max(r.cases, r.Total.Value-r.notRun())
+}
+
+func (r *Report) notRun() int { return max(r.unrun, r.skipped.Value) }
+
+// Unaccounted returns how many cases of the summary's total it neither passes, fails nor skips.
+func (r *Report) Unaccounted() int { return max(0, r.Total.Value-r.Cases()-r.notRun()) }
+
+// HasAllRows is false for a report that shows only some of the cases that it counts.
+func (r *Report) HasAllRows() bool { return len(r.Rows)+r.unrun >= r.Total.Value }
 
 // Failures returns the lines that show a failure: the failing rows, else the summary.
 func (r *Report) Failures() []int {
@@ -64,28 +87,36 @@ func Metrics() []string {
 }
 
 func (r *Report) noteMetric(header string) bool {
-	header, _, _ = strings.Cut(header, "(")
-	var metric string
-	switch name := strings.TrimSuffix(markdown.Squeeze(header), "or"); strings.TrimSuffix(strings.TrimSuffix(name, "err"), "diff") {
-	case "maxabs", "最大绝对误差":
-		metric = "MaxAbsErr"
-	case "meanabs", "平均绝对误差":
-		metric = "MeanAbsErr"
-	case "mare", "maxrel", "最大相对误差":
-		metric = "MaxRelErr"
-	case "mere", "meanrel", "平均相对误差":
-		metric = "MeanRelErr"
-	case "cos", "cossim", "cosine", "cosinesim", "cosinesimilarity", "余弦相似度":
-		metric = "CosineSim"
-	case "nrmse", "rell2", "mismatch", "mismatchcount", "badcount":
-		return true
-	default:
-		return false
-	}
-	if !slices.Contains(r.Metrics, metric) {
+	metric, ok := metricOf(header)
+	if metric != "" && !slices.Contains(r.Metrics, metric) {
 		r.Metrics = append(r.Metrics, metric)
 	}
-	return true
+	return ok
+}
+
+func isMetric(header string) bool {
+	_, ok := metricOf(header)
+	return ok
+}
+
+// metricOf reports whether a header names a measure of error, and which of Metrics() if it is one of them.
+func metricOf(header string) (metric string, ok bool) {
+	header, _, _ = strings.Cut(header, "(")
+	switch name := strings.TrimSuffix(markdown.Squeeze(header), "or"); strings.TrimSuffix(strings.TrimSuffix(name, "err"), "diff") {
+	case "maxabs", "最大绝对误差":
+		return "MaxAbsErr", true
+	case "meanabs", "平均绝对误差":
+		return "MeanAbsErr", true
+	case "mare", "maxrel", "最大相对误差":
+		return "MaxRelErr", true
+	case "mere", "meanrel", "平均相对误差":
+		return "MeanRelErr", true
+	case "cos", "cossim", "cosine", "cosinesim", "cosinesimilarity", "余弦相似度":
+		return "CosineSim", true
+	case "nrmse", "rell2", "mismatch", "mismatchcount", "badcount":
+		return "", true
+	}
+	return "", false
 }
 
 // shapesIn reads "[32, 128]", "(32,)", "32x128" or several of the bracketed kind. It returns none if any is no plain shape.

@@ -25,17 +25,35 @@ func verdictOf(text string) verdict {
 	switch {
 	case markdown.Mentions(text, "xfail", "expected fail", "expected error", "as expected", "(expected)", "预期失败", "预期报错", "预期内", "(预期)"):
 		return passed
+	case markdown.Mentions(text, "(not run", "(assumed", "(未运行", "(未执行", "(预计"):
+		return skipped
 	case strings.HasPrefix(words, "pass") || strings.HasPrefix(words, "通过"):
 		return passed
 	case slices.Contains([]string{"false", "no", "n", "ng", "否", "×", "x"}, text),
 		markdown.Mentions(text, "fail", "error", "timeout", "crash", "mismatch", "not pass", "失败", "不通过", "未通过", "不达标", "未达标", "不符合", "不一致", "超时", "❌", "✗", "✘"):
 		return failed
-	case markdown.Mentions(text, "skip", "not run", "跳过", "未运行", "未执行"):
+	case markdown.Mentions(text, "skip", "not run", "跳过", "未运行", "未执行"), startsAsNotRun(text):
 		return skipped
 	case slices.Contains([]string{"true", "yes", "y", "ok", "是", "达标", "√", "✓", "✔", "✅"}, text):
 		return passed
 	}
 	return unknown
+}
+
+// startsAsNotRun reports whether a text starts with a word for a case that is still to be run.
+func startsAsNotRun(text string) bool {
+	text = markdown.Squeeze(strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }))
+	return slices.ContainsFunc([]string{
+		"notrun", "notyet", "nottested", "notexecuted", "notmeasured", "notverified", "notstarted", "neverrun", "untested", "unsupported",
+		"skip", "pending", "planned", "blocked", "todo", "tbd", "toberun", "tobetested",
+		"未运行", "未执行", "未测", "未验证", "未开始", "未跑", "未实测", "尚未", "暂未", "待测", "待验证", "待运行", "待执行", "待定", "跳过",
+	}, func(word string) bool { return strings.HasPrefix(text, word) })
+}
+
+// saysSomething is false for a cell that is empty, or that stands for a missing value.
+func saysSomething(cell string) bool {
+	word := strings.ToLower(strings.Trim(cell, " -–—/?.…_⏳"))
+	return !slices.Contains([]string{"", "n/a", "na", "n.a", "none", "null", "unknown", "无", "暂无", "未知"}, word) && !startsAsNotRun(word)
 }
 
 // verdictColumn finds the column by its header, else as the last whose every cell is a word such as PASS or FAIL; or returns -1.

@@ -54,6 +54,11 @@ func (l List) mayRun() bool {
 	return l.Fenced && (!l.Known || slices.ContainsFunc(l.Entries, func(e Entry) bool { return e.Form != Unrunnable }))
 }
 
+// givesShape reports whether the list may have a case that needs no other. A value to fill in takes the first shape of all.
+func (l List) givesShape() bool {
+	return l.Fenced && (!l.Known || slices.ContainsFunc(l.Entries, func(e Entry) bool { return e.Form == Undecided || e.Form == Runnable && e.Shape != nil }))
+}
+
 func (d *Document) list(name string, e *evaluator, read func(value) Entry) List {
 	list := List{Name: name, Line: d.Defined[name], Fenced: d.Defined[name] > 0}
 	if !list.Fenced {
@@ -135,6 +140,9 @@ func shapeEntry(v value) Entry {
 		other := otherEntry(append(slices.Clone(parts), item{value: params}))
 		other.Shape = entry.Shape
 		return other
+	}
+	if slices.ContainsFunc(entry.Shape, func(size int64) bool { return size < 0 }) {
+		entry.Form = Unrunnable
 	}
 	entry.identity = identify(sequence{parts[0], {value: params}})
 	return entry

@@ -49,6 +49,8 @@ type Document struct {
 
 	// brokenBaseline are those in other fences of the baseline section, which matter only if the reference is to be found there.
 	brokenBaseline []int
+	// stubs gives the line of each name that stands for a function which computes nothing.
+	stubs map[string]int
 }
 
 // Fence is a block of Python.
@@ -75,7 +77,7 @@ func Parse(text string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{Markdown: source, Defined: map[string]int{}}
+	d := &Document{Markdown: source, Defined: map[string]int{}, stubs: map[string]int{}}
 	if section := source.Find(baselineWords...); section != nil {
 		d.BaselineLine = section.Line
 	}
@@ -174,6 +176,9 @@ func (d *Document) statement(node *syntax.Node, fence *Fence, e *evaluator) {
 		name := node.Field("name").Text()
 		define(name)
 		delete(e.names, name)
+		if delete(d.stubs, name); isStub(node) {
+			d.stubs[name] = node.Line + e.offset
+		}
 		if fence.Baseline && !isUpperCase(name) && len(d.BaselineFunctions) < maxCandidates && !slices.Contains(d.BaselineFunctions, name) {
 			d.BaselineFunctions = append(d.BaselineFunctions, name)
 		}
@@ -189,6 +194,7 @@ func (d *Document) statement(node *syntax.Node, fence *Fence, e *evaluator) {
 	case "assignment":
 		if left := node.Field("left"); node.Field("right") != nil {
 			e.bind(left, e.eval(node.Field("right")))
+			d.noteAlias(left.Text(), node.Field("right"), node.Line+e.offset)
 			for name := range left.All("identifier") {
 				define(name.Text())
 			}
@@ -202,6 +208,18 @@ func (d *Document) statement(node *syntax.Node, fence *Fence, e *evaluator) {
 				e.forget(method.Field("object"))
 			}
 		}
+	}
+}
+
+// noteAlias follows CPU_REF = other, and CPU_REF = None.
+func (d *Document) noteAlias(name string, value *syntax.Node, line int) {
+	if value.Is("lambda") {
+		value = value.Field("body")
+	}
+	if value.Is("none", "ellipsis", "string") || d.stubs[value.Text()] > 0 {
+		d.stubs[name] = line
+	} else {
+		delete(d.stubs, name)
 	}
 }
 
@@ -233,5 +251,31 @@ func (d *Document) HasReference() bool {
 
 // Runnable is false where it is certain that no case of the document can be run.
 func (d *Document) Runnable() bool {
-	return d.HasReference() && d.Dtypes.mayRun() && (d.Test.mayRun() || d.General.mayRun() || d.Boundary.mayRun())
+	return d.HasReference() && d.MayRunDtype() && d.MayRunShape()
+}
+
+// MayRunDtype is false where it is certain that no entry of SUPPORTED_DTYPES can be run.
+func (d *Document) MayRunDtype() bool { return d.Dtypes.mayRun() }
+
+// MayRunShape is false where it is certain that no entry of the three lists of cases can be run.
+func (d *Document) MayRunShape() bool {
+	return d.Test.givesShape() || d.General.givesShape() || d.Boundary.givesShape()
+}
+
+// StubLine returns the line of a reference that computes nothing, or zero.
+func (d *Document) StubLine() int {
+	if d.Defined["CPU_REF"] == 0 && len(d.BaselineFunctions) == 1 {
+		return d.stubs[d.BaselineFunctions[0]]
+	}
+	return d.stubs["CPU_REF"]
+}
+
+// isStub reports whether a function only has pass, "...", a docstring, a raise, or a return of nothing.
+func isStub(function *syntax.Node) bool {
+	return !function.Broken && !slices.ContainsFunc(function.Field("body").Operands(), func(statement *syntax.Node) bool {
+		if statement.Is("expression_statement", "return_statement") {
+			return slices.ContainsFunc(statement.Operands(), func(value *syntax.Node) bool { return !value.Is("ellipsis", "string", "none") })
+		}
+		return !statement.Is("pass_statement", "raise_statement")
+	})
 }
