@@ -39,7 +39,7 @@ __aicore__ inline void Run(GlobalTensor<half> gm, LocalTensor<half> x) {
 
 func checkStages(pass *inspect.Pass, op *project.Operator) {
 	files := op.KernelFiles()
-	if op.Home != nil || len(files) == 0 || !hasOwnKernel(op) {
+	if op.Home != nil || len(files) == 0 || !hasOwnKernel(op) || !areReadable(op, files...) {
 		return
 	}
 	// The shared headers are read only if the operator's own files lack a stage.

@@ -46,6 +46,9 @@ func checkPlatformQuery(pass *inspect.Pass, op *project.Operator) {
 	if op.Home != nil || len(op.HostFiles()) == 0 || len(op.KernelFiles()) == 0 || !kernel.UsesOpDef(op) && (!hasOwnKernel(op) || !launches(op)) {
 		return
 	}
+	if !areReadable(op, op.HostFiles()...) {
+		return
+	}
 	report := func(key, what, call string) {
 		pass.Report(inspect.Issue{
 			Path: anchor(op), Key: key, Doubt: checkpoint.Convention(op),

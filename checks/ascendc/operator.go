@@ -77,3 +77,11 @@ func isVector(op *project.Operator) bool {
 	return op.Workflow() == project.AscendC &&
 		!kernel.Mentions(op.Project, op.KernelFiles(), "Matmul", "Mmad", "Fixpipe", "Hccl", "TLOAD", "mad")
 }
+
+// areReadable keeps a checkpoint from blaming the author for what a file that cannot be read seems to lack.
+func areReadable(op *project.Operator, files ...string) bool {
+	return !slices.ContainsFunc(files, func(name string) bool {
+		_, ok := op.Project.Text(name)
+		return !ok && op.Project.Files.Has(name)
+	})
+}

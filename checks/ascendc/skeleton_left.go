@@ -36,7 +36,7 @@ func checkSkeleton(pass *inspect.Pass, op *project.Operator) {
 		return
 	}
 	checkpoint.ReportMarks(pass, op.Sources())
-	if !isForTorch(op) || !hasOwnKernel(op) {
+	if !isForTorch(op) || !hasOwnKernel(op) || !areReadable(op, op.HostFiles()...) {
 		return
 	}
 	switch hasKernel := len(op.KernelFiles()) > 0; {

@@ -51,10 +51,11 @@ func checkRegistered(pass *inspect.Pass, op *project.Operator) {
 	implemented := has(project.Entry.RunsOnChip)
 	header, registry := op.Root().Header(), op.Root().Registry()
 
-	if header != "" && !declared && needsDeclaration(op, registry) {
+	if header != "" && !declared && areReadable(op, header) && needsDeclaration(op, registry) {
 		report("declaration", header, "it is not declared")
 	}
-	if (!defined || !implemented) && (registry != "" || !boundOtherwise(op)) {
+	registrars := slices.DeleteFunc(compiled(op.Root().FrameworkFiles()), project.IsBuildFile)
+	if (!defined || !implemented) && areReadable(op, registrars...) && (registry != "" || !boundOtherwise(op)) {
 		registry = cmp.Or(registry, path.Join(op.Root().Dir, "csrc", "register.cpp"))
 		if !defined {
 			report("def", registry, "it has no m.def")
@@ -63,7 +64,7 @@ func checkRegistered(pass *inspect.Pass, op *project.Operator) {
 			report("impl", registry, "it has no m.impl")
 		}
 	}
-	if lists := sourceListsOf(op); op.Home == nil && lists.explicit != "" {
+	if lists := sourceListsOf(op); op.Home == nil && lists.explicit != "" && areReadable(op, lists.explicit) {
 		for _, side := range []struct {
 			name  string
 			files []string

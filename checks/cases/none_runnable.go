@@ -1,8 +1,6 @@
 package cases
 
 import (
-	"strings"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/inspect"
@@ -20,36 +18,32 @@ var noneRunnable = &checks.Rule{
 	Check: inspect.ForOperators(checkAnyRuns),
 }
 
-// stopsAllCases reports whether nothing runs until the list, or another of its kind, is mended.
-func stopsAllCases(doc *testcases.Document, list testcases.List) bool {
-	if list.Name == testcases.SupportedDtypes {
-		return !doc.MayRunDtype()
-	}
-	return !doc.MayRunShape()
-}
-
 func checkAnyRuns(pass *inspect.Pass) {
 	op := pass.Operator
 	doc := op.Cases()
 	if doc == nil {
 		return
 	}
-	report := func(issue inspect.Issue) {
-		issue.Message = "no case can be run: " + issue.Message
-		pass.Report(issue)
+	report := func(line int, key, cause, help string) {
+		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: line, Key: key, Message: "no case can be run, since " + cause, Help: help})
 	}
-	for _, list := range lists(doc) {
-		if issue, ok := unrunnableList(op, list); ok && stopsAllCases(doc, list) {
-			report(issue)
+	if line := firstGiven(doc.Dtypes); line > 0 && !doc.MayRunDtype() {
+		report(line, "dtypes", "no dtype is in a form that is run", "write SUPPORTED_DTYPES = ["+sample(testcases.SupportedDtypes)+", ...] in a python fence")
+	}
+	if line := firstGiven(doc.Test, doc.General); line > 0 && !doc.MayRunShape() {
+		report(line, "shapes", "no shape is in a form that is run", "write TEST_SHAPES = ["+sample(testcases.TestShapes)+", ...] in a python fence")
+	}
+	if !doc.HasReference() && doc.BaselineLine > 0 {
+		report(doc.BaselineLine, "reference", "no one function is the reference", referenceHelp(op))
+	}
+}
+
+// firstGiven returns the line of the first list that has anything in it. Other rules report those that are absent or empty.
+func firstGiven(lists ...testcases.List) int {
+	for _, list := range lists {
+		if list.Line > 0 && (!list.Fenced || len(list.Entries) > 0) {
+			return list.Line
 		}
 	}
-	if doc.HasReference() || doc.BaselineLine == 0 {
-		return
-	}
-	issue := inspect.Issue{Path: op.CasesPath(), Line: doc.BaselineLine, Key: "reference", Message: "the reference is no function, so it cannot be called", Help: referenceHelp(op)}
-	if candidates := doc.BaselineFunctions; len(candidates) > 1 {
-		issue.Message = "it is not clear which of " + strings.Join(candidates, ", ") + " is the reference"
-		issue.Help = "say which, as in CPU_REF = " + candidates[len(candidates)-1]
-	}
-	report(issue)
+	return 0
 }

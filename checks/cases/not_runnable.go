@@ -3,21 +3,21 @@ package cases
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/inspect"
-	"github.com/ascend-opdev/opdev/internal/project"
 )
 
 var notRunnable = &checks.Rule{
 	ID:       "cases/not-runnable",
 	Severity: checks.Warning,
 	Summary:  "Part of the test-case document is in a form that opdev cannot run",
-	Why: "People can read a list in prose, or an entry that is only a label, but the gate cannot run them. " +
-		"They do not count towards the 30 cases that a run needs. Where no case is left, `cases/none-runnable` reports it.",
-	Bad:   exampleFile + "```python\nTEST_SHAPES = [(8, 4096)]\nBOUNDARY_VALUES = [\"all zeros\"]\n```\n",
-	Good:  exampleFile + "```python\nTEST_SHAPES = [(8, 4096)]\nBOUNDARY_VALUES = [(\"all zeros\", 0.0)]\n```\n",
+	Why: "People can read a list in prose, an entry that is only a label, or a reference that is a few loose statements, but the gate cannot run them. " +
+		"A new operator does not pass the gate without cases that run, and an old one stays unverified.",
+	Bad:   exampleFile + "```python\nBOUNDARY_VALUES = [\"all zeros\"]\n```\n",
+	Good:  exampleFile + "```python\nBOUNDARY_VALUES = [(\"all zeros\", 0.0)]\n```\n",
 	Check: inspect.ForOperators(checkRunnable),
 }
 
@@ -27,33 +27,31 @@ func checkRunnable(pass *inspect.Pass) {
 	if doc == nil {
 		return
 	}
+	report := func(line int, key, message, help string) {
+		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: line, Key: key, Message: message, Help: help})
+	}
 	for _, list := range lists(doc) {
-		if issue, ok := unrunnableList(op, list); ok && !stopsAllCases(doc, list) {
-			pass.Report(issue)
+		unrunnable := slices.DeleteFunc(slices.Clone(list.Entries), func(e testcases.Entry) bool { return e.Form != testcases.Unrunnable })
+		switch help := "write each entry as " + sample(list.Name); {
+		case list.Line > 0 && !list.Fenced:
+			report(list.Line, list.Name, list.Name+" is not in a python fence, so it is not run", "move it into one, and "+help)
+		case len(unrunnable) > 0:
+			if list.Name != testcases.SupportedDtypes {
+				help += `, or as ("name", "description", shape, {"param": value}) with a MAKE_INPUTS that takes the params`
+			}
+			report(unrunnable[0].Line, list.Name, fmt.Sprintf("%d of the %d entries of %s are in a form that is not run", len(unrunnable), len(list.Entries), list.Name), help)
 		}
+	}
+	switch {
+	case doc.HasReference() || doc.BaselineLine == 0:
+	case len(doc.BaselineFunctions) > 1:
+		report(doc.BaselineLine, "reference", "it is not clear which of "+strings.Join(doc.BaselineFunctions, ", ")+" is the reference",
+			"say which, as in CPU_REF = "+doc.BaselineFunctions[len(doc.BaselineFunctions)-1])
+	default:
+		report(doc.BaselineLine, "reference", "the reference is no function, so it cannot be called", referenceHelp(op))
 	}
 	if reason, line := op.NeedsMakeInputs(); reason != "" {
-		pass.Report(inspect.Issue{
-			Path: op.CasesPath(), Line: line, Key: "inputs",
-			Message: "the inputs of this case cannot be made from its shape alone: " + reason,
-			Help:    "define MAKE_INPUTS(shape, dtype, **params) in a python fence, returning the arguments of one case",
-		})
+		report(line, "inputs", "the inputs of this case cannot be made from its shape alone: "+reason,
+			"define MAKE_INPUTS(shape, dtype, **params) in a python fence, returning the arguments of one case")
 	}
-}
-
-// unrunnableList says what is wrong with a list of which some or all is not run.
-func unrunnableList(op *project.Operator, list testcases.List) (issue inspect.Issue, ok bool) {
-	unrunnable := slices.DeleteFunc(slices.Clone(list.Entries), func(e testcases.Entry) bool { return e.Form != testcases.Unrunnable })
-	issue = inspect.Issue{Path: op.CasesPath(), Line: list.Line, Key: list.Name, Help: "write each entry as " + sample(list.Name)}
-	switch {
-	case list.Line > 0 && !list.Fenced:
-		issue.Message, issue.Help = list.Name+" is not in a python fence, so it is not run", "move it into one, and "+issue.Help
-	case len(unrunnable) > 0:
-		issue.Line = unrunnable[0].Line
-		issue.Message = fmt.Sprintf("%d of the %d entries of %s are in a form that is not run", len(unrunnable), len(list.Entries), list.Name)
-		if list.Name != testcases.SupportedDtypes {
-			issue.Help += `, or as ("name", "description", shape, {"param": value}) with a MAKE_INPUTS that takes the params`
-		}
-	}
-	return issue, issue.Message != ""
 }

@@ -14,5 +14,6 @@ func Rules() []*checks.Rule {
 		ubOverflow,
 		coefficientMismatch,
 		signatureMismatch,
+		hostOnlyWithKernel,
 	}
 }

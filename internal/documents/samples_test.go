@@ -62,7 +62,7 @@ func TestPublicOperators(t *testing.T) {
 		"rms_norm":                     {"cases/too-large", "cases/not-runnable", "cases/holds-standard", "report/incomplete-performance"},
 		"mamba2_ssd_bwd":               {"cases/too-few", "cases/none-runnable", "cases/not-runnable"},
 		"mamba2_ssd_dt_bwd":            {"cases/too-few", "cases/not-runnable", "cases/holds-standard"},
-		"mamba2_ssd_bwd_diag_finalize": {"cases/none-runnable", "cases/holds-standard"},
+		"mamba2_ssd_bwd_diag_finalize": {"cases/none-runnable", "cases/not-runnable", "cases/holds-standard"},
 		"mamba2_ssd_state_passing_bwd": {"cases/too-few", "cases/not-runnable", "design/missing-coefficient"},
 		"mamba2_ssd_prepare_dcb":       {"design/missing-coefficient"},
 		"moe_lora_build_combined_idx":  {"cases/not-runnable", "report/invented-case", "report/untimed-case", "report/incomplete-performance"},

@@ -59,6 +59,7 @@ func TestCases(t *testing.T) {
 		"| Case | MERE | Result |\n|-|-|-|\n| 1 | N/A | N/A |\n| 2 | - | NOT_RUN |\n| 3 | | 待测 |\n| 4 | 0 | |\n| 5 | - | 合格 |":                          2,
 		"| Case | Time (us) |\n|---|---|\n| a | N/A |\n| b | 0.00 |\n| c | 0.4 |":                                                                       1,
 		"Total cases: 36\n\n| Case | Result |\n|---|---|\n| all | PASS (not run) |":                                                                     0,
+		"| Case | Result |\n|---|---|\n| 1 | xfail |\n| 2 | expected error |":                                                                           1,
 		"Total cases: 36, passed: 0, failed: 0":                                                                                                         0,
 		"Total cases: 36, skipped: 30":                                                                                                                  6,
 		"用例总数 36\n\n- 半精度，通过 18\n- 单精度，通过 18 个":                                                                                                         36,

@@ -18,12 +18,14 @@ const (
 	skipped
 )
 
-// verdictOf reads a cell or a JSON value that is known to be a verdict. A failure that the author expects is none.
+// verdictOf reads a cell or a JSON value that is known to be a verdict. A failure that the author expects is none, nor is it a pass.
 func verdictOf(text string) verdict {
 	text = strings.ToLower(strings.TrimSpace(text))
 	words := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 	switch {
-	case markdown.Mentions(text, "xfail", "expected fail", "expected error", "as expected", "(expected)", "预期失败", "预期报错", "预期内", "(预期)"):
+	case markdown.Mentions(text, "xfail", "expected fail", "预期失败"):
+		return skipped
+	case markdown.Mentions(text, "expected error", "as expected", "(expected)", "预期报错", "预期内", "(预期)"):
 		return passed
 	case markdown.Mentions(text, "(not run", "(assumed", "(未运行", "(未执行", "(预计"):
 		return skipped
