@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/gate"
+	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/plan"
 	"github.com/ascend-opdev/opdev/internal/precision"
 	"github.com/ascend-opdev/opdev/phases"
@@ -30,6 +32,11 @@ func (o *operatorRun) build(ctx context.Context) {
 		o.out.Chip = dev.Environment().Chip
 		if !o.planned.Supports(o.out.Chip) {
 			gate.SkipRest(&o.out, result.ByPolicy, "it does not support "+o.out.Chip)
+			return
+		}
+		// A shared file reaches the operators of other chips too. One that the change itself edits is refused by the device.
+		if known, _ := chip.Lookup(o.out.Chip); o.planned.Change == result.ChangeAffected && kernel.UsesOpDef(op) && kernel.DefinitionOf(op).Excludes(known.Family) {
+			gate.SkipRest(&o.out, result.ByPolicy, "its OpDef does not declare "+o.out.Chip)
 			return
 		}
 	}
