@@ -52,7 +52,9 @@ func (p *page) caseTable(cases []result.Case) {
 	for _, c := range cases {
 		start := []string{c.ID, cmp.Or(c.Description, c.Category), spelling.Shape(c.Shape), c.DType}
 		verdict := "FAIL"
-		if c.Status == result.Pass {
+		if c.Uncounted != "" {
+			verdict = "SKIPPED (" + string(c.Uncounted) + ")"
+		} else if c.Status == result.Pass {
 			verdict = "PASS"
 		}
 		if len(c.Outputs) == 0 {
@@ -83,6 +85,9 @@ func (p *page) byDType(cases []result.Case) []string {
 	var dtypes []string
 	groups := map[string]*group{}
 	for _, c := range cases {
+		if c.Uncounted != "" {
+			continue
+		}
 		if groups[c.DType] == nil {
 			groups[c.DType], dtypes = &group{}, append(dtypes, c.DType)
 		}

@@ -4,7 +4,8 @@ At any time: compile-error; wrong; cost=FACTOR; native (a built-in operator does
 kernel of twice the cost follows its own); twice (it launches its kernel two times); cpu-only (it is registered
 for the CPU alone); cpu-helper (an operator that the chip lacks follows its kernel); device-0 (it makes a tensor on
 "npu:0"); skip-zeros (it makes two copies of its input, then its output, and does not write the zeros of that);
-bad-launch (the launch fails for 17 elements); hide-errors (it waits for its launch, and catches what that raises).
+bad-launch (the launch fails for 17 elements); hide-errors (it waits for its launch, and catches what that raises);
+small=KERNEL (under 100 elements it launches that kernel, or with `native` a built-in one).
 Only under a profiler: crash; exit (with 0); hang; fault (an exception on the core); stale (from the twelfth call of a
 shape, the last result is returned again); memo (no launch for inputs that it has seen).
 """
@@ -93,7 +94,9 @@ def _launch(name: str, x: torch.Tensor, behaviours: list[str]) -> bool:
         with contextlib.suppress(RuntimeError):
             queue.drain()
         return True
-    if "native" in behaviours:
+    if x.numel() < 100:
+        name = next((each[6:] for each in behaviours if each.startswith("small=")), name)
+    if "native" in behaviours or name == "native":
         return torch_npu.launch_native(name.capitalize(), x)
     for _ in range(1 + ("twice" in behaviours)):
         torch_npu.launch(name, x, cost)
