@@ -7,6 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/x448/float16"
+
+	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 )
 
 // format says how to read the elements of a dtype.
@@ -22,19 +24,19 @@ type format struct {
 	signed         bool
 }
 
-const float32Threshold = 0x1p-13
+var float32Threshold = dtype.MERELimit("float32")
 
 // formats holds the dtypes that are compared as numbers. The standard has no limit for float64, which takes float32's.
 var formats = map[string]format{
-	"float64":       {size: 8, decode: decodeAs[float64], threshold: float32Threshold},
-	"float32":       {size: 4, decode: decodeAs[float32], threshold: float32Threshold},
-	"float16":       {size: 2, decode: decodeFloat16, threshold: 0x1p-10, smallestNormal: 0x1p-14},
-	"bfloat16":      {size: 2, decode: decodeBfloat16, threshold: 0x1p-7},
-	"float8_e4m3fn": {size: 1, decode: decodeE4M3, threshold: 0x1p-3, smallestNormal: 0x1p-6},
-	"float8_e5m2":   {size: 1, decode: decodeE5M2, threshold: 0x1p-2, smallestNormal: 0x1p-14},
-	"complex128":    {size: 8, decode: decodeAs[float64], threshold: float32Threshold},
-	"complex64":     {size: 4, decode: decodeAs[float32], threshold: float32Threshold},
-	"complex32":     {size: 2, decode: decodeFloat16, threshold: 0x1p-10, smallestNormal: 0x1p-14},
+	"float64":       {size: 8, decode: decodeAs[float64], threshold: dtype.MERELimit("float64")},
+	"float32":       {size: 4, decode: decodeAs[float32], threshold: dtype.MERELimit("float32")},
+	"float16":       {size: 2, decode: decodeFloat16, threshold: dtype.MERELimit("float16"), smallestNormal: 0x1p-14},
+	"bfloat16":      {size: 2, decode: decodeBfloat16, threshold: dtype.MERELimit("bfloat16")},
+	"float8_e4m3fn": {size: 1, decode: decodeE4M3, threshold: dtype.MERELimit("float8_e4m3fn"), smallestNormal: 0x1p-6},
+	"float8_e5m2":   {size: 1, decode: decodeE5M2, threshold: dtype.MERELimit("float8_e5m2"), smallestNormal: 0x1p-14},
+	"complex128":    {size: 8, decode: decodeAs[float64], threshold: dtype.MERELimit("complex128")},
+	"complex64":     {size: 4, decode: decodeAs[float32], threshold: dtype.MERELimit("complex64")},
+	"complex32":     {size: 2, decode: decodeFloat16, threshold: dtype.MERELimit("complex32"), smallestNormal: 0x1p-14},
 	"int8":          {size: 1, signed: true, decode: decodeAs[int8]},
 	"int16":         {size: 2, signed: true, decode: decodeAs[int16]},
 	"int32":         {size: 4, signed: true, decode: decodeAs[int32]},

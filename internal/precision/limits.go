@@ -19,7 +19,7 @@ const (
 	// epsilon keeps the published formula from dividing by zero.
 	epsilon = 1e-7
 	// mareFactor is the standard's ratio of the two limits.
-	mareFactor = 10
+	mareFactor = dtype.MAREFactor
 )
 
 // limits decide one output. An element's relative error is its absolute error over max(|golden|, floor) + offset.
