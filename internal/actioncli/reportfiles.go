@@ -2,7 +2,9 @@ package actioncli
 
 import (
 	"context"
+	"slices"
 
+	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/reportfiles"
 	"github.com/ascend-opdev/opdev/result"
@@ -30,6 +32,10 @@ func writeReports(ctx context.Context, app *cli.App, s *session, res *result.Res
 			for _, notice := range done.Withheld {
 				app.Say("%s: %s", notice.Path, notice.Message)
 			}
+			// What the checks said of the earlier reports is no longer so.
+			res.Findings = slices.DeleteFunc(res.Findings, func(f checks.Finding) bool {
+				return f.Severity != checks.Error && slices.Contains(done.Written, f.Path)
+			})
 			res.Notices = append(res.Notices, done.Withheld...)
 		}
 	}

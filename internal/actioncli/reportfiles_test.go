@@ -67,8 +67,8 @@ func TestTheAgentsLoopGetsPastAWrongKernel(t *testing.T) {
 			repo.Replace(edit.source, edit.wrong, edit.right)
 			expectStatus(t, repo, op, "open", "run the cases again")
 			expectCheck(t, repo, 0, "report/stale")
-			if p := expectRun(t, repo, 0, "wrote", stepThree(op)...).Operators[0].Precision; p.Passed < 30 {
-				t.Errorf("%d cases passed", p.Passed)
+			if res := expectRun(t, repo, 0, "wrote", stepThree(op)...); res.Operators[0].Precision.Passed < 30 || len(res.Findings) > 0 {
+				t.Errorf("%d cases passed, with the findings %+v", res.Operators[0].Precision.Passed, res.Findings)
 			}
 			expectStatus(t, repo, op, "done", "pull request")
 			expectCheck(t, repo, 0, "")
