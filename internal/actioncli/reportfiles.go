@@ -15,7 +15,7 @@ import (
 func writeReports(ctx context.Context, app *cli.App, s *session, res *result.Result) error {
 	if ctx.Err() != nil {
 		app.Say("No report was written, since the run was interrupted.")
-		return nil
+		return nil //nolint:nilerr // the result says so, and must still be written
 	}
 	for i, outcome := range res.Operators {
 		for _, planned := range s.plan.Operators {

@@ -29,11 +29,12 @@ func (p *Plan) addChecks(c *change.Change, onlyNamed bool) {
 
 	unreadable := map[*project.Operator]string{}
 	for _, problem := range report.Problems {
-		if isReport(problem) {
+		switch {
+		case isReport(problem):
 			p.Notices = append(p.Notices, result.Notice{Path: problem.Path, Operator: problem.Operator.Name, Message: "the report cannot be read: " + problem.Message})
-		} else if planned[problem.Operator] {
+		case planned[problem.Operator]:
 			unreadable[problem.Operator] = cmp.Or(unreadable[problem.Operator], problem.String())
-		} else if !onlyNamed || problem.Operator == nil {
+		case !onlyNamed || problem.Operator == nil:
 			p.Problems = append(p.Problems, "could not check "+problem.String())
 		}
 	}
