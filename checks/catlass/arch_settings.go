@@ -72,6 +72,9 @@ func archLines(name, text string) (lines []archLine) {
 		}
 		return lines
 	}
+	if path.Ext(name) != ".sh" && !project.IsPython(name) {
+		text = syntax.CMakeCode(text)
+	}
 	for i, line := range strings.Split(text, "\n") {
 		code, _, _ := strings.Cut(line, "#")
 		add(i+1, code)

@@ -140,12 +140,12 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 }
 
 func (f *runFlags) finish(ctx context.Context, app *cli.App, s *session, res *result.Result) error {
-	err := show(app, res, f.verbose)
+	var err error
 	if f.writeReports {
-		err = errors.Join(err, writeReports(ctx, app, s, res))
+		err = writeReports(ctx, app, s, res)
 		res.Tree = s.watch.Tree()
 	}
-	if err = errors.Join(err, writeOutputs(f.out, res)); err != nil {
+	if err = errors.Join(err, show(app, res, f.verbose), writeOutputs(f.out, res)); err != nil {
 		return fmt.Errorf("the verdict is %s, but it could not be written: %w", res.Verdict, err)
 	}
 	app.Say("The result is in %s.", f.out)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/syntax"
 	"github.com/ascend-opdev/opdev/internal/view"
 )
 
@@ -119,6 +120,9 @@ func (c *Change) changedBeyondEntries(name string) bool {
 
 func residue(p *project.Project, name string) string {
 	text, _ := p.Text(name)
+	if !project.IsCpp(name) {
+		text = syntax.CMakeCode(text)
+	}
 	var rest strings.Builder
 	from := 0
 	for _, entry := range p.EntriesOf(name) {
@@ -127,13 +131,12 @@ func residue(p *project.Project, name string) string {
 	}
 	rest.WriteString(text[from:])
 
-	comment := "//"
-	if !project.IsCpp(name) {
-		comment = "#"
-	}
 	var words []string
 	for line := range strings.Lines(rest.String()) {
-		code, _, _ := strings.Cut(line, comment)
+		code := line
+		if project.IsCpp(name) {
+			code, _, _ = strings.Cut(line, "//")
+		}
 		words = append(words, strings.FieldsFunc(code, func(r rune) bool { return r <= ' ' || r == ';' || r == '"' })...)
 	}
 	return strings.Join(words, "")

@@ -3,12 +3,14 @@ package engine
 import (
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/progress"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/textfile"
 )
 
 // Report is what a run of the rules came to.
@@ -55,7 +57,7 @@ func (r *Report) Append(other *Report) {
 	r.Unchecked = append(r.Unchecked, other.Unchecked...)
 }
 
-// report gathers the outcome. An unreadable file is a problem only if it is in question and could hold a finding.
+// report gathers the outcome. An unreadable file is a problem only if it is in question and could hold a finding or has a conflict.
 func (in *inspection) report(findings []found, inQuestion func(string) bool) *Report {
 	report := &Report{
 		Problems: in.crashes, Unchecked: in.unchecked, Progress: in.progress,
@@ -76,7 +78,7 @@ func (in *inspection) report(findings []found, inQuestion func(string) bool) *Re
 	p := in.project
 	for name, err := range p.Unreadable() {
 		remark := Remark{Path: name, Operator: p.OperatorOf(name), Message: err.Error()}
-		if inQuestion(name) && (remark.Operator != nil || p.IsFrameworkFile(name) || p.Mentions(name, "__aicore__") || p.Mentions(name, "triton")) {
+		if inQuestion(name) && (errors.Is(err, textfile.ErrConflict) || remark.Operator != nil || p.IsFrameworkFile(name) || p.Mentions(name, "__aicore__") || p.Mentions(name, "triton")) {
 			report.Problems = append(report.Problems, remark)
 		} else {
 			report.Unreadable = append(report.Unreadable, remark)
