@@ -116,6 +116,7 @@ func TestWhatAChangeTouchesOrAffects(t *testing.T) {
 		{"csrc/register.cpp", "TORCH_LIBRARY_FRAGMENT", "int counter;\nTORCH_LIBRARY_FRAGMENT", "untested csrc/register.cpp"},
 		{"csrc/CMakeLists.txt", "    ${BASE}/ops/gelu/op_host/gelu.cpp\n", "", "gelu changed fail"},
 		{"csrc/CMakeLists.txt", "set(", "add_compile_options(-O3)\nset(", "gelu affected pass csrc/CMakeLists.txt; relu affected pass csrc/CMakeLists.txt"},
+		{"csrc/CMakeLists.txt", "set(", "#[[\nadd_compile_options(-O3)\n]]\nset(", ""},
 		{"csrc/utils/sizes.h", "", "int size;", "gelu affected pass csrc/utils/sizes.h"},
 		{"csrc/utils/table.inc", "", "1, 2", "gelu affected pass csrc/utils/table.inc"},
 		{"csrc/comm/buffer.cpp", "", "int size;", "untested csrc/comm/buffer.cpp"},
