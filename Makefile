@@ -35,6 +35,6 @@ lint:
 	shellcheck .ci/run $$(git ls-files 'scripts/*.sh')
 
 docs:
-	OPDEV_UPDATE=1 $(GO_TEST) -run '^TestGenerated' ./internal/config ./internal/hookcli
+	OPDEV_UPDATE=1 $(GO_TEST) -run '^TestGenerated' ./internal/config ./internal/cli/hookcli
 
 include release.mk

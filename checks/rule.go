@@ -1,6 +1,6 @@
 package checks
 
-import "github.com/ascend-opdev/opdev/internal/inspect/opaque"
+import "github.com/ascend-opdev/opdev/internal/lint/inspect/opaque"
 
 // Rule is one check with its documentation. Rules from other modules are not supported.
 type Rule struct {

@@ -2,7 +2,7 @@ package phases
 
 import (
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/suppress"
+	"github.com/ascend-opdev/opdev/internal/lint/suppress"
 )
 
 var invalidSuppression = &checks.Rule{

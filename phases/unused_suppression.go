@@ -2,7 +2,7 @@ package phases
 
 import (
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/suppress"
+	"github.com/ascend-opdev/opdev/internal/lint/suppress"
 )
 
 const exampleSuppression = "// opdev:ignore workflow/code-before-design a port, whose design is upstream\n"

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/ascend-opdev/opdev/internal/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 )
 
 // joiner has no width. It parts the characters that a forge would read as a mention, a reference, an emoji or a link.

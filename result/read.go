@@ -9,7 +9,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/textfile"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // The limits of a result that is read. It may come from a job that ran a stranger's code.

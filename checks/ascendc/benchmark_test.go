@@ -12,12 +12,12 @@ import (
 	"time"
 
 	"github.com/ascend-opdev/opdev/checks/ascendc"
-	"github.com/ascend-opdev/opdev/internal/engine"
-	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
-	"github.com/ascend-opdev/opdev/internal/parallel"
+	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
-	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )
 
 // BenchmarkCheckAllAgainstParsing runs every rule on the library in OPDEV_CORPUS, else on copies of the examples.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/textfile"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // sameNamespace reports whether two entries can be about one library. A macro may compute a namespace.

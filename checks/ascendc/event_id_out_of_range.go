@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 )
 
 var eventIDOutOfRange = &checks.Rule{

@@ -6,9 +6,9 @@ import (
 	"unicode"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/spelling"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 var nameNotSnakeCase = &checks.Rule{
@@ -37,7 +37,7 @@ func checkName(pass *inspect.Pass) {
 
 // snakeCase returns the nearest valid name, or "" if there is none.
 func snakeCase(name string) string {
-	snake := strings.Join(spelling.Words(name), "_")
+	snake := strings.Join(naming.Words(name), "_")
 	if snake == "" || unicode.IsDigit(rune(snake[0])) {
 		return ""
 	}

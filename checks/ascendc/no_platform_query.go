@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
-	"github.com/ascend-opdev/opdev/internal/kernel/checkpoint"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/lint/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
-	"github.com/ascend-opdev/opdev/internal/spelling"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // reach says how large a product can be. Sizes arrive at run time, so names are the only evidence.
@@ -90,7 +90,7 @@ func extentOf(factor *syntax.Node, factors int) extent {
 
 // wordsOf splits the names in a text into lower-case words.
 func wordsOf(text string) []string {
-	return spelling.Words(text[:min(len(text), 200)])
+	return naming.Words(text[:min(len(text), 200)])
 }
 
 func hasAny(words []string, wanted ...string) bool {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // misalignedStep reads backwards from the use of a running offset to its previous use or its first value.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/syntax"
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // sourceLists are the CMake files that can compile an operator's sources: its own, and those of the folders above it.

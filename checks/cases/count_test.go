@@ -8,7 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/checks/cases"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 )
 
 func TestThirtyCasesAreEnoughAndOneFewerIsNot(t *testing.T) {

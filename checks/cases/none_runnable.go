@@ -3,7 +3,7 @@ package cases
 import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
-	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 )
 
 var noneRunnable = &checks.Rule{

@@ -5,12 +5,12 @@ import (
 	"path"
 	"slices"
 
-	"github.com/ascend-opdev/opdev/internal/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/cmake"
-	"github.com/ascend-opdev/opdev/internal/syntax"
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // checkPasses reports a CATLASS_ARCH that the build sets, but not for both passes of the compiler over the kernel.

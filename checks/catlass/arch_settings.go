@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/syntax"
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 const archMacro = "CATLASS_ARCH"

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // The values of CATLASS_ARCH.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/checks/catlass"
-	"github.com/ascend-opdev/opdev/internal/engine"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
+	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 )
 
 func TestWorkflowFixtures(t *testing.T) { ruletest.Fixtures(t, catlass.Rules(), "testdata/workflow") }

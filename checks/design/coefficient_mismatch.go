@@ -7,9 +7,9 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
-	"github.com/ascend-opdev/opdev/internal/inspect"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 var coefficientMismatch = &checks.Rule{

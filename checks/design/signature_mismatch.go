@@ -7,8 +7,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
-	"github.com/ascend-opdev/opdev/internal/inspect"
-	"github.com/ascend-opdev/opdev/internal/schema"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/source/schema"
 )
 
 var signatureMismatch = &checks.Rule{

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/design"
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/formula"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // bufferCount is the usual name for the depth of the queues.

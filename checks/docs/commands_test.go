@@ -9,10 +9,10 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/checks/docs"
-	"github.com/ascend-opdev/opdev/internal/actioncli"
 	"github.com/ascend-opdev/opdev/internal/cli"
-	"github.com/ascend-opdev/opdev/internal/hookcli"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
+	"github.com/ascend-opdev/opdev/internal/cli/actioncli"
+	"github.com/ascend-opdev/opdev/internal/cli/hookcli"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 )
 
 func TestDeadReferenceKnowsThePrograms(t *testing.T) {

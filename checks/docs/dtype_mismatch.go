@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
-	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 )
 
 var dtypeMismatch = &checks.Rule{

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 )
 
 var unclosedFence = &checks.Rule{

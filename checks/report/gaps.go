@@ -5,7 +5,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks/internal/unwritten"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
-	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 )
 
 // gaps reports what one report lacks.

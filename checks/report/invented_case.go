@@ -9,9 +9,9 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
-	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/spelling"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 var inventedCase = &checks.Rule{
@@ -129,7 +129,7 @@ func strayShape(row reports.Row, shapes map[string][]int64, exact bool) string {
 			return ""
 		}
 	}
-	return spelling.Shape(row.Shapes[0])
+	return naming.Shape(row.Shapes[0])
 }
 
 func isPartOfOne(shape []int64, vectors map[string][]int64) bool {

@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 )
 
 var stale = &checks.Rule{

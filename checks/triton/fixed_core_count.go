@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/inspect"
-	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 )
 
 var fixedCoreCount = &checks.Rule{

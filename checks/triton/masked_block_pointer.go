@@ -2,8 +2,8 @@ package triton
 
 import (
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/inspect"
-	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 )
 
 var maskedBlockPointer = &checks.Rule{

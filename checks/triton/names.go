@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
+	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 )
 
 // named reports whether one of the words in the value's names starts with one of the prefixes.

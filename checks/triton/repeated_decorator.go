@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/inspect"
-	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 )
 
 const decoratedKernel = `@triton.jit

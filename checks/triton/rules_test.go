@@ -12,9 +12,9 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/checks/triton"
-	"github.com/ascend-opdev/opdev/internal/engine"
-	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
+	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 )
 
 // kernelRules leaves out the checkpoints, which every fixture would trip.

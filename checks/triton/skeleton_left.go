@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/inspect"
-	"github.com/ascend-opdev/opdev/internal/kernel/checkpoint"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/lint/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/inspect"
-	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // subject is the module that a rule is looking at.

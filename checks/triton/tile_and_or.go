@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/inspect"
-	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 var tileAndOr = &checks.Rule{

@@ -3,7 +3,7 @@ package triton
 import (
 	"slices"
 
-	front "github.com/ascend-opdev/opdev/internal/kernel/triton"
+	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 )
 
 // hasTail reports whether the code shows that an index steps through a length that need not be a multiple of its tile.

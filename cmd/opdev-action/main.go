@@ -2,8 +2,8 @@
 package main
 
 import (
-	"github.com/ascend-opdev/opdev/internal/actioncli"
 	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/internal/cli/actioncli"
 )
 
 func main() { cli.Main(actioncli.Command) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"github.com/ascend-opdev/opdev/internal/cli"
-	"github.com/ascend-opdev/opdev/internal/hookcli"
+	"github.com/ascend-opdev/opdev/internal/cli/hookcli"
 )
 
 func main() { cli.Main(hookcli.Command) }

@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
 )
 
 // Draft is what a generator would write.

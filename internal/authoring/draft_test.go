@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )
 
 func TestAPersonsTextGoesOnlyByForce(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/textfile"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // Edit replaces the bytes from Start to End of a text.

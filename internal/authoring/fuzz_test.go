@@ -18,11 +18,11 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/readme"
 	"github.com/ascend-opdev/opdev/internal/authoring/register"
 	"github.com/ascend-opdev/opdev/internal/authoring/technical"
-	"github.com/ascend-opdev/opdev/internal/engine"
+	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
-	"github.com/ascend-opdev/opdev/internal/syntax"
-	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )
 
 // operatorF returns the operator f, with these files in its folder of a new kernel root.
@@ -86,7 +86,7 @@ func FuzzFromDesignToReadme(f *testing.F) {
 	for _, name := range []string{"csrc/ops/softmax", "csrc/ops/swish", "triton_ops/add_rms_norm"} {
 		f.Add(example(f, name+"/design.md"))
 	}
-	forms, err := txtar.ParseFile(testrig.Source("internal", "hookcli", "testdata", "designs", "forms.txtar"))
+	forms, err := txtar.ParseFile(testrig.Source("internal", "cli/hookcli", "testdata", "designs", "forms.txtar"))
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/textfile"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 const stampLabel = "opdev may write this file again until it is edited: "

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/ascend-opdev/opdev/internal/config"
-	"github.com/ascend-opdev/opdev/internal/environ"
+	"github.com/ascend-opdev/opdev/internal/proc/environ"
 )
 
 // App is a program's surroundings.

@@ -9,8 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/ascend-opdev/opdev/internal/textfile"
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 var ruleIDs = []string{"catlass/missing-name", "triton/unmasked-tile", "triton/narrow-sum"}

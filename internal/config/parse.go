@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/ascend-opdev/opdev/internal/textfile"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // Files is a tree of files that can list a folder without reading what is in it.

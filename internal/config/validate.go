@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
-	"github.com/ascend-opdev/opdev/internal/spelling"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 const (
@@ -101,7 +101,7 @@ func (v *validator) mapping(node *yaml.Node, t reflect.Type, tag reflect.StructT
 			}
 			field = reflect.StructField{Type: t.Elem(), Tag: tag}
 		case !known:
-			return mistakeAt(key, "unknown key %q; the nearest valid key is %q", key.Value, spelling.Nearest(key.Value, keys))
+			return mistakeAt(key, "unknown key %q; the nearest valid key is %q", key.Value, naming.Nearest(key.Value, keys))
 		}
 		if line := lines[key.Value]; line > 0 {
 			return mistakeAt(key, "%q is already defined on line %d; merge the two", key.Value, line)
@@ -224,7 +224,7 @@ func (v *validator) check(node *yaml.Node, kind string) error {
 	case "rule":
 		node.Value = strings.ToLower(node.Value)
 		if !Matches([]string{node.Value}, v.ruleIDs...) {
-			return mistakeAt(node, "unknown rule %q; the nearest is %q", node.Value, spelling.Nearest(node.Value, v.ruleIDs))
+			return mistakeAt(node, "unknown rule %q; the nearest is %q", node.Value, naming.Nearest(node.Value, v.ruleIDs))
 		}
 	}
 	return nil

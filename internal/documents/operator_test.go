@@ -6,7 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 )
 
 const library = `-- csrc/register.cpp --

@@ -10,8 +10,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
-	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )
 
 // publicOperators returns the recorded documents. They come without code, so two lines stand for that of rms_norm.

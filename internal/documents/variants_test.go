@@ -21,9 +21,9 @@ import (
 	"github.com/ascend-opdev/opdev/checks/design"
 	"github.com/ascend-opdev/opdev/checks/docs"
 	"github.com/ascend-opdev/opdev/checks/report"
-	"github.com/ascend-opdev/opdev/internal/engine"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
-	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )
 
 func rules() []*checks.Rule {

@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/ascend-opdev/opdev/internal/environ"
+	"github.com/ascend-opdev/opdev/internal/proc/environ"
 )
 
 // Command describes a child process.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // NPUCommand starts the names of the macros through which a host calls an aclnn function.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // CaseDefinitions returns what the test-case document defines. Without a document that can be read, that is nothing.

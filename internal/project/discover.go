@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/ascend-opdev/opdev/internal/parallel"
-	"github.com/ascend-opdev/opdev/internal/spelling"
+	"github.com/ascend-opdev/opdev/internal/proc/parallel"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // Operators returns every operator, ordered by path. It reads every Python module.
@@ -48,7 +48,7 @@ func (p *Project) Find(name string) ([]*Operator, error) {
 	case len(p.Operators()) == 0:
 		return nil, fmt.Errorf("there is no operator %q, nor any other in this repository", name)
 	}
-	return nil, fmt.Errorf("there is no operator %q; the nearest is %q", name, spelling.Nearest(name, p.Names()))
+	return nil, fmt.Errorf("there is no operator %q; the nearest is %q", name, naming.Nearest(name, p.Names()))
 }
 
 // Names returns the name of every operator, sorted.

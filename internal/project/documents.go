@@ -9,7 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/readme"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
-	"github.com/ascend-opdev/opdev/internal/schema"
+	"github.com/ascend-opdev/opdev/internal/source/schema"
 )
 
 // DesignPath returns where the design is, or where it belongs.

@@ -3,7 +3,7 @@ package project
 import (
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // function is a C++ function that is declared or defined outside any class or function.

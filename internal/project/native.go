@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
 )
 
 // nativeDirs returns the folders that have op_host/ or op_kernel/.

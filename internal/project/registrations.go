@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // conditions follows the #if directives of a file. An include guard is no condition.

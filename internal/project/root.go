@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/config"
-	"github.com/ascend-opdev/opdev/internal/parallel"
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/proc/parallel"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
 )
 
 // Root is a kernel root: the folder whose build.sh builds a set of operators.

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // sourceList returns the operator sources that a CMake file lists.

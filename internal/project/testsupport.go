@@ -10,8 +10,8 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/pytestconfig"
-	"github.com/ascend-opdev/opdev/internal/parallel"
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/proc/parallel"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
 )
 
 // TestSupport returns the files, other than its Tests, that decide how the operator's tests end: those that its configured

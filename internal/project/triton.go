@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/ascend-opdev/opdev/internal/config"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // IsTritonAscend reports whether a Python module uses Triton, and for an Ascend chip rather than a GPU.

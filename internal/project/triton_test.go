@@ -5,7 +5,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/ascend-opdev/opdev/internal/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 )
 
 func TestTritonOperatorsAreTheModulesThatLaunchForAscend(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/ascend-opdev/opdev/internal/testrig/fakeforge"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakeforge"
 	"github.com/ascend-opdev/opdev/result"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/inspect"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 )
 
 // Issues returns an issue for each section that still has a placeholder. The noun names the document, as in "the design".

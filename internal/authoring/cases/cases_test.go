@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	rules "github.com/ascend-opdev/opdev/checks/cases"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 )
 
 const designPath = "csrc/ops/f/design.md"

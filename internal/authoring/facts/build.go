@@ -7,8 +7,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/syntax"
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // BuildLines returns the lines of the kernel root's CMake files and scripts that name the operator, other than comments.

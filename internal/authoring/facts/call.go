@@ -8,8 +8,8 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/schema"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/schema"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // Call is how Python calls an operator: by its schema, or by the function of a Triton module that bears its name.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/ascend-opdev/opdev/internal/kernel/ascendc"
-	"github.com/ascend-opdev/opdev/internal/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // Kernel is what the device code does.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/project/cmake"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
-	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )
 
 // The examples are built and run by the tests, so a new kernel root is too, as long as they only add lines to one.

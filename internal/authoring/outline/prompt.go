@@ -7,9 +7,9 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
-	"github.com/ascend-opdev/opdev/internal/engine"
-	"github.com/ascend-opdev/opdev/internal/mdtext"
+	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 )
 
 // Prompt asks for the design of an operator that computes what the description says.

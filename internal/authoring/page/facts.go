@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
-	"github.com/ascend-opdev/opdev/internal/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 )
 
 // state returns a piece of code with its conditions and its source.

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
-	"github.com/ascend-opdev/opdev/internal/mdtext"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 )
 
 // Page is a Markdown file in the making. Its methods take Markdown; mdtext turns anything else into that.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
-	"github.com/ascend-opdev/opdev/internal/schema"
+	"github.com/ascend-opdev/opdev/internal/source/schema"
 )
 
 // randomInputs makes each tensor as a run does without MAKE_INPUTS. Where there is no case to run, it follows the design's shapes and dtypes.

@@ -4,7 +4,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // command is a CMake command, such as set(OP_SRCS ...).

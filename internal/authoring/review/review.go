@@ -10,11 +10,11 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
-	"github.com/ascend-opdev/opdev/internal/engine"
-	"github.com/ascend-opdev/opdev/internal/kernel/triton"
-	"github.com/ascend-opdev/opdev/internal/mdtext"
+	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/lint/suppress"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/suppress"
+	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 )
 
 // Draft returns the report in a language, "zh" or "en". Its findings and the rules' texts are in English either way.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/spelling"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // longestName leaves room in a file name for the suffixes of the reports.
@@ -49,7 +49,7 @@ func CheckName(name string, workflow project.Workflow) error {
 
 // fault returns the first thing that is wrong with a name, and the name without that fault.
 func fault(name string, workflow project.Workflow) (why, better string) {
-	words := spelling.Words(name)
+	words := naming.Words(name)
 	switch snake := cmp.Or(strings.Join(words, "_"), "my_op"); {
 	case snake != name:
 		return "it is not snake_case", snake

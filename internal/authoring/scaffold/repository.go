@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/authoring/cifiles"
 	"github.com/ascend-opdev/opdev/internal/authoring/library"
-	"github.com/ascend-opdev/opdev/internal/cifiles"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/mdtext"
-	"github.com/ascend-opdev/opdev/internal/textfile"
+	"github.com/ascend-opdev/opdev/internal/text/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // maxExcerpts is the most bytes of source that a prompt holds.

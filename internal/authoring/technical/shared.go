@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
 )
 
 // InSharedFolder returns the operator of op_host/<name>.cpp and op_kernel/<name>.cpp in a folder that is not named after it,

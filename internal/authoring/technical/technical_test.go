@@ -11,8 +11,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/ruletest"
-	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )
 
 func clip(t *testing.T) *project.Operator {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // bufferNamed returns the buffer that a name of the pseudocode stands for, or nil.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // The sizes, in bytes, to which tiles and the cores' blocks are aligned.

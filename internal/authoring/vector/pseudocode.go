@@ -6,7 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // pseudocode returns the fences for float32. A design may give others for two-byte dtypes, which only add casts,

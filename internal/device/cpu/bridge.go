@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/device/cpu/torchnpu"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/worker"
 )
 
 const bridgeModule = "opdev_cpu_bridge"

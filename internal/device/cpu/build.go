@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
-	"github.com/ascend-opdev/opdev/internal/parallel"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/worker"
 )
 
 // build is the compilation of one operator, or of sources that belong to none.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/proc"
 )
 

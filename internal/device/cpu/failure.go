@@ -12,7 +12,7 @@ import (
 	"github.com/ianlancetaylor/demangle"
 
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
-	"github.com/ascend-opdev/opdev/internal/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/result"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/spelling"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -104,7 +104,7 @@ func (b *build) findEntry(ctx context.Context, name string, place project.Place)
 		return kernelEntry{}, "", firstErr
 	}
 	remedy := fmt.Sprintf(`define extern "C" __global__ __aicore__ void %s(...) under op_kernel/`, name)
-	if nearest := spelling.Nearest(name, known); nearest != "" {
+	if nearest := naming.Nearest(name, known); nearest != "" {
 		remedy += ", or launch " + nearest
 	}
 	return kernelEntry{}, "", authorsFault("no kernel is named "+name, remedy, place)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // registeredEntries returns the m.def and m.impl calls that a build keeps: the operator's own, and those of the

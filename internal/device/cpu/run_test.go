@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/result"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // codeTokens returns the tokens of C++ without its comments, and with those inside directives.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/cmake"
-	"github.com/ascend-opdev/opdev/internal/syntax"
-	"github.com/ascend-opdev/opdev/internal/view"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // unit is a source with all that it includes from the repository. It is compiled from a copy that holds

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ascend-opdev/opdev/internal/testrig"
-	"github.com/ascend-opdev/opdev/internal/testrig/fakenpu"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakenpu"
 	"github.com/ascend-opdev/opdev/result"
 )
 

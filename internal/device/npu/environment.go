@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/config"
-	"github.com/ascend-opdev/opdev/internal/environ"
 	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/proc/environ"
 )
 
 // blinding has the variables that tests and cases never run with, and what each would do.

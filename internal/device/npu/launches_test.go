@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ascend-opdev/opdev/internal/testrig/fakenpu"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakenpu"
 	"github.com/ascend-opdev/opdev/result"
 )
 

@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/cann"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device"
-	"github.com/ascend-opdev/opdev/internal/diagnose"
-	"github.com/ascend-opdev/opdev/internal/environ"
-	"github.com/ascend-opdev/opdev/internal/lease"
-	"github.com/ascend-opdev/opdev/internal/performance"
-	"github.com/ascend-opdev/opdev/internal/worker"
+	"github.com/ascend-opdev/opdev/internal/device/cann"
+	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/lease"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/run/performance"
 	"github.com/ascend-opdev/opdev/result"
 )
 

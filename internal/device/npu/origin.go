@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	kernel "github.com/ascend-opdev/opdev/internal/kernel/ascendc"
+	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/result"
 )

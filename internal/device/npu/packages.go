@@ -14,7 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
-	"github.com/ascend-opdev/opdev/internal/environ"
+	"github.com/ascend-opdev/opdev/internal/proc/environ"
 )
 
 // packagePath lists the vendor folders in which CANN and extensions look for an operator before they take CANN's own.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ascend-opdev/opdev/internal/environ"
-	"github.com/ascend-opdev/opdev/internal/testrig"
-	"github.com/ascend-opdev/opdev/internal/testrig/fakenpu"
+	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakenpu"
 	"github.com/ascend-opdev/opdev/result"
 )
 

@@ -13,13 +13,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ascend-opdev/opdev/internal/cann"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
-	"github.com/ascend-opdev/opdev/internal/diagnose"
-	"github.com/ascend-opdev/opdev/internal/environ"
+	"github.com/ascend-opdev/opdev/internal/device/cann"
+	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/proc"
-	"github.com/ascend-opdev/opdev/internal/worker"
+	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/result"
 )
 

@@ -3,9 +3,9 @@ package design
 import (
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // Pseudocode is a fence that describes the computation.

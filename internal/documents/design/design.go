@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // maxItems bounds the parameters, limits, UB tables and coefficients of a design, each by itself.

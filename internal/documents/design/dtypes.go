@@ -3,8 +3,8 @@ package design
 import (
 	"slices"
 
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 func (d *Document) readDtypes() {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // Parameter is a row of the table of inputs and outputs. Its texts are as written.

@@ -3,8 +3,8 @@ package design
 import (
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // labelDtypes returns the dtypes that the block at an index is for, going by the line above it or its heading.

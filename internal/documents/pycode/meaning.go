@@ -3,7 +3,7 @@ package pycode
 import (
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // Meaning is equal for two pieces of Python that differ only in comments and layout.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // Document is an interface page.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ascend-opdev/opdev/internal/documents/dtype"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // MostListed is how many lines of an operator's lists are read, not counting comments and empty ones.

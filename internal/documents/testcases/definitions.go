@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/pycode"
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // anyName stands for the names that "from module import *" defines.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // maxSteps bounds the work on one document. What is left when it is spent is unknown.

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
-	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )
 
 func parse(t *testing.T, text string) *testcases.Document {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/ascend-opdev/opdev/internal/testrig"
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )
 
 func TestFunctionsAgreeWithPyTorch(t *testing.T) {

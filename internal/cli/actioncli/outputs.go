@@ -1,0 +1,119 @@
+package actioncli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+
+	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/run/performance"
+	"github.com/ascend-opdev/opdev/reporters"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// The files of an output folder that others look for.
+const (
+	resultFile = "result.json"
+	reportFile = "report.md"
+)
+
+// output is a file that holds a result in one form.
+type output struct {
+	name   string
+	render func(io.Writer, *result.Result) error
+}
+
+// result.json comes last: where it is, the others are too.
+var outputs = []output{
+	{reportFile, func(w io.Writer, res *result.Result) error {
+		return reporters.Markdown(w, res, reporters.MarkdownOptions{})
+	}},
+	{"junit.xml", reporters.JUnit},
+	{"codequality.json", func(w io.Writer, res *result.Result) error { return reporters.CodeQuality(w, res.Findings) }},
+	{resultFile, reporters.JSON},
+}
+
+// ownFolder is the .gitignore of a folder that holds nothing but opdev's output. It keeps that out of commits.
+const ownFolder = "# opdev-action replaces what is here at each run.\n*\n"
+
+// claimOutput makes the output folder this run's alone, and removes what could be taken for this run's.
+func claimOutput(dir string) (release func(), err error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, fmt.Errorf("--out: %w", err)
+	}
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("--out: %w", err)
+	} else if !locked {
+		return nil, fmt.Errorf("another run is writing to %s; wait for it, or give this one its own --out", dir)
+	}
+	if err := clearOutput(dir); err != nil {
+		return nil, errors.Join(fmt.Errorf("--out: %w", err), lock.Close())
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// clearOutput removes an earlier run's verdict. Its logs and captures go only from a folder that opdev
+// found empty: elsewhere, folders of those names may be the user's.
+func clearOutput(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	marker := filepath.Join(dir, ".gitignore")
+	if len(entries) == 0 {
+		return renameio.WriteFile(marker, []byte(ownFolder), 0o644, renameio.WithTempDir(dir))
+	}
+	content, _ := os.ReadFile(marker) // without one, the folder is the user's
+	for _, entry := range entries {
+		name := entry.Name()
+		switch {
+		case slices.ContainsFunc(outputs, func(o output) bool { return o.wrote(name) }):
+			err = os.Remove(filepath.Join(dir, name))
+		case string(content) == ownFolder && (name == diagnose.LogsDir || name == performance.CapturesDir):
+			err = os.RemoveAll(filepath.Join(dir, name))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// wrote reports whether a file is this output, or the hidden, numbered draft of it that a killed run leaves.
+func (o output) wrote(name string) bool {
+	unnumbered := strings.TrimRight(name, "0123456789")
+	return name == o.name || unnumbered != name && unnumbered == "."+o.name
+}
+
+// writeOutputs writes a result in each of its forms. No file is ever seen half written.
+func writeOutputs(dir string, res *result.Result) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil { // a build may have cleaned it away
+		return fmt.Errorf("%w; give --out a folder that can be written", err)
+	}
+	for _, output := range outputs {
+		if err := output.write(dir, res); err != nil {
+			return fmt.Errorf("cannot write %s: %w", output.name, err)
+		}
+	}
+	return nil
+}
+
+func (o output) write(dir string, res *result.Result) (err error) {
+	file, err := renameio.NewPendingFile(filepath.Join(dir, o.name), renameio.WithTempDir(dir), renameio.WithPermissions(0o644))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Cleanup()) }()
+	if err := o.render(file, res); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
+}

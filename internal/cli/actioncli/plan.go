@@ -1,0 +1,187 @@
+package actioncli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/internal/forge/ci"
+	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+func planCommand(app *cli.App) *cobra.Command {
+	var base, format string
+	cmd := &cobra.Command{
+		Use:   "plan",
+		Short: "List the operators that a change touches, and the CI matrix",
+		Long: "plan lists the operators that a change touches or affects, and the jobs over which the policy spreads them.\n" +
+			"--format github prints a matrix and sets the step outputs matrix, npu, cpu and base; --format gitlab prints a child pipeline.\n" +
+			"It exits 0 whatever the checks find: run and report judge that.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			s, err := openChange(cmd.Context(), app, baseHints{flag: base})
+			if err != nil {
+				return err
+			}
+			defer s.close()
+			if s.stale != nil {
+				return s.stale
+			}
+			switch format {
+			case "text":
+				return writePlan(app.Stdout, s.plan)
+			case "json":
+				return writePlanJSON(app.Stdout, s.plan)
+			}
+			if err := writePlan(app.Stderr, s.plan); err != nil {
+				return err
+			}
+			if format == "github" {
+				return writeMatrix(app, s.gitHubWork(cmd.Context(), app))
+			}
+			pipeline, err := workOf(s.plan).Pipeline(app.Getenv)
+			if err != nil {
+				return cli.Usagef("%w", err)
+			}
+			_, err = app.Stdout.Write(pipeline)
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&base, "base", "", "compare with the merge base of `REV` and HEAD (default: the CI job's base; without one, every operator)")
+	cli.Choice(cmd, &format, "format", "the form of the plan", "text", "json", "github", "gitlab")
+	return cmd
+}
+
+// workOf returns the jobs to start. A draft still owes its NPU shards, but takes no runner for them.
+func workOf(p *plan.Plan) ci.Work {
+	work := ci.Work{CPU: p.HasWork() && (!p.SkipCPU || slices.Contains(p.Policy.Devices, result.CPU))}
+	for _, shard := range p.Shards {
+		if shard.Device == result.NPU && !p.Draft {
+			work.NPU = append(work.NPU, ci.NPUJob{Shard: shard.ID, Chip: shard.Chip, Labels: shard.Labels})
+		}
+	}
+	return work
+}
+
+// gitHubWork is workOf in the light of the job's event.
+func (s *session) gitHubWork(ctx context.Context, app *cli.App) ci.Work {
+	// Whoever asks for a re-run wants the jobs to run.
+	if s.job != nil && !s.job.IsRerun() {
+		if earlier, ok := standingRun(ctx, app, s.job); ok {
+			app.Say("Only the title or the description was edited, so no job runs, and the verdict of %s stands.", quotedIfOdd(earlier.URL))
+			return ci.Work{}
+		}
+	}
+	work := workOf(s.plan)
+	// The entries ahead in a merge queue may be merged before a job starts, which would move its base.
+	if s.job != nil && s.job.QueueBranch != "" && s.plan.Base != s.job.Base {
+		work.Base = s.plan.Base
+	}
+	return work
+}
+
+func writeMatrix(app *cli.App, work ci.Work) error {
+	matrix, err := work.Matrix()
+	if err != nil {
+		return cli.Usagef("%w", err)
+	}
+	fmt.Fprintln(app.Stdout, matrix)
+	return ci.Step{Getenv: app.Getenv}.SetOutputs(map[string]string{
+		"matrix": matrix, "npu": strconv.FormatBool(len(work.NPU) > 0), "cpu": strconv.FormatBool(work.CPU), "base": work.Base,
+	})
+}
+
+func writePlan(w io.Writer, p *plan.Plan) error {
+	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	if p.Base == "" {
+		fmt.Fprintln(out, "There is no base, so every operator is taken.")
+	} else {
+		fmt.Fprintf(out, "Against the base %.10s:\n", p.Base)
+	}
+	if len(p.Operators) == 0 {
+		fmt.Fprintln(out, "  no operator")
+	}
+	for _, op := range p.Operators {
+		about := string(op.Change)
+		if op.Via != "" {
+			about += " by " + quotedIfOdd(op.Via)
+		}
+		if op.Legacy {
+			about += ", legacy"
+		}
+		if op.Checks.Status != result.Pass {
+			about += ", stopped by the checks"
+		}
+		fmt.Fprintf(out, "  %s\t%s\t%s\n", quotedIfOdd(op.Name), quotedIfOdd(op.Path), about)
+	}
+	for _, group := range p.Untested {
+		for _, path := range group.Paths {
+			fmt.Fprintf(out, "  -\t%s\tbelongs to no operator, so it is not tested\n", quotedIfOdd(path))
+		}
+	}
+	if len(p.Shards) > 0 {
+		fmt.Fprintln(out, "Shards that the gate is owed:")
+	}
+	for _, shard := range p.Shards {
+		fmt.Fprintf(out, "  %s\t%d of %d operators", shard.ID, len(shard.Operators), len(p.Operators))
+		if len(shard.Labels) > 0 {
+			fmt.Fprintf(out, "\ton %s", quotedIfOdd(strings.Join(shard.Labels, ", ")))
+		}
+		fmt.Fprintln(out)
+	}
+	if p.Draft {
+		fmt.Fprintln(out, "This is a draft: it takes no NPU, and does not pass the gate.")
+	} else if len(workOf(p).NPU) == 0 {
+		fmt.Fprintln(out, "It takes no NPU.")
+	}
+	return out.Flush()
+}
+
+// quotedIfOdd keeps a name from acting on a terminal, or from being taken for a runner's command.
+func quotedIfOdd(name string) string {
+	quoted := strconv.Quote(name)
+	if quoted[1:len(quoted)-1] == name && !strings.Contains(name, "::") && !strings.Contains(name, "##[") {
+		return name
+	}
+	return strings.ReplaceAll(quoted, "##[", `#\x23[`)
+}
+
+func writePlanJSON(w io.Writer, p *plan.Plan) error {
+	type operator struct {
+		Name     string        `json:"name"`
+		Path     string        `json:"path"`
+		Workflow string        `json:"workflow"`
+		Change   result.Change `json:"change"`
+		Via      string        `json:"via,omitempty"`
+		Legacy   bool          `json:"legacy"`
+		Checks   result.Status `json:"checks"`
+	}
+	document := struct {
+		Version   int          `json:"version"`
+		Head      string       `json:"head"`
+		Base      string       `json:"base"`
+		Draft     bool         `json:"draft"`
+		NPU       bool         `json:"npu"`
+		Operators []operator   `json:"operators"`
+		Untested  []string     `json:"untested"`
+		Shards    []plan.Shard `json:"shards"`
+	}{1, p.Head, p.Base, p.Draft, len(workOf(p).NPU) > 0, []operator{}, []string{}, append([]plan.Shard{}, p.Shards...)}
+	for _, op := range p.Operators {
+		document.Operators = append(document.Operators, operator{op.Name, op.Path, op.Workflow, op.Change, op.Via, op.Legacy, op.Checks.Status})
+	}
+	for _, group := range p.Untested {
+		document.Untested = append(document.Untested, group.Paths...)
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}

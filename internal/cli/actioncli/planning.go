@@ -1,0 +1,155 @@
+package actioncli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/forge/ci"
+	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/project/change"
+	"github.com/ascend-opdev/opdev/internal/repo/git"
+	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/run/pipeline"
+	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// session is the work tree as a change, with its plan. The caller closes it.
+type session struct {
+	repo *git.Repo
+	// job is nil outside CI.
+	job    *ci.Job
+	change *change.Change
+	plan   *plan.Plan
+	// watch is set once a run has begun.
+	watch *pipeline.Watch
+	// stale says why a job's checkout can no longer stand for its pull request.
+	stale error
+	// isProposal means that the checkout is what the job's status would speak for.
+	isProposal bool
+	// moved means that the pull request has a newer commit, whose run has the say.
+	moved bool
+	// withheld says why no status may be set.
+	withheld string
+	// forget removes what was written to make git trust the workspace.
+	forget func()
+}
+
+// baseHints are what a command knows of its base.
+type baseHints struct {
+	flag string
+	// taken are the bases that other jobs of the pipeline took.
+	taken []string
+}
+
+// openChange finds the base, runs the checks and makes the plan, for all that the change touches or for the named operators.
+func openChange(ctx context.Context, app *cli.App, base baseHints, names ...string) (*session, error) {
+	job, err := ci.Detect(app.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{job: job, forget: func() {}}
+	if err := s.openRepository(app); err != nil {
+		s.forget()
+		return nil, err
+	}
+	if err := s.makePlan(ctx, base, names); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// openRepository trusts a CI job's own workspace, which in a container belongs to another user. Builds then trust it too.
+func (s *session) openRepository(app *cli.App) (err error) {
+	s.repo, err = git.Open(app.Dir, app.Env)
+	if !git.IsDistrusted(err) || s.job == nil || s.job.Workspace == "" {
+		return err
+	}
+	dir, remove, err := proc.TempDir("opdev-git-")
+	if err != nil {
+		return err
+	}
+	s.forget = remove
+	env, err := git.Trust(app.Dir, s.job.Workspace, filepath.Join(dir, "config"), app.Env)
+	if err != nil {
+		return fmt.Errorf("the workspace belongs to another user, and git could not be told to trust it: %w", err)
+	}
+	app.Env = env
+	s.repo, err = git.Open(app.Dir, app.Env)
+	return err
+}
+
+// attempt is 0 except on GitHub, where the results of a job's earlier attempts reach the gate too.
+func (s *session) attempt() int64 {
+	if s.job == nil || s.job.Forge != ci.GitHub {
+		return 0
+	}
+	return s.job.Attempt
+}
+
+func (s *session) close() {
+	s.repo.Close()
+	s.forget()
+}
+
+func (s *session) makePlan(ctx context.Context, base baseHints, names []string) (err error) {
+	var request plan.Request
+	if request.Head, err = s.repo.Head(); err != nil {
+		return err
+	}
+	if request.Base, err = s.base(ctx, base, request.Head); err != nil {
+		return err
+	}
+	// Without a base, what HEAD already has counts as old.
+	delta, err := s.repo.Uncommitted(cmp.Or(request.Base, request.Head))
+	if err != nil {
+		return err
+	}
+	notice, err := s.compare(delta, request.Base != "")
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		found, err := s.change.Head.Find(name)
+		if err != nil {
+			return cli.Usagef("--op: %w", err)
+		}
+		for _, op := range found {
+			if !slices.Contains(request.Named, op) {
+				request.Named = append(request.Named, op)
+			}
+		}
+	}
+	request.Change, request.SeedFrom = s.change, request.Head
+	if s.job != nil { // a forge's test merge is made anew when the target moves
+		request.SeedFrom = cmp.Or(s.job.Source, request.Head)
+	}
+
+	s.plan = plan.Make(request)
+	if notice != "" {
+		s.plan.Notices = slices.Insert(s.plan.Notices, 0, result.Notice{Path: config.FileName, Message: notice})
+	}
+	if s.job != nil {
+		s.plan.Draft, s.plan.PerformanceWaived, s.plan.SkipCPU = s.job.Draft, s.job.PerformanceWaived, s.job.SkipCPU
+	}
+	return nil
+}
+
+func (s *session) compare(delta view.Delta, underBase bool) (notice string, err error) {
+	if underBase {
+		s.change, notice, err = engine.UnderBasePolicy(delta)
+		return notice, err
+	}
+	changes, err := engine.UnderOwnPolicy([]view.Delta{delta}, nil)
+	if err == nil {
+		s.change = changes[0]
+	}
+	return "", err
+}

@@ -1,0 +1,43 @@
+package actioncli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/internal/run/reportfiles"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// writeReports puts the workflow's report files into the folder of each operator whose cases ran.
+// A report that is not written becomes a notice of the result, and leaves its verdict alone.
+func writeReports(ctx context.Context, app *cli.App, s *session, res *result.Result) error {
+	if ctx.Err() != nil {
+		app.Say("No report was written, since the run was interrupted.")
+		return nil //nolint:nilerr // the result says so, and must still be written
+	}
+	for i, outcome := range res.Operators {
+		for _, planned := range s.plan.Operators {
+			if planned.Path != outcome.Path || len(outcome.Precision.Cases) == 0 {
+				continue
+			}
+			done, err := reportfiles.Write(ctx, s.repo.Dir, planned.Head, res, &res.Operators[i])
+			if err != nil {
+				return err
+			}
+			for _, path := range done.Written {
+				app.Say("wrote %s", path)
+			}
+			for _, notice := range done.Withheld {
+				app.Say("%s: %s", notice.Path, notice.Message)
+			}
+			// What the checks said of the earlier reports is no longer so.
+			res.Findings = slices.DeleteFunc(res.Findings, func(f checks.Finding) bool {
+				return f.Severity != checks.Error && slices.Contains(done.Written, f.Path)
+			})
+			res.Notices = append(res.Notices, done.Withheld...)
+		}
+	}
+	return nil
+}

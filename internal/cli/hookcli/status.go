@@ -1,0 +1,152 @@
+package hookcli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
+	"github.com/ascend-opdev/opdev/internal/lint/suppress"
+	"github.com/ascend-opdev/opdev/internal/project"
+)
+
+type operatorStatus struct {
+	Name     string        `json:"name"`
+	Path     string        `json:"path"`
+	Workflow string        `json:"workflow"`
+	Phases   []phaseStatus `json:"phases"`
+	// Errors are those that keep no phase open, such as documents that disagree.
+	Errors []checks.Finding `json:"errors,omitempty"`
+	Next   string           `json:"next"`
+}
+
+type phaseStatus struct {
+	Name          string           `json:"name"`
+	State         nextstep.State   `json:"state"`
+	Missing       []checks.Finding `json:"missing,omitempty"`
+	NotApplicable []string         `json:"not_applicable,omitempty"`
+}
+
+func statusCommand(app *cli.App) *cobra.Command {
+	var format string
+	cmd := &cobra.Command{
+		Use:               "status [OP]",
+		Short:             "Show each operator's phases and the next step",
+		Args:              takes(0, 1, oneOperator),
+		ValidArgsFunction: completeOperator(app),
+		RunE: func(_ *cobra.Command, args []string) error {
+			w, err := openWorkspace(app, app.Dir)
+			if err != nil {
+				return err
+			}
+			defer w.close()
+			operators := w.Operators()
+			if len(args) > 0 {
+				if operators, err = w.operators(args[0]); err != nil {
+					return err
+				}
+			}
+			report := engine.Operators(w.Project, operators)
+			if err := printStatus(app.Stdout, format, statuses(report, operators)); err != nil {
+				return err
+			}
+			for _, problem := range report.Problems {
+				app.Say("opdev-hook: could not check %s", problem)
+				err = cli.Exit(cli.ExitCouldNotCheck)
+			}
+			return err
+		},
+	}
+	cli.Choice(cmd, &format, "format", "the form of the output", "text", "json")
+	return cmd
+}
+
+func completeOperator(app *cli.App) cobra.CompletionFunc {
+	return func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		w, err := openWorkspace(app, app.Dir)
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		defer w.close()
+		return w.Names(), cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+func statuses(report *engine.Report, operators []*project.Operator) []operatorStatus {
+	inapplicable := map[*project.Operator]map[string][]string{}
+	for _, remark := range report.Unchecked {
+		if what, ok := strings.CutPrefix(remark.Message, "not applicable: "); ok {
+			if inapplicable[remark.Operator] == nil {
+				inapplicable[remark.Operator] = map[string][]string{}
+			}
+			phase := engine.Rule(remark.Rule).Phase
+			inapplicable[remark.Operator][phase] = append(inapplicable[remark.Operator][phase], what)
+		}
+	}
+	all := []operatorStatus{}
+	for _, op := range operators {
+		progress := report.Progress[op]
+		if progress == nil { // a problem says why
+			continue
+		}
+		status := operatorStatus{Name: op.Name, Path: op.Path(), Workflow: string(op.Workflow()), Next: progress.Next()}
+		for _, step := range progress.Phases() {
+			status.Phases = append(status.Phases, phaseStatus{step.Name, step.State, step.Missing, slices.Compact(inapplicable[op][step.Name])})
+		}
+		status.Errors = slices.DeleteFunc(report.Of(op), func(f checks.Finding) bool {
+			return f.Severity != checks.Error || engine.Rule(f.Rule).Phase != "" || strings.HasPrefix(f.Rule, "workflow/") && f.Rule != suppress.InvalidRule
+		})
+		if len(status.Errors) > 0 && progress.OnlyMeasurementsLeft() {
+			status.Next = "fix " + authoring.Advice(status.Errors[0])
+		}
+		all = append(all, status)
+	}
+	return all
+}
+
+func printStatus(w io.Writer, format string, operators []operatorStatus) error {
+	if format == "json" {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(struct {
+			Version   int              `json:"version"`
+			Operators []operatorStatus `json:"operators"`
+		}{1, operators})
+	}
+	var blocks []string
+	for _, op := range operators {
+		var b strings.Builder
+		fmt.Fprintf(&b, "%s (%s, %s)\n", op.Name, op.Workflow, op.Path)
+		for _, phase := range op.Phases {
+			fmt.Fprintf(&b, "  %-12s %s\n", phase.Name, phase.State)
+			for _, f := range phase.Missing {
+				fmt.Fprintf(&b, "    %s:%d: %s [%s]\n", f.Path, f.Line, f.Message, f.Rule)
+			}
+			for _, what := range phase.NotApplicable {
+				fmt.Fprintf(&b, "    not applicable: %s\n", what)
+			}
+		}
+		for _, f := range op.Errors {
+			fmt.Fprintf(&b, "  error: %s:%d: %s [%s]\n", f.Path, f.Line, f.Message, f.Rule)
+		}
+		fmt.Fprintf(&b, "  next: %s\n", op.Next)
+		blocks = append(blocks, b.String())
+	}
+	if len(blocks) == 0 {
+		blocks = []string{"There are no operators here. opdev-hook new NAME starts one.\n"}
+	}
+	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
+	return err
+}

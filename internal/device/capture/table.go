@@ -1,0 +1,246 @@
+package capture
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
+)
+
+const (
+	// headSize is how much of a file is searched for its header and for the way it writes numbers.
+	headSize = 256 << 10
+	// maxColumns is many times what any profiler writes.
+	maxColumns = 1000
+	// maxRowSize stops a quote that is never closed from pulling the whole file into memory.
+	maxRowSize = 1 << 20
+)
+
+var (
+	errLongRow = fmt.Errorf("a row is longer than the limit of %d MiB; is a quote left open?", maxRowSize>>20)
+	errCutOff  = errors.New("the last row is cut off; export or copy the file again")
+)
+
+// table streams the rows of a profiler's CSV file, as the profiler or a spreadsheet wrote it.
+type table struct {
+	kind kind
+	// headings are the columns' names as key spells them, and names as the file does.
+	headings, names []string
+	// decimal is the decimal mark, or 0 where the file does not show which it uses.
+	decimal byte
+	source  *rationed
+	reader  *csv.Reader
+	// skipped counts the lines above the header.
+	skipped int
+	row     []string
+	err     error
+}
+
+// rationed fails when one row takes too much, and reads a lone CR as the end of a line.
+type rationed struct {
+	*bufio.Reader
+	left   int
+	total  int64
+	crOnly bool
+	last   byte
+}
+
+func (r *rationed) Read(p []byte) (int, error) {
+	if r.left <= 0 {
+		return 0, errLongRow
+	}
+	n, err := r.Reader.Read(p)
+	for i := 0; r.crOnly && i < n; i++ {
+		if p[i] == '\r' {
+			p[i] = '\n'
+		}
+	}
+	if r.left -= n; n > 0 {
+		r.last, r.total = p[n-1], r.total+int64(n)
+	}
+	return n, err
+}
+
+func openTable(r io.Reader) (*table, error) {
+	source := &rationed{Reader: bufio.NewReaderSize(textfile.NewReader(r), headSize), left: maxRowSize}
+	head, err := source.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")) {
+		return nil, errors.New("this is a workbook or an archive; save the sheet as CSV, or unpack the archive")
+	}
+	text := string(head)
+	if source.crOnly = strings.Count(text, "\r") > 2*strings.Count(text, "\n"); source.crOnly {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	t := &table{source: source}
+	offset := 0
+	for line := range strings.Lines(text) {
+		for _, comma := range ",;\t|" {
+			if !t.readHeader(line, comma) {
+				continue
+			}
+			if len(t.names) > maxColumns {
+				return nil, fmt.Errorf("line %d: more than the limit of %d columns; delete those that the profiler did not write", t.skipped+1, maxColumns)
+			}
+			rows := text[offset+len(line):]
+			if len(head) == headSize { // half a number would mislead
+				rows = rows[:strings.LastIndexByte(rows, '\n')+1]
+			}
+			t.decimal = t.decimalMark(newReader(strings.NewReader(rows), comma))
+			_, err = source.Discard(offset)
+			t.reader = newReader(source, comma)
+			return t, err
+		}
+		offset, t.skipped = offset+len(line), t.skipped+1
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil, errors.New("the file is empty")
+	}
+	if strings.Contains(text, "\x00") {
+		return nil, textfile.ErrEncoding
+	}
+	return nil, fmt.Errorf(`its first %d KiB have no header with "Op Name" and "Task Duration(us)", "Name" and "Duration(us)", `+
+		`or "OP Type", "Count" and "Total Time(us)"; give an op_summary, kernel_details, op_statistic or OpBasicInfo file`, headSize>>10)
+}
+
+func newReader(r io.Reader, comma rune) *csv.Reader {
+	reader := csv.NewReader(r)
+	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord, reader.TrimLeadingSpace = comma, -1, true, comma != '\t'
+	return reader
+}
+
+func (t *table) readHeader(line string, comma rune) bool {
+	if !strings.ContainsRune(line, comma) {
+		return false
+	}
+	names, _ := newReader(strings.NewReader(line), comma).Read() // a line that is not CSV is no header
+	t.names, t.headings = names, make([]string, len(names))
+	for i, name := range names {
+		t.headings[i] = key(name)
+	}
+	t.kind = t.recognise()
+	return t.kind != noKind
+}
+
+// key reduces a heading to its lower-case letters and digits.
+func key(heading string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == 'µ' || r == 'μ':
+			return 'u'
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, width.Narrow.String(heading))
+}
+
+// column returns the position of the first of the headings that the table has, or -1.
+func (t *table) column(headings ...string) int {
+	for _, heading := range headings {
+		if i := slices.Index(t.headings, heading); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// next moves to the next row of data. It passes over empty rows, notes, totals and repeated headers.
+func (t *table) next() bool {
+	for t.err == nil {
+		t.source.left = maxRowSize
+		row, err := t.reader.Read()
+		if errors.Is(err, io.EOF) {
+			return false
+		}
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			err = fmt.Errorf("line %d: %w; the file is cut off, or a spreadsheet opened it with another separator than %q", bad.StartLine+t.skipped, bad.Err, t.reader.Comma)
+		}
+		if t.row, t.err = row, err; err != nil {
+			return false
+		}
+		if t.isData() {
+			return true
+		}
+	}
+	return false
+}
+
+// isData sorts the current row, and fails the table on one that is damaged.
+func (t *table) isData() bool {
+	first, last := slices.IndexFunc(t.row, isFilled), len(t.row)-1
+	if first < 0 {
+		return false
+	}
+	for !isFilled(t.row[last]) {
+		last--
+	}
+	short := len(t.row) < len(t.names)
+	isNote := first == last && (first == 0 || short) && !startsNumber(t.row[first])
+	switch {
+	case short && strings.Count(t.row[0], string(t.reader.Comma)) >= max(2, len(t.names)/2):
+		t.fail("the whole row is in one cell; give the profiler's own file, or import it into the spreadsheet with %q as the separator", t.reader.Comma)
+	case short && t.atCutEnd():
+		t.fail("%v", errCutOff)
+	case isNote, t.isHeader(last), isTotal(t.row[first]):
+	case last >= len(t.names):
+		t.fail("the row has %d values under %d headings; put quotes around values that hold the separator", last+1, len(t.names))
+	default:
+		return true
+	}
+	return false
+}
+
+func (t *table) atCutEnd() bool {
+	if len(t.row) == 1 && !startsNumber(t.row[0]) || t.source.last == '\n' {
+		return false
+	}
+	_, err := t.source.Peek(1)
+	return err != nil && t.reader.InputOffset() == t.source.total
+}
+
+func isFilled(cell string) bool { return strings.TrimSpace(cell) != "" }
+
+func startsNumber(cell string) bool {
+	cell = strings.TrimSpace(cell)
+	return cell != "" && '0' <= cell[0] && cell[0] <= '9'
+}
+
+func (t *table) isHeader(last int) bool {
+	return last < len(t.names) && t.row[last] == t.names[last]
+}
+
+// isTotal leaves out "Sum", which is an operator.
+func isTotal(cell string) bool {
+	cell = strings.TrimRight(strings.TrimSpace(cell), ":：")
+	return strings.EqualFold(cell, "total") || strings.EqualFold(cell, "grand total") || cell == "合计" || cell == "总计"
+}
+
+func (t *table) fail(format string, args ...any) {
+	if line, _ := t.reader.FieldPos(0); t.err == nil {
+		t.err = fmt.Errorf("line %d: %s", line+t.skipped, fmt.Sprintf(format, args...))
+	}
+}
+
+// text returns a cell of the current row, or "" for one that holds nothing.
+func (t *table) text(column int) string {
+	if column < 0 || column >= len(t.row) {
+		return ""
+	}
+	cell := strings.TrimSpace(t.row[column])
+	if len(cell) <= len("#N/A") && slices.Contains([]string{"N/A", "NA", "#N/A", "-", "NAN", "NULL"}, strings.ToUpper(cell)) {
+		return ""
+	}
+	return cell
+}

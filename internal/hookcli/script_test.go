@@ -1,9 +1,0 @@
-package hookcli
-
-import (
-	"testing"
-
-	"github.com/ascend-opdev/opdev/internal/testrig"
-)
-
-func TestScripts(t *testing.T) { testrig.Scripts(t, "testdata/script") }

@@ -1,0 +1,43 @@
+package ascendc
+
+import (
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
+)
+
+// DoesNotParse is the reason for which a rule leaves broken code unchecked.
+const DoesNotParse = "this C++ does not parse"
+
+// Pass is a rule's view of one unit.
+type Pass struct {
+	*inspect.Pass
+	*Unit
+}
+
+// Check makes a rule's check of a function that judges device code.
+func Check(judge func(Pass)) inspect.Check {
+	return inspect.ForSources(func(pass *inspect.Pass) {
+		unit := UnitOf(pass.Project, pass.Sources)
+		for _, gap := range unit.Gaps {
+			pass.Unchecked(gap.Path, gap.Line, DoesNotParse)
+		}
+		if len(unit.Files) > 0 {
+			judge(Pass{pass, unit})
+		}
+	})
+}
+
+// At reports an issue at a node.
+func (p Pass) At(node *syntax.Node, issue inspect.Issue) {
+	if file := p.FileOf(node); file != nil {
+		issue.Path, issue.Line, issue.Column = file.Path, node.Line, node.Column()
+		p.Report(issue)
+	}
+}
+
+// Unknown records that the rule could not judge a node.
+func (p Pass) Unknown(node *syntax.Node, reason string) {
+	if file := p.FileOf(node); file != nil {
+		p.Unchecked(file.Path, node.Line, reason)
+	}
+}

@@ -1,0 +1,169 @@
+package triton
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
+)
+
+// outline is what a module imports and defines. Making one never looks at another module, so imports may form a cycle.
+type outline struct {
+	path string
+	root *syntax.Node
+	// imports maps a name to the dotted name that it stands for.
+	imports map[string]string
+	stars   []string
+	// kernels holds the jitted functions by their definitions.
+	kernels map[*syntax.Node]*Signature
+	// exported holds those at the top whose name is bound once.
+	exported map[string]*Signature
+	// rebound holds the names that a function declares global.
+	rebound map[string]bool
+}
+
+func outlineOf(p *project.Project, module string) *outline {
+	return project.Cached(p, module, "triton outline", func() *outline {
+		file := p.Syntax(module)
+		if file == nil {
+			return nil
+		}
+		o := &outline{
+			path: module, root: file.Root, imports: map[string]string{},
+			kernels: map[*syntax.Node]*Signature{}, exported: map[string]*Signature{}, rebound: map[string]bool{},
+		}
+		o.read()
+		return o
+	})
+}
+
+func (o *outline) read() {
+	var definitions []*syntax.Node
+	bindings := map[string]int{}
+	o.root.Walk(func(n *syntax.Node) bool {
+		switch n.Kind {
+		case "import_statement", "import_from_statement":
+			o.readImport(n)
+		case "global_statement":
+			for _, name := range n.Operands() {
+				o.rebound[name.Text()] = true
+			}
+		case "function_definition":
+			definitions = append(definitions, n)
+			if atTop(n) {
+				bindings[n.Field("name").Text()]++
+			}
+		case "expression_statement":
+			if left := n.Children[0].Field("left"); left.Is("identifier") && atTop(n) {
+				bindings[left.Text()]++
+			}
+			return false
+		}
+		return true
+	})
+	for _, definition := range definitions {
+		if s := o.signature(definition); s != nil {
+			o.kernels[definition] = s
+			if atTop(definition) && bindings[s.Name] == 1 && o.imports[s.Name] == "" {
+				o.exported[s.Name] = s
+			}
+		}
+	}
+}
+
+func atTop(n *syntax.Node) bool { return n.Enclosing("function_definition", "class_definition") == nil }
+
+func (o *outline) readImport(statement *syntax.Node) {
+	from := DottedName(statement.Field("module_name"))
+	for _, imported := range statement.Children {
+		if imported.Is("wildcard_import") {
+			o.stars = append(o.stars, from)
+		}
+		if imported.FieldName != "name" {
+			continue
+		}
+		dotted, name := DottedName(imported), DottedName(imported)
+		if imported.Is("aliased_import") {
+			dotted, name = DottedName(imported.Field("name")), imported.Field("alias").Text()
+		} else if from == "" {
+			name, _, _ = strings.Cut(name, ".")
+			dotted = name
+		}
+		// Libraries hand these two on from a module of their own, which may be in another repository.
+		if from != "" && dotted != "tl" && dotted != "triton" {
+			dotted = join(from, dotted)
+		}
+		if o.imports[name] == "" { // a later import is a fallback
+			o.imports[name] = dotted
+		}
+	}
+}
+
+// DottedName returns a name in an import statement, without any layout between its parts.
+func DottedName(name *syntax.Node) string { return strings.ReplaceAll(name.Spelling(), " ", "") }
+
+func join(module, name string) string {
+	if strings.HasSuffix(module, ".") {
+		return module + name
+	}
+	return module + "." + name
+}
+
+// dotted returns the full name of an expression such as tl.load, or "" for any other expression.
+func (o *outline) dotted(n *syntax.Node) string {
+	switch {
+	case n.Is("identifier") && o.imports[n.Text()] != "":
+		return o.imports[n.Text()]
+	case n.Is("identifier"):
+		return n.Text()
+	case n.Is("attribute"):
+		if object := o.dotted(n.Field("object")); object != "" {
+			return object + "." + n.Field("attribute").Text()
+		}
+	}
+	return ""
+}
+
+// maxHops bounds the re-exports that are followed to a kernel.
+const maxHops = 4
+
+// resolve returns the jitted function of the repository that an imported name stands for, or nil.
+func resolve(p *project.Project, from *outline, dotted string, hops int) *Signature {
+	name := lastName(dotted)
+	if hops > maxHops || strings.HasPrefix(dotted, "tl.") || strings.HasPrefix(dotted, "triton.") {
+		return nil
+	}
+	if name == dotted {
+		for _, star := range slices.Backward(from.stars) {
+			if found := resolve(p, from, join(star, name), maxHops); found != nil {
+				return found
+			}
+		}
+		return nil
+	}
+	module := strings.TrimSuffix(dotted, name)
+	if strings.Trim(module, ".") != "" {
+		module = strings.TrimSuffix(module, ".")
+	}
+	file := p.ResolveImport(from.path, module)
+	if file == "" {
+		return nil
+	}
+	if text, _ := p.Text(file); !strings.Contains(text, name) && path.Base(file) != "__init__.py" {
+		return nil
+	}
+	home := outlineOf(p, file)
+	switch {
+	case home == nil:
+		return nil
+	case home.exported[name] != nil:
+		return home.exported[name]
+	case home.imports[name] != "":
+		return resolve(p, home, home.imports[name], hops+1)
+	case hops < maxHops:
+		return resolve(p, home, name, hops+1)
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package triton
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
+)
+
+// function is a def or a lambda with the scope that it closes over.
+type function struct {
+	node  *syntax.Node
+	scope *scope
+}
+
+// frame is where in the code a reader is.
+type frame struct {
+	names *outline
+	scope *scope
+	// into collects what is seen. It is nil while another function is read for its result alone.
+	into     *Function
+	inKernel bool
+	guard    *Guard
+	loop     *Loop
+	// depth counts the functions that are being read for their results.
+	depth int
+}
+
+// reader runs through a module's code in order.
+type reader struct {
+	builder
+	frame
+	project *project.Project
+	module  *Module
+	// pending functions are read after the code around them, whose names they may use.
+	pending  []*function
+	resolved map[string]*Signature
+	// called holds the names that the module calls without a grid, and launched those that it calls with one.
+	called, launched map[string]bool
+	// hosts are the functions that hold a launch.
+	hosts map[*syntax.Node]bool
+}
+
+func newReader(p *project.Project, m *Module) *reader {
+	return &reader{
+		builder: builder{known: map[string]*Value{}}, project: p, module: m,
+		resolved: map[string]*Signature{}, called: map[string]bool{}, launched: map[string]bool{}, hosts: map[*syntax.Node]bool{},
+	}
+}
+
+func (r *reader) readModule() {
+	for call := range r.module.Root.All("call") {
+		switch callee := call.Field("function"); {
+		case callee.Is("identifier"):
+			r.called[callee.Text()] = true
+		case callee.Is("subscript"):
+			r.launched[callee.Field("value").Text()] = true
+			for host := call.Enclosing("function_definition"); host != nil && !r.hosts[host]; host = host.Enclosing("function_definition") {
+				r.hosts[host] = true
+			}
+		}
+	}
+	r.frame = frame{names: r.module.outline, scope: (*scope)(nil).child(), into: &Function{}}
+	r.block(r.module.Root)
+	for name := range r.names.rebound {
+		r.scope.values[name] = r.fresh(Value{Aliases: []string{name}, From: FromUnknown})
+	}
+	for i := 0; i < len(r.pending); i++ {
+		r.readFunction(r.pending[i])
+	}
+}
+
+// maxKernel bounds a kernel's source, since some rules compare each of its accesses with the others.
+const maxKernel = 128 << 10
+
+func (r *reader) readFunction(f *function) {
+	signature := r.names.kernels[f.node]
+	switch {
+	case f.node.Broken:
+		r.module.Broken = append(r.module.Broken, f.node)
+		return
+	case signature == nil && !r.hosts[f.node]:
+		return
+	case signature != nil && f.node.End-f.node.Start > maxKernel:
+		r.project.Refuse(r.module.Path, fmt.Errorf("the kernel %q is longer than the limit of %d KiB; split it or exclude the file", signature.Name, maxKernel>>10))
+		return
+	}
+	r.frame = frame{names: r.names, scope: f.scope.child(), into: &Function{}, inKernel: signature != nil}
+	entry := false
+	if signature != nil {
+		kernel := &Kernel{Signature: signature}
+		r.module.Kernels, r.into = append(r.module.Kernels, kernel), &kernel.Function
+		entry = r.launched[kernel.Name] || !r.called[kernel.Name] && !returnsValue(f.node)
+	}
+	params, _ := parameters(f.node)
+	for _, param := range params {
+		v := Value{Kind: Parameter, Name: param.Name, Form: Unsure, From: FromUnknown}
+		switch annotated := typeCalled(strings.TrimPrefix(DottedName(param.Node.Field("type")), "tl.")); {
+		case param.Constexpr:
+			v.Form, v.Type, v.From = Scalar, Weak, 0
+		case entry: // the host can pass no tile, as the caller of a helper can
+			v.Form, v.Type, v.From = Scalar, max(Argument, annotated), FromArgument
+		}
+		r.scope.values[param.Name] = r.fresh(v)
+	}
+	r.block(f.node.Field("body"))
+}
+
+func returnsValue(function *syntax.Node) bool {
+	for statement := range function.All("return_statement") {
+		if len(statement.Operands()) > 0 {
+			return true
+		}
+	}
+	return false
+}

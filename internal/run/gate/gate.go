@@ -1,0 +1,177 @@
+// Package gate decides the verdict, once. Exit code, comment, status and JSON only render it.
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
+	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/phases"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// DraftReason is why a draft has no result from an NPU.
+const DraftReason = "a draft takes no NPU and does not pass the gate; mark it as ready for review"
+
+// Terms are what decides a verdict besides the results.
+type Terms struct {
+	Plan *plan.Plan
+	// Now is the time against which waivers expire.
+	Now time.Time
+	// AllowUnsupported lets through what the CPU device cannot run.
+	AllowUnsupported bool
+}
+
+// Decide sets a result's verdict, with its reasons, and marks the stages that policy waives. It uses nothing but its arguments.
+func Decide(res *result.Result, terms Terms) {
+	d := decision{said: map[string]bool{}}
+	excused, runs := map[string]bool{}, map[string]int{}
+	for i := range res.Operators {
+		runs[res.Operators[i].Path]++
+	}
+	demandLaunches(res, terms.Plan)
+	for i := range res.Operators {
+		op := &res.Operators[i]
+		d.operator(op, subject(op, runs[op.Path]), terms)
+		// Its errors are counted, or waived, through its checks stage.
+		excused[op.Name] = excused[op.Name] || op.Checks.Status == result.Fail || op.Checks.Status == result.Waived
+	}
+	for _, f := range res.Findings {
+		if f.Severity == checks.Error && !excused[f.Operator] {
+			d.fail("%s:%d: %s [%s]", f.Path, f.Line, f.Message, f.Rule)
+		}
+	}
+	for _, untested := range res.Untested {
+		d.stage("the sources of "+untested.Root+" that belong to no operator", result.StageBuild, untested.Build, false, terms)
+	}
+	for _, problem := range res.Problems {
+		d.error("%s", problem)
+	}
+	if terms.Plan.Draft && res.Device != result.CPU {
+		d.error(DraftReason)
+	}
+
+	res.Verdict, res.Reasons, res.Unchecked = result.VerdictPass, slices.Concat(d.failures, d.errors), d.unchecked
+	if len(d.failures) > 0 {
+		res.Verdict = result.VerdictFail
+	} else if len(d.errors) > 0 {
+		res.Verdict = result.VerdictError
+	}
+}
+
+type decision struct {
+	failures, errors []string
+	said             map[string]bool
+	unchecked        int
+}
+
+func (d *decision) fail(format string, args ...any) { d.add(&d.failures, fmt.Sprintf(format, args...)) }
+
+func (d *decision) error(format string, args ...any) { d.add(&d.errors, fmt.Sprintf(format, args...)) }
+
+func (d *decision) add(reasons *[]string, reason string) {
+	if !d.said[reason] {
+		d.said[reason], *reasons = true, append(*reasons, reason)
+	}
+}
+
+// subject names an operator, with its device or chip where it has run more than once.
+func subject(op *result.Operator, runs int) string {
+	switch {
+	case runs == 1 || op.Checks.Status != result.Pass:
+		return op.Name
+	case op.Device == result.NPU && op.Chip != "":
+		return op.Name + " on " + op.Chip
+	}
+	return op.Name + " on the " + strings.ToUpper(op.Device)
+}
+
+func (d *decision) operator(op *result.Operator, subject string, terms Terms) {
+	demandEvidence(op)
+	stopped := false
+	for _, stage := range op.Stages() {
+		terms.Waive(op, stage)
+		if stopped && (stage.Status == result.Skipped || stage.Status == result.Unsupported) {
+			continue
+		}
+		// An operator without tests is a matter for the checks, and an affected one owes only the cases that it has.
+		mayBeUnverified := stage.Name == result.StageTests || op.Change == result.ChangeAffected || op.Legacy && terms.Plan.Policy.AllowsLegacy() ||
+			stage.Name == result.StagePrecision && allAlreadyFailing(op.Precision.Cases)
+		through := d.stage(subject, stage.Name, *stage.Stage, mayBeUnverified, terms)
+		stopped = stopped || !through || stage.Status == result.Unsupported
+	}
+	if op.Checks.Status == result.Pass && slices.ContainsFunc(op.Phases, skippedUnmeasured) {
+		d.unchecked++
+	}
+}
+
+func allAlreadyFailing(cases []result.Case) bool {
+	return len(cases) > 0 && !slices.ContainsFunc(cases, func(c result.Case) bool { return !c.AlreadyFailing })
+}
+
+func skippedUnmeasured(phase result.Phase) bool {
+	return phase.State == string(nextstep.Skipped) && phase.Name != phases.Precision && phase.Name != phases.Performance
+}
+
+// demandEvidence turns a pass that has nothing behind it into an error.
+func demandEvidence(op *result.Operator) {
+	if op.Precision.Status == result.Pass && op.Precision.Passed == 0 {
+		op.Precision.Status, op.Precision.Reason = result.Error, "no case passed"
+	}
+	if op.Performance.Status == result.Pass && (len(op.Performance.Cases) == 0 || op.Device != result.NPU) {
+		op.Performance.Status, op.Performance.Reason = result.Error, "nothing was measured on a chip"
+	}
+}
+
+// stage records what a stage means for the verdict, and reports whether it lets the change through.
+func (d *decision) stage(subject, name string, stage result.Stage, mayBeUnverified bool, terms Terms) bool {
+	switch status := stage.Status; {
+	case status == result.Pass, status == result.Skipped && stage.Excuse == result.NotApplicable:
+		return true
+	case status == result.Waived, status == result.Skipped && stage.Excuse == result.ByPolicy,
+		status == result.Unverified && mayBeUnverified, status == result.Unsupported && terms.AllowUnsupported:
+		d.unchecked++
+		return true
+	case status == result.Fail:
+		d.fail("%s: %s failed: %s", subject, name, stage.Reason)
+	case status == result.Unverified:
+		d.fail("%s: %s is unverified, which the policy does not allow: %s", subject, name, stage.Reason)
+	case status == result.Unsupported:
+		d.error("%s: the CPU device cannot run it: %s; run it on an NPU, or pass --allow-unsupported", subject, stage.Reason)
+	case status == result.Skipped && stage.Reason != "": // what kept it from running is not the operator's own, and is said once
+		d.error("%s", stage.Reason)
+	case status == result.Error:
+		d.error("%s: %s could not be checked: %s", subject, name, stage.Reason)
+	default:
+		d.error("%s: %s has no outcome", subject, name)
+	}
+	return false
+}
+
+// Waive marks a stage that did not pass as waived, if the policy or the request's label says so.
+func (t Terms) Waive(op *result.Operator, stage result.NamedStage) {
+	if stage.Status != result.Fail && stage.Status != result.Error && stage.Status != result.Unverified {
+		return
+	}
+	if stage.Name == result.StagePerformance && op.Performance.Regressed && t.Plan.PerformanceWaived {
+		stage.Status, stage.Reason = result.Waived, "a maintainer's label waives this regression: "+stage.Reason
+		return
+	}
+	for _, waiver := range t.Plan.Policy.Waivers {
+		if waiver.Check != stage.Name || waiver.Device != "" && waiver.Device != op.Device || !config.Matches([]string{waiver.Operator}, op.Name, op.Path) {
+			continue
+		}
+		if waiver.Holds(t.Now) {
+			stage.Status, stage.Reason = result.Waived, fmt.Sprintf("waived until %s (%s): %s", waiver.Until, waiver.Reason, stage.Reason)
+			return
+		}
+		if ended := "its waiver ended on " + waiver.Until; !slices.Contains(stage.Warnings, ended) {
+			stage.Warnings = append(stage.Warnings, ended)
+		}
+	}
+}

@@ -1,0 +1,21 @@
+package pipeline
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+func TestOnlyABrokenBaseCanBeWaivedAsARegression(t *testing.T) {
+	for waivable, build := range map[bool]result.Stage{
+		true:  {Status: result.Fail, Reason: "a compile error"},
+		false: diagnose.Runner("it could not be exported", errors.New("no space left on device")),
+	} {
+		if got := withoutBase(build); got.Status != result.Error || got.Regressed != waivable || !strings.Contains(got.Reason, build.Reason) {
+			t.Errorf("after %q: %+v", build.Reason, got)
+		}
+	}
+}

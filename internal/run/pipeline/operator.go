@@ -1,0 +1,84 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
+	"github.com/ascend-opdev/opdev/internal/run/gate"
+	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// operatorRun is one operator on its way through the stages.
+type operatorRun struct {
+	*run
+	planned *plan.Operator
+	out     result.Operator
+	built   device.Built
+	// base builds the operator at the base revision when first called. If it cannot, it gives nil, and the stage says why.
+	base func() (*device.Built, result.Stage)
+}
+
+func (r *run) operator(ctx context.Context, planned *plan.Operator) result.Operator {
+	o := &operatorRun{run: r, planned: planned, out: planned.Operator}
+	o.out.Device, o.out.Phases = r.Device, slices.Clone(planned.Phases)
+	o.base = sync.OnceValues(func() (*device.Built, result.Stage) { return o.buildBase(ctx) })
+	steps := []func(context.Context){func(context.Context) {}, o.build, o.test, o.compare, o.profile}
+	for i, stage := range o.out.Stages() {
+		if stage.Status == "" {
+			steps[i](ctx)
+		}
+		// A stage that was cut short says nothing about the change.
+		if ctx.Err() != nil && i > 0 && stage.Status != result.Pass {
+			*stage.Stage = result.Stage{Status: result.Error, Reason: "the run was interrupted"}
+		} else {
+			r.Terms.Waive(&o.out, stage)
+		}
+		if stage.Status != result.Pass && stage.Status != result.Skipped {
+			r.Options.Progress("  %-12s %s", stage.Name, stage.Status)
+		}
+		o.skipWhatDependsOn(stage)
+	}
+	o.warnOfUnseenKernels()
+	o.markMeasuredPhases()
+	return o.out
+}
+
+// skipWhatDependsOn ends the run of an operator whose stage leaves the later ones nothing to work on.
+func (o *operatorRun) skipWhatDependsOn(stage result.NamedStage) {
+	// The cases tell more than failed tests do, so they run all the same, unless the device may be gone.
+	if stage.Name == result.StageTests && !isRunnersFault(*stage.Stage) {
+		return
+	}
+	switch stage.Status {
+	case result.Fail, result.Error, result.Unsupported:
+		gate.SkipRest(&o.out, "", fmt.Sprintf("%s did not pass", stage.Name))
+	case result.Waived:
+		if stage.Name != result.StageChecks || o.planned.Head == nil {
+			gate.SkipRest(&o.out, result.ByPolicy, fmt.Sprintf("%s was waived", stage.Name))
+		}
+	}
+}
+
+// markMeasuredPhases lets the job's own measurements stand for the last two phases; committed reports are no evidence.
+func (o *operatorRun) markMeasuredPhases() {
+	for i, phase := range o.out.Phases {
+		for _, stage := range o.out.Stages() {
+			if stage.Name != phase.Name || phase.State == string(nextstep.Skipped) {
+				continue
+			}
+			switch stage.Status {
+			case result.Pass:
+				o.out.Phases[i].State = string(nextstep.Done)
+			case result.Skipped, result.Unverified, result.Unsupported:
+				o.out.Phases[i].State = string(nextstep.NotStarted)
+			default:
+				o.out.Phases[i].State = string(nextstep.Open)
+			}
+		}
+	}
+}

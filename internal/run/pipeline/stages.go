@@ -1,0 +1,161 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/device"
+	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/run/gate"
+	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/internal/run/precision"
+	"github.com/ascend-opdev/opdev/phases"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+func (o *operatorRun) build(ctx context.Context) {
+	op := o.planned.Head
+	if len(op.Sources()) == 0 {
+		o.out.Build = notOwed("it has no sources")
+		o.out.Tests = o.out.Build
+		return
+	}
+	dev, reason := o.open(ctx)
+	if dev == nil {
+		gate.SkipRest(&o.out, "", reason)
+		return
+	}
+	if o.Device == result.NPU {
+		o.out.Chip = dev.Environment().Chip
+		if !o.planned.Supports(o.out.Chip) {
+			gate.SkipRest(&o.out, result.ByPolicy, "it does not support "+o.out.Chip)
+			return
+		}
+		// A shared file reaches the operators of other chips too. One that the change itself edits is refused by the device.
+		if known, _ := chip.Lookup(o.out.Chip); o.planned.Change == result.ChangeAffected && kernel.UsesOpDef(op) && kernel.DefinitionOf(op).Excludes(known.Family) {
+			gate.SkipRest(&o.out, result.ByPolicy, "its OpDef does not declare "+o.out.Chip)
+			return
+		}
+	}
+	o.retry(ctx, &o.out.Build, func() { o.built, o.out.Build = dev.Build(ctx, device.Target{Operator: op, Dir: o.Dir}) })
+}
+
+func notOwed(reason string) result.Stage {
+	return result.Stage{Status: result.Skipped, Excuse: result.NotApplicable, Reason: reason}
+}
+
+const (
+	onlyAffected = "an affected operator owes only a build and its cases"
+	onlyCases    = "only chosen cases were asked for"
+)
+
+func (o *operatorRun) test(ctx context.Context) {
+	switch {
+	case o.planned.Change == result.ChangeAffected:
+		o.out.Tests = notOwed(onlyAffected)
+	case len(o.Cases) > 0:
+		o.out.Tests = notOwed(onlyCases)
+	case o.Device == result.NPU && o.hasOnlyOldScripts():
+		o.out.Tests = result.Stage{Status: result.Unverified, Reason: o.planned.Head.Tests()[0] +
+			" is a script without a test function, so it was not run; add one, or list it under tests in " + config.FileName + " with script: true"}
+	default:
+		o.retry(ctx, &o.out.Tests, func() { o.out.Tests = o.device.Test(ctx, o.built) })
+	}
+}
+
+// hasOnlyOldScripts tells a legacy operator whose test files never were for pytest from one whose tests have been emptied.
+func (o *operatorRun) hasOnlyOldScripts() bool {
+	op := o.planned
+	return op.Legacy && len(op.Head.ConfiguredTests()) == 0 && op.Head.TestsAreScripts() && (op.Before.TestsAreScripts() || len(op.Before.Tests()) == 0)
+}
+
+// skipped reports whether the configuration skips a phase, and if so marks its stage.
+func (o *operatorRun) skipped(phase string, stage *result.Stage) bool {
+	if !slices.Contains(o.planned.Skips, phase) {
+		return false
+	}
+	*stage = result.Stage{Status: result.Skipped, Excuse: result.ByPolicy, Reason: "the configuration skips the " + phase + " phase"}
+	return true
+}
+
+func (o *operatorRun) compare(ctx context.Context) {
+	op, before, stage := o.planned.Head, o.planned.Before, &o.out.Precision.Stage
+	allowed := o.planned.Legacy && o.plan.Policy.AllowsLegacy()
+	hadCases := before != nil && before.HasRunnableCases()
+	switch {
+	case o.skipped(phases.Precision, stage):
+	case len(op.Sources()) == 0 && slices.Contains(o.planned.Skips, phases.Code):
+		o.skipped(phases.Code, stage)
+	case !op.HasRunnableCases() && slices.Contains(o.planned.Skips, phases.Cases):
+		o.skipped(phases.Cases, stage)
+	case o.built.Operator == nil, !op.HasRunnableCases() && (allowed || o.planned.Change == result.ChangeAffected):
+		*stage = plan.NoCases(op)
+	case !op.HasRunnableCases() && hadCases:
+		*stage = result.Stage{Status: result.Fail, Reason: "the base has runnable cases, and the change takes them away; restore " + op.CasesPath()}
+	case !op.Project.Files.Has(op.CasesPath()):
+		*stage = result.Stage{Status: result.Fail, Reason: "it has no test-case document; write " + op.CasesPath()}
+	case !op.HasRunnableCases() && o.planned.Legacy:
+		*stage = result.Stage{Status: result.Fail, Reason: "it has no runnable cases, and the policy has legacy: deny; " +
+			"opdev-action run --op " + op.Name + " says what " + op.CasesPath() + " lacks"}
+	default:
+		o.runCases(ctx, allowed)
+	}
+}
+
+func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
+	job := precision.Job{
+		Head: o.built, Seed: o.plan.Seed, Only: o.Cases, Options: o.Options,
+		AllowFew: legacy || o.planned.Change == result.ChangeAffected,
+	}
+	if o.hasBase() && o.planned.Before.HasRunnableCases() {
+		job.Base = func() *device.Built {
+			built, _ := o.base()
+			return built
+		}
+	}
+	outcome := &o.out.Precision
+	o.retry(ctx, &outcome.Stage, func() { *outcome = precision.Run(ctx, job) })
+	if legacy && outcome.Status == result.Pass {
+		outcome.Status = result.Unverified
+		outcome.Reason = fmt.Sprintf("%d of the %d cases that this change brings pass; they count once the base has them", outcome.Passed, outcome.Total)
+	}
+	for _, c := range outcome.Cases {
+		if c.Status != result.Pass || c.Uncounted != "" {
+			o.built.Failing = append(o.built.Failing, c.ID)
+		}
+	}
+	if o.Device == result.CPU {
+		o.accountForKernels()
+	}
+}
+
+func (o *operatorRun) profile(ctx context.Context) {
+	outcome := &o.out.Performance
+	// A configured skip of precision does not take speed with it.
+	timeable := o.out.Precision.Status == result.Pass || o.out.Precision.Excuse == result.ByPolicy && o.planned.Head.HasRunnableCases()
+	switch {
+	case o.planned.Change == result.ChangeAffected:
+		outcome.Stage = notOwed(onlyAffected)
+	case len(o.Cases) > 0:
+		outcome.Stage = notOwed(onlyCases)
+	case o.Device == result.NPU && o.skipped(phases.Performance, &outcome.Stage):
+	case o.built.Operator == nil || o.Device == result.NPU && !timeable:
+		outcome.Stage = notOwed("only an operator that passes on precision is timed")
+	case o.out.Tests.Status == result.Fail || o.out.Tests.Status == result.Error:
+		outcome.Stage = result.Stage{Status: result.Skipped, Reason: "tests did not pass"}
+	default:
+		var base *device.Built
+		if o.Device == result.NPU && o.hasBase() && o.planned.Head.Settings().Performance.ForbidRegression {
+			var build result.Stage
+			if base, build = o.base(); base == nil {
+				*outcome = withoutBase(build)
+				return
+			}
+		}
+		o.built.Witness = o
+		o.retry(ctx, &outcome.Stage, func() { *outcome = o.device.Profile(ctx, o.built, base, o.plan.Seed) })
+	}
+}

@@ -1,0 +1,92 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/project/change"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// addChecks runs the rules, and gives each operator its checks stage and its phases.
+func (p *Plan) addChecks(c *change.Change, onlyNamed bool) {
+	var inspected []*project.Operator
+	planned := map[*project.Operator]bool{}
+	for _, op := range p.Operators {
+		planned[op.Head] = true
+		// A shared file can bring an operator a finding only through its documents, such as a stale report.
+		if op.Change != result.ChangeAffected || op.Head.Cases() != nil {
+			inspected = append(inspected, op.Head)
+		}
+	}
+	report := engine.Introduced([]*change.Change{c}, engine.Options{AtGate: true, Also: inspected})
+
+	unreadable := map[*project.Operator]string{}
+	for _, problem := range report.Problems {
+		switch {
+		case isReport(problem):
+			p.Notices = append(p.Notices, result.Notice{Path: problem.Path, Operator: problem.Operator.Name, Message: "the report cannot be read: " + problem.Message})
+		case planned[problem.Operator]:
+			unreadable[problem.Operator] = cmp.Or(unreadable[problem.Operator], problem.String())
+		case !onlyNamed || problem.Operator == nil:
+			p.Problems = append(p.Problems, "could not check "+problem.String())
+		}
+	}
+	if !onlyNamed {
+		p.Findings = sparingReports(report.Findings)
+	}
+	for i := range p.Operators {
+		op := &p.Operators[i]
+		findings := sparingReports(report.Of(op.Head))
+		if onlyNamed {
+			p.Findings = append(p.Findings, findings...)
+		}
+		op.Checks, op.Skips = checksStage(findings, unreadable[op.Head]), nextstep.Skips(op.Head)
+		if assessed := report.Progress[op.Head]; assessed != nil {
+			for _, step := range assessed.Phases() {
+				op.Phases = append(op.Phases, result.Phase{Name: step.Name, State: string(step.State)})
+			}
+		}
+	}
+	p.Findings = slices.DeleteFunc(p.Findings, func(f checks.Finding) bool { return f.Severity == checks.Note })
+}
+
+// sparingReports makes warnings of the errors in committed reports. A run measures for itself, and is what mends them.
+func sparingReports(findings []checks.Finding) []checks.Finding {
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if f.Severity == checks.Error && strings.HasPrefix(f.Rule, "report/") {
+			findings[i].Severity = checks.Warning
+		}
+	}
+	return findings
+}
+
+func isReport(problem engine.Remark) bool {
+	op := problem.Operator
+	return op != nil && slices.Contains(slices.Concat(op.PrecisionReports(), op.PerformanceReports(), op.PerformanceCases()), problem.Path)
+}
+
+func checksStage(findings []checks.Finding, problem string) result.Stage {
+	failures := slices.DeleteFunc(findings, func(f checks.Finding) bool { return f.Severity != checks.Error })
+	switch {
+	case len(failures) > 0:
+		// The rules are listed in the order of the workflow, so this is the one to mend first.
+		order := engine.RuleIDs()
+		first := slices.MinFunc(failures, func(a, b checks.Finding) int { return slices.Index(order, a.Rule) - slices.Index(order, b.Rule) })
+		reason := fmt.Sprintf("%s [%s]", first.Message, first.Rule)
+		if len(failures) > 1 {
+			reason += fmt.Sprintf(", and %d more", len(failures)-1)
+		}
+		return result.Stage{Status: result.Fail, Reason: reason}
+	case problem != "":
+		return result.Stage{Status: result.Error, Reason: problem}
+	}
+	return result.Stage{Status: result.Pass}
+}

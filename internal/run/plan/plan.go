@@ -1,0 +1,186 @@
+// Package plan decides which operators a run owes, and spreads them over devices, chips and runners.
+// A plan depends only on the two revisions, so every job of a pipeline works out the same one.
+package plan
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"reflect"
+	"slices"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/proc/parallel"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/project/change"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// Plan is what a change owes.
+type Plan struct {
+	// Base is empty when every operator is taken.
+	Head, Base string
+	Seed       int64
+	Policy     *config.Policy
+	// Draft, PerformanceWaived and SkipCPU come from the pull or merge request.
+	Draft, PerformanceWaived, SkipCPU bool
+
+	Operators []Operator
+	Untested  []result.Untested
+	Shards    []Shard
+
+	// Findings are the new errors and warnings.
+	Findings []checks.Finding
+	Notices  []result.Notice
+	// Problems are the files outside any operator that could not be checked.
+	Problems []string
+}
+
+// Operator is one operator that a run owes.
+type Operator struct {
+	// Operator is the start of its result: what it is, why it is taken, and how its checks ended.
+	result.Operator
+	// Head is the operator in the work tree; it is nil for one that dropped out of view. Before is nil for a new one.
+	Head, Before *project.Operator
+	// Skips lists the phases that the configuration skips.
+	Skips []string
+	// Settled means that every stage has its outcome, so that no device is taken for it.
+	Settled bool
+	// regraded means that Via is something that its cases or tests use.
+	regraded bool
+}
+
+// Request says what to plan.
+type Request struct {
+	Change     *change.Change
+	Head, Base string
+	// SeedFrom is the commit from which the seed is derived.
+	SeedFrom string
+	// Named, if not empty, are the only operators to take. They get no legacy allowance without a base.
+	Named []*project.Operator
+}
+
+// Make runs the checks and plans the rest.
+func Make(request Request) *Plan {
+	c := request.Change
+	digest := sha256.Sum256([]byte(request.SeedFrom))
+	p := &Plan{Head: request.Head, Base: request.Base, Policy: &c.Head.Config.Policy, Seed: int64(binary.BigEndian.Uint32(digest[:]) >> 1)}
+
+	p.Operators = request.operators()
+	p.addChecks(c, len(request.Named) > 0)
+	p.ownRegraded()
+	if len(request.Named) == 0 {
+		p.addLost(c)
+	}
+	if request.Base != "" {
+		p.Notices = notices(c, p.Operators)
+		if len(request.Named) == 0 {
+			p.addUnowned(c)
+		}
+	}
+	p.Shards = p.spread()
+	return p
+}
+
+// operators returns the operators that the request takes, ordered by path.
+func (r Request) operators() []Operator {
+	candidates := r.Named
+	switch {
+	case len(candidates) > 0:
+	case r.Base != "":
+		candidates = r.Change.WithinReach()
+	default: // a new schema without documents is seen only by the change
+		candidates = project.Sorted(slices.Concat(r.Change.Head.Operators(), r.Change.Touched()))
+	}
+	reconfigured := reconfiguration(r.Change)
+	planned := parallel.Map(candidates, func(op *project.Operator) Operator { return r.take(op, reconfigured(op)) })
+	return slices.DeleteFunc(planned, func(op Operator) bool { return op.Change == "" })
+}
+
+// take says why an operator is owed. Its Change is empty if it is not.
+func (r Request) take(op *project.Operator, reconfigured bool) Operator {
+	c := r.Change
+	planned := Operator{Head: op}
+	switch {
+	case r.Base == "":
+		planned.Change = result.ChangeSelected
+	case c.Touches(op):
+		planned.Change = result.ChangeChanged
+	case len(r.Named) > 0:
+		planned.Change = result.ChangeSelected
+	case c.Regrades(op) != "":
+		planned.Change, planned.Via, planned.regraded = result.ChangeAffected, c.Regrades(op), true
+	case reconfigured:
+		planned.Change, planned.Via = result.ChangeAffected, config.FileName
+	default:
+		if planned.Via = c.Affects(op); planned.Via == "" {
+			return Operator{}
+		}
+		planned.Change = result.ChangeAffected
+	}
+	if planned.Before = c.Before(op); planned.Before == nil {
+		planned.Change, planned.Via = result.ChangeNew, ""
+	}
+	if planned.Change == result.ChangeAffected && !reconfigured && !planned.regraded && op.Module != "" && !op.HasRunnableCases() {
+		planned.settle()
+	}
+	planned.Name, planned.Path = op.Name, op.Path()
+	planned.Workflow = string(op.Workflow())
+	// An old folder in which no code is recognised has nothing to run either.
+	idle := planned.Before != nil && !planned.Before.HasCode() && !op.HasCode()
+	planned.Legacy = (c.IsLegacy(op) || idle) && (r.Base != "" || len(r.Named) == 0)
+	return planned
+}
+
+// ownRegraded makes a change of what grades an operator a change of the operator, so that all its stages run.
+// To the checks it was only affected: its sources are as they were.
+func (p *Plan) ownRegraded() {
+	for i := range p.Operators {
+		if op := &p.Operators[i]; op.regraded && op.Change == result.ChangeAffected {
+			op.Change = result.ChangeChanged
+		}
+	}
+}
+
+// settle ends an affected Triton operator that has no cases: it has no build of its own either, so a runner could do nothing for it.
+func (o *Operator) settle() {
+	nothing := result.Stage{Status: result.Skipped, Excuse: result.NotApplicable, Reason: "a Triton kernel is compiled only when a case launches it"}
+	o.Settled, o.Build, o.Tests, o.Performance.Stage = true, nothing, nothing, nothing
+	o.Precision.Stage = NoCases(o.Head)
+}
+
+// NoCases is the precision stage of an operator that is let through without runnable cases.
+func NoCases(op *project.Operator) result.Stage {
+	return result.Stage{Status: result.Unverified, Reason: "it has no runnable cases, so nothing checked its results; add " + op.CasesPath()}
+}
+
+// reconfiguration returns a test of whether the change gives an operator another build.
+func reconfiguration(c *change.Change) func(*project.Operator) bool {
+	never := func(*project.Operator) bool { return false }
+	if !c.Has(config.FileName) {
+		return never
+	}
+	base, err := engine.Open(c.Delta.Base, nil)
+	if err != nil {
+		return never
+	}
+	return func(op *project.Operator) bool {
+		was, _ := base.ConfiguredBuild(op.Name, op.Path())
+		is, _ := op.ConfiguredBuild()
+		was.Paths, is.Paths = nil, nil
+		return !reflect.DeepEqual(was, is)
+	}
+}
+
+func (p *Plan) addLost(c *change.Change) {
+	for _, before := range c.Lost() {
+		op := Operator{Before: before}
+		op.Name, op.Path, op.Workflow, op.Change = before.Name, before.Path(), string(before.Workflow()), result.ChangeChanged
+		op.Checks = result.Stage{
+			Status: result.Fail,
+			Reason: "its code is still there, but where opdev sees no operator, so its cases would no longer run; move it back, or name its folder under operators: in " + config.FileName,
+		}
+		p.Operators = append(p.Operators, op)
+	}
+}

@@ -1,0 +1,45 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/ascend-opdev/opdev/internal/project/change"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// addUnowned sees to it that each changed source outside the operators is named: as the file through which one is
+// affected, as shared with some, or, by kernel root, as untested.
+func (p *Plan) addUnowned(c *change.Change) {
+	for _, name := range c.Overlooked() {
+		p.Notices = append(p.Notices, result.Notice{Path: name, Message: "device code changes where opdev does not look, so it is neither checked nor built"})
+	}
+	unowned := c.Unowned()
+	if len(unowned) == 0 {
+		return
+	}
+	named, users := map[string]bool{}, map[string][]string{}
+	for _, op := range p.Operators {
+		if named[op.Via] = true; op.Head != nil {
+			for _, name := range op.Head.Dependencies() {
+				users[name] = append(users[name], op.Name)
+			}
+		}
+	}
+	for _, name := range unowned {
+		switch sharers := users[name]; {
+		case named[name] && !c.HasUnboundCode(name):
+		case len(sharers) > 0:
+			p.Notices = append(p.Notices, result.Notice{Path: name, Message: "a shared source changes, and is checked only through " + some(sharers)})
+		default:
+			p.addUntested(c.BuiltIn(name).Dir, name)
+		}
+	}
+}
+
+func (p *Plan) addUntested(root, name string) {
+	i := slices.IndexFunc(p.Untested, func(u result.Untested) bool { return u.Root == root })
+	if i < 0 {
+		i, p.Untested = len(p.Untested), append(p.Untested, result.Untested{Root: root})
+	}
+	p.Untested[i].Paths = append(p.Untested[i].Paths, name)
+}

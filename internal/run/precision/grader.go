@@ -1,0 +1,165 @@
+package precision
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// Grader holds an operator's reference process. It makes the inputs of cases, and judges the outputs that they gave.
+type Grader struct {
+	worker.Listing
+	reference *worker.Reference
+	setup     worker.Setup
+	policy    config.Precision
+	// designed holds the names that the design gives the operator's outputs.
+	designed []string
+	explainer
+	ownHost bool
+}
+
+// OpenGrader starts the reference of a built operator. If that fails, the grader is nil and the stage says why.
+func OpenGrader(ctx context.Context, built device.Built, options device.Options) (*Grader, result.Stage) {
+	g, err := newGrader(ctx, built, options, built.Operator.Name+"-reference")
+	if err != nil {
+		return nil, diagnose.Runner("the reference could not start", err)
+	}
+	if stage := g.open(ctx); stage.Status != result.Pass {
+		g.Close()
+		return nil, stage
+	}
+	return g, result.Stage{Status: result.Pass}
+}
+
+// newGrader uses the build's host if that serves the operator's runtime, and else starts one.
+func newGrader(ctx context.Context, built device.Built, options device.Options, logName string) (*Grader, error) {
+	policy, host := built.Operator.Settings().Precision, built.Host
+	file, log, err := diagnose.CreateLog(options.OutDir, logName)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() // each worker opens it for itself
+	g := &Grader{
+		policy:    policy,
+		designed:  designedOutputs(built.Operator),
+		explainer: explainer{tree: built.Dir, document: built.Operator.CasesPath(), log: log},
+		ownHost:   host == nil || !host.Serves(built.Runtime),
+	}
+	if g.ownHost {
+		if host, err = worker.StartHost(ctx, options.WorkDir, built.Runtime); err != nil {
+			return nil, err
+		}
+	}
+	g.setup = worker.Setup{
+		Host: host, Spec: worker.Describe(built.Operator, built.Dir, built.Runtime), Runtime: built.Runtime, Log: file.Name(), Limit: policy.CaseTimeout,
+	}
+	return g, nil
+}
+
+func (g *Grader) open(ctx context.Context) result.Stage {
+	g.reference = worker.NewReference(g.setup)
+	var err error
+	if g.Listing, err = g.reference.Open(ctx); err != nil {
+		return g.referenceTrouble("the test-case document could not be loaded", err)
+	}
+	return result.Stage{Status: result.Pass}
+}
+
+// Close ends the reference process.
+func (g *Grader) Close() {
+	if g.reference != nil {
+		g.reference.Close()
+	}
+	if g.ownHost {
+		g.setup.Host.Close()
+	}
+}
+
+// Add takes on a case that the document's lists do not have, and returns it with its ID. params is a JSON object, or nil.
+func (g *Grader) Add(ctx context.Context, c worker.Case, params json.RawMessage) (worker.Case, error) {
+	return g.reference.Add(ctx, c, params)
+}
+
+// ErrInapplicable is the error for an entry that does not exist in a dtype, such as NaN for an integer.
+var ErrInapplicable = errors.New("the case does not exist in this dtype")
+
+// SaveInputs writes a case's inputs to a file, for another process to call the operator with.
+func (g *Grader) SaveInputs(ctx context.Context, c worker.Case, seed int64, path string) error {
+	inputs, err := g.reference.Inputs(ctx, c.ID, seed)
+	if err != nil {
+		return err
+	}
+	if inputs.Inapplicable != "" {
+		return fmt.Errorf("%w: %s", ErrInapplicable, inputs.Inapplicable)
+	}
+	return inputs.Save(path)
+}
+
+// CheckSaved judges the outputs that another process saved after it called the operator with SaveInputs' file.
+func (g *Grader) CheckSaved(ctx context.Context, c worker.Case, seed int64, path string) result.Case {
+	return g.grade(ctx, c, seed, func(worker.Inputs, []worker.Tensor) ([]worker.Tensor, *outcome) {
+		actual, err := worker.ReadOutputs(path)
+		if err != nil {
+			return nil, &outcome{Case: result.Case{Status: result.Error, Reason: "the operator's outputs cannot be read: " + err.Error()}}
+		}
+		return actual, nil
+	}).Case
+}
+
+// caller gets the operator's outputs for a case, or else the case's outcome.
+type caller func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor, *outcome)
+
+// grade runs one case. Nothing of it but the outcome is kept.
+func (g *Grader) grade(ctx context.Context, c worker.Case, seed int64, call caller) outcome {
+	return g.attempt(ctx, c, seed, call).of(c)
+}
+
+func (g *Grader) attempt(ctx context.Context, c worker.Case, seed int64, call caller) outcome {
+	inputs, err := g.reference.Inputs(ctx, c.ID, seed)
+	if err != nil {
+		return outcomeOf(g.referenceTrouble("the inputs could not be made", err), 0)
+	}
+	if inputs.Inapplicable != "" {
+		return outcome{Case: result.Case{Status: result.Skipped, Reason: inputs.Inapplicable}}
+	}
+	golden, err := g.reference.Golden(ctx)
+	if err != nil {
+		stage := g.referenceTrouble("the reference failed", err)
+		if problem, ok := errors.AsType[*worker.Problem](err); ok && g.Template != "" && mayBeAboutInputs(problem) {
+			stage.Diagnosis.Remedy = "Correct the reference. If it is the inputs that are wrong: " + lowerFirst(addInputs)
+			stage.Diagnosis.Cause, stage.Diagnosis.Excerpt = derivedInputs, g.Template
+		}
+		return outcomeOf(stage, 0)
+	}
+	actual, ended := call(inputs, golden)
+	if ended != nil {
+		return *ended
+	}
+	ordinary := sync.OnceValue(func() []float64 {
+		samples, shrink, _ := g.reference.Ordinary(ctx, c.ID, seed) // without them the stricter limits stand
+		var sizes []float64
+		for _, sample := range samples {
+			sizes = append(sizes, shrink*typicalSize(formatOf(sample.DType), sample.Data))
+		}
+		return sizes
+	})
+	return judge(trial{
+		Case: c, inputs: inputs.Tensors, golden: golden, actual: actual,
+		returns: g.Returns, designed: g.designed, quantised: g.Quantised, ordinary: ordinary,
+	}, g.policy)
+}
+
+func outcomeOf(stage result.Stage, k kind) outcome {
+	return outcome{Case: result.Case{Status: stage.Status, Reason: stage.Reason, Diagnosis: stage.Diagnosis}, kind: k}
+}
+
+func lowerFirst(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }

@@ -1,0 +1,170 @@
+package precision
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// fewNumbers is the size under which an output's own values do not show how large such values are.
+const fewNumbers = 256
+
+// trial is one case as it was run.
+type trial struct {
+	worker.Case
+	inputs, golden, actual []worker.Tensor
+	// returns are the schema's names for the results, and designed the design's.
+	returns, designed []string
+	// quantised names the outputs that are rounded to integers.
+	quantised []string
+	// ordinary gives the size that each golden output has for other inputs, or nil if that cannot be told.
+	ordinary func() []float64
+}
+
+// kind tells failures apart, so that one is not taken for another that the base already had.
+type kind int
+
+const (
+	wrongValues kind = iota + 1
+	wrongForm
+	raised
+	died
+	// rejected is an exception over inputs that opdev made up.
+	rejected
+)
+
+// outcome is a case's result, and what the stage needs to know beyond that.
+type outcome struct {
+	result.Case
+	kind kind
+	// telling marks a case of which a wrong output should not get past: it is no boundary case, and not tiny.
+	telling bool
+	// blank marks a case whose golden outputs hold no number.
+	blank bool
+	// stray counts, for each output, the numbers that the metrics leave out and that differ.
+	stray []int
+	// tensors counts the arguments of a case that raised an exception.
+	tensors int
+	// loosened names the outputs that policy holds to less than the standard.
+	loosened []string
+	// remarks are warnings about the outputs, and keys all the names by which policy can refer to them.
+	remarks, keys []string
+	variation     string
+	ran           record
+}
+
+// of labels an outcome with its case.
+func (out outcome) of(c worker.Case) outcome {
+	out.ID, out.Category, out.Description, out.Shape, out.DType, out.Boundary = c.ID, c.Category, c.Description, c.Shape, c.DType, c.Boundary
+	out.variation = c.Variation
+	return out
+}
+
+// judge compares the outputs of a case.
+func judge(t trial, policy config.Precision) outcome {
+	out := outcome{Case: result.Case{Status: result.Fail}, kind: wrongForm}
+	outputs, mismatch := matchOutputs(t.golden, t.actual, t.returns)
+	for _, o := range outputs {
+		mismatch = cmp.Or(mismatch, o.unlike())
+	}
+	if mismatch != "" {
+		out.Reason = mismatch
+		return out
+	}
+
+	nameOutputs(outputs, t.designed)
+	if flaw := markQuantised(outputs, t.quantised); flaw != "" {
+		out.Status, out.Reason = result.Error, flaw
+		return out
+	}
+
+	var reasons, weak []string
+	numbers, nans := 0, 0
+	for _, o := range outputs {
+		out.keys = append(out.keys, o.keys...)
+		if o.golden.DType == "None" {
+			continue
+		}
+		f := formatOf(o.golden.DType)
+		p := pair{f, o.golden.Data, o.actual.Data}
+		tolerance := toleranceFor(policy, o.keys, o.golden.DType)
+		l, sums := t.measure(p, o, policy.Mode, tolerance)
+		metrics := sums.metrics()
+		metrics.Name, metrics.DType, metrics.Elements, metrics.Passed = o.name, o.golden.DType, int64(p.count()), sums.passes(f, l)
+		metrics.MERELimit, metrics.MARELimit, metrics.AbsLimit, metrics.Quantised = l.mere, l.mare, l.slack, o.quantised
+		if !metrics.Passed {
+			wrong := survey(p, l, sums, o.numbers(f))
+			metrics.Wrong = int64(wrong.wrong)
+			reasons = append(reasons, explain(o, metrics, &wrong))
+		} else if wrong := weakness(o, f, l, t.inputs); wrong != "" {
+			weak = append(weak, wrong)
+		}
+		if l.slack > 0 || l.mere > f.threshold || l.mare > mareFactor*f.threshold {
+			out.loosened = append(out.loosened, fmt.Sprintf("%s in %s (%s)", o.name, o.golden.DType, l))
+		}
+		if remark := quantisedRemark(o, tolerance, sums); remark != "" {
+			out.remarks = append(out.remarks, remark)
+		}
+		out.Outputs, out.stray = append(out.Outputs, metrics), append(out.stray, sums.stray)
+		numbers, nans = numbers+p.count(), nans+sums.nan
+	}
+	out.telling, out.blank = !t.Boundary && numbers >= tellingSize, numbers == nans
+
+	switch changed := changedInput(t.inputs, t.actual); {
+	case changed != "":
+		out.Reason = strings.Join(slices.Insert(reasons, 0, changed), "; ")
+	case len(out.Outputs) == 0:
+		out.Status, out.Reason = result.Error, "there is nothing to compare: return a result, or name the arguments that the operator writes in MUTATES"
+	case out.blank && out.telling:
+		out.Status, out.Reason = result.Error, "the reference gives only NaN, so the case checks nothing; set INPUT_LOW and INPUT_HIGH, or write MAKE_INPUTS"
+	case numbers == 0 && !t.Boundary && elements(t.Shape) >= tellingSize:
+		out.Status, out.Reason = result.Error, "the reference gives only empty tensors, so the case checks nothing; correct CPU_REF or the inputs"
+	case len(reasons) > 0:
+		out.kind, out.Reason = wrongValues, strings.Join(reasons, "; ")
+	default:
+		out.Status, out.kind = result.Pass, 0
+		if len(weak) == len(out.Outputs) {
+			out.Weak = weak[0]
+		}
+	}
+	return out
+}
+
+// measure compares the two sides of an output, and returns the limits that it is held to.
+func (t trial) measure(p pair, o output, mode string, tolerance config.Tolerance) (limits, tally) {
+	l := limitsFor(mode, tolerance, p.format, p.golden)
+	if o.quantised {
+		l = quantisedLimits(p.count())
+	}
+	sums := compare(p, l)
+	// A few numbers, or the same one many times, do not show how large the output's values are.
+	lacksScale := p.floating() && mode != strictMode && (t.Boundary || p.count() < fewNumbers)
+	if lacksScale && sums.stray == 0 && !sums.passes(p.format, l) {
+		if sizes := t.ordinary(); o.index < len(sizes) {
+			l = l.forgiving(p.format, sizes[o.index])
+			sums = compare(p, l)
+		}
+	}
+	return l, sums
+}
+
+func explain(o output, metrics result.Output, wrong *damage) string {
+	text := o.name + ": " + wrong.String()
+	switch {
+	case metrics.MERELimit == 0:
+		text += offByOne(o, metrics)
+	case metrics.MaxRelErr >= metrics.MARELimit:
+		text += fmt.Sprintf("; MARE %.3g is over %.3g", metrics.MaxRelErr, metrics.MARELimit)
+	case metrics.MeanRelErr >= metrics.MERELimit:
+		text += fmt.Sprintf("; MERE %.3g is over %.3g", metrics.MeanRelErr, metrics.MERELimit)
+	}
+	if o.golden.Untouched {
+		text += "; the reference neither writes this argument nor returns its new value"
+	}
+	return text
+}

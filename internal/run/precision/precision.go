@@ -1,0 +1,195 @@
+// Package precision runs the cases of an operator's test-case document, and compares the outputs with the reference.
+// Python makes the numbers in two processes, of which only one loads the operator. All judging is done here.
+package precision
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+// Job is the precision stage of one operator.
+type Job struct {
+	Head device.Built
+	// Base builds the operator at the base revision, if that has cases. It is called only when one has failed, and may be or return nil.
+	Base func() *device.Built
+	Seed int64
+	// Only lists the IDs of the cases to run; empty means all.
+	Only []string
+	// AllowFew lifts the minimum number of cases and the need for every dtype, for an operator that owes only the cases that it has.
+	AllowFew bool
+	Options  device.Options
+}
+
+// Run runs the job. Whatever goes wrong is in the result, which is then no pass.
+func Run(ctx context.Context, job Job) result.Precision {
+	op := job.Head.Operator
+	precision := result.Precision{Mode: op.Settings().Precision.Mode, Partial: len(job.Only) > 0}
+	if op.Cases() == nil {
+		precision.Stage = unreadable(job.Head)
+		return precision
+	}
+	g, err := newGrader(ctx, job.Head, job.Options, op.Name+"-precision")
+	if err != nil {
+		precision.Stage = diagnose.Runner("Python could not start", err)
+		return precision
+	}
+	defer g.Close()
+	if precision.Stage = g.open(ctx); precision.Status != result.Pass {
+		return precision
+	}
+	cases, err := choose(g.Cases, job.Only)
+	if err != nil {
+		precision.Stage = result.Stage{Status: result.Error, Reason: err.Error()}
+		return precision
+	}
+
+	run := &runner{Grader: g, tested: worker.NewTested(g.setup), seed: job.Seed}
+	defer run.tested.Close()
+	if err := run.tested.Open(ctx); err != nil {
+		precision.Stage, precision.Total = g.trouble("the operator could not be loaded", err), len(cases)
+		return precision
+	}
+	outcomes, stopped := run.all(ctx, cases, job.Options.Progress)
+	if stopped == nil {
+		run.markUncounted(ctx, op, outcomes)
+	}
+	run.tested.Close() // the base needs the device
+	if stopped == nil {
+		markAlreadyFailing(ctx, job, g, outcomes)
+	}
+
+	all := summary{outcomes: outcomes, listing: g.Listing, stopped: stopped, document: op.CasesPath(), partial: precision.Partial}
+	all.mayBeFew = job.AllowFew || all.partial
+	precision.Stage = all.stage()
+	precision.Warnings = append(precision.Warnings, unusedTolerances(op, outcomes)...)
+	precision.Total, precision.Passed = len(all.counted()), len(all.with(result.Pass))
+	for _, out := range all.listed() {
+		if out.Status != result.Pass {
+			out.Reproduce = fmt.Sprintf("opdev-action run --op %s --device %s --case %s --seed %d", shellWord(op.Name), job.Head.Runtime.Device, out.ID, job.Seed)
+		}
+		precision.Cases = append(precision.Cases, out.Case)
+	}
+	return precision
+}
+
+func unreadable(built device.Built) result.Stage {
+	path := built.Operator.CasesPath()
+	d := &result.Diagnosis{
+		Message: "there is no test-case document", Path: path, Fault: result.FaultChange,
+		Remedy: "Write it; `opdev-hook gen cases " + shellWord(built.Operator.Name) + "` makes a start.",
+	}
+	if err := built.Operator.Project.Unreadable()[path]; err != nil {
+		d.Message, d.Remedy = "the test-case document cannot be read: "+err.Error(), "Save it as UTF-8 text that can be read."
+	}
+	return result.Stage{Status: result.Error, Reason: d.Message + " (" + path + ")", Diagnosis: d}
+}
+
+func choose(cases []worker.Case, only []string) ([]worker.Case, error) {
+	if len(only) == 0 {
+		return cases, nil
+	}
+	var ids []string
+	for _, c := range cases {
+		ids = append(ids, c.ID)
+	}
+	for _, id := range only {
+		if !slices.Contains(ids, id) {
+			return nil, fmt.Errorf("the test-case document has no case %q; the nearest is %q", id, naming.Nearest(id, ids))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(cases), func(c worker.Case) bool { return !slices.Contains(only, c.ID) }), nil
+}
+
+// runner takes cases through the reference and the operator.
+type runner struct {
+	*Grader
+	tested *worker.Tested
+	seed   int64
+}
+
+// all runs the cases. If the runner itself fails, it returns that too, and the rest are not run.
+func (r *runner) all(ctx context.Context, cases []worker.Case, progress func(string, ...any)) (outcomes []outcome, stopped *result.Stage) {
+	pace := newPace(progress, r.setup.Spec.Name, len(cases))
+	for _, c := range cases {
+		if stopped != nil {
+			outcomes = append(outcomes, outcome{Case: result.Case{Status: result.Error, Reason: "not run"}}.of(c))
+			continue
+		}
+		out := r.one(ctx, c)
+		outcomes = append(outcomes, out)
+		pace.step(out)
+		if ctx.Err() != nil {
+			stopped = &result.Stage{Status: result.Error, Reason: "interrupted"}
+		} else if out.Diagnosis != nil && out.Diagnosis.Fault == result.FaultRunner {
+			stopped = &result.Stage{Status: result.Error, Reason: out.Reason, Diagnosis: out.Diagnosis}
+		}
+	}
+	r.settleRejections(outcomes)
+	return outcomes, stopped
+}
+
+func (r *runner) one(ctx context.Context, c worker.Case) outcome {
+	var ran record
+	graded := r.grade(ctx, c, r.seed, func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor, *outcome) {
+		var poison []int64
+		for _, tensor := range withRole(golden, worker.Returned) {
+			poison = append(poison, tensor.Size)
+		}
+		actual, seen, err := r.tested.Call(ctx, inputs, poison)
+		ran = newRecord(seen, inputs, golden)
+		if err == nil {
+			return actual, nil
+		}
+		out := outcomeOf(r.trouble("the operator failed", err), died)
+		if problem, ok := errors.AsType[*worker.Problem](err); ok {
+			out.kind, out.tensors = raised, len(inputs.Tensors)
+			// Without a sign of the device, the exception is the host's own check of its arguments.
+			if r.Template != "" && mayBeAboutInputs(problem) && out.Status == result.Fail && isPlainException(out.Diagnosis) {
+				out.kind = rejected
+			}
+		}
+		return nil, &out
+	})
+	return graded.having(ran)
+}
+
+// isPlainException reports whether a diagnosis found nothing more than the exception's own words.
+func isPlainException(d *result.Diagnosis) bool {
+	return slices.ContainsFunc([]string{"RuntimeError: x", "AssertionError: x"}, func(example string) bool {
+		return d.Cause == diagnose.Log(example, "").Cause
+	})
+}
+
+// settleRejections decides who is at fault where the operator refused inputs that opdev made up. An operator
+// of one tensor that takes the other cases has refused a shape or dtype that its document lists, and that is a failure.
+func (r *runner) settleRejections(outcomes []outcome) {
+	someRan := slices.ContainsFunc(outcomes, func(out outcome) bool { return len(out.Outputs) > 0 })
+	for i := range outcomes {
+		out := &outcomes[i]
+		if out.kind != rejected {
+			continue
+		}
+		if out.kind = raised; out.tensors > 1 || !someRan {
+			d := out.Diagnosis
+			d.Path, d.Line, d.Cause, d.Remedy, d.Excerpt = r.document, 0, derivedInputs, addInputs, r.Template
+			out.Status, out.Reason = result.Error, "the operator rejects the inputs that opdev made up, so the test-case document needs MAKE_INPUTS: "+d.Message
+		}
+	}
+}
+
+func shellWord(word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
+	if strings.Trim(word, plain) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
