@@ -8,7 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var outsideConstraints = &checks.Rule{
@@ -58,7 +58,7 @@ func checkConstraints(pass *inspect.Pass) {
 	}
 	for _, entry := range cases.Entries() {
 		if limit, line := brokenLimit(doc, cases.Axes, entry.Shape, tensors); limit != "" {
-			report(entry.Line, naming.Shape(entry.Shape), "the shape "+naming.Shape(entry.Shape), limit, line)
+			report(entry.Line, message.Shape(entry.Shape), "the shape "+message.Shape(entry.Shape), limit, line)
 		}
 		// What an operator returns outside its domain, such as NaN, is worth a test.
 		if outside(entry.Fill) {

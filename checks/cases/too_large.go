@@ -8,7 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var tooLarge = &checks.Rule{
@@ -35,8 +35,8 @@ func checkSize(pass *inspect.Pass) {
 	}
 	for _, entry := range large {
 		pass.Report(inspect.Issue{
-			Path: op.CasesPath(), Line: entry.Line, Key: naming.Shape(entry.Shape),
-			Message: fmt.Sprintf("the shape %s has %d elements, and a regular case has at most 200K", naming.Shape(entry.Shape), design.Count(entry.Shape)),
+			Path: op.CasesPath(), Line: entry.Line, Key: message.Shape(entry.Shape),
+			Message: fmt.Sprintf("the shape %s has %d elements, and a regular case has at most 200K", message.Shape(entry.Shape), design.Count(entry.Shape)),
 			Help:    "move it to GENERAL_SHAPES",
 		})
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var inventedCase = &checks.Rule{
@@ -129,7 +129,7 @@ func strayShape(row reports.Row, shapes map[string][]int64, exact bool) string {
 			return ""
 		}
 	}
-	return naming.Shape(row.Shapes[0])
+	return message.Shape(row.Shapes[0])
 }
 
 func isPartOfOne(shape []int64, vectors map[string][]int64) bool {

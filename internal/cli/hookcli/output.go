@@ -6,7 +6,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/reporters"
 )
 
@@ -38,7 +38,7 @@ func (o output) print(app *cli.App, report *engine.Report) error {
 	}
 	if o.format == "text" && len(findings) > 0 {
 		app.Say("%s, %s. Run 'opdev-hook explain RULE' for a rule's reasons, and how to silence a finding that is wrong.",
-			naming.Count(count[checks.Error], "error"), naming.Count(count[checks.Warning], "warning"))
+			message.Count(count[checks.Error], "error"), message.Count(count[checks.Warning], "warning"))
 	}
 	switch {
 	case count[checks.Error] > 0:

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // output is one thing to compare.
@@ -39,7 +39,7 @@ func matchOutputs(golden, actual []worker.Tensor, names []string) ([]output, str
 		// Results that are only the written arguments again need no golden of their own.
 		own := slices.DeleteFunc(slices.Clone(got), func(t worker.Tensor) bool { return t.Alias != "" })
 		if len(own) != len(wanted) {
-			return nil, fmt.Sprintf("the operator returns %s and the reference %d", naming.Count(len(got), "result"), len(wanted))
+			return nil, fmt.Sprintf("the operator returns %s and the reference %d", message.Count(len(got), "result"), len(wanted))
 		}
 		got = own
 	}

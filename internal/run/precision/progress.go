@@ -3,7 +3,7 @@ package precision
 import (
 	"time"
 
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -22,7 +22,7 @@ func newPace(show func(string, ...any), name string, total int) *pace {
 	if show == nil {
 		show = func(string, ...any) {}
 	}
-	show("%s: running %s", name, naming.Count(total, "precision case"))
+	show("%s: running %s", name, message.Count(total, "precision case"))
 	return &pace{show: show, name: name, total: total, shown: time.Now()}
 }
 

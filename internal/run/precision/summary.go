@@ -8,7 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -52,7 +52,7 @@ func (s summary) verdict() result.Stage {
 	why := strings.Join(s.uncounted(), "; ")
 	about := func(outs []outcome, how string) result.Stage {
 		first := outs[0]
-		reason := fmt.Sprintf("%d of %s %s%s; %s: %s", len(outs), naming.Count(total, "case"), how, s.pattern(outs), first.ID, first.Reason)
+		reason := fmt.Sprintf("%d of %s %s%s; %s: %s", len(outs), message.Count(total, "case"), how, s.pattern(outs), first.ID, first.Reason)
 		return result.Stage{Status: first.Status, Reason: reason, Diagnosis: first.Diagnosis}
 	}
 	aboutDocument := func(status result.Status, message, remedy string) result.Stage {
@@ -70,7 +70,7 @@ func (s summary) verdict() result.Stage {
 	case len(uncovered) > 0 && !s.mayBeFew:
 		return aboutDocument(result.Fail, notCovered(uncovered), cmp.Or(remedyFor(uncovered), useLabels))
 	case total < testcases.MinCases && !s.mayBeFew:
-		message := fmt.Sprintf("the test-case document gives %s to run, and %d are owed", naming.Count(total, "case"), testcases.MinCases)
+		message := fmt.Sprintf("the test-case document gives %s to run, and %d are owed", message.Count(total, "case"), testcases.MinCases)
 		if why != "" {
 			message = fmt.Sprintf("only %d of the cases count, and %d are needed: %s", total, testcases.MinCases, why)
 		}
@@ -86,7 +86,7 @@ func (s summary) verdict() result.Stage {
 	case !s.partial && !slices.ContainsFunc(passed, func(out outcome) bool { return !out.blank }):
 		return aboutDocument(result.Error, "the reference gives no number in any case that passes, so nothing was checked", "Correct CPU_REF or the inputs.")
 	case len(passed) < total:
-		return result.Stage{Status: result.Pass, Reason: fmt.Sprintf("%d of %s fail, but no less at the base", total-len(passed), naming.Count(total, "case"))}
+		return result.Stage{Status: result.Pass, Reason: fmt.Sprintf("%d of %s fail, but no less at the base", total-len(passed), message.Count(total, "case"))}
 	}
 	return result.Stage{Status: result.Pass}
 }
@@ -142,7 +142,7 @@ func (s summary) weakCases() []string {
 	var warnings []string
 	for _, wrong := range wrongs {
 		warnings = append(warnings, fmt.Sprintf("%s would pass %s, such as %s; choose inputs for which the output varies",
-			wrong, naming.Count(len(ids[wrong]), "case"), ids[wrong][0]))
+			wrong, message.Count(len(ids[wrong]), "case"), ids[wrong][0]))
 	}
 	return warnings
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -18,7 +18,7 @@ func (s summary) uncounted() []string {
 		if len(outs) == 0 {
 			continue
 		}
-		sentences = append(sentences, fmt.Sprintf("in %s, such as %s, %s", naming.Count(len(outs), "case"), outs[0].ID, map[result.Uncounted]string{
+		sentences = append(sentences, fmt.Sprintf("in %s, such as %s, %s", message.Count(len(outs), "case"), outs[0].ID, map[result.Uncounted]string{
 			result.NotCalled:    "NPU_CALL never calls the operator",
 			result.NoKernel:     "none of the operator's kernels runs",
 			result.KernelUnused: "the result is the same without the operator's kernels",

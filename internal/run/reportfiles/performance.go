@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 func (r report) performanceMarkdown() []byte {
@@ -27,7 +27,7 @@ func (r report) performanceMarkdown() []byte {
 	var rows [][]string
 	for _, t := range performance.Cases {
 		rows = append(rows, []string{
-			t.ID, naming.Shape(t.Shape), t.DType, measured("%.2f", t.OperatorUS), measured("%.2f", t.BaselineUS), measured("%.2f", t.Speedup),
+			t.ID, message.Shape(t.Shape), t.DType, measured("%.2f", t.OperatorUS), measured("%.2f", t.BaselineUS), measured("%.2f", t.Speedup),
 			measured("%.1f", t.BandwidthGBs), measured("%.1f%%", 100*t.BandwidthShare), pipes(t.Pipes),
 		})
 	}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -50,7 +50,7 @@ func (r report) precisionMarkdown() []byte {
 func (p *page) caseTable(cases []result.Case) {
 	var rows [][]string
 	for _, c := range cases {
-		start := []string{c.ID, cmp.Or(c.Description, c.Category), naming.Shape(c.Shape), c.DType}
+		start := []string{c.ID, cmp.Or(c.Description, c.Category), message.Shape(c.Shape), c.DType}
 		verdict := "FAIL"
 		if c.Uncounted != "" {
 			verdict = "SKIPPED (" + string(c.Uncounted) + ")"

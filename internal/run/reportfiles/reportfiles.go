@@ -16,7 +16,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/fileset"
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -73,7 +73,7 @@ func (w *writing) addPrecision() error {
 	}
 	undecided := slices.DeleteFunc(slices.Clone(cases), func(c result.Case) bool { return c.Status == result.Pass || c.Status == result.Fail })
 	if len(undecided) > 0 {
-		w.withhold(page, "precision", fmt.Sprintf("%d of %s could not be checked; mend the cause, and run the cases again", len(undecided), naming.Count(len(cases), "case")))
+		w.withhold(page, "precision", fmt.Sprintf("%d of %s could not be checked; mend the cause, and run the cases again", len(undecided), message.Count(len(cases), "case")))
 		return nil
 	}
 	data, err := w.precisionJSON(w.names.precision + ".json")

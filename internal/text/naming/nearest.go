@@ -1,8 +1,7 @@
-// Package naming takes names apart, finds what a mistyped one was meant to be, and writes shapes and counts.
+// Package naming takes names apart, and finds what a mistyped one was meant to be.
 package naming
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -20,6 +19,3 @@ func Nearest(word string, candidates []string) string {
 	}
 	return nearest
 }
-
-// Shape writes sizes as "[8, 4096]".
-func Shape(sizes []int64) string { return strings.ReplaceAll(fmt.Sprint(sizes), " ", ", ") }

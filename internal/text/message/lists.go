@@ -1,0 +1,70 @@
+package message
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Join puts a separator between the messages that say something.
+func Join(separator string, parts ...Message) Message {
+	parts = slices.DeleteFunc(slices.Clone(parts), Message.IsZero)
+	return Message{strings.Join(slices.Repeat([]string{"%s"}, len(parts)), separator), anys(parts)}
+}
+
+// First returns the first of the messages that says something.
+func First(choices ...Message) Message {
+	if i := slices.IndexFunc(choices, func(m Message) bool { return !m.IsZero() }); i >= 0 {
+		return choices[i]
+	}
+	return None
+}
+
+// Add appends a message to a list that does not hold it yet.
+func Add(list []Message, m Message) []Message {
+	if slices.ContainsFunc(list, m.Equal) {
+		return list
+	}
+	return append(list, m)
+}
+
+// Sorted returns each message once, in an order that is the same in every language.
+func Sorted(list []Message) []Message {
+	byWords := map[string]Message{}
+	for _, m := range list {
+		byWords[m.String()] = m
+	}
+	var sorted []Message
+	for _, words := range slices.Sorted(maps.Keys(byWords)) {
+		sorted = append(sorted, byWords[words])
+	}
+	return sorted
+}
+
+// Count returns a number with its noun, such as "1 error" or "2 errors".
+func Count(n int, noun string) Message {
+	if n != 1 {
+		noun += "s"
+	}
+	return Message{"%d " + noun, []any{n}}
+}
+
+// Some lists the first few of many names, and counts the rest.
+func Some(names []string, shown int) Message {
+	if len(names) > shown+1 {
+		return New("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return Verbatim(strings.Join(names, ", "))
+}
+
+// Shape writes sizes as "[8, 4096]".
+func Shape(sizes []int64) string { return strings.ReplaceAll(fmt.Sprint(sizes), " ", ", ") }
+
+func anys(messages []Message) []any {
+	args := make([]any, len(messages))
+	for i, m := range messages {
+		args[i] = m
+	}
+	return args
+}
