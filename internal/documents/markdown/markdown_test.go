@@ -64,6 +64,23 @@ After it.
 	}
 }
 
+func TestHTMLCellsHoldWhatTheirAuthorSees(t *testing.T) {
+	doc := parse(t, `<table><tr><th title="a > b">Name<th>Range
+<!--
+<tr><td>old<td>0
+-->
+<tr><td>x<td>0<x<1</td></tr>
+<tr><td colspan=“2”><title></td></tr>
+<tr><td>y<td>y<z</table>
+`)
+	want := &markdown.Table{Header: []string{"Name", "Range"}, Rows: []markdown.Row{
+		{Line: 5, Cells: []string{"x", "0<x<1"}}, {Line: 7, Cells: []string{"y", "y<z"}},
+	}}
+	if diff := cmp.Diff(want, doc.Blocks[0].Table); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestTooManyMergedCellsAreRefused(t *testing.T) {
 	if _, err := markdown.Parse("<table><tr><td colspan=1000 rowspan=1000>a</table>"); err == nil || !strings.Contains(err.Error(), "limit of 100000 cells") {
 		t.Errorf("got %v", err)
