@@ -17,7 +17,7 @@ const (
 
 // dtypeTable has a row for each dtype that ran, with the worst value of each metric.
 func (l language) dtypeTable(cases []result.Case) table {
-	t := table{header: append([]string{"dtype", l.pick("Passed", "通过")}, metricNames...)}
+	t := table{header: append([]string{"dtype", l.Pick("Passed", "通过")}, metricNames...)}
 	counted := slices.DeleteFunc(slices.Clone(cases), func(c result.Case) bool { return c.Uncounted != "" })
 	for _, group := range groupBy(counted, ranIn) {
 		passed, worst := 0, result.Output{CosineSim: 1}
@@ -65,7 +65,7 @@ func (t terminal) caseLines(cases []result.Case) []string {
 		}
 		subject := group[0].ID
 		if len(group) > 1 {
-			subject += fmt.Sprintf(t.pick(" and %d more like it", " 及另外 %d 个同类用例"), len(group)-1)
+			subject += t.Say(" and %d more like it", " 及另外 %d 个同类用例", len(group)-1)
 		}
 		lines = append(lines, subject+t.colon()+caseReason(group[0]))
 		left -= len(group)
@@ -82,7 +82,7 @@ func (t terminal) shortened(list noteList) []note {
 }
 
 func (l language) more(n int) string {
-	return fmt.Sprintf(l.pick("%d more, which --verbose and report.md list", "另有 %d 条，见 --verbose 或 report.md"), n)
+	return l.Say("%d more, which --verbose and report.md list", "另有 %d 条，见 --verbose 或 report.md", n)
 }
 
 // groupBy gathers the cases that have the same key, in the order in which the keys first appear.

@@ -3,6 +3,8 @@ package reporters
 import (
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 )
 
 // block is a part of a report that can be cut short: rows between an opening and a closing,
@@ -16,7 +18,7 @@ type block struct {
 }
 
 // heading returns a block that is kept only for the sake of those under it.
-func heading(text string) *block { return &block{rows: []string{text}} }
+func heading(title string) *block { return &block{rows: []string{mdtext.Heading(3, title)}} }
 
 func (b *block) left() int { return len(b.rows) - b.kept }
 

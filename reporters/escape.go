@@ -46,34 +46,7 @@ func isShortcode(text string) bool {
 }
 
 // escape returns Markdown that shows text as it is, anywhere in a line or a table cell.
-func escape(text string) string {
-	runes := []rune(inert(text))
-	inWord := func(i int) bool {
-		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
-	}
-	var out strings.Builder
-	leadingDigits := true
-	for i, r := range runes {
-		switch {
-		case r == '<':
-			out.WriteString("&lt;")
-			continue
-		case r == '\\':
-			// Renderers disagree on whether a doubled backslash leaves the next pipe escaped.
-			out.WriteString("&#92;")
-			continue
-		case strings.ContainsRune("`*[]|~&$#{}", r),
-			r == '_' && (!inWord(i-1) || !inWord(i+1)),
-			// At the start of a line these begin a list, a quotation, a rule or a GitLab quick action.
-			i == 0 && strings.ContainsRune("-+=>/:", r),
-			i > 0 && leadingDigits && (r == '.' || r == ')') && !inWord(i+1):
-			out.WriteByte('\\')
-		}
-		leadingDigits = leadingDigits && unicode.IsDigit(r)
-		out.WriteRune(r)
-	}
-	return out.String()
-}
+func escape(text string) string { return mdtext.CommentText(inert(text)) }
 
 // The most characters that Markdown shows of one text. result.json has the rest.
 const (

@@ -2,7 +2,6 @@ package reporters
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -27,12 +26,12 @@ func (l language) failures(res *result.Result) []failure {
 			f.reason, _, _ = strings.Cut(f.reason, "; "+cases[0].ID+": ")
 		}
 		if stage.Status == result.Fail {
-			f.title += l.pick(" failed", "失败")
+			f.title += l.Pick(" failed", "失败")
 		} else {
-			f.title += l.pick(" could not be checked", "无法检查")
+			f.title += l.Pick(" could not be checked", "无法检查")
 		}
 		if device != "" {
-			f.title += fmt.Sprintf(l.pick(" on %s", "（%s）"), device)
+			f.title += l.Say(" on %s", "（%s）", device)
 		}
 		f.explain(stage.Diagnosis)
 		for _, c := range cases {
@@ -84,15 +83,15 @@ func (f *failure) reproduce() string {
 func (l language) details(d *result.Diagnosis) []note {
 	fault := ""
 	if d.Fault == result.FaultRunner {
-		fault = l.pick("the runner's, not the change's", "运行器的问题，与本次变更无关")
+		fault = l.Pick("the runner's, not the change's", "运行器的问题，与本次变更无关")
 	}
 	return slices.DeleteFunc([]note{
-		{l.pick("Where", "位置"), place(d.Path, d.Line, 0)},
-		{l.pick("Error", "错误"), d.Message},
-		{l.pick("Cause", "原因"), d.Cause},
-		{l.pick("Fault", "责任"), fault},
-		{l.pick("What to do", "处理办法"), d.Remedy},
-		{l.pick("Log", "日志"), d.Log},
+		{l.Pick("Where", "位置"), place(d.Path, d.Line, 0)},
+		{l.Pick("Error", "错误"), d.Message},
+		{l.Pick("Cause", "原因"), d.Cause},
+		{l.Pick("Fault", "责任"), fault},
+		{l.Pick("What to do", "处理办法"), d.Remedy},
+		{l.Pick("Log", "日志"), d.Log},
 	}, func(n note) bool { return n.text == "" })
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -62,7 +63,7 @@ type page struct {
 const casesInSight = 5
 
 func newPage(res *result.Result) *page {
-	p := &page{language: language(res.Language)}
+	p := &page{language: languageOf(res)}
 	p.reasons = p.add(&block{closing: "\n"})
 	for _, reason := range reasons(res) {
 		p.reasons.rows = append(p.reasons.rows, "- "+prose(reason)+"\n")
@@ -70,21 +71,21 @@ func newPage(res *result.Result) *page {
 	operators := failuresFirst(res.Operators)
 	p.summary = p.add(tableBlock(p.summaryTable(operators)))
 
-	failures := p.add(heading("### " + p.pick("Failures", "失败详情") + "\n\n"))
+	failures := p.add(heading(p.Pick("Failures", "失败详情")))
 	p.errors = p.add(p.findingsBlock(res.Findings, true))
 	p.errors.parent = failures
 	for _, f := range p.language.failures(res) {
 		p.addFailure(f, failures)
 	}
 	for _, list := range p.noteLists(res) {
-		b := &block{opening: "### " + list.title + "\n\n", closing: "\n"}
+		b := &block{opening: mdtext.Heading(3, list.title), closing: "\n"}
 		for _, n := range list.notes {
 			b.rows = append(b.rows, "- "+strings.TrimPrefix(code(n.subject)+p.colon()+prose(n.text), p.colon())+"\n")
 		}
 		p.notes = append(p.notes, p.add(b))
 	}
 
-	details := p.add(heading("### " + p.pick("Details", "详细结果") + "\n\n"))
+	details := p.add(heading(p.Pick("Details", "详细结果")))
 	p.warnings = p.add(p.findingsBlock(res.Findings, false))
 	fold(p.warnings, details, p.count(len(p.warnings.rows), "other finding", "条其他检查结果"))
 	for _, op := range operators {
@@ -116,11 +117,11 @@ func (p *page) fit(left budget) {
 }
 
 func (p *page) top(res *result.Result, options MarkdownOptions) string {
-	text := "## " + mark(verdictStatus(res.Verdict)) + escape(clip(Headline(res), longestName)) + "\n\n"
+	text := mdtext.Heading(2, mark(verdictStatus(res.Verdict))+escape(clip(Headline(res), longestName)))
 	if options.Untrusted {
-		text += "> " + fmt.Sprintf(p.pick(
+		text += "> " + p.Say(
 			"This report was written by a run of the pull request's own code, and could be forged. The gate job of %s decides.",
-			"本报告由该拉取请求自身的代码运行生成，可能被伪造。请以%s的门禁任务为准。"), link(p.pick("that run", "该次运行"), options.RunURL)) + "\n\n"
+			"本报告由该拉取请求自身的代码运行生成，可能被伪造。请以%s的门禁任务为准。", link(p.Pick("that run", "该次运行"), options.RunURL)) + "\n\n"
 	}
 	return text + advice(res) + "\n\n"
 }
@@ -128,10 +129,10 @@ func (p *page) top(res *result.Result, options MarkdownOptions) string {
 func (p *page) foot(res *result.Result, options MarkdownOptions) string {
 	text := escape(provenance(res))
 	if options.Commit != "" && options.Commit != res.Head {
-		text = p.pick("pushed ", "推送 ") + escape(shortCommit(options.Commit)) + " · " + text
+		text = p.Pick("pushed ", "推送 ") + escape(shortCommit(options.Commit)) + " · " + text
 	}
 	if options.RunURL != "" {
-		text += " · " + link(p.pick("logs and artifacts", "日志与产物"), options.RunURL)
+		text += " · " + link(p.Pick("logs and artifacts", "日志与产物"), options.RunURL)
 	}
 	return "<sub>" + text + "</sub>\n"
 }
@@ -162,8 +163,8 @@ func (p *page) leftOut(url string) string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return "> " + fmt.Sprintf(p.pick("Left out to fit the size limit: %s. All of it is in `report.md`, among %s.", "因长度限制省略了 %s。完整内容见%s中的 `report.md`。"),
-		p.list(parts), link(p.pick("the run's artifacts", "本次运行的产物"), url)) + "\n\n"
+	return "> " + p.Say("Left out to fit the size limit: %s. All of it is in `report.md`, among %s.", "因长度限制省略了 %s。完整内容见%s中的 `report.md`。",
+		p.list(parts), link(p.Pick("the run's artifacts", "本次运行的产物"), url)) + "\n\n"
 }
 
 func (p *page) findingsBlock(findings []checks.Finding, errors bool) *block {
@@ -182,7 +183,7 @@ func (p *page) findingsBlock(findings []checks.Finding, errors bool) *block {
 }
 
 func (p *page) addFailure(f failure, parent *block) {
-	title := "#### " + code(f.subject) + p.colon() + escape(clip(f.title, longestName)) + "\n\n"
+	title := mdtext.Heading(4, code(f.subject)+p.colon()+escape(clip(f.title, longestName)))
 	if f.reason != "" {
 		title += prose(f.reason) + "\n\n"
 	}
@@ -207,7 +208,7 @@ func (p *page) addFailure(f failure, parent *block) {
 	fold(more, first, p.count(len(more.rows), "more failing case", "个其他失败用例"))
 	p.firstCases, p.moreCases = append(p.firstCases, first), append(p.moreCases, more)
 	if command := f.reproduce(); command != "" {
-		first.closing += p.pick("To run the first of them alone:", "单独运行其中第一个用例：") + "\n\n" + fenced(command) + "\n"
+		first.closing += p.Pick("To run the first of them alone:", "单独运行其中第一个用例：") + "\n\n" + fenced(command) + "\n"
 	}
 }
 
@@ -246,28 +247,23 @@ func fold(b, parent *block, summary string) *block {
 }
 
 func tableBlock(t table) *block {
-	b := &block{opening: "| " + strings.Join(t.header, " | ") + " |\n|", closing: "\n"}
-	for column := range t.header {
-		if t.isFigures(column) {
-			b.opening += "--:|"
-		} else {
-			b.opening += "---|"
-		}
-	}
-	b.opening += "\n"
+	b := &block{opening: mdtext.Row(t.header...) + mdtext.Rule(t.figureColumns()), closing: "\n"}
 	for _, row := range t.rows {
-		var line strings.Builder
-		for _, c := range row {
-			if c.name {
-				line.WriteString("| " + code(c.text) + " ")
-				continue
-			}
-			// A narrow column must not part a mark from its word.
-			line.WriteString("| " + strings.ReplaceAll(mark(c.status), " ", "\u00a0") + prose(clip(c.text, 2*longestName)) + " ")
+		cells := make([]string, len(row))
+		for i, c := range row {
+			cells[i] = c.markdown()
 		}
-		b.rows = append(b.rows, line.String()+"|\n")
+		b.rows = append(b.rows, mdtext.Row(cells...))
 	}
 	return b
+}
+
+func (c cell) markdown() string {
+	if c.name {
+		return code(c.text)
+	}
+	// A narrow column must not part a mark from its word.
+	return strings.ReplaceAll(mark(c.status), " ", "\u00a0") + prose(clip(c.text, 2*longestName))
 }
 
 func mark(status result.Status) string {

@@ -13,7 +13,7 @@ import (
 func (l language) caseStatus(c result.Case) cell {
 	switch {
 	case c.AlreadyFailing:
-		return cell{text: l.pick("fails at base too", "基线同样失败"), status: result.Waived}
+		return cell{text: l.Pick("fails at base too", "基线同样失败"), status: result.Waived}
 	case c.Uncounted != "":
 		return cell{text: l.uncounted(c), status: result.Waived}
 	}
@@ -24,15 +24,15 @@ func (l language) uncounted(c result.Case) string {
 	why := string(c.Uncounted)
 	switch c.Uncounted {
 	case result.NotCalled:
-		why = l.pick("operator not called", "未调用算子")
+		why = l.Pick("operator not called", "未调用算子")
 	case result.NoKernel:
-		why = l.pick("no kernel ran", "未运行 kernel")
+		why = l.Pick("no kernel ran", "未运行 kernel")
 	case result.KernelUnused:
-		why = l.pick("the kernel's result is not used", "未使用 kernel 的结果")
+		why = l.Pick("the kernel's result is not used", "未使用 kernel 的结果")
 	case result.Repeated:
-		why = fmt.Sprintf(l.pick("same as %s", "与 %s 相同"), c.SameAs)
+		why = l.Say("same as %s", "与 %s 相同", c.SameAs)
 	}
-	return l.pick("not counted", "不计入") + l.colon() + why
+	return l.Pick("not counted", "不计入") + l.colon() + why
 }
 
 // ranIn returns the dtype of a case: its entry's, unless no tensor of the call had it.
@@ -82,7 +82,7 @@ func noMetrics() []cell { return slices.Repeat([]cell{figure("")}, len(metricNam
 // precisionTable has a row for each output of each case.
 func (l language) precisionTable(cases []result.Case) table {
 	t := table{header: append([]string{
-		l.pick("Result", "结果"), l.pick("Case", "用例"), l.pick("Description", "描述"), l.pick("Shape", "形状"), "dtype", l.pick("Output", "输出"),
+		l.Pick("Result", "结果"), l.Pick("Case", "用例"), l.Pick("Description", "描述"), l.Pick("Shape", "形状"), "dtype", l.Pick("Output", "输出"),
 	}, metricNames...)}
 	for _, c := range cases {
 		start := []cell{l.caseStatus(c), named(c.ID), plain(cmp.Or(c.Description, c.Category)), ranAt(c), plain(ranIn(c))}
@@ -111,17 +111,17 @@ func (l language) launches(op *result.Operator) string {
 	}
 	var parts []string
 	if len(launched) > 0 {
-		parts = append(parts, l.pick("Kernels that ran", "已运行的 kernel")+l.colon()+l.list(launched))
+		parts = append(parts, l.Pick("Kernels that ran", "已运行的 kernel")+l.colon()+l.list(launched))
 	}
 	if len(idle) > 0 {
-		parts = append(parts, l.pick("Not seen to run", "未见运行的 kernel")+l.colon()+l.list(idle))
+		parts = append(parts, l.Pick("Not seen to run", "未见运行的 kernel")+l.colon()+l.list(idle))
 	}
-	return strings.Join(parts, l.pick(". ", "。"))
+	return strings.Join(parts, l.Pick(". ", "。"))
 }
 
 // failureTable has a row for each case, with the two metrics that decide, of its first wrong output.
 func (l language) failureTable(cases []result.Case) table {
-	t := table{header: []string{l.pick("Case", "用例"), "MaxRelErr", "MeanRelErr", l.pick("What went wrong", "原因")}}
+	t := table{header: []string{l.Pick("Case", "用例"), "MaxRelErr", "MeanRelErr", l.Pick("What went wrong", "原因")}}
 	for _, c := range cases {
 		worst, mean := figure(""), figure("")
 		if i := slices.IndexFunc(c.Outputs, func(out result.Output) bool { return !out.Passed }); i >= 0 {
@@ -134,8 +134,8 @@ func (l language) failureTable(cases []result.Case) table {
 
 func (l language) speedTable(timings []result.Timing) table {
 	t := table{header: []string{
-		l.pick("Case", "用例"), l.pick("Shape", "形状"), "dtype", l.pick("Time µs", "耗时 µs"), l.pick("Native µs", "标杆 µs"), l.pick("Speed-up", "加速比"),
-		l.pick("Base µs", "基线 µs"), l.pick("Against base", "对比基线"), "GB/s", l.pick("Of peak", "带宽利用率"), l.pick("Pipes", "流水占比"),
+		l.Pick("Case", "用例"), l.Pick("Shape", "形状"), "dtype", l.Pick("Time µs", "耗时 µs"), l.Pick("Native µs", "标杆 µs"), l.Pick("Speed-up", "加速比"),
+		l.Pick("Base µs", "基线 µs"), l.Pick("Against base", "对比基线"), "GB/s", l.Pick("Of peak", "带宽利用率"), l.Pick("Pipes", "流水占比"),
 	}}
 	for _, timing := range timings {
 		trend := plain(l.trend(timing.Trend))
@@ -164,17 +164,17 @@ func pipes(shares map[string]float64) cell {
 }
 
 func (l language) precisionTitle(op *result.Operator) string {
-	title := fmt.Sprintf(l.pick("precision on %s, %d of %d cases pass", "%s 精度，%d/%d 个用例通过"), where(op), op.Precision.Passed, op.Precision.Total)
+	title := l.Say("precision on %s, %d of %d cases pass", "%s 精度，%d/%d 个用例通过", where(op), op.Precision.Passed, op.Precision.Total)
 	if uncounted := len(op.Precision.Cases) - op.Precision.Total; uncounted > 0 {
-		title += fmt.Sprintf(l.pick("; %d more do not count", "；另有 %d 个不计入"), uncounted)
+		title += l.Say("; %d more do not count", "；另有 %d 个不计入", uncounted)
 	}
 	if op.Precision.Mode == "strict" {
-		title += l.pick(" (strict)", "（严格模式）")
+		title += l.Pick(" (strict)", "（严格模式）")
 	}
 	return title
 }
 
 func (l language) speedTitle(op *result.Operator) string {
 	p := op.Performance
-	return fmt.Sprintf(l.pick("speed on %s, by %s, %d calls after %d to warm up", "%s 性能，由 %s 测量，取 %d 次调用（另预热 %d 次）"), where(op), p.Profiler, p.Active, p.Warmup)
+	return l.Say("speed on %s, by %s, %d calls after %d to warm up", "%s 性能，由 %s 测量，取 %d 次调用（另预热 %d 次）", where(op), p.Profiler, p.Active, p.Warmup)
 }

@@ -2,7 +2,6 @@ package reporters
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/result"
@@ -24,9 +23,9 @@ func (l language) noteLists(res *result.Result) []noteList {
 	for i := range res.Operators {
 		op := &res.Operators[i]
 		for _, stage := range op.Stages() {
-			about := fmt.Sprintf(l.pick("%[1]s on %[2]s", "%[2]s %[1]s"), l.stage(stage.Name), where(op))
+			about := l.Say("%[1]s on %[2]s", "%[2]s %[1]s", l.stage(stage.Name), where(op))
 			if isUnchecked(stage.Stage) {
-				unchecked = append(unchecked, note{op.Name, about + l.pick(", ", "，") + l.outcome(stage.Stage)})
+				unchecked = append(unchecked, note{op.Name, about + l.Pick(", ", "，") + l.outcome(stage.Stage)})
 			}
 			for _, warning := range stage.Warnings {
 				warnings = append(warnings, note{op.Name, about + l.colon() + warning})
@@ -34,16 +33,16 @@ func (l language) noteLists(res *result.Result) []noteList {
 		}
 	}
 	for _, group := range res.Untested {
-		text := fmt.Sprintf(l.pick("no operator's cases test %s; build: %s", "没有算子的用例覆盖 %s；编译：%s"), l.list(group.Paths), l.status(group.Build.Status))
+		text := l.Say("no operator's cases test %s; build: %s", "没有算子的用例覆盖 %s；编译：%s", l.list(group.Paths), l.status(group.Build.Status))
 		unchecked = append(unchecked, note{group.Root, text})
 	}
 	for _, notice := range res.Notices {
 		review = append(review, note{cmp.Or(notice.Path, notice.Operator), notice.Message})
 	}
 	return slices.DeleteFunc([]noteList{
-		{l.pick("Not checked", "未经检查"), unchecked, false},
-		{l.pick("For the reviewer", "请评审人留意"), review, true},
-		{l.pick("Warnings", "警告"), warnings, false},
+		{l.Pick("Not checked", "未经检查"), unchecked, false},
+		{l.Pick("For the reviewer", "请评审人留意"), review, true},
+		{l.Pick("Warnings", "警告"), warnings, false},
 	}, func(list noteList) bool { return len(list.notes) == 0 })
 }
 

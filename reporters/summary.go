@@ -17,16 +17,16 @@ func where(op *result.Operator) string {
 
 func (l language) summaryTable(operators []*result.Operator) table {
 	t := table{header: []string{
-		l.pick("Operator", "算子"), l.pick("Device", "设备"), l.pick("Change", "变更"), l.pick("Phases", "阶段"), l.pick("Checks", "静态检查"),
-		l.pick("Build", "编译"), l.pick("Tests", "自带测试"), l.pick("Precision", "精度"), l.pick("Speed", "性能"),
+		l.Pick("Operator", "算子"), l.Pick("Device", "设备"), l.Pick("Change", "变更"), l.Pick("Phases", "阶段"), l.Pick("Checks", "静态检查"),
+		l.Pick("Build", "编译"), l.Pick("Tests", "自带测试"), l.Pick("Precision", "精度"), l.Pick("Speed", "性能"),
 	}}
 	for _, op := range operators {
 		change := l.change(op.Change)
 		if op.Via != "" {
-			change += l.pick(" by ", "：") + op.Via
+			change += l.Pick(" by ", "：") + op.Via
 		}
 		if op.Legacy {
-			change += l.pick(", legacy", "（存量）")
+			change += l.Pick(", legacy", "（存量）")
 		}
 		t.rows = append(t.rows, []cell{
 			named(op.Name), plain(where(op)), plain(change), l.phasesCell(op.Phases), l.stageCell(op.Checks),
@@ -54,17 +54,17 @@ func (l language) phasesCell(phases []result.Phase) cell {
 	}
 	text := fmt.Sprintf("%d/%d", done, len(phases))
 	if len(open) > 0 {
-		text += l.pick(", next: ", "，下一步：") + open[0]
+		text += l.Pick(", next: ", "，下一步：") + open[0]
 	}
 	if len(skipped) > 0 {
-		text += l.pick(", skipped: ", "，已跳过：") + l.list(skipped)
+		text += l.Pick(", skipped: ", "，已跳过：") + l.list(skipped)
 	}
 	return plain(text)
 }
 
 func (l language) stageCell(stage result.Stage) cell {
 	if stage.Status == result.Skipped && stage.Excuse == result.NotApplicable {
-		return plain(l.pick("n/a", "不适用"))
+		return plain(l.Pick("n/a", "不适用"))
 	}
 	return cell{text: l.status(stage.Status), status: stage.Status}
 }
@@ -72,7 +72,7 @@ func (l language) stageCell(stage result.Stage) cell {
 func (l language) precisionCell(precision result.Precision) cell {
 	c := l.stageCell(precision.Stage)
 	if wrong := precision.Total - precision.Passed; precision.Status == result.Fail && wrong > 0 {
-		c.text = fmt.Sprintf(l.pick("%d of %d fail", "%d/%d 失败"), wrong, precision.Total)
+		c.text = l.Say("%d of %d fail", "%d/%d 失败", wrong, precision.Total)
 	} else if precision.Total > 0 {
 		c.text += fmt.Sprintf(" %d/%d", precision.Passed, precision.Total)
 	}
@@ -82,14 +82,14 @@ func (l language) precisionCell(precision result.Precision) cell {
 func (l language) speedCell(op *result.Operator) cell {
 	speed := op.Performance
 	if op.Device == result.CPU && speed.Status == result.Skipped {
-		return plain(l.pick("not measured", "未测量"))
+		return plain(l.Pick("not measured", "未测量"))
 	}
 	c := l.stageCell(speed.Stage)
 	if speed.Speedup > 0 {
-		c.text += fmt.Sprintf(l.pick(", %.2f× native", "，加速比 %.2f×"), speed.Speedup)
+		c.text += l.Say(", %.2f× native", "，加速比 %.2f×", speed.Speedup)
 	}
 	if speed.Trend != "" {
-		c.text += l.pick(", against base: ", "，对比基线：") + l.trend(speed.Trend)
+		c.text += l.Pick(", against base: ", "，对比基线：") + l.trend(speed.Trend)
 	}
 	return c
 }

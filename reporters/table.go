@@ -69,4 +69,11 @@ func (t table) compact() table {
 	return out
 }
 
-func (t table) isFigures(column int) bool { return len(t.rows) > 0 && t.rows[0][column].figure }
+// figureColumns tells for each column whether it holds figures.
+func (t table) figureColumns() []bool {
+	figures := make([]bool, len(t.header))
+	for i := range figures {
+		figures[i] = len(t.rows) > 0 && t.rows[0][i].figure
+	}
+	return figures
+}

@@ -12,12 +12,12 @@ import (
 // Text writes a result for a terminal or a log: the full tables, then what failed, and the verdict
 // at both ends, since the end is what stays on the screen.
 func Text(w io.Writer, res *result.Result, colour bool) error {
-	return terminal{out: bufio.NewWriter(w), palette: palette(colour), language: language(res.Language), full: true}.write(res)
+	return terminal{out: bufio.NewWriter(w), palette: palette(colour), language: languageOf(res), full: true}.write(res)
 }
 
 // Brief is Text without a line for each case: cases are summed up by dtype, and failures that are alike are shown once.
 func Brief(w io.Writer, res *result.Result, colour bool) error {
-	return terminal{out: bufio.NewWriter(w), palette: palette(colour), language: language(res.Language)}.write(res)
+	return terminal{out: bufio.NewWriter(w), palette: palette(colour), language: languageOf(res)}.write(res)
 }
 
 func (t terminal) write(res *result.Result) error {
@@ -45,7 +45,7 @@ func (t terminal) write(res *result.Result) error {
 		}
 	}
 	if len(res.Operators) > 0 {
-		t.heading(bold, l.pick("Summary", "汇总"))
+		t.heading(bold, l.Pick("Summary", "汇总"))
 		t.table(l.summaryTable(failuresFirst(res.Operators)))
 		t.heading(verdict, Headline(res))
 	}
@@ -117,7 +117,7 @@ func (t terminal) failure(f failure) {
 		t.line("", "  - ", text)
 	}
 	if command := f.reproduce(); command != "" {
-		t.line("", "  "+t.pick("Run the first alone", "单独运行第一个用例")+t.colon(), command)
+		t.line("", "  "+t.Pick("Run the first alone", "单独运行第一个用例")+t.colon(), command)
 	}
 }
 
@@ -126,8 +126,8 @@ const widestCell = 60
 
 func (t terminal) table(tab table) {
 	header := make([]cell, len(tab.header))
-	for i, title := range tab.header {
-		header[i] = cell{text: title, figure: tab.isFigures(i)}
+	for i, isFigure := range tab.figureColumns() {
+		header[i] = cell{text: tab.header[i], figure: isFigure}
 	}
 	rows := append([][]cell{header}, tab.rows...)
 	widths := make([]int, len(header))

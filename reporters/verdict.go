@@ -12,13 +12,13 @@ import (
 // Headline returns the verdict in one line, in the result's language, with the devices that ran, the cases that
 // already failed, and how many stages and sources went unchecked. It is the first line of every report, and a status's description.
 func Headline(res *result.Result) string {
-	l := language(res.Language)
+	l := languageOf(res)
 	line := l.verdictPhrase(res)
 	if res.Unchecked > 0 {
-		line += fmt.Sprintf(l.pick(", with %s unchecked", "，有 %s未经检查"), l.count(res.Unchecked, "stage", "个阶段"))
+		line += l.Say(", with %s unchecked", "，有 %s未经检查", l.count(res.Unchecked, "stage", "个阶段"))
 	}
 	if old := oldFailures(res); old > 0 {
-		line += fmt.Sprintf(l.pick("; %s still failing, as at the base", "；%s与基线一样仍然失败"), l.count(old, "case", "个用例"))
+		line += l.Say("; %s still failing, as at the base", "；%s与基线一样仍然失败", l.count(old, "case", "个用例"))
 	}
 	untested := map[string]bool{}
 	for _, group := range res.Untested {
@@ -27,31 +27,31 @@ func Headline(res *result.Result) string {
 		}
 	}
 	if len(untested) > 0 {
-		line += fmt.Sprintf(l.pick("; %s not tested", "；%s未经测试"), l.count(len(untested), "changed source", "个改动的源文件"))
+		line += l.Say("; %s not tested", "；%s未经测试", l.count(len(untested), "changed source", "个改动的源文件"))
 	}
 	return line
 }
 
 func (l language) verdictPhrase(res *result.Result) string {
-	and := l.pick(" and ", " 和 ")
+	and := l.Pick(" and ", " 和 ")
 	ran := strings.Join(devicesThatRan(res), and)
 	on := ""
 	if ran != "" {
-		on = fmt.Sprintf(l.pick(" on %s", "在 %s 上"), ran)
+		on = l.Say(" on %s", "在 %s 上", ran)
 	}
 	switch {
 	case res.Verdict == result.VerdictPass && ran == "":
-		return l.pick("opdev passed without running anything", "opdev 通过，未运行任何算子")
+		return l.Pick("opdev passed without running anything", "opdev 通过，未运行任何算子")
 	case res.Verdict == result.VerdictPass:
-		return fmt.Sprintf(l.pick("opdev passed%s", "opdev %s通过"), on)
+		return l.Say("opdev passed%s", "opdev %s通过", on)
 	case len(res.Operators) > 0 && !slices.ContainsFunc(res.Operators, hasFailed):
 		// A draft or a missing job: no device found anything wrong.
-		return l.pick("opdev has not passed", "opdev 尚未通过")
+		return l.Pick("opdev has not passed", "opdev 尚未通过")
 	case res.Verdict == result.VerdictFail:
-		return fmt.Sprintf(l.pick("opdev failed%s", "opdev %s未通过"), on)
+		return l.Say("opdev failed%s", "opdev %s未通过", on)
 	}
 	owed := strings.Split(strings.ToUpper(res.Device), "+")
-	return fmt.Sprintf(l.pick("opdev could not finish checking on %s", "opdev 在 %s 上未能完成检查"), strings.Join(owed, and))
+	return l.Say("opdev could not finish checking on %s", "opdev 在 %s 上未能完成检查", strings.Join(owed, and))
 }
 
 // devicesThatRan names the devices that built or ran something.
@@ -96,23 +96,23 @@ func verdictStatus(verdict result.Verdict) result.Status {
 
 // advice says what the verdict means for the author.
 func advice(res *result.Result) string {
-	l := language(res.Language)
+	l := languageOf(res)
 	switch {
 	case res.Verdict == result.VerdictFail:
-		return l.pick("Resolve the following, then run it again.", "请先解决以下问题，再重新运行。")
+		return l.Pick("Resolve the following, then run it again.", "请先解决以下问题，再重新运行。")
 	case res.Verdict != result.VerdictPass:
-		return l.pick("This is not a pass. Remove what stopped the check, then run it again.", "这不算通过。请先排除以下障碍，再重新运行。")
+		return l.Pick("This is not a pass. Remove what stopped the check, then run it again.", "这不算通过。请先排除以下障碍，再重新运行。")
 	case len(res.Operators) == 0 && len(res.Untested) == 0:
-		return l.pick("No operator had to be run.", "没有需要运行的算子。")
+		return l.Pick("No operator had to be run.", "没有需要运行的算子。")
 	}
-	text := l.pick("Nothing to fix.", "无需修改。")
+	text := l.Pick("Nothing to fix.", "无需修改。")
 	if oldFailures(res) > 0 {
-		text = l.pick("This change breaks no case, but the cases that fail at the base too still need a fix.", "本次变更没有引入新的失败，但基线上已失败的用例仍需修复。")
+		text = l.Pick("This change breaks no case, but the cases that fail at the base too still need a fix.", "本次变更没有引入新的失败，但基线上已失败的用例仍需修复。")
 	} else if res.Unchecked > 0 || len(res.Untested) > 0 {
-		text = l.pick("Nothing stops this change, but part of it was not checked.", "本次变更未被拦截，但有一部分未经检查。")
+		text = l.Pick("Nothing stops this change, but part of it was not checked.", "本次变更未被拦截，但有一部分未经检查。")
 	}
 	if res.Device == result.CPU {
-		text += l.pick(" The CPU device measures no speed, and says nothing of precision on the chip.", "CPU 设备不测量性能，其结果也不代表芯片上的精度。")
+		text += l.Pick(" The CPU device measures no speed, and says nothing of precision on the chip.", "CPU 设备不测量性能，其结果也不代表芯片上的精度。")
 	}
 	return text
 }
@@ -134,16 +134,16 @@ const maxCompared = 100
 
 // provenance names the commits and tools behind a result.
 func provenance(res *result.Result) string {
-	l, env := language(res.Language), res.Environment
-	chip := l.pick("chip", "芯片")
+	l, env := languageOf(res), res.Environment
+	chip := l.Pick("chip", "芯片")
 	if env.CANN == "" && slices.Contains(res.Devices(), result.CPU) { // no chip was there
-		chip = l.pick("emulating", "模拟")
+		chip = l.Pick("emulating", "模拟")
 	}
 	var parts []string
 	for _, part := range [][2]string{
-		{l.pick("head", "提交"), shortCommit(res.Head)}, {l.pick("base", "基线"), shortCommit(res.Base)},
-		{l.pick("shard", "分片"), res.Shard}, {chip, env.Chip},
-		{l.pick("seed", "随机种子"), fmt.Sprint(res.Seed)}, {"CANN", env.CANN}, {"torch", env.Torch},
+		{l.Pick("head", "提交"), shortCommit(res.Head)}, {l.Pick("base", "基线"), shortCommit(res.Base)},
+		{l.Pick("shard", "分片"), res.Shard}, {chip, env.Chip},
+		{l.Pick("seed", "随机种子"), fmt.Sprint(res.Seed)}, {"CANN", env.CANN}, {"torch", env.Torch},
 		{"torch_npu", env.TorchNPU}, {"Triton", env.Triton}, {"opdev", env.Opdev},
 	} {
 		if part[1] != "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 //go:embed templates
@@ -43,11 +44,11 @@ func Draft(operator *project.Operator) (*authoring.Draft, error) {
 	text := authoring.Render(templates, "cases.md.tmpl", struct {
 		*spec.Operator
 		Golden                     spec.Reference
-		Chinese                    bool
+		Language                   message.Language
 		Signature, Values          string
 		Regular, General, Boundary []string
 	}{
-		op, reference, op.Project.Config.Language == "zh", spec.List(op.Arguments), inputs,
+		op, reference, message.Language(op.Project.Config.Language), spec.List(op.Arguments), inputs,
 		lines(shapes.regular), lines(shapes.general), boundaries(op, shapes.regular[0].shape),
 	})
 	notes := slices.Concat(shapes.notes, gaps)

@@ -7,18 +7,15 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 //go:embed templates
 var templates embed.FS
 
 // Design returns the outline of a design, with authoring.Mark wherever its author has to decide.
-// The language is "zh" or "en".
-func Design(name string, workflow project.Workflow, target chip.Chip, language string) string {
-	if language != "zh" {
-		language = "en"
-	}
-	return authoring.Render(templates, string(workflow)+"."+language+".md.tmpl", struct {
+func Design(name string, workflow project.Workflow, target chip.Chip, language message.Language) string {
+	return authoring.Render(templates, string(workflow)+language.Pick(".en.md.tmpl", ".zh.md.tmpl"), struct {
 		Name string
 		chip.Chip
 	}{name, target})

@@ -6,22 +6,22 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
-	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Prompt asks for the design of an operator that computes what the description says.
-// It holds the design as far as it is written, else the outline in the language, "zh" or "en".
-func Prompt(op *project.Operator, description, language string) string {
+// It holds the design as far as it is written, else the outline in the language.
+func Prompt(op *project.Operator, description string, language message.Language) string {
 	target := op.Settings().Chip()
 	start, _ := op.Project.Text(op.DesignPath())
 	if strings.TrimSpace(start) == "" || isOutline(op, start) {
 		start = Design(op.Name, op.Workflow(), target, language)
 	}
-	p := &page.Page{Language: language}
-	p.Add(fmt.Sprintf("Write the design of the Ascend NPU operator %s, for the %s workflow, in %s. It computes:", mdtext.Code(op.Name), op.Workflow(), p.Say("English", "Chinese")))
+	var p mdtext.Builder
+	p.Add(fmt.Sprintf("Write the design of the Ascend NPU operator %s, for the %s workflow, in %s. It computes:", mdtext.Code(op.Name), op.Workflow(), language.Pick("English", "Chinese")))
 	p.Add(mdtext.Fence("text", description))
 	p.List(fmt.Sprintf("The chip is an %s:", target.SoC), []string{
 		fmt.Sprintf("%d vector cores, each with %d bytes of Unified Buffer (UB), whose addresses and copies are in blocks of 32 bytes.", target.VectorCores, target.UB),
@@ -69,7 +69,7 @@ func Blank(op *project.Operator) *authoring.Draft {
 }
 
 func isOutline(op *project.Operator, text string) bool {
-	return slices.ContainsFunc([]string{"zh", "en"}, func(language string) bool {
+	return slices.ContainsFunc([]message.Language{message.Chinese, message.English}, func(language message.Language) bool {
 		return slices.Equal(strings.Fields(strings.TrimPrefix(text, "\ufeff")), strings.Fields(Design(op.Name, op.Workflow(), op.Settings().Chip(), language)))
 	})
 }

@@ -1,4 +1,4 @@
-// Package page builds the generators' Markdown, in Chinese or English.
+// Package page words what the generators' pages share: links to the sources, and the facts found there.
 package page
 
 import (
@@ -12,28 +12,15 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
-// Page is a Markdown file in the making. Its methods take Markdown; mdtext turns anything else into that.
+// Page is a generated Markdown file in the making.
 type Page struct {
+	mdtext.Builder
+	message.Language
 	// Path is where it will be, from the top of the repository. Links start there.
 	Path string
-	// Language is "zh" or "en".
-	Language string
-	blocks   []string
-}
-
-// Pick returns the text that is in the page's language.
-func (p *Page) Pick(english, chinese string) string {
-	if p.Language == "zh" {
-		return chinese
-	}
-	return english
-}
-
-// Say formats the sentence that is in the page's language.
-func (p *Page) Say(english, chinese string, args ...any) string {
-	return fmt.Sprintf(p.Pick(english, chinese), args...)
 }
 
 // Inference labels what the sources suggest and do not state.
@@ -44,40 +31,6 @@ func (p *Page) Inference(english, chinese string, args ...any) string {
 // Unknown labels what the sources do not settle.
 func (p *Page) Unknown(english, chinese string, args ...any) string {
 	return p.Say("**Unknown:** ", "**未知**：") + p.Say(english, chinese, args...)
-}
-
-// Add appends a block, unless it is empty.
-func (p *Page) Add(block string) {
-	if block = strings.Trim(block, "\n"); block != "" {
-		p.blocks = append(p.blocks, block)
-	}
-}
-
-// Heading appends a heading.
-func (p *Page) Heading(level int, title string) { p.Add(strings.Repeat("#", level) + " " + title) }
-
-// List appends the items, if there are any, after a lead that may be empty.
-func (p *Page) List(lead string, items []string) {
-	if len(items) > 0 {
-		p.Add(lead)
-		p.Add("- " + strings.Join(items, "\n- "))
-	}
-}
-
-// Table appends the rows, if there are any. The header has " | " between its cells.
-func (p *Page) Table(header string, rows [][]string) {
-	if len(rows) == 0 {
-		return
-	}
-	var table strings.Builder
-	table.WriteString("| " + header + " |\n" + strings.Repeat("|---", len(rows[0])) + "|")
-	for _, row := range rows {
-		table.WriteString("\n|")
-		for _, cell := range row {
-			table.WriteString(" " + mdtext.Cell(cell) + " |")
-		}
-	}
-	p.Add(table.String())
 }
 
 // Link returns a link to a line of a file, or to the file if the line is zero.
@@ -101,11 +54,7 @@ func (p *Page) Cite(statement string, at project.Place) string {
 
 // Codes returns an enumeration of pieces of code.
 func (p *Page) Codes(pieces []string) string {
-	spans := make([]string, len(pieces))
-	for i, piece := range pieces {
-		spans[i] = mdtext.Code(piece)
-	}
-	return strings.Join(spans, p.Say(", ", "、"))
+	return strings.Join(mdtext.Each(pieces, mdtext.Code), p.Pick(", ", "、"))
 }
 
 // Clauses puts clauses together. A dash, as an empty cell has, is none.
@@ -121,6 +70,3 @@ func (p *Page) Clauses(clauses ...string) string {
 
 // File returns the page as a file that a later run may replace, until somebody edits it.
 func (p *Page) File() authoring.File { return authoring.Stamped(p.Path, p.String()) }
-
-// String returns the Markdown.
-func (p *Page) String() string { return strings.Join(p.blocks, "\n\n") + "\n" }

@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 type writer struct {
@@ -22,8 +23,8 @@ type writer struct {
 	notes    []string
 }
 
-// Draft returns the page in a language, "zh" or "en".
-func Draft(op *project.Operator, language string) (*authoring.Draft, error) {
+// Draft returns the page in a language.
+func Draft(op *project.Operator, language message.Language) (*authoring.Draft, error) {
 	w := &writer{Page: &page.Page{Path: op.ReadmePath(), Language: language}, op: op, call: facts.CallOf(op), def: facts.OpDefOf(op), designed: facts.Designed(op)}
 	switch {
 	case w.call == nil && op.Module != "":

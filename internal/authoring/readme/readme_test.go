@@ -16,6 +16,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakenpu"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -31,7 +32,7 @@ func find(t *testing.T, repo *testrig.Repo, name string) *project.Operator {
 // generate writes an operator's page into the repository.
 func generate(t *testing.T, repo *testrig.Repo, name, language string) string {
 	t.Helper()
-	draft, err := Draft(find(t, repo, name), language)
+	draft, err := Draft(find(t, repo, name), message.Language(language))
 	if err != nil {
 		t.Fatal(err)
 	}

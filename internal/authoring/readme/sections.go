@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 func (w *writer) title() {
@@ -44,7 +45,7 @@ func (w *writer) description() {
 		isChinese := slices.ContainsFunc(quotes, func(q facts.Quote) bool {
 			return strings.ContainsFunc(q.Text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 		})
-		if isChinese != (w.Language == "zh") && len(strings.Fields(quotes[0].Text)) > 1 {
+		if isChinese != (w.Language == message.Chinese) && len(strings.Fields(quotes[0].Text)) > 1 {
 			w.notes = append(w.notes, "sentences from the design are copied in its own language; translate them where that is not the page's")
 		}
 	case w.call != nil && w.call.Doc != "":

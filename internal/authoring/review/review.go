@@ -15,10 +15,11 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/suppress"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
-// Draft returns the report in a language, "zh" or "en". Its findings and the rules' texts are in English either way.
-func Draft(op *project.Operator, language string) (*authoring.Draft, error) {
+// Draft returns the report in a language. Its findings and the rules' texts are in English either way.
+func Draft(op *project.Operator, language message.Language) (*authoring.Draft, error) {
 	report := engine.Operators(op.Project, []*project.Operator{op})
 	if unread := slices.Concat(report.Problems, report.Unreadable); len(unread) > 0 {
 		return nil, fmt.Errorf("no review was written, since opdev could not check %s", unread[0])

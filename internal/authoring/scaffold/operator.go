@@ -9,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/authoring/outline"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Where operators go in a repository that has none of their kind.
@@ -41,7 +42,7 @@ func Home(p *project.Project, workflow project.Workflow) string {
 }
 
 // Operator returns the skeleton of an operator in the folder home, with a kernel root if the repository has none.
-func Operator(p *project.Project, name string, workflow project.Workflow, home, language string) (*authoring.Draft, error) {
+func Operator(p *project.Project, name string, workflow project.Workflow, home string, language message.Language) (*authoring.Draft, error) {
 	dir := path.Join(home, name)
 	for _, other := range p.Operators() {
 		if other.Name == name && (other.Dir != dir || other.Workflow() != workflow || other.HasCode()) {

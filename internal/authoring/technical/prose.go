@@ -20,7 +20,7 @@ const maxExcerpts = 96 << 10
 // Prompt asks for the prose of each section, and gives the facts and the numbered sources to take it from.
 func (d *Document) Prompt() string {
 	facts := d.render(nil)
-	prompt := &page.Page{}
+	var prompt mdtext.Builder
 	prompt.Add(fmt.Sprintf("Write the prose of a technical description of the Ascend operator %s, in %s, for an engineer who will change it.",
 		mdtext.Code(d.op.Name), facts.Say("English", "Chinese")))
 	var headings []string

@@ -13,13 +13,15 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Document is the page of one operator.
 type Document struct {
-	op             *project.Operator
-	path, language string
-	sections       []section
+	op       *project.Operator
+	path     string
+	language message.Language
+	sections []section
 	// reference is the README whose order the page follows, or empty.
 	reference string
 	notes     []string
@@ -51,8 +53,8 @@ func sections() []section {
 	}
 }
 
-// New reads an operator's sources. The language is "zh" or "en".
-func New(op *project.Operator, language string) (*Document, error) {
+// New reads an operator's sources.
+func New(op *project.Operator, language message.Language) (*Document, error) {
 	// What could not be read would be described as absent.
 	for _, name := range slices.Concat(op.Sources(), []string{op.DesignPath()}) {
 		if _, ok := op.Project.Text(name); !ok && op.Project.Files.Has(name) {

@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 func clip(t *testing.T) *project.Operator {
@@ -132,7 +133,7 @@ func TestAModelsNamesAreHeldAgainstTheSources(t *testing.T) {
 
 func documentOf(t *testing.T, op *project.Operator, language string) *Document {
 	t.Helper()
-	doc, err := New(op, language)
+	doc, err := New(op, message.Language(language))
 	if err != nil {
 		t.Fatal(err)
 	}

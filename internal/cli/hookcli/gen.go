@@ -14,6 +14,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/review"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/phases"
 )
 
@@ -109,16 +110,16 @@ func genReview(app *cli.App) *cobra.Command {
 }
 
 // languageFlag adds --language, and returns what gives the language of an operator's pages.
-func languageFlag(cmd *cobra.Command) func(*project.Operator) string {
+func languageFlag(cmd *cobra.Command) func(*project.Operator) message.Language {
 	var chosen string
 	cli.Choice(cmd, &chosen, "language", "the page's language; auto follows readme_language in .opdev.yml", auto, "zh", "en")
-	return func(op *project.Operator) string {
+	return func(op *project.Operator) message.Language {
 		switch configured := op.Settings().ReadmeLanguage; {
 		case chosen != auto:
-			return chosen
+			return message.Language(chosen)
 		case configured != "any":
-			return configured
+			return message.Language(configured)
 		}
-		return op.Project.Config.Language
+		return message.Language(op.Project.Config.Language)
 	}
 }

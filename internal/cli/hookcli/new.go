@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/scaffold"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 func newCommand(app *cli.App) *cobra.Command {
@@ -39,6 +40,6 @@ func newCommand(app *cli.App) *cobra.Command {
 		}
 		w.subject = path.Join(home, name)
 		w.lock()
-		return scaffold.Operator(w.Project, name, workflow, home, language)
+		return scaffold.Operator(w.Project, name, workflow, home, message.Language(language))
 	})
 }

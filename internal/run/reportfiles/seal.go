@@ -46,8 +46,8 @@ func readText(name string) (string, error) {
 }
 
 // sealedPage ends a Markdown report with a checksum. beside is the JSON report that is now next to it, if any.
-func sealedPage(name string, text []byte, beside string) authoring.File {
-	file := authoring.Stamped(name, string(text))
+func sealedPage(name, text, beside string) authoring.File {
+	file := authoring.Stamped(name, text)
 	isSealed := file.Replaces
 	file.Replaces = func(existing string) bool { return isSealed(existing) || isUnsealedPage(existing, beside) }
 	return file

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -44,16 +45,16 @@ func isUnsealedPage(text, beside string) bool {
 		return false
 	}
 	if data, ok := unsealedData(beside); ok && lines[1] == reports.DigestLine(data.Digest) {
-		return slices.ContainsFunc([]string{"en", "zh"}, func(language string) bool {
-			return slices.Equal(lines, linesOf(string(data.report(language).precisionMarkdown())))
+		return slices.ContainsFunc([]message.Language{message.English, message.Chinese}, func(language message.Language) bool {
+			return slices.Equal(lines, linesOf(data.report(language).precisionMarkdown()))
 		})
 	}
 	return !slices.ContainsFunc(lines, func(line string) bool { return !unsealedLine().MatchString(line) })
 }
 
-func (d precisionData) report(language string) report {
+func (d precisionData) report(language message.Language) report {
 	return report{
-		run:     &result.Result{Seed: d.Seed, Environment: d.Environment, Language: language},
+		run:     &result.Result{Seed: d.Seed, Environment: d.Environment, Language: string(language)},
 		outcome: &result.Operator{Name: d.Operator, Device: d.Device, Precision: d.Precision},
 		digest:  d.Digest,
 	}

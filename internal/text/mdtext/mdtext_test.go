@@ -33,10 +33,12 @@ func FuzzTextStaysText(f *testing.F) {
 		if want == "" || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 			return
 		}
-		table := "| Name |\n|---|\n| " + Cell(Text(text)) + " |"
+		var table Builder
+		table.Table("Name", [][]string{{Text(text)}})
 		for form, got := range map[string]string{
-			"text": shown(t, Text(text), "<p>", "</p>"), "code": shown(t, Code(text), "<code>", "</code>"), "cell": shown(t, table, "<td>", "</td>"),
-			"fence": strings.Join(strings.Fields(shown(t, Fence("", text), "<pre><code>", "</code>")), " "),
+			"text": shown(t, Text(text), "<p>", "</p>"), "code": shown(t, Code(text), "<code>", "</code>"), "cell": shown(t, table.String(), "<td>", "</td>"),
+			"comment": shown(t, CommentText(want), "<p>", "</p>"),
+			"fence":   strings.Join(strings.Fields(shown(t, Fence("", text), "<pre><code>", "</code>")), " "),
 		} {
 			if got != want {
 				t.Errorf("as %s, %q shows as %q", form, want, got)
