@@ -8,6 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // DefaultName is what the workflows call a kernel root's package, and its C++ namespace.
@@ -51,7 +52,7 @@ func LaunchHelper(root string) authoring.File {
 
 // ignoring returns .gitignore with those of the patterns that it lacks.
 func ignoring(p *project.Project, patterns ...string) (authoring.File, error) {
-	return authoring.Edited(p, ".gitignore", func(text string) ([]authoring.Edit, error) {
+	return authoring.Edited(p, ".gitignore", func(text string) ([]textfile.Edit, error) {
 		var added strings.Builder
 		for _, pattern := range patterns {
 			if !slices.Contains(strings.Fields(text), pattern) {
@@ -59,8 +60,8 @@ func ignoring(p *project.Project, patterns ...string) (authoring.File, error) {
 			}
 		}
 		if added.Len() > 0 && text != "" && !strings.HasSuffix(text, "\n") {
-			return []authoring.Edit{authoring.Insert(len(text), "\n"+added.String())}, nil
+			return []textfile.Edit{textfile.Insert(len(text), "\n"+added.String())}, nil
 		}
-		return []authoring.Edit{authoring.Insert(len(text), added.String())}, nil
+		return []textfile.Edit{textfile.Insert(len(text), added.String())}, nil
 	})
 }

@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // declare adds the host function to the header, in its namespace.
-func (r *registration) declare(text string) ([]authoring.Edit, error) {
+func (r *registration) declare(text string) ([]textfile.Edit, error) {
 	if r.has(project.Declaration) {
 		return nil, nil
 	}
@@ -22,15 +22,15 @@ func (r *registration) declare(text string) ([]authoring.Edit, error) {
 		if strings.Contains(entry.Text, "Tensor& ") {
 			declaration = strings.ReplaceAll(declaration, " &", "& ")
 		}
-		return []authoring.Edit{after(text, entry, declaration)}, nil
+		return []textfile.Edit{after(text, entry, declaration)}, nil
 	}
 	if i := slices.IndexFunc(namespaces, func(n library.Namespace) bool { return n.Name == r.host.namespace }); i >= 0 {
-		return []authoring.Edit{before(text, namespaces[i].Close, declaration+"\n")}, nil
+		return []textfile.Edit{before(text, namespaces[i].Close, declaration+"\n")}, nil
 	}
 	if r.host.namespace != "" {
 		declaration = fmt.Sprintf("namespace %s {\n\n%s\n\n}  // namespace %[1]s", r.host.namespace, declaration)
 	}
-	return []authoring.Edit{before(text, endOfHeader(text), declaration+"\n")}, nil
+	return []textfile.Edit{before(text, endOfHeader(text), declaration+"\n")}, nil
 }
 
 // endOfHeader returns the start of the #endif that closes an include guard, else the end of the text.

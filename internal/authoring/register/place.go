@@ -7,6 +7,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // neighbour returns the entry after which the operator's belongs: the last that is always compiled, or for a Catlass
@@ -30,20 +31,20 @@ func (r *registration) neighbour(file string, wanted func(project.Entry) bool) (
 }
 
 // after inserts a statement after the one that holds an entry: on a line of its own, set off by an empty one if the entry is.
-func after(text string, entry project.Entry, statement string) authoring.Edit {
+func after(text string, entry project.Entry, statement string) textfile.Edit {
 	end := entry.End
 	if !strings.HasSuffix(text[:end], ";") { // the statement may go on, as in m.def(...).def(...)
 		end += statementEnd(text[end:])
 	}
 	end, isLast := authoring.LineEnd(text, end, "//")
 	if !isLast {
-		return authoring.Insert(end, " "+statement)
+		return textfile.Insert(end, " "+statement)
 	}
 	gap := "\n"
 	if strings.HasSuffix(text[:authoring.LineStart(text, entry.Start)], "\n\n") {
 		gap = "\n\n"
 	}
-	return authoring.Insert(end, gap+authoring.Indent(authoring.IndentAt(text, entry.Start), statement))
+	return textfile.Insert(end, gap+authoring.Indent(authoring.IndentAt(text, entry.Start), statement))
 }
 
 // statementEnd returns the offset after the first semicolon outside braces, or zero if the block ends first.
@@ -65,9 +66,9 @@ func statementEnd(text string) int {
 }
 
 // before inserts lines before a closing bracket.
-func before(text string, bracket int, lines string) authoring.Edit {
+func before(text string, bracket int, lines string) textfile.Edit {
 	if start := authoring.LineStart(text, bracket); strings.TrimSpace(text[start:bracket]) == "" {
-		return authoring.Insert(start, lines+"\n")
+		return textfile.Insert(start, lines+"\n")
 	}
-	return authoring.Insert(bracket, "\n"+lines+"\n")
+	return textfile.Insert(bracket, "\n"+lines+"\n")
 }

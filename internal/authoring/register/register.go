@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 type registration struct {
@@ -68,7 +69,7 @@ func withEntries(op *project.Operator) (*authoring.Draft, error) {
 	}
 	for _, shared := range []struct {
 		name    string
-		editsOf func(text string) ([]authoring.Edit, error)
+		editsOf func(text string) ([]textfile.Edit, error)
 	}{{r.library.Header, r.declare}, {r.library.Registry, r.define}, {r.library.SourceList, r.list}} {
 		if shared.name == "" {
 			continue

@@ -8,12 +8,13 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // define adds m.def and m.impl to the registration source.
-func (r *registration) define(text string) ([]authoring.Edit, error) {
+func (r *registration) define(text string) ([]textfile.Edit, error) {
 	blocks := library.Blocks(text)
-	var edits []authoring.Edit
+	var edits []textfile.Edit
 	for _, kind := range []project.EntryKind{project.Def, project.Impl} {
 		if r.has(kind) {
 			continue
@@ -28,13 +29,13 @@ func (r *registration) define(text string) ([]authoring.Edit, error) {
 }
 
 // entry adds a call after its neighbour, else at the end of a block that takes it, else for m.impl in a new block.
-func (r *registration) entry(text string, blocks []library.Block, kind project.EntryKind) (authoring.Edit, error) {
+func (r *registration) entry(text string, blocks []library.Block, kind project.EntryKind) (textfile.Edit, error) {
 	neighbour, _ := r.neighbour(r.library.Registry, func(e project.Entry) bool {
 		return e.Kind == kind && (kind == project.Def || e.Dispatch == "PrivateUse1" && e.Function != "[]")
 	})
 	call, err := r.call(kind, text[neighbour.Start:neighbour.End])
 	if err != nil {
-		return authoring.Edit{}, err
+		return textfile.Edit{}, err
 	}
 	if i := slices.IndexFunc(blocks, func(b library.Block) bool { return b.Open < neighbour.Start && neighbour.End <= b.Close }); i >= 0 {
 		return after(text, neighbour, blocks[i].Variable()+call), nil
@@ -43,11 +44,11 @@ func (r *registration) entry(text string, blocks []library.Block, kind project.E
 		return before(text, blocks[i].Close, authoring.IndentAt(text, blocks[i].Close)+"    "+blocks[i].Variable()+call), nil
 	}
 	if kind == project.Def || len(blocks) == 0 {
-		return authoring.Edit{}, authoring.Refusef("%s has no TORCH_LIBRARY block to hold the schema; add one", r.library.Registry)
+		return textfile.Edit{}, authoring.Refusef("%s has no TORCH_LIBRARY block to hold the schema; add one", r.library.Registry)
 	}
 	first := blocks[0]
 	end, _ := authoring.LineEnd(text, first.Close+1, "//")
-	return authoring.Insert(end, fmt.Sprintf("\n\nTORCH_LIBRARY_IMPL(%s, PrivateUse1, %s)\n{\n    %[2]s%s\n}", first.Namespace(), first.Variable(), call)), nil
+	return textfile.Insert(end, fmt.Sprintf("\n\nTORCH_LIBRARY_IMPL(%s, PrivateUse1, %s)\n{\n    %[2]s%s\n}", first.Namespace(), first.Variable(), call)), nil
 }
 
 // call returns the statement that registers the operator, without the variable that it starts with.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // The folders of an operator's sources, as they stand in a path.
@@ -18,8 +19,8 @@ const (
 )
 
 // list adds the host and kernel sources to the lists that hold other operators'.
-func (r *registration) list(text string) ([]authoring.Edit, error) {
-	var edits []authoring.Edit
+func (r *registration) list(text string) ([]textfile.Edit, error) {
+	var edits []textfile.Edit
 	for _, side := range []struct {
 		folder  string
 		sources []string
@@ -44,7 +45,7 @@ func (r *registration) list(text string) ([]authoring.Edit, error) {
 }
 
 // listing adds the sources of one folder beside another operator's, else at the end of the command that is for them.
-func (r *registration) listing(text, folder string, sources []string) (edit authoring.Edit, ok bool) {
+func (r *registration) listing(text, folder string, sources []string) (edit textfile.Edit, ok bool) {
 	all := commands(text)
 	needsWorkspace := slices.ContainsFunc(r.op.KernelFiles(), func(name string) bool { return r.op.Project.Mentions(name, "GM_ADDR workspace") })
 	suits := func(c command) bool { return folder == hostFolder || c.hasWorkspace() == needsWorkspace }
@@ -100,7 +101,7 @@ func (r *registration) prefixOf(entry project.Entry) string {
 }
 
 // besideSource lists sources after an entry, quoted if it is, and on lines of their own if it has one.
-func besideSource(text string, entry project.Entry, prefix string, sources []string) authoring.Edit {
+func besideSource(text string, entry project.Entry, prefix string, sources []string) textfile.Edit {
 	start, end, format := entry.Start, entry.End, "%s%s%s"
 	if strings.HasPrefix(text[end:], `"`) {
 		start, end, format = start-1, end+1, `%s"%s%s"`
@@ -113,7 +114,7 @@ func besideSource(text string, entry project.Entry, prefix string, sources []str
 			end, _ = authoring.LineEnd(text, end, "#")
 		}
 	}
-	edit := authoring.Insert(end, "")
+	edit := textfile.Insert(end, "")
 	for _, source := range sources {
 		edit.Text += fmt.Sprintf(format, separator, prefix, source)
 	}

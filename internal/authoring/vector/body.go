@@ -9,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // body is the design's pseudocode as C++ that the kernel can run.
@@ -53,7 +54,7 @@ type translation struct {
 	// settled are the names that stay as they are: the pseudocode's variables, the operator's numbers, and those that are marked.
 	settled map[string]bool
 	widens  bool
-	edits   []authoring.Edit
+	edits   []textfile.Edit
 	marks   []string
 }
 
@@ -89,7 +90,7 @@ func (p *Plan) translate() body {
 			t.mark("write the result to %s, which the design's pseudocode never does", output.Local())
 		}
 	}
-	text := authoring.Apply(file.Text, t.edits)
+	text := textfile.Apply(file.Text, t.edits)
 	t.body.text = strings.Join(append(t.marks, strings.TrimSpace(text[len(opening):len(text)-len(closing)])), "\n")
 	return t.body
 }
@@ -146,7 +147,7 @@ func (t *translation) lineEnd(statement *syntax.Node) int {
 }
 
 func (t *translation) replace(start, end int, text string) {
-	t.edits = append(t.edits, authoring.Edit{Start: start, End: end, Text: text})
+	t.edits = append(t.edits, textfile.Replace(start, end, text))
 }
 
 // mark puts a gap before the body.

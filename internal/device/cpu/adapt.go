@@ -1,49 +1,37 @@
 package cpu
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
-// edit replaces the bytes from start to end.
-type edit struct {
-	start, end int
-	text       string
-}
-
-// apply makes the edits, and keeps every line on its number. Of two that overlap the first wins.
-func apply(text string, edits []edit) string {
-	slices.SortStableFunc(edits, func(a, b edit) int { return a.start - b.start })
-	var out strings.Builder
-	done := 0
-	for _, e := range edits {
-		if e.start >= done {
-			out.WriteString(text[done:e.start] + e.text + strings.Repeat("\n", strings.Count(text[e.start:e.end], "\n")))
-			done = e.end
-		}
+// apply makes the edits, and keeps every line on its number.
+func apply(text string, edits []textfile.Edit) string {
+	for i, edit := range edits {
+		edits[i].Text += strings.Repeat("\n", strings.Count(text[edit.Start:edit.End], "\n"))
 	}
-	return out.String() + text[done:]
+	return textfile.Apply(text, edits)
 }
 
 // adaptKernel rewrites what g++ cannot parse: it drops [aicore], and turns <<<...>>> into calls of opdev/launcher.h.
 func adaptKernel(_, text string) string {
 	const attribute = "[aicore]"
-	var edits []edit
+	var edits []textfile.Edit
 	tokens := codeTokens(text)
 	for i := 0; i < len(tokens); i++ {
 		open := tokens[i].Start
 		// A subscript is never followed by a word.
 		if strings.HasPrefix(text[open:], attribute) && i+3 < len(tokens) && tokens[i+3].Kind == syntax.Word {
-			edits = append(edits, edit{open, open + len(attribute), " "})
+			edits = append(edits, textfile.Replace(open, open+len(attribute), " "))
 		}
 		if !strings.HasPrefix(text[open:], "<<<") || textAt(tokens, i-1) == "operator" {
 			continue
 		}
 		for ; i < len(tokens) && tokens[i].Text != ";"; i++ {
 			if end := tokens[i].Start; strings.HasPrefix(text[end:], ">>>") && !strings.HasPrefix(text[end:], ">>>>") {
-				edits = append(edits, edit{open, open + 3, " * ::opdev::host::Chevrons("}, edit{end, end + 3, ")"})
+				edits = append(edits, textfile.Replace(open, open+3, " * ::opdev::host::Chevrons("), textfile.Replace(end, end+3, ")"))
 				break
 			}
 		}
@@ -53,10 +41,12 @@ func adaptKernel(_, text string) string {
 
 // adaptHost makes PyTorch's names for the NPU mean the CPU. Macros would also change PyTorch's own headers.
 func adaptHost(text string) string {
-	var edits []edit
+	var edits []textfile.Edit
 	tokens := codeTokens(text)
 	for i, token := range tokens {
-		replace := func(with string) { edits = append(edits, edit{token.Start, token.Start + len(token.Text), with}) }
+		replace := func(with string) {
+			edits = append(edits, textfile.Replace(token.Start, token.Start+len(token.Text), with))
+		}
 		isMethod := textAt(tokens, i+1) == "(" && (textAt(tokens, i-1) == "." || textAt(tokens, i-1) == ">")
 		switch word := token.Text; {
 		case word == "PrivateUse1" || word == "kPrivateUse1" || word == "AutogradPrivateUse1":
@@ -68,11 +58,11 @@ func adaptHost(text string) string {
 		case word == "pin_memory" && isMethod && textAt(tokens, i+2) == ")":
 			replace("clone")
 		case word == "pinned_memory" && isMethod && textAt(tokens, i+2) == "true":
-			edits = append(edits, edit{tokens[i+2].Start, tokens[i+2].Start + len("true"), "false"})
+			edits = append(edits, textfile.Replace(tokens[i+2].Start, tokens[i+2].Start+len("true"), "false"))
 		case word == "PYBIND11_MODULE" && textAt(tokens, i+1) == "(":
 			// The library is loaded through torch.ops, never as a Python module.
 			if body := closing(tokens, i+1) + 1; textAt(tokens, body) == "{" && closing(tokens, body) < len(tokens) {
-				edits = append(edits, edit{token.Start, tokens[closing(tokens, body)].Start + 1, ""})
+				edits = append(edits, textfile.Replace(token.Start, tokens[closing(tokens, body)].Start+1, ""))
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // registeredEntries returns the m.def and m.impl calls that a build keeps: the operator's own, and those of the
@@ -33,10 +34,10 @@ func (b *build) narrow(name, text string) string {
 	if project.IsHeader(name) {
 		return text
 	}
-	var edits []edit
+	var edits []textfile.Edit
 	for _, entry := range p.EntriesOf(name) {
 		if !slices.Contains(b.entries, entry) {
-			edits = append(edits, edit{entry.Start, entry.End, ""})
+			edits = append(edits, textfile.Replace(entry.Start, entry.End, ""))
 		}
 	}
 	if !p.IsFrameworkFile(name) {
@@ -49,7 +50,7 @@ func (b *build) narrow(name, text string) string {
 		}
 		declared, _ := p.Text(header)
 		if !slices.ContainsFunc(b.entries, func(entry project.Entry) bool { return strings.Contains(declared, entry.Name) }) {
-			edits = append(edits, edit{included.Start, included.Start + len(included.Text), ""})
+			edits = append(edits, textfile.Replace(included.Start, included.Start+len(included.Text), ""))
 		}
 	}
 	return apply(text, edits)
