@@ -1,10 +1,9 @@
 package phases
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const exampleRegistration = `-- csrc/register.cpp --
@@ -33,8 +32,8 @@ func checkFrameworkBeforeCode(pass *inspect.Pass) {
 		if !pass.Root.Implements(entry) {
 			pass.Report(inspect.Issue{
 				Path: entry.Path, Line: entry.Line, Key: entry.Name, Operator: entry.Name,
-				Message: fmt.Sprintf("%q is named here, but has no code under the kernel root", entry.Name),
-				Help:    "write its host and kernel first, or remove the entry",
+				Message: message.New("%q is named here, but has no code under the kernel root", entry.Name),
+				Help:    message.New("write its host and kernel first, or remove the entry"),
 			})
 		}
 	}

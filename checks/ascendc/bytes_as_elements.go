@@ -1,13 +1,13 @@
 package ascendc
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var bytesAsElements = &checks.Rule{
@@ -31,16 +31,16 @@ __aicore__ inline void CopyIn(GlobalTensor<float> gm, LocalTensor<float> x, int6
 
 func checkUnits(pass kernel.Pass) {
 	for _, subscript := range pass.Nodes("subscript_expression") {
-		checkUnit(pass, subscript.Field("argument"), kernel.Index(subscript), "the index of")
+		checkUnit(pass, subscript.Field("argument"), kernel.Index(subscript), message.New("the index of"))
 	}
 	for _, call := range pass.CallsOf("DataCopy") {
 		if len(call.Args) == 3 && pass.IsAPI(call) {
-			checkUnit(pass, call.Args[0], call.Args[2], "the count of DataCopy into")
+			checkUnit(pass, call.Args[0], call.Args[2], message.New("the count of DataCopy into"))
 		}
 	}
 }
 
-func checkUnit(pass kernel.Pass, tensor, amount *syntax.Node, role string) {
+func checkUnit(pass kernel.Pass, tensor, amount *syntax.Node, role message.Message) {
 	written := amount
 	if amount.Is("identifier") {
 		amount = pass.Definition(pass.DeclOf(amount))
@@ -60,8 +60,8 @@ func checkUnit(pass kernel.Pass, tensor, amount *syntax.Node, role string) {
 		}) {
 			pass.At(written, inspect.Issue{
 				Key:     kernel.Symbol(tensor),
-				Message: fmt.Sprintf("%s %q is in elements of %s, and %q is in bytes, so it reaches too far", role, tensor.Excerpt(), element.Name, term.Excerpt()),
-				Help:    "drop the sizeof",
+				Message: message.New("%s %q is in elements of %s, and %q is in bytes, so it reaches too far", role, tensor.Excerpt(), element.Name, term.Excerpt()),
+				Help:    message.New("drop the sizeof"),
 			})
 			return
 		}

@@ -1,7 +1,6 @@
 package ascendc
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var chipListOmission = &checks.Rule{
@@ -101,8 +101,8 @@ func reportOmission(pass *inspect.Pass, at project.Place, family chip.Family, li
 	}
 	pass.Report(inspect.Issue{
 		Path: at.Path, Line: at.Line, Key: string(family), Doubt: doubt,
-		Message: fmt.Sprintf("%q declares the %s chips and is not in their list, so it is missing there at run time", op.Name, family),
-		Help:    "add it to this list, or remove that AddConfig from its OpDef",
+		Message: message.New("%q declares the %s chips and is not in their list, so it is missing there at run time", op.Name, family),
+		Help:    message.New("add it to this list, or remove that AddConfig from its OpDef"),
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var cubeTileNotMultipleOf16 = &checks.Rule{
@@ -43,7 +44,7 @@ func checkCubeTiles(pass *inspect.Pass) {
 		}
 		file := kernel.Pass{Pass: pass, Unit: kernel.UnitOfFile(pass.Project, name)}
 		for _, gap := range file.Gaps {
-			pass.Unchecked(gap.Path, gap.Line, kernel.DoesNotParse)
+			pass.Unchecked(gap.Path, gap.Line, message.New(kernel.DoesNotParse))
 		}
 		for _, form := range baseBlockCalls {
 			for _, call := range file.CallsOf(form.name) {
@@ -60,15 +61,15 @@ func checkBaseBlock(pass kernel.Pass, call *kernel.Call, axes string) {
 	for i, argument := range call.Args[:min(len(call.Args), len(axes))] {
 		size, ok := pass.Value(argument)
 		if !ok {
-			pass.Unknown(argument, fmt.Sprintf("the base block %q is unknown", argument.Excerpt()))
+			pass.Unknown(argument, message.New("the base block %q is unknown", argument.Excerpt()))
 		}
 		if !ok || size <= 0 || size%kernel.Fractal == 0 {
 			continue
 		}
 		issue := inspect.Issue{
 			Key:     fmt.Sprintf("%s %c", call.Name, axes[i]),
-			Message: fmt.Sprintf("the base block's %c is %d, and the Cube works in fractals of 16, so the tiling is refused", axes[i], size),
-			Help:    fmt.Sprintf("use %d; the API pads the last block itself", (size/kernel.Fractal+1)*kernel.Fractal),
+			Message: message.New("the base block's %c is %d, and the Cube works in fractals of 16, so the tiling is refused", axes[i], size),
+			Help:    message.New("use %d; the API pads the last block itself", (size/kernel.Fractal+1)*kernel.Fractal),
 		}
 		if axes[i] == 'K' && size%(kernel.Fractal/2) == 0 {
 			issue.Doubt = inspect.AtMostNote

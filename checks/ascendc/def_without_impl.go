@@ -1,12 +1,12 @@
 package ascendc
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var defWithoutImpl = &checks.Rule{
@@ -33,13 +33,13 @@ func checkDefs(pass *inspect.Pass) {
 			continue
 		}
 		if registeredElsewhere(pass.Root, def, `"`) {
-			pass.Unchecked(def.Path, def.Line, fmt.Sprintf("%q may be implemented outside the framework files", def.Name))
+			pass.Unchecked(def.Path, def.Line, message.New("%q may be implemented outside the framework files", def.Name))
 			continue
 		}
 		pass.Report(inspect.Issue{
 			Path: def.Path, Line: def.Line, Key: def.Name, Operator: ownerName(pass.Root, def),
-			Message: fmt.Sprintf("m.def defines %q and no m.impl implements it, so each call fails", def.Name),
-			Help:    fmt.Sprintf("add m.impl(%q, TORCH_FN(...)) under TORCH_LIBRARY_IMPL for PrivateUse1, or delete the schema", def.Name),
+			Message: message.New("m.def defines %q and no m.impl implements it, so each call fails", def.Name),
+			Help:    message.New("add m.impl(%q, TORCH_FN(...)) under TORCH_LIBRARY_IMPL for PrivateUse1, or delete the schema", def.Name),
 		})
 	}
 }

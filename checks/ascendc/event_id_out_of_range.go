@@ -1,11 +1,10 @@
 package ascendc
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var eventIDOutOfRange = &checks.Rule{
@@ -37,8 +36,8 @@ func checkEventIDs(pass kernel.Pass) {
 		if id, ok := pass.Value(call.Args[0]); ok && id > highest {
 			pass.At(call.Node, inspect.Issue{
 				Key:     kernel.LastName(call.TemplateArgs[0]).Text() + " " + call.Name,
-				Message: fmt.Sprintf("the event id %d is above %d, the last that the chip has, so the pipes are not kept in step", id, highest),
-				Help:    "take an id from FetchEventID or AllocEventID, or reuse one whose wait has passed",
+				Message: message.New("the event id %d is above %d, the last that the chip has, so the pipes are not kept in step", id, highest),
+				Help:    message.New("take an id from FetchEventID or AllocEventID, or reuse one whose wait has passed"),
 			})
 		}
 	}

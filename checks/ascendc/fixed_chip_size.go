@@ -1,7 +1,6 @@
 package ascendc
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var fixedChipSize = &checks.Rule{
@@ -49,13 +49,13 @@ func checkFixedSizes(pass *inspect.Pass) {
 			issue := inspect.Issue{Path: name, Line: literal.name.Line, Key: literal.name.Text}
 			switch {
 			case !asksCores && literal.countsCores():
-				issue.Message = fmt.Sprintf("%q fixes the number of cores at %s; the %s has %d vector cores, and other chips differ",
+				issue.Message = message.New("%q fixes the number of cores at %s; the %s has %d vector cores, and other chips differ",
 					issue.Key, literal.digits, pass.Chip.SoC, pass.Chip.VectorCores)
-				issue.Help = "ask the platform, with GetCoreNumAiv() or GetCoreNumAic()"
+				issue.Help = message.New("ask the platform, with GetCoreNumAiv() or GetCoreNumAic()")
 			case !asksUB && literal.sizesUB():
-				issue.Message = fmt.Sprintf("%q fixes the size of the Unified Buffer; the %s has %d KiB, and other chips differ",
+				issue.Message = message.New("%q fixes the size of the Unified Buffer; the %s has %d KiB, and other chips differ",
 					issue.Key, pass.Chip.SoC, pass.Chip.UB>>10)
-				issue.Help = "ask the platform, with GetCoreMemSize(CoreMemType::UB, size)"
+				issue.Help = message.New("ask the platform, with GetCoreMemSize(CoreMemType::UB, size)")
 			default:
 				continue
 			}

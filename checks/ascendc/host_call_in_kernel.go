@@ -1,7 +1,6 @@
 package ascendc
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var hostCallInKernel = &checks.Rule{
@@ -45,24 +45,24 @@ func checkHostCalls(pass kernel.Pass) {
 		someLackIt = "is the host's, and not every kernel compiler has it"
 		useBuffer  = "take the memory from a TBuf or a TQue, or use an array of fixed size"
 	)
-	report := func(node *syntax.Node, name, what, help string, doubt inspect.Doubt) {
+	report := func(node *syntax.Node, name string, what, help message.Message, doubt inspect.Doubt) {
 		if kernel.OnDevice(node) && !isCompileTime(node) && !underCondition(node) {
-			pass.At(node, inspect.Issue{Key: kernel.FunctionName(node) + " " + name, Doubt: doubt, Message: fmt.Sprintf("%q in a device function %s", name, what), Help: help})
+			pass.At(node, inspect.Issue{Key: kernel.FunctionName(node) + " " + name, Doubt: doubt, Message: message.New("%q in a device function %s", name, what), Help: help})
 		}
 	}
 	for _, node := range pass.Nodes("new_expression") {
 		if node.Field("placement") == nil {
-			report(node, "new", needsHeap, useBuffer, inspect.Certain)
+			report(node, "new", message.New(needsHeap), message.New(useBuffer), inspect.Certain)
 		}
 	}
 	for _, node := range pass.Nodes("declaration") {
 		if kind := node.Field("type"); kind.Field("scope").Text() == "std" && slices.Contains(containers, kernel.LastName(kind).Text()) {
-			report(kind, "std::"+kernel.LastName(kind).Text(), needsHeap, useBuffer, inspect.Certain)
+			report(kind, "std::"+kernel.LastName(kind).Text(), message.New(needsHeap), message.New(useBuffer), inspect.Certain)
 		}
 	}
 	for _, call := range pass.CallsOf("malloc", "calloc", "realloc", "make_unique", "make_shared") {
 		if call.Scope == "std" || pass.IsAPI(call) {
-			report(call.Node, call.Name, needsHeap, useBuffer, inspect.Certain)
+			report(call.Node, call.Name, message.New(needsHeap), message.New(useBuffer), inspect.Certain)
 		}
 	}
 	for _, call := range pass.CallsOf(hostMaths...) {
@@ -74,18 +74,18 @@ func checkHostCalls(pass kernel.Pass) {
 		switch only950 := isOnlyFor950(pass, file.Path); {
 		case only950 && call.Name == "abs":
 		case only950 || path.Ext(file.Path) == ".asc":
-			report(call.Node, "std::"+call.Name, someLackIt, useVector, inspect.AtMostWarning)
+			report(call.Node, "std::"+call.Name, message.New(someLackIt), message.New(useVector), inspect.AtMostWarning)
 		default:
-			report(call.Node, "std::"+call.Name, "is the host's, and the kernel compiler does not have it", useVector, inspect.Certain)
+			report(call.Node, "std::"+call.Name, message.New("is the host's, and the kernel compiler does not have it"), message.New(useVector), inspect.Certain)
 		}
 	}
 	for _, call := range pass.CallsOf("min", "max") {
 		if call.Scope == "std" && len(call.Args) > 0 {
-			report(call.Node, "std::"+call.Name, someLackIt, "write a < b ? a : b", inspect.AtMostNote)
+			report(call.Node, "std::"+call.Name, message.New(someLackIt), message.New("write a < b ? a : b"), inspect.AtMostNote)
 		}
 	}
 	for _, call := range pass.CallsOf("printf", "PRINTF", "DumpTensor") {
-		report(call.Node, call.Name, "slows each launch", "delete it, or put it under a debugging macro", inspect.AtMostNote)
+		report(call.Node, call.Name, message.New("slows each launch"), message.New("delete it, or put it under a debugging macro"), inspect.AtMostNote)
 	}
 }
 

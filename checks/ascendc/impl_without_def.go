@@ -1,12 +1,12 @@
 package ascendc
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var implWithoutDef = &checks.Rule{
@@ -34,13 +34,13 @@ func checkImpls(pass *inspect.Pass) {
 			continue
 		}
 		if !slices.ContainsFunc(pass.Root.Entries(), defines) || registeredElsewhere(pass.Root, impl, "(") {
-			pass.Unchecked(impl.Path, impl.Line, fmt.Sprintf("the schema of %q is not in the framework files", impl.Name))
+			pass.Unchecked(impl.Path, impl.Line, message.New("the schema of %q is not in the framework files", impl.Name))
 			continue
 		}
 		pass.Report(inspect.Issue{
 			Path: impl.Path, Line: impl.Line, Key: impl.Name + " " + impl.Dispatch, Operator: ownerName(pass.Root, impl),
-			Message: fmt.Sprintf("m.impl registers %q, which no m.def defines, so PyTorch never calls it", impl.Name),
-			Help:    "use the name that the m.def has, add the m.def, or delete this line",
+			Message: message.New("m.impl registers %q, which no m.def defines, so PyTorch never calls it", impl.Name),
+			Help:    message.New("use the name that the m.def has, add the m.def, or delete this line"),
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package ascendc
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
@@ -9,6 +8,7 @@ import (
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var incompleteKernel = &checks.Rule{
@@ -50,23 +50,23 @@ func checkStages(pass *inspect.Pass, op *project.Operator) {
 		return !kernel.Mentions(op.Project, []string{name}, "__aicore__", "CATLASS_DEVICE")
 	})
 	stages := kernel.StagesOf(op.Project, slices.Concat(files, shared))
-	report := func(key, what, help string) {
+	report := func(key string, what, help message.Message) {
 		name := files[max(0, slices.IndexFunc(files, func(name string) bool { return !project.IsHeader(name) }))]
-		pass.Report(inspect.Issue{Path: name, Key: key, Doubt: checkpoint.Convention(op), Message: fmt.Sprintf("the kernel of %q %s", op.Name, what), Help: help})
+		pass.Report(inspect.Issue{Path: name, Key: key, Doubt: checkpoint.Convention(op), Message: message.New("the kernel of %q %s", op.Name, what), Help: help})
 	}
 	if op.Workflow() == project.Catlass {
 		if !stages.Computes && !reaches(op, files, "Block", "Gemm", "Gemv", "Epilogue", "Conv") {
-			report("compute", "runs no Catlass kernel", "assemble BlockMmad and a scheduler into a kernel, and call it")
+			report("compute", message.New("runs no Catlass kernel"), message.New("assemble BlockMmad and a scheduler into a kernel, and call it"))
 		}
 		return
 	}
 	if !stages.CopiesIn && stages.ExpectsInput {
-		report("copy-in", "never reads global memory", "copy each tile into a LocalTensor with DataCopyPad")
+		report("copy-in", message.New("never reads global memory"), message.New("copy each tile into a LocalTensor with DataCopyPad"))
 	}
 	if !stages.Computes && stages.ExpectsCompute {
-		report("compute", "computes nothing", "write the design's arithmetic in Compute; a kernel that only moves data needs no such function")
+		report("compute", message.New("computes nothing"), message.New("write the design's arithmetic in Compute; a kernel that only moves data needs no such function"))
 	}
 	if !stages.CopiesOut {
-		report("copy-out", "never writes global memory", "copy each result tile to the output's GlobalTensor with DataCopyPad")
+		report("copy-out", message.New("never writes global memory"), message.New("copy each result tile to the output's GlobalTensor with DataCopyPad"))
 	}
 }

@@ -1,7 +1,6 @@
 package ascendc
 
 import (
-	"fmt"
 	"path"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var incompleteRoot = &checks.Rule{
@@ -50,8 +50,8 @@ func checkRoot(pass *inspect.Pass) {
 		}
 		pass.Report(inspect.Issue{
 			Path: anchor(op), Key: base, Doubt: doubt,
-			Message: fmt.Sprintf("the kernel root has no %q, so %q cannot be built", name, op.Name),
-			Help:    fmt.Sprintf("add %s, or say under builds in %s how the operator is built", name, config.FileName),
+			Message: message.New("the kernel root has no %q, so %q cannot be built", name, op.Name),
+			Help:    message.New("add %s, or say under builds in %s how the operator is built", name, config.FileName),
 		})
 	}
 }

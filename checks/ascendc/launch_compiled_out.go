@@ -1,7 +1,6 @@
 package ascendc
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
@@ -9,6 +8,7 @@ import (
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var launchCompiledOut = &checks.Rule{
@@ -47,9 +47,9 @@ func checkLaunches(pass *inspect.Pass) {
 			keyword, condition := syntax.SplitDirective(launch.Guard.Text)
 			pass.Report(inspect.Issue{
 				Path: name, Line: launch.Line, Key: launch.Kernel,
-				Message: fmt.Sprintf("the host never launches %q: it is compiled without the macro that %q on line %d tests, so the output stays unwritten",
+				Message: message.New("the host never launches %q: it is compiled without the macro that %q on line %d tests, so the output stays unwritten",
 					launch.Kernel, strings.Join(strings.Fields("#"+keyword+condition), " "), launch.Guard.Line),
-				Help: "admit the host, as in #if !defined(__CCE_AICORE__) || (__CCE_AICORE__ >= 220), here and around the kernel's definition",
+				Help: message.New("admit the host, as in #if !defined(__CCE_AICORE__) || (__CCE_AICORE__ >= 220), here and around the kernel's definition"),
 			})
 		}
 	}

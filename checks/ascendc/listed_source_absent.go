@@ -1,7 +1,6 @@
 package ascendc
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var listedSourceAbsent = &checks.Rule{
@@ -49,8 +49,8 @@ func checkListedSources(pass *inspect.Pass) {
 		}
 		pass.Report(inspect.Issue{
 			Path: entry.Path, Line: entry.Line, Key: listed[1:], Operator: ownerName(pass.Root, entry),
-			Message: fmt.Sprintf("the listed source %q does not exist", listed[1:]),
-			Help:    "correct the path, add the file to git, or delete the entry",
+			Message: message.New("the listed source %q does not exist", listed[1:]),
+			Help:    message.New("correct the path, add the file to git, or delete the entry"),
 		})
 	}
 }

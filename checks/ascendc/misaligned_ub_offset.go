@@ -1,13 +1,13 @@
 package ascendc
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var misalignedUBOffset = &checks.Rule{
@@ -48,22 +48,22 @@ func checkByteOffsets(pass kernel.Pass) {
 	}
 	for _, call := range calls {
 		offset := offsetOf(call)
-		report := func(at *syntax.Node, fact string) {
+		report := func(at *syntax.Node, fact message.Message) {
 			pass.At(at, inspect.Issue{
 				Key:     kernel.Symbol(call.Receiver),
-				Message: fact + "; an unaligned operand stops the core with a vector exception",
-				Help:    "round each buffer's size up to 32 bytes, as with AlignUp(size, 32)",
+				Message: message.New("%s; an unaligned operand stops the core with a vector exception", fact),
+				Help:    message.New("round each buffer's size up to 32 bytes, as with AlignUp(size, 32)"),
 			})
 		}
 		if rest, ok := pass.Remainder(offset, 1); ok {
 			if rest != 0 {
-				report(offset, fmt.Sprintf("the byte offset %q is %d past a multiple of 32", offset.Excerpt(), rest))
+				report(offset, message.New("the byte offset %q is %d past a multiple of 32", offset.Excerpt(), rest))
 			}
 		} else if step, known := misalignedStep(pass, offset, offsets); !known {
-			pass.Unknown(offset, fmt.Sprintf("the offset %q is unknown", offset.Excerpt()))
+			pass.Unknown(offset, message.New("the offset %q is unknown", offset.Excerpt()))
 		} else if step != nil && !reported[step] {
 			reported[step] = true
-			report(step, fmt.Sprintf("%q leaves the offset off a multiple of 32 for the tensor on line %d", step.Excerpt(), offset.Line))
+			report(step, message.New("%q leaves the offset off a multiple of 32 for the tensor on line %d", step.Excerpt(), offset.Line))
 		}
 	}
 }
@@ -86,8 +86,8 @@ func checkElementOffsets(pass kernel.Pass) {
 		if rest, ok := pass.Remainder(kernel.Index(subscript), bits/8); ok && rest != 0 {
 			pass.At(subscript, inspect.Issue{
 				Key:     kernel.Symbol(tensor),
-				Message: fmt.Sprintf("%q starts %d bytes past a 32-byte boundary; as an operand of %s it stops the core with an exception", subscript.Excerpt(), rest, call.Name),
-				Help:    fmt.Sprintf("use an offset that is a multiple of %d elements, or reach single elements with GetValue and SetValue", kernel.BlockBytes*8/bits),
+				Message: message.New("%q starts %d bytes past a 32-byte boundary; as an operand of %s it stops the core with an exception", subscript.Excerpt(), rest, call.Name),
+				Help:    message.New("use an offset that is a multiple of %d elements, or reach single elements with GetValue and SetValue", kernel.BlockBytes*8/bits),
 			})
 		}
 	}

@@ -1,13 +1,13 @@
 package ascendc
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
@@ -28,11 +28,11 @@ func checkName(pass *inspect.Pass) {
 	if op.Workflow() == project.Triton || wanted == op.Name {
 		return
 	}
-	help := "rename the folder, with lower-case letters, digits and underscores, starting with a letter"
+	help := message.New("rename the folder, with lower-case letters, digits and underscores, starting with a letter")
 	if wanted != "" {
-		help = fmt.Sprintf("rename the folder to %q", wanted)
+		help = message.New("rename the folder to %q", wanted)
 	}
-	pass.Report(inspect.Issue{Path: anchor(op), Message: fmt.Sprintf("the operator name %q is not snake_case", op.Name), Help: help})
+	pass.Report(inspect.Issue{Path: anchor(op), Message: message.New("the operator name %q is not snake_case", op.Name), Help: help})
 }
 
 // snakeCase returns the nearest valid name, or "" if there is none.

@@ -2,7 +2,6 @@ package ascendc
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var narrowProduct = &checks.Rule{
@@ -82,8 +82,8 @@ func checkWidening(pass kernel.Pass, target *syntax.Node, to kernel.Type, value 
 		}
 		issue := inspect.Issue{
 			Key:     kernel.Symbol(target),
-			Message: fmt.Sprintf("%q is multiplied in 32 bits and widened afterwards, so on a large tensor it wraps and addresses the wrong memory", product.Excerpt()),
-			Help:    fmt.Sprintf("widen a factor before multiplying, as in static_cast<%s>(%s)", to.Name, kernel.Operands(product, "*")[0].Excerpt()),
+			Message: message.New("%q is multiplied in 32 bits and widened afterwards, so on a large tensor it wraps and addresses the wrong memory", product.Excerpt()),
+			Help:    message.New("widen a factor before multiplying, as in static_cast<%s>(%s)", to.Name, kernel.Operands(product, "*")[0].Excerpt()),
 		}
 		if reach != acrossTensor {
 			issue.Doubt = inspect.AtMostNote
@@ -95,7 +95,7 @@ func checkWidening(pass kernel.Pass, target *syntax.Node, to kernel.Type, value 
 // narrowPart returns the longest start of a product that is worked out in 32 bits, and those of its factors that vary.
 func narrowPart(pass kernel.Pass, term *syntax.Node) (product *syntax.Node, varying []*syntax.Node) {
 	if pass.TypeOf(term).Name == "" {
-		pass.Unknown(term, fmt.Sprintf("the type of a factor of %q is unknown", term.Excerpt()))
+		pass.Unknown(term, message.New("the type of a factor of %q is unknown", term.Excerpt()))
 	}
 	for ; term.Field("operator").Is("*"); term = term.Field("left").Bare() {
 		if pass.TypeOf(term).Bits() == 32 {

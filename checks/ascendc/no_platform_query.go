@@ -1,13 +1,12 @@
 package ascendc
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var (
@@ -49,21 +48,21 @@ func checkPlatformQuery(pass *inspect.Pass, op *project.Operator) {
 	if !areReadable(op, op.HostFiles()...) {
 		return
 	}
-	report := func(key, what, call string) {
+	report := func(key string, what message.Message, call string) {
 		pass.Report(inspect.Issue{
 			Path: anchor(op), Key: key, Doubt: checkpoint.Convention(op),
-			Message: fmt.Sprintf("the host of %q never asks the platform for %s", op.Name, what),
-			Help:    "derive the tiling from platform_ascendc::PlatformAscendCManager::GetInstance()->" + call,
+			Message: message.New("the host of %q never asks the platform for %s", op.Name, what),
+			Help:    message.New("derive the tiling from platform_ascendc::PlatformAscendCManager::GetInstance()->%s", call),
 		})
 	}
 	if !reaches(op, op.Sources(), coreQueries...) {
 		if isVector(op) {
-			report("cores", "the number of cores", "GetCoreNumAiv()")
+			report("cores", message.New("the number of cores"), "GetCoreNumAiv()")
 		} else {
-			report("cores", "the number of cores", "GetCoreNumAic()")
+			report("cores", message.New("the number of cores"), "GetCoreNumAic()")
 		}
 	}
 	if !reaches(op, op.Sources(), ubQueries...) && kernel.Mentions(op.Project, op.KernelFiles(), "InitBuffer") && isVector(op) {
-		report("ub", "the size of the Unified Buffer", "GetCoreMemSize(CoreMemType::UB, size)")
+		report("ub", message.New("the size of the Unified Buffer"), "GetCoreMemSize(CoreMemType::UB, size)")
 	}
 }

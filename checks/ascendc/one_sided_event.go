@@ -2,7 +2,6 @@ package ascendc
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var oneSidedEvent = &checks.Rule{
@@ -55,17 +55,17 @@ func checkEvents(pass kernel.Pass) {
 			seen += len(calls)
 		}
 		if seen < len(pass.Named(kind)) || !pass.SeesAll(kind) || mayPairElsewhere(pass, first, kind) {
-			pass.Unknown(first.Node, fmt.Sprintf("the other side of %s may be in a helper, a macro or a header", kind))
+			pass.Unknown(first.Node, message.New("the other side of %s may be in a helper, a macro or a header", kind))
 			continue
 		}
 		issue := inspect.Issue{
 			Key:     kind,
-			Message: fmt.Sprintf("the event %q is waited for and never set, so the core hangs here", kind),
-			Help:    fmt.Sprintf("add SetFlag<HardEvent::%s> with the same id after the step that produces the data", kind),
+			Message: message.New("the event %q is waited for and never set, so the core hangs here", kind),
+			Help:    message.New("add SetFlag<HardEvent::%s> with the same id after the step that produces the data", kind),
 		}
 		if len(sets) > 0 {
-			issue.Message = fmt.Sprintf("the event %q is set and never waited for, so it orders nothing and stays set", kind)
-			issue.Help = fmt.Sprintf("add WaitFlag<HardEvent::%s> with the same id before the step that needs the data", kind)
+			issue.Message = message.New("the event %q is set and never waited for, so it orders nothing and stays set", kind)
+			issue.Help = message.New("add WaitFlag<HardEvent::%s> with the same id before the step that needs the data", kind)
 		}
 		pass.At(first.Node, issue)
 	}

@@ -2,7 +2,6 @@ package ascendc
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var opDefListLengths = &checks.Rule{
@@ -58,7 +58,7 @@ func checkOpDefs(pass *inspect.Pass) {
 		}
 		for function := range file.Root.All("function_definition") {
 			if function.Broken {
-				pass.Unchecked(name, function.Line, kernel.DoesNotParse)
+				pass.Unchecked(name, function.Line, message.New(kernel.DoesNotParse))
 				continue
 			}
 			for _, lists := range configurations(function) {
@@ -130,14 +130,14 @@ func reportLengths(pass *inspect.Pass, name string, lists []opDefList) {
 		if list.length == usual {
 			continue
 		}
-		method, harm, doubt := list.method.Text(), "CANN cannot pair them up", inspect.Certain
+		method, harm, doubt := list.method.Text(), message.New("CANN cannot pair them up"), inspect.Certain
 		if method == unknownShapeFormat {
-			harm, doubt = "CANN logs errors when it loads the operator", inspect.AtMostWarning
+			harm, doubt = message.New("CANN logs errors when it loads the operator"), inspect.AtMostWarning
 		}
 		pass.Report(inspect.Issue{
 			Path: name, Line: list.method.Line, Column: list.method.Column(), Key: list.parameter + " " + method, Doubt: doubt,
-			Message: fmt.Sprintf("the %s list of %q has length %d where the others have %d, so %s", method, list.parameter, list.length, usual, harm),
-			Help:    fmt.Sprintf("give it %d entries, one for each supported combination, repeating a value that does not vary", usual),
+			Message: message.New("the %s list of %q has length %d where the others have %d, so %s", method, list.parameter, list.length, usual, harm),
+			Help:    message.New("give it %d entries, one for each supported combination, repeating a value that does not vary", usual),
 		})
 	}
 }

@@ -2,13 +2,13 @@ package ascendc
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var partialBlockCopy = &checks.Rule{
@@ -43,11 +43,11 @@ func checkCopyLengths(pass kernel.Pass) {
 		bits := cmp.Or(pass.Element(call.Args[0]).Bits(), pass.Element(call.Args[1]).Bits())
 		// An unknown element is taken for the widest, which is the easiest to align.
 		rest, known := pass.Remainder(count, cmp.Or(bits/8, 8))
-		issue := inspect.Issue{Key: kernel.Symbol(call.Args[0]), Help: help}
+		issue := inspect.Issue{Key: kernel.Symbol(call.Args[0]), Help: message.New(help)}
 		switch {
 		case bits == 4: // two elements share a byte
 		case known && rest != 0:
-			issue.Message = fmt.Sprintf("DataCopy of %q elements is no whole number of 32-byte blocks, so the chip drops the last of them", count.Excerpt())
+			issue.Message = message.New("DataCopy of %q elements is no whole number of 32-byte blocks, so the chip drops the last of them", count.Excerpt())
 			if neverRead(pass, call.Args[0]) {
 				issue.Doubt = inspect.AtMostNote
 			}
@@ -55,10 +55,10 @@ func checkCopyLengths(pass kernel.Pass) {
 		case known && bits > 0:
 		case isRawTail(pass, count):
 			issue.Doubt = inspect.AtMostNote
-			issue.Message = fmt.Sprintf("the tail count %q reaches DataCopy unrounded; the chip drops what is past the last whole 32 bytes", count.Excerpt())
+			issue.Message = message.New("the tail count %q reaches DataCopy unrounded; the chip drops what is past the last whole 32 bytes", count.Excerpt())
 			pass.At(call.Node, issue)
 		default:
-			pass.Unknown(count, fmt.Sprintf("the length %q is unknown", count.Excerpt()))
+			pass.Unknown(count, message.New("the length %q is unknown", count.Excerpt()))
 		}
 	}
 }

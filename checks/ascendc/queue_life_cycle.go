@@ -1,13 +1,13 @@
 package ascendc
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var queueLifeCycle = &checks.Rule{
@@ -39,14 +39,14 @@ func checkQueues(pass kernel.Pass) {
 		name := queue.Name.Text()
 		calls, ok := queueCalls(pass, queue)
 		if !ok {
-			pass.Unknown(queue.Name, fmt.Sprintf("the queue %q is passed on, or not every use of it can be seen", name))
+			pass.Unknown(queue.Name, message.New("the queue %q is passed on, or not every use of it can be seen", name))
 			continue
 		}
-		report := func(sites []*kernel.Call, key, fact, help string) {
+		report := func(sites []*kernel.Call, key string, fact, help message.Message) {
 			if len(sites) == 0 {
 				return
 			}
-			issue := inspect.Issue{Key: name + " " + key, Message: fmt.Sprintf("the queue %q %s", name, fact), Help: help}
+			issue := inspect.Issue{Key: name + " " + key, Message: message.New("the queue %q %s", name, fact), Help: help}
 			live := slices.IndexFunc(sites, func(call *kernel.Call) bool { return !pass.NeverRuns(call.Node) })
 			if live < 0 {
 				issue.Doubt = inspect.AtMostNote
@@ -55,21 +55,21 @@ func checkQueues(pass kernel.Pass) {
 		}
 		has := func(method string) bool { return len(calls[method]) > 0 }
 		if !has("InitBuffer") && !has("InitBufHandle") {
-			report(calls["AllocTensor"], "init", "is allocated from and never initialised, so its tensors have no memory",
-				"call pipe.InitBuffer("+name+", buffers, bytes) first")
+			report(calls["AllocTensor"], "init", message.New("is allocated from and never initialised, so its tensors have no memory"),
+				message.New("call pipe.InitBuffer(%s, buffers, bytes) first", name))
 		}
 		if !has("FreeTensor") && !has("FreeAllEvent") && !initialisedEachTime(pass, calls) {
 			repeated := slices.DeleteFunc(slices.Clone(calls["AllocTensor"]), func(call *kernel.Call) bool { return !pass.Repeats(call.Node) })
-			report(repeated, "free", "is allocated from in a loop and never freed, so the kernel stops when its buffers run out",
-				"call "+name+".FreeTensor on each tensor after its last use")
+			report(repeated, "free", message.New("is allocated from in a loop and never freed, so the kernel stops when its buffers run out"),
+				message.New("call %s.FreeTensor on each tensor after its last use", name))
 		}
 		if !has("DeQue") {
-			report(calls["EnQue"], "deque", "gets EnQue and never DeQue, so nothing waits for its data and it fills up",
-				"take each tensor out with "+name+".DeQue before using it")
+			report(calls["EnQue"], "deque", message.New("gets EnQue and never DeQue, so nothing waits for its data and it fills up"),
+				message.New("take each tensor out with %s.DeQue before using it", name))
 		}
 		if !has("EnQue") {
-			report(calls["DeQue"], "enque", "gets DeQue and never EnQue, so the kernel takes from an empty queue",
-				"hand each tensor over with "+name+".EnQue once it is written")
+			report(calls["DeQue"], "enque", message.New("gets DeQue and never EnQue, so the kernel takes from an empty queue"),
+				message.New("hand each tensor over with %s.EnQue once it is written", name))
 		}
 	}
 }

@@ -1,11 +1,10 @@
 package ascendc
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var repeatOverflow = &checks.Rule{
@@ -40,8 +39,8 @@ func checkRepeats(pass kernel.Pass) {
 		if repeats, ok := pass.Value(count); ok && repeats > most {
 			pass.At(count, inspect.Issue{
 				Key:     call.Name + " " + kernel.Symbol(call.Args[0]),
-				Message: fmt.Sprintf("%s is given %d repeats, which its one byte holds as %d, so the rest is not computed", call.Name, repeats, repeats%(most+1)),
-				Help:    "use the form that takes an element count, or loop in steps of at most 255 repeats",
+				Message: message.New("%s is given %d repeats, which its one byte holds as %d, so the rest is not computed", call.Name, repeats, repeats%(most+1)),
+				Help:    message.New("use the form that takes an element count, or loop in steps of at most 255 repeats"),
 			})
 		}
 	}

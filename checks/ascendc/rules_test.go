@@ -26,7 +26,7 @@ __aicore__ void Unknown(GlobalTensor<float> gm, LocalTensor<float> x, int n) { D
 `)), engine.Options{Rules: []*checks.Rule{engine.Rule("ascendc/partial-block-copy")}})
 	var got []string
 	for _, remark := range report.Unchecked {
-		got = append(got, remark.Message)
+		got = append(got, remark.Message.String())
 	}
 	if want := []string{"this C++ does not parse", `the length "n" is unknown`}; len(report.Findings) > 0 || !slices.Equal(got, want) {
 		t.Errorf("findings %v, unchecked %q", report.Findings, got)

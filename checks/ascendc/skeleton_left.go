@@ -1,7 +1,6 @@
 package ascendc
 
 import (
-	"fmt"
 	"path"
 
 	"github.com/ascend-opdev/opdev/checks"
@@ -9,6 +8,7 @@ import (
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var skeletonLeft = &checks.Rule{
@@ -43,14 +43,14 @@ func checkSkeleton(pass *inspect.Pass, op *project.Operator) {
 	case hasKernel && !launches(op) && !launchedElsewhere(op):
 		pass.Report(inspect.Issue{
 			Path: anchor(op), Key: "host", Doubt: checkpoint.Convention(op),
-			Message: fmt.Sprintf("no host code launches the kernel of %q", op.Name),
-			Help:    fmt.Sprintf("compute the tiling in %s and launch with EXEC_KERNEL_CMD", path.Join(op.Dir, "op_host", op.Name+".cpp")),
+			Message: message.New("no host code launches the kernel of %q", op.Name),
+			Help:    message.New("compute the tiling in %s and launch with EXEC_KERNEL_CMD", path.Join(op.Dir, "op_host", op.Name+".cpp")),
 		})
 	case !hasKernel && kernel.Mentions(op.Project, op.HostFiles(), "EXEC_KERNEL_CMD") && !reaches(op, op.Sources(), "__global__"):
 		pass.Report(inspect.Issue{
 			Path: anchor(op), Key: "kernel", Doubt: max(checkpoint.Convention(op), inspect.AtMostWarning),
-			Message: fmt.Sprintf("the host of %q launches a kernel, and the operator has none", op.Name),
-			Help:    "write " + path.Join(op.Dir, "op_kernel", op.Name+".cpp"),
+			Message: message.New("the host of %q launches a kernel, and the operator has none", op.Name),
+			Help:    message.New("write %s", path.Join(op.Dir, "op_kernel", op.Name+".cpp")),
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package ascendc
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var unlistedSource = &checks.Rule{
@@ -54,8 +54,8 @@ func checkUnlisted(pass *inspect.Pass) {
 			}
 			pass.Report(inspect.Issue{
 				Path: name, Key: strings.TrimPrefix(name, op.Dir+"/"),
-				Message: fmt.Sprintf("%q is in no source list, so it is never compiled", path.Base(name)),
-				Help:    fmt.Sprintf("add it to %s, or delete it", lists.explicit),
+				Message: message.New("%q is in no source list, so it is never compiled", path.Base(name)),
+				Help:    message.New("add it to %s, or delete it", lists.explicit),
 			})
 		}
 	}

@@ -2,7 +2,6 @@ package ascendc
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var unregistered = &checks.Rule{
@@ -38,11 +38,11 @@ func checkRegistered(pass *inspect.Pass, op *project.Operator) {
 	if !isForTorch(op) {
 		return
 	}
-	report := func(key, file, what string) {
+	report := func(key, file string, what message.Message) {
 		pass.Report(inspect.Issue{
 			Path: anchor(op), Key: key,
-			Message: fmt.Sprintf("%q is absent from %s: %s", op.Name, file, what),
-			Help:    fmt.Sprintf("add it there, or run: opdev-hook register %s", op.Name),
+			Message: message.New("%q is absent from %s: %s", op.Name, file, what),
+			Help:    message.New("add it there, or run: opdev-hook register %s", op.Name),
 		})
 	}
 	has := func(wanted func(project.Entry) bool) bool { return slices.ContainsFunc(op.Entries(), wanted) }
@@ -52,16 +52,16 @@ func checkRegistered(pass *inspect.Pass, op *project.Operator) {
 	header, registry := op.Root().Header(), op.Root().Registry()
 
 	if header != "" && !declared && areReadable(op, header) && needsDeclaration(op, registry) {
-		report("declaration", header, "it is not declared")
+		report("declaration", header, message.New("it is not declared"))
 	}
 	registrars := slices.DeleteFunc(compiled(op.Root().FrameworkFiles()), project.IsBuildFile)
 	if (!defined || !implemented) && areReadable(op, registrars...) && (registry != "" || !boundOtherwise(op)) {
 		registry = cmp.Or(registry, path.Join(op.Root().Dir, "csrc", "register.cpp"))
 		if !defined {
-			report("def", registry, "it has no m.def")
+			report("def", registry, message.New("it has no m.def"))
 		}
 		if !implemented {
-			report("impl", registry, "it has no m.impl")
+			report("impl", registry, message.New("it has no m.impl"))
 		}
 	}
 	if lists := sourceListsOf(op); op.Home == nil && lists.explicit != "" && areReadable(op, lists.explicit) {
@@ -70,7 +70,7 @@ func checkRegistered(pass *inspect.Pass, op *project.Operator) {
 			files []string
 		}{{"host", compiled(op.HostFiles())}, {"kernel", compiled(op.KernelFiles())}} {
 			if len(side.files) > 0 && (side.name == "host" || hasOwnKernel(op)) && !slices.ContainsFunc(side.files, lists.mayBuild) {
-				report(side.name+" source", lists.explicit, fmt.Sprintf("its %s source is not listed", side.name))
+				report(side.name+" source", lists.explicit, message.New("its %s source is not listed", side.name))
 			}
 		}
 	}

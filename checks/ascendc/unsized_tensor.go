@@ -1,13 +1,13 @@
 package ascendc
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var unsizedTensor = &checks.Rule{
@@ -48,8 +48,8 @@ func checkGetSize(pass kernel.Pass) {
 		if name := tensor.Name.Text(); binding != nil {
 			pass.At(call.Node, inspect.Issue{
 				Key:     name,
-				Message: fmt.Sprintf("GetSize() is not the length of %q, which is bound without a size on line %d", name, binding.Line),
-				Help:    "pass the element count as SetGlobalBuffer's second argument, or use the count from the tiling here",
+				Message: message.New("GetSize() is not the length of %q, which is bound without a size on line %d", name, binding.Line),
+				Help:    message.New("pass the element count as SetGlobalBuffer's second argument, or use the count from the tiling here"),
 			})
 		}
 	}
@@ -59,7 +59,7 @@ func checkGetSize(pass kernel.Pass) {
 func unsizedBinding(pass kernel.Pass, tensor *kernel.Decl) (binding *syntax.Node) {
 	uses, ok := pass.Uses(tensor)
 	if !ok || !pass.FileOf(tensor.Name).Whole() {
-		pass.Unknown(tensor.Name, fmt.Sprintf("not every use of %q can be seen", tensor.Name.Text()))
+		pass.Unknown(tensor.Name, message.New("not every use of %q can be seen", tensor.Name.Text()))
 		return nil
 	}
 	if tensor.Value != nil {

@@ -1,12 +1,12 @@
 package cases
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var holdsStandard = &checks.Rule{
@@ -38,8 +38,8 @@ func checkStandards(pass *inspect.Pass) {
 		if line > 0 {
 			pass.Report(inspect.Issue{
 				Path: pass.Operator.CasesPath(), Line: line, Key: kind.name,
-				Message: fmt.Sprintf("the test-case document sets a %s standard, which no run applies", kind.name),
-				Help:    fmt.Sprintf("remove it; if the default does not suit, set %s in .opdev.yml", kind.key),
+				Message: message.New("the test-case document sets a %s standard, which no run applies", kind.name),
+				Help:    message.New("remove it; if the default does not suit, set %s in .opdev.yml", kind.key),
 			})
 		}
 	}

@@ -1,10 +1,9 @@
 package cases
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var missingDtype = &checks.Rule{
@@ -33,8 +32,8 @@ func checkDtypes(pass *inspect.Pass) {
 	for _, owed := range op.Design().Untested(tested) {
 		pass.Report(inspect.Issue{
 			Path: op.CasesPath(), Line: op.Cases().Dtypes.Line, Key: owed.Name,
-			Message: fmt.Sprintf("the design supports %s (%s:%d), and no case has it", owed.Name, op.DesignPath(), owed.Line),
-			Help:    fmt.Sprintf("add torch.%s to SUPPORTED_DTYPES, or take it out of the design", owed.Name),
+			Message: message.New("the design supports %s (%s:%d), and no case has it", owed.Name, op.DesignPath(), owed.Line),
+			Help:    message.New("add torch.%s to SUPPORTED_DTYPES, or take it out of the design", owed.Name),
 		})
 	}
 }

@@ -1,11 +1,10 @@
 package cases
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var missingList = &checks.Rule{
@@ -26,14 +25,14 @@ func lists(doc *testcases.Document) []testcases.List {
 }
 
 // sample returns an entry in the form that opdev runs.
-func sample(list string) string {
+func sample(list string) message.Message {
 	switch list {
 	case testcases.SupportedDtypes:
-		return "torch.float16"
+		return message.New("torch.float16")
 	case testcases.BoundaryValues:
-		return `("zero", 0.0)`
+		return message.New(`("zero", 0.0)`)
 	}
-	return `("2D", "what it covers", (32, 512))`
+	return message.New(`("2D", "what it covers", (32, 512))`)
 }
 
 func checkLists(pass *inspect.Pass) {
@@ -44,14 +43,14 @@ func checkLists(pass *inspect.Pass) {
 	for _, list := range lists(doc) {
 		issue := inspect.Issue{
 			Path: pass.Operator.CasesPath(), Line: list.Line, Key: list.Name,
-			Help: fmt.Sprintf("write %s = [%s, ...] in a python fence", list.Name, sample(list.Name)),
+			Help: message.New("write %s = [%s, ...] in a python fence", list.Name, sample(list.Name)),
 		}
 		switch {
 		case list.Line == 0:
-			issue.Message = "the test-case document has no " + list.Name
+			issue.Message = message.New("the test-case document has no %s", list.Name)
 		case list.Known && len(list.Entries) == 0:
 			// An operator may have no value that is a boundary.
-			if issue.Message = list.Name + " is empty"; list.Name == testcases.BoundaryValues {
+			if issue.Message = message.New("%s is empty", list.Name); list.Name == testcases.BoundaryValues {
 				issue.Doubt = inspect.AtMostWarning
 			}
 		default:

@@ -1,12 +1,12 @@
 package cases
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var missingReference = &checks.Rule{
@@ -21,7 +21,7 @@ var missingReference = &checks.Rule{
 }
 
 // referenceHelp returns the lines to add, with the operator's own arguments where they are known.
-func referenceHelp(op *project.Operator) string {
+func referenceHelp(op *project.Operator) message.Message {
 	arguments := []string{"*args"}
 	if s := op.Schema(); s != nil {
 		arguments = nil
@@ -29,7 +29,7 @@ func referenceHelp(op *project.Operator) string {
 			arguments = append(arguments, argument.Name)
 		}
 	}
-	return fmt.Sprintf("define it in a python fence: def CPU_REF(%s): return ...", strings.Join(arguments, ", "))
+	return message.New("define it in a python fence: def CPU_REF(%s): return ...", strings.Join(arguments, ", "))
 }
 
 func checkReference(pass *inspect.Pass) {
@@ -38,8 +38,8 @@ func checkReference(pass *inspect.Pass) {
 	switch {
 	case doc == nil:
 	case !doc.HasReference() && doc.BaselineLine == 0:
-		pass.Report(inspect.Issue{Path: op.CasesPath(), Message: "the test-case document has no reference", Help: referenceHelp(op)})
+		pass.Report(inspect.Issue{Path: op.CasesPath(), Message: message.New("the test-case document has no reference"), Help: referenceHelp(op)})
 	case doc.StubLine() > 0 && len(doc.Markdown.Placeholders) == 0:
-		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: doc.StubLine(), Message: "the reference computes nothing", Help: "let it return the right result, computed with PyTorch on the CPU"})
+		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: doc.StubLine(), Message: message.New("the reference computes nothing"), Help: message.New("let it return the right result, computed with PyTorch on the CPU")})
 	}
 }

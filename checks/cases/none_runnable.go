@@ -4,6 +4,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var noneRunnable = &checks.Rule{
@@ -24,17 +25,17 @@ func checkAnyRuns(pass *inspect.Pass) {
 	if doc == nil {
 		return
 	}
-	report := func(line int, key, cause, help string) {
-		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: line, Key: key, Message: "no case can be run, since " + cause, Help: help})
+	report := func(line int, key string, cause, help message.Message) {
+		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: line, Key: key, Message: message.New("no case can be run, since %s", cause), Help: help})
 	}
 	if line := firstGiven(doc.Dtypes); line > 0 && !doc.MayRunDtype() {
-		report(line, "dtypes", "no dtype is in a form that is run", "write SUPPORTED_DTYPES = ["+sample(testcases.SupportedDtypes)+", ...] in a python fence")
+		report(line, "dtypes", message.New("no dtype is in a form that is run"), message.New("write SUPPORTED_DTYPES = [%s, ...] in a python fence", sample(testcases.SupportedDtypes)))
 	}
 	if line := firstGiven(doc.Test, doc.General); line > 0 && !doc.MayRunShape() {
-		report(line, "shapes", "no shape is in a form that is run", "write TEST_SHAPES = ["+sample(testcases.TestShapes)+", ...] in a python fence")
+		report(line, "shapes", message.New("no shape is in a form that is run"), message.New("write TEST_SHAPES = [%s, ...] in a python fence", sample(testcases.TestShapes)))
 	}
 	if !doc.HasReference() && doc.BaselineLine > 0 {
-		report(doc.BaselineLine, "reference", "no one function is the reference", referenceHelp(op))
+		report(doc.BaselineLine, "reference", message.New("no one function is the reference"), referenceHelp(op))
 	}
 }
 

@@ -1,13 +1,13 @@
 package cases
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var notRunnable = &checks.Rule{
@@ -27,31 +27,31 @@ func checkRunnable(pass *inspect.Pass) {
 	if doc == nil {
 		return
 	}
-	report := func(line int, key, message, help string) {
-		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: line, Key: key, Message: message, Help: help})
+	report := func(line int, key string, said, help message.Message) {
+		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: line, Key: key, Message: said, Help: help})
 	}
 	for _, list := range lists(doc) {
 		unrunnable := slices.DeleteFunc(slices.Clone(list.Entries), func(e testcases.Entry) bool { return e.Form != testcases.Unrunnable })
-		switch help := "write each entry as " + sample(list.Name); {
+		switch help := message.New("write each entry as %s", sample(list.Name)); {
 		case list.Line > 0 && !list.Fenced:
-			report(list.Line, list.Name, list.Name+" is not in a python fence, so it is not run", "move it into one, and "+help)
+			report(list.Line, list.Name, message.New("%s is not in a python fence, so it is not run", list.Name), message.New("move it into one, and %s", help))
 		case len(unrunnable) > 0:
 			if list.Name != testcases.SupportedDtypes {
-				help += `, or as ("name", "description", shape, {"param": value}) with a MAKE_INPUTS that takes the params`
+				help = message.New(`%s, or as ("name", "description", shape, {"param": value}) with a MAKE_INPUTS that takes the params`, help)
 			}
-			report(unrunnable[0].Line, list.Name, fmt.Sprintf("%d of the %d entries of %s are in a form that is not run", len(unrunnable), len(list.Entries), list.Name), help)
+			report(unrunnable[0].Line, list.Name, message.New("%d of the %d entries of %s are in a form that is not run", len(unrunnable), len(list.Entries), list.Name), help)
 		}
 	}
 	switch {
 	case doc.HasReference() || doc.BaselineLine == 0:
 	case len(doc.BaselineFunctions) > 1:
-		report(doc.BaselineLine, "reference", "it is not clear which of "+strings.Join(doc.BaselineFunctions, ", ")+" is the reference",
-			"say which, as in CPU_REF = "+doc.BaselineFunctions[len(doc.BaselineFunctions)-1])
+		report(doc.BaselineLine, "reference", message.New("it is not clear which of %s is the reference", strings.Join(doc.BaselineFunctions, ", ")),
+			message.New("say which, as in CPU_REF = %s", doc.BaselineFunctions[len(doc.BaselineFunctions)-1]))
 	default:
-		report(doc.BaselineLine, "reference", "the reference is no function, so it cannot be called", referenceHelp(op))
+		report(doc.BaselineLine, "reference", message.New("the reference is no function, so it cannot be called"), referenceHelp(op))
 	}
-	if reason, line := op.NeedsMakeInputs(); reason != "" {
-		report(line, "inputs", "the inputs of this case cannot be made from its shape alone: "+reason,
-			"define MAKE_INPUTS(shape, dtype, **params) in a python fence, returning the arguments of one case")
+	if reason, line := op.NeedsMakeInputs(); !reason.IsZero() {
+		report(line, "inputs", message.New("the inputs of this case cannot be made from its shape alone: %s", reason),
+			message.New("define MAKE_INPUTS(shape, dtype, **params) in a python fence, returning the arguments of one case"))
 	}
 }

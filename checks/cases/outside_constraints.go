@@ -36,11 +36,11 @@ func checkConstraints(pass *inspect.Pass) {
 	if cases == nil || doc == nil {
 		return
 	}
-	report := func(line int, key, what, limit string, limitLine int) {
+	report := func(line int, key string, what, limit message.Message, limitLine int) {
 		pass.Report(inspect.Issue{
 			Path: op.CasesPath(), Line: line, Key: key,
-			Message: fmt.Sprintf("%s is outside the design, where %s (%s:%d)", what, limit, op.DesignPath(), limitLine),
-			Help:    "change the case, or widen the design if the operator takes it",
+			Message: message.New("%s is outside the design, where %s (%s:%d)", what, limit, op.DesignPath(), limitLine),
+			Help:    message.New("change the case, or widen the design if the operator takes it"),
 		})
 	}
 	var tested dtype.List
@@ -49,7 +49,7 @@ func checkConstraints(pass *inspect.Pass) {
 	}
 	for _, entry := range tested {
 		if entry.Name != "" && doc.Excludes(entry.Name) {
-			report(entry.Line, entry.Name, entry.Name, "the dtypes are "+strings.Join(doc.Dtypes.Names(), ", "), doc.Dtypes[0].Line)
+			report(entry.Line, entry.Name, message.Verbatim(entry.Name), message.New("the dtypes are %s", strings.Join(doc.Dtypes.Names(), ", ")), doc.Dtypes[0].Line)
 		}
 	}
 	tensors, domain := op.ShapesAreTensors(), doc.Constraints.Domain
@@ -57,38 +57,38 @@ func checkConstraints(pass *inspect.Pass) {
 		return value != nil && (domain.Low != nil && *value < *domain.Low || domain.High != nil && *value > *domain.High)
 	}
 	for _, entry := range cases.Entries() {
-		if limit, line := brokenLimit(doc, cases.Axes, entry.Shape, tensors); limit != "" {
-			report(entry.Line, message.Shape(entry.Shape), "the shape "+message.Shape(entry.Shape), limit, line)
+		if limit, line := brokenLimit(doc, cases.Axes, entry.Shape, tensors); !limit.IsZero() {
+			report(entry.Line, message.Shape(entry.Shape), message.New("the shape %s", message.Shape(entry.Shape)), limit, line)
 		}
 		// What an operator returns outside its domain, such as NaN, is worth a test.
 		if outside(entry.Fill) {
 			pass.Report(inspect.Issue{
 				Path: op.CasesPath(), Line: entry.Line, Key: fmt.Sprint(*entry.Fill), Doubt: inspect.AtMostWarning,
-				Message: fmt.Sprintf("the value %v is outside the design's input range %s (%s:%d)", *entry.Fill, domain.Text, op.DesignPath(), domain.Line),
-				Help:    "change the value, or say in the design what the operator returns there",
+				Message: message.New("the value %v is outside the design's input range %s (%s:%d)", *entry.Fill, domain.Text, op.DesignPath(), domain.Line),
+				Help:    message.New("change the value, or say in the design what the operator returns there"),
 			})
 		}
 	}
 	for name, value := range map[string]*float64{"INPUT_LOW": cases.InputLow, "INPUT_HIGH": cases.InputHigh} {
 		if outside(value) {
-			report(cases.Defined[name], name, fmt.Sprintf("%s = %v", name, *value), "the input range is "+domain.Text, domain.Line)
+			report(cases.Defined[name], name, message.New("%s = %v", name, *value), message.New("the input range is %s", domain.Text), domain.Line)
 		}
 	}
 }
 
-func brokenLimit(doc *design.Document, axes []string, shape []int64, isTensor bool) (limit string, line int) {
+func brokenLimit(doc *design.Document, axes []string, shape []int64, isTensor bool) (limit message.Message, line int) {
 	if shape == nil {
-		return "", 0
+		return message.None, 0
 	}
 	c, sizes := doc.Constraints, map[string]int64{}
 	if isTensor {
 		switch rank := len(shape); {
 		case (rank < c.MinRank || c.MaxRank > 0 && rank > c.MaxRank) && c.MinRank == c.MaxRank:
-			return fmt.Sprintf("the rank is %d", c.MinRank), c.RankLine
+			return message.New("the rank is %d", c.MinRank), c.RankLine
 		case rank < c.MinRank:
-			return fmt.Sprintf("the rank is at least %d", c.MinRank), c.RankLine
+			return message.New("the rank is at least %d", c.MinRank), c.RankLine
 		case c.MaxRank > 0 && rank > c.MaxRank:
-			return fmt.Sprintf("the rank is at most %d", c.MaxRank), c.RankLine
+			return message.New("the rank is at most %d", c.MaxRank), c.RankLine
 		}
 		sizes = doc.Sizes(shape)
 	}
@@ -97,8 +97,8 @@ func brokenLimit(doc *design.Document, axes []string, shape []int64, isTensor bo
 	}
 	for _, size := range c.Sizes {
 		if !size.Holds(sizes) {
-			return size.Text, size.Line
+			return message.Verbatim(size.Text), size.Line
 		}
 	}
-	return "", 0
+	return message.None, 0
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/checks/internal/unwritten"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var placeholder = &checks.Rule{
@@ -21,7 +22,7 @@ const exampleFile = "-- csrc/ops/scale/test/scale-test-cases.md --\n"
 
 func checkPlaceholder(pass *inspect.Pass) {
 	if doc := pass.Operator.Cases(); doc != nil {
-		for _, issue := range unwritten.Issues(doc.Markdown, pass.Operator.CasesPath(), "the test-case document") {
+		for _, issue := range unwritten.Issues(doc.Markdown, pass.Operator.CasesPath(), message.New("the test-case document")) {
 			pass.Report(issue)
 		}
 	}

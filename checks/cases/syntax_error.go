@@ -3,6 +3,7 @@ package cases
 import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var syntaxError = &checks.Rule{
@@ -21,8 +22,8 @@ func checkSyntax(pass *inspect.Pass) {
 		for _, line := range doc.Broken {
 			pass.Report(inspect.Issue{
 				Path: pass.Operator.CasesPath(), Line: line,
-				Message: "this is not valid Python, so what its fence defines cannot be run",
-				Help:    "look for a missing bracket, comma or quote here or just above, and move prose out of the fence",
+				Message: message.New("this is not valid Python, so what its fence defines cannot be run"),
+				Help:    message.New("look for a missing bracket, comma or quote here or just above, and move prose out of the fence"),
 			})
 		}
 	}

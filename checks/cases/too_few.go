@@ -2,11 +2,11 @@ package cases
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var tooFew = &checks.Rule{
@@ -27,18 +27,18 @@ func checkCount(pass *inspect.Pass) {
 		return
 	}
 	count, known := doc.Count()
-	issue := inspect.Issue{Path: path, Line: cmp.Or(doc.Test.Line, doc.Dtypes.Line), Help: "add shapes to TEST_SHAPES or GENERAL_SHAPES: tails, unaligned lengths and the sizes of real models"}
+	issue := inspect.Issue{Path: path, Line: cmp.Or(doc.Test.Line, doc.Dtypes.Line), Help: message.New("add shapes to TEST_SHAPES or GENERAL_SHAPES: tails, unaligned lengths and the sizes of real models")}
 	switch {
 	case !known:
-		pass.Unchecked(path, issue.Line, "the number of cases cannot be worked out without running the document")
+		pass.Unchecked(path, issue.Line, message.New("the number of cases cannot be worked out without running the document"))
 	case count.Total < testcases.MinCases:
-		issue.Message = fmt.Sprintf("the three lists times the dtypes give %d distinct cases, and at least %d are needed", count.Total, testcases.MinCases)
+		issue.Message = message.New("the three lists times the dtypes give %d distinct cases, and at least %d are needed", count.Total, testcases.MinCases)
 		if issue.Key = "all"; count.Unrunnable {
 			issue.Doubt = inspect.AtMostWarning
 		}
 		pass.Report(issue)
 	case count.Shapes < testcases.MinCases:
-		issue.Message = fmt.Sprintf("only %d of the %d cases come from TEST_SHAPES and GENERAL_SHAPES, and the workflow asks for %d", count.Shapes, count.Total, testcases.MinCases)
+		issue.Message = message.New("only %d of the %d cases come from TEST_SHAPES and GENERAL_SHAPES, and the workflow asks for %d", count.Shapes, count.Total, testcases.MinCases)
 		issue.Key, issue.Doubt = "shapes", inspect.AtMostWarning
 		pass.Report(issue)
 	}

@@ -1,7 +1,6 @@
 package cases
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
@@ -36,8 +35,8 @@ func checkSize(pass *inspect.Pass) {
 	for _, entry := range large {
 		pass.Report(inspect.Issue{
 			Path: op.CasesPath(), Line: entry.Line, Key: message.Shape(entry.Shape),
-			Message: fmt.Sprintf("the shape %s has %d elements, and a regular case has at most 200K", message.Shape(entry.Shape), design.Count(entry.Shape)),
-			Help:    "move it to GENERAL_SHAPES",
+			Message: message.New("the shape %s has %d elements, and a regular case has at most 200K", message.Shape(entry.Shape), design.Count(entry.Shape)),
+			Help:    message.New("move it to GENERAL_SHAPES"),
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package catlass
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
@@ -10,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/cmake"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var archMismatch = &checks.Rule{
@@ -52,8 +52,8 @@ func checkArch(pass kernel.Pass) {
 		if setting.value != "" && setting.value != archA2 && setting.value != arch950 && pass.Operator != nil {
 			pass.Report(inspect.Issue{
 				Path: setting.Path, Line: setting.Line, Key: "value " + setting.value,
-				Message: fmt.Sprintf("CATLASS_ARCH is %q, which Catlass does not know, so it has no copy routines", setting.value),
-				Help:    fmt.Sprintf("use %s for Arch::%s", wanted[len(wanted)-1], first.Text()),
+				Message: message.New("CATLASS_ARCH is %q, which Catlass does not know, so it has no copy routines", setting.value),
+				Help:    message.New("use %s for Arch::%s", wanted[len(wanted)-1], first.Text()),
 			})
 			return
 		}
@@ -62,20 +62,20 @@ func checkArch(pass kernel.Pass) {
 	case len(wanted) > 1 || slices.ContainsFunc(settings, func(s archSetting) bool { return s.value == wanted[0] }):
 		checkPasses(pass, first, settings)
 	case slices.ContainsFunc(settings, func(s archSetting) bool { return s.value == "" }):
-		pass.Unknown(first, "the build computes CATLASS_ARCH")
+		pass.Unknown(first, message.New("the build computes CATLASS_ARCH"))
 		checkPasses(pass, first, settings)
 	case len(settings) > 0:
 		pass.At(first, inspect.Issue{
 			Key: "tag",
-			Message: fmt.Sprintf("Arch::%s needs CATLASS_ARCH=%s, and %s:%d sets %s, which selects the other chip's copy routines",
+			Message: message.New("Arch::%s needs CATLASS_ARCH=%s, and %s:%d sets %s, which selects the other chip's copy routines",
 				first.Text(), wanted[0], settings[0].Path, settings[0].Line, settings[0].value),
-			Help: "change the tag or the build's value, whichever is not for your chip",
+			Help: message.New("change the tag or the build's value, whichever is not for your chip"),
 		})
 	case pass.Operator != nil:
 		pass.At(first, inspect.Issue{
 			Key: "unset", Doubt: inspect.AtMostNote,
-			Message: "no build file sets CATLASS_ARCH, and recent Catlass leaves out its copy routines without it",
-			Help:    fmt.Sprintf("add -DCATLASS_ARCH=%s to the kernel's compile options; with ascendc_library, also after %s", wanted[0], cmake.ForwardToHost),
+			Message: message.New("no build file sets CATLASS_ARCH, and recent Catlass leaves out its copy routines without it"),
+			Help:    message.New("add -DCATLASS_ARCH=%s to the kernel's compile options; with ascendc_library, also after %s", wanted[0], cmake.ForwardToHost),
 		})
 	}
 }

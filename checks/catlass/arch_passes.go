@@ -1,7 +1,6 @@
 package catlass
 
 import (
-	"fmt"
 	"path"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project/cmake"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // checkPasses reports a CATLASS_ARCH that the build sets, but not for both passes of the compiler over the kernel.
@@ -26,16 +26,16 @@ func checkPasses(pass kernel.Pass, tag *syntax.Node, settings []archSetting) {
 			continue
 		}
 		target := targets[len(targets)-1]
-		lacking := "either pass of the compiler"
+		lacking := message.New("either pass of the compiler")
 		if target.Device {
-			lacking = "the compiler's pass for the host"
+			lacking = message.New("the compiler's pass for the host")
 		} else if target.Host {
-			lacking = "the compiler's pass for the chip"
+			lacking = message.New("the compiler's pass for the chip")
 		}
 		pass.At(tag, inspect.Issue{
 			Key:     "passes",
-			Message: fmt.Sprintf("in %s, CATLASS_ARCH does not reach %s over %q, so Catlass 1.5 and later do not compile", list, lacking, target.Target),
-			Help: fmt.Sprintf("make this the last such call for the target: ascendc_compile_options(%s PRIVATE -DCATLASS_ARCH=%[2]s %[3]s -DCATLASS_ARCH=%[2]s)",
+			Message: message.New("in %s, CATLASS_ARCH does not reach %s over %q, so Catlass 1.5 and later do not compile", list, lacking, target.Target),
+			Help: message.New("make this the last such call for the target: ascendc_compile_options(%s PRIVATE -DCATLASS_ARCH=%[2]s %[3]s -DCATLASS_ARCH=%[2]s)",
 				target.Target, archOfTag(tag.Text()), cmake.ForwardToHost),
 		})
 		return

@@ -7,6 +7,7 @@ import (
 
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // The values of CATLASS_ARCH.
@@ -69,7 +70,7 @@ func blocksOf(pass kernel.Pass) []block {
 		l1, ok1 := tileOf(pass, args[1])
 		l0, ok0 := tileOf(pass, args[2])
 		if !ok1 || !ok0 {
-			pass.Unknown(node, "the tile shapes of this block are unknown")
+			pass.Unknown(node, message.New("the tile shapes of this block are unknown"))
 			continue
 		}
 		b := block{node: node, tla: name == "BlockMmadTla", l1: l1, l0: l0, bitsA: elementBits(pass, args[3]), bitsB: elementBits(pass, args[4])}

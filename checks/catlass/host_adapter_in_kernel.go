@@ -1,13 +1,13 @@
 package catlass
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var hostAdapterInKernel = &checks.Rule{
@@ -43,8 +43,8 @@ func checkAdapters(pass kernel.Pass) {
 			reported[function] = true
 			pass.At(node, inspect.Issue{
 				Key:     kernel.FunctionName(node),
-				Message: fmt.Sprintf("%q is the host's launcher, and a device function cannot launch a kernel", adapter),
-				Help:    "build the kernel's Params and call the kernel type itself, as in MatmulKernel{}(params)",
+				Message: message.New("%q is the host's launcher, and a device function cannot launch a kernel", adapter),
+				Help:    message.New("build the kernel's Params and call the kernel type itself, as in MatmulKernel{}(params)"),
 			})
 		}
 	}

@@ -1,7 +1,6 @@
 package catlass
 
 import (
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var misplacedSource = &checks.Rule{
@@ -37,8 +37,8 @@ func checkPlacement(pass *inspect.Pass) {
 		place := evidence(op)
 		pass.Report(inspect.Issue{
 			Path: place.Path, Line: place.Line, Key: strings.TrimPrefix(clone, op.Dir+"/"),
-			Message: fmt.Sprintf("Catlass is cloned at %q, inside the operator's folder", clone),
-			Help:    fmt.Sprintf("move it to %s", home(op)),
+			Message: message.New("Catlass is cloned at %q, inside the operator's folder", clone),
+			Help:    message.New("move it to %s", home(op)),
 		})
 	}
 }

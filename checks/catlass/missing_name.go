@@ -1,13 +1,13 @@
 package catlass
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var missingName = &checks.Rule{
@@ -37,8 +37,8 @@ func checkName(pass *inspect.Pass) {
 	}
 	pass.Report(inspect.Issue{
 		Path: place.Path, Line: place.Line, Doubt: doubt,
-		Message: fmt.Sprintf("%q is a Catlass operator, and its name does not contain \"catlass\"", op.Name),
-		Help:    fmt.Sprintf("rename it, to %q for example", "catlass_"+op.Name),
+		Message: message.New("%q is a Catlass operator, and its name does not contain \"catlass\"", op.Name),
+		Help:    message.New("rename it, to %q for example", "catlass_"+op.Name),
 	})
 }
 

@@ -1,7 +1,6 @@
 package catlass
 
 import (
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var missingSource = &checks.Rule{
@@ -57,12 +57,12 @@ func checkPresence(pass *inspect.Pass) {
 	place := evidence(op)
 	issue := inspect.Issue{
 		Path: place.Path, Line: place.Line,
-		Message: fmt.Sprintf("%q needs Catlass, and %q does not exist", op.Name, lacking),
-		Help:    fmt.Sprintf("run: git clone https://gitcode.com/cann/catlass.git %s; or set catlass_path in %s", wanted, config.FileName),
+		Message: message.New("%q needs Catlass, and %q does not exist", op.Name, lacking),
+		Help:    message.New("run: git clone https://gitcode.com/cann/catlass.git %s; or set catlass_path in %s", wanted, config.FileName),
 	}
 	if slices.Contains(submodules(p), wanted) {
 		// The repository is whole; only this checkout is not.
-		issue.Help, issue.Doubt = "run: git submodule update --init "+wanted, inspect.AtMostWarning
+		issue.Help, issue.Doubt = message.New("run: git submodule update --init %s", wanted), inspect.AtMostWarning
 	}
 	// A library that was not made with the workflow may fetch Catlass while it builds.
 	if !p.Files.Has(op.DesignPath()) {

@@ -1,12 +1,11 @@
 package catlass
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var tileExceedsMemory = &checks.Rule{
@@ -35,7 +34,7 @@ func checkTileMemory(pass kernel.Pass) {
 			continue
 		}
 		if block.bitsA == 0 || block.bitsB == 0 {
-			pass.Unknown(block.node, "the element types of this block are unknown")
+			pass.Unknown(block.node, message.New("the element types of this block are unknown"))
 			continue
 		}
 		const accumulatorBytes = 4
@@ -53,8 +52,8 @@ func checkTileMemory(pass kernel.Pass) {
 			if memory.need > memory.limit {
 				pass.At(memory.tile.node, inspect.Issue{
 					Key:     memory.name,
-					Message: fmt.Sprintf("the tile %s needs %d bytes of %s with its stages, and the %s has %d", memory.tile, memory.need, memory.name, limits.SoC, memory.limit),
-					Help:    "halve K for L1, L0A or L0B, and M or N for L0C",
+					Message: message.New("the tile %s needs %d bytes of %s with its stages, and the %s has %d", memory.tile, memory.need, memory.name, limits.SoC, memory.limit),
+					Help:    message.New("halve K for L1, L0A or L0B, and M or N for L0C"),
 				})
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var tileMisaligned = &checks.Rule{
@@ -52,8 +53,8 @@ func checkTileAlignment(pass kernel.Pass) {
 				reported[side{shape.node, axis}] = true
 				pass.At(shape.node, inspect.Issue{
 					Key: fmt.Sprintf("L%d %c", 1-level, "MNK"[axis]), Doubt: doubt,
-					Message: fmt.Sprintf("%c of the tile %s is no multiple of %d, so it is not made of the whole blocks that the Cube loads", "MNK"[axis], shape, step),
-					Help:    fmt.Sprintf("use %d; Catlass handles the matrix's edge itself", (size/step+1)*step),
+					Message: message.New("%c of the tile %s is no multiple of %d, so it is not made of the whole blocks that the Cube loads", "MNK"[axis], shape, step),
+					Help:    message.New("use %d; Catlass handles the matrix's edge itself", (size/step+1)*step),
 				})
 			}
 		}

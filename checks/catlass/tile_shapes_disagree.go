@@ -1,11 +1,10 @@
 package catlass
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var tileShapesDisagree = &checks.Rule{
@@ -32,8 +31,8 @@ func checkTileShapes(pass kernel.Pass) {
 		if l1, l0 := block.l1, block.l0; block.pingPong && (l1.m() != l0.m() || l1.n() != l0.n() || l0.k() > l1.k()) {
 			pass.At(l0.node, inspect.Issue{
 				Key:     block.policy,
-				Message: fmt.Sprintf("the L0 tile %s is no slice along K of the L1 tile %s, which %s needs", l0, l1, block.policy),
-				Help:    fmt.Sprintf("give the L0 tile M = %d, N = %d and a K of at most %d", l1.m(), l1.n(), l1.k()),
+				Message: message.New("the L0 tile %s is no slice along K of the L1 tile %s, which %s needs", l0, l1, block.policy),
+				Help:    message.New("give the L0 tile M = %d, N = %d and a K of at most %d", l1.m(), l1.n(), l1.k()),
 			})
 		}
 	}

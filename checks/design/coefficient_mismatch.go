@@ -1,7 +1,6 @@
 package design
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var coefficientMismatch = &checks.Rule{
@@ -44,20 +44,20 @@ func checkCoefficient(pass *inspect.Pass) {
 			return slices.ContainsFunc(stated, func(s design.Stated) bool { return s.At(name) == value })
 		}
 		issue := inspect.Issue{Path: pass.Operator.DesignPath(), Line: stated[0].Line}
-		claim := fmt.Sprintf("the design's bufferCoefficient for %s is %v", name, stated[0].At(name))
+		claim := message.New("the design's bufferCoefficient for %s is %v", name, stated[0].At(name))
 		// Some designs count the coefficient in elements.
 		statesSlope := func(slope float64) bool { return states(slope) || states(slope/float64(dtype.Size(name))) }
 		if slopes := slopesFor(doc, name); len(slopes) > 0 && !slices.ContainsFunc(slopes, statesSlope) {
-			issue.Key, issue.Message = "table "+name, fmt.Sprintf("%s, but its UB table takes %v bytes for each element", claim, slopes[0])
-			issue.Help = "make the coefficient the factor of the tile length in the table's total"
+			issue.Key, issue.Message = "table "+name, message.New("%s, but its UB table takes %v bytes for each element", claim, slopes[0])
+			issue.Help = message.New("make the coefficient the factor of the tile length in the table's total")
 			pass.Report(issue)
 		}
 		host := design.HostCoefficients(files, name)
 		if len(host) == 0 && len(files) > 0 {
-			pass.Unchecked(paths[0], 0, "the host's bufferCoefficient for "+name+" cannot be worked out without running it")
+			pass.Unchecked(paths[0], 0, message.New("the host's bufferCoefficient for %s cannot be worked out without running it", name))
 		} else if len(host) > 0 && !slices.ContainsFunc(host, func(h design.HostValue) bool { return states(float64(h.Value)) }) {
-			issue.Key, issue.Message = "host "+name, fmt.Sprintf("%s, but the host uses %d (%s:%d)", claim, host[0].Value, paths[host[0].File], host[0].Line)
-			issue.Help = "count the kernel's InitBuffer calls, and correct whichever of the two is wrong"
+			issue.Key, issue.Message = "host "+name, message.New("%s, but the host uses %d (%s:%d)", claim, host[0].Value, paths[host[0].File], host[0].Line)
+			issue.Help = message.New("count the kernel's InitBuffer calls, and correct whichever of the two is wrong")
 			pass.Report(issue)
 		}
 	}

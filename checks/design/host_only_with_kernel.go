@@ -1,12 +1,12 @@
 package design
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var hostOnlyWithKernel = &checks.Rule{
@@ -33,8 +33,8 @@ func checkHostOnly(pass *inspect.Pass) {
 	if i := slices.IndexFunc(hosts, func(name string) bool { return len(kernel.Launches(op.Project, name)) > 0 }); i >= 0 {
 		pass.Report(inspect.Issue{
 			Path:    op.DesignPath(),
-			Message: fmt.Sprintf("the design says that %q is host-only, but %s launches a kernel", op.Name, hosts[i]),
-			Help:    "take that statement out of the design, and give the kernel's tiling and UB table",
+			Message: message.New("the design says that %q is host-only, but %s launches a kernel", op.Name, hosts[i]),
+			Help:    message.New("take that statement out of the design, and give the kernel's tiling and UB table"),
 		})
 	}
 }

@@ -1,13 +1,13 @@
 package design
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var missingCoefficient = &checks.Rule{
@@ -31,17 +31,17 @@ func checkHasCoefficient(pass *inspect.Pass) {
 			if len(design.For(doc.Coefficients, name)) == 0 && !sharesCoefficient(doc, name) {
 				reportMissing(pass, inspect.Issue{
 					Line: doc.Coefficients[0].Line, Key: name,
-					Message: fmt.Sprintf("the design gives no bufferCoefficient for %s", name),
-					Help:    fmt.Sprintf("add a line such as \"bufferCoefficient (%s) = %s\"", name, suggestion(doc, name)),
+					Message: message.New("the design gives no bufferCoefficient for %s", name),
+					Help:    message.New("add a line such as \"bufferCoefficient (%s) = %s\"", name, suggestion(doc, name)),
 				})
 			}
 		}
-	case withoutUB(pass.Operator) != "":
-		notApplicable(pass, "bufferCoefficient", withoutUB(pass.Operator))
+	case !withoutUB(pass.Operator).IsZero():
+		notApplicable(pass, message.New("bufferCoefficient"), withoutUB(pass.Operator))
 	default:
 		issue := inspect.Issue{
-			Message: "the design gives no bufferCoefficient, and does not say that none applies",
-			Help:    fmt.Sprintf("add \"bufferCoefficient = %s\" for each dtype, or \"bufferCoefficient: not applicable\" (不适用)", suggestion(doc, "")),
+			Message: message.New("the design gives no bufferCoefficient, and does not say that none applies"),
+			Help:    message.New("add \"bufferCoefficient = %s\" for each dtype, or \"bufferCoefficient: not applicable\" (不适用)", suggestion(doc, "")),
 		}
 		if len(doc.UB) > 0 {
 			issue.Line = doc.UB[0].Line
@@ -65,11 +65,11 @@ func growsWithTile(table design.UBTable) bool {
 	return linear
 }
 
-func suggestion(doc *design.Document, name string) string {
+func suggestion(doc *design.Document, name string) message.Message {
 	for _, table := range doc.UB {
 		if factor, _, ok := table.Sum().Slope(); ok && (name == "" || slices.Contains(table.Dtypes, name)) {
-			return fmt.Sprint(factor)
+			return message.New("%v", factor)
 		}
 	}
-	return "<bytes per element>"
+	return message.New("<bytes per element>")
 }

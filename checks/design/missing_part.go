@@ -1,12 +1,11 @@
 package design
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var missingPart = &checks.Rule{
@@ -49,7 +48,7 @@ func checkParts(pass *inspect.Pass) {
 	}
 	for _, part := range owedParts(pass) {
 		if !doc.Has(part) {
-			reportMissing(pass, inspect.Issue{Key: string(part), Message: fmt.Sprintf("the design does not give the %s", part), Help: howToAdd(part)})
+			reportMissing(pass, inspect.Issue{Key: string(part), Message: message.New("the design does not give the %s", part), Help: howToAdd(part)})
 		}
 	}
 }
@@ -64,36 +63,36 @@ func owedParts(pass *inspect.Pass) []design.Part {
 	parts := []design.Part{design.PartSignature, design.PartDtypes, design.PartPseudocode}
 	switch doc := pass.Operator.Design(); {
 	case !doc.HasOwnKernel():
-		notApplicable(pass, "tiling", doc.WithoutUB())
+		notApplicable(pass, message.New("tiling"), doc.WithoutUB())
 		return parts
-	case doc.WithoutUB() != "":
+	case !doc.WithoutUB().IsZero():
 		return append(parts, design.PartBlockTiling)
 	}
 	return append(parts, design.PartBlockTiling, design.PartUBTiling)
 }
 
-func howToAdd(part design.Part) string {
+func howToAdd(part design.Part) message.Message {
 	switch part {
 	case design.PartSignature, design.PartInterface:
-		return `add a section "函数签名" or "Signature" with the declaration in a fence`
+		return message.New(`add a section "函数签名" or "Signature" with the declaration in a fence`)
 	case design.PartDtypes:
-		return `add a section "支持的数据类型" or "Supported dtypes" that lists them, as "- [x] float16" for example`
+		return message.New(`add a section "支持的数据类型" or "Supported dtypes" that lists them, as "- [x] float16" for example`)
 	case design.PartPseudocode:
-		return `add a section "计算逻辑" or "Pseudocode" with the steps in a fence`
+		return message.New(`add a section "计算逻辑" or "Pseudocode" with the steps in a fence`)
 	case design.PartBlockTiling:
-		return `add a section "Block 级 Tiling" or "Block tiling" on how the work is split across cores`
+		return message.New(`add a section "Block 级 Tiling" or "Block tiling" on how the work is split across cores`)
 	case design.PartUBTiling:
-		return `add a section "UB 级 Tiling" or "UB tiling" on how a core splits its share into tiles`
+		return message.New(`add a section "UB 级 Tiling" or "UB tiling" on how a core splits its share into tiles`)
 	case design.PartTiling:
-		return `add a section "Tiling" on how the grid and the block sizes are computed`
+		return message.New(`add a section "Tiling" on how the grid and the block sizes are computed`)
 	case design.PartRequirements:
-		return `add a section "需求分析" or "Requirements" on what the operator computes`
+		return message.New(`add a section "需求分析" or "Requirements" on what the operator computes`)
 	case design.PartConstraints:
-		return `add a section "约束" or "Constraints" with the shapes that the operator accepts`
+		return message.New(`add a section "约束" or "Constraints" with the shapes that the operator accepts`)
 	case design.PartExample:
-		return "name the Catlass example that it starts from, such as catlass/examples/00_basic_matmul"
+		return message.New("name the Catlass example that it starts from, such as catlass/examples/00_basic_matmul")
 	case design.PartKernel:
-		return `add a section "Kernel" with the components that the kernel assembles`
+		return message.New(`add a section "Kernel" with the components that the kernel assembles`)
 	}
-	return `add a section "Host" with what the host checks, computes and passes to the kernel`
+	return message.New(`add a section "Host" with what the host checks, computes and passes to the kernel`)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var missingUBTable = &checks.Rule{
@@ -35,12 +36,12 @@ func checkHasUBTable(pass *inspect.Pass) {
 	doc := pass.Operator.Design()
 	switch {
 	case doc == nil || len(doc.UB) > 0 || pass.Operator.Workflow() == project.Triton:
-	case withoutUB(pass.Operator) != "":
-		notApplicable(pass, "the UB table", withoutUB(pass.Operator))
+	case !withoutUB(pass.Operator).IsZero():
+		notApplicable(pass, message.New("the UB table"), withoutUB(pass.Operator))
 	default:
 		reportMissing(pass, inspect.Issue{
-			Message: "the design has no UB allocation table",
-			Help:    `add a table "Buffer | Size | Count | Total" with a total row, or say "Operator type: host-only", "Cube" or "multi-device" if it is one`,
+			Message: message.New("the design has no UB allocation table"),
+			Help:    message.New(`add a table "Buffer | Size | Count | Total" with a total row, or say "Operator type: host-only", "Cube" or "multi-device" if it is one`),
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/checks/internal/unwritten"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var placeholder = &checks.Rule{
@@ -35,14 +36,14 @@ func checkPlaceholder(pass *inspect.Pass) {
 	if doc == nil {
 		return
 	}
-	for _, issue := range unwritten.Issues(doc.Markdown, path, "the design") {
+	for _, issue := range unwritten.Issues(doc.Markdown, path, message.New("the design")) {
 		pass.Report(issue)
 	}
 	if len(doc.Markdown.Placeholders) == 0 && doc.Markdown.IsBlank() {
 		pass.Report(inspect.Issue{
 			Path: path, Key: "(blank)",
-			Message: "the design has no content",
-			Help:    "write the design; opdev-hook explain design/missing-part says what it needs",
+			Message: message.New("the design has no content"),
+			Help:    message.New("write the design; opdev-hook explain design/missing-part says what it needs"),
 		})
 	}
 }

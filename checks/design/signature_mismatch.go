@@ -1,7 +1,6 @@
 package design
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/source/schema"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var signatureMismatch = &checks.Rule{
@@ -43,8 +43,8 @@ func checkSignature(pass *inspect.Pass) {
 	if def := op.Schemas()[0]; len(named) > 0 {
 		pass.Report(inspect.Issue{
 			Path: op.DesignPath(), Line: named[0].Line,
-			Message: fmt.Sprintf("the design's signature takes (%s), but %s:%d registers %q", strings.Join(named[0].Names(), ", "), def.Path, def.Line, def.Text),
-			Help:    "bring the signature and the table of parameters up to date",
+			Message: message.New("the design's signature takes (%s), but %s:%d registers %q", strings.Join(named[0].Names(), ", "), def.Path, def.Line, def.Text),
+			Help:    message.New("bring the signature and the table of parameters up to date"),
 		})
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var ubOverflow = &checks.Rule{
@@ -41,8 +42,8 @@ func checkUBFits(pass *inspect.Pass) {
 		}
 		issue := inspect.Issue{
 			Path: path, Line: need.line, Key: strings.Join(table.Dtypes, "/"),
-			Message: fmt.Sprintf("the buffers take %.0f bytes%s, and %s has %d bytes of UB", need.bytes, need.assumption, pass.Chip.SoC, pass.Chip.UB),
-			Help:    "use smaller tiles or fewer buffers; if it is for another chip, set chips in .opdev.yml",
+			Message: message.New("the buffers take %.0f bytes%s, and %s has %d bytes of UB", need.bytes, need.assumption, pass.Chip.SoC, pass.Chip.UB),
+			Help:    message.New("use smaller tiles or fewer buffers; if it is for another chip, set chips in .opdev.yml"),
 		}
 		if text, _ := pass.Project.Text(path); len(pass.Settings.Chips) == 0 && namesChipWith(text, need.bytes) {
 			issue.Doubt = inspect.AtMostNote

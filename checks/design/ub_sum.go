@@ -1,7 +1,6 @@
 package design
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/formula"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var ubSum = &checks.Rule{
@@ -57,8 +57,8 @@ func wrongRows(table design.UBTable, readings readings) []inspect.Issue {
 		}
 		issue := inspect.Issue{
 			Line: row.Line, Key: strings.Join(table.Dtypes, "/") + " " + row.Name, Doubt: doubtOf(product, row.Total),
-			Message: fmt.Sprintf("%s takes %s times %s, which is %s, but its total is given as %q", row.Name, row.Size.Text, row.Count.Text, product, row.Total.Text),
-			Help:    "correct the size, the count or the total",
+			Message: message.New("%s takes %s times %s, which is %s, but its total is given as %q", row.Name, row.Size.Text, row.Count.Text, product, row.Total.Text),
+			Help:    message.New("correct the size, the count or the total"),
 		}
 		if harmless {
 			issue.Doubt = inspect.AtMostWarning
@@ -77,14 +77,14 @@ func checkTotal(pass *inspect.Pass, table design.UBTable, readings readings) {
 	}
 	switch {
 	case len(sums) == 0 || table.Total.Value == nil:
-		pass.Unchecked(path, table.Line, fmt.Sprintf("the UB table has a size that is no plain formula, or over %d rows that may be left out, so it was not added up", maxOptional))
+		pass.Unchecked(path, table.Line, message.New("the UB table has a size that is no plain formula, or over %d rows that may be left out, so it was not added up", maxOptional))
 	case !slices.ContainsFunc(sums, inSameSymbols):
-		pass.Unchecked(path, table.TotalLine, "the UB table's total is in other symbols than its rows, so they were not compared")
+		pass.Unchecked(path, table.TotalLine, message.New("the UB table's total is in other symbols than its rows, so they were not compared"))
 	case !slices.ContainsFunc(sums, agrees):
 		pass.Report(inspect.Issue{
 			Path: path, Line: table.TotalLine, Key: strings.Join(table.Dtypes, "/"), Doubt: doubtOf(sums[0], table.Total),
-			Message: fmt.Sprintf("the buffers add up to %s bytes, but the total is given as %q", sums[0], table.Total.Text),
-			Help:    "correct the total or the rows, then the bufferCoefficient that follows from it",
+			Message: message.New("the buffers add up to %s bytes, but the total is given as %q", sums[0], table.Total.Text),
+			Help:    message.New("correct the total or the rows, then the bufferCoefficient that follows from it"),
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/pycode"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var brokenExample = &checks.Rule{
@@ -35,11 +35,11 @@ func checkExample(pass *inspect.Pass) {
 	issue := inspect.Issue{Path: op.ReadmePath(), Line: code.ErrorLine, Key: "syntax", Doubt: inspect.AtMostWarning}
 	switch {
 	case !code.Valid:
-		issue.Message, issue.Help = "the example is not valid Python", "correct it, and move shell commands and printed output to fences of their own"
+		issue.Message, issue.Help = message.New("the example is not valid Python"), message.New("correct it, and move shell commands and printed output to fences of their own")
 		pass.Report(issue)
 		return
 	case code.ErrorLine > 0:
-		issue.Message, issue.Help = "the example has full-width punctuation, curly quotes or spaces that Python rejects when a user copies it", "type it again in ASCII"
+		issue.Message, issue.Help = message.New("the example has full-width punctuation, curly quotes or spaces that Python rejects when a user copies it"), message.New("type it again in ASCII")
 		pass.Report(issue)
 	}
 	checkCalls(pass, code.Root)
@@ -55,45 +55,45 @@ func checkCalls(pass *inspect.Pass, example *syntax.Node) {
 			continue
 		}
 		problem := unregistered(callee, candidates)
-		if problem != "" && markdown.Mentions(callee, "aten") {
+		if !problem.IsZero() && markdown.Mentions(callee, "aten") {
 			continue // PyTorch's own operator of that name, for comparison
 		}
-		if problem == "" && !slices.ContainsFunc(candidates, func(c callable) bool { return misfit(call, c) == "" }) {
-			problem = "call " + misfit(call, candidates[0])
+		if problem.IsZero() && !slices.ContainsFunc(candidates, func(c callable) bool { return misfit(call, c).IsZero() }) {
+			problem = message.New("call %s", misfit(call, candidates[0]))
 		}
-		if problem != "" {
+		if !problem.IsZero() {
 			pass.Report(inspect.Issue{
 				Path: op.ReadmePath(), Line: call.Line, Key: "call",
-				Message: "the example's " + problem,
-				Help:    "call it as " + candidates[0].String(),
+				Message: message.New("the example's %s", problem),
+				Help:    message.New("call it as %s", candidates[0].String()),
 			})
 		}
 	}
 }
 
 // misfit says why a call does not fit, or returns "".
-func misfit(call *syntax.Node, c callable) string {
+func misfit(call *syntax.Node, c callable) message.Message {
 	positional, given := 0, map[string]bool{}
 	for _, argument := range call.Field("arguments").Operands() {
 		switch name := argument.Field("name").Text(); {
 		case c.Partial || argument.Is("list_splat", "dictionary_splat", "ellipsis", "for_in_clause"):
-			return ""
+			return message.None
 		case !argument.Is("keyword_argument"):
 			if positional >= len(c.Parameters) || c.Parameters[positional].KeywordOnly {
-				return "passes too many arguments by position"
+				return message.New("passes too many arguments by position")
 			}
 			given[c.Parameters[positional].Name] = true
 			positional++
 		case !c.has(name):
-			return fmt.Sprintf("passes %q, which is no argument of the operator", name)
+			return message.New("passes %q, which is no argument of the operator", name)
 		default:
 			given[name] = true
 		}
 	}
 	for _, p := range c.Parameters {
 		if p.Default == "" && !given[p.Name] {
-			return fmt.Sprintf("lacks the required argument %q", p.Name)
+			return message.New("lacks the required argument %q", p.Name)
 		}
 	}
-	return ""
+	return message.None
 }

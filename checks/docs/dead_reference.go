@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"fmt"
 	"io/fs"
 	"net/url"
 	"path"
@@ -13,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var deadReference = &checks.Rule{
@@ -34,10 +34,10 @@ func checkReferences(pass *inspect.Pass) {
 
 func checkDocument(pass *inspect.Pass, name string, doc *markdown.Document) {
 	seen := map[string]bool{}
-	report := func(line int, target, message, help string) {
+	report := func(line int, target string, said, help message.Message) {
 		if !seen[target] {
 			seen[target] = true
-			pass.Report(inspect.Issue{Path: name, Line: line, Key: path.Base(name) + " " + target, Message: message, Help: help})
+			pass.Report(inspect.Issue{Path: name, Line: line, Key: path.Base(name) + " " + target, Message: said, Help: help})
 		}
 	}
 	const fileHelp = "correct the path, add the file, or drop the reference"
@@ -47,11 +47,11 @@ func checkDocument(pass *inspect.Pass, name string, doc *markdown.Document) {
 		}
 		for number, line := range block.Lines() {
 			if step, nearest := unknownStep(line); step != "" {
-				report(number, step, fmt.Sprintf("%q is no step of the workflow", step), "the steps are "+nearest)
+				report(number, step, message.New("%q is no step of the workflow", step), message.New("the steps are %s", nearest))
 			}
 			for _, target := range links(line, block.Kind) {
 				if !exists(pass, path.Join(path.Dir(name), target)) && !exists(pass, path.Clean("./"+target)) {
-					report(number, target, fmt.Sprintf("the link to %q leads nowhere", target), fileHelp)
+					report(number, target, message.New("the link to %q leads nowhere", target), message.New(fileHelp))
 				}
 			}
 		}
@@ -60,7 +60,7 @@ func checkDocument(pass *inspect.Pass, name string, doc *markdown.Document) {
 		}
 		for _, span := range block.Spans() {
 			if own := ownPath(pass.Operator, span.Text); own != "" && !exists(pass, own) && pass.Operator.HasCode() && !existsAnywhere(pass, span.Text) {
-				report(span.Line, span.Text, fmt.Sprintf("%q does not exist", span.Text), fileHelp)
+				report(span.Line, span.Text, message.New("%q does not exist", span.Text), message.New(fileHelp))
 			}
 		}
 	}

@@ -1,12 +1,12 @@
 package docs
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var dtypeMismatch = &checks.Rule{
@@ -31,8 +31,8 @@ func checkDtypes(pass *inspect.Pass) {
 		if op.Design().Excludes(mention.Name) {
 			pass.Report(inspect.Issue{
 				Path: op.ReadmePath(), Line: mention.Line, Key: mention.Name,
-				Message: fmt.Sprintf("the README lists %s, and the design does not support it", mention.Name),
-				Help:    "take it out, or add it to the design and the cases",
+				Message: message.New("the README lists %s, and the design does not support it", mention.Name),
+				Help:    message.New("take it out, or add it to the design and the cases"),
 			})
 		}
 	}
@@ -41,8 +41,8 @@ func checkDtypes(pass *inspect.Pass) {
 		if !slices.Contains(dtype.In(text), owed.Name) {
 			pass.Report(inspect.Issue{
 				Path: op.ReadmePath(), Line: listed[0].Line, Key: owed.Name,
-				Message: fmt.Sprintf("the design supports %s (%s:%d), and the README does not list it", owed.Name, op.DesignPath(), owed.Line),
-				Help:    "add it to the list",
+				Message: message.New("the design supports %s (%s:%d), and the README does not list it", owed.Name, op.DesignPath(), owed.Line),
+				Help:    message.New("add it to the list"),
 			})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/schema"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // callable is a way to call an operator, as the code defines it: a schema, or the function of a Triton module.
@@ -77,13 +78,13 @@ func named(all []callable, name string) []callable {
 }
 
 // unregistered says why a dotted name under torch.ops is not the operator, or returns "".
-func unregistered(callee string, all []callable) string {
+func unregistered(callee string, all []callable) message.Message {
 	parts := strings.Split(callee, ".")
 	if len(parts) < 4 || parts[0] != "torch" || parts[1] != "ops" || all[0].results < 0 {
-		return ""
+		return message.None
 	}
 	if slices.ContainsFunc(named(all, parts[3]), func(c callable) bool { return c.namespace == "" || c.namespace == parts[2] }) {
-		return ""
+		return message.None
 	}
-	return fmt.Sprintf("%q is not registered; %s registers %s", callee, all[0].place(), all[0].Callee)
+	return message.New("%q is not registered; %s registers %s", callee, all[0].place(), all[0].Callee)
 }

@@ -1,12 +1,11 @@
 package docs
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/readme"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var missingSection = &checks.Rule{
@@ -38,7 +37,7 @@ var missingSection = &checks.Rule{
 
 type owedPart struct {
 	part readme.Part
-	help string
+	help message.Message
 }
 
 func checkSections(pass *inspect.Pass) {
@@ -48,25 +47,25 @@ func checkSections(pass *inspect.Pass) {
 		return
 	}
 	owed := []owedPart{
-		{readme.PartParameters, `add a section "参数说明" or "Parameters"`},
-		{readme.PartExample, `add a section "使用示例" or "Example" with a python fence that runs`},
+		{readme.PartParameters, message.New(`add a section "参数说明" or "Parameters"`)},
+		{readme.PartExample, message.New(`add a section "使用示例" or "Example" with a python fence that runs`)},
 	}
 	if op.Workflow() == project.Triton {
-		owed = append(owed, owedPart{readme.PartProducts, `add a section "支持的产品型号" or "Supported products"`})
+		owed = append(owed, owedPart{readme.PartProducts, message.New(`add a section "支持的产品型号" or "Supported products"`)})
 	} else {
 		owed = append(owed,
-			owedPart{readme.PartSignature, "put the call, with its arguments and defaults, in a fence under the title"},
-			owedPart{readme.PartDescription, "say under the signature what the operator computes"},
-			owedPart{readme.PartDtypes, `add a section "支持的数据类型" or "Supported dtypes"`},
-			owedPart{readme.PartShape, `add a section "Shape"`},
-			owedPart{readme.PartConstraints, `add a section "约束条件" or "Constraints"`},
-			owedPart{readme.PartReturns, `add a section "返回值" or "Returns"`})
+			owedPart{readme.PartSignature, message.New("put the call, with its arguments and defaults, in a fence under the title")},
+			owedPart{readme.PartDescription, message.New("say under the signature what the operator computes")},
+			owedPart{readme.PartDtypes, message.New(`add a section "支持的数据类型" or "Supported dtypes"`)},
+			owedPart{readme.PartShape, message.New(`add a section "Shape"`)},
+			owedPart{readme.PartConstraints, message.New(`add a section "约束条件" or "Constraints"`)},
+			owedPart{readme.PartReturns, message.New(`add a section "返回值" or "Returns"`)})
 	}
 	for _, o := range owed {
 		if doc.Has(o.part) {
 			continue
 		}
-		issue := inspect.Issue{Path: op.ReadmePath(), Key: string(o.part), Message: fmt.Sprintf("the README does not give the %s", o.part), Help: o.help}
+		issue := inspect.Issue{Path: op.ReadmePath(), Key: string(o.part), Message: message.New("the README does not give the %s", o.part), Help: o.help}
 		if predatesWorkflow(op) {
 			issue.Doubt = inspect.AtMostNote
 		}

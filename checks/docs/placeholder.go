@@ -4,6 +4,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/checks/internal/unwritten"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var placeholder = &checks.Rule{
@@ -21,7 +22,7 @@ const exampleFolder = "-- csrc/ops/scale/op_host/scale.cpp --\n-- csrc/ops/scale
 
 func checkPlaceholder(pass *inspect.Pass) {
 	if doc := pass.Operator.Readme(); doc != nil {
-		for _, issue := range unwritten.Issues(doc.Markdown, pass.Operator.ReadmePath(), "the README") {
+		for _, issue := range unwritten.Issues(doc.Markdown, pass.Operator.ReadmePath(), message.New("the README")) {
 			pass.Report(issue)
 		}
 	}

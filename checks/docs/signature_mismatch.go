@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/readme"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var signatureMismatch = &checks.Rule{
@@ -38,24 +38,26 @@ func checkSignature(pass *inspect.Pass) {
 	if len(all) == 0 {
 		return
 	}
-	reportOn := func(c callable, line int, key, message string, doubt inspect.Doubt) {
+	reportOn := func(c callable, line int, key string, said message.Message, doubt inspect.Doubt) {
 		pass.Report(inspect.Issue{
-			Path: op.ReadmePath(), Line: line, Key: key, Message: message, Doubt: doubt,
-			Help: fmt.Sprintf("document it as %s, or correct %s", c, c.place()),
+			Path: op.ReadmePath(), Line: line, Key: key, Message: said, Doubt: doubt,
+			Help: message.New("document it as %s, or correct %s", c, c.place()),
 		})
 	}
-	report := func(line int, key, message string, doubt inspect.Doubt) { reportOn(all[0], line, key, message, doubt) }
-	if problem := unregistered(doc.Title.Text, all); problem != "" {
-		report(doc.Title.Line, "title", "the title's "+problem, inspect.Certain)
+	report := func(line int, key string, said message.Message, doubt inspect.Doubt) {
+		reportOn(all[0], line, key, said, doubt)
+	}
+	if problem := unregistered(doc.Title.Text, all); !problem.IsZero() {
+		report(doc.Title.Line, "title", message.New("the title's %s", problem), inspect.Certain)
 	} else if op.Module == "" && lacksWrapper(op, doc.Title.Text, all[0]) {
-		report(doc.Title.Line, "title", fmt.Sprintf("the title names %q, which is not registered and which no Python module here defines; %s registers %s",
+		report(doc.Title.Line, "title", message.New("the title names %q, which is not registered and which no Python module here defines; %s registers %s",
 			doc.Title.Text, all[0].place(), all[0].Callee), inspect.AtMostWarning)
 	}
 	agrees := false
 	for i, s := range doc.Signatures {
 		candidates := named(all, s.Name)
-		if problem := unregistered(s.Callee, all); problem != "" && s.Callee != doc.Title.Text && (i == 0 || len(candidates) > 0) {
-			report(s.Line, "name", "the signature's "+problem, inspect.Certain)
+		if problem := unregistered(s.Callee, all); !problem.IsZero() && s.Callee != doc.Title.Text && (i == 0 || len(candidates) > 0) {
+			report(s.Line, "name", message.New("the signature's %s", problem), inspect.Certain)
 		}
 		switch {
 		case len(candidates) == 0 || s.Cpp: // a C++ function may name its arguments otherwise
@@ -83,30 +85,31 @@ func onlyRenames(s *signature.Signature, c callable) bool {
 }
 
 type difference struct {
-	line         int
-	key, message string
+	line    int
+	key     string
+	message message.Message
 }
 
 func differences(s *signature.Signature, c callable) []difference {
 	var found []difference
 	if count, known := s.Results(); known && c.results >= 0 && count != c.results {
-		found = append(found, difference{s.Line, "results", fmt.Sprintf("the README returns %s, but the schema has %d result(s)", s.Returns, c.results)})
+		found = append(found, difference{s.Line, "results", message.New("the README returns %s, but the schema has %d result(s)", s.Returns, c.results)})
 	}
 	if s.Partial || c.Partial {
 		return found
 	}
 	if !slices.EqualFunc(s.Names(), c.Names(), func(a, b string) bool { return a == b || a == "input" && b == "self" }) {
 		return append(found, difference{s.Line, "arguments",
-			fmt.Sprintf("the README's arguments are (%s), but the operator takes (%s)", strings.Join(s.Names(), ", "), strings.Join(c.Names(), ", "))})
+			message.New("the README's arguments are (%s), but the operator takes (%s)", strings.Join(s.Names(), ", "), strings.Join(c.Names(), ", "))})
 	}
 	for i, p := range s.Parameters {
 		switch actual := c.Parameters[i]; {
 		case p.Default == "" || p.Default == p.Name: // a default left out misleads nobody, and "by=by" is a call
 		case actual.Default == "None": // the README gives the value that the host takes in its place
 		case actual.Default == "":
-			found = append(found, difference{p.Line, p.Name, fmt.Sprintf("the README gives %q the default %s, but the argument is required", p.Name, p.Default)})
+			found = append(found, difference{p.Line, p.Name, message.New("the README gives %q the default %s, but the argument is required", p.Name, p.Default)})
 		case !sameValue(p.Default, actual.Default):
-			found = append(found, difference{p.Line, p.Name, fmt.Sprintf("the README gives %q the default %s, but it is %s", p.Name, p.Default, actual.Default)})
+			found = append(found, difference{p.Line, p.Name, message.New("the README gives %q the default %s, but it is %s", p.Name, p.Default, actual.Default)})
 		}
 	}
 	return found
@@ -134,29 +137,29 @@ func literal(text string) (string, bool) {
 	return strconv.FormatFloat(value, 'g', 4, 64), err == nil
 }
 
-func checkParameters(doc *readme.Document, all []callable, report func(line int, key, message string, doubt inspect.Doubt)) {
+func checkParameters(doc *readme.Document, all []callable, report func(line int, key string, said message.Message, doubt inspect.Doubt)) {
 	described := doc.Described()
 	for _, p := range all[0].Parameters {
 		if !described[markdown.Squeeze(p.Name)] && (p.Name != "self" || !described["input"]) {
-			report(doc.ParametersLine, "undescribed "+p.Name, fmt.Sprintf("the README does not describe the argument %q", p.Name), inspect.Certain)
+			report(doc.ParametersLine, "undescribed "+p.Name, message.New("the README does not describe the argument %q", p.Name), inspect.Certain)
 		}
 	}
 	for _, p := range doc.Parameters {
 		takes := func(c callable) bool { return c.Partial || c.has(p.Name) || p.Name == "input" && c.has("self") }
 		if i := slices.Index(all[0].Names(), p.Name); i >= 0 && len(all) == 1 {
-			if problem := misdescribed(p, all[0].Parameters[i]); problem != "" {
+			if problem := misdescribed(p, all[0].Parameters[i]); !problem.IsZero() {
 				report(p.Line, "described "+p.Name, problem, inspect.Certain)
 			}
 		}
 		// Results and dimensions are sometimes listed with the arguments.
 		if !slices.ContainsFunc(all, takes) && p.Name == strings.ToLower(p.Name) && !markdown.Mentions(p.Name, "out", "output", "result", "return", "y") {
-			report(p.Line, "unknown "+p.Name, fmt.Sprintf("the README describes %q, which is no argument of the operator", p.Name), inspect.AtMostWarning)
+			report(p.Line, "unknown "+p.Name, message.New("the README describes %q, which is no argument of the operator", p.Name), inspect.AtMostWarning)
 		}
 	}
 }
 
 // misdescribed compares the type and the default in a parameter's description with the operator's.
-func misdescribed(p, actual signature.Parameter) string {
+func misdescribed(p, actual signature.Parameter) message.Message {
 	kind := func(written string) string {
 		switch strings.TrimSuffix(strings.TrimPrefix(written, "torch."), "?") {
 		case "Tensor":
@@ -168,9 +171,9 @@ func misdescribed(p, actual signature.Parameter) string {
 	}
 	switch {
 	case kind(p.Type) != "" && kind(actual.Type) != "" && kind(p.Type) != kind(actual.Type):
-		return fmt.Sprintf("the README describes %q as %s, but it is %s", p.Name, p.Type, actual.Type)
+		return message.New("the README describes %q as %s, but it is %s", p.Name, p.Type, actual.Type)
 	case actual.Default != "None" && !sameValue(p.Default, actual.Default):
-		return fmt.Sprintf("the README describes the default of %q as %s, but it is %s", p.Name, p.Default, actual.Default)
+		return message.New("the README describes the default of %q as %s, but it is %s", p.Name, p.Default, actual.Default)
 	}
-	return ""
+	return message.None
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var unclosedFence = &checks.Rule{
@@ -31,8 +32,8 @@ func checkFences(pass *inspect.Pass) {
 		if doc.Unclosed > 0 {
 			pass.Report(inspect.Issue{
 				Path: doc.path, Line: doc.Unclosed, Key: strings.TrimPrefix(path.Base(doc.path), op.Name),
-				Message: "the fence or comment that opens here is not closed, so the text after it is not read",
-				Help:    "end it with ``` on a line of its own, or with -->",
+				Message: message.New("the fence or comment that opens here is not closed, so the text after it is not read"),
+				Help:    message.New("end it with ``` on a line of its own, or with -->"),
 			})
 		}
 	}

@@ -1,11 +1,10 @@
 package docs
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var wrongLanguage = &checks.Rule{
@@ -31,8 +30,8 @@ func checkLanguage(pass *inspect.Pass) {
 	names := map[string]string{"zh": "Chinese", "en": "English"}
 	issue := inspect.Issue{
 		Path:    op.ReadmePath(),
-		Message: fmt.Sprintf("the README is in %s, and this library's are in %s", names[have], names[want]),
-		Help:    fmt.Sprintf("translate it, or set readme_language to %s or any in .opdev.yml", have),
+		Message: message.New("the README is in %s, and this library's are in %s", names[have], names[want]),
+		Help:    message.New("translate it, or set readme_language to %s or any in .opdev.yml", have),
 	}
 	if predatesWorkflow(op) {
 		issue.Doubt = inspect.AtMostNote

@@ -1,10 +1,9 @@
 package report
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var failingCase = &checks.Rule{
@@ -24,8 +23,8 @@ func checkFailures(pass *inspect.Pass) {
 		if lines := report.Failures(); len(lines) > 0 && !op.IsStale(report) {
 			pass.Report(inspect.Issue{
 				Path: name, Line: lines[0], Key: role(op, name),
-				Message: fmt.Sprintf("the report shows %d failing case(s)", max(len(lines), report.Failed.Value)),
-				Help:    "leave the report out of the commit, or fix the operator and write it again with " + rerun(op, name),
+				Message: message.New("the report shows %d failing case(s)", max(len(lines), report.Failed.Value)),
+				Help:    message.New("leave the report out of the commit, or fix the operator and write it again with %s", rerun(op, name)),
 			})
 		}
 	}

@@ -1,13 +1,13 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var forbiddenTimer = &checks.Rule{
@@ -38,8 +38,8 @@ func checkTimers(pass *inspect.Pass) {
 			}
 			issue := inspect.Issue{
 				Path: name, Line: timer.Line, Key: role(op, name) + " " + timer.Name,
-				Message: fmt.Sprintf("the report takes times from %s, which this workflow does not accept", timer.Name),
-				Help:    "take the times and the conclusions from " + rerun(op, name),
+				Message: message.New("the report takes times from %s, which this workflow does not accept", timer.Name),
+				Help:    message.New("take the times and the conclusions from %s", rerun(op, name)),
 			}
 			if profiled && !timer.Method {
 				issue.Doubt = inspect.AtMostWarning

@@ -1,11 +1,10 @@
 package report
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks/internal/unwritten"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // gaps reports what one report lacks.
@@ -15,12 +14,12 @@ type gaps struct {
 	report *reports.Report
 }
 
-func (g gaps) add(line int, key, message, help string, doubt inspect.Doubt) {
-	g.Report(inspect.Issue{Path: g.path, Line: line, Key: role(g.Operator, g.path) + " " + key, Message: message, Help: help, Doubt: doubt})
+func (g gaps) add(line int, key string, said, help message.Message, doubt inspect.Doubt) {
+	g.Report(inspect.Issue{Path: g.path, Line: line, Key: role(g.Operator, g.path) + " " + key, Message: said, Help: help, Doubt: doubt})
 }
 
-func (g gaps) measureAgain(line int, key, message string, doubt inspect.Doubt) {
-	g.add(line, key, message, "write the report again with "+rerun(g.Operator, g.path), doubt)
+func (g gaps) measureAgain(line int, key string, said message.Message, doubt inspect.Doubt) {
+	g.add(line, key, said, message.New("write the report again with %s", rerun(g.Operator, g.path)), doubt)
 }
 
 // unwritten reports placeholders, and returns whether there is nothing else.
@@ -29,12 +28,12 @@ func (g gaps) unwritten() bool {
 	if doc == nil {
 		return false
 	}
-	for _, issue := range unwritten.Issues(doc, g.path, "the report") {
+	for _, issue := range unwritten.Issues(doc, g.path, message.New("the report")) {
 		g.add(issue.Line, "placeholder "+issue.Key, issue.Message, issue.Help, inspect.Certain)
 	}
 	blank := doc.IsBlank()
 	if blank && len(doc.Placeholders) == 0 {
-		g.measureAgain(0, "blank", "the report has no content", inspect.Certain)
+		g.measureAgain(0, "blank", message.New("the report has no content"), inspect.Certain)
 	}
 	return blank
 }
@@ -43,15 +42,15 @@ func (g gaps) unwritten() bool {
 func (g gaps) unfinished() bool {
 	status := g.report.Unfinished
 	if status.Line > 0 {
-		g.add(status.Line, "status", fmt.Sprintf("the report gives its own result as %q", status.Text),
-			"mend the cause, then run the cases with "+rerun(g.Operator, g.path), inspect.Certain)
+		g.add(status.Line, "status", message.New("the report gives its own result as %q", status.Text),
+			message.New("mend the cause, then run the cases with %s", rerun(g.Operator, g.path)), inspect.Certain)
 	}
 	return status.Line > 0
 }
 
 func (g gaps) cases(least int) {
 	if count := g.report.Cases(); count < least {
-		g.measureAgain(g.report.Total.Line, "cases", fmt.Sprintf("the report shows %d case(s) that ran, and at least %d are needed", count, least), inspect.Certain)
+		g.measureAgain(g.report.Total.Line, "cases", message.New("the report shows %d case(s) that ran, and at least %d are needed", count, least), inspect.Certain)
 	}
 }
 
@@ -70,7 +69,7 @@ func (g gaps) dtypes() {
 	names, _ := cases.DtypeNames()
 	for _, name := range names {
 		if len(shown) > 0 && !shown[name] && g.report.HasAllRows() {
-			g.measureAgain(0, name, fmt.Sprintf("the report has no case in %s", name), inspect.Certain)
+			g.measureAgain(0, name, message.New("the report has no case in %s", name), inspect.Certain)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var incompletePerformance = &checks.Rule{
@@ -42,7 +42,7 @@ func checkPerformance(pass *inspect.Pass) {
 		}
 		timers := report.Timers()
 		if len(timers) == 0 && !strings.Contains(name, "torch_npu_profiler") {
-			g.add(0, "profiler", "the report does not say which profiler the times come from", "name it, or write the report with "+rerun(op, name), inspect.Certain)
+			g.add(0, "profiler", message.New("the report does not say which profiler the times come from"), message.New("name it, or write the report with %s", rerun(op, name)), inspect.Certain)
 		}
 		if op.Workflow() == project.Triton {
 			g.triton()
@@ -51,12 +51,12 @@ func checkPerformance(pass *inspect.Pass) {
 		g.cases(minTimedCases)
 		g.dtypes()
 		if cases := op.Cases(); !report.HasBaseline && (cases == nil || !cases.NoBaseline) && report.Digest.Line == 0 {
-			g.add(0, "baseline", "the report has no baseline column, so it does not compare with the native operator",
-				"if there is no native operator, set NPU_BASELINE = None in the test-case document; else write it again with "+rerun(op, name), inspect.Certain)
+			g.add(0, "baseline", message.New("the report has no baseline column, so it does not compare with the native operator"),
+				message.New("if there is no native operator, set NPU_BASELINE = None in the test-case document; else write it again with %s", rerun(op, name)), inspect.Certain)
 		}
 		if count, line := report.Conclusions(); count < minConclusions {
-			g.add(line, "conclusions", fmt.Sprintf("the report draws %d conclusion(s), and at least %d are needed", count, minConclusions),
-				`list them under a heading "分析" or "Analysis"`, inspect.Certain)
+			g.add(line, "conclusions", message.New("the report draws %d conclusion(s), and at least %d are needed", count, minConclusions),
+				message.New(`list them under a heading "分析" or "Analysis"`), inspect.Certain)
 		}
 		g.method(slices.ContainsFunc(timers, func(timer reports.Timer) bool { return timer.Name == reports.Msprof }))
 	}
@@ -67,25 +67,25 @@ func (g gaps) method(msprof bool) {
 	if msprof && !strings.Contains(g.path, "torch_npu_profiler") {
 		least = msprofWarmup
 		if g.report.Says(hardwareWords...) == 0 {
-			g.measureAgain(0, "hardware", "the report gives no hardware metrics, such as aiv_vec_ratio or aiv_mte2_ratio", inspect.AtMostWarning)
+			g.measureAgain(0, "hardware", message.New("the report gives no hardware metrics, such as aiv_vec_ratio or aiv_mte2_ratio"), inspect.AtMostWarning)
 		}
 	}
 	if warmup := g.report.Warmup(); warmup.Line > 0 && warmup.Value < least {
-		g.measureAgain(warmup.Line, "warm-up", fmt.Sprintf("the report warms up with %d launches, and the workflow takes %d", warmup.Value, least), inspect.AtMostWarning)
+		g.measureAgain(warmup.Line, "warm-up", message.New("the report warms up with %d launches, and the workflow takes %d", warmup.Value, least), inspect.AtMostWarning)
 	}
 	if len(g.Operator.PerformanceCases()) == 0 {
-		g.measureAgain(0, "list", "the report's list of cases, a file that ends in _cases.jsonl, is missing", inspect.AtMostWarning)
+		g.measureAgain(0, "list", message.New("the report's list of cases, a file that ends in _cases.jsonl, is missing"), inspect.AtMostWarning)
 	}
 }
 
 func (g gaps) triton() {
 	if !g.report.ShowsTime() {
-		g.measureAgain(0, "time", "the report gives no time that was measured", inspect.Certain)
+		g.measureAgain(0, "time", message.New("the report gives no time that was measured"), inspect.Certain)
 	}
 	if g.report.Says("瓶颈", "受限", "bottleneck", "bound") == 0 {
-		g.add(0, "bottleneck", "the report does not name the bottleneck", "say whether the kernel is bound by memory, by computation or by its launch", inspect.Certain)
+		g.add(0, "bottleneck", message.New("the report does not name the bottleneck"), message.New("say whether the kernel is bound by memory, by computation or by its launch"), inspect.Certain)
 	}
 	if g.report.Says(append([]string{"占比", "ratio"}, hardwareWords...)...) == 0 {
-		g.measureAgain(0, "utilisation", "the report does not give the utilisation of the hardware", inspect.Certain)
+		g.measureAgain(0, "utilisation", message.New("the report does not give the utilisation of the hardware"), inspect.Certain)
 	}
 }

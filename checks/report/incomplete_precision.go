@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
@@ -9,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var incompletePrecision = &checks.Rule{
@@ -38,14 +38,14 @@ func checkPrecision(pass *inspect.Pass) {
 		switch {
 		case op.Workflow() == project.Triton:
 			if !failing && !slices.ContainsFunc(op.PrecisionReports(), func(name string) bool { return mayShowComparison(op.Report(name)) }) {
-				g.measureAgain(0, "cases", "the report does not say that any case ran and passed", inspect.Certain)
+				g.measureAgain(0, "cases", message.New("the report does not say that any case ran and passed"), inspect.Certain)
 			}
 		// JSON in a form that has no rows is no evidence either way.
 		case report.Markdown != nil || len(report.Rows) > 0 || len(op.PrecisionReports()) == 1:
 			g.cases(testcases.MinCases)
 		}
 		if rest := report.Unaccounted(); rest > 0 && report.Cases() > 0 && !failing {
-			g.measureAgain(report.Total.Line, "unaccounted", fmt.Sprintf("the report counts %d cases, and %d of them do not pass", report.Total.Value, rest), inspect.Certain)
+			g.measureAgain(report.Total.Line, "unaccounted", message.New("the report counts %d cases, and %d of them do not pass", report.Total.Value, rest), inspect.Certain)
 		}
 		g.dtypes()
 	}
@@ -60,9 +60,9 @@ func (g gaps) failures() bool {
 	switch {
 	case len(lines) == 0:
 	case g.Operator.IsStale(g.report):
-		g.add(lines[0], "failures", "a case failed, and the operator has changed since", "run the cases again with "+command, inspect.Certain)
+		g.add(lines[0], "failures", message.New("a case failed, and the operator has changed since"), message.New("run the cases again with %s", command), inspect.Certain)
 	default:
-		g.add(lines[0], "failures", "the precision phase is not over while a case fails", "fix the operator, then run the cases again with "+command, inspect.Certain)
+		g.add(lines[0], "failures", message.New("the precision phase is not over while a case fails"), message.New("fix the operator, then run the cases again with %s", command), inspect.Certain)
 	}
 	return len(lines) > 0
 }

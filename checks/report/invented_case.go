@@ -40,13 +40,14 @@ func checkInvented(pass *inspect.Pass) {
 			continue
 		}
 		found := func(kind string, line int, strays []string, doubt inspect.Doubt) {
+			listed := message.Verbatim(strings.Join(strays[:min(len(strays), 6)], ", "))
 			if len(strays) > 6 {
-				strays = append(strays[:6], fmt.Sprintf("and %d more", len(strays)-6))
+				listed = message.New("%s, and %d more", listed, len(strays)-6)
 			}
 			pass.Report(inspect.Issue{
 				Path: name, Line: line, Key: role(op, name) + " " + kind, Doubt: doubt,
-				Message: fmt.Sprintf("these %s are not in the test-case document: %s", kind, strings.Join(strays, ", ")),
-				Help:    fmt.Sprintf("add them to %s, or measure its cases with %s", op.CasesPath(), rerun(op, name)),
+				Message: message.New("these %s are not in the test-case document: %s", message.Fixed(kind), listed),
+				Help:    message.New("add them to %s, or measure its cases with %s", op.CasesPath(), rerun(op, name)),
 			})
 		}
 		if names, known := cases.DtypeNames(); known {
@@ -61,9 +62,9 @@ func checkInvented(pass *inspect.Pass) {
 		switch {
 		case len(report.Rows) == 0:
 		case len(shapes) == 0:
-			pass.Unchecked(name, 0, "its shapes were not compared with the cases, which cannot be worked out without running them")
+			pass.Unchecked(name, 0, message.New("its shapes were not compared with the cases, which cannot be worked out without running them"))
 		case !exact && len(shapes) > maxLooseShapes:
-			pass.Unchecked(name, 0, fmt.Sprintf("its shapes were not compared with the cases, which are more than %d vectors of sizes", maxLooseShapes))
+			pass.Unchecked(name, 0, message.New("its shapes were not compared with the cases, which are more than %d vectors of sizes", maxLooseShapes))
 		default:
 			doubt := inspect.Certain
 			if !exact {

@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var missingMetric = &checks.Rule{
@@ -43,7 +44,7 @@ func checkMetrics(pass *inspect.Pass) {
 	}
 	pass.Report(inspect.Issue{
 		Path: last, Line: line,
-		Message: "the report does not give " + strings.Join(missing, ", "),
-		Help:    "write it again with " + rerun(op, last),
+		Message: message.New("the report does not give %s", strings.Join(missing, ", ")),
+		Help:    message.New("write it again with %s", rerun(op, last)),
 	})
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"path"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -47,13 +47,13 @@ func role(op *project.Operator, name string) string {
 }
 
 // rerun returns the command that writes a report anew, with what else it takes.
-func rerun(op *project.Operator, name string) string {
-	command := fmt.Sprintf("opdev-action run --op %s --write-reports", op.Name)
+func rerun(op *project.Operator, name string) message.Message {
+	command := message.New("opdev-action run --op %s --write-reports", op.Name)
 	if slices.Contains(op.PrecisionReports(), name) {
-		command += " (add --device cpu without a chip)"
+		command = message.New("%s (add --device cpu without a chip)", command)
 	}
 	if report := op.Report(name); report != nil && report.Digest.Line == 0 {
-		command += "; move this file away first, since opdev replaces no report that a person wrote"
+		command = message.New("%s; move this file away first, since opdev replaces no report that a person wrote", command)
 	}
 	return command
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var stale = &checks.Rule{
@@ -22,8 +23,8 @@ func checkStale(pass *inspect.Pass) {
 		if op.IsStale(report) {
 			pass.Report(inspect.Issue{
 				Path: name, Line: report.Digest.Line, Key: role(op, name),
-				Message: "the operator's code, cases or registration have changed since this report was written",
-				Help:    "leave the measuring to the gate, or write it again with " + rerun(op, name),
+				Message: message.New("the operator's code, cases or registration have changed since this report was written"),
+				Help:    message.New("leave the measuring to the gate, or write it again with %s", rerun(op, name)),
 			})
 		}
 	}

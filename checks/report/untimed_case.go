@@ -2,12 +2,12 @@ package report
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var untimedCase = &checks.Rule{
@@ -29,13 +29,13 @@ func checkListed(pass *inspect.Pass) {
 		issue := inspect.Issue{Path: name, Line: line.Line, Key: role(op, name) + " " + line.Dtype}
 		switch {
 		case errors.Is(line.Err, reports.ErrNotJSON):
-			issue.Message, issue.Help = "this line is not JSON, so it is not timed", `write each case on one line, as {"shape": [8, 128], "dtype": "float16"}`
+			issue.Message, issue.Help = message.New("this line is not JSON, so it is not timed"), message.New(`write each case on one line, as {"shape": [8, 128], "dtype": "float16"}`)
 		case line.Err != nil: // the line may be for a script of the library's own
-			pass.Unchecked(name, line.Line, "a run does not time this line: "+line.Err.Error())
+			pass.Unchecked(name, line.Line, message.New("a run does not time this line: %s", line.Err.Error()))
 			continue
 		case lacksDtype(pass, line.Dtype):
-			issue.Message = fmt.Sprintf("%s is not in the test-case document, so its lines are not timed", line.Dtype)
-			issue.Help = fmt.Sprintf("add it to SUPPORTED_DTYPES in %s, or delete them", op.CasesPath())
+			issue.Message = message.New("%s is not in the test-case document, so its lines are not timed", line.Dtype)
+			issue.Help = message.New("add it to SUPPORTED_DTYPES in %s, or delete them", op.CasesPath())
 		default:
 			continue
 		}

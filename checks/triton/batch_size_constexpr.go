@@ -1,13 +1,13 @@
 package triton
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const batchLaunch = `):
@@ -39,8 +39,8 @@ func checkConstexprs(s subject) {
 			if param := kernel.Param(name); param != nil && param.Constexpr && reported.first(kernel.Name+" "+name) {
 				s.report(param.Node, inspect.Issue{
 					Key:     kernel.Name + " " + name,
-					Message: fmt.Sprintf("%q is constexpr, so each value compiles %q again in spite of do_not_specialize", name, kernel.Name),
-					Help:    "drop the tl.constexpr annotation, or the entry in do_not_specialize",
+					Message: message.New("%q is constexpr, so each value compiles %q again in spite of do_not_specialize", name, kernel.Name),
+					Help:    message.New("drop the tl.constexpr annotation, or the entry in do_not_specialize"),
 				})
 			}
 		}
@@ -65,12 +65,12 @@ func checkConstexpr(s subject, launch *front.Launch, arg front.Arg, reported onc
 	}
 	issue := inspect.Issue{
 		Key: key,
-		Message: fmt.Sprintf("the constexpr %q follows the size of the input at line %d, so each new size compiles %q again",
+		Message: message.New("the constexpr %q follows the size of the input at line %d, so each new size compiles %q again",
 			arg.Name, arg.Node.Line, launch.Kernel.Name),
-		Help: "drop the tl.constexpr annotation, and list the parameter in do_not_specialize",
+		Help: message.New("drop the tl.constexpr annotation, and list the parameter in do_not_specialize"),
 	}
 	if kernel := s.launched(launch); kernel == nil || mustBeConstexpr(kernel, arg.Name) {
-		issue.Doubt, issue.Help = inspect.AtMostNote, "round it up with triton.next_power_of_2, or loop over tiles of a fixed size"
+		issue.Doubt, issue.Help = inspect.AtMostNote, message.New("round it up with triton.next_power_of_2, or loop over tiles of a fixed size")
 	} else if !isBatch && !isBatchName(arg.Name) {
 		issue.Doubt = inspect.AtMostNote
 	}

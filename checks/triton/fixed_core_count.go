@@ -1,12 +1,12 @@
 package triton
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var fixedCoreCount = &checks.Rule{
@@ -30,9 +30,9 @@ func checkCoreCount(s subject, launch *front.Launch) {
 			if count.Is(front.Integer) && slices.Contains([]int64{20, 24, 40, 48}, count.Int) {
 				s.report(launch.GridNode, inspect.Issue{
 					Key: launch.Name,
-					Message: fmt.Sprintf("the grid of %q is fixed at %d cores; %s has %d Cube and %d vector cores, and other chips differ",
+					Message: message.New("the grid of %q is fixed at %d cores; %s has %d Cube and %d vector cores, and other chips differ",
 						launch.Name, count.Int, s.Chip.SoC, s.Chip.CubeCores, s.Chip.VectorCores),
-					Help: `ask triton.runtime.driver.active.utils.get_device_properties for "num_vectorcore", or "num_aicore" for tl.dot`,
+					Help: message.New(`ask triton.runtime.driver.active.utils.get_device_properties for "num_vectorcore", or "num_aicore" for tl.dot`),
 				})
 				return
 			}

@@ -1,11 +1,10 @@
 package triton
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var gridLimit = &checks.Rule{
@@ -22,7 +21,7 @@ var gridLimit = &checks.Rule{
 
 func checkGrid(s subject, launch *front.Launch) {
 	if launch.Grid == nil {
-		s.unchecked(launch.Node, "the grid is not known")
+		s.unchecked(launch.Node, message.New("the grid is not known"))
 		return
 	}
 	fixed := 1.0
@@ -39,32 +38,32 @@ func checkGrid(s subject, launch *front.Launch) {
 	}
 	issue := inspect.Issue{
 		Key:     launch.Name,
-		Message: fmt.Sprintf("the grid of %q has at least %.0f programs, and the chip launches at most %d", launch.Name, fixed, front.MaxGrid),
-		Help:    "launch one program for each core and let each loop over its share, or set " + front.AllBlocksParallel + "=1",
+		Message: message.New("the grid of %q has at least %.0f programs, and the chip launches at most %d", launch.Name, fixed, front.MaxGrid),
+		Help:    message.New("launch one program for each core and let each loop over its share, or set " + front.AllBlocksParallel + "=1"),
 	}
 	if fixed <= front.MaxGrid {
 		issue.Doubt, issue.Key = inspect.AtMostNote, launch.Name+" uncapped"
-		issue.Message = fmt.Sprintf("the grid of %q grows with the input, and the chip launches at most %d programs", launch.Name, front.MaxGrid)
+		issue.Message = message.New("the grid of %q grows with the input, and the chip launches at most %d programs", launch.Name, front.MaxGrid)
 		if len(growing) == 1 {
-			issue.Message += crossing(launch, growing[0], front.MaxGrid/int64(fixed))
+			issue.Message = message.Join("; ", issue.Message, crossing(launch, growing[0], front.MaxGrid/int64(fixed)))
 		}
 	}
 	s.report(launch.GridNode, issue)
 }
 
 // crossing names the smallest size at which an axis passes a limit, if that can be worked out.
-func crossing(launch *front.Launch, axis *front.Value, limit int64) string {
+func crossing(launch *front.Launch, axis *front.Value, limit int64) message.Message {
 	if divisor, _ := axis.Divisor(); divisor != nil {
 		tile, ok := launch.Axis(divisor)
 		if !ok || !axis.Calls("cdiv") || tile > 1<<32 {
-			return ""
+			return message.None
 		}
 		axis, limit = axis.Args[0], limit*tile
 	}
 	if len(axis.Aliases) == 0 {
-		return ""
+		return message.None
 	}
-	return fmt.Sprintf("; it fails from %s = %d", axis.Aliases[0], limit+1)
+	return message.New("it fails from %s = %d", axis.Aliases[0], limit+1)
 }
 
 func isCapped(axis *front.Value) bool {

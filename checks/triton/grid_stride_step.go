@@ -1,12 +1,12 @@
 package triton
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const rowsKernel = imports + `@triton.jit
@@ -41,8 +41,8 @@ func checkGridStride(s subject, kernel *front.Kernel) {
 		}
 		s.report(loop.Node, inspect.Issue{
 			Key: kernel.Name, Doubt: doubt,
-			Message: fmt.Sprintf("%q starts at the program ID and steps by a share of its bound, so items are skipped or repeated", loop.Node.Field("right").Excerpt()),
-			Help:    "step by tl.num_programs",
+			Message: message.New("%q starts at the program ID and steps by a share of its bound, so items are skipped or repeated", loop.Node.Field("right").Excerpt()),
+			Help:    message.New("step by tl.num_programs"),
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package triton
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var launchMismatch = &checks.Rule{
@@ -27,16 +27,16 @@ func checkLaunch(s subject, launch *front.Launch) {
 	kernel := launch.Kernel
 	switch {
 	case kernel == nil:
-		s.unchecked(launch.Node, fmt.Sprintf("the kernel %q was not found", launch.Name))
+		s.unchecked(launch.Node, message.New("the kernel %q was not found", launch.Name))
 		return
 	case kernel.Opaque:
-		s.unchecked(launch.Node, fmt.Sprintf("a decorator or a star parameter may change what %q takes", kernel.Name))
+		s.unchecked(launch.Node, message.New("a decorator or a star parameter may change what %q takes", kernel.Name))
 		return
 	}
 	report := func(at *syntax.Node, key, format string, args ...any) {
 		s.report(at, inspect.Issue{
-			Key: kernel.Name + " " + key, Message: fmt.Sprintf(format, args...) + ", so the launch raises an exception",
-			Help: fmt.Sprintf("make the arguments agree with the kernel at %s:%d", kernel.Path, kernel.Node.Line),
+			Key: kernel.Name + " " + key, Message: message.New("%s, so the launch raises an exception", message.New(format, args...)),
+			Help: message.New("make the arguments agree with the kernel at %s:%d", kernel.Path, kernel.Node.Line),
 		})
 	}
 	given := once[string]{}
@@ -55,7 +55,7 @@ func checkLaunch(s subject, launch *front.Launch) {
 		}
 	}
 	if launch.Starred {
-		s.unchecked(launch.Node, "the star arguments are not known")
+		s.unchecked(launch.Node, message.New("the star arguments are not known"))
 		return
 	}
 	for _, param := range kernel.Params {

@@ -1,11 +1,10 @@
 package triton
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const gridKernel = imports + `@triton.jit
@@ -32,7 +31,7 @@ func checkMaskAxes(s subject, kernel *front.Kernel) {
 			continue
 		}
 		if access.Mask.Form != front.Scalar && access.Mask.Shape == nil || len(kernel.Launches) == 0 && isPassedIn(access.Mask) {
-			s.unchecked(access.Node, "the shape of the mask is not known")
+			s.unchecked(access.Node, message.New("the shape of the mask is not known"))
 			continue
 		}
 		for _, index := range access.Indices {
@@ -42,9 +41,9 @@ func checkMaskAxes(s subject, kernel *front.Kernel) {
 			if bound, _ := kernel.Bound(index); bound != nil && !isExcused(kernel, access, index) {
 				s.report(access.Node, inspect.Issue{
 					Key: accessKey(kernel, access),
-					Message: fmt.Sprintf("the mask of %s leaves out an axis that line %d bounds with %q, so it %s",
+					Message: message.New("the mask of %s leaves out an axis that line %d bounds with %q, so it %s",
 						describe(access), bound.Node.Line, bound.Node.Excerpt(), harm(access)),
-					Help: "add that bound to the mask with &",
+					Help: message.New("add that bound to the mask with &"),
 				})
 				break
 			}

@@ -4,6 +4,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var maskedBlockPointer = &checks.Rule{
@@ -22,8 +23,8 @@ func checkBlockMasks(s subject, kernel *front.Kernel) {
 		if access.Block != nil && (access.Mask != nil || access.Other != nil) && !access.Mask.Is(front.Either) && !access.Mask.Is(front.Parameter) {
 			s.report(access.Node, inspect.Issue{
 				Key:     accessKey(kernel, access),
-				Message: describe(access) + " gives mask or other with a block pointer, which does not compile",
-				Help:    "pass boundary_check, and padding_option for the fill",
+				Message: message.New("%s gives mask or other with a block pointer, which does not compile", describe(access)),
+				Help:    message.New("pass boundary_check, and padding_option for the fill"),
 			})
 		}
 	}

@@ -2,7 +2,6 @@ package triton
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var movedAPI = &checks.Rule{
@@ -93,8 +93,8 @@ func reportMoved(s subject, at *syntax.Node, dotted string) {
 	}
 	s.report(at, inspect.Issue{
 		Key: dotted, Doubt: doubt,
-		Message: fmt.Sprintf("%q does not exist in triton-ascend 3.2.1 or later", strings.Replace(dotted, language, "tl.", 1)),
-		Help:    "use " + home,
+		Message: message.New("%q does not exist in triton-ascend 3.2.1 or later", strings.Replace(dotted, language, "tl.", 1)),
+		Help:    message.New("use %s", home),
 	})
 }
 

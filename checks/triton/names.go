@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // named reports whether one of the words in the value's names starts with one of the prefixes.
@@ -49,17 +50,17 @@ func sourceKey(kernel *front.Kernel, v *front.Value) string {
 }
 
 // describe names an access in a message.
-func describe(access *front.Access) string {
+func describe(access *front.Access) message.Message {
 	if tensor := access.Tensor(); tensor != nil {
-		return "the " + access.Verb + ` through "` + tensor.Name + `"`
+		return message.New(`the %s through "%s"`, access.Verb, tensor.Name)
 	}
-	return "this " + access.Verb
+	return message.New("this %s", access.Verb)
 }
 
 // harm says what an access does past the end.
-func harm(access *front.Access) string {
+func harm(access *front.Access) message.Message {
 	if access.Verb == "load" {
-		return "reads past the end"
+		return message.New("reads past the end")
 	}
-	return "overwrites what lies past the end"
+	return message.New("overwrites what lies past the end")
 }

@@ -1,12 +1,12 @@
 package triton
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const normKernel = imports + `@triton.jit
@@ -39,33 +39,33 @@ func checkSums(s subject, kernel *front.Kernel) {
 		}
 	}
 	for site := range kernel.Calls("sum") {
-		input, what := site.Value.Arg(0, "input"), ""
+		input, what := site.Value.Arg(0, "input"), message.None
 		if input == nil {
 			continue
 		}
 		switch input.Type {
 		case front.Float16, front.BFloat16, front.Int8, front.Int16:
 			if !selectsOne(input) {
-				what = "values of type " + input.Type.String()
+				what = message.New("values of type %s", input.Type.String())
 			}
 		case front.Stored:
 			switch {
 			case isWideInEveryLaunch(kernel, input):
 			case site.Value.Arg(3, "dtype") != nil:
-				what = "loaded values and relies on dtype, which triton-ascend ignores"
+				what = message.New("loaded values and relies on dtype, which triton-ascend ignores")
 			case isSquare(input):
-				what = "the squares of loaded values in the tensor's own type"
+				what = message.New("the squares of loaded values in the tensor's own type")
 			case widened[site.Value] && !selectsOne(input):
-				what = "loaded values in the tensor's own type, and is widened only afterwards"
+				what = message.New("loaded values in the tensor's own type, and is widened only afterwards")
 			}
 		case front.Untyped:
-			s.unchecked(site.Node, "the type of what is summed is not known")
+			s.unchecked(site.Node, message.New("the type of what is summed is not known"))
 		}
-		if what != "" {
+		if !what.IsZero() {
 			s.report(site.Node, inspect.Issue{
 				Key:     sourceKey(kernel, input),
-				Message: fmt.Sprintf("%q adds up %s; a 16-bit sum overflows or loses precision", site.Node.Excerpt(), what),
-				Help:    "cast the values with .to(tl.float32), or tl.int32 for integers, as soon as they are loaded",
+				Message: message.New("%q adds up %s; a 16-bit sum overflows or loses precision", site.Node.Excerpt(), what),
+				Help:    message.New("cast the values with .to(tl.float32), or tl.int32 for integers, as soon as they are loaded"),
 			})
 		}
 	}

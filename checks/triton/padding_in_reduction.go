@@ -1,12 +1,12 @@
 package triton
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var paddingInReduction = &checks.Rule{
@@ -42,11 +42,11 @@ func checkReductions(s subject, kernel *front.Kernel, magnitudes map[string]bool
 			issue := inspect.Issue{Key: sourceKey(kernel, operand)}
 			switch other := load.Arg(2, "other"); {
 			case other == nil && load.Arg(-1, "care_padding").Is(front.Literal, "False"):
-				issue.Message = fmt.Sprintf("%q takes in lanes that care_padding=False leaves undefined", site.Node.Excerpt())
-				issue.Help = "give the load other=, or drop care_padding=False"
+				issue.Message = message.New("%q takes in lanes that care_padding=False leaves undefined", site.Node.Excerpt())
+				issue.Help = message.New("give the load other=, or drop care_padding=False")
 			case isZero(other) && zeroCanWin(site.Value, load, magnitudes) && (isFloat || other.Is(front.Literal) || shiftsExp(kernel, site.Value)):
-				issue.Message = fmt.Sprintf("%q takes in the zeros that fill the masked lanes, and they can win", site.Node.Excerpt())
-				issue.Help = `load with other=-float("inf") for a maximum, or float("inf") for a minimum`
+				issue.Message = message.New("%q takes in the zeros that fill the masked lanes, and they can win", site.Node.Excerpt())
+				issue.Help = message.New(`load with other=-float("inf") for a maximum, or float("inf") for a minimum`)
 			default:
 				continue
 			}

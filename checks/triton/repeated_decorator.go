@@ -1,11 +1,10 @@
 package triton
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const decoratedKernel = `@triton.jit
@@ -34,8 +33,8 @@ func checkDecorators(s subject, kernel *front.Kernel) {
 		if !seen.first(identity) {
 			s.report(decorator.Node, inspect.Issue{
 				Key: kernel.Name + " " + decorator.Name, Doubt: doubt,
-				Message: fmt.Sprintf("%q is wrapped by %q twice, and the outer one does not get the kernel that it expects", kernel.Name, decorator.Name),
-				Help:    "delete one of the two",
+				Message: message.New("%q is wrapped by %q twice, and the outer one does not get the kernel that it expects", kernel.Name, decorator.Name),
+				Help:    message.New("delete one of the two"),
 			})
 		}
 	}

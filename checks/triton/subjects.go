@@ -8,6 +8,7 @@ import (
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // subject is the module that a rule is looking at.
@@ -24,7 +25,7 @@ func eachModule(check func(subject)) inspect.Check {
 			}
 			if module := front.Load(pass.Project, name); module != nil {
 				for _, broken := range module.Broken {
-					pass.Unchecked(name, broken.Line, "this code does not parse")
+					pass.Unchecked(name, broken.Line, message.New("this code does not parse"))
 				}
 				check(subject{pass, module})
 			}
@@ -60,7 +61,9 @@ func (s subject) report(at *syntax.Node, issue inspect.Issue) {
 	s.Report(issue)
 }
 
-func (s subject) unchecked(at *syntax.Node, reason string) { s.Unchecked(s.Path, at.Line, reason) }
+func (s subject) unchecked(at *syntax.Node, reason message.Message) {
+	s.Unchecked(s.Path, at.Line, reason)
+}
 
 // launched returns the kernel that a launch starts, from whichever module, or nil.
 func (s subject) launched(launch *front.Launch) *front.Kernel {

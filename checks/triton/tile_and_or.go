@@ -1,12 +1,11 @@
 package triton
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var tileAndOr = &checks.Rule{
@@ -26,8 +25,8 @@ func checkAndOr(s subject, kernel *front.Kernel) {
 		if v := site.Value; site.Node.Is("boolean_operator") && v.Form == front.Tile && !isOperandOfAndOr(site.Node) {
 			s.report(site.Node, inspect.Issue{
 				Key:     kernel.Name + " " + v.Name,
-				Message: fmt.Sprintf("%q is applied to a tile, which is deprecated", v.Name),
-				Help:    fmt.Sprintf("use %s, with parentheses around each comparison", map[string]string{"and": "&", "or": "|"}[v.Name]),
+				Message: message.New("%q is applied to a tile, which is deprecated", v.Name),
+				Help:    message.New("use %s, with parentheses around each comparison", map[string]string{"and": "&", "or": "|"}[v.Name]),
 			})
 		}
 	}

@@ -1,12 +1,11 @@
 package triton
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const totalKernel = imports + `@triton.jit
@@ -49,14 +48,14 @@ func checkUB(s subject) {
 			if bytes := elements * float64(size); bytes > float64(s.Chip.UB) && reported.first(kernel.Name) {
 				s.report(place(site.Node), inspect.Issue{
 					Key: kernel.Name,
-					Message: fmt.Sprintf("a tile of %.0f elements in %q takes at least %.0f KiB, and the Unified Buffer of %s has %d",
+					Message: message.New("a tile of %.0f elements in %q takes at least %.0f KiB, and the Unified Buffer of %s has %d",
 						elements, kernel.Name, bytes/1024, s.Chip.SoC, s.Chip.UB/1024),
-					Help: "make the tile smaller, and loop over sub-blocks inside the kernel",
+					Help: message.New("make the tile smaller, and loop over sub-blocks inside the kernel"),
 				})
 			}
 		}
 		if !known && kernel.Path == s.Path {
-			s.unchecked(kernel.Node, "the size of a tile is not constant")
+			s.unchecked(kernel.Node, message.New("the size of a tile is not constant"))
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var unalignedDotTile = &checks.Rule{
@@ -39,14 +40,14 @@ func checkDotTiles(s subject) {
 					if ok && n%cubeBlock != 0 && reported.first(kernel.Name+" "+name) {
 						s.report(place(site.Node), inspect.Issue{
 							Key:     kernel.Name + " " + name,
-							Message: fmt.Sprintf("a tl.dot in %q has a side of %d, which the Cube unit pads to %d", kernel.Name, n, (n/cubeBlock+1)*cubeBlock),
-							Help:    fmt.Sprintf("make %s a multiple of %d, and mask the tail", nameOf(side, "the side"), cubeBlock),
+							Message: message.New("a tl.dot in %q has a side of %d, which the Cube unit pads to %d", kernel.Name, n, (n/cubeBlock+1)*cubeBlock),
+							Help:    message.New("make %s a multiple of %d, and mask the tail", message.First(message.Verbatim(nameOf(side, "")), message.New("the side")), cubeBlock),
 						})
 					}
 				}
 			}
 			if !known && kernel.Path == s.Path && (launch != nil || len(kernel.Launches) == 0) {
-				s.unchecked(site.Node, "the size of a tile is not constant")
+				s.unchecked(site.Node, message.New("the size of a tile is not constant"))
 			}
 		}
 	})

@@ -1,11 +1,10 @@
 package triton
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 var uncheckedBlockPointer = &checks.Rule{
@@ -26,7 +25,7 @@ func checkBoundaries(s subject, kernel *front.Kernel) {
 		}
 		shape, offsets, sizes := access.Block.Arg(1, "shape"), access.Block.Arg(3, "offsets"), access.Block.Shape
 		if !shape.Is(front.Tuple) || !offsets.Is(front.Tuple) || len(shape.Args) != len(sizes) || len(offsets.Args) != len(sizes) {
-			s.unchecked(access.Node, "the block pointer's shape is not known")
+			s.unchecked(access.Node, message.New("the block pointer's shape is not known"))
 			continue
 		}
 		for axis, offset := range offsets.Args {
@@ -37,8 +36,8 @@ func checkBoundaries(s subject, kernel *front.Kernel) {
 			}
 			s.report(access.Node, inspect.Issue{
 				Key:     accessKey(kernel, access),
-				Message: fmt.Sprintf("%s has no boundary_check, so its last block %s on axis %d", describe(access), harm(access), axis),
-				Help:    fmt.Sprintf("pass boundary_check=(%d,)", axis),
+				Message: message.New("%s has no boundary_check, so its last block %s on axis %d", describe(access), harm(access), axis),
+				Help:    message.New("pass boundary_check=(%d,)", axis),
 			})
 			break
 		}

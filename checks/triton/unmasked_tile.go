@@ -1,11 +1,10 @@
 package triton
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const clearKernel = imports + `@triton.jit
@@ -33,20 +32,20 @@ func checkUnmasked(s subject, kernel *front.Kernel) {
 			continue
 		}
 		if access.Pointer.Form == front.Unsure {
-			s.unchecked(access.Node, "it is not known whether the address is a tile")
+			s.unchecked(access.Node, message.New("it is not known whether the address is a tile"))
 		}
 		for _, index := range access.Indices {
 			bound, _ := kernel.Bound(index)
 			if bound == nil && !hasTail(kernel, index) || isExcused(kernel, access, index) {
 				continue
 			}
-			help := "pass mask=index < length, or assert on the host that the length is a multiple of the tile"
+			help := message.New("pass mask=index < length, or assert on the host that the length is a multiple of the tile")
 			if bound != nil {
-				help = fmt.Sprintf("pass the mask of line %d, %s, here too", bound.Node.Line, bound.Node.Excerpt())
+				help = message.New("pass the mask of line %d, %s, here too", bound.Node.Line, bound.Node.Excerpt())
 			}
 			s.report(access.Node, inspect.Issue{
 				Key: accessKey(kernel, access), Help: help,
-				Message: fmt.Sprintf("%s has no mask, so its last tile %s", describe(access), harm(access)),
+				Message: message.New("%s has no mask, so its last tile %s", describe(access), harm(access)),
 			})
 			break
 		}

@@ -1,12 +1,11 @@
 package triton
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const windowKernel = imports + `@triton.jit
@@ -39,25 +38,25 @@ func checkSyntax(s subject) {
 		}
 		for site := range kernel.Calls("arange") {
 			if param := runTimeBound(site.Value, launch); param != nil && reported.first(place(site.Node)) {
-				reject(s, kernel, place(site.Node), "an arange bounded by the plain parameter "+param.Name, "annotate the parameter with tl.constexpr", inspect.Certain)
+				reject(s, kernel, place(site.Node), message.New("an arange bounded by the plain parameter %s", param.Name), message.New("annotate the parameter with tl.constexpr"), inspect.Certain)
 			}
 		}
 	})
 }
 
-func reject(s subject, kernel *front.Kernel, at *syntax.Node, what, help string, doubt inspect.Doubt) {
+func reject(s subject, kernel *front.Kernel, at *syntax.Node, what, help message.Message, doubt inspect.Doubt) {
 	s.report(at, inspect.Issue{
-		Key: kernel.Name + " " + what, Doubt: doubt, Help: help,
-		Message: fmt.Sprintf("%q does not compile: Triton rejects %s", kernel.Name, what),
+		Key: kernel.Name + " " + what.String(), Doubt: doubt, Help: help,
+		Message: message.New("%q does not compile: Triton rejects %s", kernel.Name, what),
 	})
 }
 
 func checkStatements(s subject, kernel *front.Kernel) {
 	for n := range kernel.Node.Field("body").All("break_statement", "continue_statement", "assignment", "augmented_assignment") {
 		if !n.Is("assignment", "augmented_assignment") {
-			reject(s, kernel, n, n.Text(), "put the rest of the loop's body under an if, or shorten the range", inspect.Certain)
+			reject(s, kernel, n, message.Verbatim(n.Text()), message.New("put the rest of the loop's body under an if, or shorten the range"), inspect.Certain)
 		} else if n.Field("left").Is("subscript") {
-			reject(s, kernel, n, "an assignment to a subscript", "make a new tile with tl.where or insert_slice", inspect.Certain)
+			reject(s, kernel, n, message.New("an assignment to a subscript"), message.New("make a new tile with tl.where or insert_slice"), inspect.Certain)
 		}
 	}
 }
@@ -66,14 +65,14 @@ func checkSites(s subject, kernel *front.Kernel) {
 	for _, site := range kernel.Sites {
 		switch n, v := site.Node, site.Value; {
 		case n.Is("comparison_operator") && len(v.Args) > 2:
-			reject(s, kernel, n, "a chained comparison", "compare twice, and join the two with &", inspect.Certain)
+			reject(s, kernel, n, message.New("a chained comparison"), message.New("compare twice, and join the two with &"), inspect.Certain)
 		case n.Is("return_statement") && returnsFromLoop(site):
-			reject(s, kernel, n, "a return inside a loop", "put the rest of the loop's body under an if, or shorten the range", inspect.Certain)
+			reject(s, kernel, n, message.New("a return inside a loop"), message.New("put the rest of the loop's body under an if, or shorten the range"), inspect.Certain)
 		case n.Is("subscript") && v.Is(front.Element) && v.Args[0].Form == front.Tile && !isAssigned(n):
-			reject(s, kernel, n, "any index into a tile but : and None", "use get_element or extract_slice from triton.language.extra.cann.extension", inspect.Certain)
+			reject(s, kernel, n, message.New("any index into a tile but : and None"), message.New("use get_element or extract_slice from triton.language.extra.cann.extension"), inspect.Certain)
 		case isChain(n) && (n.FieldName != "left" || !isChain(n.Parent)):
 			if doubt, applies := chainDoubt(s); applies {
-				reject(s, kernel, n, "three operands in one and/or in releases 3.2.x", "add parentheses, as in (a and b) and c", doubt)
+				reject(s, kernel, n, message.New("three operands in one and/or in releases 3.2.x"), message.New("add parentheses, as in (a and b) and c"), doubt)
 			}
 		}
 	}

@@ -1,13 +1,13 @@
 package triton
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const strideKernel = imports + `@triton.jit
@@ -35,8 +35,8 @@ func checkWidening(s subject, kernel *front.Kernel) {
 		}) {
 			s.report(site.Node, inspect.Issue{
 				Key:     kernel.Name,
-				Message: fmt.Sprintf("%q multiplies in 32 bits, so a large offset wraps before it is widened", site.Node.Excerpt()),
-				Help:    "cast one factor to tl.int64 before the multiplication",
+				Message: message.New("%q multiplies in 32 bits, so a large offset wraps before it is widened", site.Node.Excerpt()),
+				Help:    message.New("cast one factor to tl.int64 before the multiplication"),
 			})
 		}
 	}

@@ -1,13 +1,13 @@
 package triton
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const launchSquare = "\n    square_kernel[(cores,)](x, N=32)\n"
@@ -42,11 +42,11 @@ func checkCoreKind(s subject, launch *front.Launch) {
 	issue := inspect.Issue{Key: launch.Name}
 	switch hasDot := kernel.Uses("dot"); {
 	case vector && hasDot:
-		issue.Message = fmt.Sprintf("%q uses tl.dot and is launched over the vector cores, twice as many as the Cube cores that it runs on", kernel.Name)
-		issue.Help = `size the grid by "num_aicore"`
+		issue.Message = message.New("%q uses tl.dot and is launched over the vector cores, twice as many as the Cube cores that it runs on", kernel.Name)
+		issue.Help = message.New(`size the grid by "num_aicore"`)
 	case cube && !hasDot && !callsHelper:
-		issue.Message = fmt.Sprintf("%q has no tl.dot and is launched over the Cube cores, so half the vector cores are idle", kernel.Name)
-		issue.Help = `size the grid by "num_vectorcore"`
+		issue.Message = message.New("%q has no tl.dot and is launched over the Cube cores, so half the vector cores are idle", kernel.Name)
+		issue.Help = message.New(`size the grid by "num_vectorcore"`)
 	default:
 		return
 	}

@@ -109,7 +109,7 @@ func FuzzFromDesignToReadme(f *testing.F) {
 		for _, finding := range engine.Operators(op.Project, []*project.Operator{op}).Findings {
 			family, _, _ := strings.Cut(finding.Rule, "/")
 			if finding.Severity == checks.Error && !announced && (family == "cases" || finding.Rule == "ascendc/unregistered" || finding.Rule == "docs/signature-mismatch") {
-				t.Errorf("%s [%s]", authoring.Advice(finding), finding.Rule)
+				t.Errorf("%s [%s]", finding.Advice(), finding.Rule)
 			}
 		}
 	})

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 )
 
@@ -25,9 +24,4 @@ func (g *Gaps) Add(format string, args ...any) string {
 		*g = append(*g, note)
 	}
 	return Mark + ": " + gap
-}
-
-// Advice puts a finding on one line: where, what, and what to do.
-func Advice(f checks.Finding) string {
-	return fmt.Sprintf("%s:%d: %s; %s", f.Path, f.Line, f.Message, f.Help)
 }

@@ -7,23 +7,25 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Differences describes each value that two configuration files set differently.
-func Differences(before, after string) []string {
+func Differences(before, after string) []message.Message {
 	old, current := flatten(before), flatten(after)
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
 	slices.Sort(keys)
-	var differences []string
+	var differences []message.Message
 	for _, key := range slices.Compact(keys) {
 		was, had := old[key]
 		switch is, has := current[key]; {
 		case !had:
-			differences = append(differences, fmt.Sprintf("%s is set to %s", key, is))
+			differences = append(differences, message.New("%s is set to %s", key, is))
 		case !has:
-			differences = append(differences, fmt.Sprintf("%s is no longer set to %s", key, was))
+			differences = append(differences, message.New("%s is no longer set to %s", key, was))
 		case was != is:
-			differences = append(differences, fmt.Sprintf("%s changes from %s to %s", key, was, is))
+			differences = append(differences, message.New("%s changes from %s to %s", key, was, is))
 		}
 	}
 	return differences

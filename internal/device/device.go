@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -57,13 +58,13 @@ type Device interface {
 	// Environment returns the chip and the versions of the tools.
 	Environment() result.Environment
 	// Build builds the target. A build that serves several operators runs once for each tree.
-	Build(ctx context.Context, target Target) (Built, result.Stage)
+	Build(ctx context.Context, target Target) (Built, outcome.Stage)
 	// BuildRoot builds the sources of a kernel root that belong to no operator.
-	BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) result.Stage
+	BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) outcome.Stage
 	// Test runs the operator's own tests and its README's example.
-	Test(ctx context.Context, built Built) result.Stage
+	Test(ctx context.Context, built Built) outcome.Stage
 	// Profile measures the operator beside its baseline and, where base is not nil, against the base revision.
-	Profile(ctx context.Context, head Built, base *Built, seed int64) result.Performance
+	Profile(ctx context.Context, head Built, base *Built, seed int64) outcome.Performance
 	// Close releases the device.
 	Close() error
 }

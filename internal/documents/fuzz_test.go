@@ -39,7 +39,7 @@ func FuzzDocuments(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		outcome := engine.All(ruletest.Project(t, everyDocument(text)), engine.Options{Rules: rules()})
 		for _, problem := range outcome.Problems {
-			if strings.Contains(problem.Message, "internal error") {
+			if strings.Contains(problem.Message.String(), "internal error") {
 				t.Fatal(problem)
 			}
 		}

@@ -22,6 +22,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks/docs"
 	"github.com/ascend-opdev/opdev/checks/report"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )
@@ -282,10 +283,10 @@ func TestAnUnreadableDocumentIsNamedAndHidesNothing(t *testing.T) {
 				"csrc/ops/clip/test/clip-test-cases.md": {},
 				"csrc/ops/clip/" + c.path:               {Data: []byte(c.text)},
 			}), engine.Options{Rules: rules()})
-			if len(outcome.Problems) != 1 || outcome.Problems[0].Path != "csrc/ops/clip/"+c.path || !strings.Contains(outcome.Problems[0].Message, c.cause) {
+			if len(outcome.Problems) != 1 || outcome.Problems[0].Path != "csrc/ops/clip/"+c.path || !strings.Contains(outcome.Problems[0].Message.String(), c.cause) {
 				t.Errorf("want one problem with %q in %s, got %v", c.cause, c.path, outcome.Problems)
 			}
-			if !slices.ContainsFunc(outcome.Findings, func(f checks.Finding) bool { return f.Rule == "design/placeholder" }) {
+			if !slices.ContainsFunc(outcome.Findings, func(f inspect.Finding) bool { return f.Rule == "design/placeholder" }) {
 				t.Error("the design's finding is hidden")
 			}
 		})

@@ -1,12 +1,12 @@
 package project
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // HasRunnableCases is false where it is certain, without running it, that the test-case document cannot be run.
@@ -16,15 +16,15 @@ func (o *Operator) HasRunnableCases() bool {
 		return false
 	}
 	reason, _ := o.NeedsMakeInputs()
-	return reason == ""
+	return reason.IsZero()
 }
 
 // NeedsMakeInputs says why one tensor of the case's shape for each tensor argument cannot serve as the inputs, and on which
 // line of the test-case document that shows. The reason is empty where they may, or where the document makes its own.
-func (o *Operator) NeedsMakeInputs() (reason string, line int) {
+func (o *Operator) NeedsMakeInputs() (reason message.Message, line int) {
 	cases := o.Cases()
 	if cases == nil || cases.Defined["MAKE_INPUTS"] > 0 {
-		return "", 0
+		return message.None, 0
 	}
 	var inputs []design.Parameter
 	if doc := o.Design(); doc != nil && !o.shapesAreOfTheOnlyInput() {
@@ -36,17 +36,17 @@ func (o *Operator) NeedsMakeInputs() (reason string, line int) {
 		for _, name := range entry.Params {
 			if s := o.Schema(); s != nil && entry.Form == testcases.Runnable {
 				if _, ok := s.Argument(name); !ok {
-					return fmt.Sprintf("%q is no argument of the operator", name), entry.Line
+					return message.New("%q is no argument of the operator", name), entry.Line
 				}
 			}
 		}
 		for _, p := range inputs {
 			if entry.Form == testcases.Runnable && entry.Shape != nil && len(entry.Shape) != len(p.Shape) {
-				return fmt.Sprintf("the design gives %q the shape [%s]", p.Name, strings.Join(p.Shape, ", ")), entry.Line
+				return message.New("the design gives %q the shape [%s]", p.Name, strings.Join(p.Shape, ", ")), entry.Line
 			}
 		}
 	}
-	return "", 0
+	return message.None, 0
 }
 
 // requires reports whether every call must pass an argument, as far as is known.

@@ -66,7 +66,7 @@ func (s *shapes) count() int { return (len(s.regular) + len(s.general)) * len(s.
 func (s *shapes) findTiles() {
 	op := s.op
 	var plan *vector.Plan
-	if op.Workflow() != project.Triton && op.Doc.WithoutUB() == "" {
+	if op.Workflow() != project.Triton && op.Doc.WithoutUB().IsZero() {
 		var err error
 		if plan, err = vector.New(op); err != nil {
 			s.notes = append(s.notes, "no case lies at the edge of a tile, since "+err.Error())

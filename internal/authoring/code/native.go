@@ -28,7 +28,7 @@ func (p *program) addNative(draft *authoring.Draft) error {
 	case p.Workflow() == project.Catlass:
 		host, kernel = "catlass_host.cpp.tmpl", "catlass_kernel.cpp.tmpl"
 		p.Example, err = p.readExample()
-	case p.Doc.WithoutUB() != "":
+	case !p.Doc.WithoutUB().IsZero():
 		host, kernel = "plain_host.cpp.tmpl", ""
 	default:
 		if p.Plan, err = vector.New(p.Operator); err == nil {

@@ -56,7 +56,7 @@ func Answered(op *project.Operator, answer, model string) (*authoring.Draft, err
 	}
 	for _, f := range engine.Operators(drafted.Project, []*project.Operator{drafted}).Findings {
 		if f.Path == op.DesignPath() {
-			draft.Notes = append(draft.Notes, fmt.Sprintf("%s [%s]", authoring.Advice(f), f.Rule))
+			draft.Notes = append(draft.Notes, fmt.Sprintf("%s [%s]", f.Advice(), f.Rule))
 		}
 	}
 	draft.Notes = append(draft.Notes, "the rules check a design's parts and sums, not its mathematics; read it before you generate from it")

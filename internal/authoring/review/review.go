@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
@@ -22,9 +23,9 @@ import (
 func Draft(op *project.Operator, language message.Language) (*authoring.Draft, error) {
 	report := engine.Operators(op.Project, []*project.Operator{op})
 	if unread := slices.Concat(report.Problems, report.Unreadable); len(unread) > 0 {
-		return nil, fmt.Errorf("no review was written, since opdev could not check %s", unread[0])
+		return nil, fmt.Errorf("no review was written, since opdev could not check %s", unread[0].Placed())
 	}
-	findings := slices.DeleteFunc(report.Of(op), func(f checks.Finding) bool { return triton.Side(f.Rule) == "" })
+	findings := slices.DeleteFunc(report.Of(op), func(f inspect.Finding) bool { return triton.Side(f.Rule) == "" })
 	count := map[checks.Severity]int{}
 	for _, f := range findings {
 		count[f.Severity]++
@@ -57,21 +58,21 @@ func Draft(op *project.Operator, language message.Language) (*authoring.Draft, e
 	return draft, nil
 }
 
-func writeFindings(p *page.Page, side string, findings []checks.Finding) {
+func writeFindings(p *page.Page, side string, findings []inspect.Finding) {
 	for _, f := range findings {
 		if triton.Side(f.Rule) != side {
 			continue
 		}
 		p.Heading(3, fmt.Sprintf("%s: %s", f.Severity, mdtext.Code(f.Rule)))
-		p.Add(p.Cite(mdtext.Text(f.Message), project.Place{Path: f.Path, Line: f.Line}))
+		p.Add(p.Cite(mdtext.Text(f.Message.String()), project.Place{Path: f.Path, Line: f.Line}))
 		if f.Source != "" {
 			p.Add(mdtext.Fence("python", strings.TrimSpace(f.Source)))
 		}
-		p.Add(p.Say("What to do: %s", "修改建议：%s", mdtext.Text(f.Help)))
+		p.Add(p.Say("What to do: %s", "修改建议：%s", mdtext.Text(f.Help.String())))
 	}
 }
 
-func writeRules(p *page.Page, side string, op *project.Operator, findings []checks.Finding, suppressions []suppress.Directive, unchecked []engine.Remark) {
+func writeRules(p *page.Page, side string, op *project.Operator, findings []inspect.Finding, suppressions []suppress.Directive, unchecked []engine.Remark) {
 	var rows [][]string
 	for _, rule := range engine.Rules() {
 		if triton.Side(rule.ID) != side {
@@ -81,7 +82,7 @@ func writeRules(p *page.Page, side string, op *project.Operator, findings []chec
 		switch {
 		case op.Settings().Severity(rule.ID) == "off":
 			outcome = p.Say("**switched off**", "**已关闭**")
-		case slices.ContainsFunc(findings, func(f checks.Finding) bool { return f.Rule == rule.ID }):
+		case slices.ContainsFunc(findings, func(f inspect.Finding) bool { return f.Rule == rule.ID }):
 			outcome = p.Say("**found**", "**有发现**")
 		case slices.ContainsFunc(suppressions, func(s suppress.Directive) bool { return s.Rule == rule.ID }):
 			outcome = p.Say("**suppressed**", "**已抑制**")
@@ -98,7 +99,7 @@ func writeUnchecked(p *page.Page, op *project.Operator, suppressions []suppress.
 	var items []string
 	for _, remark := range unchecked {
 		if remark.Rule == "" || triton.Side(remark.Rule) != "" {
-			items = append(items, p.Cite(strings.TrimSpace(mdtext.Code(remark.Rule)+" "+mdtext.Text(remark.Message)), project.Place{Path: remark.Path, Line: remark.Line}))
+			items = append(items, p.Cite(strings.TrimSpace(mdtext.Code(remark.Rule)+" "+mdtext.Text(remark.Message.String())), project.Place{Path: remark.Path, Line: remark.Line}))
 		}
 	}
 	for _, s := range suppressions {

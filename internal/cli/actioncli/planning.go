@@ -9,6 +9,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/forge/ci"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/proc"
@@ -17,7 +18,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/run/pipeline"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
-	"github.com/ascend-opdev/opdev/result"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // session is the work tree as a change, with its plan. The caller closes it.
@@ -133,8 +134,8 @@ func (s *session) makePlan(ctx context.Context, base baseHints, names []string) 
 	}
 
 	s.plan = plan.Make(request)
-	if notice != "" {
-		s.plan.Notices = slices.Insert(s.plan.Notices, 0, result.Notice{Path: config.FileName, Message: notice})
+	if !notice.IsZero() {
+		s.plan.Notices = slices.Insert(s.plan.Notices, 0, outcome.Notice{Path: config.FileName, Message: notice})
 	}
 	if s.job != nil {
 		s.plan.Draft, s.plan.PerformanceWaived, s.plan.SkipCPU = s.job.Draft, s.job.PerformanceWaived, s.job.SkipCPU
@@ -142,7 +143,7 @@ func (s *session) makePlan(ctx context.Context, base baseHints, names []string) 
 	return nil
 }
 
-func (s *session) compare(delta view.Delta, underBase bool) (notice string, err error) {
+func (s *session) compare(delta view.Delta, underBase bool) (notice message.Message, err error) {
 	if underBase {
 		s.change, notice, err = engine.UnderBasePolicy(delta)
 		return notice, err
@@ -151,5 +152,5 @@ func (s *session) compare(delta view.Delta, underBase bool) (notice string, err 
 	if err == nil {
 		s.change = changes[0]
 	}
-	return "", err
+	return message.None, err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/forge/ci"
 	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/reporters/github"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -82,7 +83,7 @@ func (f *reportFlags) gate(ctx context.Context, app *cli.App, job *ci.Job, dirs 
 		return err
 	}
 	results := f.admit(ctx, app, s, tree, found)
-	res := gate.Merge(results, gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported})
+	res := gate.Merge(results, gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported}).Worded()
 	res.Tree, res.Attempt = tree, s.attempt()
 	if f.publish {
 		s.withholdStatuses(res, results...)
@@ -115,7 +116,7 @@ func (f *reportFlags) admit(ctx context.Context, app *cli.App, s *session, tree 
 		s.askGitHub(ctx, app, waivable)
 	}
 	if s.stale != nil {
-		s.plan.Problems = append(s.plan.Problems, s.stale.Error())
+		s.plan.Problems = append(s.plan.Problems, message.Of(s.stale))
 	}
 	return results
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/forge/ci"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/reporters/github"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -75,7 +77,7 @@ func (p publisher) pull(ctx context.Context, number int) (github.Pull, error) {
 }
 
 func (s *session) notice(format string, args ...any) {
-	s.plan.Notices = append(s.plan.Notices, result.Notice{Message: fmt.Sprintf(format, args...)})
+	s.plan.Notices = append(s.plan.Notices, outcome.Notice{Message: message.New(format, args...)})
 }
 
 // verdictOfRun gives the conclusions of a workflow run that are a verdict. After any other, the jobs must run.
@@ -102,10 +104,10 @@ func standingRun(ctx context.Context, app *cli.App, job *ci.Job) (github.Run, bo
 // keepVerdict ends the gate as an earlier run ended, and leaves that run's comment and statuses in place.
 func keepVerdict(app *cli.App, job *ci.Job, earlier github.Run) error {
 	verdict := verdictOfRun[earlier.Conclusion]
-	message := fmt.Sprintf("Only the title or the description was edited, so the verdict of the run before stands: %s. See %s", verdict, quotedIfOdd(earlier.URL))
-	fmt.Fprintln(app.Stdout, message)
+	said := fmt.Sprintf("Only the title or the description was edited, so the verdict of the run before stands: %s. See %s", verdict, quotedIfOdd(earlier.URL))
+	fmt.Fprintln(app.Stdout, said)
 	p, step := publisher{app, job}, ci.Step{Getenv: app.Getenv}
-	p.warn("the step summary", step.AddSummary(message+"\n"))
+	p.warn("the step summary", step.AddSummary(said+"\n"))
 	p.warn("the step's outputs", step.SetOutputs(map[string]string{"verdict": string(verdict)}))
 	return exitBy(verdict)
 }

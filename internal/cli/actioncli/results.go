@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -75,17 +76,17 @@ type foundResults struct {
 	files   []storedResult
 	results []*result.Result
 	// problems say what could not be read.
-	problems []string
+	problems []message.Message
 }
 
 func readResults(app *cli.App, dirs []string) (found foundResults) {
 	var err error
 	if found.files, err = findResults(app, dirs); err != nil {
-		found.problems = append(found.problems, err.Error())
+		found.problems = append(found.problems, message.Of(err))
 	}
 	for _, file := range found.files {
 		if res, err := file.read(); err != nil {
-			found.problems = append(found.problems, err.Error())
+			found.problems = append(found.problems, message.Of(err))
 		} else {
 			found.results = append(found.results, res)
 		}

@@ -130,7 +130,7 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 	if f.seeded {
 		s.plan.Seed = f.seed
 	}
-	res := pipeline.Run(ctx, job)
+	res := pipeline.Run(ctx, job).Worded()
 	res.Environment.Opdev, res.Partial = cli.Version(), res.Partial || f.seeded
 	res.Tree, res.Attempt = watch.Tree(), s.attempt()
 	if f.publish && f.shard == "" {

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -20,45 +22,45 @@ func (standIn) Environment() result.Environment { return result.Environment{Chip
 
 func (standIn) Close() error { return nil }
 
-func (standIn) Build(_ context.Context, target device.Target) (device.Built, result.Stage) {
+func (standIn) Build(_ context.Context, target device.Target) (device.Built, outcome.Stage) {
 	if op := target.Operator; op.Module == "" {
 		return device.Built{Target: target}, buildable(op.Root(), op.Name, op.Path())
 	}
-	return device.Built{Target: target}, result.Stage{Status: result.Pass}
+	return device.Built{Target: target}, outcome.Stage{Status: result.Pass}
 }
 
-func (standIn) BuildRoot(_ context.Context, _ string, root *project.Root, sources []string) result.Stage {
+func (standIn) BuildRoot(_ context.Context, _ string, root *project.Root, sources []string) outcome.Stage {
 	for _, source := range sources {
 		if stage := buildable(root, source); stage.Status != result.Pass {
 			return stage
 		}
 	}
-	return result.Stage{Status: result.Pass}
+	return outcome.Stage{Status: result.Pass}
 }
 
-func buildable(root *project.Root, names ...string) result.Stage {
+func buildable(root *project.Root, names ...string) outcome.Stage {
 	if build, _ := root.Project.ConfiguredBuild(names...); build.Command != "" || root.Project.Files.Has(path.Join(cmp.Or(build.Dir, root.Dir), "build.sh")) {
-		return result.Stage{Status: result.Pass}
+		return outcome.Stage{Status: result.Pass}
 	}
-	return result.Stage{Status: result.Error, Reason: "no build makes " + names[0]}
+	return outcome.Stage{Status: result.Error, Reason: message.New("no build makes %s", names[0])}
 }
 
-func (standIn) Test(_ context.Context, built device.Built) result.Stage {
+func (standIn) Test(_ context.Context, built device.Built) outcome.Stage {
 	op := built.Operator
 	if len(op.ConfiguredTests()) > 0 {
-		return result.Stage{Status: result.Pass}
+		return outcome.Stage{Status: result.Pass}
 	}
 	if len(op.Tests()) == 0 {
-		return result.Stage{Status: result.Unverified, Reason: "it has no tests"}
+		return outcome.Stage{Status: result.Unverified, Reason: message.New("it has no tests")}
 	}
 	for _, file := range op.Tests() {
 		if text, _ := op.Project.Text(file); !strings.Contains(text, "def test") {
-			return result.Stage{Status: result.Fail, Reason: file + " holds no test"}
+			return outcome.Stage{Status: result.Fail, Reason: message.New("%s holds no test", file)}
 		}
 	}
-	return result.Stage{Status: result.Pass}
+	return outcome.Stage{Status: result.Pass}
 }
 
-func (standIn) Profile(context.Context, device.Built, *device.Built, int64) result.Performance {
-	return result.Performance{Stage: result.Stage{Status: result.Error, Reason: "the stand-in measures nothing"}}
+func (standIn) Profile(context.Context, device.Built, *device.Built, int64) outcome.Performance {
+	return outcome.Performance{Stage: outcome.Stage{Status: result.Error, Reason: message.New("the stand-in measures nothing")}}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/performance"
 	"github.com/ascend-opdev/opdev/internal/run/pipeline"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -60,7 +61,7 @@ func (s *session) whyNoStatus(res *result.Result, runs ...*result.Result) string
 		return "a run by hand on a branch is judged by that branch's own policy, so no status is set; open a pull request, or give the run a base"
 	}
 	if paths := gate.Uncommitted(res, runs...); len(paths) > 0 {
-		return fmt.Sprintf("the work tree differs from commit %.10s in %s, so no status is set; commit these files, or have git ignore them", res.Head, gate.FirstOf(paths))
+		return fmt.Sprintf("the work tree differs from commit %.10s in %s, so no status is set; commit these files, or have git ignore them", res.Head, message.Some(paths, 5))
 	}
 	return ""
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -62,7 +63,7 @@ type busyBuild struct {
 	rig *treeRig
 }
 
-func (b busyBuild) Build(ctx context.Context, target device.Target) (device.Built, result.Stage) {
+func (b busyBuild) Build(ctx context.Context, target device.Target) (device.Built, outcome.Stage) {
 	b.rig.duringBuild()
 	return b.standIn.Build(ctx, target)
 }

@@ -95,7 +95,7 @@ func checkBase(app *cli.App, repo *git.Repo, rev string) (*engine.Report, error)
 	if err != nil {
 		return nil, err
 	}
-	if notice != "" {
+	if !notice.IsZero() {
 		app.Say("opdev-hook: %s", notice)
 	}
 	return engine.Introduced([]*change.Change{c}, engine.Options{}), nil

@@ -6,6 +6,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/reporters"
 )
@@ -21,20 +22,20 @@ func (o output) print(app *cli.App, report *engine.Report) error {
 	for _, finding := range report.Findings {
 		count[finding.Severity]++
 	}
-	findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f checks.Finding) bool { return f.Severity == checks.Note && !o.verbose })
+	findings := slices.DeleteFunc(inspect.Worded(report.Findings, report.Language), func(f checks.Finding) bool { return f.Severity == checks.Note && !o.verbose })
 	if err := o.render(app, findings); err != nil {
 		return err
 	}
 	if o.verbose {
 		for _, remark := range report.Unchecked {
-			app.Say("not checked: %s [%s]", remark, remark.Rule)
+			app.Say("not checked: %s [%s]", remark.Placed().In(report.Language), remark.Rule)
 		}
 	}
 	for _, remark := range report.Unreadable {
-		app.Say("opdev-hook: not checked: %s", remark)
+		app.Say("opdev-hook: not checked: %s", remark.Placed().In(report.Language))
 	}
 	for _, remark := range report.Problems {
-		app.Say("opdev-hook: could not check %s", remark)
+		app.Say("opdev-hook: could not check %s", remark.Placed().In(report.Language))
 	}
 	if o.format == "text" && len(findings) > 0 {
 		app.Say("%s, %s. Run 'opdev-hook explain RULE' for a rule's reasons, and how to silence a finding that is wrong.",

@@ -10,12 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
 	"github.com/ascend-opdev/opdev/internal/lint/suppress"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 type operatorStatus struct {
@@ -59,7 +60,7 @@ func statusCommand(app *cli.App) *cobra.Command {
 				return err
 			}
 			for _, problem := range report.Problems {
-				app.Say("opdev-hook: could not check %s", problem)
+				app.Say("opdev-hook: could not check %s", problem.Placed().In(report.Language))
 				err = cli.Exit(cli.ExitCouldNotCheck)
 			}
 			return err
@@ -86,12 +87,12 @@ func completeOperator(app *cli.App) cobra.CompletionFunc {
 func statuses(report *engine.Report, operators []*project.Operator) []operatorStatus {
 	inapplicable := map[*project.Operator]map[string][]string{}
 	for _, remark := range report.Unchecked {
-		if what, ok := strings.CutPrefix(remark.Message, "not applicable: "); ok {
+		if remark.NotApplicable {
 			if inapplicable[remark.Operator] == nil {
 				inapplicable[remark.Operator] = map[string][]string{}
 			}
 			phase := engine.Rule(remark.Rule).Phase
-			inapplicable[remark.Operator][phase] = append(inapplicable[remark.Operator][phase], what)
+			inapplicable[remark.Operator][phase] = append(inapplicable[remark.Operator][phase], remark.Message.In(report.Language))
 		}
 	}
 	all := []operatorStatus{}
@@ -100,16 +101,19 @@ func statuses(report *engine.Report, operators []*project.Operator) []operatorSt
 		if progress == nil { // a problem says why
 			continue
 		}
-		status := operatorStatus{Name: op.Name, Path: op.Path(), Workflow: string(op.Workflow()), Next: progress.Next()}
+		status := operatorStatus{Name: op.Name, Path: op.Path(), Workflow: string(op.Workflow())}
 		for _, step := range progress.Phases() {
-			status.Phases = append(status.Phases, phaseStatus{step.Name, step.State, step.Missing, slices.Compact(inapplicable[op][step.Name])})
+			missing := inspect.Worded(step.Missing, report.Language)
+			status.Phases = append(status.Phases, phaseStatus{step.Name, step.State, missing, slices.Compact(inapplicable[op][step.Name])})
 		}
-		status.Errors = slices.DeleteFunc(report.Of(op), func(f checks.Finding) bool {
+		next := progress.Next()
+		errs := slices.DeleteFunc(report.Of(op), func(f inspect.Finding) bool {
 			return f.Severity != checks.Error || engine.Rule(f.Rule).Phase != "" || strings.HasPrefix(f.Rule, "workflow/") && f.Rule != suppress.InvalidRule
 		})
-		if len(status.Errors) > 0 && progress.OnlyMeasurementsLeft() {
-			status.Next = "fix " + authoring.Advice(status.Errors[0])
+		if len(errs) > 0 && progress.OnlyMeasurementsLeft() {
+			next = message.New("fix %s", errs[0].Advice())
 		}
+		status.Errors, status.Next = inspect.Worded(errs, report.Language), next.In(report.Language)
 		all = append(all, status)
 	}
 	return all

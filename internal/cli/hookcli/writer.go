@@ -148,7 +148,7 @@ func sayNext(app *cli.App, subject string) error {
 func requirePhases(op *project.Operator, names ...string) error {
 	report := engine.Operators(op.Project, []*project.Operator{op})
 	if len(report.Problems) > 0 {
-		return fmt.Errorf("could not read %s", report.Problems[0])
+		return fmt.Errorf("could not read %s", report.Problems[0].Placed())
 	}
 	for _, name := range names {
 		switch step := report.Progress[op].Step(name); step.State {
@@ -157,7 +157,7 @@ func requirePhases(op *project.Operator, names ...string) error {
 		case nextstep.Open:
 			var lacks strings.Builder
 			for _, f := range step.Missing {
-				lacks.WriteString("\n  " + authoring.Advice(f))
+				fmt.Fprintf(&lacks, "\n  %s", f.Advice())
 			}
 			return authoring.Refusef("%s comes first, and is unfinished:%s", step.Deliverable, &lacks)
 		}

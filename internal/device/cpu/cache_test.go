@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -38,7 +39,7 @@ func TestDamageToTheCacheIsNotTheAuthors(t *testing.T) {
 	testrig.Tool(t, "g++")
 	home, repo := t.TempDir(), examples(t)
 	t.Setenv("XDG_CACHE_HOME", home)
-	compile := func() result.Stage {
+	compile := func() outcome.Stage {
 		d, err := openWithOwnCache(t)
 		if err != nil {
 			t.Fatal(err)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -73,15 +74,15 @@ func findCompiler(ctx context.Context, env []string) (compiler, error) {
 	const remedy = "the CPU device needs g++ %d or later to compile AscendC operators (on Debian or Ubuntu: apt install g++)"
 	path, err := proc.LookPath("g++", env)
 	if err != nil {
-		return compiler{}, fmt.Errorf("g++ is not on PATH; "+remedy, oldestCompiler)
+		return compiler{}, message.Errorf("g++ is not on PATH; "+remedy, oldestCompiler)
 	}
 	version, err := query(ctx, env, path, "-dumpfullversion")
 	if err != nil {
-		return compiler{}, fmt.Errorf("%s does not run: %w; "+remedy, path, err, oldestCompiler)
+		return compiler{}, message.Errorf("%s does not run: %w; "+remedy, path, err, oldestCompiler)
 	}
 	major, _, _ := strings.Cut(string(version), ".")
 	if n, _ := strconv.Atoi(major); n < oldestCompiler {
-		return compiler{}, fmt.Errorf("%s is version %s; "+remedy, path, version, oldestCompiler)
+		return compiler{}, message.Errorf("%s is version %s; "+remedy, path, version, oldestCompiler)
 	}
 	info, err := os.Stat(path)
 	if err != nil {

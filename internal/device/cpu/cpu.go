@@ -14,9 +14,11 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/cache"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/tritoncpu"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -85,11 +87,11 @@ func (d *cpu) chipFor(settings *config.Settings) chip.Chip {
 	return c
 }
 
-func (d *cpu) Build(ctx context.Context, target device.Target) (device.Built, result.Stage) {
+func (d *cpu) Build(ctx context.Context, target device.Target) (device.Built, outcome.Stage) {
 	op := target.Operator
 	built, c := device.Built{Target: target, Host: d.host}, d.chipFor(op.Settings())
 	if op.Workflow() == project.Triton {
-		var stage result.Stage
+		var stage outcome.Stage
 		built.Runtime, stage = tritoncpu.Build(ctx, d.options, d.python.path, c, target)
 		return built, stage
 	}
@@ -103,10 +105,10 @@ func (d *cpu) Build(ctx context.Context, target device.Target) (device.Built, re
 	return built, stageOf(err)
 }
 
-func (d *cpu) BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) result.Stage {
+func (d *cpu) BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) outcome.Stage {
 	units := unownedUnits(root, sources)
 	if len(units) == 0 {
-		return notApplicable("the CPU device has nothing to compile for these files; only the NPU build uses them")
+		return outcome.NotApplicable(message.New("the CPU device has nothing to compile for these files; only the NPU build uses them"))
 	}
 	b, err := d.newBuild(ctx, dir, root, nil, d.chipFor(root.Project.Config.For("", root.Dir)))
 	if err == nil {
@@ -115,12 +117,12 @@ func (d *cpu) BuildRoot(ctx context.Context, dir string, root *project.Root, sou
 	return stageOf(err)
 }
 
-func (*cpu) Test(context.Context, device.Built) result.Stage {
-	return notApplicable("the operator's own tests and its README's example were not run: they need an NPU")
+func (*cpu) Test(context.Context, device.Built) outcome.Stage {
+	return outcome.NotApplicable(message.New("the operator's own tests and its README's example were not run: they need an NPU"))
 }
 
-func (*cpu) Profile(context.Context, device.Built, *device.Built, int64) result.Performance {
-	return result.Performance{Stage: notApplicable("speed was not measured: it needs an NPU")}
+func (*cpu) Profile(context.Context, device.Built, *device.Built, int64) outcome.Performance {
+	return outcome.Performance{Stage: outcome.NotApplicable(message.New("speed was not measured: it needs an NPU"))}
 }
 
 func (d *cpu) Close() error {
@@ -129,8 +131,4 @@ func (d *cpu) Close() error {
 		return nil
 	}
 	return d.cache.Trim(cacheLimit)
-}
-
-func notApplicable(reason string) result.Stage {
-	return result.Stage{Status: result.Skipped, Excuse: result.NotApplicable, Reason: reason}
 }

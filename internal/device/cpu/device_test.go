@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -63,7 +64,7 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 			}
 			for _, failed := range got.Cases {
 				d := failed.Diagnosis
-				if d == nil || !strings.Contains(d.Message, c.want) || d.Remedy == "" {
+				if d == nil || !strings.Contains(d.Message.String(), c.want) || d.Remedy.IsZero() {
 					t.Fatalf("%s: %+v, want %q", failed.Reason, d, c.want)
 				}
 				if c.at != "" && (d.Path != swishKernel || d.Line != lineOf(t, repo, swishKernel, c.at)) {
@@ -78,7 +79,7 @@ func TestUnwrittenBytesAreFollowedThroughTheHostsCopy(t *testing.T) {
 	repo := hosts(t)
 	repo.Replace("csrc/ops/scale/op_kernel/scale.cpp", "i < tiling.length", "i < tiling.length - (tiling.value > 0)")
 	got := runIn(t, repo, "scale")
-	if got.Status != result.Fail || !strings.Contains(got.Cases[0].Reason, "unwritten-output") || !strings.Contains(got.Cases[0].Reason, "(y)") {
+	if got.Status != result.Fail || !strings.Contains(got.Cases[0].Reason.String(), "unwritten-output") || !strings.Contains(got.Cases[0].Reason.String(), "(y)") {
 		t.Errorf("%s: %+v", got.Status, got.Cases)
 	}
 }
@@ -86,7 +87,7 @@ func TestUnwrittenBytesAreFollowedThroughTheHostsCopy(t *testing.T) {
 func TestAnNPUFunctionInACaseIsUnsupported(t *testing.T) {
 	repo := hosts(t)
 	repo.Replace("csrc/ops/scale/test/scale-test-cases.md", "torch_npu.npu.synchronize()", "torch_npu.npu_format_cast(y, 29)")
-	if got := runIn(t, repo, "scale"); got.Status != result.Unsupported || !strings.Contains(got.Reason, "torch_npu.npu_format_cast") {
+	if got := runIn(t, repo, "scale"); got.Status != result.Unsupported || !strings.Contains(got.Reason.String(), "torch_npu.npu_format_cast") {
 		t.Errorf("%s: %s", got.Status, got.Reason)
 	}
 }
@@ -95,7 +96,7 @@ func TestAKernelThatAsksForItsTilingKeyIsUnsupported(t *testing.T) {
 	repo := examples(t)
 	repo.Write(swishCases, twoCases)
 	repo.Replace(swishKernel, "CopyOut(offset, count);", "if (!TILING_KEY_IS(1)) CopyOut(offset, count);")
-	if got := runIn(t, repo, "swish"); got.Status != result.Unsupported || !strings.Contains(got.Reason, "TILING_KEY_IS") {
+	if got := runIn(t, repo, "swish"); got.Status != result.Unsupported || !strings.Contains(got.Reason.String(), "TILING_KEY_IS") {
 		t.Errorf("%s: %s", got.Status, got.Reason)
 	}
 }
@@ -103,7 +104,7 @@ func TestAKernelThatAsksForItsTilingKeyIsUnsupported(t *testing.T) {
 func TestWhatIsNotEmulatedIsNamed(t *testing.T) {
 	for name, want := range map[string]string{"native": "aclnnAbs", "graph": "OpDef", "cube": "matmul", "catlass_gemm": "Catlass"} {
 		_, stage := buildIn(t, hosts(t), name)
-		if stage.Status != result.Unsupported || !strings.Contains(strings.ToLower(stage.Reason), strings.ToLower(want)) || stage.Diagnosis.Fault == result.FaultChange {
+		if stage.Status != result.Unsupported || !strings.Contains(strings.ToLower(stage.Reason.String()), strings.ToLower(want)) || stage.Diagnosis.Fault == result.FaultChange {
 			t.Errorf("%s: %s: %s", name, stage.Status, stage.Reason)
 		}
 	}
@@ -133,7 +134,7 @@ func TestBuildErrorsAreToldFromGaps(t *testing.T) {
 			repo := examples(t)
 			repo.Replace(c.file, c.old, c.broken)
 			_, stage := buildIn(t, repo, "swish")
-			if stage.Status != c.status || !strings.Contains(stage.Reason, c.want) {
+			if stage.Status != c.status || !strings.Contains(stage.Reason.String(), c.want) {
 				t.Fatalf("%s: %s", stage.Status, stage.Reason)
 			}
 			d := stage.Diagnosis
@@ -193,7 +194,7 @@ func TestSourcesAsWindowsSavesThem(t *testing.T) {
 func TestBuildRoot(t *testing.T) {
 	const source = "csrc/common/padding.cpp"
 	repo := hosts(t)
-	build := func(sources ...string) result.Stage {
+	build := func(sources ...string) outcome.Stage {
 		return testDevice(t).BuildRoot(t.Context(), repo.Dir, projectIn(t, repo).RootOf(source), sources)
 	}
 	if stage := build(source); stage.Status != result.Pass {
@@ -280,7 +281,7 @@ func TestTheBuildDoesNotDependOnItsLog(t *testing.T) {
 	repo.Replace(swishHost, "double beta", "float beta")
 	uncached(repo, swishHost)
 	_, stage := withCompiler(t, "exec >/dev/null 2>&1").Build(t.Context(), targetIn(t, repo, "swish"))
-	if stage.Status != result.Fail || !strings.Contains(stage.Reason, "nothing defines it") {
+	if stage.Status != result.Fail || !strings.Contains(stage.Reason.String(), "nothing defines it") {
 		t.Errorf("%s: %s", stage.Status, stage.Reason)
 	}
 }
@@ -289,7 +290,7 @@ func TestAFileThatCannotBeReadIsNamed(t *testing.T) {
 	for _, name := range []string{"csrc/ops/scale/op_kernel/scale.cpp", "csrc/CMakeLists.txt", "csrc/common/padding.cpp"} {
 		repo := hosts(t)
 		repo.Write(name, repo.Read(name)+"// \xd6\xd0\xce\xc4\n") // GBK
-		if _, stage := buildIn(t, repo, "scale"); stage.Status != result.Error || stage.Diagnosis.Path != name || !strings.Contains(stage.Reason, "UTF-8") {
+		if _, stage := buildIn(t, repo, "scale"); stage.Status != result.Error || stage.Diagnosis.Path != name || !strings.Contains(stage.Reason.String(), "UTF-8") {
 			t.Errorf("%s: %s: %s", name, stage.Status, stage.Reason)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,7 +12,9 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -23,21 +24,21 @@ const (
 )
 
 // failure is an error that knows how the build stage ends. Any other error is the machine's.
-type failure struct{ result.Stage }
+type failure struct{ outcome.Stage }
 
-func (f *failure) Error() string { return f.Reason }
+func (f *failure) Error() string { return f.Reason.String() }
 
-func stageOf(err error) result.Stage {
+func stageOf(err error) outcome.Stage {
 	if err == nil {
-		return result.Stage{Status: result.Pass}
+		return outcome.Stage{Status: result.Pass}
 	}
 	if f, ok := errors.AsType[*failure](err); ok {
 		return f.Stage
 	}
 	if errors.Is(err, context.Canceled) {
-		return result.Stage{Status: result.Error, Reason: "interrupted"}
+		return outcome.Stage{Status: result.Error, Reason: message.New("interrupted")}
 	}
-	return diagnose.Runner(cannotBuild, err)
+	return diagnose.Runner(message.New(cannotBuild), err)
 }
 
 // worse returns the error to report of two. What is not emulated comes first, since other errors may follow from it.
@@ -49,22 +50,22 @@ func worse(first, second error) error {
 }
 
 func notEmulated(api string, place project.Place) error {
-	reason := api + " is not emulated on the CPU"
-	return &failure{result.Stage{Status: result.Unsupported, Reason: reason, Diagnosis: &result.Diagnosis{
-		Message: reason, Path: place.Path, Line: place.Line, Fault: result.FaultUnknown, Remedy: "run this operator with --device npu",
+	reason := message.New("%s is not emulated on the CPU", api)
+	return &failure{outcome.Stage{Status: result.Unsupported, Reason: reason, Diagnosis: &outcome.Diagnosis{
+		Message: reason, Path: place.Path, Line: place.Line, Fault: result.FaultUnknown, Remedy: message.New("run this operator with --device npu"),
 	}}}
 }
 
-func authorsFault(message, remedy string, place project.Place) error {
-	return &failure{diagnose.Stage(buildFailed, &result.Diagnosis{
-		Message: message, Remedy: remedy, Path: place.Path, Line: place.Line, Fault: result.FaultChange,
+func authorsFault(said, remedy message.Message, place project.Place) error {
+	return &failure{diagnose.Stage(message.New(buildFailed), &outcome.Diagnosis{
+		Message: said, Remedy: remedy, Path: place.Path, Line: place.Line, Fault: result.FaultChange,
 	})}
 }
 
 func unreadable(name string, cause error) error {
-	message := fmt.Sprintf("%s cannot be read: %v", name, cause)
-	return &failure{result.Stage{Status: result.Error, Reason: message, Diagnosis: &result.Diagnosis{
-		Message: message, Path: name, Fault: result.FaultUnknown, Remedy: "save it as UTF-8 text that can be read",
+	said := message.New("%s cannot be read: %v", name, cause)
+	return &failure{outcome.Stage{Status: result.Error, Reason: said, Diagnosis: &outcome.Diagnosis{
+		Message: said, Path: name, Fault: result.FaultUnknown, Remedy: message.New("save it as UTF-8 text that can be read"),
 	}}}
 }
 
@@ -73,10 +74,10 @@ func toolFailure(ending diagnose.Ending) error {
 	if ending.Err == nil {
 		return nil
 	}
-	stage := ending.Stage(cannotBuild)
+	stage := ending.Stage(message.New(cannotBuild))
 	if stage.Status == result.Fail {
 		stage.Status, stage.Diagnosis.Fault = result.Error, result.FaultUnknown
-		stage.Diagnosis.Remedy = "check that the machine has memory and disk space; else try another g++ or PyTorch, and report this to opdev with the log"
+		stage.Diagnosis.Remedy = message.New("check that the machine has memory and disk space; else try another g++ or PyTorch, and report this to opdev with the log")
 	}
 	return &failure{stage}
 }
@@ -85,7 +86,7 @@ func linkFailure(ending diagnose.Ending) error {
 	for line := range strings.Lines(ending.Output) {
 		if _, rest, ok := strings.Cut(line, "multiple definition of `"); ok {
 			symbol, _, _ := strings.Cut(rest, "'")
-			return authorsFault(demangle.Filter(symbol)+" is defined more than once", "keep one definition, or make it inline or static", project.Place{})
+			return authorsFault(message.New("%s is defined more than once", demangle.Filter(symbol)), message.New("keep one definition, or make it inline or static"), project.Place{})
 		}
 	}
 	return toolFailure(ending)
@@ -93,7 +94,7 @@ func linkFailure(ending diagnose.Ending) error {
 
 // compileFailure tells the author's errors from those that come of what the stand-ins lack.
 func (b *build) compileFailure(u *unit, ending diagnose.Ending, kernel bool) error {
-	stage := ending.Stage(buildFailed)
+	stage := ending.Stage(message.New(buildFailed))
 	// A compiler that was killed, or that ran out of something, has said nothing about the source.
 	if stage.Status != result.Fail || stage.Diagnosis.Fault != result.FaultChange || strings.Contains(ending.Output, "internal compiler error") {
 		return toolFailure(ending)
@@ -130,8 +131,8 @@ func (b *build) undefinedFailure(missing, built []string) error {
 			return notEmulated(name, placeOf(symbol))
 		}
 	}
-	return authorsFault(demangle.Filter(missing[0])+" is used, but nothing defines it",
-		"define it, or make the definition's namespace and parameters those of its declaration", placeOf(missing[0]))
+	return authorsFault(message.New("%s is used, but nothing defines it", demangle.Filter(missing[0])),
+		message.New("define it, or make the definition's namespace and parameters those of its declaration"), placeOf(missing[0]))
 }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {

@@ -2,13 +2,13 @@ package cpu
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -103,9 +103,9 @@ func (b *build) findEntry(ctx context.Context, name string, place project.Place)
 	if firstErr != nil {
 		return kernelEntry{}, "", firstErr
 	}
-	remedy := fmt.Sprintf(`define extern "C" __global__ __aicore__ void %s(...) under op_kernel/`, name)
+	remedy := message.New(`define extern "C" __global__ __aicore__ void %s(...) under op_kernel/`, name)
 	if nearest := naming.Nearest(name, known); nearest != "" {
-		remedy += ", or launch " + nearest
+		remedy = message.New("%s, or launch %s", remedy, nearest)
 	}
-	return kernelEntry{}, "", authorsFault("no kernel is named "+name, remedy, place)
+	return kernelEntry{}, "", authorsFault(message.New("no kernel is named %s", name), remedy, place)
 }

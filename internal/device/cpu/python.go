@@ -6,13 +6,13 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -44,7 +44,7 @@ func (d *cpu) findPython(ctx context.Context, names ...string) (*python, error) 
 	}
 	path, err := proc.LookPath(name, d.env)
 	if err != nil {
-		return nil, fmt.Errorf("%s is not on PATH; %s", name, nameAnother)
+		return nil, message.Errorf("%s is not on PATH; %s", name, message.New(nameAnother))
 	}
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
@@ -55,16 +55,16 @@ func (d *cpu) findPython(ctx context.Context, names ...string) (*python, error) 
 		err = json.Unmarshal(answer, &installed)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s does not run as Python 3.9 or later: %w; %s", path, err, nameAnother)
+		return nil, message.Errorf("%s does not run as Python 3.9 or later: %w; %s", path, err, message.New(nameAnother))
 	}
 	if installed["torch"] == "" {
-		return nil, fmt.Errorf("%s has no PyTorch; install it there (the CPU build is enough), or %s", path, nameAnother)
+		return nil, message.Errorf("%s has no PyTorch; install it there (the CPU build is enough), or %s", path, message.New(nameAnother))
 	}
 	found := &python{path: path, identity: installed["torch"]}
 	entry, err := d.cache.Get(ctx, "python", []string{probeScript, path, string(answer)}, func(dir string) error {
 		facts, err := query(ctx, d.env, path, "-c", probeScript)
 		if err != nil {
-			return fmt.Errorf("%s cannot import PyTorch: %w; mend it, or %s", path, err, nameAnother)
+			return message.Errorf("%s cannot import PyTorch: %w; mend it, or %s", path, err, message.New(nameAnother))
 		}
 		return os.WriteFile(filepath.Join(dir, "facts.json"), facts, 0o644)
 	})
@@ -83,7 +83,7 @@ func query(ctx context.Context, env []string, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	err := proc.Run(ctx, proc.Command{Args: args, Dir: "/", Env: env, Limit: queryLimit, Stdout: &stdout, Stderr: &stderr})
 	if err != nil && stderr.Len() > 0 {
-		err = fmt.Errorf("%s (%w)", lastLine(stderr.Bytes()), err)
+		err = message.Errorf("%s (%w)", lastLine(stderr.Bytes()), err)
 	}
 	return lastLine(stdout.Bytes()), err
 }
@@ -117,4 +117,4 @@ func (p *python) libraries(names ...string) []string {
 // runPath returns the flags by which a library finds PyTorch's when it is loaded.
 func (p *python) runPath() []string { return []string{"-Xlinker", "-rpath=" + p.Libraries} }
 
-var errNoTorchHeaders = errors.New("this PyTorch was installed without its C++ headers; " + nameAnother)
+var errNoTorchHeaders = message.Errorf("this PyTorch was installed without its C++ headers; " + nameAnother)

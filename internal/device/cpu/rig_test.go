@@ -11,6 +11,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/run/precision"
@@ -120,7 +121,7 @@ func targetIn(t testing.TB, repo *testrig.Repo, name string) device.Target {
 	return device.Target{Operator: operators[i], Dir: repo.Dir}
 }
 
-func buildIn(t testing.TB, repo *testrig.Repo, name string) (device.Built, result.Stage) {
+func buildIn(t testing.TB, repo *testrig.Repo, name string) (device.Built, outcome.Stage) {
 	t.Helper()
 	return testDevice(t).Build(t.Context(), targetIn(t, repo, name))
 }
@@ -134,7 +135,7 @@ func mustBuild(t testing.TB, repo *testrig.Repo, name string) device.Built {
 	return built
 }
 
-func runIn(t testing.TB, repo *testrig.Repo, name string) result.Precision {
+func runIn(t testing.TB, repo *testrig.Repo, name string) outcome.Precision {
 	t.Helper()
 	built := mustBuild(t, repo, name)
 	// A shorter case_timeout would do the same, but on a busy machine it runs out first.

@@ -2,12 +2,13 @@
 package diagnose
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -25,11 +26,11 @@ type transcript struct {
 }
 
 // Log explains the output of a process that failed in the tree at treeDir. It never returns nil.
-func Log(text, treeDir string) *result.Diagnosis { return read(text, treeDir).diagnose(nil) }
+func Log(text, treeDir string) *outcome.Diagnosis { return read(text, treeDir).diagnose(nil) }
 
 // Exception explains a Python exception. What the process printed before may speak of errors that it got over,
 // so it is read only where the exception points to it.
-func Exception(exception, printed, treeDir string) *result.Diagnosis {
+func Exception(exception, printed, treeDir string) *outcome.Diagnosis {
 	if _, below, found := strings.Cut(exception, queueFailure); found && !cannError().MatchString(below) {
 		return Log(printed+"\n"+exception, treeDir)
 	}
@@ -43,7 +44,7 @@ func read(text, treeDir string) transcript {
 }
 
 // diagnose also knows the signatures that only this kind of process can mean.
-func (log transcript) diagnose(special []signature) *result.Diagnosis {
+func (log transcript) diagnose(special []signature) *outcome.Diagnosis {
 	// A known error anywhere says more than a general one before it, which is often a wrapper's.
 	for _, tier := range [][]signature{knownErrors(), special, generalErrors(), vagueErrors(), wrapperErrors()} {
 		for at, line := range log.lines {
@@ -73,10 +74,10 @@ func isAside(line string) bool {
 	return strings.Contains(line, "Warning: ") || strings.Contains(line, ": warning: ") || strings.Contains(line, ": note: ")
 }
 
-func (log transcript) explain(s signature, at int) *result.Diagnosis {
-	d := &result.Diagnosis{Message: clip(log.lines[at]), Cause: s.cause, Remedy: s.remedy, Fault: s.fault, Excerpt: excerpt(log.lines[at:])}
+func (log transcript) explain(s signature, at int) *outcome.Diagnosis {
+	d := &outcome.Diagnosis{Message: quoted(log.lines[at]), Cause: s.cause, Remedy: s.remedy, Fault: s.fault, Excerpt: excerpt(log.lines[at:])}
 	if match, i := s.pattern.FindStringSubmatch(log.lines[at]), s.pattern.SubexpIndex("message"); match != nil && i > 0 {
-		d.Message = cmp.Or(clip(match[i]), d.Message)
+		d.Message = message.First(quoted(match[i]), d.Message)
 	}
 	log.locate(d, at)
 	if s.refine != nil {
@@ -85,10 +86,10 @@ func (log transcript) explain(s signature, at int) *result.Diagnosis {
 	return d
 }
 
-func (log transcript) unexplained() *result.Diagnosis {
-	d := &result.Diagnosis{Message: "the process printed nothing", Remedy: "read the full log", Fault: result.FaultUnknown}
+func (log transcript) unexplained() *outcome.Diagnosis {
+	d := &outcome.Diagnosis{Message: message.New("the process printed nothing"), Remedy: message.New("read the full log"), Fault: result.FaultUnknown}
 	if n := len(log.lines); n > 0 {
-		d.Message, d.Excerpt = clip(log.lines[n-1]), excerpt(log.lines[max(0, n-excerptLines):])
+		d.Message, d.Excerpt = quoted(log.lines[n-1]), excerpt(log.lines[max(0, n-excerptLines):])
 	}
 	return d
 }
@@ -102,6 +103,9 @@ func excerpt(lines []string) string {
 	}
 	return strings.Join(kept, "\n")
 }
+
+// quoted keeps a line of a log as the tool wrote it.
+func quoted(line string) message.Message { return message.Verbatim(clip(line)) }
 
 func clip(line string) string { return shorten(strings.TrimSpace(line)) }
 

@@ -13,8 +13,10 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -25,9 +27,9 @@ type expectation struct {
 	fault                result.Fault
 }
 
-func (want expectation) check(t *testing.T, d *result.Diagnosis) {
+func (want expectation) check(t *testing.T, d *outcome.Diagnosis) {
 	t.Helper()
-	if !strings.Contains(d.Message, want.message) || !strings.Contains(d.Cause, want.cause) || d.Path != want.path || d.Line != want.line || d.Fault != want.fault || d.Remedy == "" {
+	if !strings.Contains(d.Message.String(), want.message) || !strings.Contains(d.Cause.String(), want.cause) || d.Path != want.path || d.Line != want.line || d.Fault != want.fault || d.Remedy.IsZero() {
 		t.Errorf("got %+v\nwant %+v", *d, want)
 	}
 }
@@ -150,7 +152,7 @@ func TestWhatWasPrintedIsReadOnlyWhereTheExceptionPointsToIt(t *testing.T) {
 		innerError + "EZ1001: empty": "launch of aclnnA",
 		"ValueError: bad":            "Python",
 	} {
-		if d := Exception(exception, printed, ""); !strings.Contains(d.Cause, want) {
+		if d := Exception(exception, printed, ""); !strings.Contains(d.Cause.String(), want) {
 			t.Errorf("%s: got %+v, want %s", exception, *d, want)
 		}
 	}
@@ -164,10 +166,10 @@ func TestOnlyABuildCanRefuseASoC(t *testing.T) {
 		"Unsupported SoC for the extras; skipping them":                     false,
 		"error: the compiler supports only C++17":                           false,
 	} {
-		if d := read(line, "").diagnose(socRefusals()); strings.Contains(d.Remedy, "`command`") != refuses {
+		if d := read(line, "").diagnose(socRefusals()); strings.Contains(d.Remedy.String(), "`command`") != refuses {
 			t.Errorf("%s: %+v", line, *d)
 		}
-		if d := Log(line, ""); strings.Contains(d.Remedy, "`command`") {
+		if d := Log(line, ""); strings.Contains(d.Remedy.String(), "`command`") {
 			t.Errorf("outside a build: %+v", *d)
 		}
 	}
@@ -180,7 +182,7 @@ func FuzzLog(f *testing.F) {
 	f.Add("OSError: undefined symbol: \xff " + strings.Repeat("错", 500))
 	f.Add("OSError: undefined symbol: \nOSError: undefined symbol: , undefined symbol: x")
 	f.Fuzz(func(t *testing.T, text string) {
-		if d := Log(text, ""); d.Message == "" || d.Fault == "" || !utf8.ValidString(d.Message+d.Excerpt) || len(d.Message) > 2*maxLineLength {
+		if d := Log(text, ""); d.Message.IsZero() || d.Fault == "" || !utf8.ValidString(d.Message.String()+d.Excerpt) || len(d.Message.String()) > 2*maxLineLength {
 			t.Errorf("%+v", *d)
 		}
 		for _, s := range allSignatures() {
@@ -233,8 +235,8 @@ func TestStep(t *testing.T) {
 			limit = 50 * time.Millisecond
 		}
 		step := Step{Command: proc.Command{Args: test.args, Env: os.Environ(), Limit: limit}, Name: "step", OutDir: out}
-		got := step.Run(context.Background()).Stage("it failed")
-		if got.Status != test.status || got.Diagnosis.Fault != test.fault || !strings.Contains(got.Reason, test.says) || got.Diagnosis.Log != test.log {
+		got := step.Run(context.Background()).Stage(message.New("it failed"))
+		if got.Status != test.status || got.Diagnosis.Fault != test.fault || !strings.Contains(got.Reason.String(), test.says) || got.Diagnosis.Log != test.log {
 			t.Errorf("%v: %+v %+v", test.args, got, got.Diagnosis)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ascend-opdev/opdev/result"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 )
 
 // nearbyLines is how far from an error its traceback or its chain of includes can be.
@@ -39,7 +39,7 @@ func placeIn(line string) (file string, number int) {
 
 // locate finds the place of the error on a line. A place in the tree wins over one in CANN or Python,
 // since that is the one which the author can edit.
-func (log transcript) locate(d *result.Diagnosis, at int) {
+func (log transcript) locate(d *outcome.Diagnosis, at int) {
 	before := slices.Clone(log.lines[max(0, at-nearbyLines):at])
 	slices.Reverse(before)
 	after := log.lines[at+1 : min(len(log.lines), at+nearbyLines)]

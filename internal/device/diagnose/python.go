@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,7 +11,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/ascend-opdev/opdev/result"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // exceptionLine tells an exception's name, which has a capital or a module, from a tool's that prints in between.
@@ -41,7 +41,7 @@ func straightenTracebacks(lines []string) map[int]bool {
 const maxTracebackLines = 400
 
 // strandedExtension recognises a compiled module that lies inside a package, which imports it as if it lay beside it.
-func strandedExtension(d *result.Diagnosis, log transcript, at int) {
+func strandedExtension(d *outcome.Diagnosis, log transcript, at int) {
 	missing := regexp.MustCompile(`No module named '(\w+)'`).FindStringSubmatch(log.lines[at])
 	if missing == nil {
 		return
@@ -57,8 +57,8 @@ func strandedExtension(d *result.Diagnosis, log transcript, at int) {
 		if top := topPackage(filepath.Dir(importer)); top != "" {
 			if found, _ := doublestar.Glob(os.DirFS(top), "**/"+missing[1]+"{,.*}.so"); len(found) > 0 {
 				folder := path.Join(filepath.Base(top), path.Dir(found[0]))
-				d.Cause = fmt.Sprintf("the extension %s lies in %s, where Python does not look for it", missing[1], folder)
-				d.Remedy = "add " + folder + " to the build's `import_paths` in .opdev.yml, or import it through its package"
+				d.Cause = message.New("the extension %s lies in %s, where Python does not look for it", missing[1], folder)
+				d.Remedy = message.New("add %s to the build's `import_paths` in .opdev.yml, or import it through its package", folder)
 			}
 		}
 		return

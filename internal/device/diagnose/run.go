@@ -12,7 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -96,7 +98,7 @@ func readEnds(file *os.File) (string, error) {
 }
 
 // Diagnosis explains a step that went wrong, whatever its exit code.
-func (e Ending) Diagnosis() *result.Diagnosis {
+func (e Ending) Diagnosis() *outcome.Diagnosis {
 	d := read(e.Output, e.tree).diagnose(e.special)
 	d.Log = e.Log
 	_, exited := errors.AsType[*proc.ExitError](e.Err)
@@ -104,24 +106,24 @@ func (e Ending) Diagnosis() *result.Diagnosis {
 	case errors.Is(e.Err, proc.ErrTimeout):
 		if d.Fault != runner {
 			lines := splitLines(e.Output)
-			*d = result.Diagnosis{
-				Message: e.Err.Error(), Fault: unknown, Log: e.Log, Excerpt: excerpt(lines[max(0, len(lines)-excerptLines):]),
-				Cause: "the process hangs or is very slow, and was ended", Remedy: "see where the log stops; if it only needs longer, raise its `timeout` in .opdev.yml",
+			*d = outcome.Diagnosis{
+				Message: message.Of(e.Err), Fault: unknown, Log: e.Log, Excerpt: excerpt(lines[max(0, len(lines)-excerptLines):]),
+				Cause: message.New("the process hangs or is very slow, and was ended"), Remedy: message.New("see where the log stops; if it only needs longer, raise its `timeout` in .opdev.yml"),
 			}
 		}
 	case errors.Is(e.Err, context.Canceled):
-		*d = result.Diagnosis{Message: "interrupted", Fault: unknown, Log: e.Log}
+		*d = outcome.Diagnosis{Message: message.New("interrupted"), Fault: unknown, Log: e.Log}
 	case e.Err != nil && !exited:
 		d = ofRunner(e.Err)
 		d.Log = e.Log
-	case exited && d.Cause == "":
-		d.Cause = "the process ended with " + e.Err.Error()
+	case exited && d.Cause.IsZero():
+		d.Cause = message.New("the process ended with %s", e.Err.Error())
 	}
 	return d
 }
 
 // Stage returns the stage of a step that went wrong. What did not run to its end is an error, not a failure.
-func (e Ending) Stage(what string) result.Stage {
+func (e Ending) Stage(what message.Message) outcome.Stage {
 	stage := Stage(what, e.Diagnosis())
 	if errors.Is(e.Err, proc.ErrTimeout) || errors.Is(e.Err, context.Canceled) {
 		stage.Status = result.Error
@@ -130,8 +132,8 @@ func (e Ending) Stage(what string) result.Stage {
 }
 
 // Stage returns the stage that a diagnosis stands for: an error where the runner is at fault, else a failure.
-func Stage(what string, d *result.Diagnosis) result.Stage {
-	stage := result.Stage{Status: result.Fail, Reason: what + ": " + d.Message, Diagnosis: d}
+func Stage(what message.Message, d *outcome.Diagnosis) outcome.Stage {
+	stage := outcome.Stage{Status: result.Fail, Reason: message.New("%s: %s", what, d.Message), Diagnosis: d}
 	if d.Fault == runner {
 		stage.Status = result.Error
 	}
@@ -139,13 +141,13 @@ func Stage(what string, d *result.Diagnosis) result.Stage {
 }
 
 // Runner returns the stage of trouble with the machine itself.
-func Runner(what string, err error) result.Stage {
+func Runner(what message.Message, err error) outcome.Stage {
 	return Stage(what, ofRunner(err))
 }
 
-func ofRunner(err error) *result.Diagnosis {
-	d := &result.Diagnosis{Message: err.Error(), Fault: runner, Remedy: RunDoctor}
-	if known := Log(d.Message, ""); known.Fault == runner {
+func ofRunner(err error) *outcome.Diagnosis {
+	d := &outcome.Diagnosis{Message: message.Of(err), Fault: runner, Remedy: RunDoctor}
+	if known := Log(err.Error(), ""); known.Fault == runner {
 		d.Cause, d.Remedy = known.Cause, known.Remedy
 	}
 	return d

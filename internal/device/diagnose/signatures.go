@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -14,21 +16,21 @@ type signature struct {
 	pattern       *regexp.Regexp
 	clues         []string
 	fault         result.Fault
-	cause, remedy string
+	cause, remedy message.Message
 	// anyException makes it match the last line of every traceback too. A line that holds unless never matches.
 	anyException bool
 	unless       string
 	// refine reads more of the log.
-	refine func(d *result.Diagnosis, log transcript, at int)
+	refine func(d *outcome.Diagnosis, log transcript, at int)
 }
 
 func sign(fault result.Fault, pattern, cause, remedy string) signature {
 	compiled := regexp.MustCompile(pattern)
 	parsed, _ := syntax.Parse(pattern, syntax.Perl) // it has just compiled
-	return signature{pattern: compiled, clues: cluesOf(parsed), fault: fault, cause: cause, remedy: remedy}
+	return signature{pattern: compiled, clues: cluesOf(parsed), fault: fault, cause: message.Fixed(cause), remedy: message.Fixed(remedy)}
 }
 
-func (s signature) refinedBy(refine func(*result.Diagnosis, transcript, int)) signature {
+func (s signature) refinedBy(refine func(*outcome.Diagnosis, transcript, int)) signature {
 	s.refine = refine
 	return s
 }
@@ -50,7 +52,14 @@ const (
 )
 
 // RunDoctor ends the remedy for most trouble with a runner.
-const RunDoctor = "run `opdev-action doctor` on the runner"
+var RunDoctor = message.New("run `opdev-action doctor` on the runner")
+
+func thenDoctor(remedy message.Message) message.Message { return message.Join("; ", remedy, RunDoctor) }
+
+func (s signature) thenDoctor() signature {
+	s.remedy = thenDoctor(s.remedy)
+	return s
+}
 
 // On one line, the first signature that matches wins.
 var knownErrors = sync.OnceValue(func() []signature {
@@ -68,16 +77,16 @@ func runnerErrors() []signature {
 		sign(runner, `(?P<message>No module named '?(?:torch|torch_npu|triton|pytest|pybind11|numpy|wheel|setuptools|yaml|decorator|tbe)(?:'|$))`,
 			"the runner's Python lacks a package", "install it there, or name another interpreter with --python"),
 		sign(runner, `(?P<message>lib(?:ascend_hal|ascendcl|hccl|drvdsmi_host|c_sec|runtime)\.so: cannot open shared object file)`,
-			"CANN or the driver is not on the library path", "check ASCEND_HOME_PATH, and in a container mount /usr/local/Ascend/driver; "+RunDoctor),
+			"CANN or the driver is not on the library path", "check ASCEND_HOME_PATH, and in a container mount /usr/local/Ascend/driver").thenDoctor(),
 		sign(runner, `(?P<message>\d+ active drivers \(.*)`,
-			"Triton finds no Ascend backend", "remove any plain triton package, and install triton-ascend again; "+RunDoctor),
+			"Triton finds no Ascend backend", "remove any plain triton package, and install triton-ascend again").thenDoctor(),
 		sign(runner, `ascend_cann_install\.info: No such file|set_env\.sh: No such file`,
 			"the build script looks for CANN where this runner has none", "let the script use $ASCEND_HOME_PATH, which opdev sets, or install CANN where it looks"),
 		sign(runner, `(?P<message>Resource_Busy.*)|\bEL0005\b|`+code("507033"),
 			"the device is occupied, is being reset or does not open; a bad OPP package has the same effect",
-			"end the process that `npu-smi info` shows on it, or wait for the reset; "+RunDoctor),
+			"end the process that `npu-smi info` shows on it, or wait for the reset").thenDoctor(),
 		sign(runner, code("207004|107001"),
-			"there is no device with this ID", "inside a container, give ASCEND_RT_VISIBLE_DEVICES the container's logical IDs, not the host's; "+RunDoctor),
+			"there is no device with this ID", "inside a container, give ASCEND_RT_VISIBLE_DEVICES the container's logical IDs, not the host's").thenDoctor(),
 	}
 }
 
@@ -99,7 +108,7 @@ func buildErrors() []signature {
 		sign(runner, `(?P<message>SOC_VERSION \S+ does not support)`,
 			"this CANN release does not know the SoC", "upgrade CANN, or have the build pass a SoC from the printed list"),
 		sign(runner, `ascendc_kernel_cmake does not exist`,
-			"the build looks in the wrong CANN folder, or expects another layout", "set ASCEND_HOME_PATH to a full toolkit; "+RunDoctor),
+			"the build looks in the wrong CANN folder, or expects another layout", "set ASCEND_HOME_PATH to a full toolkit").thenDoctor(),
 		sign(runner, `FindASC\.cmake\s*$|(?i:could not find|cannot include).*FindASC\.cmake`,
 			"two CANN installs are mixed", "make the build script use $ASCEND_HOME_PATH instead of the install that /etc/Ascend names"),
 		sign(change, `(?P<message>ub overflow, requires \d+ bits while \d+ bits ava(?:il|li)able)`,
@@ -145,15 +154,25 @@ var socRefusals = sync.OnceValue(func() []signature {
 	}
 })
 
+const (
+	pythonException = "Python raised an exception"
+	failedAssertion = "an assertion failed"
+)
+
+// IsPlainException reports whether a diagnosis found nothing more than the exception's own words.
+func IsPlainException(d *outcome.Diagnosis) bool {
+	return d.Cause.Is(message.Fixed(pythonException)) || d.Cause.Is(message.Fixed(failedAssertion))
+}
+
 var generalErrors = sync.OnceValue(func() []signature {
-	exception := sign(change, `^(?:E\s+|\s?)(?P<message>[\w.]*(?:Error|Exception)(?:: .*|:?\s*$))`, "Python raised an exception", "mend what it names")
+	exception := sign(change, `^(?:E\s+|\s?)(?P<message>[\w.]*(?:Error|Exception)(?:: .*|:?\s*$))`, pythonException, "mend what it names")
 	exception.anyException = true
 	return []signature{
 		sign(change, `^\s*CMake Error`, "CMake could not configure the build", "mend what it names").refinedBy(cmakeMessage),
 		sign(change, `(?P<message>No rule to make target .*)`, "make needs a file that does not exist", "correct its path in the build files, or provide it"),
 		sign(change, queueFailure, "a launch failed", "mend what CANN names; ASCEND_LAUNCH_BLOCKING=1 shows which call it was").refinedBy(failedLaunch),
 		sign(change, `^E\s+(?P<message>assert .*|AssertionError.*|Failed: .*)|^AssertionError`,
-			"an assertion failed", "mend the operator, or the test if it is wrong"),
+			failedAssertion, "mend the operator, or the test if it is wrong"),
 		exception.except(childFailed).refinedBy(strandedExtension),
 		sign(change, `Segmentation fault|Fatal Python error|terminate called|double free or corruption`,
 			"the process crashed", "check the host code's pointers, sizes and tiling"),
@@ -162,7 +181,7 @@ var generalErrors = sync.OnceValue(func() []signature {
 		sign(unknown, `(?P<message>An exception has occurred in process App.*)`,
 			"the profiled program failed; msprof words its exit code as a system error, so this is not about permissions",
 			"read the program's own output above this line").refinedBy(linesBefore),
-		sign(unknown, `Failed to find profiling data`, "msprof recorded nothing", "check that the program launches a kernel; "+RunDoctor),
+		sign(unknown, `Failed to find profiling data`, "msprof recorded nothing", "check that the program launches a kernel").thenDoctor(),
 	}
 })
 

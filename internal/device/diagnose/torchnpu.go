@@ -6,7 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ascend-opdev/opdev/result"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // queueFailure is what torch_npu raises, at some later call, for a launch that failed in its task queue.
@@ -23,20 +24,20 @@ var (
 )
 
 // failedLaunch reads the cause, which for all that torch_npu says is below its words, and only sometimes above them too.
-func failedLaunch(d *result.Diagnosis, log transcript, at int) {
+func failedLaunch(d *outcome.Diagnosis, log transcript, at int) {
 	if _, operator, named := strings.Cut(log.lines[at], "current working operator name is "); named {
 		operator, _, _ = strings.Cut(operator, ".")
-		d.Cause = "the launch of " + clip(operator) + " failed"
+		d.Cause = message.New("the launch of %s failed", clip(operator))
 	}
 	for _, line := range log.lines[at:min(len(log.lines), at+nearbyLines)] {
 		if m := cannError().FindStringSubmatch(line); m != nil && !strings.HasPrefix(m[2], "Inner Error") {
-			d.Message = clip(m[1] + ": " + m[2])
+			d.Message = quoted(m[1] + ": " + m[2])
 			return
 		}
 	}
 	for _, line := range slices.Backward(log.lines[:at]) {
 		if _, call, found := strings.Cut(line, "NPU function error: "); found && strings.TrimSpace(call) != "" {
-			d.Message = clip(call)
+			d.Message = quoted(call)
 			return
 		}
 	}

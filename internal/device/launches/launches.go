@@ -10,6 +10,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -23,7 +24,7 @@ type Own struct {
 	// Types are the operator types that it registers with CANN.
 	Types []string
 	// Exempt says why it needs no kernel of its own.
-	Exempt string
+	Exempt message.Message
 	// Unnamed means that its sources do not give the name of every kernel.
 	Unnamed bool
 }
@@ -43,9 +44,9 @@ func Of(op *project.Operator) Own {
 	}
 	switch design := op.Design(); {
 	case design != nil && !design.HasOwnKernel():
-		own.Exempt = "its design has no kernel of its own"
+		own.Exempt = message.New("its design has no kernel of its own")
 	case design == nil && op.Module == "" && len(op.KernelFiles()) == 0 && len(own.Names) == 0:
-		own.Exempt = "it has no kernel source"
+		own.Exempt = message.New("it has no kernel source")
 	}
 	own.Unnamed = own.Unnamed || len(own.Names)+len(own.Types) == 0
 	return own

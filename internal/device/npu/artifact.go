@@ -2,7 +2,6 @@ package npu
 
 import (
 	"archive/zip"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,6 +13,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -112,7 +113,7 @@ func (w *watch) restore() {
 }
 
 // collect returns what the build made. A wheel is unpacked into the scratch folder; nothing is installed.
-func (w *watch) collect(log string) (artifact, result.Stage) {
+func (w *watch) collect(log string) (artifact, outcome.Stage) {
 	made := artifact{inPlace: map[string]time.Time{}}
 	configured := w.spec.Wheel != "" || w.spec.Library != ""
 	var files []string
@@ -133,7 +134,7 @@ func (w *watch) collect(log string) (artifact, result.Stage) {
 			made.libraries = append(made.libraries, file)
 			made.addInPlace(file)
 		} else if err := made.unpack(file, w.scratch); err != nil {
-			return made, diagnose.Stage("the wheel "+filepath.Base(file)+" cannot be unpacked", diagnose.Log(err.Error(), ""))
+			return made, diagnose.Stage(message.New("the wheel %s cannot be unpacked", filepath.Base(file)), diagnose.Log(err.Error(), ""))
 		}
 	}
 	if w.spec.PythonPath != "" {
@@ -147,28 +148,28 @@ func (w *watch) collect(log string) (artifact, result.Stage) {
 	stage := w.collectPackages(&made, log)
 	for _, folder := range w.spec.ImportPaths {
 		if !made.addImportPath(folder) {
-			return made, misconfigured("what the build made has no folder "+folder, "correct `import_paths` under `builds` in .opdev.yml")
+			return made, misconfigured(message.New("what the build made has no folder %s", folder), message.New("correct `import_paths` under `builds` in .opdev.yml"))
 		}
 	}
 	return made, stage
 }
 
-func (w *watch) collectPackages(made *artifact, log string) result.Stage {
-	stage := result.Stage{Status: result.Pass}
+func (w *watch) collectPackages(made *artifact, log string) outcome.Stage {
+	stage := outcome.Stage{Status: result.Pass}
 	if w.spec.Command == "" { // what changed meanwhile is another job's
 		return stage
 	}
 	packages, shared, err := w.installed(made.pythonPath, log)
 	if err != nil {
-		return diagnose.Runner("the custom package cannot be copied", err)
+		return diagnose.Runner(message.New("the custom package cannot be copied"), err)
 	}
 	made.packages = packages
 	for _, file := range apiLibraries(packages) {
 		made.inPlace[file] = modified(file)
 	}
 	for _, pkg := range shared {
-		stage.Warnings = append(stage.Warnings, "the build installs its custom package as "+pkg+
-			", where another job can replace it; run the installer without --install-path, and leave "+packagePath+" to opdev")
+		stage.Warnings = append(stage.Warnings, message.New("the build installs its custom package as %s, where another job can replace it; run the installer without --install-path, and leave %s to opdev",
+			pkg, packagePath))
 	}
 	return stage
 }
@@ -189,10 +190,10 @@ func (a *artifact) addImportPath(folder string) bool {
 	return false
 }
 
-func (w *watch) collectInPlace(made *artifact) result.Stage {
+func (w *watch) collectInPlace(made *artifact) outcome.Stage {
 	dir := filepath.Join(w.dir, w.spec.PythonPath)
 	if modified(dir).IsZero() {
-		return misconfigured("the build's python_path "+w.spec.PythonPath+" does not exist", "correct it under `builds` in .opdev.yml")
+		return misconfigured(message.New("the build's python_path %s does not exist", w.spec.PythonPath), message.New("correct it under `builds` in .opdev.yml"))
 	}
 	made.pythonPath = append(made.pythonPath, dir)
 	extensions := w.matches(w.extensionGlobs()...)
@@ -211,15 +212,15 @@ func (w *watch) collectInPlace(made *artifact) result.Stage {
 			}
 		}
 	}
-	return result.Stage{Status: result.Pass}
+	return outcome.Stage{Status: result.Pass}
 }
 
-func (w *watch) nothingMade(globs ...string) result.Stage {
+func (w *watch) nothingMade(globs ...string) outcome.Stage {
 	if old := w.matches(globs...); len(old) > 0 {
 		name, _ := filepath.Rel(w.dir, old[0])
-		return misconfigured(name+" was there before the build and was not made again, so it is not loaded", "have the build's command make it")
+		return misconfigured(message.New("%s was there before the build and was not made again, so it is not loaded", name), message.New("have the build's command make it"))
 	}
-	return misconfigured("the build made nothing that matches "+strings.Join(globs, " or "), "give its `wheel`, `library` or `python_path` under `builds` in .opdev.yml")
+	return misconfigured(message.New("the build made nothing that matches %s", strings.Join(globs, " or ")), message.New("give its `wheel`, `library` or `python_path` under `builds` in .opdev.yml"))
 }
 
 // unpack adds a wheel, and its top-level packages as the modules to import.
@@ -234,7 +235,7 @@ func (a *artifact) unpack(wheel, workDir string) error {
 		return err
 	}
 	if err := os.CopyFS(dir, archive); err != nil {
-		return fmt.Errorf("into %s: %w", dir, err)
+		return message.Errorf("into %s: %w", dir, err)
 	}
 	a.compiled = append(a.compiled, filesUnder(dir, "**/*.so")...)
 	data, _ := doublestar.Glob(os.DirFS(dir), "*.data/{purelib,platlib}")

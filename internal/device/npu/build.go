@@ -3,7 +3,6 @@ package npu
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,10 +14,12 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cann"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -37,24 +38,24 @@ type buildKey struct {
 
 // build is a build that has run.
 type build struct {
-	stage result.Stage
+	stage outcome.Stage
 	artifact
 	// log is the path of its output, from the output folder.
 	log string
 }
 
-func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, result.Stage) {
+func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, outcome.Stage) {
 	op := target.Operator
 	if op.Module != "" {
 		if err := n.python.Require("triton-ascend"); err != nil {
-			return device.Built{}, diagnose.Runner("Triton operators cannot run", err)
+			return device.Built{}, diagnose.Runner(message.New("Triton operators cannot run"), err)
 		}
 	}
 	if stage := n.checkDeclared(op); stage.Status != result.Pass {
 		return device.Built{}, stage
 	}
 	spec, key := recipe(target.Dir, op.Root(), op.Name, op.Path())
-	made := &build{stage: result.Stage{Status: result.Pass}}
+	made := &build{stage: outcome.Stage{Status: result.Pass}}
 	// Triton compiles when a kernel is first launched.
 	if op.Module == "" || key.paths != "" {
 		key.catlass = n.provideCatlass(target.Dir, op.Root()) || op.Workflow() == project.Catlass
@@ -70,7 +71,7 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, re
 	}
 	devices, err := n.pool.Hold(ctx, 1)
 	if err != nil {
-		return device.Built{}, diagnose.Runner("no device is free", err)
+		return device.Built{}, diagnose.Runner(message.New("no device is free"), err)
 	}
 	runtime := worker.Runtime{
 		Device: "npu", Python: n.python.Path, Env: cann.Confine(n.runEnvironment(spec, made.packages), devices), Dir: target.Dir,
@@ -81,13 +82,13 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, re
 	}
 	if n.host == nil && op.HasRunnableCases() {
 		if n.host, err = worker.StartHost(ctx, n.options.WorkDir, runtime); err != nil {
-			return device.Built{}, diagnose.Runner("Python could not start", err)
+			return device.Built{}, diagnose.Runner(message.New("Python could not start"), err)
 		}
 	}
 	return device.Built{Target: target, Runtime: runtime, Host: n.host}, made.stage
 }
 
-func (n *npu) BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) result.Stage {
+func (n *npu) BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) outcome.Stage {
 	catlass := n.provideCatlass(dir, root)
 	for _, source := range sources {
 		spec, key := recipe(dir, root, source)
@@ -96,7 +97,7 @@ func (n *npu) BuildRoot(ctx context.Context, dir string, root *project.Root, sou
 			return stage
 		}
 	}
-	return result.Stage{Status: result.Pass}
+	return outcome.Stage{Status: result.Pass}
 }
 
 // recipe returns the first configured build that matches one of the names, else the kernel root's own.
@@ -127,24 +128,24 @@ func (n *npu) build(ctx context.Context, spec config.Build, key buildKey) *build
 func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *build {
 	dir := filepath.Join(key.tree, key.dir)
 	if _, err := os.Stat(filepath.Join(dir, "build.sh")); err != nil && spec.Command == defaultBuildCommand {
-		return &build{stage: misconfigured("there is no "+path.Join(key.dir, "build.sh"), "add it, or give the command under `builds` in .opdev.yml")}
+		return &build{stage: misconfigured(message.New("there is no %s", path.Join(key.dir, "build.sh")), message.New("add it, or give the command under `builds` in .opdev.yml"))}
 	}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return &build{stage: misconfigured("the build's folder "+key.dir+" does not exist", "correct `dir` under `builds` in .opdev.yml")}
+		return &build{stage: misconfigured(message.New("the build's folder %s does not exist", key.dir), message.New("correct `dir` under `builds` in .opdev.yml"))}
 	}
 	settings := []string{"ASCEND_BUILD_PYTHON=" + n.python.Path, "PYTHON_EXECUTABLE=" + n.python.Path}
 	if key.catlass {
 		if n.chip.CatlassArch == "" {
-			return &build{stage: misconfigured("Catlass is not known to run on an "+n.chip.SoC, nameItsChips)}
+			return &build{stage: misconfigured(message.New("Catlass is not known to run on an %s", n.chip.SoC), message.New(nameItsChips))}
 		}
 		settings = append(settings, "BUILD_CATLASS_MODULE=ON", "CATLASS_ARCH="+n.chip.CatlassArch)
 	}
 	if err := n.holdTree(ctx, key.tree); err != nil {
-		return &build{stage: diagnose.Runner("the build cannot start", err)}
+		return &build{stage: diagnose.Runner(message.New("the build cannot start"), err)}
 	}
 	scratch, err := os.MkdirTemp(n.options.WorkDir, "build-")
 	if err != nil {
-		return &build{stage: diagnose.Runner("the build cannot start", err)}
+		return &build{stage: diagnose.Runner(message.New("the build cannot start"), err)}
 	}
 	env := n.environment(spec, append(settings, packagePath+"="+scratch)...)
 	watch := watchArtifacts(dir, spec, packageWatch{
@@ -158,7 +159,7 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 		command := proc.Command{Args: bash(spec.Command), Dir: dir, Env: env, Limit: cmp.Or(spec.Timeout, defaultBuildLimit)}
 		ending = diagnose.Step{Command: command, Name: "build", OutDir: n.options.OutDir, Tree: key.tree, Builds: true}.Run(ctx)
 		if ending.Err != nil {
-			return &build{stage: ending.Stage("the build failed")}
+			return &build{stage: ending.Stage(message.New("the build failed"))}
 		}
 	}
 	made, stage := watch.collect(ending.Output)
@@ -167,12 +168,12 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 
 // withHiddenError fails a build that exited with 0 after a failed compile, as a script without set -e does.
 // Such a script may even pack a wheel: without the library, or with that of an earlier build.
-func withHiddenError(stage result.Stage, ending diagnose.Ending, hasLibrary bool) result.Stage {
+func withHiddenError(stage outcome.Stage, ending diagnose.Ending, hasLibrary bool) outcome.Stage {
 	d, madeNothing := ending.Diagnosis(), stage.Status != result.Pass
 	inOperator := !filepath.IsAbs(d.Path) && (strings.Contains(d.Path, "op_kernel/") || strings.Contains(d.Path, "op_host/"))
 	compileError := d.Fault == result.FaultChange && project.IsCpp(d.Path)
 	if compileError && (madeNothing || !hasLibrary || inOperator) || madeNothing && d.Fault == result.FaultRunner {
-		return diagnose.Stage("the build exited with 0 after an error", d)
+		return diagnose.Stage(message.New("the build exited with 0 after an error"), d)
 	}
 	if stage.Diagnosis != nil {
 		stage.Diagnosis.Log = d.Log
@@ -192,9 +193,9 @@ func (n *npu) holdTree(ctx context.Context, tree string) error {
 func bash(script string) []string { return []string{"bash", "-e", "-o", "pipefail", "-c", script} }
 
 // misconfigured is the stage of a build or test that opdev has not been told how to use.
-func misconfigured(what, remedy string) result.Stage {
-	return result.Stage{
-		Status: result.Error, Reason: fmt.Sprintf("%s; %s", what, remedy),
-		Diagnosis: &result.Diagnosis{Message: what, Remedy: remedy, Fault: result.FaultChange},
+func misconfigured(what, remedy message.Message) outcome.Stage {
+	return outcome.Stage{
+		Status: result.Error, Reason: message.New("%s; %s", what, remedy),
+		Diagnosis: &outcome.Diagnosis{Message: what, Remedy: remedy, Fault: result.FaultChange},
 	}
 }

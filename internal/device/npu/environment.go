@@ -9,20 +9,21 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // blinding has the variables that tests and cases never run with, and what each would do.
-var blinding = map[string]string{
-	"TRITON_INTERPRET":              "run Triton kernels on the CPU",
-	"PYTORCH_NO_NPU_MEMORY_CACHING": "keep opdev from finding outputs that are not written",
-	"PYTHONOPTIMIZE":                "switch off assert statements",
+var blinding = map[string]message.Message{
+	"TRITON_INTERPRET":              message.New("run Triton kernels on the CPU"),
+	"PYTORCH_NO_NPU_MEMORY_CACHING": message.New("keep opdev from finding outputs that are not written"),
+	"PYTHONOPTIMIZE":                message.New("switch off assert statements"),
 	"TORCH_NPU_WARNING_DISABLE":     hidesFallbacks,
 	"TORCH_NPU_DISABLED_WARNING":    hidesFallbacks,
 	"TORCH_CPP_LOG_LEVEL":           hidesFallbacks,
 	"RANK":                          hidesFallbacks,
 }
 
-const hidesFallbacks = "hide that torch_npu runs an operator on the CPU"
+var hidesFallbacks = message.New("hide that torch_npu runs an operator on the CPU")
 
 // environment returns the variables of a build. The configured ones come last, and $NAME in them stands for the value before.
 func (n *npu) environment(spec config.Build, settings ...string) []string {
@@ -44,12 +45,12 @@ func (n *npu) runEnvironment(spec config.Build, packages []string) []string {
 }
 
 // withheld warns of the configured variables that some children are not given.
-func withheld(spec config.Build) (warnings []string) {
+func withheld(spec config.Build) (warnings []message.Message) {
 	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
 		if proc.Withholds(name) {
-			warnings = append(warnings, name+" of the build's `env` is not passed on, since its name is like a secret's; set it in the build's command")
-		} else if effect := blinding[name]; effect != "" {
-			warnings = append(warnings, name+" of the build's `env` is not given to tests and cases, since it can "+effect)
+			warnings = append(warnings, message.New("%s of the build's `env` is not passed on, since its name is like a secret's; set it in the build's command", name))
+		} else if effect := blinding[name]; !effect.IsZero() {
+			warnings = append(warnings, message.New("%s of the build's `env` is not given to tests and cases, since it can %s", name, effect))
 		}
 	}
 	return warnings

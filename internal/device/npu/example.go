@@ -10,21 +10,23 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/phases"
 	"github.com/ascend-opdev/opdev/result"
 )
 
 // readmeExample runs the example of the operator's README. An operator without cases owes no README,
 // so what it has may be a sketch, and is left alone.
-func (n *npu) readmeExample(ctx context.Context, built device.Built) result.Stage {
+func (n *npu) readmeExample(ctx context.Context, built device.Built) outcome.Stage {
 	op := built.Operator
 	page := op.Readme()
 	if page == nil || strings.TrimSpace(page.Example()) == "" || !op.HasRunnableCases() || slices.Contains(op.Settings().Skip, phases.Readme) {
-		return result.Stage{Status: result.Pass}
+		return outcome.Stage{Status: result.Pass}
 	}
 	script := filepath.Join(n.options.WorkDir, "readme-example.py")
 	if err := os.WriteFile(script, []byte(page.Example()), 0o644); err != nil {
-		return diagnose.Runner("the README's example cannot run", err)
+		return diagnose.Runner(message.New("the README's example cannot run"), err)
 	}
 	var needs config.Test
 	for _, test := range op.ConfiguredTests() {
@@ -35,9 +37,9 @@ func (n *npu) readmeExample(ctx context.Context, built device.Built) result.Stag
 	ending, _, err := n.runLoaded(ctx, built, "example", needs, args)
 	switch {
 	case err != nil:
-		return diagnose.Runner("the README's example cannot run", err)
+		return diagnose.Runner(message.New("the README's example cannot run"), err)
 	case ending.Err != nil:
-		return ending.Stage("the example of " + op.ReadmePath() + " failed")
+		return ending.Stage(message.New("the example of %s failed", op.ReadmePath()))
 	}
-	return result.Stage{Status: result.Pass}
+	return outcome.Stage{Status: result.Pass}
 }

@@ -4,7 +4,6 @@ package npu
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -14,9 +13,11 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/cann"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/device/lease"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/run/performance"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -59,7 +60,7 @@ func Open(ctx context.Context, options device.Options) (device.Device, error) {
 	found, soc := devices[0].SoC, cmp.Or(options.Chip, devices[0].SoC)
 	devices = slices.DeleteFunc(devices, func(d cann.Device) bool { return !chip.Fits(d.SoC, soc) })
 	if len(devices) == 0 {
-		return nil, fmt.Errorf("this job is for an %s, but the runner has an %s; correct `chips` or the labels under `runners` in .opdev.yml", soc, found)
+		return nil, message.Errorf("this job is for an %s, but the runner has an %s; correct `chips` or the labels under `runners` in .opdev.yml", soc, found)
 	}
 	pool, err := lease.NewPool(devices, python.Env, options.Progress)
 	if err != nil {
@@ -85,10 +86,10 @@ func (n *npu) Environment() result.Environment {
 	return result.Environment{Chip: n.chip.SoC, CANN: n.toolkit.Version, Torch: packages["torch"], TorchNPU: packages["torch_npu"], Triton: packages["triton-ascend"]}
 }
 
-func (n *npu) Profile(ctx context.Context, head device.Built, base *device.Built, seed int64) result.Performance {
+func (n *npu) Profile(ctx context.Context, head device.Built, base *device.Built, seed int64) outcome.Performance {
 	devices, err := n.pool.Hold(ctx, 1)
 	if err != nil {
-		return result.Performance{Stage: diagnose.Runner("no device is free", err)}
+		return outcome.Performance{Stage: diagnose.Runner(message.New("no device is free"), err)}
 	}
 	return performance.Run(ctx, performance.Bench{Options: n.options, Chip: n.chip, Device: devices[0]}, head, base, seed)
 }

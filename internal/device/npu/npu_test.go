@@ -12,11 +12,13 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakenpu"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -55,8 +57,9 @@ func target(t *testing.T, repo *testrig.Repo, name string) device.Target {
 	return device.Target{Operator: &project.Operator{Project: project.New(files, settings), Name: name, Dir: "csrc/ops/" + name}, Dir: repo.Dir}
 }
 
-func expect(t *testing.T, stage result.Stage, status result.Status, says string) {
+func expect[Stage outcome.Stage | result.Stage](t *testing.T, either Stage, status result.Status, says string) {
 	t.Helper()
+	stage := message.Convert[result.Stage](either, message.English)
 	if said := fmt.Sprint(stage.Reason, stage.Diagnosis); stage.Status != status || !strings.Contains(said, says) {
 		t.Errorf("got %s: %s\nwant %s: %s", stage.Status, said, status, says)
 	}
@@ -181,7 +184,7 @@ func TestAVariableThatIsWithheldIsNamed(t *testing.T) {
 	t.Parallel()
 	repo := library(t, "-- .opdev.yml --\nbuilds: [{paths: a, command: touch a.so, library: a.so, env: {TILING_KEY: '1', JOBS: '2', TRITON_INTERPRET: '1'}}]")
 	built, stage := open(t, fakenpu.New(t)).Build(ctx, target(t, repo, "a"))
-	if len(stage.Warnings) != 2 || !strings.HasPrefix(stage.Warnings[0], "TILING_KEY") || environ.Get(built.Runtime.Env, "TRITON_INTERPRET") != "" {
+	if len(stage.Warnings) != 2 || !strings.HasPrefix(stage.Warnings[0].String(), "TILING_KEY") || environ.Get(built.Runtime.Env, "TRITON_INTERPRET") != "" {
 		t.Errorf("%+v", stage)
 	}
 }

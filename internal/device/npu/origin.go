@@ -1,12 +1,13 @@
 package npu
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -15,20 +16,20 @@ import (
 const nameItsChips = "give the operator's `chips` in an override in .opdev.yml"
 
 // checkDeclared refuses an OpDef operator on a chip that it does not declare, where CANN's own would run in its place.
-func (n *npu) checkDeclared(op *project.Operator) result.Stage {
+func (n *npu) checkDeclared(op *project.Operator) outcome.Stage {
 	definition := kernel.DefinitionOf(op)
 	if !kernel.UsesOpDef(op) || !definition.Excludes(n.chip.Family) {
-		return result.Stage{Status: result.Pass}
+		return outcome.Stage{Status: result.Pass}
 	}
 	units := strings.Join(slices.Compact(slices.Sorted(slices.Values(definition.Units))), ", ")
-	stage := misconfigured(fmt.Sprintf("its OpDef declares %s, and this runner has an %s", units, n.chip.SoC), nameItsChips+", so that it goes to a runner with one of them")
+	stage := misconfigured(message.New("its OpDef declares %s, and this runner has an %s", units, n.chip.SoC), message.New(nameItsChips+", so that it goes to a runner with one of them"))
 	stage.Diagnosis.Path, stage.Diagnosis.Line = definition.First.Path, definition.First.Line
 	return stage
 }
 
 // evidence returns the shared libraries of which a call of the operator must load one. It fails where the build made
 // nothing that could hold the operator's code.
-func (n *npu) evidence(op *project.Operator, made *build) ([]string, result.Stage) {
+func (n *npu) evidence(op *project.Operator, made *build) ([]string, outcome.Stage) {
 	sources := slices.Concat(op.KernelFiles(), op.HostFiles())
 	libraries := slices.Concat(made.compiled, apiLibraries(made.packages))
 	switch {
@@ -39,30 +40,30 @@ func (n *npu) evidence(op *project.Operator, made *build) ([]string, result.Stag
 	case len(made.libraries) > 0: // opdev loads these itself
 		return nil, made.stage
 	case len(libraries) == 0:
-		return nil, made.lacks("the build made no shared library, so nothing of "+sources[0]+" can run",
-			"have the build's `command` compile it, and give its `wheel`, `library` or `python_path` under `builds` in .opdev.yml")
+		return nil, made.lacks(message.New("the build made no shared library, so nothing of %s can run", sources[0]),
+			message.New("have the build's `command` compile it, and give its `wheel`, `library` or `python_path` under `builds` in .opdev.yml"))
 	}
 	return libraries, made.stage
 }
 
-func (n *npu) packageEvidence(op *project.Operator, made *build) ([]string, result.Stage) {
+func (n *npu) packageEvidence(op *project.Operator, made *build) ([]string, outcome.Stage) {
 	if len(made.packages) == 0 {
-		return nil, made.lacks("the build installed no custom package, so an OpDef operator could only run as CANN's of the same name",
-			"have `command` under `builds` in .opdev.yml run the .run file; if the script knows chips only in lower case, start the command with `SOC_VERSION=${SOC_VERSION,,};`")
+		return nil, made.lacks(message.New("the build installed no custom package, so an OpDef operator could only run as CANN's of the same name"),
+			message.New("have `command` under `builds` in .opdev.yml run the .run file; if the script knows chips only in lower case, start the command with `SOC_VERSION=${SOC_VERSION,,};`"))
 	}
 	types, packages := kernel.DefinitionOf(op).Types, made.packages
 	if len(types) > 0 {
 		packages = slices.DeleteFunc(slices.Clone(packages), func(pkg string) bool { return !holds(pkg, types, n.chip.Family) })
 	}
 	if len(packages) == 0 {
-		return nil, made.lacks(fmt.Sprintf("the custom package that the build made has no %s for an %s", strings.Join(types, " or "), n.chip.SoC),
-			"add the operator to the build script's list for this chip, or "+nameItsChips)
+		return nil, made.lacks(message.New("the custom package that the build made has no %s for an %s", strings.Join(types, " or "), n.chip.SoC),
+			message.New("add the operator to the build script's list for this chip, or "+nameItsChips))
 	}
 	return apiLibraries(packages), made.stage
 }
 
 // lacks is the stage of an operator for which a build that went well did not make enough.
-func (b *build) lacks(what, remedy string) result.Stage {
+func (b *build) lacks(what, remedy message.Message) outcome.Stage {
 	stage := misconfigured(what, remedy)
 	stage.Diagnosis.Log, stage.Warnings = b.log, b.stage.Warnings
 	return stage

@@ -1,18 +1,19 @@
 package npu
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // outcome is how far a test came. Of what is noted of one test, the last in this list counts.
-type outcome int
+type got int
 
 const (
-	deselected outcome = iota
+	deselected got = iota
 	// selected marks a test that was to run, and never ended.
 	selected
 	skipped
@@ -35,34 +36,34 @@ type outcomes struct {
 	names [failed + 1]string
 }
 
-func (o outcomes) has(kind outcome) bool     { return o.counts[kind] > 0 }
-func (o outcomes) first(kind outcome) string { return o.names[kind] }
+func (o outcomes) has(kind got) bool     { return o.counts[kind] > 0 }
+func (o outcomes) first(kind got) string { return o.names[kind] }
 
 // unproven describes the tests that neither passed nor failed.
-func (o outcomes) unproven() string {
-	var parts []string
-	for kind, words := range []string{deselected: "deselected", skipped: "skipped", expectedToFail: "expected to fail"} {
+func (o outcomes) unproven() message.Message {
+	var parts []message.Message
+	for kind, words := range []message.Message{deselected: message.New("deselected"), skipped: message.New("skipped"), expectedToFail: message.New("expected to fail")} {
 		count, name := o.counts[kind], o.names[kind]
 		switch {
-		case words == "" || count == 0:
+		case words.IsZero() || count == 0:
 		case name == "":
-			parts = append(parts, fmt.Sprintf("%d %s", count, words))
+			parts = append(parts, message.New("%d %s", count, words))
 		case count == 1:
-			parts = append(parts, fmt.Sprintf("1 %s (%s)", words, name))
+			parts = append(parts, message.New("1 %s (%s)", words, name))
 		default:
-			parts = append(parts, fmt.Sprintf("%d %s (such as %s)", count, words, name))
+			parts = append(parts, message.New("%d %s (such as %s)", count, words, name))
 		}
 	}
-	return strings.Join(parts, ", ")
+	return message.Join(", ", parts...)
 }
 
 // pytestOutcomes reads the record of opdev_tests.py. Each line has a word, and most then have a test's name.
 func pytestOutcomes(record string) (count outcomes) {
 	var tests []string
-	reached := map[string]outcome{}
+	reached := map[string]got{}
 	for line := range strings.Lines(record) {
 		word, test, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		switch kind := outcome(slices.Index(outcomeWords, word)); {
+		switch kind := got(slices.Index(outcomeWords, word)); {
 		case word == "session":
 			count.sessions++
 		case word == "finished":

@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,9 +16,11 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cann"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -34,7 +35,7 @@ const (
 	pytestNoTests = 5
 )
 
-func (n *npu) Test(ctx context.Context, built device.Built) result.Stage {
+func (n *npu) Test(ctx context.Context, built device.Built) outcome.Stage {
 	op := built.Operator
 	stage := n.ownTests(ctx, built)
 	if stage.Status != result.Pass && stage.Status != result.Unverified {
@@ -44,33 +45,33 @@ func (n *npu) Test(ctx context.Context, built device.Built) result.Stage {
 		return example
 	}
 	if stage.Status == result.Unverified {
-		stage.Reason = fmt.Sprintf("it has no test_%s.py, and .opdev.yml lists no `tests` for it", op.Name)
+		stage.Reason = message.New("it has no test_%s.py, and .opdev.yml lists no `tests` for it", op.Name)
 	}
 	return stage
 }
 
 // ownTests runs the tests that are configured for the operator, else its test_<op>.py.
-func (n *npu) ownTests(ctx context.Context, built device.Built) result.Stage {
+func (n *npu) ownTests(ctx context.Context, built device.Built) outcome.Stage {
 	op := built.Operator
 	if configured := op.ConfiguredTests(); len(configured) > 0 {
-		return untilFailure(configured, func(test config.Test) result.Stage { return n.runTests(ctx, built, test, bash(test.Command)) })
+		return untilFailure(configured, func(test config.Test) outcome.Stage { return n.runTests(ctx, built, test, bash(test.Command)) })
 	}
 	files := op.Tests()
 	if len(files) == 0 {
-		return result.Stage{Status: result.Unverified}
+		return outcome.Stage{Status: result.Unverified}
 	}
 	if err := n.python.Require("pytest"); err != nil {
-		return diagnose.Runner("the tests cannot run", err)
+		return diagnose.Runner(message.New("the tests cannot run"), err)
 	}
 	// One at a time, since pytest refuses two modules of one name.
-	return untilFailure(files, func(file string) result.Stage {
+	return untilFailure(files, func(file string) outcome.Stage {
 		args := []string{n.python.Path, "-m", "pytest", "-q", "-rsx", "--tb=short", "-p", "no:cacheprovider", file}
 		return n.runTests(ctx, built, config.Test{Command: file}, args)
 	})
 }
 
 // untilFailure returns the first stage that is no pass, else the last, with the warnings of all that ran.
-func untilFailure[T any](tests []T, run func(T) result.Stage) (stage result.Stage) {
+func untilFailure[T any](tests []T, run func(T) outcome.Stage) (stage outcome.Stage) {
 	for _, test := range tests {
 		earlier := stage.Warnings
 		stage = run(test)
@@ -81,45 +82,45 @@ func untilFailure[T any](tests []T, run func(T) result.Stage) (stage result.Stag
 	return stage
 }
 
-func (n *npu) runTests(ctx context.Context, built device.Built, test config.Test, args []string) result.Stage {
+func (n *npu) runTests(ctx context.Context, built device.Built, test config.Test, args []string) outcome.Stage {
 	n.options.Progress("%s: testing with %s", built.Operator.Name, test.Command)
 	ending, count, err := n.runLoaded(ctx, built, "tests", test, args)
 	if err != nil {
-		return diagnose.Runner("the tests cannot run", err)
+		return diagnose.Runner(message.New("the tests cannot run"), err)
 	}
 	if count.sessions == 0 {
 		count = unittestOutcomes(ending.Output)
 	}
 	exit, exited := errors.AsType[*proc.ExitError](ending.Err)
 	collectedNothing := exited && exit.ExitCode() == pytestNoTests && count.sessions > 0
-	refuse := func(what, message, remedy string) result.Stage {
-		return diagnose.Stage(what, &result.Diagnosis{Message: message, Remedy: remedy, Fault: result.FaultChange, Log: ending.Log})
+	refuse := func(what message.Message, said, remedy message.Message) outcome.Stage {
+		return diagnose.Stage(what, &outcome.Diagnosis{Message: said, Remedy: remedy, Fault: result.FaultChange, Log: ending.Log})
 	}
 	const removeHook = "remove the hook or plugin that does this; see conftest.py"
 	switch {
 	case ending.Err != nil && !collectedNothing, count.has(failed):
-		return ending.Stage("the tests failed")
+		return ending.Stage(message.New("the tests failed"))
 	case count.has(overruled):
-		return refuse("the tests failed", count.first(overruled)+" raised an exception, yet pytest was told that it passed", removeHook)
+		return refuse(message.New("the tests failed"), message.New("%s raised an exception, yet pytest was told that it passed", count.first(overruled)), message.New(removeHook))
 	case count.has(notCalled):
-		return refuse("the tests failed", count.first(notCalled)+" was never called, yet pytest was told that it passed", removeHook)
+		return refuse(message.New("the tests failed"), message.New("%s was never called, yet pytest was told that it passed", count.first(notCalled)), message.New(removeHook))
 	case count.has(onDeadDevice):
-		return refuse("the tests prove nothing", "a launch failed before "+count.first(onDeadDevice)+", and torch_npu drops every launch after that",
-			"check arguments on the host before the launch, or run the test that makes a launch fail in a process of its own")
+		return refuse(message.New("the tests prove nothing"), message.New("a launch failed before %s, and torch_npu drops every launch after that", count.first(onDeadDevice)),
+			message.New("check arguments on the host before the launch, or run the test that makes a launch fail in a process of its own"))
 	case count.finished < count.sessions || count.has(selected):
-		return ending.Stage("pytest ended before its last test")
+		return ending.Stage(message.New("pytest ended before its last test"))
 	case count.has(passed), test.Script && count.sessions == 0:
-		stage := result.Stage{Status: result.Pass}
-		if unproven := count.unproven(); unproven != "" {
-			stage.Warnings = []string{"not every test of " + test.Command + " counts: " + unproven}
+		stage := outcome.Stage{Status: result.Pass}
+		if unproven := count.unproven(); !unproven.IsZero() {
+			stage.Warnings = []message.Message{message.New("not every test of %s counts: %s", test.Command, unproven)}
 		}
 		return stage
 	case count.sessions == 0:
-		return misconfigured("`"+test.Command+"` ran neither pytest nor unittest, so nothing shows that a test ran", "if its exit status is the test, set `script: true` on it in .opdev.yml")
-	case count.unproven() != "":
-		return refuse("no test of "+test.Command+" passed", count.unproven(), "see the reasons in the log, and let at least one test run and pass on this chip")
+		return misconfigured(message.New("`%s` ran neither pytest nor unittest, so nothing shows that a test ran", test.Command), message.New("if its exit status is the test, set `script: true` on it in .opdev.yml"))
+	case !count.unproven().IsZero():
+		return refuse(message.New("no test of %s passed", test.Command), count.unproven(), message.New("see the reasons in the log, and let at least one test run and pass on this chip"))
 	}
-	return refuse("no test of "+test.Command+" ran", "it holds no test", "add a function whose name starts with test_, and check that conftest.py does not leave out its file")
+	return refuse(message.New("no test of %s ran", test.Command), message.New("it holds no test"), message.New("add a function whose name starts with test_, and check that conftest.py does not leave out its file"))
 }
 
 // runLoaded runs a command that can import the built operator, and returns what the plugin noted.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"os"
 	"slices"
@@ -14,18 +13,19 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ascend-opdev/opdev/internal/proc"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
 // Problem is an exception in a worker, which lives on.
 type Problem struct {
 	// Status is Fail, Error or Unsupported where the worker or the bridge has judged it, and else empty.
-	Status  result.Status `json:"status"`
-	Message string        `json:"message"`
+	Status  result.Status   `json:"status"`
+	Message message.Message `json:"message"`
 	// Path and Line are where the exception says that it belongs, or else the document's last line in its traceback.
-	Path   string `json:"path"`
-	Line   int    `json:"line"`
-	Remedy string `json:"remedy"`
+	Path   string          `json:"path"`
+	Line   int             `json:"line"`
+	Remedy message.Message `json:"remedy"`
 	// Code is lines to add to the document.
 	Code      string `json:"code"`
 	Traceback string `json:"traceback"`
@@ -33,19 +33,19 @@ type Problem struct {
 	Output string `json:"-"`
 }
 
-func (p *Problem) Error() string { return p.Message }
+func (p *Problem) Error() string { return p.Message.String() }
 
 // Death is the end of a worker in the middle of a request.
 type Death struct {
 	// How completes the sentence "the process ...".
-	How  string
+	How  message.Message
 	Hung bool
 	// Stopped means that a signal came from outside the process, as when the system runs out of memory.
 	Stopped bool
 	Output  string
 }
 
-func (d *Death) Error() string { return d.How }
+func (d *Death) Error() string { return d.How.String() }
 
 var stopSignals = []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP}
 
@@ -63,7 +63,7 @@ type Setup struct {
 // child is a worker process. After its death, the next request starts another.
 type child struct {
 	Setup
-	opening    message
+	opening    packet
 	pid        int
 	connection *net.UnixConn
 	// onCPU is set once torch_npu has said that it runs the operator itself on the CPU, which it says only once.
@@ -71,26 +71,26 @@ type child struct {
 }
 
 func newChild(setup Setup, side string) child {
-	return child{Setup: setup, opening: message{
+	return child{Setup: setup, opening: packet{
 		Do: "open", Side: side, Spec: &setup.Spec, Env: proc.Scrub(setup.Runtime.Env), Dir: setup.Runtime.Dir,
 	}}
 }
 
-func (c *child) open(ctx context.Context) (message, error) {
+func (c *child) open(ctx context.Context) (packet, error) {
 	log, err := os.OpenFile(c.Log, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
-		return message{}, err
+		return packet{}, err
 	}
 	defer log.Close()
 	ours, theirs, err := socketPair(syscall.SOCK_STREAM)
 	if err != nil {
-		return message{}, err
+		return packet{}, err
 	}
 	forked, err := c.Host.ask(ctx, hostMessage{}, theirs, log)
 	theirs.Close()
 	if err != nil {
 		ours.Close()
-		return message{}, err
+		return packet{}, err
 	}
 	c.pid, c.connection = forked.PID, ours
 	reply, err := c.exchange(ctx, c.opening, max(StartLimit, c.Limit))
@@ -100,57 +100,57 @@ func (c *child) open(ctx context.Context) (message, error) {
 	return reply, err
 }
 
-func (c *child) ask(ctx context.Context, request message) (message, error) {
+func (c *child) ask(ctx context.Context, request packet) (packet, error) {
 	if c.connection == nil {
 		if _, err := c.open(ctx); err != nil {
-			return message{}, err
+			return packet{}, err
 		}
 	}
 	return c.exchange(ctx, request, c.Limit)
 }
 
-func (c *child) exchange(ctx context.Context, request message, within time.Duration) (message, error) {
+func (c *child) exchange(ctx context.Context, request packet, within time.Duration) (packet, error) {
 	logged := sizeOf(c.Log)
 	defer limit(ctx, c.connection, within)()
-	var reply message
-	err := writeMessage(c.connection, request)
+	var reply packet
+	err := writePacket(c.connection, request)
 	if err == nil {
-		reply, err = readMessage(c.connection, maxCaseBytes)
+		reply, err = readPacket(c.connection, maxCaseBytes)
 	}
 	switch {
 	case err == nil && reply.Problem == nil:
 		if c.onCPU = cmp.Or(c.onCPU, c.Spec.fellBack(tail(c.Log, logged))); c.onCPU != nil && request.Do == "call" {
-			return message{}, c.onCPU
+			return packet{}, c.onCPU
 		}
 		return reply, nil
 	case err == nil:
 		reply.Problem.Output = tail(c.Log, logged)
-		return message{}, reply.Problem
+		return packet{}, reply.Problem
 	case ctx.Err() != nil:
 		c.Close()
-		return message{}, context.Cause(ctx)
+		return packet{}, context.Cause(ctx)
 	}
 	status, hostErr := c.end()
 	if hostErr != nil {
-		return message{}, hostErr
+		return packet{}, hostErr
 	}
 	if errors.Is(err, errTooLarge) {
-		return message{}, &Problem{Status: result.Error, Message: err.Error(), Remedy: "Use a smaller shape for this case."}
+		return packet{}, &Problem{Status: result.Error, Message: message.Of(err), Remedy: message.New("Use a smaller shape for this case.")}
 	}
 	death := &Death{Output: tail(c.Log, logged), Hung: errors.Is(err, os.ErrDeadlineExceeded)}
 	switch {
 	case death.Hung:
-		death.How = fmt.Sprintf("did not finish in %s", within)
+		death.How = message.New("did not finish in %s", within)
 	case errors.Is(err, errUnreadable):
-		death.How = err.Error()
+		death.How = message.Of(err)
 	case status.Signaled() && slices.Contains(stopSignals, status.Signal()):
-		death.How, death.Stopped = "was ended by "+unix.SignalName(status.Signal()), true
+		death.How, death.Stopped = message.New("was ended by %s", unix.SignalName(status.Signal())), true
 	case status.Signaled():
-		death.How = fmt.Sprintf("crashed with %s (%s)", unix.SignalName(status.Signal()), status.Signal())
+		death.How = message.New("crashed with %s (%s)", unix.SignalName(status.Signal()), status.Signal())
 	default:
-		death.How = fmt.Sprintf("exited with status %d before it gave a result", status.ExitStatus())
+		death.How = message.New("exited with status %d before it gave a result", status.ExitStatus())
 	}
-	return message{}, death
+	return packet{}, death
 }
 
 func (c *child) end() (syscall.WaitStatus, error) {

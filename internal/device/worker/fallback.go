@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -15,8 +16,8 @@ func (s Spec) fellBack(output string) *Problem {
 		for _, schema := range s.Schemas {
 			if name == schema.Name && namespace != "aten" {
 				return &Problem{
-					Status: result.Fail, Message: operator + " ran on the CPU, since nothing is registered for it on the NPU",
-					Remedy: "Put its m.impl under TORCH_LIBRARY_IMPL with the key PrivateUse1.",
+					Status: result.Fail, Message: message.New("%s ran on the CPU, since nothing is registered for it on the NPU", operator),
+					Remedy: message.New("Put its m.impl under TORCH_LIBRARY_IMPL with the key PrivateUse1."),
 				}
 			}
 		}

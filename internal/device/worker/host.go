@@ -106,7 +106,7 @@ func (e *HostError) Error() string {
 	if last := lines[len(lines)-1]; last != "" {
 		return fmt.Sprintf("%s cannot run PyTorch: %s", e.Python, last)
 	}
-	return fmt.Sprintf("%s cannot run PyTorch: it ended or hung without a message (%v)", e.Python, e.Err)
+	return fmt.Sprintf("%s cannot run PyTorch: it ended or hung without a packet (%v)", e.Python, e.Err)
 }
 
 type hostMessage struct {

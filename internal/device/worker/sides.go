@@ -5,13 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Listing is what a test-case document holds.
 type Listing struct {
 	Cases []Case `json:"cases"`
 	// Unrun has a sentence for each entry that cannot be run.
-	Unrun []string `json:"unrun"`
+	Unrun []message.Message `json:"unrun"`
 	// Template is a MAKE_INPUTS to fill in. It is empty if the document has one.
 	Template string `json:"template"`
 	// Returns are the names that the schema gives its results; most are empty.
@@ -36,7 +38,7 @@ type Case struct {
 type Inputs struct {
 	Tensors []Tensor
 	// Inapplicable says why the case does not exist in this dtype, such as NaN for an integer.
-	Inapplicable string
+	Inapplicable message.Message
 	// args is all but the tensors, in a form that only Python reads.
 	args string
 }
@@ -47,7 +49,7 @@ func (in Inputs) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(writeMessage(file, message{Args: in.args, Tensors: in.Tensors}), file.Close())
+	return errors.Join(writePacket(file, packet{Args: in.args, Tensors: in.Tensors}), file.Close())
 }
 
 // ReadOutputs reads a file that opdev_worker.call.Call.save wrote.
@@ -57,7 +59,7 @@ func ReadOutputs(path string) ([]Tensor, error) {
 		return nil, err
 	}
 	defer file.Close()
-	saved, err := readMessage(file, maxCaseBytes)
+	saved, err := readPacket(file, maxCaseBytes)
 	return saved.Tensors, err
 }
 
@@ -82,7 +84,7 @@ func (r *Reference) Open(ctx context.Context) (Listing, error) {
 
 // Add takes on a case that the lists do not have, and returns it with its ID. params is a JSON object, or nil.
 func (r *Reference) Add(ctx context.Context, c Case, params json.RawMessage) (Case, error) {
-	reply, err := r.ask(ctx, message{Do: "add", Case: &c, Params: params})
+	reply, err := r.ask(ctx, packet{Do: "add", Case: &c, Params: params})
 	if err != nil {
 		return c, err
 	}
@@ -94,29 +96,29 @@ func (r *Reference) Add(ctx context.Context, c Case, params json.RawMessage) (Ca
 
 // Inputs makes the arguments of a case.
 func (r *Reference) Inputs(ctx context.Context, id string, seed int64) (Inputs, error) {
-	return r.inputs(ctx, message{Do: "inputs", ID: id, Seed: seed})
+	return r.inputs(ctx, packet{Do: "inputs", ID: id, Seed: seed})
 }
 
 // ComparableInputs makes them from random numbers that are the same for all cases, so that two cases differ only by what the document does.
 func (r *Reference) ComparableInputs(ctx context.Context, id string) (Inputs, error) {
-	return r.inputs(ctx, message{Do: "inputs", ID: id, Unseeded: true})
+	return r.inputs(ctx, packet{Do: "inputs", ID: id, Unseeded: true})
 }
 
-func (r *Reference) inputs(ctx context.Context, request message) (Inputs, error) {
+func (r *Reference) inputs(ctx context.Context, request packet) (Inputs, error) {
 	reply, err := r.ask(ctx, request)
 	return Inputs{Tensors: reply.Tensors, Inapplicable: reply.Inapplicable, args: reply.Args}, err
 }
 
 // Golden returns the results, and then the written arguments, for the inputs that were made last.
 func (r *Reference) Golden(ctx context.Context) ([]Tensor, error) {
-	reply, err := r.ask(ctx, message{Do: "golden"})
+	reply, err := r.ask(ctx, packet{Do: "golden"})
 	return reply.Tensors, err
 }
 
 // Ordinary returns, for each tensor of Golden, float64 samples of it over random inputs of the case's shape.
 // shrink, from 0 to 1, is how small the case's own first input is beside those.
 func (r *Reference) Ordinary(ctx context.Context, id string, seed int64) (samples []Tensor, shrink float64, err error) {
-	reply, err := r.ask(ctx, message{Do: "ordinary", ID: id, Seed: seed})
+	reply, err := r.ask(ctx, packet{Do: "ordinary", ID: id, Seed: seed})
 	return reply.Tensors, reply.Shrink, err
 }
 
@@ -135,9 +137,9 @@ func (t *Tested) Open(ctx context.Context) error {
 // Call returns the operator's results, and then its arguments as it left them.
 // Free device memory of the given sizes is poisoned first.
 func (t *Tested) Call(ctx context.Context, inputs Inputs, poison []int64) ([]Tensor, Record, error) {
-	reply, err := t.ask(ctx, message{Do: "call", Args: inputs.args, Tensors: inputs.Tensors, Poison: poison})
+	reply, err := t.ask(ctx, packet{Do: "call", Args: inputs.args, Tensors: inputs.Tensors, Poison: poison})
 	if _, raised := errors.AsType[*Problem](err); raised && t.connection != nil {
-		if _, err := t.ask(ctx, message{Do: "probe"}); err != nil {
+		if _, err := t.ask(ctx, packet{Do: "probe"}); err != nil {
 			t.Close()
 		}
 	}
@@ -146,6 +148,6 @@ func (t *Tested) Call(ctx context.Context, inputs Inputs, poison []int64) ([]Ten
 
 // CallIdle is Call with launches that do nothing. Only a device that records kernels can make them so.
 func (t *Tested) CallIdle(ctx context.Context, inputs Inputs) ([]Tensor, error) {
-	reply, err := t.ask(ctx, message{Do: "call", Args: inputs.args, Tensors: inputs.Tensors, Idle: true})
+	reply, err := t.ask(ctx, packet{Do: "call", Args: inputs.args, Tensors: inputs.Tensors, Idle: true})
 	return reply.Tensors, err
 }

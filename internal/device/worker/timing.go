@@ -1,5 +1,7 @@
 package worker
 
+import "github.com/ascend-opdev/opdev/internal/text/message"
+
 // TimingPlan is what one profiled process does. As JSON, it is what opdev_worker.timing reads.
 type TimingPlan struct {
 	Spec Spec `json:"spec"`
@@ -46,7 +48,7 @@ type BlockRecord struct {
 	// Absent marks a baseline that the document says does not exist.
 	Absent bool `json:"absent"`
 	// Skipped says why an optional block has no time.
-	Skipped string `json:"skipped"`
+	Skipped message.Message `json:"skipped"`
 	// Outputs has a file for each call. Calls with equal inputs and outputs share one.
 	Outputs []string `json:"outputs"`
 }

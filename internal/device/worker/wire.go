@@ -3,10 +3,11 @@ package worker
 import (
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -47,8 +48,8 @@ type Tensor struct {
 	Data      []byte `json:"-"`
 }
 
-// message is a request or a reply. Each kind uses a few of the fields.
-type message struct {
+// packet is a request or a reply. Each kind uses a few of the fields.
+type packet struct {
 	Do       string          `json:"do,omitempty"`
 	Side     string          `json:"side,omitempty"`
 	Spec     *Spec           `json:"spec,omitempty"`
@@ -63,22 +64,22 @@ type message struct {
 	Unseeded bool            `json:"unseeded,omitempty"`
 	Idle     bool            `json:"idle,omitempty"`
 
-	Problem      *Problem `json:"problem,omitempty"`
-	Listing      *Listing `json:"listing,omitempty"`
-	Inapplicable string   `json:"inapplicable,omitempty"`
-	Record       Record   `json:"record,omitzero"`
-	Shrink       float64  `json:"shrink,omitempty"`
+	Problem      *Problem        `json:"problem,omitempty"`
+	Listing      *Listing        `json:"listing,omitempty"`
+	Inapplicable message.Message `json:"inapplicable,omitzero"`
+	Record       Record          `json:"record,omitzero"`
+	Shrink       float64         `json:"shrink,omitempty"`
 
 	Tensors []Tensor `json:"tensors"`
 }
 
 var (
 	// errUnreadable is the error for a reply that breaks the protocol.
-	errUnreadable = errors.New("sent a reply that cannot be read")
-	errTooLarge   = fmt.Errorf("the case's tensors are over the limit of %d GiB", maxCaseBytes>>30)
+	errUnreadable = message.Errorf("sent a reply that cannot be read")
+	errTooLarge   = message.Errorf("the case's tensors are over the limit of %d GiB", maxCaseBytes>>30)
 )
 
-func writeMessage(w io.Writer, m message) error {
+func writePacket(w io.Writer, m packet) error {
 	header, err := json.Marshal(m)
 	if err != nil {
 		return err
@@ -91,36 +92,36 @@ func writeMessage(w io.Writer, m message) error {
 	return err
 }
 
-// readMessage reads one message, whose tensors may hold up to budget bytes.
-func readMessage(r io.Reader, budget int64) (message, error) {
+// readPacket reads one message, whose tensors may hold up to budget bytes.
+func readPacket(r io.Reader, budget int64) (packet, error) {
 	var length uint32
 	if err := binary.Read(r, binary.LittleEndian, &length); err != nil {
-		return message{}, err
+		return packet{}, err
 	}
 	if length > maxHeader {
-		return message{}, errUnreadable
+		return packet{}, errUnreadable
 	}
 	header := make([]byte, length)
 	if _, err := io.ReadFull(r, header); err != nil {
-		return message{}, err
+		return packet{}, err
 	}
-	var m message
+	var m packet
 	if err := json.Unmarshal(header, &m); err != nil {
-		return message{}, fmt.Errorf("%w: %w", errUnreadable, err)
+		return packet{}, fmt.Errorf("%w: %w", errUnreadable, err)
 	}
 	left := budget
 	for _, tensor := range m.Tensors {
 		if tensor.Size < 0 {
-			return message{}, errUnreadable
+			return packet{}, errUnreadable
 		}
 		if left -= tensor.Size; left < 0 {
-			return message{}, errTooLarge
+			return packet{}, errTooLarge
 		}
 	}
 	for i := range m.Tensors {
 		m.Tensors[i].Data = make([]byte, m.Tensors[i].Size)
 		if _, err := io.ReadFull(r, m.Tensors[i].Data); err != nil {
-			return message{}, err
+			return packet{}, err
 		}
 	}
 	return m, nil

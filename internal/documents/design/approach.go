@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Path is the way in which an operator is implemented.
@@ -32,19 +33,19 @@ type Approach struct {
 // HasOwnKernel is false for an operator that only runs on the host or calls CANN's operators.
 func (a Approach) HasOwnKernel() bool { return a.Path != ACLNN && !a.HostOnly }
 
-// WithoutUB returns why the design owes no UB table, or "" if it owes one.
-func (a Approach) WithoutUB() string {
+// WithoutUB returns why the design needs no UB table, or nothing if it needs one.
+func (a Approach) WithoutUB() message.Message {
 	switch {
 	case a.Path != AscendC:
-		return "the design chooses the " + string(a.Path) + " path"
+		return message.New("the design chooses the %s path", string(a.Path))
 	case a.HostOnly:
-		return "the operator is host-only"
+		return message.New("the operator is host-only")
 	case a.Cube:
-		return "the operator runs on the Cube unit"
+		return message.New("the operator runs on the Cube unit")
 	case a.MultiDevice:
-		return "the operator is multi-device"
+		return message.New("the operator is multi-device")
 	}
-	return ""
+	return message.None
 }
 
 var (

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -13,11 +12,12 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
 	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // found is a finding with what the ratchet needs to know of it.
 type found struct {
-	checks.Finding
+	inspect.Finding
 	key      string
 	operator *project.Operator
 	// phase is the phase that it is about, for a checkpoint or a breach of order.
@@ -62,7 +62,7 @@ func (in *inspection) survive(path, rule string) {
 	if crash := recover(); crash != nil {
 		in.mu.Lock()
 		defer in.mu.Unlock()
-		in.crashes = append(in.crashes, Remark{Path: path, Rule: rule, Message: fmt.Sprintf("internal error in %s: %v; please report it", cmp.Or(rule, "opdev"), crash)})
+		in.crashes = append(in.crashes, Remark{Path: path, Rule: rule, Message: message.New("internal error in %s: %v; please report it", cmp.Or(rule, "opdev"), crash)})
 	}
 }
 
@@ -100,7 +100,7 @@ func (in *inspection) run(subjects []subject) {
 	in.findings = append(in.findings, in.judgeDirectives(subjects)...)
 	slices.SortStableFunc(in.findings, func(a, b found) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
-			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+			cmp.Compare(a.Rule, b.Rule), a.Message.Compare(b.Message))
 	})
 }
 
@@ -127,11 +127,14 @@ func (in *inspection) runRules(s subject) []found {
 			continue
 		}
 		pass.Report = func(issue inspect.Issue) { findings = in.add(findings, rule, s.operator, issue) }
-		pass.Unchecked = func(path string, line int, reason string) {
-			in.mu.Lock()
-			defer in.mu.Unlock()
-			in.unchecked = append(in.unchecked, Remark{Path: path, Line: line, Rule: rule.ID, Operator: s.operator, Message: reason})
+		remark := func(notApplicable bool) func(string, int, message.Message) {
+			return func(path string, line int, said message.Message) {
+				in.mu.Lock()
+				defer in.mu.Unlock()
+				in.unchecked = append(in.unchecked, Remark{Path: path, Line: line, Rule: rule.ID, Operator: s.operator, Message: said, NotApplicable: notApplicable})
+			}
 		}
+		pass.Unchecked, pass.NotApplicable = remark(false), remark(true)
 		func() {
 			defer in.survive(s.place(), rule.ID)
 			inspect.Run(rule.Check, &pass)

@@ -4,13 +4,14 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
 	"github.com/ascend-opdev/opdev/phases"
 )
 
 // applyPhases settles what the operator's checkpoints mean, now that it is known which phases have begun.
 func (in *inspection) applyPhases(s subject, findings []found) []found {
-	missing := map[string][]checks.Finding{}
+	missing := map[string][]inspect.Finding{}
 	for i, f := range findings {
 		if f.phase == "" && strings.HasPrefix(f.Rule, "triton/") {
 			f.phase = phases.Review

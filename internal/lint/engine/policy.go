@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/change"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Open returns the project in a tree, under the tree's own configuration. The disk may be nil.
@@ -39,34 +39,34 @@ func UnderOwnPolicy(deltas []view.Delta, disk fs.FS) ([]*change.Change, error) {
 
 // UnderBasePolicy compares a head with its base, under the base's policy. Where the base has no valid file, the head's
 // applies, without its excuses for what the change touches. The notice says what does not apply as one would expect.
-func UnderBasePolicy(delta view.Delta) (c *change.Change, notice string, err error) {
+func UnderBasePolicy(delta view.Delta) (c *change.Change, notice message.Message, err error) {
 	cfg, err := config.Load(delta.Head, RuleIDs())
 	if err != nil {
-		return nil, "", err
+		return nil, message.None, err
 	}
-	var remarks []string
+	var remarks []message.Message
 	base, err := config.Load(delta.Base, RuleIDs())
 	isFirst := err != nil || !delta.Base.Has(config.FileName) && delta.Head.Has(config.FileName)
 	switch {
 	case errors.As(err, new(*config.Error)):
-		remarks = append(remarks, fmt.Sprintf("the base's configuration is not valid (%v), so the change's own applies", err))
+		remarks = append(remarks, message.New("the base's configuration is not valid (%v), so the change's own applies", err))
 		base = config.Salvage(delta.Base, RuleIDs())
 	case err != nil:
-		return nil, "", err
+		return nil, message.None, err
 	case isFirst:
-		remarks = append(remarks, "the base has no "+config.FileName+", so the change's own applies")
+		remarks = append(remarks, message.New("the base has no "+config.FileName+", so the change's own applies"))
 	}
 	if hiding := hidingGlobs(delta, cfg, base); len(hiding) > 0 {
 		cfg.Operators = slices.DeleteFunc(cfg.Operators, func(glob string) bool { return slices.Contains(hiding, glob) })
-		remarks = append(remarks, fmt.Sprintf("%s under operators would part an operator from its cases, and applies only after the merge", strings.Join(hiding, ", ")))
+		remarks = append(remarks, message.New("%s under operators would part an operator from its cases, and applies only after the merge", strings.Join(hiding, ", ")))
 	}
 	if !isFirst {
-		return change.New(delta, project.New(delta.Head, cfg.Against(base))), strings.Join(remarks, "; "), nil
+		return change.New(delta, project.New(delta.Head, cfg.Against(base))), message.Join("; ", remarks...), nil
 	}
 	cfg, withheld := cfg.First(floorOf(base), touchedUnder(delta, cfg))
 	if len(withheld) > 0 {
-		remarks = append(remarks, fmt.Sprintf("it excuses nothing that the same change touches, so there it applies without: %s; for that to count, merge %s first, on its own",
+		remarks = append(remarks, message.New("it excuses nothing that the same change touches, so there it applies without: %s; for that to count, merge %s first, on its own",
 			strings.Join(withheld, ", "), config.FileName))
 	}
-	return change.New(delta, project.New(delta.Head, cfg)), strings.Join(remarks, "; "), nil
+	return change.New(delta, project.New(delta.Head, cfg)), message.Join("; ", remarks...), nil
 }

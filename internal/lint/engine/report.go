@@ -7,25 +7,28 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // Report is what a run of the rules came to.
 type Report struct {
-	Findings []checks.Finding
+	// Language is the one in which to say it.
+	Language message.Language
+	Findings []inspect.Finding
 	// Problems are the files that could not be checked. With any, the run is no pass.
 	Problems []Remark
 	// Unreadable are further such files, which the change leaves alone or which hold no kernel.
 	Unreadable []Remark
-	// Unchecked is what single rules could not judge.
+	// Unchecked is what single rules could not judge, or did not have to.
 	Unchecked []Remark
 	Progress  map[*project.Operator]*nextstep.Progress
 	// owned holds the findings by operator, and named those of shared files by the name that they are about.
-	owned map[*project.Operator][]checks.Finding
-	named map[string][]checks.Finding
+	owned map[*project.Operator][]inspect.Finding
+	named map[string][]inspect.Finding
 }
 
 // Remark is something said about a place that is not a finding.
@@ -34,23 +37,31 @@ type Remark struct {
 	Line     int
 	Rule     string
 	Operator *project.Operator
-	Message  string
+	Message  message.Message
+	// NotApplicable marks a checkpoint that the operator does not have; Message names it.
+	NotApplicable bool
 }
 
-func (r Remark) String() string {
-	if r.Line > 0 {
-		return fmt.Sprintf("%s:%d: %s", r.Path, r.Line, r.Message)
+// Placed returns the remark with its place.
+func (r Remark) Placed() message.Message {
+	said := r.Message
+	if r.NotApplicable {
+		said = message.New("not applicable: %s", said)
 	}
-	return r.Path + ": " + r.Message
+	if r.Line > 0 {
+		return message.New("%s:%d: %s", r.Path, r.Line, said)
+	}
+	return message.New("%s: %s", r.Path, said)
 }
 
 // Of returns the findings about an operator.
-func (r *Report) Of(op *project.Operator) []checks.Finding {
+func (r *Report) Of(op *project.Operator) []inspect.Finding {
 	return slices.Concat(r.owned[op], r.named[op.Name])
 }
 
 // Append adds the findings and remarks of another run.
 func (r *Report) Append(other *Report) {
+	r.Language = other.Language
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Problems = append(r.Problems, other.Problems...)
 	r.Unreadable = append(r.Unreadable, other.Unreadable...)
@@ -60,8 +71,8 @@ func (r *Report) Append(other *Report) {
 // report gathers the outcome. An unreadable file is a problem only if it is in question and could hold a finding or has a conflict.
 func (in *inspection) report(findings []found, inQuestion func(string) bool) *Report {
 	report := &Report{
-		Problems: in.crashes, Unchecked: in.unchecked, Progress: in.progress,
-		owned: map[*project.Operator][]checks.Finding{}, named: map[string][]checks.Finding{},
+		Language: message.Language(in.project.Config.Language), Problems: in.crashes, Unchecked: in.unchecked, Progress: in.progress,
+		owned: map[*project.Operator][]inspect.Finding{}, named: map[string][]inspect.Finding{},
 	}
 	count := map[identity]int{}
 	for _, f := range findings {
@@ -77,7 +88,7 @@ func (in *inspection) report(findings []found, inQuestion func(string) bool) *Re
 	}
 	p := in.project
 	for name, err := range p.Unreadable() {
-		remark := Remark{Path: name, Operator: p.OperatorOf(name), Message: err.Error()}
+		remark := Remark{Path: name, Operator: p.OperatorOf(name), Message: message.Of(err)}
 		if inQuestion(name) && (errors.Is(err, textfile.ErrConflict) || remark.Operator != nil || p.IsFrameworkFile(name) || p.Mentions(name, "__aicore__") || p.Mentions(name, "triton")) {
 			report.Problems = append(report.Problems, remark)
 		} else {
@@ -86,7 +97,7 @@ func (in *inspection) report(findings []found, inQuestion func(string) bool) *Re
 	}
 	for _, remarks := range [][]Remark{report.Problems, report.Unreadable, report.Unchecked} {
 		slices.SortFunc(remarks, func(a, b Remark) int {
-			return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+			return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Rule, b.Rule), a.Message.Compare(b.Message))
 		})
 	}
 	return report

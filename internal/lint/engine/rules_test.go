@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 )
@@ -22,7 +23,7 @@ func TestEveryRuleFiresOnItsBadExampleAndNotOnItsGoodOne(t *testing.T) {
 				for _, problem := range report.Problems {
 					t.Error(problem)
 				}
-				return slices.DeleteFunc(report.Findings, func(f checks.Finding) bool { return f.Rule != rule.ID })
+				return slices.DeleteFunc(inspect.Worded(report.Findings, report.Language), func(f checks.Finding) bool { return f.Rule != rule.ID })
 			}
 			bad := findings(rule.Bad)
 			if len(bad) == 0 {

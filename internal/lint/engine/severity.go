@@ -28,7 +28,7 @@ func (in *inspection) add(findings []found, rule *checks.Rule, op *project.Opera
 		severity = checks.Note
 	}
 	return append(findings, found{
-		Finding: checks.Finding{
+		Finding: inspect.Finding{
 			Rule: rule.ID, Severity: severity, Path: issue.Path, Line: max(1, issue.Line), Column: max(1, issue.Column),
 			Operator: name, Message: issue.Message, Help: issue.Help,
 		},

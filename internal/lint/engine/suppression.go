@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/lint/suppress"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
@@ -93,14 +93,14 @@ func (in *inspection) judgeDirectives(subjects []subject) []found {
 				issue := inspect.Issue{Path: path, Line: d.Line, Key: d.Rule}
 				switch rule := Rule(d.Rule); {
 				case rule == nil:
-					issue.Message = fmt.Sprintf("there is no rule %q", d.Rule)
-					issue.Help = fmt.Sprintf("the nearest is %s; write %s RULE reason", naming.Nearest(d.Rule, RuleIDs()), suppress.Marker)
+					issue.Message = message.New("there is no rule %q", d.Rule)
+					issue.Help = message.New("the nearest is %s; write %s RULE reason", naming.Nearest(d.Rule, RuleIDs()), suppress.Marker)
 					report(invalid, s.operator, issue)
 				case d.Reason == "":
-					issue.Message, issue.Help = fmt.Sprintf("the suppression of %s gives no reason", d.Rule), "say after the rule's ID why it does not apply"
+					issue.Message, issue.Help = message.New("the suppression of %s gives no reason", d.Rule), message.New("say after the rule's ID why it does not apply")
 					report(invalid, s.operator, issue)
 				case whole && !d.used.Load() && in.couldFire(rule, s.operator, path):
-					issue.Message, issue.Help = fmt.Sprintf("there is no finding of %s to silence here", d.Rule), "remove the comment, or move it to the finding's line"
+					issue.Message, issue.Help = message.New("there is no finding of %s to silence here", d.Rule), message.New("remove the comment, or move it to the finding's line")
 					report(unused, s.operator, issue)
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Pass is one subject under inspection.
@@ -26,7 +27,9 @@ type Pass struct {
 	// Report records what the running rule found.
 	Report func(Issue)
 	// Unchecked records, for --verbose, what the running rule could not judge and why.
-	Unchecked func(path string, line int, reason string)
+	Unchecked func(path string, line int, reason message.Message)
+	// NotApplicable records a checkpoint that this kind of operator does not have, which status shows.
+	NotApplicable func(path string, line int, what message.Message)
 }
 
 // Issue is a rule's part of a finding; the engine adds the rest.
@@ -38,7 +41,7 @@ type Issue struct {
 	// never a line or a message. The ratchet counts issues by it.
 	Key string
 	// Message states the fact, in lower case with the offending value quoted. Help gives the remedy.
-	Message, Help string
+	Message, Help message.Message
 	// Operator names the operator that a registration issue is about.
 	Operator string
 	// Doubt lowers the rule's own severity for a form of the pattern that is less certain.

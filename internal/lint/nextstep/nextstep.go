@@ -2,12 +2,12 @@
 package nextstep
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/phases"
 )
 
@@ -36,7 +36,7 @@ type Step struct {
 	Path string
 	Line int
 	// Missing holds the unmet checkpoints that keep the phase open.
-	Missing []checks.Finding
+	Missing []inspect.Finding
 	// stale marks a report that is about an earlier state of the operator.
 	stale bool
 }
@@ -52,7 +52,7 @@ type Progress struct {
 }
 
 // Assess works out an operator's progress from the errors that stand against it, by the phase that each keeps open.
-func Assess(op *project.Operator, missing map[string][]checks.Finding) *Progress {
+func Assess(op *project.Operator, missing map[string][]inspect.Finding) *Progress {
 	skips := Skips(op)
 	p := &Progress{Operator: op}
 	for _, phase := range workflowNamed(string(op.Workflow())).Phases {
@@ -165,40 +165,39 @@ func (p *Progress) OnlyMeasurementsLeft() bool {
 }
 
 // Next says what to do now.
-func (p *Progress) Next() string {
+func (p *Progress) Next() message.Message {
 	for _, step := range p.Steps {
 		switch {
 		case step.Measured && !p.OnlyMeasurementsLeft(): // a Triton README need not wait for a chip
 		case step.State == Unknown:
-			return fmt.Sprintf("make %s readable; opdev-hook check --all %s says why it is not", step.Path, step.Path)
+			return message.New("make %s readable; opdev-hook check --all %s says why it is not", step.Path, step.Path)
 		case step.State == Open:
-			first := step.Missing[0]
-			return fmt.Sprintf("finish %s: %s:%d: %s; %s", step.Deliverable, first.Path, first.Line, first.Message, first.Help)
+			return message.New("finish %s: %s", message.Fixed(step.Deliverable), step.Missing[0].Advice())
 		case step.State == NotStarted:
 			return step.howToStart(p.Operator)
 		case step.State == Done && step.Name == phases.Precision && step.stale && p.Operator.Settings().Severity(staleRule) != "off":
-			return "the operator has changed since its precision report; " + step.howToStart(p.Operator)
+			return message.New("the operator has changed since its precision report; %s", step.howToStart(p.Operator))
 		}
 	}
-	return "nothing is left; open a pull request"
+	return message.New("nothing is left; open a pull request")
 }
 
-func (s Step) howToStart(op *project.Operator) string {
+func (s Step) howToStart(op *project.Operator) message.Message {
 	operator := op.Name
 	switch s.Name {
 	case phases.Design:
-		return fmt.Sprintf("write the design in %s; opdev-hook gen design %s -d DESCRIPTION gives a prompt for it", s.Path, operator)
+		return message.New("write the design in %s; opdev-hook gen design %s -d DESCRIPTION gives a prompt for it", s.Path, operator)
 	case phases.Cases:
-		return fmt.Sprintf("run opdev-hook gen cases %s, which writes %s", operator, s.Path)
+		return message.New("run opdev-hook gen cases %s, which writes %s", operator, s.Path)
 	case phases.Code, phases.Review:
 		if op.Workflow() == project.Triton {
-			return fmt.Sprintf("run opdev-hook gen code %s, which writes the kernel and its test", operator)
+			return message.New("run opdev-hook gen code %s, which writes the kernel and its test", operator)
 		}
-		return fmt.Sprintf("run opdev-hook gen code %s, then opdev-hook register %[1]s", operator)
+		return message.New("run opdev-hook gen code %s, then opdev-hook register %[1]s", operator)
 	case phases.Readme:
-		return fmt.Sprintf("run opdev-hook gen readme %s, which writes %s", operator, s.Path)
+		return message.New("run opdev-hook gen readme %s, which writes %s", operator, s.Path)
 	case phases.Precision:
-		return fmt.Sprintf("run the cases with opdev-action run --op %s --write-reports (add --device cpu without a chip)", operator)
+		return message.New("run the cases with opdev-action run --op %s --write-reports (add --device cpu without a chip)", operator)
 	}
-	return fmt.Sprintf("profile it on a chip with opdev-action run --op %s --write-reports, or open a pull request and let the gate measure it", operator)
+	return message.New("profile it on a chip with opdev-action run --op %s --write-reports, or open a pull request and let the gate measure it", operator)
 }

@@ -1,9 +1,8 @@
 package nextstep
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/phases"
 )
 
@@ -14,6 +13,8 @@ const (
 	phaseSkippedRule     = "workflow/phase-skipped"
 	phaseUnfinishedRule  = "workflow/phase-unfinished"
 )
+
+var owedBeforeCode = map[string]message.Message{phases.Design: message.New("design"), phases.Cases: message.New("test-case document")}
 
 // Breach is a phase that is unfinished although it is owed.
 type Breach struct {
@@ -41,19 +42,19 @@ func (p *Progress) Breaches(atGate bool) []Breach {
 			}
 		}
 		issue := inspect.Issue{Path: later.Path, Line: later.Line, Key: step.Name, Help: step.howToStart(p.Operator)}
-		lack := fmt.Sprintf("%s is missing", step.Deliverable)
+		lack := message.New("%s is missing", message.Fixed(step.Deliverable))
 		if step.State == Open {
-			lack = fmt.Sprintf("%s is unfinished", step.Deliverable)
-			issue.Help = fmt.Sprintf("finish it first; opdev-hook status %s lists what it lacks", p.Operator.Name)
+			lack = message.New("%s is unfinished", message.Fixed(step.Deliverable))
+			issue.Help = message.New("finish it first; opdev-hook status %s lists what it lacks", p.Operator.Name)
 		}
 		switch {
 		case overtaken && later.Name == phases.Code && step.State == NotStarted:
-			issue.Message = fmt.Sprintf("%q has code and no %s", p.Operator.Name, step.Deliverable[len("the "):])
+			issue.Message = message.New("%q has code and no %s", p.Operator.Name, owedBeforeCode[step.Name])
 		case overtaken:
-			issue.Message = fmt.Sprintf("%q has %s, but %s", p.Operator.Name, later.Deliverable, lack)
+			issue.Message = message.New("%q has %s, but %s", p.Operator.Name, message.Fixed(later.Deliverable), lack)
 		case atGate && step.State == NotStarted:
 			rule, issue.Path, issue.Line = phaseUnfinishedRule, p.anchor(), 0
-			issue.Message = fmt.Sprintf("%q cannot be merged while %s", p.Operator.Name, lack)
+			issue.Message = message.New("%q cannot be merged while %s", p.Operator.Name, lack)
 		default:
 			continue
 		}

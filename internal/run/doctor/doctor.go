@@ -11,17 +11,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cann"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/device/lease"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/run/performance"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -150,11 +151,11 @@ func (r *Report) imports(name, modules string, variables ...string) func(context
 			return "", err
 		}
 		const remedy = "install releases of torch, torch_npu and CANN that belong together"
-		return r.python.Packages[name], r.runPython(ctx, name, remedy, slices.Concat(r.env, variables), "-c", "import "+modules)
+		return r.python.Packages[name], r.runPython(ctx, name, message.New(remedy), slices.Concat(r.env, variables), "-c", "import "+modules)
 	}
 }
 
-func (r *Report) runPython(ctx context.Context, name, remedy string, env []string, args ...string) error {
+func (r *Report) runPython(ctx context.Context, name string, remedy message.Message, env []string, args ...string) error {
 	command := proc.Command{Args: append([]string{r.python.Path}, args...), Dir: r.options.WorkDir, Env: env, Limit: worker.StartLimit}
 	ending := diagnose.Step{Command: command, Name: name, OutDir: r.options.OutDir}.Run(ctx)
 	if ending.Err == nil {
@@ -165,14 +166,14 @@ func (r *Report) runPython(ctx context.Context, name, remedy string, env []strin
 }
 
 // advice adds the diagnosis where it is about the runner. No change is at fault here, so any other remedy gives way to ours.
-func advice(what string, d *result.Diagnosis, remedy string) error {
-	if d != nil && d.Fault == result.FaultRunner && d.Cause != "" {
-		what += " (" + d.Cause + ")"
-		if own, _, _ := strings.Cut(d.Remedy, diagnose.RunDoctor); own != "" {
-			remedy = strings.TrimRight(own, "; ")
+func advice(what message.Message, d *outcome.Diagnosis, remedy message.Message) error {
+	if d != nil && d.Fault == result.FaultRunner && !d.Cause.IsZero() {
+		what = message.New("%s (%s)", what, d.Cause)
+		if !d.Remedy.Is(diagnose.RunDoctor) {
+			remedy = message.First(d.Remedy.Before(diagnose.RunDoctor), remedy)
 		}
 	}
-	return errors.New(what + "; " + remedy)
+	return message.Errorf("%s; %s", what, remedy)
 }
 
 func (r *Report) device(ctx context.Context) (string, error) {
@@ -210,7 +211,7 @@ func (r *Report) tritonKernel(ctx context.Context) (string, error) {
 	}
 	env := append(cann.Confine(r.env, r.devices), "TRITON_CACHE_DIR="+filepath.Join(r.options.WorkDir, "triton-cache"))
 	const remedy = "install the triton-ascend release that goes with this CANN, and remove any plain triton package"
-	return "a vector add gives the right result", r.runPython(ctx, "triton", remedy, env, script)
+	return "a vector add gives the right result", r.runPython(ctx, "triton", message.New(remedy), env, script)
 }
 
 func (r *Report) profile(profiler string) func(context.Context) (string, error) {
@@ -220,13 +221,13 @@ func (r *Report) profile(profiler string) func(context.Context) (string, error) 
 		runtime := worker.Runtime{Device: "npu", Python: r.python.Path, Env: cann.Confine(r.env, r.devices), Dir: r.options.WorkDir}
 		p := performance.Probe(ctx, bench, runtime, profiler)
 		if p.Status != result.Pass {
-			err := advice(p.Reason, p.Diagnosis, "run again with --save FILE, which keeps the log and the capture, and attach that to a bug report")
+			err := advice(p.Reason, p.Diagnosis, message.New("run again with --save FILE, which keeps the log and the capture, and attach that to a bug report"))
 			if bench.Device.ID != 0 {
 				err = fmt.Errorf("%w. If it works with %s=0, upgrade CANN, or give each job a container that has only one device", err, cann.VisibleDevices)
 			}
 			return "", err
 		}
 		found := fmt.Sprintf("%s times torch.add at %.2f us a call, and its result is right", profiler, p.Cases[0].OperatorUS)
-		return strings.Join(append([]string{found}, p.Warnings...), "; "), nil
+		return message.Join("; ", append([]message.Message{message.Verbatim(found)}, p.Warnings...)...).String(), nil
 	}
 }

@@ -2,21 +2,22 @@ package gate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
 // Latest returns the results that no later attempt of their job replaces. A replaced failure is shown to the reviewer:
 // a kernel that passes only now and then is wrong.
-func Latest(results []*result.Result) (kept []*result.Result, notices []result.Notice) {
+func Latest(results []*result.Result) (kept []*result.Result, notices []outcome.Notice) {
 	for _, res := range results {
 		if !slices.ContainsFunc(results, func(other *result.Result) bool { return replaces(other, res) }) {
 			kept = append(kept, res)
 		} else if res.Verdict == result.VerdictFail && len(res.Reasons) > 0 {
-			message := fmt.Sprintf("the job %s was run again after its attempt %d failed: %s", cmp.Or(res.Shard, res.Device), res.Attempt, res.Reasons[0])
-			notices = append(notices, result.Notice{Message: message})
+			said := message.New("the job %s was run again after its attempt %d failed: %s", cmp.Or(res.Shard, res.Device), res.Attempt, res.Reasons[0])
+			notices = append(notices, outcome.Notice{Message: said})
 		}
 	}
 	return kept, notices
@@ -36,15 +37,15 @@ func replaces(later, res *result.Result) bool {
 }
 
 // reviewWaivers takes back what a job waived by a label that has since been removed, or by a waiver that has since ended.
-func reviewWaivers(op *result.Operator, terms Terms) {
+func reviewWaivers(op *outcome.Operator, terms Terms) {
 	for _, stage := range op.Stages() {
 		if stage.Status != result.Waived {
 			continue
 		}
-		again := result.Stage{Status: result.Fail}
-		terms.Waive(op, result.NamedStage{Name: stage.Name, Stage: &again})
+		again := outcome.Stage{Status: result.Fail}
+		terms.Waive(op, outcome.NamedStage{Name: stage.Name, Stage: &again})
 		if again.Status != result.Waived {
-			stage.Status, stage.Reason = result.Fail, fmt.Sprintf("the waiver that its job applied no longer holds (%s)", stage.Reason)
+			stage.Status, stage.Reason = result.Fail, message.New("the waiver that its job applied no longer holds (%s)", stage.Reason)
 		}
 	}
 }

@@ -2,21 +2,22 @@
 package gate
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/phases"
 	"github.com/ascend-opdev/opdev/result"
 )
 
 // DraftReason is why a draft has no result from an NPU.
-const DraftReason = "a draft takes no NPU and does not pass the gate; mark it as ready for review"
+var DraftReason = message.New("a draft takes no NPU and does not pass the gate; mark it as ready for review")
 
 // Terms are what decides a verdict besides the results.
 type Terms struct {
@@ -28,7 +29,7 @@ type Terms struct {
 }
 
 // Decide sets a result's verdict, with its reasons, and marks the stages that policy waives. It uses nothing but its arguments.
-func Decide(res *result.Result, terms Terms) {
+func Decide(res *outcome.Result, terms Terms) {
 	d := decision{said: map[string]bool{}}
 	excused, runs := map[string]bool{}, map[string]int{}
 	for i := range res.Operators {
@@ -47,13 +48,13 @@ func Decide(res *result.Result, terms Terms) {
 		}
 	}
 	for _, untested := range res.Untested {
-		d.stage("the sources of "+untested.Root+" that belong to no operator", result.StageBuild, untested.Build, false, terms)
+		d.stage(message.New("the sources of %s that belong to no operator", untested.Root), result.StageBuild, untested.Build, false, terms)
 	}
 	for _, problem := range res.Problems {
 		d.error("%s", problem)
 	}
 	if terms.Plan.Draft && res.Device != result.CPU {
-		d.error(DraftReason)
+		d.error("%s", DraftReason)
 	}
 
 	res.Verdict, res.Reasons, res.Unchecked = result.VerdictPass, slices.Concat(d.failures, d.errors), d.unchecked
@@ -65,33 +66,34 @@ func Decide(res *result.Result, terms Terms) {
 }
 
 type decision struct {
-	failures, errors []string
+	failures, errors []message.Message
 	said             map[string]bool
 	unchecked        int
 }
 
-func (d *decision) fail(format string, args ...any) { d.add(&d.failures, fmt.Sprintf(format, args...)) }
+func (d *decision) fail(format string, args ...any) { d.add(&d.failures, message.New(format, args...)) }
 
-func (d *decision) error(format string, args ...any) { d.add(&d.errors, fmt.Sprintf(format, args...)) }
+func (d *decision) error(format string, args ...any) { d.add(&d.errors, message.New(format, args...)) }
 
-func (d *decision) add(reasons *[]string, reason string) {
-	if !d.said[reason] {
-		d.said[reason], *reasons = true, append(*reasons, reason)
+func (d *decision) add(reasons *[]message.Message, reason message.Message) {
+	if words := reason.String(); !d.said[words] {
+		d.said[words] = true
+		*reasons = append(*reasons, reason)
 	}
 }
 
 // subject names an operator, with its device or chip where it has run more than once.
-func subject(op *result.Operator, runs int) string {
+func subject(op *outcome.Operator, runs int) message.Message {
 	switch {
 	case runs == 1 || op.Checks.Status != result.Pass:
-		return op.Name
+		return message.Verbatim(op.Name)
 	case op.Device == result.NPU && op.Chip != "":
-		return op.Name + " on " + op.Chip
+		return message.New("%s on %s", op.Name, op.Chip)
 	}
-	return op.Name + " on the " + strings.ToUpper(op.Device)
+	return message.New("%s on the %s", op.Name, strings.ToUpper(op.Device))
 }
 
-func (d *decision) operator(op *result.Operator, subject string, terms Terms) {
+func (d *decision) operator(op *outcome.Operator, subject message.Message, terms Terms) {
 	demandEvidence(op)
 	stopped := false
 	for _, stage := range op.Stages() {
@@ -110,8 +112,8 @@ func (d *decision) operator(op *result.Operator, subject string, terms Terms) {
 	}
 }
 
-func allAlreadyFailing(cases []result.Case) bool {
-	return len(cases) > 0 && !slices.ContainsFunc(cases, func(c result.Case) bool { return !c.AlreadyFailing })
+func allAlreadyFailing(cases []outcome.Case) bool {
+	return len(cases) > 0 && !slices.ContainsFunc(cases, func(c outcome.Case) bool { return !c.AlreadyFailing })
 }
 
 func skippedUnmeasured(phase result.Phase) bool {
@@ -119,17 +121,18 @@ func skippedUnmeasured(phase result.Phase) bool {
 }
 
 // demandEvidence turns a pass that has nothing behind it into an error.
-func demandEvidence(op *result.Operator) {
+func demandEvidence(op *outcome.Operator) {
 	if op.Precision.Status == result.Pass && op.Precision.Passed == 0 {
-		op.Precision.Status, op.Precision.Reason = result.Error, "no case passed"
+		op.Precision.Status, op.Precision.Reason = result.Error, message.New("no case passed")
 	}
 	if op.Performance.Status == result.Pass && (len(op.Performance.Cases) == 0 || op.Device != result.NPU) {
-		op.Performance.Status, op.Performance.Reason = result.Error, "nothing was measured on a chip"
+		op.Performance.Status, op.Performance.Reason = result.Error, message.New("nothing was measured on a chip")
 	}
 }
 
 // stage records what a stage means for the verdict, and reports whether it lets the change through.
-func (d *decision) stage(subject, name string, stage result.Stage, mayBeUnverified bool, terms Terms) bool {
+func (d *decision) stage(subject message.Message, stageName string, stage outcome.Stage, mayBeUnverified bool, terms Terms) bool {
+	name := message.Fixed(stageName)
 	switch status := stage.Status; {
 	case status == result.Pass, status == result.Skipped && stage.Excuse == result.NotApplicable:
 		return true
@@ -143,7 +146,7 @@ func (d *decision) stage(subject, name string, stage result.Stage, mayBeUnverifi
 		d.fail("%s: %s is unverified, which the policy does not allow: %s", subject, name, stage.Reason)
 	case status == result.Unsupported:
 		d.error("%s: the CPU device cannot run it: %s; run it on an NPU, or pass --allow-unsupported", subject, stage.Reason)
-	case status == result.Skipped && stage.Reason != "": // what kept it from running is not the operator's own, and is said once
+	case status == result.Skipped && !stage.Reason.IsZero(): // what kept it from running is not the operator's own, and is said once
 		d.error("%s", stage.Reason)
 	case status == result.Error:
 		d.error("%s: %s could not be checked: %s", subject, name, stage.Reason)
@@ -154,12 +157,12 @@ func (d *decision) stage(subject, name string, stage result.Stage, mayBeUnverifi
 }
 
 // Waive marks a stage that did not pass as waived, if the policy or the request's label says so.
-func (t Terms) Waive(op *result.Operator, stage result.NamedStage) {
+func (t Terms) Waive(op *outcome.Operator, stage outcome.NamedStage) {
 	if stage.Status != result.Fail && stage.Status != result.Error && stage.Status != result.Unverified {
 		return
 	}
 	if stage.Name == result.StagePerformance && op.Performance.Regressed && t.Plan.PerformanceWaived {
-		stage.Status, stage.Reason = result.Waived, "a maintainer's label waives this regression: "+stage.Reason
+		stage.Status, stage.Reason = result.Waived, message.New("a maintainer's label waives this regression: %s", stage.Reason)
 		return
 	}
 	for _, waiver := range t.Plan.Policy.Waivers {
@@ -167,11 +170,9 @@ func (t Terms) Waive(op *result.Operator, stage result.NamedStage) {
 			continue
 		}
 		if waiver.Holds(t.Now) {
-			stage.Status, stage.Reason = result.Waived, fmt.Sprintf("waived until %s (%s): %s", waiver.Until, waiver.Reason, stage.Reason)
+			stage.Status, stage.Reason = result.Waived, message.New("waived until %s (%s): %s", waiver.Until, waiver.Reason, stage.Reason)
 			return
 		}
-		if ended := "its waiver ended on " + waiver.Until; !slices.Contains(stage.Warnings, ended) {
-			stage.Warnings = append(stage.Warnings, ended)
-		}
+		stage.Warnings = message.Add(stage.Warnings, message.New("its waiver ended on %s", waiver.Until))
 	}
 }

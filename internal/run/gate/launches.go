@@ -1,16 +1,17 @@
 package gate
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
 // demandLaunches takes the pass from an operator with a changed kernel that no case launched. A case of any
 // operator, on any device, will do, so one shard of several only warns.
-func demandLaunches(res *result.Result, p *plan.Plan) {
+func demandLaunches(res *outcome.Result, p *plan.Plan) {
 	type place struct {
 		path, name string
 		line       int
@@ -33,22 +34,20 @@ func demandLaunches(res *result.Result, p *plan.Plan) {
 	}
 }
 
-func notLaunched(op *result.Operator, k result.Kernel, othersMayLaunch bool) {
+func notLaunched(op *outcome.Operator, k result.Kernel, othersMayLaunch bool) {
 	stage := &op.Precision.Stage
-	message := fmt.Sprintf("the kernel %s is new or changed, and no case launches it", k.Name)
+	said := message.New("the kernel %s is new or changed, and no case launches it", k.Name)
 	switch {
-	case stage.Reason == message: // the job has said it
+	case stage.Reason.Equal(said): // the job has said it
 	case k.Conditional || othersMayLaunch || stage.Status != result.Pass:
-		if warning := fmt.Sprintf("%s on this device (%s:%d)", message, k.Path, k.Line); !slices.Contains(stage.Warnings, warning) {
-			stage.Warnings = append(stage.Warnings, warning)
-		}
+		stage.Warnings = message.Add(stage.Warnings, message.New("%s on this device (%s:%d)", said, k.Path, k.Line))
 	case op.Change == result.ChangeAffected:
-		stage.Status, stage.Reason = result.Unverified, message
+		stage.Status, stage.Reason = result.Unverified, said
 	default:
-		stage.Status, stage.Reason = result.Fail, message
-		stage.Diagnosis = &result.Diagnosis{
-			Message: message, Path: k.Path, Line: k.Line, Fault: result.FaultChange,
-			Remedy: "Add a case that reaches it. If another function launches it, let NPU_CALL call that too and CPU_REF return its results. If nothing uses it, delete it.",
+		stage.Status, stage.Reason = result.Fail, said
+		stage.Diagnosis = &outcome.Diagnosis{
+			Message: said, Path: k.Path, Line: k.Line, Fault: result.FaultChange,
+			Remedy: message.New("Add a case that reaches it. If another function launches it, let NPU_CALL call that too and CPU_REF return its results. If nothing uses it, delete it."),
 		}
 	}
 }

@@ -2,37 +2,43 @@ package gate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/forge/ci"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
 // Start returns a result that holds what the plan already knows, and no operator yet.
-func Start(p *plan.Plan) *result.Result {
-	return &result.Result{
+func Start(p *plan.Plan) *outcome.Result {
+	return &outcome.Result{
 		Version: result.Version, Head: p.Head, Base: p.Base, Seed: p.Seed, Language: p.Policy.Language,
-		Operators: []result.Operator{}, Findings: slices.Clone(p.Findings), Notices: slices.Clone(p.Notices), Problems: slices.Clone(p.Problems),
+		Operators: []outcome.Operator{}, Findings: slices.Clone(p.Findings), Notices: slices.Clone(p.Notices), Problems: slices.Clone(p.Problems),
 	}
 }
 
 // SkipRest marks the stages that have no outcome yet as skipped.
-func SkipRest(op *result.Operator, excuse result.Excuse, reason string) {
+func SkipRest(op *outcome.Operator, excuse result.Excuse, reason message.Message) {
 	for _, stage := range op.Stages() {
 		if stage.Status == "" {
-			*stage.Stage = result.Stage{Status: result.Skipped, Excuse: excuse, Reason: reason}
+			*stage.Stage = outcome.Stage{Status: result.Skipped, Excuse: excuse, Reason: reason}
 		}
 	}
 }
 
 // Merge joins the results of a pipeline's jobs and decides. Every shard of the plan is owed exactly once, from this
 // commit. The checks are the gate's own; a result from a device that is not owed can fail the change, but not pass it.
-func Merge(results []*result.Result, terms Terms) *result.Result {
+func Merge(stored []*result.Result, terms Terms) *outcome.Result {
+	var results []*outcome.Result
+	for _, res := range stored {
+		results = append(results, outcome.Stored(res))
+	}
 	p := terms.Plan
 	merged := Start(p)
 	results = admit(merged, p, results)
@@ -60,14 +66,13 @@ func Merge(results []*result.Result, terms Terms) *result.Result {
 	}
 	slices.Sort(devices)
 	merged.Device = strings.Join(slices.Compact(devices), "+")
-	slices.Sort(merged.Problems)
-	merged.Problems = slices.Compact(merged.Problems)
+	merged.Problems = message.Sorted(merged.Problems)
 
 	for _, shard := range p.Shards {
 		demand(merged, p, shard, results)
 	}
 	addUnplaced(merged, p)
-	slices.SortStableFunc(merged.Operators, func(a, b result.Operator) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(merged.Operators, func(a, b outcome.Operator) int { return cmp.Compare(a.Path, b.Path) })
 
 	// What the CPU cannot run goes on to the NPU.
 	terms.AllowUnsupported = terms.AllowUnsupported || slices.Contains(p.Policy.Devices, result.NPU)
@@ -76,60 +81,60 @@ func Merge(results []*result.Result, terms Terms) *result.Result {
 }
 
 // admit returns the results that are about this plan, and records a problem for each of the others.
-func admit(merged *result.Result, p *plan.Plan, results []*result.Result) []*result.Result {
-	var admitted []*result.Result
+func admit(merged *outcome.Result, p *plan.Plan, results []*outcome.Result) []*outcome.Result {
+	var admitted []*outcome.Result
 	for _, res := range results {
 		shard, planned := p.Shard(res.Shard)
-		var flaw string
+		var flaw message.Message
 		switch {
 		case res.Device != result.NPU && res.Device != result.CPU:
-			flaw = "is itself a merged result"
+			flaw = message.New("is itself a merged result")
 		case res.Head != p.Head:
-			flaw = fmt.Sprintf("is from commit %.10s, not %.10s", res.Head, p.Head)
+			flaw = message.New("is from commit %.10s, not %.10s", res.Head, p.Head)
 		case res.Base != p.Base:
-			flaw = fmt.Sprintf("was compared with the base %.10q, not %.10q", res.Base, p.Base)
+			flaw = message.New("was compared with the base %.10q, not %.10q", res.Base, p.Base)
 		case res.Partial || res.Seed != p.Seed:
-			flaw = "comes from a run with --case or --seed"
+			flaw = message.New("comes from a run with --case or --seed")
 		case res.Shard != "" && (!planned || shard.Device != res.Device):
-			flaw = "is of no shard of this plan"
+			flaw = message.New("is of no shard of this plan")
 		case res.Verdict != result.VerdictPass && !showsTrouble(res) && !p.Draft:
-			flaw = "did not pass, and does not say why"
-		case res.Shard != "" && slices.ContainsFunc(admitted, func(other *result.Result) bool { return other.Shard == res.Shard }):
-			flaw = "was given twice"
+			flaw = message.New("did not pass, and does not say why")
+		case res.Shard != "" && slices.ContainsFunc(admitted, func(other *outcome.Result) bool { return other.Shard == res.Shard }):
+			flaw = message.New("was given twice")
 		default:
 			admitted = append(admitted, res)
 			continue
 		}
-		merged.Problems = append(merged.Problems, fmt.Sprintf("the result of %s %s; run the whole pipeline again", cmp.Or(res.Shard, res.Device), flaw))
+		merged.Problems = append(merged.Problems, message.New("the result of %s %s; run the whole pipeline again", cmp.Or(res.Shard, res.Device), flaw))
 	}
 	return admitted
 }
 
 // showsTrouble reports whether a result holds anything that could have kept it from passing.
 // One from a later release may have failed for a reason that this one cannot read.
-func showsTrouble(res *result.Result) bool {
-	troubled := func(stage result.Stage) bool {
+func showsTrouble(res *outcome.Result) bool {
+	troubled := func(stage outcome.Stage) bool {
 		return stage.Status != result.Pass && stage.Status != result.Waived && stage.Excuse == ""
 	}
 	return len(res.Problems) > 0 ||
-		slices.ContainsFunc(res.Findings, func(f checks.Finding) bool { return f.Severity == checks.Error }) ||
-		slices.ContainsFunc(res.Untested, func(u result.Untested) bool { return troubled(u.Build) }) ||
-		slices.ContainsFunc(res.Operators, func(op result.Operator) bool {
-			return slices.ContainsFunc(op.Stages(), func(stage result.NamedStage) bool { return troubled(*stage.Stage) })
+		slices.ContainsFunc(res.Findings, func(f inspect.Finding) bool { return f.Severity == checks.Error }) ||
+		slices.ContainsFunc(res.Untested, func(u outcome.Untested) bool { return troubled(u.Build) }) ||
+		slices.ContainsFunc(res.Operators, func(op outcome.Operator) bool {
+			return slices.ContainsFunc(op.Stages(), func(stage outcome.NamedStage) bool { return troubled(*stage.Stage) })
 		})
 }
 
 // demand adds an outcome that cannot pass for all that a shard owes and no result, or more than one, delivers.
-func demand(merged *result.Result, p *plan.Plan, shard plan.Shard, results []*result.Result) {
-	missing := fmt.Sprintf("the job %s gave no result; it did not run, failed early or was cancelled", shard.ID)
+func demand(merged *outcome.Result, p *plan.Plan, shard plan.Shard, results []*outcome.Result) {
+	missing := message.New("the job %s gave no result; it did not run, failed early or was cancelled", shard.ID)
 	switch {
 	case shard.Device != result.NPU:
 	case p.Draft:
 		missing = DraftReason
-	case slices.ContainsFunc(results, func(res *result.Result) bool { return res.Device == result.CPU && res.Verdict != result.VerdictPass }):
-		missing = "the NPU jobs wait for the CPU run to pass; if the CPU device is wrong, a maintainer can set the label " + ci.SkipCPULabel
+	case slices.ContainsFunc(results, func(res *outcome.Result) bool { return res.Device == result.CPU && res.Verdict != result.VerdictPass }):
+		missing = message.New("the NPU jobs wait for the CPU run to pass; if the CPU device is wrong, a maintainer can set the label " + ci.SkipCPULabel)
 	}
-	results = slices.DeleteFunc(slices.Clone(results), func(res *result.Result) bool {
+	results = slices.DeleteFunc(slices.Clone(results), func(res *outcome.Result) bool {
 		// A job that never reached a chip does not know which it had.
 		onChip := chip.Fits(res.Environment.Chip, shard.Chip) || res.Shard == shard.ID && res.Verdict != result.VerdictPass
 		return res.Device != shard.Device || !onChip
@@ -147,21 +152,21 @@ func demand(merged *result.Result, p *plan.Plan, shard plan.Shard, results []*re
 			SkipRest(&op, "", missing)
 			merged.Operators = append(merged.Operators, op)
 		case delivered > 1:
-			merged.Problems = append(merged.Problems, fmt.Sprintf("%s has %d results on %s; give the gate one", op.Name, delivered, cmp.Or(shard.Chip, shard.Device)))
+			merged.Problems = append(merged.Problems, message.New("%s has %d results on %s; give the gate one", op.Name, delivered, cmp.Or(shard.Chip, shard.Device)))
 		}
 	}
 	for _, untested := range p.Untested {
-		if slices.Contains(shard.Roots, untested.Root) && !slices.ContainsFunc(results, func(res *result.Result) bool {
-			return slices.ContainsFunc(res.Untested, func(built result.Untested) bool { return built.Root == untested.Root })
+		if slices.Contains(shard.Roots, untested.Root) && !slices.ContainsFunc(results, func(res *outcome.Result) bool {
+			return slices.ContainsFunc(res.Untested, func(built outcome.Untested) bool { return built.Root == untested.Root })
 		}) {
-			untested.Build = result.Stage{Status: result.Skipped, Reason: missing}
+			untested.Build = outcome.Stage{Status: result.Skipped, Reason: missing}
 			merged.Untested = append(merged.Untested, untested)
 		}
 	}
 }
 
 // addUnplaced adds what no shard runs, so that the report still shows it.
-func addUnplaced(merged *result.Result, p *plan.Plan) {
+func addUnplaced(merged *outcome.Result, p *plan.Plan) {
 	type place struct{ path, device string }
 	placed := map[place]bool{}
 	for i := range merged.Operators {
@@ -172,13 +177,13 @@ func addUnplaced(merged *result.Result, p *plan.Plan) {
 			if !placed[place{planned.Path, device}] {
 				op := planned.Operator
 				op.Device = device
-				SkipRest(&op, result.ByPolicy, "it supports none of the chips that the policy requires")
+				SkipRest(&op, result.ByPolicy, message.New("it supports none of the chips that the policy requires"))
 				merged.Operators = append(merged.Operators, op)
 			}
 		}
 	}
 	for _, untested := range p.Untested {
-		if !plan.NeedsBuild(untested) && !slices.ContainsFunc(merged.Untested, func(u result.Untested) bool { return u.Root == untested.Root }) {
+		if !plan.NeedsBuild(untested) && !slices.ContainsFunc(merged.Untested, func(u outcome.Untested) bool { return u.Root == untested.Root }) {
 			untested.Build = NothingToBuild()
 			merged.Untested = append(merged.Untested, untested)
 		}
@@ -186,6 +191,6 @@ func addUnplaced(merged *result.Result, p *plan.Plan) {
 }
 
 // NothingToBuild is the build stage of sources that are only Python.
-func NothingToBuild() result.Stage {
-	return result.Stage{Status: result.Skipped, Excuse: result.NotApplicable, Reason: "there is nothing to compile"}
+func NothingToBuild() outcome.Stage {
+	return outcome.NotApplicable(message.New("there is nothing to compile"))
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -74,13 +74,13 @@ func differingPaths(a, b []result.File, generated map[result.File]bool) []string
 
 // OfTree returns the results that are not from another work tree of this commit, and a problem for each of the others.
 // A result of the first release names no tree, and is kept.
-func OfTree(head string, own *result.Tree, results []*result.Result) (kept []*result.Result, problems []string) {
+func OfTree(head string, own *result.Tree, results []*result.Result) (kept []*result.Result, problems []message.Message) {
 	generated := generatedBy(head, results)
 	for _, res := range results {
 		if res.Tree == nil || res.Head != head {
 			kept = append(kept, res)
-		} else if flaw := otherTree(res, own, generated); flaw != "" {
-			problems = append(problems, fmt.Sprintf("the result of %s %s", cmp.Or(res.Shard, res.Device), flaw))
+		} else if flaw := otherTree(res, own, generated); !flaw.IsZero() {
+			problems = append(problems, message.New("the result of %s %s", cmp.Or(res.Shard, res.Device), flaw))
 		} else {
 			kept = append(kept, res)
 		}
@@ -88,28 +88,19 @@ func OfTree(head string, own *result.Tree, results []*result.Result) (kept []*re
 	return kept, problems
 }
 
-// otherTree says how a result's tree differs from the gate's, or returns "".
-func otherTree(res *result.Result, own *result.Tree, generated map[result.File]bool) string {
+// otherTree says how a result's tree differs from the gate's, if it does.
+func otherTree(res *result.Result, own *result.Tree, generated map[result.File]bool) message.Message {
 	if res.Tree.Digest == own.Digest {
-		return ""
+		return message.None
 	}
-	const remedy = "commit what belongs to the change, have git ignore what does not, and run again"
+	remedy := message.New("commit what belongs to the change, have git ignore what does not, and run again")
 	isWhole := func(tree *result.Tree) bool { return tree.Digest == treeDigest(res.Head, tree.Uncommitted) }
 	if !isWhole(res.Tree) || !isWhole(own) {
-		return "is from another work tree than this one; " + remedy
+		return message.New("is from another work tree than this one; %s", remedy)
 	}
 	paths := differingPaths(res.Tree.Uncommitted, own.Uncommitted, generated)
 	if len(paths) == 0 {
-		return ""
+		return message.None
 	}
-	return fmt.Sprintf("is from a work tree that differs from this one in %s; %s", FirstOf(paths), remedy)
-}
-
-// FirstOf lists the first few of many paths.
-func FirstOf(paths []string) string {
-	const shown = 5
-	if len(paths) > shown+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(paths[:shown], ", "), len(paths)-shown)
-	}
-	return strings.Join(paths, ", ")
+	return message.New("is from a work tree that differs from this one in %s; %s", message.Some(paths, 5), remedy)
 }

@@ -1,13 +1,13 @@
 package performance
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/device/capture"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // markerSize is a length that no operator is likely to take the atan of.
@@ -26,15 +26,15 @@ func (c call) us() (sum float64) {
 
 // uncertain says why launches cannot be assigned to calls without guessing.
 type uncertain struct {
-	reason string
+	reason message.Message
 	// rowsLost means that the markers are recognised but the capture lacks some. Only markers would show that again.
 	rowsLost bool
 }
 
-func (u uncertain) Error() string { return u.reason }
+func (u uncertain) Error() string { return u.reason.String() }
 
 func unsure(format string, args ...any) uncertain {
-	return uncertain{reason: fmt.Sprintf(format, args...)}
+	return uncertain{reason: message.New(format, args...)}
 }
 
 func isMarker(l capture.Launch) bool {
@@ -56,7 +56,7 @@ func byMarkers(launches []capture.Launch, blocks []worker.BlockRecord, callsEach
 	}
 	launched := 0
 	for _, b := range blocks {
-		if launched += b.Markers; b.Markers < 0 || b.Skipped == "" && !b.Absent && b.Markers != 2*callsEach {
+		if launched += b.Markers; b.Markers < 0 || b.Skipped.IsZero() && !b.Absent && b.Markers != 2*callsEach {
 			return nil, unsure("the process did not mark every call")
 		}
 	}
@@ -67,7 +67,7 @@ func byMarkers(launches []capture.Launch, blocks []worker.BlockRecord, callsEach
 	}
 	calls := make([][]call, len(blocks))
 	for i, b := range blocks {
-		for gap := 1; gap <= b.Markers && b.Skipped == ""; gap++ {
+		for gap := 1; gap <= b.Markers && b.Skipped.IsZero(); gap++ {
 			if gap%2 == 1 {
 				calls[i] = append(calls[i], gaps[gap])
 			} else if slices.ContainsFunc(gaps[gap], own.named) {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -30,7 +31,7 @@ type timedCase struct {
 	// sessions has, for each side, the calls of each session, warm-up included.
 	sessions [sideCount][][]call
 	// lacks says, for an optional side, why it has no time.
-	lacks [sideCount]string
+	lacks [sideCount]message.Message
 	// outputs has the file of each of the operator's calls, session after session.
 	outputs []string
 }
@@ -56,7 +57,7 @@ func (r *run) prepare(ctx context.Context, failing []string, least int) error {
 	}
 	for _, c := range choose(sound, taken, least) {
 		if err := r.add(ctx, c, nil); errors.As(err, new(*worker.Problem)) {
-			return halt(result.Error, "let MAKE_INPUTS make this case with any seed", "the inputs of %s cannot be made: %v", c.ID, err)
+			return halt(result.Error, message.New("let MAKE_INPUTS make this case with any seed"), "the inputs of %s cannot be made: %v", c.ID, err)
 		} else if err != nil {
 			return err
 		}
@@ -67,7 +68,7 @@ func (r *run) prepare(ctx context.Context, failing []string, least int) error {
 		}
 	}
 	if len(r.cases) < least {
-		return halt(result.Error, "add shapes to the test-case document", "only %d cases can be timed, and %d are needed", len(r.cases), least)
+		return halt(result.Error, message.New("add shapes to the test-case document"), "only %d cases can be timed, and %d are needed", len(r.cases), least)
 	}
 	return nil
 }
@@ -80,7 +81,7 @@ func (r *run) resolve(ctx context.Context, l listed) (worker.Case, error) {
 		}
 	}
 	if !slices.ContainsFunc(r.grader.Cases, func(c worker.Case) bool { return c.DType == l.Dtype }) {
-		return worker.Case{}, fmt.Errorf("%s is not among the document's SUPPORTED_DTYPES", l.Dtype)
+		return worker.Case{}, message.Errorf("%s is not among the document's SUPPORTED_DTYPES", l.Dtype)
 	}
 	params, err := json.Marshal(l.Params)
 	if err != nil {
@@ -107,7 +108,7 @@ func (r *run) add(ctx context.Context, c worker.Case, shapes [][]int64) error {
 			return err
 		}
 		if !slices.EqualFunc(made, shapes, func(t worker.Tensor, shape []int64) bool { return slices.Equal(t.Shape, shape) }) {
-			return errors.New("the test-case document makes inputs of other shapes for it")
+			return message.Errorf("the test-case document makes inputs of other shapes for it")
 		}
 	}
 	r.cases = append(r.cases, timed)

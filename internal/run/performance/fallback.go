@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -16,13 +17,13 @@ const banner = "opdev: the calls begin"
 func (r *run) checkFallbacks(s session, blocks []block) (again bool, err error) {
 	loading, calling, _ := strings.Cut(s.Output, banner)
 	if early := diagnose.CPUFallbacks(loading); len(early) > 0 {
-		r.warn("torch_npu ran %s on the CPU while the operator was loaded, and would not say so again in a timed call", brief(early, ""))
+		r.warn("torch_npu ran %s on the CPU while the operator was loaded, and would not say so again in a timed call", brief(early))
 	}
 	operators := diagnose.CPUFallbacks(calling)
 	if len(operators) == 0 {
 		return false, nil
 	}
-	moved := "torch_npu runs " + brief(operators, "") + " on the CPU"
+	moved := message.New("torch_npu runs %s on the CPU", brief(operators))
 	switch design := r.op.Design(); {
 	case slices.ContainsFunc(blocks, func(b block) bool { return b.side == baseline }):
 		for _, c := range r.cases {
@@ -32,7 +33,7 @@ func (r *run) checkFallbacks(s session, blocks []block) (again bool, err error) 
 	case blocks[0].side == previous:
 		r.warn("the base revision's times are too short, since %s", moved)
 	case design == nil || !design.HostOnly:
-		return false, halt(result.Fail, "do that work in the kernel, or with operators that the NPU has", "the operator's time leaves out part of its work: %s", moved)
+		return false, halt(result.Fail, message.New("do that work in the kernel, or with operators that the NPU has"), "the operator's time leaves out part of its work: %s", moved)
 	}
 	return false, nil
 }

@@ -1,12 +1,12 @@
 package performance
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/ascend-opdev/opdev/internal/device/capture"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -38,7 +38,7 @@ func (r *run) tabulate() {
 		if r.Chip.BandwidthGBs > 0 {
 			t.BandwidthShare = tidy(t.BandwidthGBs / r.Chip.BandwidthGBs)
 		}
-		if native := r.timed(c, baseline); c.lacks[baseline] == "" {
+		if native := r.timed(c, baseline); c.lacks[baseline].IsZero() {
 			t.BaselineUS = medianUS(native)
 			t.Speedup = tidy(t.BaselineUS / t.OperatorUS)
 			if logSpeedups = append(logSpeedups, math.Log(t.Speedup)); t.Speedup > implausibleSpeedup {
@@ -51,20 +51,22 @@ func (r *run) tabulate() {
 		r.Speedup = tidy(math.Exp(mean(logSpeedups)))
 	}
 	if len(implausible) > 0 {
-		r.warn("a speed-up of over %dx is rare; check that the baseline does the same work on %s", implausibleSpeedup, brief(implausible, ""))
+		r.warn("a speed-up of over %dx is rare; check that the baseline does the same work on %s", implausibleSpeedup, brief(implausible))
 	}
-	r.warnOfLacks(baseline, "the baseline")
+	r.warnOfLacks(baseline, message.New("the baseline"))
 }
 
-func (r *run) warnOfLacks(s side, who string) {
+func (r *run) warnOfLacks(s side, who message.Message) {
+	var lacks []message.Message
 	cases := map[string][]string{}
 	for _, c := range r.cases {
-		if lack := c.lacks[s]; lack != "" && lack != noBaseline {
-			cases[lack] = append(cases[lack], c.ID)
+		if lack := c.lacks[s]; !lack.IsZero() && !lack.Is(noBaseline) {
+			lacks = append(lacks, lack)
+			cases[lack.String()] = append(cases[lack.String()], c.ID)
 		}
 	}
-	for _, lack := range slices.Sorted(maps.Keys(cases)) {
-		r.warn("%s has no time on %s: %s", who, brief(cases[lack], ""), lack)
+	for _, lack := range message.Sorted(lacks) {
+		r.warn("%s has no time on %s: %s", who, brief(cases[lack.String()]), lack)
 	}
 }
 
@@ -73,7 +75,7 @@ func (r *run) compareWithBase() comparison {
 	var samples []sample
 	var rows []*result.Timing
 	for i, c := range r.cases {
-		if c.lacks[previous] != "" {
+		if !c.lacks[previous].IsZero() {
 			continue
 		}
 		var s sample
@@ -83,7 +85,7 @@ func (r *run) compareWithBase() comparison {
 		samples, rows = append(samples, s), append(rows, &r.Cases[i])
 		r.Cases[i].BaseUS = medianUS(r.timed(c, previous))
 	}
-	r.warnOfLacks(previous, "the base revision")
+	r.warnOfLacks(previous, message.New("the base revision"))
 	verdict := judge(samples)
 	var noisy []string
 	for i, row := range rows {
@@ -92,7 +94,7 @@ func (r *run) compareWithBase() comparison {
 		}
 	}
 	if len(noisy) > 0 {
-		r.warn("the times of %s are too noisy to show a regression of that case alone", brief(noisy, ""))
+		r.warn("the times of %s are too noisy to show a regression of that case alone", brief(noisy))
 	}
 	r.Trend = verdict.trend
 	return verdict

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -27,12 +28,18 @@ type block struct {
 	side side
 }
 
-func (b block) String() string {
-	return [sideCount]string{"", "the baseline of ", "the base revision on "}[b.side] + b.ID
+func (b block) name() message.Message {
+	switch b.side {
+	case baseline:
+		return message.New("the baseline of %s", b.ID)
+	case previous:
+		return message.New("the base revision on %s", b.ID)
+	}
+	return message.Verbatim(b.ID)
 }
 
 // noBaseline is what a case lacks whose document says that there is no native operator.
-const noBaseline = "NPU_BASELINE is None"
+var noBaseline = message.New("NPU_BASELINE is None")
 
 // measure times the sides on every case: in one session if its launches can be told apart, else in one session each.
 func (r *run) measure(ctx context.Context, subject revision, sides []side) error {
@@ -49,16 +56,16 @@ func (r *run) measure(ctx context.Context, subject revision, sides []side) error
 			return err
 		}
 		r.separate, r.unmarked = true, !doubt.rowsLost
-		r.warn("each case had a session of its own, since in a shared one %s", doubt)
+		r.warn("each case had a session of its own, since in a shared one %s", doubt.reason)
 	}
 	for _, b := range blocks {
 		err := r.measureTogether(ctx, subject, []block{b})
 		if doubt, isUnsure := errors.AsType[uncertain](err); isUnsure && b.side != baseline {
 			r.Regressed = b.side == previous
-			return halt(result.Error, "look at the capture in the output folder's captures/; `opdev-action doctor` tries the profiler on a native operator",
-				"the launches of %s cannot be assigned to its calls: %s", b, doubt)
+			return halt(result.Error, message.New("look at the capture in the output folder's captures/; `opdev-action doctor` tries the profiler on a native operator"),
+				"the launches of %s cannot be assigned to its calls: %s", b.name(), doubt.reason)
 		} else if isUnsure {
-			b.lacks[b.side] = doubt.Error()
+			b.lacks[b.side] = doubt.reason
 		} else if err != nil {
 			return err
 		}
@@ -68,7 +75,7 @@ func (r *run) measure(ctx context.Context, subject revision, sides []side) error
 
 // measureTogether runs the blocks in one session. One that is optional and kills the process is left out of another try.
 func (r *run) measureTogether(ctx context.Context, subject revision, blocks []block) error {
-	blocks = slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return b.lacks[b.side] != "" })
+	blocks = slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return !b.lacks[b.side].IsZero() })
 	if len(blocks) == 0 {
 		return nil
 	}
@@ -94,7 +101,7 @@ func (r *run) measureTogether(ctx context.Context, subject revision, blocks []bl
 			return err
 		}
 	}
-	if r.separate && blocks[0].lacks[blocks[0].side] != "" {
+	if r.separate && !blocks[0].lacks[blocks[0].side].IsZero() {
 		return nil
 	}
 	calls, err := r.readCalls(s)
@@ -102,7 +109,7 @@ func (r *run) measureTogether(ctx context.Context, subject revision, blocks []bl
 		return err
 	}
 	for i, b := range blocks {
-		if b.lacks[b.side] == "" {
+		if b.lacks[b.side].IsZero() {
 			b.sessions[b.side], b.outputs = append(b.sessions[b.side], calls[i]), append(b.outputs, s.record.Blocks[i].Outputs...)
 		}
 	}
@@ -116,12 +123,12 @@ func (r *run) noteLack(b block, record worker.BlockRecord) error {
 			c.lacks[baseline] = noBaseline
 		}
 	}
-	if record.Skipped == "" {
+	if record.Skipped.IsZero() {
 		return nil
 	}
 	// Trouble with the runner must not take a case out of the comparison with the base.
-	if d := diagnose.Log(record.Skipped, ""); b.side == previous && d.Fault == result.FaultRunner {
-		return stop{diagnose.Stage(b.String()+" could not run", d)}
+	if d := diagnose.Log(record.Skipped.String(), ""); b.side == previous && d.Fault == result.FaultRunner {
+		return stop{diagnose.Stage(message.New("%s could not run", b.name()), d)}
 	}
 	b.lacks[b.side] = record.Skipped
 	return nil

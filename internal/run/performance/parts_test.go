@@ -12,10 +12,12 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device/capture"
 	"github.com/ascend-opdev/opdev/internal/device/launches"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -43,7 +45,7 @@ func spellCalls(calls []call) (spelled []string) {
 }
 
 func TestByMarkers(t *testing.T) {
-	blocks := []worker.BlockRecord{{Markers: 4}, {Markers: 1, Skipped: "it raised"}, {Absent: true}, {Markers: 4}}
+	blocks := []worker.BlockRecord{{Markers: 4}, {Markers: 1, Skipped: message.New("it raised")}, {Absent: true}, {Markers: 4}}
 	for capture, want := range map[string]string{
 		"z|k||kc|cc|x|aa||T|c": "[k kc] [] [] [aa T]",
 		"|k||k|||a||a":         "has 8 of the kernels that mark the calls, where 9",
@@ -83,7 +85,7 @@ func TestZeroOrMissingTimeIsNoTime(t *testing.T) {
 		"the profiler gave no duration for c": {good, {Name: "c"}},
 		"the profiler gave a duration of zero for c": {{Name: "c", Timed: true}},
 	} {
-		if got := untimed([]call{{good}, last}); got != want {
+		if got := untimed([]call{{good}, last}); got.String() != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -129,7 +131,7 @@ def wrapper(x): pass
 	} {
 		own := ownKernelsOf(op)
 		for names, want := range launches {
-			if own.has(capture.Launch{Name: names[0], Type: names[1]}) != want || own.Exempt != "" {
+			if own.has(capture.Launch{Name: names[0], Type: names[1]}) != want || !own.Exempt.IsZero() {
 				t.Errorf("%v is its own: want %t of %+v", names, want, own)
 			}
 		}
@@ -218,7 +220,7 @@ func FuzzACutCaptureGivesNoOtherTimes(f *testing.F) {
 func TestOnlyTheBaseItselfTakesACaseOutOfTheComparison(t *testing.T) {
 	good := call{{Name: "k", US: 1, Timed: true}}
 	for want, base := range map[string]call{
-		"<nil> " + noKernel: {},
+		message.New("<nil> %s", noKernel).String():                                {},
 		"the base revision on c has no time: the profiler gave no duration for k": {{Name: "k"}},
 	} {
 		c := &timedCase{Case: worker.Case{ID: "c"}, sessions: [sideCount][][]call{operator: {{good}}, previous: {{good}, {base}}}}
@@ -227,22 +229,22 @@ func TestOnlyTheBaseItselfTakesACaseOutOfTheComparison(t *testing.T) {
 		}
 	}
 	for skipped, stops := range map[string]bool{"RuntimeError: x must be float16": false, "RuntimeError: Resource_Busy(EL0005)": true} {
-		if err := new(run).noteLack(block{&timedCase{}, previous}, worker.BlockRecord{Skipped: skipped}); (err != nil) != stops {
+		if err := new(run).noteLack(block{&timedCase{}, previous}, worker.BlockRecord{Skipped: message.Verbatim(skipped)}); (err != nil) != stops {
 			t.Errorf("%s: %v", skipped, err)
 		}
 	}
 }
 
 func TestConclusionsFollowFromTheFigures(t *testing.T) {
-	table := func(pipe string, busy, share, speedup float64) result.Performance {
-		return result.Performance{Speedup: speedup, Cases: []result.Timing{
+	table := func(pipe string, busy, share, speedup float64) outcome.Performance {
+		return outcome.Performance{Speedup: speedup, Cases: []result.Timing{
 			{ID: "small", Shape: []int64{10}, OperatorUS: 4, BandwidthGBs: 1},
 			{ID: "large", Shape: []int64{1000}, OperatorUS: 8, Speedup: speedup, BandwidthGBs: 1800 * share, BandwidthShare: share, Pipes: map[string]float64{"mte3": 0.1, pipe: busy}},
 		}}
 	}
 	for _, test := range []struct {
-		table    result.Performance
-		language string
+		table    outcome.Performance
+		language message.Language
 		want     []string
 	}{
 		{table("mte2", 0.9, 0.8, 2), "en", []string{"on 1 of 1 cases. The speed-up is 2.00x", "mte2, at 90%: moving data", "80.0% of the Ascend910B1's 1800 GB/s: little", "100.0x and the time 2.0x: a fixed cost"}},
@@ -250,16 +252,16 @@ func TestConclusionsFollowFromTheFigures(t *testing.T) {
 		{table("scalar", 0.7, 1.2, 0), "en", []string{"no native baseline", "scalar unit", "L2 cache"}},
 		{table("vec", 0.3, 0.1, 2), "zh", []string{"1 个用例中有 1 个快于基线。加速比的几何平均为 2.00x", "vec，占用 30%：没有流水接近饱和", "达到 10.0%（Ascend910B1 的上限为 1800 GB/s）"}},
 	} {
-		got := conclude(test.table, chip.Default(), comparison{}, test.language)
+		got := conclude(test.table, chip.Default(), comparison{})
 		for i, want := range test.want {
-			if !strings.Contains(got[i], want) || strings.Contains(got[i], "%!") {
+			if !strings.Contains(got[i].In(test.language), want) || strings.Contains(got[i].In(test.language), "%!") {
 				t.Errorf("got %s, want %s", got[i], want)
 			}
 		}
 	}
-	for _, language := range []string{"en", "zh"} {
-		bare := result.Performance{Cases: []result.Timing{{ID: "only", OperatorUS: 1}}}
-		if got := conclude(bare, chip.Chip{SoC: "X"}, comparison{}, language); len(got) != 3 || strings.Contains(fmt.Sprint(got), "%!") {
+	for _, language := range []message.Language{"en", "zh"} {
+		bare := outcome.Performance{Cases: []result.Timing{{ID: "only", OperatorUS: 1}}}
+		if got := conclude(bare, chip.Chip{SoC: "X"}, comparison{}); len(got) != 3 || strings.Contains(message.Join(" ", got...).In(language), "%!") {
 			t.Errorf("%q", got)
 		}
 	}

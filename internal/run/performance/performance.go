@@ -6,18 +6,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cann"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/run/precision"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -47,7 +47,7 @@ type Bench struct {
 // run is one operator's way through the profiler.
 type run struct {
 	Bench
-	result.Performance
+	outcome.Performance
 	op       *project.Operator
 	settings *config.Settings
 	head     revision
@@ -67,28 +67,28 @@ type revision struct {
 }
 
 // stop ends a run with a stage.
-type stop struct{ result.Stage }
+type stop struct{ outcome.Stage }
 
-func (s stop) Error() string { return s.Reason }
+func (s stop) Error() string { return s.Reason.String() }
 
 // halt returns a stop that is not the runner's fault, so that nobody tries again until the answer changes.
-func halt(status result.Status, remedy, format string, args ...any) stop {
-	d := &result.Diagnosis{Message: fmt.Sprintf(format, args...), Remedy: remedy, Fault: result.FaultUnknown}
+func halt(status result.Status, remedy message.Message, format string, args ...any) stop {
+	d := &outcome.Diagnosis{Message: message.New(format, args...), Remedy: remedy, Fault: result.FaultUnknown}
 	if status == result.Fail {
 		d.Fault = result.FaultChange
 	}
-	return stop{result.Stage{Status: status, Reason: d.Message, Diagnosis: d}}
+	return stop{outcome.Stage{Status: status, Reason: d.Message, Diagnosis: d}}
 }
 
 // Run profiles an operator. It compares with base only if that is not nil and policy forbids a regression.
-func Run(ctx context.Context, bench Bench, head device.Built, base *device.Built, seed int64) result.Performance {
+func Run(ctx context.Context, bench Bench, head device.Built, base *device.Built, seed int64) outcome.Performance {
 	return profile(ctx, bench, head, base, seed, leastCases)
 }
 
-func profile(ctx context.Context, bench Bench, head device.Built, base *device.Built, seed int64, least int) result.Performance {
+func profile(ctx context.Context, bench Bench, head device.Built, base *device.Built, seed int64, least int) outcome.Performance {
 	op := head.Operator
 	if !op.HasRunnableCases() {
-		return result.Performance{Stage: result.Stage{Status: result.Unverified, Reason: "it has no cases to time"}}
+		return outcome.Performance{Stage: outcome.Stage{Status: result.Unverified, Reason: message.New("it has no cases to time")}}
 	}
 	r := newRun(bench, head, seed)
 	policy := r.settings.Performance
@@ -114,7 +114,7 @@ func newRun(bench Bench, head device.Built, seed int64) *run {
 		own.Types = nil // without a package of this build, a kernel of the operator's type is CANN's
 	}
 	return &run{
-		Performance: result.Performance{Warmup: usualCalls, Active: usualCalls},
+		Performance: outcome.Performance{Warmup: usualCalls, Active: usualCalls},
 		Bench:       bench, op: op, settings: op.Settings(), seed: seed, own: own,
 		head: revision{worker.Describe(op, head.Dir, head.Runtime), head.Runtime},
 	}
@@ -132,7 +132,7 @@ func (r *run) execute(ctx context.Context, head device.Built, base *revision, le
 		return err
 	}
 	defer os.RemoveAll(r.dir)
-	var stage result.Stage
+	var stage outcome.Stage
 	if r.grader, stage = precision.OpenGrader(ctx, head, r.Options); r.grader == nil {
 		return stop{stage}
 	}
@@ -181,18 +181,18 @@ func (r *run) compare(ctx context.Context, base *revision) error {
 	if base != nil {
 		verdict = r.compareWithBase()
 	}
-	r.Conclusions = conclude(r.Performance, r.Chip, verdict, r.op.Project.Config.Language)
+	r.Conclusions = conclude(r.Performance, r.Chip, verdict)
 	return r.gate(base != nil, verdict)
 }
 
-func (r *run) finish(err error) result.Performance {
-	stage := result.Stage{Status: result.Pass}
+func (r *run) finish(err error) outcome.Performance {
+	stage := outcome.Stage{Status: result.Pass}
 	if stopped, ok := errors.AsType[stop](err); ok {
 		stage = stopped.Stage
 	} else if errors.Is(err, context.Canceled) {
-		stage = result.Stage{Status: result.Error, Reason: "interrupted"}
+		stage = outcome.Stage{Status: result.Error, Reason: message.New("interrupted")}
 	} else if err != nil {
-		stage = diagnose.Runner("profiling stopped", err)
+		stage = diagnose.Runner(message.New("profiling stopped"), err)
 	}
 	stage.Warnings = r.Warnings
 	r.Stage = stage
@@ -203,7 +203,5 @@ func (r *run) finish(err error) result.Performance {
 func (r *run) calls() int { return r.Warmup + r.Active }
 
 func (r *run) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, warning) {
-		r.Warnings = append(r.Warnings, warning)
-	}
+	r.Warnings = message.Add(r.Warnings, message.New(format, args...))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cann"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -50,7 +51,7 @@ type scenario struct {
 	status  result.Status
 	// says is part of the reason, the cause or a warning.
 	says  []string
-	check func(*testing.T, result.Performance)
+	check func(*testing.T, outcome.Performance)
 }
 
 var scenarios = map[string]scenario{
@@ -73,9 +74,9 @@ var scenarios = map[string]scenario{
 			`{"shape": [9], "dtype": "fp32", "eps": 1}` + "\n" + `{"inputs": [{"shape": [7], "dtype": "float16"}, {"shape": [1]}]}` + "\n",
 		document: "def MAKE_INPUTS(shape, dtype, beta=1.0):\n    return torch.randn(shape).to(dtype), beta",
 		status:   result.Fail, says: []string{"speed-up over the baseline is 0.33", "take most of the time", "jsonl:3 is not timed", "jsonl:4 is not timed: the test-case document makes inputs of other shapes"},
-		check: func(t *testing.T, p result.Performance) {
+		check: func(t *testing.T, p outcome.Performance) {
 			first := p.Cases[0]
-			if len(p.Cases) != 2 || first.ID != "3x5-float32-beta=2.0" || first.Kernels != 3 || math.Abs(first.OperatorUS-25) > 0.5 || !strings.Contains(p.Conclusions[0], "加速比") {
+			if len(p.Cases) != 2 || first.ID != "3x5-float32-beta=2.0" || first.Kernels != 3 || math.Abs(first.OperatorUS-25) > 0.5 || !strings.Contains(p.Conclusions[0].String(), "加速比") {
 				t.Errorf("%+v", p)
 			}
 			if want := 2 * 15 * 4 / first.OperatorUS / 1e3; math.Abs(first.BandwidthGBs/want-1) > 1e-4 || first.Pipes["mte2"] == 0 {
@@ -87,7 +88,7 @@ var scenarios = map[string]scenario{
 		behaviour: "cost=0.05", policy: "performance: {profiler: torch_npu.profiler}",
 		document: "def NPU_BASELINE(x):\n    return torch.relu(x.cpu() if x.dtype == torch.float32 else x)",
 		status:   result.Pass, says: []string{"over 10x is rare", "the baseline has no time on 500-float32: it moves tensors to the CPU"},
-		check: func(t *testing.T, p result.Performance) {
+		check: func(t *testing.T, p outcome.Performance) {
 			if p.Warmup != 5 || p.Active != 5 || p.Sessions != 1 || math.Abs(p.Speedup-20) > 0.5 || p.Cases[1].BaselineUS != 0 {
 				t.Errorf("%+v", p)
 			}
@@ -98,7 +99,7 @@ var scenarios = map[string]scenario{
 	},
 	"markers go by another name": {
 		fault: fakenpu.UnknownMarkers, lasting: true, document: "NPU_BASELINE = None", status: result.Pass, says: []string{"each case had a session of its own"},
-		check: func(t *testing.T, p result.Performance) {
+		check: func(t *testing.T, p outcome.Performance) {
 			if p.Sessions != 3 || math.Abs(p.Cases[1].OperatorUS-8.35) > 0.1 || p.Speedup != 0 {
 				t.Errorf("%+v", p)
 			}
@@ -119,7 +120,7 @@ var scenarios = map[string]scenario{
 	"a baseline's failed launch does not end the sharing": {
 		document: "def NPU_BASELINE(x):\n    import sys\n    sys.modules['torch_npu'].queue.fail('aclnnSilu')\n    return x",
 		status:   result.Pass, says: []string{"no time on 500-float16, 500-float32: EE1001"},
-		check: func(t *testing.T, p result.Performance) {
+		check: func(t *testing.T, p outcome.Performance) {
 			if p.Sessions != 3 || len(p.Warnings) != 1 {
 				t.Errorf("%+v", p)
 			}

@@ -8,9 +8,9 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
-	"github.com/ascend-opdev/opdev/result"
 )
 
 const probeCases = `SUPPORTED_DTYPES = [torch.float16]
@@ -28,7 +28,7 @@ def MAKE_INPUTS(shape, dtype):
 `
 
 // Probe times torch.add in the way in which Run times an operator, to show that a machine can.
-func Probe(ctx context.Context, bench Bench, runtime worker.Runtime, profiler string) result.Performance {
+func Probe(ctx context.Context, bench Bench, runtime worker.Runtime, profiler string) outcome.Performance {
 	files := view.New([]string{"add/test/add-test-cases.md"}, func(string) ([]byte, error) {
 		return []byte("```python\n" + probeCases + "```\n"), nil
 	})

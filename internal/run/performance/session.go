@@ -16,9 +16,11 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/cann"
 	"github.com/ascend-opdev/opdev/internal/device/capture"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -74,7 +76,7 @@ func (r *run) runSession(ctx context.Context, subject revision, blocks []block) 
 	// torch_npu.profiler needs it too, for the export.
 	msprof, err := proc.LookPath("msprof", runtime.Env)
 	if err != nil {
-		return session{}, errors.New("msprof is not on PATH after CANN's set_env.sh; install the full toolkit")
+		return session{}, message.Errorf("msprof is not on PATH after CANN's set_env.sh; install the full toolkit")
 	}
 	if r.Profiler == Msprof {
 		command.Args = append([]string{msprof, "--output=" + stem, "--task-time=l1", "--ai-core=on", "--aic-metrics=PipeUtilization"}, command.Args...)
@@ -96,27 +98,27 @@ func (r *run) runSession(ctx context.Context, subject revision, blocks []block) 
 
 // unfinished explains a session whose process did not get to its end, or whose profiler failed.
 func (r *run) unfinished(s session, subject revision, blocks []block) stop {
-	what := "loading the operator failed"
+	what := message.New("loading the operator failed")
 	if last, ok := s.lastBegun(blocks); ok {
-		what = fmt.Sprintf("%s failed under the profiler", last)
+		what = message.New("%s failed under the profiler", last.name())
 	} else if blocks[0].side == previous {
-		what = "loading the base revision's operator failed"
+		what = message.New("loading the base revision's operator failed")
 	}
 	d := s.Diagnosis()
 	switch {
 	case errors.Is(s.Err, proc.ErrTimeout):
-		return stop{s.Stage(r.Profiler + " did not finish")}
+		return stop{s.Stage(message.New("%s did not finish", r.Profiler))}
 	case !s.began || s.record.Complete:
-		what, d.Fault = r.Profiler+" failed", result.FaultRunner
+		what, d.Fault = message.New("%s failed", r.Profiler), result.FaultRunner
 	case s.record.Problem != nil:
 		log := d.Log
 		d = explain(s, subject)
 		d.Log = log
 	case strings.Contains(s.Output, "Timeout (") && d.Fault != result.FaultRunner:
-		d.Message, d.Fault = fmt.Sprintf("a call did not finish in %s", r.settings.Precision.CaseTimeout), result.FaultChange
-		d.Cause, d.Remedy = "the operator hangs", "look for a loop that never ends, or a queue or flag that is waited for and never set"
+		d.Message, d.Fault = message.New("a call did not finish in %s", r.settings.Precision.CaseTimeout), result.FaultChange
+		d.Cause, d.Remedy = message.New("the operator hangs"), message.New("look for a loop that never ends, or a queue or flag that is waited for and never set")
 	case d.Fault == result.FaultUnknown:
-		d.Message = "the process ended before its last call: " + d.Message
+		d.Message = message.New("the process ended before its last call: %s", d.Message)
 	}
 	stage := diagnose.Stage(what, d)
 	if problem := s.record.Problem; problem != nil && problem.Status == result.Error || blocks[0].side == previous && len(s.record.Blocks) == 0 {
@@ -125,11 +127,11 @@ func (r *run) unfinished(s session, subject revision, blocks []block) stop {
 	return stop{stage}
 }
 
-func explain(s session, subject revision) *result.Diagnosis {
+func explain(s session, subject revision) *outcome.Diagnosis {
 	problem := s.record.Problem
-	d := diagnose.Exception(problem.Traceback+problem.Message, s.Output, subject.runtime.Dir)
-	if problem.Remedy != "" {
-		d.Message, d.Cause, d.Remedy, d.Fault = problem.Message, "", problem.Remedy, result.FaultChange
+	d := diagnose.Exception(problem.Traceback+problem.Error(), s.Output, subject.runtime.Dir)
+	if !problem.Remedy.IsZero() {
+		d.Message, d.Cause, d.Remedy, d.Fault = problem.Message, message.None, problem.Remedy, result.FaultChange
 	}
 	return d
 }
@@ -138,14 +140,14 @@ func explain(s session, subject revision) *result.Diagnosis {
 func (r *run) readCalls(s session) ([][]call, error) {
 	launches, files, err := s.readCapture()
 	if err != nil {
-		d := &result.Diagnosis{
-			Message: strings.ReplaceAll(err.Error(), s.dir, "the capture"), Fault: result.FaultRunner, Log: s.Log,
-			Cause: "the profiler does not report it when its export fails", Remedy: diagnose.RunDoctor,
+		d := &outcome.Diagnosis{
+			Message: message.Verbatim(strings.ReplaceAll(err.Error(), s.dir, "the capture")), Fault: result.FaultRunner, Log: s.Log,
+			Cause: message.New("the profiler does not report it when its export fails"), Remedy: diagnose.RunDoctor,
 		}
 		if said := s.Diagnosis(); said.Fault == result.FaultRunner {
 			d.Cause, d.Remedy, d.Excerpt = said.Cause, said.Remedy, said.Excerpt
 		}
-		return nil, stop{diagnose.Stage(r.Profiler+" left no readable capture", d)}
+		return nil, stop{diagnose.Stage(message.New("%s left no readable capture", r.Profiler), d)}
 	}
 	if err := keepCapture(files, filepath.Join(r.Options.OutDir, CapturesDir, strings.TrimSuffix(filepath.Base(s.Log), ".log"))); err != nil {
 		return nil, err
@@ -163,7 +165,7 @@ func (s session) readCapture() (launches []capture.Launch, files []string, err e
 	}
 	marked := slices.ContainsFunc(s.record.Blocks, func(b worker.BlockRecord) bool { return b.Markers > 0 })
 	if marked && len(launches) == 0 {
-		return nil, nil, errors.New("it has no kernel at all, not even those that mark the calls")
+		return nil, nil, message.Errorf("it has no kernel at all, not even those that mark the calls")
 	}
 	return launches, files, nil
 }

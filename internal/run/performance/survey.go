@@ -60,6 +60,6 @@ func (r *run) tell(witness device.Witness) {
 	for _, c := range r.cases {
 		calls := r.timed(c, operator)
 		mine := slices.DeleteFunc(slices.Concat(calls...), func(l capture.Launch) bool { return !r.own.has(l) })
-		witness.Saw(c.ID, kernelsIn([]call{mine}), len(mine) == 0 && r.own.Exempt == "")
+		witness.Saw(c.ID, kernelsIn([]call{mine}), len(mine) == 0 && r.own.Exempt.IsZero())
 	}
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -14,18 +16,18 @@ func (o *operatorRun) hasBase() bool {
 	return o.plan.Base != "" && before != nil && before.HasCode() && !before.Loose
 }
 
-func (o *operatorRun) buildBase(ctx context.Context) (*device.Built, result.Stage) {
+func (o *operatorRun) buildBase(ctx context.Context) (*device.Built, outcome.Stage) {
 	if o.baseDir == "" {
 		dir := filepath.Join(o.Options.WorkDir, "base")
 		if err := o.ExportBase(dir); err != nil {
 			o.Options.Progress("  the base could not be exported: %v", err)
-			return nil, diagnose.Runner("it could not be exported", err)
+			return nil, diagnose.Runner(message.New("it could not be exported"), err)
 		}
 		o.baseDir = dir
 	}
 	o.Options.Progress("  building the base revision")
 	var built device.Built
-	var stage result.Stage
+	var stage outcome.Stage
 	o.retry(ctx, &stage, func() { built, stage = o.device.Build(ctx, device.Target{Operator: o.planned.Before, Dir: o.baseDir}) })
 	if stage.Status != result.Pass {
 		o.Options.Progress("  the base does not build: %s", stage.Reason)
@@ -36,12 +38,12 @@ func (o *operatorRun) buildBase(ctx context.Context) (*device.Built, result.Stag
 
 // withoutBase is the performance stage where a regression is forbidden and the base did not build.
 // The maintainers' label waives a base that is broken, but not a runner that is.
-func withoutBase(build result.Stage) result.Performance {
-	outcome := result.Performance{Regressed: !isRunnersFault(build)}
-	outcome.Status, outcome.Diagnosis = result.Error, build.Diagnosis
-	outcome.Reason = "the policy forbids a regression, but the base revision does not build here: " + build.Reason
-	if outcome.Regressed {
-		outcome.Reason += "; a maintainer can waive it"
+func withoutBase(build outcome.Stage) outcome.Performance {
+	ended := outcome.Performance{Regressed: !isRunnersFault(build)}
+	ended.Status, ended.Diagnosis = result.Error, build.Diagnosis
+	ended.Reason = message.New("the policy forbids a regression, but the base revision does not build here: %s", build.Reason)
+	if ended.Regressed {
+		ended.Reason = message.New("%s; a maintainer can waive it", ended.Reason)
 	}
-	return outcome
+	return ended
 }

@@ -1,11 +1,12 @@
 package pipeline
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/device/launches"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -29,7 +30,7 @@ func (o *operatorRun) accountForKernels() {
 // Saw adds what the profiler saw of a case to its record.
 func (o *operatorRun) Saw(caseID string, kernels []string, withoutOwn bool) {
 	p := &o.out.Precision
-	at := slices.IndexFunc(p.Cases, func(c result.Case) bool { return c.ID == caseID })
+	at := slices.IndexFunc(p.Cases, func(c outcome.Case) bool { return c.ID == caseID })
 	if at < 0 {
 		return
 	}
@@ -45,7 +46,7 @@ func (o *operatorRun) Saw(caseID string, kernels []string, withoutOwn bool) {
 		p.Passed--
 		if p.Total < testcases.MinCases && p.Status == result.Pass {
 			p.Status = result.Fail
-			p.Reason = fmt.Sprintf("fewer than %d cases count: in some, such as %s, none of the operator's kernels runs", testcases.MinCases, c.ID)
+			p.Reason = message.New("fewer than %d cases count: in some, such as %s, none of the operator's kernels runs", testcases.MinCases, c.ID)
 		}
 	}
 	o.accountForKernels()
@@ -64,7 +65,7 @@ func (o *operatorRun) warnOfUnseenKernels() {
 	}
 	for _, k := range launches.Account(o.planned.Head, o.planned.Before, nil) {
 		if k.Changed {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("no case was profiled, so nothing shows that the changed kernel %s ran; --device cpu sees every launch", k.Name))
+			p.Warnings = append(p.Warnings, message.New("no case was profiled, so nothing shows that the changed kernel %s ran; --device cpu sees every launch", k.Name))
 		}
 	}
 }

@@ -2,14 +2,15 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
 	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -17,16 +18,16 @@ import (
 type operatorRun struct {
 	*run
 	planned *plan.Operator
-	out     result.Operator
+	out     outcome.Operator
 	built   device.Built
 	// base builds the operator at the base revision when first called. If it cannot, it gives nil, and the stage says why.
-	base func() (*device.Built, result.Stage)
+	base func() (*device.Built, outcome.Stage)
 }
 
-func (r *run) operator(ctx context.Context, planned *plan.Operator) result.Operator {
+func (r *run) operator(ctx context.Context, planned *plan.Operator) outcome.Operator {
 	o := &operatorRun{run: r, planned: planned, out: planned.Operator}
 	o.out.Device, o.out.Phases = r.Device, slices.Clone(planned.Phases)
-	o.base = sync.OnceValues(func() (*device.Built, result.Stage) { return o.buildBase(ctx) })
+	o.base = sync.OnceValues(func() (*device.Built, outcome.Stage) { return o.buildBase(ctx) })
 	steps := []func(context.Context){func(context.Context) {}, o.build, o.test, o.compare, o.profile}
 	for i, stage := range o.out.Stages() {
 		if stage.Status == "" {
@@ -34,7 +35,7 @@ func (r *run) operator(ctx context.Context, planned *plan.Operator) result.Opera
 		}
 		// A stage that was cut short says nothing about the change.
 		if ctx.Err() != nil && i > 0 && stage.Status != result.Pass {
-			*stage.Stage = result.Stage{Status: result.Error, Reason: "the run was interrupted"}
+			*stage.Stage = outcome.Stage{Status: result.Error, Reason: message.New("the run was interrupted")}
 		} else {
 			r.Terms.Waive(&o.out, stage)
 		}
@@ -49,17 +50,17 @@ func (r *run) operator(ctx context.Context, planned *plan.Operator) result.Opera
 }
 
 // skipWhatDependsOn ends the run of an operator whose stage leaves the later ones nothing to work on.
-func (o *operatorRun) skipWhatDependsOn(stage result.NamedStage) {
+func (o *operatorRun) skipWhatDependsOn(stage outcome.NamedStage) {
 	// The cases tell more than failed tests do, so they run all the same, unless the device may be gone.
 	if stage.Name == result.StageTests && !isRunnersFault(*stage.Stage) {
 		return
 	}
 	switch stage.Status {
 	case result.Fail, result.Error, result.Unsupported:
-		gate.SkipRest(&o.out, "", fmt.Sprintf("%s did not pass", stage.Name))
+		gate.SkipRest(&o.out, "", message.New("%s did not pass", stage.Name))
 	case result.Waived:
 		if stage.Name != result.StageChecks || o.planned.Head == nil {
-			gate.SkipRest(&o.out, result.ByPolicy, fmt.Sprintf("%s was waived", stage.Name))
+			gate.SkipRest(&o.out, result.ByPolicy, message.New("%s was waived", stage.Name))
 		}
 	}
 }

@@ -3,16 +3,17 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
-	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project/change"
 	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -44,14 +45,14 @@ type Job struct {
 type run struct {
 	Job
 	plan    *plan.Plan
-	res     *result.Result
+	res     *outcome.Result
 	device  device.Device
 	openErr error
 	baseDir string
 }
 
 // Run does the job and returns its result, with the verdict.
-func Run(ctx context.Context, job Job) *result.Result {
+func Run(ctx context.Context, job Job) *outcome.Result {
 	r := &run{Job: job, plan: job.Terms.Plan, res: gate.Start(job.Terms.Plan)}
 	r.res.Device, r.res.Partial = job.Device, len(job.Cases) > 0
 	operators := r.plan.Operators
@@ -62,7 +63,7 @@ func Run(ctx context.Context, job Job) *result.Result {
 		for _, op := range operators {
 			names[op.Name] = true
 		}
-		r.res.Findings = slices.DeleteFunc(r.res.Findings, func(f checks.Finding) bool { return !names[f.Operator] })
+		r.res.Findings = slices.DeleteFunc(r.res.Findings, func(f inspect.Finding) bool { return !names[f.Operator] })
 	}
 	defer func() {
 		if r.device != nil {
@@ -80,7 +81,7 @@ func Run(ctx context.Context, job Job) *result.Result {
 		r.demandChips()
 	}
 	if ctx.Err() != nil {
-		r.res.Problems = append(r.res.Problems, "the run was interrupted")
+		r.res.Problems = append(r.res.Problems, message.New("the run was interrupted"))
 	}
 	if job.Watch != nil {
 		r.res.Problems = append(r.res.Problems, job.Watch.problems()...)
@@ -90,10 +91,10 @@ func Run(ctx context.Context, job Job) *result.Result {
 }
 
 // open returns the device, or nil with the reason why there is none.
-func (r *run) open(ctx context.Context) (device.Device, string) {
+func (r *run) open(ctx context.Context) (device.Device, message.Message) {
 	switch {
 	case ctx.Err() != nil:
-		return nil, "the run was interrupted"
+		return nil, message.New("the run was interrupted")
 	case r.plan.Draft && r.Device == result.NPU:
 		return nil, gate.DraftReason
 	case r.device == nil && r.openErr == nil:
@@ -103,9 +104,9 @@ func (r *run) open(ctx context.Context) (device.Device, string) {
 		}
 	}
 	if r.openErr != nil {
-		return nil, r.openErr.Error()
+		return nil, message.Of(r.openErr)
 	}
-	return r.device, ""
+	return r.device, message.None
 }
 
 func (r *run) buildUntested(ctx context.Context) {
@@ -121,7 +122,7 @@ func (r *run) buildUntested(ctx context.Context) {
 			continue
 		}
 		dev, reason := r.open(ctx)
-		untested.Build = result.Stage{Status: result.Skipped, Reason: reason}
+		untested.Build = outcome.Stage{Status: result.Skipped, Reason: reason}
 		if dev != nil {
 			r.Options.Progress("building %s, for sources that belong to no operator", untested.Root)
 			r.retry(ctx, &untested.Build, func() {
@@ -141,11 +142,11 @@ func (r *run) demandChips() {
 		if shard.Device != result.NPU || chip.Fits(r.res.Environment.Chip, shard.Chip) {
 			continue
 		}
-		message := fmt.Sprintf("the policy requires %s, and this run was on %s", shard.Chip, r.res.Environment.Chip)
+		said := message.New("the policy requires %s, and this run was on %s", shard.Chip, r.res.Environment.Chip)
 		if r.Gating {
-			r.res.Problems = append(r.res.Problems, message+"; run a job for each shard of opdev-action plan, and gate with opdev-action report")
-		} else if notice := (result.Notice{Message: message}); !slices.Contains(r.res.Notices, notice) {
-			r.res.Notices = append(r.res.Notices, notice)
+			r.res.Problems = append(r.res.Problems, message.New("%s; run a job for each shard of opdev-action plan, and gate with opdev-action report", said))
+		} else if !slices.ContainsFunc(r.res.Notices, func(notice outcome.Notice) bool { return notice.Message.Equal(said) }) {
+			r.res.Notices = append(r.res.Notices, outcome.Notice{Message: said})
 		}
 	}
 }

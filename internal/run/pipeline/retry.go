@@ -2,9 +2,10 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
 	"time"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -12,14 +13,14 @@ import (
 const attempts = 3
 
 // retry calls try, which sets the stage, until the runner is not at fault or the attempts are used up.
-func (r *run) retry(ctx context.Context, stage *result.Stage, try func()) {
+func (r *run) retry(ctx context.Context, stage *outcome.Stage, try func()) {
 	for attempt := 1; ; attempt++ {
 		try()
 		if !isRunnersFault(*stage) || r.Device != result.NPU {
 			return
 		}
 		if attempt == attempts {
-			stage.Warnings = append(stage.Warnings, fmt.Sprintf("the runner failed in all %d attempts", attempts))
+			stage.Warnings = append(stage.Warnings, message.New("the runner failed in all %d attempts", attempts))
 			return
 		}
 		r.Options.Progress("  the runner is at fault (%s); attempt %d of %d", stage.Diagnosis.Message, attempt+1, attempts)
@@ -31,6 +32,6 @@ func (r *run) retry(ctx context.Context, stage *result.Stage, try func()) {
 	}
 }
 
-func isRunnersFault(stage result.Stage) bool {
+func isRunnersFault(stage outcome.Stage) bool {
 	return stage.Status == result.Error && stage.Diagnosis != nil && stage.Diagnosis.Fault == result.FaultRunner
 }

@@ -2,16 +2,17 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/run/precision"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/phases"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -19,7 +20,7 @@ import (
 func (o *operatorRun) build(ctx context.Context) {
 	op := o.planned.Head
 	if len(op.Sources()) == 0 {
-		o.out.Build = notOwed("it has no sources")
+		o.out.Build = outcome.NotApplicable(message.New("it has no sources"))
 		o.out.Tests = o.out.Build
 		return
 	}
@@ -31,20 +32,16 @@ func (o *operatorRun) build(ctx context.Context) {
 	if o.Device == result.NPU {
 		o.out.Chip = dev.Environment().Chip
 		if !o.planned.Supports(o.out.Chip) {
-			gate.SkipRest(&o.out, result.ByPolicy, "it does not support "+o.out.Chip)
+			gate.SkipRest(&o.out, result.ByPolicy, message.New("it does not support %s", o.out.Chip))
 			return
 		}
 		// A shared file reaches the operators of other chips too. One that the change itself edits is refused by the device.
 		if known, _ := chip.Lookup(o.out.Chip); o.planned.Change == result.ChangeAffected && kernel.UsesOpDef(op) && kernel.DefinitionOf(op).Excludes(known.Family) {
-			gate.SkipRest(&o.out, result.ByPolicy, "its OpDef does not declare "+o.out.Chip)
+			gate.SkipRest(&o.out, result.ByPolicy, message.New("its OpDef does not declare %s", o.out.Chip))
 			return
 		}
 	}
 	o.retry(ctx, &o.out.Build, func() { o.built, o.out.Build = dev.Build(ctx, device.Target{Operator: op, Dir: o.Dir}) })
-}
-
-func notOwed(reason string) result.Stage {
-	return result.Stage{Status: result.Skipped, Excuse: result.NotApplicable, Reason: reason}
 }
 
 const (
@@ -55,12 +52,12 @@ const (
 func (o *operatorRun) test(ctx context.Context) {
 	switch {
 	case o.planned.Change == result.ChangeAffected:
-		o.out.Tests = notOwed(onlyAffected)
+		o.out.Tests = outcome.NotApplicable(message.New(onlyAffected))
 	case len(o.Cases) > 0:
-		o.out.Tests = notOwed(onlyCases)
+		o.out.Tests = outcome.NotApplicable(message.New(onlyCases))
 	case o.Device == result.NPU && o.hasOnlyOldScripts():
-		o.out.Tests = result.Stage{Status: result.Unverified, Reason: o.planned.Head.Tests()[0] +
-			" is a script without a test function, so it was not run; add one, or list it under tests in " + config.FileName + " with script: true"}
+		o.out.Tests = outcome.Stage{Status: result.Unverified, Reason: message.New("%s is a script without a test function, so it was not run; add one, or list it under tests in %s with script: true",
+			o.planned.Head.Tests()[0], config.FileName)}
 	default:
 		o.retry(ctx, &o.out.Tests, func() { o.out.Tests = o.device.Test(ctx, o.built) })
 	}
@@ -73,11 +70,11 @@ func (o *operatorRun) hasOnlyOldScripts() bool {
 }
 
 // skipped reports whether the configuration skips a phase, and if so marks its stage.
-func (o *operatorRun) skipped(phase string, stage *result.Stage) bool {
+func (o *operatorRun) skipped(phase string, stage *outcome.Stage) bool {
 	if !slices.Contains(o.planned.Skips, phase) {
 		return false
 	}
-	*stage = result.Stage{Status: result.Skipped, Excuse: result.ByPolicy, Reason: "the configuration skips the " + phase + " phase"}
+	*stage = outcome.Stage{Status: result.Skipped, Excuse: result.ByPolicy, Reason: message.New("the configuration skips the %s phase", phase)}
 	return true
 }
 
@@ -94,12 +91,11 @@ func (o *operatorRun) compare(ctx context.Context) {
 	case o.built.Operator == nil, !op.HasRunnableCases() && (allowed || o.planned.Change == result.ChangeAffected):
 		*stage = plan.NoCases(op)
 	case !op.HasRunnableCases() && hadCases:
-		*stage = result.Stage{Status: result.Fail, Reason: "the base has runnable cases, and the change takes them away; restore " + op.CasesPath()}
+		*stage = outcome.Stage{Status: result.Fail, Reason: message.New("the base has runnable cases, and the change takes them away; restore %s", op.CasesPath())}
 	case !op.Project.Files.Has(op.CasesPath()):
-		*stage = result.Stage{Status: result.Fail, Reason: "it has no test-case document; write " + op.CasesPath()}
+		*stage = outcome.Stage{Status: result.Fail, Reason: message.New("it has no test-case document; write %s", op.CasesPath())}
 	case !op.HasRunnableCases() && o.planned.Legacy:
-		*stage = result.Stage{Status: result.Fail, Reason: "it has no runnable cases, and the policy has legacy: deny; " +
-			"opdev-action run --op " + op.Name + " says what " + op.CasesPath() + " lacks"}
+		*stage = outcome.Stage{Status: result.Fail, Reason: message.New("it has no runnable cases, and the policy has legacy: deny; opdev-action run --op %s says what %s lacks", op.Name, op.CasesPath())}
 	default:
 		o.runCases(ctx, allowed)
 	}
@@ -116,13 +112,13 @@ func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 			return built
 		}
 	}
-	outcome := &o.out.Precision
-	o.retry(ctx, &outcome.Stage, func() { *outcome = precision.Run(ctx, job) })
-	if legacy && outcome.Status == result.Pass {
-		outcome.Status = result.Unverified
-		outcome.Reason = fmt.Sprintf("%d of the %d cases that this change brings pass; they count once the base has them", outcome.Passed, outcome.Total)
+	ended := &o.out.Precision
+	o.retry(ctx, &ended.Stage, func() { *ended = precision.Run(ctx, job) })
+	if legacy && ended.Status == result.Pass {
+		ended.Status = result.Unverified
+		ended.Reason = message.New("%d of the %d cases that this change brings pass; they count once the base has them", ended.Passed, ended.Total)
 	}
-	for _, c := range outcome.Cases {
+	for _, c := range ended.Cases {
 		if c.Status != result.Pass || c.Uncounted != "" {
 			o.built.Failing = append(o.built.Failing, c.ID)
 		}
@@ -133,29 +129,29 @@ func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 }
 
 func (o *operatorRun) profile(ctx context.Context) {
-	outcome := &o.out.Performance
+	ended := &o.out.Performance
 	// A configured skip of precision does not take speed with it.
 	timeable := o.out.Precision.Status == result.Pass || o.out.Precision.Excuse == result.ByPolicy && o.planned.Head.HasRunnableCases()
 	switch {
 	case o.planned.Change == result.ChangeAffected:
-		outcome.Stage = notOwed(onlyAffected)
+		ended.Stage = outcome.NotApplicable(message.New(onlyAffected))
 	case len(o.Cases) > 0:
-		outcome.Stage = notOwed(onlyCases)
-	case o.Device == result.NPU && o.skipped(phases.Performance, &outcome.Stage):
+		ended.Stage = outcome.NotApplicable(message.New(onlyCases))
+	case o.Device == result.NPU && o.skipped(phases.Performance, &ended.Stage):
 	case o.built.Operator == nil || o.Device == result.NPU && !timeable:
-		outcome.Stage = notOwed("only an operator that passes on precision is timed")
+		ended.Stage = outcome.NotApplicable(message.New("only an operator that passes on precision is timed"))
 	case o.out.Tests.Status == result.Fail || o.out.Tests.Status == result.Error:
-		outcome.Stage = result.Stage{Status: result.Skipped, Reason: "tests did not pass"}
+		ended.Stage = outcome.Stage{Status: result.Skipped, Reason: message.New("tests did not pass")}
 	default:
 		var base *device.Built
 		if o.Device == result.NPU && o.hasBase() && o.planned.Head.Settings().Performance.ForbidRegression {
-			var build result.Stage
+			var build outcome.Stage
 			if base, build = o.base(); base == nil {
-				*outcome = withoutBase(build)
+				*ended = withoutBase(build)
 				return
 			}
 		}
 		o.built.Witness = o
-		o.retry(ctx, &outcome.Stage, func() { *outcome = o.device.Profile(ctx, o.built, base, o.plan.Seed) })
+		o.retry(ctx, &ended.Stage, func() { *ended = o.device.Profile(ctx, o.built, base, o.plan.Seed) })
 	}
 }

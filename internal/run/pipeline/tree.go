@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/repo/git"
 	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -41,7 +41,7 @@ func (w WorkTree) differences() (digests map[string]string, added map[string]boo
 		return isInput(w.Project, name) && !w.IsOutput(name)
 	})
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot compare the work tree with its commit: %w", err)
+		return nil, nil, message.Errorf("cannot compare the work tree with its commit: %w", err)
 	}
 	maps.DeleteFunc(digests, func(name, _ string) bool { return isReport(w.Project, name) })
 	return digests, added, nil
@@ -100,10 +100,10 @@ func (w *Watch) changes() (paths []string, now map[string]string, added map[stri
 }
 
 // problems says why the run does not speak for the tree that it began with, if it does not.
-func (w *Watch) problems() []string {
+func (w *Watch) problems() []message.Message {
 	changed, _, added, err := w.changes()
 	if err != nil {
-		return []string{err.Error()}
+		return []message.Message{message.Of(err)}
 	}
 	edited := slices.DeleteFunc(changed, func(name string) bool {
 		_, isSource := w.written[name]
@@ -121,8 +121,8 @@ func (w *Watch) problems() []string {
 		return nil
 	}
 	slices.Sort(edited)
-	return []string{fmt.Sprintf("%s changed during the run, so it is not known what was tested; run again and leave the sources alone, "+
-		"or, if the build writes there, have it write to a path that git ignores", gate.FirstOf(slices.Compact(edited)))}
+	return []message.Message{message.New("%s changed during the run, so it is not known what was tested; run again and leave the sources alone, "+
+		"or, if the build writes there, have it write to a path that git ignores", message.Some(slices.Compact(edited), 5))}
 }
 
 // Tree returns the tree that ran, with the files that have been written into it since.

@@ -42,7 +42,7 @@ def scale(x):
 		head := withCases(strings.Replace(document, test.old, test.replacement, 1))
 		var messages []string
 		for _, notice := range caseNotices(base, head) {
-			messages = append(messages, notice.Message)
+			messages = append(messages, notice.Message.String())
 		}
 		if got := strings.Join(messages, "\n"); got != test.want {
 			t.Errorf("%q for %q: got %q, want %q", test.replacement, test.old, got, test.want)

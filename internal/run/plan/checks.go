@@ -1,16 +1,17 @@
 package plan
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/change"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -27,15 +28,15 @@ func (p *Plan) addChecks(c *change.Change, onlyNamed bool) {
 	}
 	report := engine.Introduced([]*change.Change{c}, engine.Options{AtGate: true, Also: inspected})
 
-	unreadable := map[*project.Operator]string{}
+	unreadable := map[*project.Operator]message.Message{}
 	for _, problem := range report.Problems {
 		switch {
 		case isReport(problem):
-			p.Notices = append(p.Notices, result.Notice{Path: problem.Path, Operator: problem.Operator.Name, Message: "the report cannot be read: " + problem.Message})
+			p.Notices = append(p.Notices, outcome.Notice{Path: problem.Path, Operator: problem.Operator.Name, Message: message.New("the report cannot be read: %s", problem.Message)})
 		case planned[problem.Operator]:
-			unreadable[problem.Operator] = cmp.Or(unreadable[problem.Operator], problem.String())
+			unreadable[problem.Operator] = message.First(unreadable[problem.Operator], problem.Placed())
 		case !onlyNamed || problem.Operator == nil:
-			p.Problems = append(p.Problems, "could not check "+problem.String())
+			p.Problems = append(p.Problems, message.New("could not check %s", problem.Placed()))
 		}
 	}
 	if !onlyNamed {
@@ -54,11 +55,11 @@ func (p *Plan) addChecks(c *change.Change, onlyNamed bool) {
 			}
 		}
 	}
-	p.Findings = slices.DeleteFunc(p.Findings, func(f checks.Finding) bool { return f.Severity == checks.Note })
+	p.Findings = slices.DeleteFunc(p.Findings, func(f inspect.Finding) bool { return f.Severity == checks.Note })
 }
 
 // sparingReports makes warnings of the errors in committed reports. A run measures for itself, and is what mends them.
-func sparingReports(findings []checks.Finding) []checks.Finding {
+func sparingReports(findings []inspect.Finding) []inspect.Finding {
 	findings = slices.Clone(findings)
 	for i, f := range findings {
 		if f.Severity == checks.Error && strings.HasPrefix(f.Rule, "report/") {
@@ -73,20 +74,20 @@ func isReport(problem engine.Remark) bool {
 	return op != nil && slices.Contains(slices.Concat(op.PrecisionReports(), op.PerformanceReports(), op.PerformanceCases()), problem.Path)
 }
 
-func checksStage(findings []checks.Finding, problem string) result.Stage {
-	failures := slices.DeleteFunc(findings, func(f checks.Finding) bool { return f.Severity != checks.Error })
+func checksStage(findings []inspect.Finding, problem message.Message) outcome.Stage {
+	failures := slices.DeleteFunc(findings, func(f inspect.Finding) bool { return f.Severity != checks.Error })
 	switch {
 	case len(failures) > 0:
 		// The rules are listed in the order of the workflow, so this is the one to mend first.
 		order := engine.RuleIDs()
-		first := slices.MinFunc(failures, func(a, b checks.Finding) int { return slices.Index(order, a.Rule) - slices.Index(order, b.Rule) })
-		reason := fmt.Sprintf("%s [%s]", first.Message, first.Rule)
+		first := slices.MinFunc(failures, func(a, b inspect.Finding) int { return slices.Index(order, a.Rule) - slices.Index(order, b.Rule) })
+		reason := message.New("%s [%s]", first.Message, first.Rule)
 		if len(failures) > 1 {
-			reason += fmt.Sprintf(", and %d more", len(failures)-1)
+			reason = message.New("%s, and %d more", reason, len(failures)-1)
 		}
-		return result.Stage{Status: result.Fail, Reason: reason}
-	case problem != "":
-		return result.Stage{Status: result.Error, Reason: problem}
+		return outcome.Stage{Status: result.Fail, Reason: reason}
+	case !problem.IsZero():
+		return outcome.Stage{Status: result.Error, Reason: problem}
 	}
-	return result.Stage{Status: result.Pass}
+	return outcome.Stage{Status: result.Pass}
 }

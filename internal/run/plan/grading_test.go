@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -40,7 +41,7 @@ func removing(name string) func(*testrig.Repo) {
 func noticesOf(p *Plan) string {
 	var lines []string
 	for _, notice := range p.Notices {
-		lines = append(lines, notice.Path+": "+notice.Message)
+		lines = append(lines, message.New("%s: %s", notice.Path, notice.Message).String())
 	}
 	return strings.Join(lines, "\n")
 }

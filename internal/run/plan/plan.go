@@ -8,12 +8,14 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/change"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -27,20 +29,20 @@ type Plan struct {
 	Draft, PerformanceWaived, SkipCPU bool
 
 	Operators []Operator
-	Untested  []result.Untested
+	Untested  []outcome.Untested
 	Shards    []Shard
 
 	// Findings are the new errors and warnings.
-	Findings []checks.Finding
-	Notices  []result.Notice
+	Findings []inspect.Finding
+	Notices  []outcome.Notice
 	// Problems are the files outside any operator that could not be checked.
-	Problems []string
+	Problems []message.Message
 }
 
 // Operator is one operator that a run owes.
 type Operator struct {
 	// Operator is the start of its result: what it is, why it is taken, and how its checks ended.
-	result.Operator
+	outcome.Operator
 	// Head is the operator in the work tree; it is nil for one that dropped out of view. Before is nil for a new one.
 	Head, Before *project.Operator
 	// Skips lists the phases that the configuration skips.
@@ -145,14 +147,14 @@ func (p *Plan) ownRegraded() {
 
 // settle ends an affected Triton operator that has no cases: it has no build of its own either, so a runner could do nothing for it.
 func (o *Operator) settle() {
-	nothing := result.Stage{Status: result.Skipped, Excuse: result.NotApplicable, Reason: "a Triton kernel is compiled only when a case launches it"}
+	nothing := outcome.NotApplicable(message.New("a Triton kernel is compiled only when a case launches it"))
 	o.Settled, o.Build, o.Tests, o.Performance.Stage = true, nothing, nothing, nothing
 	o.Precision.Stage = NoCases(o.Head)
 }
 
 // NoCases is the precision stage of an operator that is let through without runnable cases.
-func NoCases(op *project.Operator) result.Stage {
-	return result.Stage{Status: result.Unverified, Reason: "it has no runnable cases, so nothing checked its results; add " + op.CasesPath()}
+func NoCases(op *project.Operator) outcome.Stage {
+	return outcome.Stage{Status: result.Unverified, Reason: message.New("it has no runnable cases, so nothing checked its results; add %s", op.CasesPath())}
 }
 
 // reconfiguration returns a test of whether the change gives an operator another build.
@@ -177,9 +179,9 @@ func (p *Plan) addLost(c *change.Change) {
 	for _, before := range c.Lost() {
 		op := Operator{Before: before}
 		op.Name, op.Path, op.Workflow, op.Change = before.Name, before.Path(), string(before.Workflow()), result.ChangeChanged
-		op.Checks = result.Stage{
+		op.Checks = outcome.Stage{
 			Status: result.Fail,
-			Reason: "its code is still there, but where opdev sees no operator, so its cases would no longer run; move it back, or name its folder under operators: in " + config.FileName,
+			Reason: message.New("its code is still there, but where opdev sees no operator, so its cases would no longer run; move it back, or name its folder under operators: in " + config.FileName),
 		}
 		p.Operators = append(p.Operators, op)
 	}

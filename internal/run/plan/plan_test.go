@@ -7,9 +7,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/repo/git"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -214,10 +216,10 @@ func TestEveryChangedKernelSourceIsNamed(t *testing.T) {
 	repo.Write("csrc/utils/table.inc", "__aicore__ void Table() {}")
 	repo.Replace("csrc/utils/sizes.h", "#", "int size;\n#")
 	const unseen = "device code changes where opdev does not look, so it is neither checked nor built"
-	want := []result.Notice{
-		{Path: "csrc/build/generated.h", Message: unseen},
-		{Path: "csrc/kernels/loose.cpp", Message: unseen},
-		{Path: "csrc/utils/table.inc", Message: "a shared source changes, and is checked only through gelu"},
+	want := []outcome.Notice{
+		{Path: "csrc/build/generated.h", Message: message.New(unseen)},
+		{Path: "csrc/kernels/loose.cpp", Message: message.New(unseen)},
+		{Path: "csrc/utils/table.inc", Message: message.New("a shared source changes, and is checked only through gelu")},
 	}
 	p := planOf(t, repo, base)
 	if diff := cmp.Diff(want, p.Notices); diff != "" || describe(p) != "gelu affected pass csrc/utils/sizes.h" {
@@ -263,7 +265,7 @@ func TestTheEarliestPhaseIsTheReason(t *testing.T) {
 	base := repo.Commit("empty")
 	repo.Write("ops/relu/op_host/relu.cpp", "")
 	repo.Write("ops/relu/op_kernel/relu.cpp", "void f() { Relu(y, x); }")
-	if reason := planOf(t, repo, base).Operators[0].Checks.Reason; !strings.Contains(reason, "[workflow/code-before-design]") {
+	if reason := planOf(t, repo, base).Operators[0].Checks.Reason; !strings.Contains(reason.String(), "[workflow/code-before-design]") {
 		t.Error(reason)
 	}
 }

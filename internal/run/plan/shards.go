@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -34,7 +35,7 @@ func (o *Operator) Supports(soc string) bool {
 }
 
 // NeedsBuild reports whether untested sources hold anything that a build compiles.
-func NeedsBuild(untested result.Untested) bool {
+func NeedsBuild(untested outcome.Untested) bool {
 	return slices.ContainsFunc(untested.Paths, func(name string) bool { return !project.IsPython(name) })
 }
 

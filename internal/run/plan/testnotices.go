@@ -5,21 +5,22 @@ import (
 	"path"
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/change"
-	"github.com/ascend-opdev/opdev/result"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // testNotices names the tests that an operator had, and that the change edits or puts aside.
-func testNotices(c *change.Change, base, head *project.Operator) []result.Notice {
-	var notices []result.Notice
+func testNotices(c *change.Change, base, head *project.Operator) []outcome.Notice {
+	var notices []outcome.Notice
 	for _, test := range base.Tests() {
-		notice := result.Notice{Path: test, Operator: head.Name}
+		notice := outcome.Notice{Path: test, Operator: head.Name}
 		switch {
 		case c.Has(test):
-			notice.Message = "the operator's own tests change"
+			notice.Message = message.New("the operator's own tests change")
 		case !slices.Contains(head.Tests(), test):
-			notice.Message = "these tests are no longer run for the operator"
+			notice.Message = message.New("these tests are no longer run for the operator")
 		default:
 			continue
 		}
@@ -29,7 +30,7 @@ func testNotices(c *change.Change, base, head *project.Operator) []result.Notice
 }
 
 // supportNotices names each new, edited or removed file that decides how tests end, once, with its operators.
-func supportNotices(c *change.Change, operators []Operator) []result.Notice {
+func supportNotices(c *change.Change, operators []Operator) []outcome.Notice {
 	users := map[string][]string{}
 	for _, op := range operators {
 		if op.Head == nil {
@@ -39,27 +40,27 @@ func supportNotices(c *change.Change, operators []Operator) []result.Notice {
 			users[name] = append(users[name], op.Name)
 		}
 	}
-	var notices []result.Notice
+	var notices []outcome.Notice
 	for _, name := range slices.Sorted(maps.Keys(users)) {
 		if !c.KeepsMeaning(name) {
-			notices = append(notices, result.Notice{Path: name, Message: describeSupport(c, name) + ", which can change how the tests of " + some(users[name]) + " end"})
+			notices = append(notices, outcome.Notice{Path: name, Message: message.New("%s, which can change how the tests of %s end", describeSupport(c, name), some(users[name]))})
 		}
 	}
 	return notices
 }
 
-func describeSupport(c *change.Change, name string) string {
-	what := "a file that tests use"
+func describeSupport(c *change.Change, name string) message.Message {
+	what := message.New("a file that tests use")
 	if path.Base(name) == "conftest.py" {
-		what = "a conftest.py"
+		what = message.New("a conftest.py")
 	} else if c.Head.PytestSettings(name)+c.Base.PytestSettings(name) != "" {
-		what = "pytest's configuration"
+		what = message.New("pytest's configuration")
 	}
 	switch {
 	case !c.Base.Files.Has(name):
-		return what + " is added"
+		return message.New("%s is added", what)
 	case !c.Head.Files.Has(name):
-		return what + " is removed"
+		return message.New("%s is removed", what)
 	}
-	return what + " changes"
+	return message.New("%s changes", what)
 }

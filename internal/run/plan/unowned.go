@@ -3,15 +3,16 @@ package plan
 import (
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/project/change"
-	"github.com/ascend-opdev/opdev/result"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // addUnowned sees to it that each changed source outside the operators is named: as the file through which one is
 // affected, as shared with some, or, by kernel root, as untested.
 func (p *Plan) addUnowned(c *change.Change) {
 	for _, name := range c.Overlooked() {
-		p.Notices = append(p.Notices, result.Notice{Path: name, Message: "device code changes where opdev does not look, so it is neither checked nor built"})
+		p.Notices = append(p.Notices, outcome.Notice{Path: name, Message: message.New("device code changes where opdev does not look, so it is neither checked nor built")})
 	}
 	unowned := c.Unowned()
 	if len(unowned) == 0 {
@@ -29,7 +30,7 @@ func (p *Plan) addUnowned(c *change.Change) {
 		switch sharers := users[name]; {
 		case named[name] && !c.HasUnboundCode(name):
 		case len(sharers) > 0:
-			p.Notices = append(p.Notices, result.Notice{Path: name, Message: "a shared source changes, and is checked only through " + some(sharers)})
+			p.Notices = append(p.Notices, outcome.Notice{Path: name, Message: message.New("a shared source changes, and is checked only through %s", some(sharers))})
 		default:
 			p.addUntested(c.BuiltIn(name).Dir, name)
 		}
@@ -37,9 +38,9 @@ func (p *Plan) addUnowned(c *change.Change) {
 }
 
 func (p *Plan) addUntested(root, name string) {
-	i := slices.IndexFunc(p.Untested, func(u result.Untested) bool { return u.Root == root })
+	i := slices.IndexFunc(p.Untested, func(u outcome.Untested) bool { return u.Root == root })
 	if i < 0 {
-		i, p.Untested = len(p.Untested), append(p.Untested, result.Untested{Root: root})
+		i, p.Untested = len(p.Untested), append(p.Untested, outcome.Untested{Root: root})
 	}
 	p.Untested[i].Paths = append(p.Untested[i].Paths, name)
 }

@@ -14,8 +14,8 @@ const jitter = 1.01
 
 // markAlreadyFailing tries the failing cases at the base, under the base's own document. A case that the change
 // adds or edits is never old. Where the base cannot be tried, all go on blocking.
-func markAlreadyFailing(ctx context.Context, job Job, head *Grader, outcomes []outcome) {
-	if job.Base == nil || !slices.ContainsFunc(outcomes, func(out outcome) bool { return out.Status == result.Fail }) {
+func markAlreadyFailing(ctx context.Context, job Job, head *Grader, outcomes []graded) {
+	if job.Base == nil || !slices.ContainsFunc(outcomes, func(out graded) bool { return out.Status == result.Fail }) {
 		return
 	}
 	base := job.Base()
@@ -53,14 +53,14 @@ func markAlreadyFailing(ctx context.Context, job Job, head *Grader, outcomes []o
 }
 
 // failsNoLess reports whether a case fails at the base in the same way, and at least as badly.
-func failsNoLess(base, head outcome) bool {
+func failsNoLess(base, head graded) bool {
 	if base.kind == rejected {
 		base.kind = raised
 	}
 	if base.Status != result.Fail || base.kind != head.kind || len(base.Outputs) != len(head.Outputs) {
 		return false
 	}
-	if head.kind != wrongValues && base.Reason != head.Reason {
+	if head.kind != wrongValues && !base.Reason.Equal(head.Reason) {
 		return false
 	}
 	for i, now := range head.Outputs {

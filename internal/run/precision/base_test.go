@@ -58,7 +58,7 @@ func TestFailingCasesAreTriedAtTheBase(t *testing.T) {
 					already++
 				}
 			}
-			if already != test.already || got.Passed > got.Total/2 || got.Reason == "" {
+			if already != test.already || got.Passed > got.Total/2 || got.Reason.IsZero() {
 				t.Errorf("%d cases are already failing, want %d; %d pass: %s", already, test.already, got.Passed, got.Reason)
 			}
 		})

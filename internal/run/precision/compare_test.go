@@ -30,7 +30,7 @@ func float64Tensor(values []float64, shape ...int64) worker.Tensor {
 	return tensor
 }
 
-func judged(mode string, golden, actual worker.Tensor) outcome {
+func judged(mode string, golden, actual worker.Tensor) graded {
 	return judge(trial{
 		golden: []worker.Tensor{golden}, actual: []worker.Tensor{actual}, ordinary: func() []float64 { return nil },
 	}, config.Precision{Mode: mode})
@@ -130,7 +130,7 @@ func TestFailureSaysWhere(t *testing.T) {
 				actual[i] = test.value
 			}
 		}
-		if got := judged("default", float64Tensor(golden, rows, width), float64Tensor(actual, rows, width)).Reason; !strings.Contains(got, test.want) {
+		if got := judged("default", float64Tensor(golden, rows, width), float64Tensor(actual, rows, width)).Reason; !strings.Contains(got.String(), test.want) {
 			t.Errorf("got  %s\nwant %s", got, test.want)
 		}
 	}
@@ -183,11 +183,11 @@ func (f format) at(data []byte, index int) float64 {
 func TestErrorsAllAlongOneRowAreNoBlock(t *testing.T) {
 	for _, shape := range [][]int64{{4096}, {1, 4096}} {
 		spread := damage{shape: shape, total: 4096, wrong: 2000, first: 3, last: 4094, firstColumn: 3, lastColumn: 4094}
-		if got := spread.where(); got != "all over the output" {
+		if got := spread.where(); got.String() != "all over the output" {
 			t.Errorf("%v: got %q", shape, got)
 		}
 		block := damage{shape: shape, total: 4096, wrong: 256, first: 512, last: 767, firstColumn: 512, lastColumn: 767}
-		if got := block.where(); got != "one block, as of one core: elements 512 to 767" {
+		if got := block.where(); got.String() != "one block, as of one core: elements 512 to 767" {
 			t.Errorf("%v: got %q", shape, got)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -104,7 +105,7 @@ def unused():
 def demo(x, factor: float = 2.0):
     return x * factor
 `
-	triton := func(reference, lists string) result.Precision {
+	triton := func(reference, lists string) outcome.Precision {
 		dir := writeTree(t, map[string]string{
 			"ascend_ops/demo.py":               module,
 			"docs/ops/demo/demo-test-cases.md": "## Baseline\n" + fenced(reference) + "## Cases\n" + fenced(oneCase+lists),

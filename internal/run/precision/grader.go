@@ -4,14 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -28,16 +28,16 @@ type Grader struct {
 }
 
 // OpenGrader starts the reference of a built operator. If that fails, the grader is nil and the stage says why.
-func OpenGrader(ctx context.Context, built device.Built, options device.Options) (*Grader, result.Stage) {
+func OpenGrader(ctx context.Context, built device.Built, options device.Options) (*Grader, outcome.Stage) {
 	g, err := newGrader(ctx, built, options, built.Operator.Name+"-reference")
 	if err != nil {
-		return nil, diagnose.Runner("the reference could not start", err)
+		return nil, diagnose.Runner(message.New("the reference could not start"), err)
 	}
 	if stage := g.open(ctx); stage.Status != result.Pass {
 		g.Close()
 		return nil, stage
 	}
-	return g, result.Stage{Status: result.Pass}
+	return g, outcome.Stage{Status: result.Pass}
 }
 
 // newGrader uses the build's host if that serves the operator's runtime, and else starts one.
@@ -65,13 +65,13 @@ func newGrader(ctx context.Context, built device.Built, options device.Options, 
 	return g, nil
 }
 
-func (g *Grader) open(ctx context.Context) result.Stage {
+func (g *Grader) open(ctx context.Context) outcome.Stage {
 	g.reference = worker.NewReference(g.setup)
 	var err error
 	if g.Listing, err = g.reference.Open(ctx); err != nil {
-		return g.referenceTrouble("the test-case document could not be loaded", err)
+		return g.referenceTrouble(message.New("the test-case document could not be loaded"), err)
 	}
-	return result.Stage{Status: result.Pass}
+	return outcome.Stage{Status: result.Pass}
 }
 
 // Close ends the reference process.
@@ -90,7 +90,7 @@ func (g *Grader) Add(ctx context.Context, c worker.Case, params json.RawMessage)
 }
 
 // ErrInapplicable is the error for an entry that does not exist in a dtype, such as NaN for an integer.
-var ErrInapplicable = errors.New("the case does not exist in this dtype")
+var ErrInapplicable = message.Errorf("the case does not exist in this dtype")
 
 // SaveInputs writes a case's inputs to a file, for another process to call the operator with.
 func (g *Grader) SaveInputs(ctx context.Context, c worker.Case, seed int64, path string) error {
@@ -98,47 +98,47 @@ func (g *Grader) SaveInputs(ctx context.Context, c worker.Case, seed int64, path
 	if err != nil {
 		return err
 	}
-	if inputs.Inapplicable != "" {
-		return fmt.Errorf("%w: %s", ErrInapplicable, inputs.Inapplicable)
+	if !inputs.Inapplicable.IsZero() {
+		return message.Errorf("%w: %s", ErrInapplicable, inputs.Inapplicable)
 	}
 	return inputs.Save(path)
 }
 
 // CheckSaved judges the outputs that another process saved after it called the operator with SaveInputs' file.
-func (g *Grader) CheckSaved(ctx context.Context, c worker.Case, seed int64, path string) result.Case {
-	return g.grade(ctx, c, seed, func(worker.Inputs, []worker.Tensor) ([]worker.Tensor, *outcome) {
+func (g *Grader) CheckSaved(ctx context.Context, c worker.Case, seed int64, path string) outcome.Case {
+	return g.grade(ctx, c, seed, func(worker.Inputs, []worker.Tensor) ([]worker.Tensor, *graded) {
 		actual, err := worker.ReadOutputs(path)
 		if err != nil {
-			return nil, &outcome{Case: result.Case{Status: result.Error, Reason: "the operator's outputs cannot be read: " + err.Error()}}
+			return nil, &graded{Case: outcome.Case{Status: result.Error, Reason: message.New("the operator's outputs cannot be read: %s", err.Error())}}
 		}
 		return actual, nil
 	}).Case
 }
 
 // caller gets the operator's outputs for a case, or else the case's outcome.
-type caller func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor, *outcome)
+type caller func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor, *graded)
 
 // grade runs one case. Nothing of it but the outcome is kept.
-func (g *Grader) grade(ctx context.Context, c worker.Case, seed int64, call caller) outcome {
+func (g *Grader) grade(ctx context.Context, c worker.Case, seed int64, call caller) graded {
 	return g.attempt(ctx, c, seed, call).of(c)
 }
 
-func (g *Grader) attempt(ctx context.Context, c worker.Case, seed int64, call caller) outcome {
+func (g *Grader) attempt(ctx context.Context, c worker.Case, seed int64, call caller) graded {
 	inputs, err := g.reference.Inputs(ctx, c.ID, seed)
 	if err != nil {
-		return outcomeOf(g.referenceTrouble("the inputs could not be made", err), 0)
+		return gradedAs(g.referenceTrouble(message.New("the inputs could not be made"), err), 0)
 	}
-	if inputs.Inapplicable != "" {
-		return outcome{Case: result.Case{Status: result.Skipped, Reason: inputs.Inapplicable}}
+	if !inputs.Inapplicable.IsZero() {
+		return graded{Case: outcome.Case{Status: result.Skipped, Reason: inputs.Inapplicable}}
 	}
 	golden, err := g.reference.Golden(ctx)
 	if err != nil {
-		stage := g.referenceTrouble("the reference failed", err)
+		stage := g.referenceTrouble(message.New("the reference failed"), err)
 		if problem, ok := errors.AsType[*worker.Problem](err); ok && g.Template != "" && mayBeAboutInputs(problem) {
-			stage.Diagnosis.Remedy = "Correct the reference. If it is the inputs that are wrong: " + lowerFirst(addInputs)
-			stage.Diagnosis.Cause, stage.Diagnosis.Excerpt = derivedInputs, g.Template
+			stage.Diagnosis.Remedy = message.New("Correct the reference. If it is the inputs that are wrong: add these lines to the test-case document in a python fence, and replace any ... in them.")
+			stage.Diagnosis.Cause, stage.Diagnosis.Excerpt = message.New(derivedInputs), g.Template
 		}
-		return outcomeOf(stage, 0)
+		return gradedAs(stage, 0)
 	}
 	actual, ended := call(inputs, golden)
 	if ended != nil {
@@ -158,8 +158,6 @@ func (g *Grader) attempt(ctx context.Context, c worker.Case, seed int64, call ca
 	}, g.policy)
 }
 
-func outcomeOf(stage result.Stage, k kind) outcome {
-	return outcome{Case: result.Case{Status: stage.Status, Reason: stage.Reason, Diagnosis: stage.Diagnosis}, kind: k}
+func gradedAs(stage outcome.Stage, k kind) graded {
+	return graded{Case: outcome.Case{Status: stage.Status, Reason: stage.Reason, Diagnosis: stage.Diagnosis}, kind: k}
 }
-
-func lowerFirst(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }

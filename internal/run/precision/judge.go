@@ -1,13 +1,12 @@
 package precision
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -38,9 +37,9 @@ const (
 	rejected
 )
 
-// outcome is a case's result, and what the stage needs to know beyond that.
-type outcome struct {
-	result.Case
+// graded is a case's result, and what the stage needs to know beyond that.
+type graded struct {
+	outcome.Case
 	kind kind
 	// telling marks a case of which a wrong output should not get past: it is no boundary case, and not tiny.
 	telling bool
@@ -51,39 +50,40 @@ type outcome struct {
 	// tensors counts the arguments of a case that raised an exception.
 	tensors int
 	// loosened names the outputs that policy holds to less than the standard.
-	loosened []string
+	loosened []message.Message
 	// remarks are warnings about the outputs, and keys all the names by which policy can refer to them.
-	remarks, keys []string
-	variation     string
-	ran           record
+	remarks   []message.Message
+	keys      []string
+	variation string
+	ran       record
 }
 
 // of labels an outcome with its case.
-func (out outcome) of(c worker.Case) outcome {
+func (out graded) of(c worker.Case) graded {
 	out.ID, out.Category, out.Description, out.Shape, out.DType, out.Boundary = c.ID, c.Category, c.Description, c.Shape, c.DType, c.Boundary
 	out.variation = c.Variation
 	return out
 }
 
 // judge compares the outputs of a case.
-func judge(t trial, policy config.Precision) outcome {
-	out := outcome{Case: result.Case{Status: result.Fail}, kind: wrongForm}
+func judge(t trial, policy config.Precision) graded {
+	out := graded{Case: outcome.Case{Status: result.Fail}, kind: wrongForm}
 	outputs, mismatch := matchOutputs(t.golden, t.actual, t.returns)
 	for _, o := range outputs {
-		mismatch = cmp.Or(mismatch, o.unlike())
+		mismatch = message.First(mismatch, o.unlike())
 	}
-	if mismatch != "" {
+	if !mismatch.IsZero() {
 		out.Reason = mismatch
 		return out
 	}
 
 	nameOutputs(outputs, t.designed)
-	if flaw := markQuantised(outputs, t.quantised); flaw != "" {
+	if flaw := markQuantised(outputs, t.quantised); !flaw.IsZero() {
 		out.Status, out.Reason = result.Error, flaw
 		return out
 	}
 
-	var reasons, weak []string
+	var reasons, weak []message.Message
 	numbers, nans := 0, 0
 	for _, o := range outputs {
 		out.keys = append(out.keys, o.keys...)
@@ -101,13 +101,13 @@ func judge(t trial, policy config.Precision) outcome {
 			wrong := survey(p, l, sums, o.numbers(f))
 			metrics.Wrong = int64(wrong.wrong)
 			reasons = append(reasons, explain(o, metrics, &wrong))
-		} else if wrong := weakness(o, f, l, t.inputs); wrong != "" {
+		} else if wrong := weakness(o, f, l, t.inputs); !wrong.IsZero() {
 			weak = append(weak, wrong)
 		}
 		if l.slack > 0 || l.mere > f.threshold || l.mare > mareFactor*f.threshold {
-			out.loosened = append(out.loosened, fmt.Sprintf("%s in %s (%s)", o.name, o.golden.DType, l))
+			out.loosened = append(out.loosened, message.New("%s in %s (%s)", o.name, o.golden.DType, l))
 		}
-		if remark := quantisedRemark(o, tolerance, sums); remark != "" {
+		if remark := quantisedRemark(o, tolerance, sums); !remark.IsZero() {
 			out.remarks = append(out.remarks, remark)
 		}
 		out.Outputs, out.stray = append(out.Outputs, metrics), append(out.stray, sums.stray)
@@ -116,16 +116,16 @@ func judge(t trial, policy config.Precision) outcome {
 	out.telling, out.blank = !t.Boundary && numbers >= tellingSize, numbers == nans
 
 	switch changed := changedInput(t.inputs, t.actual); {
-	case changed != "":
-		out.Reason = strings.Join(slices.Insert(reasons, 0, changed), "; ")
+	case !changed.IsZero():
+		out.Reason = message.Join("; ", slices.Insert(reasons, 0, changed)...)
 	case len(out.Outputs) == 0:
-		out.Status, out.Reason = result.Error, "there is nothing to compare: return a result, or name the arguments that the operator writes in MUTATES"
+		out.Status, out.Reason = result.Error, message.New("there is nothing to compare: return a result, or name the arguments that the operator writes in MUTATES")
 	case out.blank && out.telling:
-		out.Status, out.Reason = result.Error, "the reference gives only NaN, so the case checks nothing; set INPUT_LOW and INPUT_HIGH, or write MAKE_INPUTS"
+		out.Status, out.Reason = result.Error, message.New("the reference gives only NaN, so the case checks nothing; set INPUT_LOW and INPUT_HIGH, or write MAKE_INPUTS")
 	case numbers == 0 && !t.Boundary && elements(t.Shape) >= tellingSize:
-		out.Status, out.Reason = result.Error, "the reference gives only empty tensors, so the case checks nothing; correct CPU_REF or the inputs"
+		out.Status, out.Reason = result.Error, message.New("the reference gives only empty tensors, so the case checks nothing; correct CPU_REF or the inputs")
 	case len(reasons) > 0:
-		out.kind, out.Reason = wrongValues, strings.Join(reasons, "; ")
+		out.kind, out.Reason = wrongValues, message.Join("; ", reasons...)
 	default:
 		out.Status, out.kind = result.Pass, 0
 		if len(weak) == len(out.Outputs) {
@@ -153,18 +153,18 @@ func (t trial) measure(p pair, o output, mode string, tolerance config.Tolerance
 	return l, sums
 }
 
-func explain(o output, metrics result.Output, wrong *damage) string {
-	text := o.name + ": " + wrong.String()
+func explain(o output, metrics result.Output, wrong *damage) message.Message {
+	var limit, untouched message.Message
 	switch {
 	case metrics.MERELimit == 0:
-		text += offByOne(o, metrics)
+		limit = offByOne(o, metrics)
 	case metrics.MaxRelErr >= metrics.MARELimit:
-		text += fmt.Sprintf("; MARE %.3g is over %.3g", metrics.MaxRelErr, metrics.MARELimit)
+		limit = message.New("MARE %.3g is over %.3g", metrics.MaxRelErr, metrics.MARELimit)
 	case metrics.MeanRelErr >= metrics.MERELimit:
-		text += fmt.Sprintf("; MERE %.3g is over %.3g", metrics.MeanRelErr, metrics.MERELimit)
+		limit = message.New("MERE %.3g is over %.3g", metrics.MeanRelErr, metrics.MERELimit)
 	}
 	if o.golden.Untouched {
-		text += "; the reference neither writes this argument nor returns its new value"
+		untouched = message.New("the reference neither writes this argument nor returns its new value")
 	}
-	return text
+	return message.Join("; ", message.New("%s: %s", o.name, wrong.describe()), limit, untouched)
 }

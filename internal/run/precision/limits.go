@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -63,7 +64,7 @@ func toleranceFor(policy config.Precision, names []string, dtypeName string) con
 
 // unusedTolerances warns of the keys of policy that name no output. One that all operators share may be meant for
 // another, so it is named only beside a failure.
-func unusedTolerances(op *project.Operator, outcomes []outcome) []string {
+func unusedTolerances(op *project.Operator, outcomes []graded) []message.Message {
 	var names []string
 	failing := false
 	for _, out := range outcomes {
@@ -74,11 +75,11 @@ func unusedTolerances(op *project.Operator, outcomes []outcome) []string {
 			}
 		}
 	}
-	var warnings []string
+	var warnings []message.Message
 	for _, key := range slices.Sorted(maps.Keys(op.Settings().Precision.Tolerances)) {
 		_, shared := op.Project.Config.Precision.Tolerances[key]
 		if len(names) > 0 && key != "*" && dtype.Name(key) == "" && !slices.Contains(names, key) && (failing || !shared) {
-			warnings = append(warnings, fmt.Sprintf("the tolerance for %q in %s has no effect, since no output has that name; write one of %s, or a dtype",
+			warnings = append(warnings, message.New("the tolerance for %q in %s has no effect, since no output has that name; write one of %s, or a dtype",
 				key, config.FileName, strings.Join(names, ", ")))
 		}
 	}

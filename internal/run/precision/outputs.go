@@ -2,7 +2,6 @@ package precision
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -28,18 +27,18 @@ func withRole(tensors []worker.Tensor, role worker.Role) []worker.Tensor {
 
 // matchOutputs pairs what the operator gave with what the reference did, or says why it cannot.
 // A reference may write the arguments as the operator does, or return their new values after its results.
-func matchOutputs(golden, actual []worker.Tensor, names []string) ([]output, string) {
+func matchOutputs(golden, actual []worker.Tensor, names []string) ([]output, message.Message) {
 	wanted, wantedArgs := withRole(golden, worker.Returned), withRole(golden, worker.Written)
 	got, gotArgs := withRole(actual, worker.Returned), withRole(actual, worker.Written)
 	if len(gotArgs) != len(wantedArgs) {
-		return nil, fmt.Sprintf("the operator's process gave back %d written arguments of %d", len(gotArgs), len(wantedArgs))
+		return nil, message.New("the operator's process gave back %d written arguments of %d", len(gotArgs), len(wantedArgs))
 	}
 	returnsArgs := len(gotArgs) > 0 && len(wanted) == len(got)+len(gotArgs)
 	if len(wanted) != len(got) && !returnsArgs {
 		// Results that are only the written arguments again need no golden of their own.
 		own := slices.DeleteFunc(slices.Clone(got), func(t worker.Tensor) bool { return t.Alias != "" })
 		if len(own) != len(wanted) {
-			return nil, fmt.Sprintf("the operator returns %s and the reference %d", message.Count(len(got), "result"), len(wanted))
+			return nil, message.New("the operator returns %s and the reference %d", message.Count(len(got), "result"), len(wanted))
 		}
 		got = own
 	}
@@ -62,7 +61,7 @@ func matchOutputs(golden, actual []worker.Tensor, names []string) ([]output, str
 			outputs = append(outputs, output{name: tensor.Name, golden: wantedArgs[i], actual: tensor, index: len(wanted) + i})
 		}
 	}
-	return outputs, ""
+	return outputs, message.None
 }
 
 // designedOutputs returns the names of the outputs in the operator's design.
@@ -96,14 +95,14 @@ func nameOutputs(outputs []output, designed []string) {
 }
 
 // unlike says how the two sides differ before any value is looked at, or returns "".
-func (o output) unlike() string {
+func (o output) unlike() message.Message {
 	switch g, a := o.golden, o.actual; {
 	case a.DType != g.DType:
-		return fmt.Sprintf("%s is %s and the reference's is %s; if the operator is right, cast the reference's result", o.name, a.DType, g.DType)
+		return message.New("%s is %s and the reference's is %s; if the operator is right, cast the reference's result", o.name, a.DType, g.DType)
 	case !slices.Equal(a.Shape, g.Shape) || len(a.Data) != len(g.Data):
-		return fmt.Sprintf("%s has the shape %v and the reference's has %v", o.name, a.Shape, g.Shape)
+		return message.New("%s has the shape %v and the reference's has %v", o.name, a.Shape, g.Shape)
 	}
-	return ""
+	return message.None
 }
 
 // numbers returns the shape in numbers, which are not elements for complex and packed dtypes.
@@ -123,12 +122,12 @@ func elements(shape []int64) int64 {
 }
 
 // changedInput says which argument the operator has written without declaring it, or returns "".
-func changedInput(before, after []worker.Tensor) string {
+func changedInput(before, after []worker.Tensor) message.Message {
 	before, after = withRole(before, worker.Input), withRole(after, worker.Input)
 	for i, input := range before {
 		if i >= len(after) || !bytes.Equal(input.Data, after[i].Data) {
-			return fmt.Sprintf("the operator changed its input %s; if it is meant to, mark that as Tensor(a!) in the schema, or list it in MUTATES", input.Name)
+			return message.New("the operator changed its input %s; if it is meant to, mark that as Tensor(a!) in the schema, or list it in MUTATES", input.Name)
 		}
 	}
-	return ""
+	return message.None
 }

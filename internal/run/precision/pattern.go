@@ -1,10 +1,11 @@
 package precision
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // damage says which numbers of an output are wrong.
@@ -75,45 +76,42 @@ func (d *damage) note(index, column int, actual float64) {
 }
 
 // where names the part of the output that holds the wrong numbers, or returns "" if there is no pattern.
-func (d *damage) where() string {
+func (d *damage) where() message.Message {
 	span, width := d.last-d.first+1, d.width()
 	columns, rows := d.lastColumn-d.firstColumn+1, d.total/width
 	// A few numbers of a block are right by chance, such as a zero where zero is due.
 	dense, near := 3*d.wrong >= span, max(span/8, 2)
 	switch {
 	case d.wrong == d.total || d.wrong < 2 && d.last != d.total-1:
-		return ""
+		return message.None
 	case dense && d.total-1-d.last < near && 2*span <= d.total:
-		return fmt.Sprintf("only the tail, the last %d", d.total-d.first)
+		return message.New("only the tail, the last %d", d.total-d.first)
 	case rows > 1 && d.lastColumn == width-1 && 2*columns <= width && 3*d.wrong >= columns*rows:
-		return fmt.Sprintf("only the tail of each row, its last %d", columns)
+		return message.New("only the tail of each row, its last %d", columns)
 	case dense && span >= 8 && 2*span <= d.total+rows%2*min(width, d.total-width): // the larger half of an odd number of rows
 		if rows > 1 && span >= width-2*near && width > 1 {
-			return fmt.Sprintf("one block, as of one core: rows %d to %d of %d", d.first/width, d.last/width, rows)
+			return message.New("one block, as of one core: rows %d to %d of %d", d.first/width, d.last/width, rows)
 		}
-		return fmt.Sprintf("one block, as of one core: elements %d to %d", d.first, d.last)
+		return message.New("one block, as of one core: elements %d to %d", d.first, d.last)
 	case 2*span > d.total && d.wrong >= 8:
-		return "all over the output"
+		return message.New("all over the output")
 	}
-	return ""
+	return message.None
 }
 
-func (d *damage) String() string {
-	text := fmt.Sprintf("%d of %d elements are wrong", d.wrong, d.total)
-	var notes []string
-	if where := d.where(); where != "" {
-		notes = append(notes, where)
-	}
+func (d *damage) describe() message.Message {
+	var values message.Message
 	switch d.wrong {
 	case d.nans:
-		notes = append(notes, "all NaN, as is memory that was never written")
+		values = message.New("all NaN, as is memory that was never written")
 	case d.zeros:
-		notes = append(notes, "all zero")
+		values = message.New("all zero")
 	}
-	if len(notes) > 0 {
-		text += " (" + strings.Join(notes, "; ") + ")"
+	text := message.New("%d of %d elements are wrong", d.wrong, d.total)
+	if notes := message.Join("; ", d.where(), values); !notes.IsZero() {
+		text = message.New("%s (%s)", text, notes)
 	}
-	return fmt.Sprintf("%s; the worst is %s: %s where %s is due", text, position(d.worst, d.shape), spell(d.actual), spell(d.golden))
+	return message.New("%s; the worst is %s: %s where %s is due", text, position(d.worst, d.shape), spell(d.actual), spell(d.golden))
 }
 
 // position turns an index in row-major order into one for each dimension.

@@ -11,7 +11,9 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -30,16 +32,16 @@ type Job struct {
 }
 
 // Run runs the job. Whatever goes wrong is in the result, which is then no pass.
-func Run(ctx context.Context, job Job) result.Precision {
+func Run(ctx context.Context, job Job) outcome.Precision {
 	op := job.Head.Operator
-	precision := result.Precision{Mode: op.Settings().Precision.Mode, Partial: len(job.Only) > 0}
+	precision := outcome.Precision{Mode: op.Settings().Precision.Mode, Partial: len(job.Only) > 0}
 	if op.Cases() == nil {
 		precision.Stage = unreadable(job.Head)
 		return precision
 	}
 	g, err := newGrader(ctx, job.Head, job.Options, op.Name+"-precision")
 	if err != nil {
-		precision.Stage = diagnose.Runner("Python could not start", err)
+		precision.Stage = diagnose.Runner(message.New("Python could not start"), err)
 		return precision
 	}
 	defer g.Close()
@@ -48,14 +50,14 @@ func Run(ctx context.Context, job Job) result.Precision {
 	}
 	cases, err := choose(g.Cases, job.Only)
 	if err != nil {
-		precision.Stage = result.Stage{Status: result.Error, Reason: err.Error()}
+		precision.Stage = outcome.Stage{Status: result.Error, Reason: message.Of(err)}
 		return precision
 	}
 
 	run := &runner{Grader: g, tested: worker.NewTested(g.setup), seed: job.Seed}
 	defer run.tested.Close()
 	if err := run.tested.Open(ctx); err != nil {
-		precision.Stage, precision.Total = g.trouble("the operator could not be loaded", err), len(cases)
+		precision.Stage, precision.Total = g.trouble(message.New("the operator could not be loaded"), err), len(cases)
 		return precision
 	}
 	outcomes, stopped := run.all(ctx, cases, job.Options.Progress)
@@ -81,16 +83,16 @@ func Run(ctx context.Context, job Job) result.Precision {
 	return precision
 }
 
-func unreadable(built device.Built) result.Stage {
+func unreadable(built device.Built) outcome.Stage {
 	path := built.Operator.CasesPath()
-	d := &result.Diagnosis{
-		Message: "there is no test-case document", Path: path, Fault: result.FaultChange,
-		Remedy: "Write it; `opdev-hook gen cases " + shellWord(built.Operator.Name) + "` makes a start.",
+	d := &outcome.Diagnosis{
+		Message: message.New("there is no test-case document"), Path: path, Fault: result.FaultChange,
+		Remedy: message.New("Write it; `opdev-hook gen cases %s` makes a start.", shellWord(built.Operator.Name)),
 	}
 	if err := built.Operator.Project.Unreadable()[path]; err != nil {
-		d.Message, d.Remedy = "the test-case document cannot be read: "+err.Error(), "Save it as UTF-8 text that can be read."
+		d.Message, d.Remedy = message.New("the test-case document cannot be read: %s", err.Error()), message.New("Save it as UTF-8 text that can be read.")
 	}
-	return result.Stage{Status: result.Error, Reason: d.Message + " (" + path + ")", Diagnosis: d}
+	return outcome.Stage{Status: result.Error, Reason: message.New("%s (%s)", d.Message, path), Diagnosis: d}
 }
 
 func choose(cases []worker.Case, only []string) ([]worker.Case, error) {
@@ -103,7 +105,7 @@ func choose(cases []worker.Case, only []string) ([]worker.Case, error) {
 	}
 	for _, id := range only {
 		if !slices.Contains(ids, id) {
-			return nil, fmt.Errorf("the test-case document has no case %q; the nearest is %q", id, naming.Nearest(id, ids))
+			return nil, message.Errorf("the test-case document has no case %q; the nearest is %q", id, naming.Nearest(id, ids))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(cases), func(c worker.Case) bool { return !slices.Contains(only, c.ID) }), nil
@@ -117,29 +119,29 @@ type runner struct {
 }
 
 // all runs the cases. If the runner itself fails, it returns that too, and the rest are not run.
-func (r *runner) all(ctx context.Context, cases []worker.Case, progress func(string, ...any)) (outcomes []outcome, stopped *result.Stage) {
+func (r *runner) all(ctx context.Context, cases []worker.Case, progress func(string, ...any)) (outcomes []graded, stopped *outcome.Stage) {
 	pace := newPace(progress, r.setup.Spec.Name, len(cases))
 	for _, c := range cases {
 		if stopped != nil {
-			outcomes = append(outcomes, outcome{Case: result.Case{Status: result.Error, Reason: "not run"}}.of(c))
+			outcomes = append(outcomes, graded{Case: outcome.Case{Status: result.Error, Reason: message.New("not run")}}.of(c))
 			continue
 		}
 		out := r.one(ctx, c)
 		outcomes = append(outcomes, out)
 		pace.step(out)
 		if ctx.Err() != nil {
-			stopped = &result.Stage{Status: result.Error, Reason: "interrupted"}
+			stopped = &outcome.Stage{Status: result.Error, Reason: message.New("interrupted")}
 		} else if out.Diagnosis != nil && out.Diagnosis.Fault == result.FaultRunner {
-			stopped = &result.Stage{Status: result.Error, Reason: out.Reason, Diagnosis: out.Diagnosis}
+			stopped = &outcome.Stage{Status: result.Error, Reason: out.Reason, Diagnosis: out.Diagnosis}
 		}
 	}
 	r.settleRejections(outcomes)
 	return outcomes, stopped
 }
 
-func (r *runner) one(ctx context.Context, c worker.Case) outcome {
+func (r *runner) one(ctx context.Context, c worker.Case) graded {
 	var ran record
-	graded := r.grade(ctx, c, r.seed, func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor, *outcome) {
+	out := r.grade(ctx, c, r.seed, func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor, *graded) {
 		var poison []int64
 		for _, tensor := range withRole(golden, worker.Returned) {
 			poison = append(poison, tensor.Size)
@@ -149,30 +151,23 @@ func (r *runner) one(ctx context.Context, c worker.Case) outcome {
 		if err == nil {
 			return actual, nil
 		}
-		out := outcomeOf(r.trouble("the operator failed", err), died)
+		out := gradedAs(r.trouble(message.New("the operator failed"), err), died)
 		if problem, ok := errors.AsType[*worker.Problem](err); ok {
 			out.kind, out.tensors = raised, len(inputs.Tensors)
 			// Without a sign of the device, the exception is the host's own check of its arguments.
-			if r.Template != "" && mayBeAboutInputs(problem) && out.Status == result.Fail && isPlainException(out.Diagnosis) {
+			if r.Template != "" && mayBeAboutInputs(problem) && out.Status == result.Fail && diagnose.IsPlainException(out.Diagnosis) {
 				out.kind = rejected
 			}
 		}
 		return nil, &out
 	})
-	return graded.having(ran)
-}
-
-// isPlainException reports whether a diagnosis found nothing more than the exception's own words.
-func isPlainException(d *result.Diagnosis) bool {
-	return slices.ContainsFunc([]string{"RuntimeError: x", "AssertionError: x"}, func(example string) bool {
-		return d.Cause == diagnose.Log(example, "").Cause
-	})
+	return out.having(ran)
 }
 
 // settleRejections decides who is at fault where the operator refused inputs that opdev made up. An operator
 // of one tensor that takes the other cases has refused a shape or dtype that its document lists, and that is a failure.
-func (r *runner) settleRejections(outcomes []outcome) {
-	someRan := slices.ContainsFunc(outcomes, func(out outcome) bool { return len(out.Outputs) > 0 })
+func (r *runner) settleRejections(outcomes []graded) {
+	someRan := slices.ContainsFunc(outcomes, func(out graded) bool { return len(out.Outputs) > 0 })
 	for i := range outcomes {
 		out := &outcomes[i]
 		if out.kind != rejected {
@@ -180,8 +175,8 @@ func (r *runner) settleRejections(outcomes []outcome) {
 		}
 		if out.kind = raised; out.tensors > 1 || !someRan {
 			d := out.Diagnosis
-			d.Path, d.Line, d.Cause, d.Remedy, d.Excerpt = r.document, 0, derivedInputs, addInputs, r.Template
-			out.Status, out.Reason = result.Error, "the operator rejects the inputs that opdev made up, so the test-case document needs MAKE_INPUTS: "+d.Message
+			d.Path, d.Line, d.Cause, d.Remedy, d.Excerpt = r.document, 0, message.New(derivedInputs), message.New(addInputs), r.Template
+			out.Status, out.Reason = result.Error, message.New("the operator rejects the inputs that opdev made up, so the test-case document needs MAKE_INPUTS: %s", d.Message)
 		}
 	}
 }

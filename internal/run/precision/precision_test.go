@@ -10,11 +10,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/result"
 )
 
-func ids(got result.Precision, status result.Status) []string {
+func ids(got outcome.Precision, status result.Status) []string {
 	var found []string
 	for _, c := range got.Cases {
 		if c.Status == status {
@@ -94,7 +95,7 @@ def kernel(x):
 	want(t, got, result.Fail)
 	wantCounts(t, got, 25, 30)
 	for i, phrase := range []string{"crashed with SIGSEGV", "did not finish in 3s", "exited with status 0", "SystemExit", "the length must be even"} {
-		if c := got.Cases[i]; c.Status != result.Fail || !strings.Contains(c.Reason, phrase) {
+		if c := got.Cases[i]; c.Status != result.Fail || !strings.Contains(c.Reason.String(), phrase) {
 			t.Errorf("%s is %s (%s), want a failure that says %q", c.ID, c.Status, c.Reason, phrase)
 		}
 	}
@@ -127,7 +128,7 @@ func TestDeviceErrorsNameWhoIsAtFault(t *testing.T) {
 	}
 	got := raising("aclrtSetDevice failed, error code is 507033").run(t)
 	want(t, got, result.Error, "the device is occupied")
-	if got.Diagnosis.Fault != result.FaultRunner || got.Cases[1].Reason != "not run" {
+	if got.Diagnosis.Fault != result.FaultRunner || got.Cases[1].Reason.String() != "not run" {
 		t.Errorf("the fault is %q and the next case is %q", got.Diagnosis.Fault, got.Cases[1].Reason)
 	}
 	want(t, raising("ACL stream synchronize failed, error code:507035").run(t), result.Fail, "507035")

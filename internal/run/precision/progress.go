@@ -26,7 +26,7 @@ func newPace(show func(string, ...any), name string, total int) *pace {
 	return &pace{show: show, name: name, total: total, shown: time.Now()}
 }
 
-func (p *pace) step(out outcome) {
+func (p *pace) step(out graded) {
 	if p.done++; out.Status != result.Pass && out.Status != result.Skipped {
 		p.wrong++
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -23,7 +24,7 @@ func quantisedLimits(elements int) limits {
 func isInteger(dtype string) bool { return strings.Contains(dtype, "int") }
 
 // markQuantised marks the outputs that QUANTISED names, or says what is wrong with it.
-func markQuantised(outputs []output, listed []string) (flaw string) {
+func markQuantised(outputs []output, listed []string) (flaw message.Message) {
 	for _, key := range listed {
 		at := slices.IndexFunc(outputs, func(o output) bool { return slices.Contains(o.keys, key) })
 		if at < 0 {
@@ -31,44 +32,44 @@ func markQuantised(outputs []output, listed []string) (flaw string) {
 			for _, o := range outputs {
 				names = append(names, o.keys...)
 			}
-			return fmt.Sprintf("QUANTISED names %q, which is no output; write one of %s", key, strings.Join(names, ", "))
+			return message.New("QUANTISED names %q, which is no output; write one of %s", key, strings.Join(names, ", "))
 		}
 		switch dtype := outputs[at].golden.DType; {
 		case isInteger(dtype):
 			outputs[at].quantised = true
 		// An operator may quantise to int8 in one case and to float8 in another.
 		case dtype != "None" && !strings.HasPrefix(dtype, "float8"):
-			return fmt.Sprintf("QUANTISED names %q, which is %s; list only outputs that are rounded to integers", key, dtype)
+			return message.New("QUANTISED names %q, which is %s; list only outputs that are rounded to integers", key, dtype)
 		}
 	}
-	return ""
+	return message.None
 }
 
 // offByOne ends the explanation of an integer output whose wrong elements are all off by one.
-func offByOne(o output, metrics result.Output) string {
+func offByOne(o output, metrics result.Output) message.Message {
 	allowed := quantisedLimits(int(metrics.Elements)).offByOne
 	switch {
 	case !isInteger(o.golden.DType) || metrics.MaxAbsErr != 1:
-		return ""
+		return message.None
 	case o.quantised:
-		return fmt.Sprintf("; each is off by one, and QUANTISED allows that for only %d, so check the rounding mode and the scale", allowed)
+		return message.New("each is off by one, and QUANTISED allows that for only %d, so check the rounding mode and the scale", allowed)
 	case metrics.Wrong > int64(allowed):
-		return "; each is off by one, but too many are even for QUANTISED, so check the rounding mode and the scale"
+		return message.New("each is off by one, but too many are even for QUANTISED, so check the rounding mode and the scale")
 	}
-	return fmt.Sprintf("; each is off by one, so if this output is rounded to integers, add %s to the test-case document", o.asQuantised())
+	return message.New("each is off by one, so if this output is rounded to integers, add %s to the test-case document", o.asQuantised())
 }
 
 func (o output) asQuantised() string { return fmt.Sprintf("QUANTISED = [%q]", o.keys[len(o.keys)-2]) }
 
 // quantisedRemark warns of a max_abs that stands where QUANTISED should, or beside it.
-func quantisedRemark(o output, tolerance config.Tolerance, sums tally) string {
+func quantisedRemark(o output, tolerance config.Tolerance, sums tally) message.Message {
 	switch {
 	case !isInteger(o.golden.DType) || tolerance.MaxAbs < 1:
-		return ""
+		return message.None
 	case o.quantised:
-		return fmt.Sprintf("max_abs has no effect on %s, since QUANTISED holds it to a fixed standard", o.name)
+		return message.New("max_abs has no effect on %s, since QUANTISED holds it to a fixed standard", o.name)
 	case sums.maxAbs == 1:
-		return fmt.Sprintf("max_abs lets every element of %s be off by one, so truncation would pass for rounding; write %s in the test-case document instead", o.name, o.asQuantised())
+		return message.New("max_abs lets every element of %s be off by one, so truncation would pass for rounding; write %s in the test-case document instead", o.name, o.asQuantised())
 	}
-	return ""
+	return message.None
 }

@@ -33,7 +33,7 @@ func newRecord(seen worker.Record, inputs worker.Inputs, golden []worker.Tensor)
 }
 
 // having gives an outcome its record.
-func (out outcome) having(ran record) outcome {
+func (out graded) having(ran record) graded {
 	out.ran = ran
 	for _, tensor := range ran.Inputs {
 		out.InputShapes = append(out.InputShapes, tensor.Shape)
@@ -47,15 +47,15 @@ func (out outcome) having(ran record) outcome {
 	return out
 }
 
-func (out outcome) counts() bool { return out.Status == result.Pass && out.Uncounted == "" }
+func (out graded) counts() bool { return out.Status == result.Pass && out.Uncounted == "" }
 
 // isAsLabelled reports whether the operator met the case's own shape and dtype.
-func (out outcome) isAsLabelled() bool {
+func (out graded) isAsLabelled() bool {
 	return slices.Contains(out.ran.DTypes, out.DType) && slices.ContainsFunc(out.InputShapes, func(shape []int64) bool { return slices.Equal(shape, out.Shape) })
 }
 
 // markUncounted marks the right results that show nothing about the operator's kernels, or nothing new.
-func (r *runner) markUncounted(ctx context.Context, op *project.Operator, outcomes []outcome) {
+func (r *runner) markUncounted(ctx context.Context, op *project.Operator, outcomes []graded) {
 	own := launches.Of(op)
 	isOwn := func(kernel string) bool { return own.Unnamed || own.HasName(kernel) || op.Names(kernel) }
 	needed := map[string]bool{}
@@ -64,10 +64,10 @@ func (r *runner) markUncounted(ctx context.Context, op *project.Operator, outcom
 		case !out.counts() || out.ran.empty:
 		case !out.ran.Entered:
 			out.Uncounted = result.NotCalled
-		case own.Exempt != "" || out.ran.Kernels == nil:
+		case !own.Exempt.IsZero() || out.ran.Kernels == nil:
 		case !slices.ContainsFunc(out.Kernels, isOwn):
 			out.Uncounted = result.NoKernel
-		case out.Weak == "" && !needed[out.DType]:
+		case out.Weak.IsZero() && !needed[out.DType]:
 			// One case whose result needs the kernels speaks for its dtype.
 			if needed[out.DType] = !r.passesIdle(ctx, *out); !needed[out.DType] {
 				out.Uncounted = result.KernelUnused
@@ -86,20 +86,20 @@ func (r *runner) markUncounted(ctx context.Context, op *project.Operator, outcom
 }
 
 // passesIdle reports whether a case also passes when its launches do nothing.
-func (r *runner) passesIdle(ctx context.Context, out outcome) bool {
+func (r *runner) passesIdle(ctx context.Context, out graded) bool {
 	c := worker.Case{ID: out.ID, Shape: out.Shape, Boundary: out.Boundary}
-	return r.grade(ctx, c, r.seed, func(inputs worker.Inputs, _ []worker.Tensor) ([]worker.Tensor, *outcome) {
+	return r.grade(ctx, c, r.seed, func(inputs worker.Inputs, _ []worker.Tensor) ([]worker.Tensor, *graded) {
 		actual, err := r.tested.CallIdle(ctx, inputs)
 		if err != nil {
-			return nil, &outcome{}
+			return nil, &graded{}
 		}
 		return actual, nil
 	}).Status == result.Pass
 }
 
 // markRepeated keeps one of the cases that came out alike: the one whose labels are true, else the first.
-func (r *runner) markRepeated(ctx context.Context, outcomes []outcome) {
-	groups := map[string][]*outcome{}
+func (r *runner) markRepeated(ctx context.Context, outcomes []graded) {
+	groups := map[string][]*graded{}
 	for _, truthful := range []bool{true, false} {
 		for i := range outcomes {
 			if out := &outcomes[i]; out.counts() && out.isAsLabelled() == truthful {
@@ -116,8 +116,8 @@ func (r *runner) markRepeated(ctx context.Context, outcomes []outcome) {
 
 // markRepeatedIn compares cases that gave the operator the same shapes, dtypes and scalars. They are alike if the
 // document makes the same values for them, or if only NPU_CALL has removed their difference, as by padding or a cast.
-func (r *runner) markRepeatedIn(ctx context.Context, group []*outcome) {
-	byValues, byVariation := map[uint64]*outcome{}, map[string]*outcome{}
+func (r *runner) markRepeatedIn(ctx context.Context, group []*graded) {
+	byValues, byVariation := map[uint64]*graded{}, map[string]*graded{}
 	for _, out := range group {
 		inputs, err := r.reference.ComparableInputs(ctx, out.ID)
 		if err != nil {

@@ -5,10 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/result"
 )
 
-func (l library) runInFull(t *testing.T) result.Precision {
+func (l library) runInFull(t *testing.T) outcome.Precision {
 	job := l.job(t)
 	job.AllowFew = false
 	return run(t, job)
@@ -59,7 +60,7 @@ func TestACaseRecordsItsInputs(t *testing.T) {
 	if c.ID != "8x17-float16" || !slices.Equal(c.InputShapes[0], []int64{17}) || !slices.Equal(c.InputDTypes, []string{"float32"}) {
 		t.Errorf("%+v", c)
 	}
-	if repeated := slices.DeleteFunc(got.Cases, func(c result.Case) bool { return c.Uncounted != result.Repeated || c.SameAs == "" }); len(repeated) != 15 {
+	if repeated := slices.DeleteFunc(got.Cases, func(c outcome.Case) bool { return c.Uncounted != result.Repeated || c.SameAs == "" }); len(repeated) != 15 {
 		t.Errorf("%d cases are marked as repeated", len(repeated))
 	}
 }

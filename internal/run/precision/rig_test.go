@@ -13,10 +13,12 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -142,31 +144,31 @@ func (l library) job(t testing.TB) Job {
 	}
 }
 
-func (l library) run(t testing.TB) result.Precision { return run(t, l.job(t)) }
+func (l library) run(t testing.TB) outcome.Precision { return run(t, l.job(t)) }
 
 // run also checks what holds of every result.
-func run(t testing.TB, job Job) result.Precision {
+func run(t testing.TB, job Job) outcome.Precision {
 	t.Helper()
 	got := Run(t.Context(), job)
 	if _, err := json.Marshal(got); err != nil {
 		t.Errorf("the result does not fit in JSON: %v", err)
 	}
-	if got.Status != result.Pass && got.Reason == "" {
+	if got.Status != result.Pass && got.Reason.IsZero() {
 		t.Errorf("status %q has no reason", got.Status)
 	}
 	return got
 }
 
 // said is all that a stage tells its reader.
-func said(stage result.Stage) string {
-	parts := append([]string{stage.Reason}, stage.Warnings...)
+func said(stage outcome.Stage) string {
+	parts := []string{stage.Reason.String(), message.Join("\n", stage.Warnings...).String()}
 	if d := stage.Diagnosis; d != nil {
-		parts = append(parts, d.Message, d.Cause, d.Remedy, d.Excerpt)
+		parts = append(parts, d.Message.String(), d.Cause.String(), d.Remedy.String(), d.Excerpt)
 	}
 	return strings.Join(parts, "\n")
 }
 
-func want(t testing.TB, got result.Precision, status result.Status, phrases ...string) {
+func want(t testing.TB, got outcome.Precision, status result.Status, phrases ...string) {
 	t.Helper()
 	if got.Status != status {
 		t.Fatalf("status is %s, want %s (%d of %d passed)\n%s", got.Status, status, got.Passed, got.Total, said(got.Stage))
@@ -178,7 +180,7 @@ func want(t testing.TB, got result.Precision, status result.Status, phrases ...s
 	}
 }
 
-func wantCounts(t testing.TB, got result.Precision, passed, total int) {
+func wantCounts(t testing.TB, got outcome.Precision, passed, total int) {
 	t.Helper()
 	if got.Passed != passed || got.Total != total || len(got.Cases) != total {
 		t.Errorf("%d of %d passed and %d are listed, want %d of %d\n%s", got.Passed, got.Total, len(got.Cases), passed, total, said(got.Stage))

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -26,7 +28,7 @@ type explainer struct {
 }
 
 // referenceTrouble explains an error of the reference process. That says nothing about the operator, so it is no failure.
-func (e explainer) referenceTrouble(what string, err error) result.Stage {
+func (e explainer) referenceTrouble(what message.Message, err error) outcome.Stage {
 	stage := e.trouble(what, err)
 	problem, raised := errors.AsType[*worker.Problem](err)
 	if raised && problem.Status != "" {
@@ -39,34 +41,34 @@ func (e explainer) referenceTrouble(what string, err error) result.Stage {
 	}
 	stage.Status = result.Error
 	d := stage.Diagnosis
-	if raised && strings.Contains(problem.Message, "torch_npu") { // the runner owes the reference no such package
+	if raised && strings.Contains(problem.Error(), "torch_npu") { // the runner owes the reference no such package
 		d.Fault = result.FaultChange
 	}
 	if d.Fault != result.FaultRunner && !errors.Is(err, context.Canceled) {
-		d.Path, d.Cause, d.Remedy = cmp.Or(d.Path, e.document), "", "Correct the test-case document. Its inputs and reference run on the CPU, without the operator."
-		if raised && strings.HasPrefix(problem.Message, "NameError") {
-			d.Remedy = "Define that name. Of a fence, opdev runs only imports, functions and assignments to UPPER_CASE names."
+		d.Path, d.Cause, d.Remedy = cmp.Or(d.Path, e.document), message.None, message.New("Correct the test-case document. Its inputs and reference run on the CPU, without the operator.")
+		if raised && strings.HasPrefix(problem.Error(), "NameError") {
+			d.Remedy = message.New("Define that name. Of a fence, opdev runs only imports, functions and assignments to UPPER_CASE names.")
 		} else if !raised {
-			d.Remedy = "Correct the reference, or if it only needs longer, raise precision.case_timeout in .opdev.yml."
+			d.Remedy = message.New("Correct the reference, or if it only needs longer, raise precision.case_timeout in .opdev.yml.")
 		}
 	}
 	return stage
 }
 
 // trouble explains an error of a worker. It is the change's failure unless there is a sign that it is not.
-func (e explainer) trouble(what string, err error) result.Stage {
-	var stage result.Stage
+func (e explainer) trouble(what message.Message, err error) outcome.Stage {
+	var stage outcome.Stage
 	if problem, ok := errors.AsType[*worker.Problem](err); ok {
 		stage = e.problem(what, problem)
 	} else if death, ok := errors.AsType[*worker.Death](err); ok {
 		stage = e.death(what, death)
 	} else if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		return result.Stage{Status: result.Error, Reason: "interrupted", Diagnosis: &result.Diagnosis{Message: "interrupted", Fault: result.FaultUnknown}}
+		return outcome.Stage{Status: result.Error, Reason: message.New("interrupted"), Diagnosis: &outcome.Diagnosis{Message: message.New("interrupted"), Fault: result.FaultUnknown}}
 	} else {
 		stage = diagnose.Runner(what, err)
 		if host, ok := errors.AsType[*worker.HostError](err); ok {
 			stage.Diagnosis.Excerpt = lastLines(host.Output)
-			stage.Diagnosis.Remedy = "Name a Python that has PyTorch with --python, and check it with `opdev-action doctor`."
+			stage.Diagnosis.Remedy = message.New("Name a Python that has PyTorch with --python, and check it with `opdev-action doctor`.")
 		}
 		return stage
 	}
@@ -74,15 +76,15 @@ func (e explainer) trouble(what string, err error) result.Stage {
 	return stage
 }
 
-func (e explainer) problem(what string, p *worker.Problem) result.Stage {
-	d := &result.Diagnosis{Message: p.Message, Remedy: p.Remedy, Fault: result.FaultChange, Excerpt: p.Code}
+func (e explainer) problem(what message.Message, p *worker.Problem) outcome.Stage {
+	d := &outcome.Diagnosis{Message: p.Message, Remedy: p.Remedy, Fault: result.FaultChange, Excerpt: p.Code}
 	if p.Status == "" {
-		d = diagnose.Exception(p.Traceback+p.Message, p.Output, e.tree)
-		if first, _, _ := strings.Cut(p.Message, "\n"); d.Fault == result.FaultUnknown && d.Cause == "" {
-			d.Message, d.Fault = first, result.FaultChange
+		d = diagnose.Exception(p.Traceback+p.Error(), p.Output, e.tree)
+		if first, _, _ := strings.Cut(p.Error(), "\n"); d.Fault == result.FaultUnknown && d.Cause.IsZero() {
+			d.Message, d.Fault = message.Verbatim(first), result.FaultChange
 		}
 		if p.Traceback != "" && !strings.Contains(d.Excerpt, "\n") {
-			d.Excerpt = lastLines(strings.ReplaceAll(p.Traceback, e.tree+"/", "") + p.Message)
+			d.Excerpt = lastLines(strings.ReplaceAll(p.Traceback, e.tree+"/", "") + p.Error())
 		}
 	}
 	if p.Path != "" && (p.Status != "" || d.Line == 0 || filepath.IsAbs(d.Path)) {
@@ -98,23 +100,23 @@ func (e explainer) problem(what string, p *worker.Problem) result.Stage {
 	return stage
 }
 
-func (e explainer) death(what string, death *worker.Death) result.Stage {
+func (e explainer) death(what message.Message, death *worker.Death) outcome.Stage {
 	if death.Stopped {
-		d := &result.Diagnosis{
-			Message: "the process " + death.How, Fault: result.FaultUnknown,
-			Remedy: "Run it again. If the system ended it for lack of memory, use smaller shapes or a larger machine.",
+		d := &outcome.Diagnosis{
+			Message: message.New("the process %s", death.How), Fault: result.FaultUnknown,
+			Remedy: message.New("Run it again. If the system ended it for lack of memory, use smaller shapes or a larger machine."),
 		}
-		return result.Stage{Status: result.Error, Reason: what + ": " + d.Message, Diagnosis: d}
+		return outcome.Stage{Status: result.Error, Reason: message.New("%s: %s", what, d.Message), Diagnosis: d}
 	}
 	d := diagnose.Log(death.Output, e.tree)
 	if d.Fault != result.FaultRunner {
-		d.Message, d.Fault = "the process "+death.How, result.FaultChange
+		d.Message, d.Fault = message.New("the process %s", death.How), result.FaultChange
 		d.Excerpt = strings.ReplaceAll(d.Excerpt, e.tree+"/", "")
 		switch {
 		case death.Hung:
-			d.Cause, d.Remedy = "", "Look for a loop that never ends or a wait that is never answered. If it only needs longer, raise precision.case_timeout in .opdev.yml."
-		case d.Cause == "":
-			d.Remedy = "Run this case alone, and check the host code's pointers, sizes and tiling."
+			d.Cause, d.Remedy = message.None, message.New("Look for a loop that never ends or a wait that is never answered. If it only needs longer, raise precision.case_timeout in .opdev.yml.")
+		case d.Cause.IsZero():
+			d.Remedy = message.New("Run this case alone, and check the host code's pointers, sizes and tiling.")
 		}
 	}
 	return diagnose.Stage(what, d)
@@ -122,7 +124,7 @@ func (e explainer) death(what string, death *worker.Death) result.Stage {
 
 // mayBeAboutInputs reports whether an exception is of a kind that unsuitable arguments raise.
 func mayBeAboutInputs(p *worker.Problem) bool {
-	name, _, _ := strings.Cut(p.Message, ":")
+	name, _, _ := strings.Cut(p.Error(), ":")
 	return p.Status == "" && slices.Contains([]string{"RuntimeError", "ValueError", "TypeError", "IndexError", "AssertionError"}, name)
 }
 

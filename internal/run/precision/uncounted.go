@@ -2,7 +2,6 @@ package precision
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,43 +10,43 @@ import (
 )
 
 // uncounted says, for each reason, how many cases do not count.
-func (s summary) uncounted() []string {
-	var sentences []string
+func (s summary) uncounted() []message.Message {
+	var sentences []message.Message
 	for _, why := range []result.Uncounted{result.NotCalled, result.NoKernel, result.KernelUnused, result.Repeated} {
-		outs := s.those(func(out outcome) bool { return out.Uncounted == why })
+		outs := s.those(func(out graded) bool { return out.Uncounted == why })
 		if len(outs) == 0 {
 			continue
 		}
-		sentences = append(sentences, fmt.Sprintf("in %s, such as %s, %s", message.Count(len(outs), "case"), outs[0].ID, map[result.Uncounted]string{
-			result.NotCalled:    "NPU_CALL never calls the operator",
-			result.NoKernel:     "none of the operator's kernels runs",
-			result.KernelUnused: "the result is the same without the operator's kernels",
-			result.Repeated:     "the operator gets the same inputs as in another (" + outs[0].SameAs + ")",
+		sentences = append(sentences, message.New("in %s, such as %s, %s", message.Count(len(outs), "case"), outs[0].ID, map[result.Uncounted]message.Message{
+			result.NotCalled:    message.New("NPU_CALL never calls the operator"),
+			result.NoKernel:     message.New("none of the operator's kernels runs"),
+			result.KernelUnused: message.New("the result is the same without the operator's kernels"),
+			result.Repeated:     message.New("the operator gets the same inputs as in another (%s)", outs[0].SameAs),
 		}[why]))
 	}
 	return sentences
 }
 
 // remedyFor says what to do about cases that do not count, or returns "".
-func remedyFor(outs []outcome) string {
+func remedyFor(outs []graded) message.Message {
 	has := func(why result.Uncounted) bool {
-		return slices.ContainsFunc(outs, func(out outcome) bool { return out.Uncounted == why })
+		return slices.ContainsFunc(outs, func(out graded) bool { return out.Uncounted == why })
 	}
 	switch {
 	case has(result.NotCalled):
-		return "Make NPU_CALL call the operator, or remove it so that opdev derives the call."
+		return message.New("Make NPU_CALL call the operator, or remove it so that opdev derives the call.")
 	case has(result.NoKernel), has(result.KernelUnused):
-		return "Let the kernel compute the result, with no fallback to PyTorch and no except around the launch. If the operator needs no kernel, its design must say host-only."
+		return message.New("Let the kernel compute the result, with no fallback to PyTorch and no except around the launch. If the operator needs no kernel, its design must say host-only.")
 	case has(result.Repeated):
-		return useLabels
+		return message.New(useLabels)
 	}
-	return ""
+	return message.None
 }
 
 const useLabels = "Let MAKE_INPUTS use the shape, the dtype and the params that it is given, and let NPU_CALL pass its arguments on as they are."
 
 // uncovered returns the cases of the dtypes that no input or output had in any case that counts.
-func (s summary) uncovered() []outcome {
+func (s summary) uncovered() []graded {
 	covered := map[string]bool{}
 	for _, out := range s.counted() {
 		if out.Status != result.Pass { // it blocks by itself, or is shown as an old failure
@@ -58,17 +57,17 @@ func (s summary) uncovered() []outcome {
 			}
 		}
 	}
-	return s.those(func(out outcome) bool { return out.Status == result.Pass && !out.ran.empty && !covered[out.DType] })
+	return s.those(func(out graded) bool { return out.Status == result.Pass && !out.ran.empty && !covered[out.DType] })
 }
 
-func notCovered(outs []outcome) string {
+func notCovered(outs []graded) message.Message {
 	var dtypes []string
 	for _, out := range outs {
 		dtypes = append(dtypes, out.DType)
 	}
-	what := fmt.Sprintf("in %s the operator met only %s", outs[0].ID, cmp.Or(strings.Join(outs[0].ran.DTypes, ", "), "scalars"))
+	what := message.New("in %s the operator met only %s", outs[0].ID, cmp.Or(strings.Join(outs[0].ran.DTypes, ", "), "scalars"))
 	if slices.Contains(outs[0].ran.DTypes, outs[0].DType) {
-		what = "its cases do not count"
+		what = message.New("its cases do not count")
 	}
-	return fmt.Sprintf("SUPPORTED_DTYPES lists %s, which no case tests: %s", strings.Join(slices.Compact(dtypes), " and "), what)
+	return message.New("SUPPORTED_DTYPES lists %s, which no case tests: %s", strings.Join(slices.Compact(dtypes), " and "), what)
 }

@@ -5,29 +5,30 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // tellingSize is the number of elements from which it is no accident that an output is flat, or all NaN.
 const tellingSize = 32
 
 // weakness names a wrong output that would pass for this golden one, or returns "".
-func weakness(o output, f format, l limits, inputs []worker.Tensor) string {
+func weakness(o output, f format, l limits, inputs []worker.Tensor) message.Message {
 	golden := o.golden.Data
 	switch {
 	case len(golden) == 0:
-		return "any empty tensor"
+		return message.New("any empty tensor")
 	case constantPasses(f, l, golden, func(float64, float64) float64 { return 0 }):
-		return "zeros"
+		return message.New("zeros")
 	case constantPasses(f, l, golden, func(low, high float64) float64 { return low/2 + high/2 }):
-		return "a constant"
+		return message.New("a constant")
 	}
 	for _, input := range inputs {
 		comparable := input.DType == o.golden.DType && slices.Equal(input.Shape, o.golden.Shape) && input.Strides == nil
 		if comparable && len(input.Data) == len(golden) && wouldPass(pair{f, golden, input.Data}, l) {
-			return "a copy of " + input.Name
+			return message.New("a copy of %s", input.Name)
 		}
 	}
-	return ""
+	return message.None
 }
 
 // constantPasses tries one value, which choose picks from the range of the first numbers, for the whole output.

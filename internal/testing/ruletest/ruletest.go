@@ -17,6 +17,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 )
@@ -54,7 +55,7 @@ func Findings(t testing.TB, rules []*checks.Rule, files fs.FS) []checks.Finding 
 	for _, problem := range report.Problems {
 		t.Error(problem)
 	}
-	return report.Findings
+	return inspect.Worded(report.Findings, report.Language)
 }
 
 var mark = regexp.MustCompile(`\bwant((?:[ ,]+[a-z]+/[a-z0-9-]*[a-z0-9])+)`)

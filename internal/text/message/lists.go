@@ -13,6 +13,17 @@ func Join(separator string, parts ...Message) Message {
 	return Message{strings.Join(slices.Repeat([]string{"%s"}, len(parts)), separator), anys(parts)}
 }
 
+// Before returns the first part of a message that was joined from it and last. Any other message stays as it is.
+func (m Message) Before(last Message) Message {
+	if len(m.args) == 2 {
+		first, _ := m.args[0].(Message)
+		if second, _ := m.args[1].(Message); second.Is(last) {
+			return first
+		}
+	}
+	return m
+}
+
 // First returns the first of the messages that says something.
 func First(choices ...Message) Message {
 	if i := slices.IndexFunc(choices, func(m Message) bool { return !m.IsZero() }); i >= 0 {

@@ -41,8 +41,14 @@ func Fixed(phrase string) Message { return Message{id: strings.ReplaceAll(phrase
 // IsZero reports whether there is nothing to say.
 func (m Message) IsZero() bool { return m.id == "" }
 
+// Is reports whether two messages have one ID, whatever their arguments.
+func (m Message) Is(other Message) bool { return m.id == other.id }
+
 // Equal reports whether two messages say the same.
 func (m Message) Equal(other Message) bool { return m.String() == other.String() }
+
+// Compare orders messages, in the same way for every language.
+func (m Message) Compare(other Message) int { return strings.Compare(m.String(), other.String()) }
 
 // String puts the message into English.
 func (m Message) String() string { return m.In(English) }

@@ -31,7 +31,7 @@ func TestAMessageFromAnotherProcess(t *testing.T) {
 }
 
 func TestTranslationsTakeTheSameArguments(t *testing.T) {
-	verbs := regexp.MustCompile(`%[^%a-z]*[a-z]`)
+	verbs := regexp.MustCompile(`%[^%a-z]*[a-z%]`)
 	for id, translated := range chinese {
 		if len(verbs.FindAllString(id, -1)) != len(verbs.FindAllString(translated, -1)) {
 			t.Errorf("%q became %q", id, translated)

@@ -17,10 +17,12 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/torchnpu"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -36,7 +38,7 @@ var bridge embed.FS
 var checkScript string
 
 // Build returns how a worker loads a Triton operator. Nothing is compiled: the kernels are read when they are launched.
-func Build(ctx context.Context, options device.Options, python string, c chip.Chip, target device.Target) (worker.Runtime, result.Stage) {
+func Build(ctx context.Context, options device.Options, python string, c chip.Chip, target device.Target) (worker.Runtime, outcome.Stage) {
 	op := target.Operator
 	runtime := worker.Runtime{
 		Device: "cpu", Python: python, Dir: target.Dir, Bridge: bridgeModule,
@@ -44,18 +46,18 @@ func Build(ctx context.Context, options device.Options, python string, c chip.Ch
 	}
 	problem, err := check(ctx, runtime, slices.DeleteFunc(slices.Clone(op.Sources()), func(name string) bool { return !project.IsPython(name) }))
 	if problem != nil {
-		return worker.Runtime{}, diagnose.Stage(what, problem)
+		return worker.Runtime{}, diagnose.Stage(message.New(what), problem)
 	}
 	var modules string
 	if err == nil {
 		modules, err = install(options.WorkDir, c, target)
 	}
 	if err != nil {
-		return worker.Runtime{}, diagnose.Runner(what, err)
+		return worker.Runtime{}, diagnose.Runner(message.New(what), err)
 	}
 	runtime.PythonPath = []string{modules}
 	runtime.AddModule(op)
-	return runtime, result.Stage{Status: result.Pass}
+	return runtime, outcome.Stage{Status: result.Pass}
 }
 
 // gridSetting carries over the one variable of the operator's NPU build that changes what a launch may do.
@@ -68,7 +70,7 @@ func gridSetting(op *project.Operator) []string {
 }
 
 // check returns what keeps the modules from running in this Python, or nil.
-func check(ctx context.Context, runtime worker.Runtime, modules []string) (problem *result.Diagnosis, err error) {
+func check(ctx context.Context, runtime worker.Runtime, modules []string) (problem *outcome.Diagnosis, err error) {
 	var stdout, stderr bytes.Buffer
 	// Run from the tree, Python would import the repository's modules in place of its own.
 	script := "import sys; sys.path = [entry for entry in sys.path if entry]\n" + checkScript

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/tritoncpu"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/run/precision"
 	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
@@ -19,7 +20,7 @@ import (
 
 const probeModule = "ops/probe/probe.py"
 
-func build(t testing.TB, repo *testrig.Repo, name, python string) (precision.Job, result.Stage) {
+func build(t testing.TB, repo *testrig.Repo, name, python string) (precision.Job, outcome.Stage) {
 	t.Helper()
 	found, err := ruletest.Project(t, os.DirFS(repo.Dir)).Find(name)
 	if err != nil {
@@ -77,19 +78,19 @@ func expect(t *testing.T, settings string, wanted ...verdict) {
 		kinds = append(kinds, want.kind)
 	}
 	repo := probes(t, settings, kinds...)
-	outcome := precision.Run(t.Context(), mustBuild(t, repo, "probe"))
+	ran := precision.Run(t.Context(), mustBuild(t, repo, "probe"))
 	lines := strings.Split(repo.Read(probeModule), "\n")
 	for _, want := range wanted {
-		i := slices.IndexFunc(outcome.Cases, func(c result.Case) bool { return c.Description == want.kind })
+		i := slices.IndexFunc(ran.Cases, func(c outcome.Case) bool { return c.Description == want.kind })
 		if i < 0 {
-			t.Fatalf("%s did not run: %s %+v", want.kind, outcome.Reason, outcome.Diagnosis)
+			t.Fatalf("%s did not run: %s %+v", want.kind, ran.Reason, ran.Diagnosis)
 		}
-		got := outcome.Cases[i]
-		if got.Status != want.status || !strings.Contains(got.Reason, want.says) {
+		got := ran.Cases[i]
+		if got.Status != want.status || !strings.Contains(got.Reason.String(), want.says) {
 			t.Errorf("%s: got %s %q, want %s %q", want.kind, got.Status, got.Reason, want.status, want.says)
 		}
 		line := 1 + slices.IndexFunc(lines, func(line string) bool { return strings.HasSuffix(line, "  # "+want.kind) })
-		if d := got.Diagnosis; line > 0 && want.status != result.Pass && (d == nil || d.Path != probeModule || d.Line != line || d.Remedy == "") {
+		if d := got.Diagnosis; line > 0 && want.status != result.Pass && (d == nil || d.Path != probeModule || d.Line != line || d.Remedy.IsZero()) {
 			t.Errorf("%s: got %+v, want a remedy and line %d", want.kind, d, line)
 		}
 	}
@@ -155,9 +156,9 @@ func TestExample(t *testing.T) {
 	t.Parallel()
 	repo := testrig.NewRepo(t)
 	repo.CopyExamples()
-	outcome := precision.Run(t.Context(), mustBuild(t, repo, "add_rms_norm"))
-	if outcome.Status != result.Pass || outcome.Passed < 30 {
-		t.Errorf("%s with %d of %d cases: %s", outcome.Status, outcome.Passed, outcome.Total, outcome.Reason)
+	ran := precision.Run(t.Context(), mustBuild(t, repo, "add_rms_norm"))
+	if ran.Status != result.Pass || ran.Passed < 30 {
+		t.Errorf("%s with %d of %d cases: %s", ran.Status, ran.Passed, ran.Total, ran.Reason)
 	}
 }
 
@@ -167,7 +168,7 @@ func TestBuildProblems(t *testing.T) {
 	if err := os.WriteFile(bare, fmt.Appendf(nil, "#!/bin/sh\nexec %q -I -S \"$@\"\n", python), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if _, stage := build(t, repo, "probe", bare); stage.Status != result.Error || !strings.Contains(stage.Reason, "has no Triton") {
+	if _, stage := build(t, repo, "probe", bare); stage.Status != result.Error || !strings.Contains(stage.Reason.String(), "has no Triton") {
 		t.Errorf("without Triton: %+v", stage)
 	}
 	repo.Replace(probeModule, "import ctypes", "import ctypes as")
@@ -187,8 +188,8 @@ func BenchmarkExample(b *testing.B) {
 			b.Fatal(err)
 		}
 		imported := time.Now()
-		if outcome := precision.Run(b.Context(), mustBuild(b, repo, "add_rms_norm")); outcome.Status != result.Pass {
-			b.Fatal(outcome.Reason)
+		if ran := precision.Run(b.Context(), mustBuild(b, repo, "add_rms_norm")); ran.Status != result.Pass {
+			b.Fatal(ran.Reason)
 		}
 		importing, running = importing+imported.Sub(start), running+time.Since(imported)
 	}

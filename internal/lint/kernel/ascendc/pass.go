@@ -3,6 +3,7 @@ package ascendc
 import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // DoesNotParse is the reason for which a rule leaves broken code unchecked.
@@ -19,7 +20,7 @@ func Check(judge func(Pass)) inspect.Check {
 	return inspect.ForSources(func(pass *inspect.Pass) {
 		unit := UnitOf(pass.Project, pass.Sources)
 		for _, gap := range unit.Gaps {
-			pass.Unchecked(gap.Path, gap.Line, DoesNotParse)
+			pass.Unchecked(gap.Path, gap.Line, message.New(DoesNotParse))
 		}
 		if len(unit.Files) > 0 {
 			judge(Pass{pass, unit})
@@ -36,7 +37,7 @@ func (p Pass) At(node *syntax.Node, issue inspect.Issue) {
 }
 
 // Unknown records that the rule could not judge a node.
-func (p Pass) Unknown(node *syntax.Node, reason string) {
+func (p Pass) Unknown(node *syntax.Node, reason message.Message) {
 	if file := p.FileOf(node); file != nil {
 		p.Unchecked(file.Path, node.Line, reason)
 	}

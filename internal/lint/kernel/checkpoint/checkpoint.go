@@ -2,7 +2,6 @@
 package checkpoint
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Mark is what the generators leave where a person has to write. It is the same in code as in documents.
@@ -27,11 +27,11 @@ func ReportMarks(pass *inspect.Pass, files []string) {
 			if !ok {
 				continue
 			}
-			message := fmt.Sprintf("a %s mark is left", Mark)
+			said := message.New("a %s mark is left", Mark)
 			if task = strings.Trim(task, ":： \t\n*/"); task != "" {
-				message += fmt.Sprintf(": %.200s", task)
+				said = message.New("%s: %.200s", said, task)
 			}
-			pass.Report(inspect.Issue{Path: name, Line: number, Key: "mark", Message: message, Help: "write what the mark asks for, then delete it"})
+			pass.Report(inspect.Issue{Path: name, Line: number, Key: "mark", Message: said, Help: message.New("write what the mark asks for, then delete it")})
 		}
 	}
 }
@@ -54,7 +54,7 @@ func RequireTests(pass *inspect.Pass, file, dir string) {
 	test := "test_" + op.Name + ".py"
 	pass.Report(inspect.Issue{
 		Path: file, Doubt: Convention(op),
-		Message: fmt.Sprintf("%q has no %s", op.Name, test),
-		Help:    fmt.Sprintf("write %s, or name its tests under tests in %s", path.Join(dir, test), config.FileName),
+		Message: message.New("%q has no %s", op.Name, test),
+		Help:    message.New("write %s, or name its tests under tests in %s", path.Join(dir, test), config.FileName),
 	})
 }

@@ -42,7 +42,7 @@ func fuzzRules(f *testing.F, isSeed func(name string) bool, names ...string) {
 		p := ruletest.Project(t, files)
 		report := engine.All(p, engine.Options{Rules: allRules()})
 		for _, problem := range report.Problems {
-			if strings.Contains(problem.Message, "internal error") {
+			if strings.Contains(problem.Message.String(), "internal error") {
 				t.Error(problem)
 			}
 		}

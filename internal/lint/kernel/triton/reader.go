@@ -1,11 +1,11 @@
 package triton
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // function is a def or a lambda with the scope that it closes over.
@@ -83,7 +83,7 @@ func (r *reader) readFunction(f *function) {
 	case signature == nil && !r.hosts[f.node]:
 		return
 	case signature != nil && f.node.End-f.node.Start > maxKernel:
-		r.project.Refuse(r.module.Path, fmt.Errorf("the kernel %q is longer than the limit of %d KiB; split it or exclude the file", signature.Name, maxKernel>>10))
+		r.project.Refuse(r.module.Path, message.Errorf("the kernel %q is longer than the limit of %d KiB; split it or exclude the file", signature.Name, maxKernel>>10))
 		return
 	}
 	r.frame = frame{names: r.names, scope: f.scope.child(), into: &Function{}, inKernel: signature != nil}
