@@ -6,7 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
-	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -43,7 +43,7 @@ func checkConstraints(pass *inspect.Pass) {
 			Help:    message.New("change the case, or widen the design if the operator takes it"),
 		})
 	}
-	var tested dtype.List
+	var tested dtypetext.List
 	for _, entry := range cases.Dtypes.Entries {
 		tested.Add(entry.Line, entry.Dtype)
 	}

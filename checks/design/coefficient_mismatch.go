@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
+	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
@@ -77,7 +78,7 @@ func coefficientDtypes(doc *design.Document) []string {
 	if len(doc.Dtypes) > 0 {
 		return doc.Dtypes.Names()
 	}
-	var names dtype.List
+	var names dtypetext.List
 	for _, stated := range doc.Coefficients {
 		names.Add(stated.Line, stated.Dtypes...)
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -38,7 +38,7 @@ func checkDtypes(pass *inspect.Pass) {
 	}
 	text, _ := pass.Project.Text(op.ReadmePath())
 	for _, owed := range op.Design().Untested(listed.Names()) {
-		if !slices.Contains(dtype.In(text), owed.Name) {
+		if !slices.Contains(dtypetext.In(text), owed.Name) {
 			pass.Report(inspect.Issue{
 				Path: op.ReadmePath(), Line: listed[0].Line, Key: owed.Name,
 				Message: message.New("the design supports %s (%s:%d), and the README does not list it", owed.Name, op.DesignPath(), owed.Line),

@@ -29,6 +29,8 @@ type Type struct {
 	Bits int
 	// MERE is the limit of the mean relative error, and zero for a type that must be equal.
 	MERE float64
+	// SmallestNormal is where the spacing of the numbers stops shrinking with them, and zero where that is too small to matter.
+	SmallestNormal float64
 	// ATen, Triton and GE are what follows at::, tl. and ge::.
 	ATen, Triton, GE string
 	// Cpp are its names in a kernel, the usual one first.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // Declaration returns the head of the host function.
@@ -32,12 +33,7 @@ func (p *program) Return() string {
 }
 
 // ScalarType returns ATen's constant for a dtype.
-func (*program) ScalarType(name string) string {
-	return "at::k" + cmp.Or(map[string]string{
-		"float16": "Half", "bfloat16": "BFloat16", "float32": "Float", "float64": "Double", "int8": "Char", "uint8": "Byte", "int16": "Short",
-		"int32": "Int", "int64": "Long", "uint16": "UInt16", "uint32": "UInt32", "uint64": "UInt64",
-	}[name], strings.ToUpper(name[:1])+name[1:])
-}
+func (*program) ScalarType(name string) string { return "at::" + dtype.Of(name).ATen }
 
 // budget has a C++ expression for each field of the plan's budgets, or "" for one that is always zero.
 type budget struct{ Coefficient, Extra, Fixed, Tile string }

@@ -22,7 +22,10 @@ type branch struct {
 func (p *program) Branches() []branch {
 	var branches []branch
 	for key, name := range p.Dtypes {
-		types := map[string]string{"float32": "float", "float16": "half", "bfloat16": "bfloat16_t", "int32": "int32_t"}[name]
+		var types string
+		if vector.Supports(name) {
+			types = dtype.Of(name).Cpp[0]
+		}
 		switch {
 		case p.Example != nil && (dtype.Size(name) != vector.Narrow || !p.Example.Generic && name != "float16"):
 			types = ""

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
+	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/documents/formula"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/dtype"
@@ -39,7 +40,7 @@ func (p *Plan) readTable(name string) error {
 	slope := 0.0
 	for _, row := range tables[i].Rows {
 		label, remark, _ := strings.Cut(row.Name, "(")
-		if only := dtype.In(remark); row.Elsewhere || len(only) > 0 && !slices.Contains(only, name) && !markdown.Mentions(remark, "fp32", "float32") {
+		if only := dtypetext.In(remark); row.Elsewhere || len(only) > 0 && !slices.Contains(only, name) && !markdown.Mentions(remark, "fp32", "float32") {
 			continue
 		}
 		if label = strings.TrimSpace(label); !markdown.IsIdentifier(label) || spec.IsKeyword(label) {

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
-	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // maxItems bounds the parameters, limits, UB tables and coefficients of a design, each by itself.
@@ -22,7 +22,7 @@ type Document struct {
 	Signatures []*signature.Signature
 	Parameters []Parameter
 	// Dtypes are those that the design lists as supported, else those of its first input.
-	Dtypes      dtype.List
+	Dtypes      dtypetext.List
 	Constraints Constraints
 	// Pseudocode is the code in the sections on the computation.
 	Pseudocode []Pseudocode
@@ -36,9 +36,9 @@ type Document struct {
 	NoCoefficient int
 
 	// listed are the dtypes of a plain list, each of which is for the operator as a whole.
-	listed dtype.List
+	listed dtypetext.List
 	// mentioned are all dtypes that the interface names, for whichever argument.
-	mentioned dtype.List
+	mentioned dtypetext.List
 	inputs    []Parameter
 }
 

@@ -3,8 +3,8 @@ package design
 import (
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 func (d *Document) readDtypes() {
@@ -14,9 +14,9 @@ func (d *Document) readDtypes() {
 		}
 		inSection := block.Section.Titled(dtypeWords...) && !block.Section.IsTitle()
 		for number, line := range block.Lines() {
-			d.mentioned.Add(number, dtype.In(line)...)
+			d.mentioned.Add(number, dtypetext.In(line)...)
 		}
-		d.listed.Merge(dtype.Listed(block, inSection))
+		d.listed.Merge(dtypetext.Listed(block, inSection))
 	}
 	for _, p := range d.Parameters {
 		d.mentioned.Add(p.Line, p.Dtypes...)
@@ -32,7 +32,7 @@ func (d *Document) readDtypes() {
 
 // Untested returns the dtypes that the design promises and that are not among the tested ones.
 // Many operators have a dtype for each argument, so only the argument that the tests vary counts.
-func (d *Document) Untested(tested []string) dtype.List {
+func (d *Document) Untested(tested []string) dtypetext.List {
 	inputs := slices.DeleteFunc(d.Inputs(), func(p Parameter) bool { return len(p.Dtypes) == 0 })
 	var varied Parameter
 	if len(inputs) > 0 {
@@ -40,7 +40,7 @@ func (d *Document) Untested(tested []string) dtype.List {
 			return slices.ContainsFunc(p.Dtypes, func(name string) bool { return slices.Contains(tested, name) })
 		}))]
 	}
-	var owed dtype.List
+	var owed dtypetext.List
 	for _, mention := range d.listed {
 		ofOthers := slices.ContainsFunc(d.Parameters, func(p Parameter) bool { return slices.Contains(p.Dtypes, mention.Name) })
 		if !ofOthers || slices.Contains(varied.Dtypes, mention.Name) {
@@ -48,7 +48,7 @@ func (d *Document) Untested(tested []string) dtype.List {
 		}
 	}
 	owed.Add(varied.Line, varied.Dtypes...)
-	return slices.DeleteFunc(owed, func(m dtype.Mention) bool { return slices.Contains(tested, m.Name) })
+	return slices.DeleteFunc(owed, func(m dtypetext.Mention) bool { return slices.Contains(tested, m.Name) })
 }
 
 // Excludes reports whether the design lists its dtypes, and has this one for no argument.
@@ -61,6 +61,6 @@ func (d *Document) Excludes(name string) bool {
 
 func (d *Document) tickedWithRemark(name string) bool {
 	return slices.ContainsFunc(d.Markdown.Blocks, func(block *markdown.Block) bool {
-		return block.Item > 0 && !block.IsChecklist() && block.Section.About(dtypeWords...) && !markdown.Denies(block.Text) && slices.Contains(dtype.In(block.Text), name)
+		return block.Item > 0 && !block.IsChecklist() && block.Section.About(dtypeWords...) && !markdown.Denies(block.Text) && slices.Contains(dtypetext.In(block.Text), name)
 	})
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
-	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // Parameter is a row of the table of inputs and outputs. Its texts are as written.
@@ -131,7 +131,7 @@ func supportedIn(text string) []string {
 	var names []string
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(";。()", r) }) {
 		if !markdown.Denies(part) && !markdown.Mentions(part, "内部", "计算", "累加", "升精度", "internal", "comput", "accumul", "cast") {
-			names = append(names, dtype.In(part)...)
+			names = append(names, dtypetext.In(part)...)
 		}
 	}
 	return names

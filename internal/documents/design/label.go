@@ -3,8 +3,8 @@ package design
 import (
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // labelDtypes returns the dtypes that the block at an index is for, going by the line above it or its heading.
@@ -37,7 +37,7 @@ func dtypesOfLabel(label string) []string {
 		label, _, _ = strings.Cut(label, turn)
 	}
 	for part := range strings.FieldsFuncSeq(label, func(r rune) bool { return r == '(' || r == ')' }) {
-		if names := dtype.In(part); len(names) > 0 && !markdown.Denies(part) {
+		if names := dtypetext.In(part); len(names) > 0 && !markdown.Denies(part) {
 			return names
 		}
 	}

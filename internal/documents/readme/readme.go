@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
-	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // Document is an interface page.
@@ -23,7 +23,7 @@ type Document struct {
 	Parameters     []signature.Parameter
 	ParametersLine int
 	// Dtypes are those of a plain list. A page that gives them by argument has none.
-	Dtypes dtype.List
+	Dtypes dtypetext.List
 	// Examples are the Python fences of the example section, without prompts and printed output. Their lines are kept.
 	Examples []markdown.Snippet
 }
@@ -55,7 +55,7 @@ func Parse(text string) (*Document, error) {
 			d.readParameters(block)
 		}
 		if block.Section.About(dtypeWords...) {
-			d.Dtypes.Merge(dtype.Listed(block, block.Section.Titled(dtypeWords...)))
+			d.Dtypes.Merge(dtypetext.Listed(block, block.Section.Titled(dtypeWords...)))
 		}
 	}
 	return d, nil

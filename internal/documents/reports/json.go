@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // maxDepth is the deepest nesting of JSON that is accepted.
@@ -183,7 +183,7 @@ func (r *Report) readCase(n *node) {
 	for _, tensor := range tensors {
 		if tensor.get("type") != "attr" {
 			row.Shapes = append(row.Shapes, shapesIn(tensor.get("shape", "shapes"))...)
-			row.Dtypes = append(row.Dtypes, dtype.In(tensor.get("dtype"))...)
+			row.Dtypes = append(row.Dtypes, dtypetext.In(tensor.get("dtype"))...)
 		}
 	}
 	r.noteMetrics(n)

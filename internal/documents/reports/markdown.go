@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // ParseMarkdown reads a report of either kind.
@@ -126,7 +126,7 @@ func (c resultColumns) row(block *markdown.Block, cells markdown.Row) Row {
 	outcome := verdictIn(block.Table, cells, c.verdict)
 	wrong, _ := leadingCount(cells.Cell(c.wrong))
 	return Row{
-		Line: cells.Line, Shapes: shapesIn(cells.Cell(c.shape)), Dtypes: dtype.In(cells.Cell(c.dtype)),
+		Line: cells.Line, Shapes: shapesIn(cells.Cell(c.shape)), Dtypes: dtypetext.In(cells.Cell(c.dtype)),
 		Failed:   outcome == failed || c.verdict < 0 && wrong > 0,
 		Boundary: block.Section.About("边界", "boundary") || slices.ContainsFunc(cells.Cells, isBoundary),
 	}

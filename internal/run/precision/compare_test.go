@@ -195,7 +195,7 @@ func TestErrorsAllAlongOneRowAreNoBlock(t *testing.T) {
 
 // FuzzJudge holds the tuned loop to a plain reading of the formula, on any bytes.
 func FuzzJudge(f *testing.F) {
-	dtypes := append(slices.Sorted(maps.Keys(formats)), "bool")
+	dtypes := append(slices.Sorted(maps.Keys(decoders)), "bool")
 	for i := range dtypes {
 		f.Add(uint8(i), uint8(i%3), []byte("a golden\x00\x00\x00\x00\x00\x00\x00\x00"+"a gOlden and 0.0"))
 	}

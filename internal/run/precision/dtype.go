@@ -18,40 +18,33 @@ type format struct {
 	// decode fills values from the start of data. It is exact for all but 64-bit integers.
 	decode func(values []float64, data []byte)
 	// threshold is the standard's limit for the mean relative error, and zero for a dtype that must be equal.
-	threshold float64
-	// smallestNormal is where the spacing of the numbers stops shrinking with them.
+	threshold      float64
 	smallestNormal float64
 	signed         bool
 }
 
 var float32Threshold = dtype.MERELimit("float32")
 
-// formats holds the dtypes that are compared as numbers. The standard has no limit for float64, which takes float32's.
-var formats = map[string]format{
-	"float64":       {size: 8, decode: decodeAs[float64], threshold: dtype.MERELimit("float64")},
-	"float32":       {size: 4, decode: decodeAs[float32], threshold: dtype.MERELimit("float32")},
-	"float16":       {size: 2, decode: decodeFloat16, threshold: dtype.MERELimit("float16"), smallestNormal: 0x1p-14},
-	"bfloat16":      {size: 2, decode: decodeBfloat16, threshold: dtype.MERELimit("bfloat16")},
-	"float8_e4m3fn": {size: 1, decode: decodeE4M3, threshold: dtype.MERELimit("float8_e4m3fn"), smallestNormal: 0x1p-6},
-	"float8_e5m2":   {size: 1, decode: decodeE5M2, threshold: dtype.MERELimit("float8_e5m2"), smallestNormal: 0x1p-14},
-	"complex128":    {size: 8, decode: decodeAs[float64], threshold: dtype.MERELimit("complex128")},
-	"complex64":     {size: 4, decode: decodeAs[float32], threshold: dtype.MERELimit("complex64")},
-	"complex32":     {size: 2, decode: decodeFloat16, threshold: dtype.MERELimit("complex32"), smallestNormal: 0x1p-14},
-	"int8":          {size: 1, signed: true, decode: decodeAs[int8]},
-	"int16":         {size: 2, signed: true, decode: decodeAs[int16]},
-	"int32":         {size: 4, signed: true, decode: decodeAs[int32]},
-	"int64":         {size: 8, signed: true, decode: decodeAs[int64]},
-	"uint16":        {size: 2, decode: decodeAs[uint16]},
-	"uint32":        {size: 4, decode: decodeAs[uint32]},
-	"uint64":        {size: 8, decode: decodeAs[uint64]},
+// decoders has the dtypes that are compared as numbers.
+var decoders = map[string]func(values []float64, data []byte){
+	"float64": decodeAs[float64], "float32": decodeAs[float32], "float16": decodeFloat16, "bfloat16": decodeBfloat16,
+	"complex128": decodeAs[float64], "complex64": decodeAs[float32], "complex32": decodeFloat16,
+	"float8_e4m3fn": decodeE4M3, "float8_e5m2": decodeE5M2,
+	"int8": decodeAs[int8], "int16": decodeAs[int16], "int32": decodeAs[int32], "int64": decodeAs[int64],
+	"uint16": decodeAs[uint16], "uint32": decodeAs[uint32], "uint64": decodeAs[uint64],
 }
 
 // formatOf returns a dtype's format. bool, uint8 and any dtype that opdev does not know are compared byte by byte.
-func formatOf(dtype string) format {
-	if f, ok := formats[dtype]; ok {
-		return f
+func formatOf(name string) format {
+	if decoders[name] == nil {
+		return format{size: 1, decode: decodeAs[uint8]}
 	}
-	return format{size: 1, decode: decodeAs[uint8]}
+	t := dtype.Of(name)
+	f := format{size: t.Bits / 8, decode: decoders[name], threshold: t.MERE, smallestNormal: t.SmallestNormal, signed: t.Kind == dtype.Signed}
+	if t.Kind == dtype.Complex {
+		f.size /= 2
+	}
+	return f
 }
 
 func (f format) floating() bool { return f.threshold > 0 }

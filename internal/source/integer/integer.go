@@ -8,8 +8,8 @@ import (
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
-// lowBits is how many of the lowest bits are followed where the whole number is unknown.
-const lowBits = 16
+// lowBits is how many of the lowest bits are followed where the whole number is unknown. No cast drops them.
+const lowBits = 8
 
 // Value is what is known of an integer: all of it, its lowest bits, or its name. The zero Value knows nothing.
 type Value struct {
@@ -44,13 +44,16 @@ func Literal(text string) Value {
 	return Exactly(n)
 }
 
+// IsKnown reports whether it is a number or an enumerator.
+func (v Value) IsKnown() bool { return v.Exact || v.enumerator != "" }
+
 // IsTrue reports whether the value is sure to hold as a condition.
 func (v Value) IsTrue() bool { return v.Exact && v.N != 0 }
 
 // IsFalse reports whether it is sure not to.
 func (v Value) IsFalse() bool { return v.Exact && v.N == 0 }
 
-// Remainder returns the remainder by a small power of two. It is also known of, say, rows * 64 + 4.
+// Remainder returns the remainder by a power of two up to 256. It is also known of, say, rows * 64 + 4.
 func (v Value) Remainder(divisor int64) (int64, bool) {
 	return v.N & (divisor - 1), 1<<v.known >= divisor
 }

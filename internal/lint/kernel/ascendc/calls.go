@@ -3,6 +3,7 @@ package ascendc
 import (
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -110,7 +111,7 @@ func Cast(node *syntax.Node) (to, operand *syntax.Node) {
 	case call == nil || len(call.Args) != 1 || call.Receiver != nil:
 	case call.Name == "static_cast" || call.Name == "reinterpret_cast":
 		return call.TemplateArg(0), call.Args[0]
-	case builtins[call.Name].integer && len(call.TemplateArgs) == 0:
+	case dtype.OfCpp(call.Name).IsInteger() && len(call.TemplateArgs) == 0:
 		return node.Field("function"), call.Args[0]
 	}
 	return nil, nil

@@ -3,6 +3,7 @@ package ascendc
 import (
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/source/integer"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -64,9 +65,9 @@ func (c *hostConditions) see(directive syntax.Token) {
 	case next.guard.Line > 0:
 	case next.taken.Line > 0:
 		next.guard = next.taken
-	case holds.exact && holds.n == 0:
+	case holds.IsFalse():
 		next.guard = directive
-	case holds.exact:
+	case holds.IsTrue():
 		next.taken = directive
 	}
 	c.open = append(c.open, next)
@@ -76,29 +77,23 @@ func (c *hostConditions) see(directive syntax.Token) {
 func isOff(condition string) bool { return condition == "0" || condition == "false" }
 
 // evaluate returns what a condition that tests a device macro comes to on the host. Any other macro is unknown.
-func (c *hostConditions) evaluate(condition string) value {
+func (c *hostConditions) evaluate(condition string) integer.Value {
 	if !containsAny(condition, deviceMacros...) {
-		return value{}
+		return integer.Value{}
 	}
 	file, err := syntax.ParseCpp("#if " + condition + "\n#endif\n")
 	if err != nil || file.Root.Broken {
-		return value{}
+		return integer.Value{}
 	}
-	leaf := func(node *syntax.Node) value {
+	var operand func(*syntax.Node) integer.Value
+	operand = func(node *syntax.Node) integer.Value {
 		if node.Is("preproc_defined") {
 			node = node.First()
 		}
 		if node.Is("identifier") && HasPrefix(node.Text(), deviceMacros...) && !c.own[node.Text()] {
-			return exactly(0)
+			return integer.Exactly(0)
 		}
-		return value{}
-	}
-	var operand func(*syntax.Node) value
-	operand = func(node *syntax.Node) value {
-		if node == nil {
-			return value{}
-		}
-		return fold(node, operand, leaf)
+		return integer.Fold(node, operand)
 	}
 	return operand(file.Root.First().Field("condition"))
 }

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
@@ -60,7 +61,7 @@ func (u *Unit) qualified(node *syntax.Node) *Decl {
 	if owner != nil {
 		return agreed(u.members(owner, name, 0))
 	}
-	if node == nil || node.Parent.Field("scope").Text() == "AscendC" && builtins[name].bits > 0 {
+	if node == nil || node.Parent.Field("scope").Text() == "AscendC" && dtype.OfCpp(name).Bits > 0 {
 		return nil
 	}
 	return agreed(u.visible(name, node))

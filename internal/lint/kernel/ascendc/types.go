@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/source/integer"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -19,39 +21,20 @@ type Type struct {
 	class *syntax.Node
 }
 
-type builtin struct {
-	bits    int
-	integer bool
-}
-
-var builtins = map[string]builtin{
-	"bool": {8, true}, "char": {8, true}, "int8_t": {8, true}, "uint8_t": {8, true},
-	"short": {16, true}, "int16_t": {16, true}, "uint16_t": {16, true},
-	"int": {32, true}, "unsigned": {32, true}, "int32_t": {32, true}, "uint32_t": {32, true},
-	"long": {64, true}, "int64_t": {64, true}, "uint64_t": {64, true}, "size_t": {64, true},
-	"int4b_t": {4, false}, "half": {16, false}, "float16_t": {16, false}, "bfloat16_t": {16, false}, "float": {32, false}, "double": {64, false},
-	"fp8_e4m3fn_t": {8, false}, "fp8_e5m2_t": {8, false}, "float8_e4m3_t": {8, false}, "float8_e5m2_t": {8, false}, "hifloat8_t": {8, false},
-}
-
 // Bits returns the width of a number type, or 0.
 func (t Type) Bits() int {
 	if t.Generic || t.Pointer || t.Array {
 		return 0
 	}
-	return builtins[t.Name].bits
+	return dtype.OfCpp(t.Name).Bits
 }
 
 // IsInteger reports whether it is a known integer type.
-func (t Type) IsInteger() bool { return t.Bits() > 0 && builtins[t.Name].integer }
+func (t Type) IsInteger() bool { return t.Bits() > 0 && dtype.OfCpp(t.Name).IsInteger() }
 
 // Is reports whether it is a value of one of the named classes.
 func (t Type) Is(names ...string) bool {
-	for _, name := range names {
-		if t.Name == name && !t.Generic && !t.Pointer && !t.Array {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(names, t.Name) && !t.Generic && !t.Pointer && !t.Array
 }
 
 // Arg returns a template argument, or nil.
@@ -93,7 +76,7 @@ func (u *Unit) Resolve(node *syntax.Node) Type {
 		switch {
 		case decl == nil && node.Is("type_identifier", "identifier") && len(u.candidates(last.Text(), node)) > 0:
 			return Type{}
-		case decl == nil, builtins[resolved.Name].bits > 0:
+		case decl == nil, resolved.Bits() > 0:
 		case decl.Kind == Alias && len(resolved.Args) == 0 && !decl.Array:
 			resolved = u.Resolve(decl.Type)
 			resolved.Pointer = resolved.Pointer || decl.Pointer
@@ -115,7 +98,7 @@ func (u *Unit) Resolve(node *syntax.Node) Type {
 // macroType returns the number type that a macro stands for. Of any other body nothing is known.
 func macroType(macro *Decl) Type {
 	body := slices.Collect(Tokens(macro.Value.Text()))
-	if len(body) == 1 && builtins[body[0].Text].bits > 0 {
+	if len(body) == 1 && dtype.OfCpp(body[0].Text).Bits > 0 {
 		return Type{Name: body[0].Text}
 	}
 	return Type{Name: macro.Name.Text(), Generic: true}
@@ -167,10 +150,9 @@ func (u *Unit) TypeOf(node *syntax.Node) Type {
 		case "identifier", "field_expression", "qualified_identifier":
 			return u.TypeOfDecl(u.DeclOf(node))
 		case "number_literal":
-			n, ok := parseInteger(node.Text())
-			if !ok {
+			if v := integer.Literal(node.Text()); !v.Exact {
 				return Type{}
-			} else if n >= 1<<31 || strings.ContainsAny(node.Text(), "lL") {
+			} else if v.N >= 1<<31 || strings.ContainsAny(node.Text(), "lL") {
 				return Type{Name: "int64_t"}
 			}
 			return Type{Name: "int"}

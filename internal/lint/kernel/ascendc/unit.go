@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/integer"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -28,7 +29,7 @@ type Unit struct {
 	uses       map[string]map[*Decl][]*syntax.Node
 	usesOf     map[*Decl][]*syntax.Node
 	types      map[*syntax.Node]Type
-	values     map[*syntax.Node]value
+	values     map[*syntax.Node]integer.Value
 	steady     map[*Decl]bool
 	expansions map[*Decl]*syntax.Node
 	looped     map[method]bool
@@ -70,7 +71,7 @@ func newUnit() *Unit {
 	return &Unit{
 		byTree: map[*syntax.File]*File{}, byCallee: map[string][]*Call{}, byKind: map[string][]*syntax.Node{},
 		names: map[string][]*syntax.Node{}, globals: map[string][]*Decl{}, scopes: map[*syntax.Node]map[string][]*Decl{},
-		uses: map[string]map[*Decl][]*syntax.Node{}, types: map[*syntax.Node]Type{}, values: map[*syntax.Node]value{},
+		uses: map[string]map[*Decl][]*syntax.Node{}, types: map[*syntax.Node]Type{}, values: map[*syntax.Node]integer.Value{},
 		steady: map[*Decl]bool{}, usesOf: map[*Decl][]*syntax.Node{}, expansions: map[*Decl]*syntax.Node{},
 	}
 }

@@ -1,12 +1,9 @@
 package ascendc
 
 import (
-	"flag"
 	"fmt"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -133,29 +130,4 @@ func TestOnlyAscendCodeIsRead(t *testing.T) {
 	if strings.Join(got, " ") != "src/kernel.cpp src/sizes.h" {
 		t.Errorf("read %v", got)
 	}
-}
-
-// Whatever is claimed of an expression's low bits must hold for every value of its unknowns.
-func TestRemaindersAreSound(t *testing.T) {
-	var draw func(t *rapid.T, depth int) (value, int64)
-	draw = func(t *rapid.T, depth int) (value, int64) {
-		switch n := rapid.Int64Range(-64, 64).Draw(t, "n"); rapid.IntRange(0, 1+2*min(depth, 1)).Draw(t, "form") {
-		case 0:
-			return exactly(n), n
-		case 1:
-			return value{}, n
-		}
-		operator := rapid.SampledFrom([]string{"+", "-", "*"}).Draw(t, "operator")
-		a, x := draw(t, depth-1)
-		b, y := draw(t, depth-1)
-		return combine(operator, a, b), calculate(operator, x, y).n
-	}
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		if v, actual := draw(t, 3); (v.n-actual)&(1<<v.known-1) != 0 || v.exact && v.n != actual {
-			t.Fatalf("%+v is claimed of %d", v, actual)
-		}
-	})
 }

@@ -3,103 +3,49 @@ package ascendc
 import (
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/source/integer"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // BlockBytes is the unit of the Unified Buffer's addresses and of DataCopy's lengths.
-const BlockBytes = 1 << blockBits
-
-const blockBits = 5
-
-// value is what is known of an integer: all of it, or its lowest bits. The zero value knows nothing.
-type value struct {
-	n     int64
-	exact bool
-	// known counts the low bits of n that hold, up to blockBits.
-	known int
-}
-
-func exactly(n int64) value { return value{n: n, exact: true, known: blockBits} }
-
-func truth(b bool) value {
-	if b {
-		return exactly(1)
-	}
-	return exactly(0)
-}
+const BlockBytes = 32
 
 // Value returns the value of a constant integer expression.
 func (u *Unit) Value(node *syntax.Node) (int64, bool) {
 	v := u.evaluate(node)
-	return v.n, v.exact
+	return v.N, v.Exact
 }
 
 // Remainder returns the remainder by BlockBytes of an expression times a factor. It is also known of, say, rows * 64 + 4.
 func (u *Unit) Remainder(node *syntax.Node, factor int) (int64, bool) {
-	v := combine("*", u.evaluate(node), exactly(int64(factor)))
-	return v.n & (BlockBytes - 1), v.known == blockBits
+	return integer.Combine("*", u.evaluate(node), integer.Exactly(int64(factor))).Remainder(BlockBytes)
 }
 
-func (u *Unit) evaluate(node *syntax.Node) value {
+func (u *Unit) evaluate(node *syntax.Node) integer.Value {
 	known, ok := u.values[node]
 	if ok || node == nil || u.depth > maxFollowed {
 		return known
 	}
-	u.values[node] = value{}
+	u.values[node] = integer.Value{}
 	u.depth++
-	known = fold(node, u.evaluate, u.leaf)
+	known = u.compute(node)
 	u.depth--
 	u.values[node] = known
 	return known
 }
 
-// fold works out literals and operators, in code and in the conditions of #if alike.
-func fold(node *syntax.Node, operand, leaf func(*syntax.Node) value) value {
-	switch node.Kind {
-	case "number_literal":
-		if n, ok := parseInteger(node.Text()); ok {
-			return exactly(n)
-		}
-		return value{}
-	case "true", "false":
-		return truth(node.Kind == "true")
-	case "parenthesized_expression":
-		return operand(node.First())
-	case "unary_expression":
-		switch v := operand(node.Field("argument")); node.Field("operator").Text() {
-		case "!":
-			return combine("==", v, exactly(0))
-		case "-":
-			return combine("-", exactly(0), v)
-		}
-		return value{}
-	case "binary_expression":
-		if CallOf(node) == nil {
-			return combine(node.Field("operator").Text(), operand(node.Field("left")), operand(node.Field("right")))
-		}
-	case "conditional_expression":
-		if condition := operand(node.Field("condition")); condition.exact && condition.n != 0 {
-			return operand(node.Field("consequence"))
-		} else if condition.exact {
-			return operand(node.Field("alternative"))
-		}
-		return value{}
-	}
-	return leaf(node)
-}
-
-func (u *Unit) leaf(node *syntax.Node) value {
+func (u *Unit) compute(node *syntax.Node) integer.Value {
 	if to, operand := Cast(node); to != nil {
 		return narrowed(u.evaluate(operand), u.Resolve(to))
 	}
 	switch node.Kind {
 	case "sizeof_expression":
 		if bits := u.SizeOf(node).Bits(); bits >= 8 {
-			return exactly(int64(bits / 8))
+			return integer.Exactly(int64(bits / 8))
 		}
-	case "initializer_list", "argument_list":
-		if operands := node.Operands(); len(operands) == 1 {
-			return u.evaluate(operands[0])
+	case "binary_expression":
+		if CallOf(node) != nil { // f<T>(x), read as comparisons
+			return integer.Value{}
 		}
 	case "identifier", "type_descriptor", "qualified_identifier", "field_expression":
 		switch decl := u.DeclOf(node); {
@@ -113,38 +59,36 @@ func (u *Unit) leaf(node *syntax.Node) value {
 			return narrowed(u.evaluate(u.Definition(decl)), u.TypeOfDecl(decl))
 		}
 	}
-	return value{}
+	return integer.Fold(node, u.evaluate)
 }
 
 // wellKnown returns the constants of AscendC and Catlass that offsets and tiles are made of.
-func (u *Unit) wellKnown(node *syntax.Node) value {
+func (u *Unit) wellKnown(node *syntax.Node) integer.Value {
 	last := LastName(node)
 	if last == nil || node.Is("field_expression") || len(u.candidates(last.Text(), node)) > 0 {
-		return value{}
+		return integer.Value{}
 	}
 	name := last.Text()
 	if number, ok := strings.CutPrefix(name, "EVENT_ID"); ok {
-		if n, ok := parseInteger(number); ok {
-			return exactly(n)
-		}
+		return integer.Literal(number)
 	}
 	if name == "ONE_BLK_SIZE" || name == "BYTE_PER_BLK" {
-		return exactly(BlockBytes)
+		return integer.Exactly(BlockBytes)
 	}
 	if axis := strings.Index("MNK", name); axis >= 0 && len(name) == 1 {
 		if shape := u.Resolve(last.Parent.Field("scope")); shape.Is("GemmShape") {
 			return u.evaluate(shape.Arg(axis))
 		}
 	}
-	return value{}
+	return integer.Value{}
 }
 
 // narrowed returns a value as a variable of the type holds it; unknown where it may not fit.
-func narrowed(v value, to Type) value {
+func narrowed(v integer.Value, to Type) integer.Value {
 	switch bits := to.Bits(); {
 	case to.Is("event_t", "TEventID"):
-	case !to.IsInteger(), to.Is("bool") && (!v.exact || v.n != 0 && v.n != 1), v.exact && bits < 64 && v.n >= 1<<bits:
-		return value{}
+	case !to.IsInteger(), to.Is("bool") && (!v.Exact || v.N != 0 && v.N != 1), v.Exact && bits < 64 && v.N >= 1<<bits:
+		return integer.Value{}
 	}
 	return v
 }

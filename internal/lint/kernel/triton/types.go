@@ -1,6 +1,12 @@
 package triton
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/dtype"
+)
 
 // Type is what is known of the type of a value's elements.
 type Type uint8
@@ -24,27 +30,18 @@ const (
 	Float32
 )
 
-var typeNames = [...]string{
-	Bool: "int1", Int8: "int8", Int16: "int16", Int32: "int32", Int64: "int64", BFloat16: "bfloat16", Float16: "float16", Float32: "float32",
+// rows name each type's row in the table of dtypes.
+var rows = []string{
+	Bool: "bool", Int8: "int8", Int16: "int16", Int32: "int32", Int64: "int64", BFloat16: "bfloat16", Float16: "float16", Float32: "float32",
 }
 
-func (t Type) String() string { return typeNames[t] }
+func (t Type) String() string { return dtype.Of(rows[t]).Triton }
 
 // IsFloat reports whether the type is known to be floating point.
 func (t Type) IsFloat() bool { return t >= BFloat16 }
 
 // Size returns the least number of bytes that an element can take.
-func (t Type) Size() int64 {
-	switch t {
-	case Int16, BFloat16, Float16:
-		return 2
-	case Int32, Float32:
-		return 4
-	case Int64:
-		return 8
-	}
-	return 1
-}
+func (t Type) Size() int64 { return dtype.Size(rows[t]) }
 
 // namedType returns the type that an expression such as tl.float32 or torch.half names.
 func namedType(v *Value) Type {
@@ -54,25 +51,10 @@ func namedType(v *Value) Type {
 	return typeCalled(lastName(v.Name))
 }
 
+// typeCalled leaves the sign aside. PyTorch's short names, such as half and long, are those of C++.
 func typeCalled(name string) Type {
-	switch name {
-	case "float":
-		return Float32
-	case "half":
-		return Float16
-	case "long":
-		return Int64
-	case "int":
-		return Int32
-	case "bool":
-		return Bool
-	}
-	for t := Bool; t <= Float32; t++ {
-		if typeNames[t] == strings.TrimPrefix(name, "u") {
-			return t
-		}
-	}
-	return Untyped
+	row := cmp.Or(dtype.OfTriton(name).Name, dtype.OfCpp(name).Name)
+	return Type(max(0, slices.Index(rows, strings.TrimPrefix(row, "u"))))
 }
 
 func promote(a, b Type) Type {
@@ -89,8 +71,8 @@ func promote(a, b Type) Type {
 // tensorType returns the dtype that the host gave a tensor, or Untyped.
 func tensorType(v *Value) Type {
 	for v.Is(Call) {
-		if dtype := v.Arg(-1, "dtype"); dtype != nil {
-			return namedType(dtype)
+		if given := v.Arg(-1, "dtype"); given != nil {
+			return namedType(given)
 		}
 		switch {
 		case v.Is(Call, ".float", ".half", ".bfloat16", ".long", ".int", ".bool"):

@@ -1,10 +1,12 @@
-package dtype
+// Package dtypetext finds the data types that a document names.
+package dtypetext
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // In returns the data types that a text names, each once. Words that are also plain English or the type of
@@ -14,7 +16,7 @@ func In(text string) []string {
 	onlyTypes := true
 	judged := map[string]bool{}
 	for word := range markdown.Words(text) {
-		name := Name(word)
+		name := dtype.Name(word)
 		switch {
 		case name == "":
 			onlyTypes = onlyTypes && (word == "torch" || word == "and" || word == "or")

@@ -1,9 +1,10 @@
-package dtype
+package dtypetext
 
 import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // Listed returns the data types of a block that is a plain list of them: a ticked box, a bare enumeration, a yes/no table,
@@ -52,7 +53,7 @@ func refuses(cell string) bool {
 // enumeration returns the types of a text that has nothing else, but for a remark that does not tie them to an argument.
 func enumeration(text string) []string {
 	text, remark, _ := strings.Cut(text, "(")
-	if markdown.Denies(remark) || remark != "" && Name(strings.Trim(remark, ") ")) == "" && !markdown.Mentions(remark, "计算", "精度", "comput", "cast", "默认", "default") {
+	if markdown.Denies(remark) || remark != "" && dtype.Name(strings.Trim(remark, ") ")) == "" && !markdown.Mentions(remark, "计算", "精度", "comput", "cast", "默认", "default") {
 		return nil
 	}
 	for _, filler := range []string{"仅支持", "支持", "和", "或", "及", "。", "torch.", " and ", " or "} {
@@ -60,10 +61,10 @@ func enumeration(text string) []string {
 	}
 	var names []string
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \n,/.;|[]", r) }) {
-		if Name(word) == "" {
+		if dtype.Name(word) == "" {
 			return nil
 		}
-		names = append(names, Name(word))
+		names = append(names, dtype.Name(word))
 	}
 	return names
 }
