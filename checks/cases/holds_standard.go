@@ -20,7 +20,7 @@ var holdsStandard = &checks.Rule{
 }
 
 func checkStandards(pass *inspect.Pass) {
-	doc := pass.Operator.Cases()
+	doc := pass.Operator.CaseDocument()
 	if doc == nil {
 		return
 	}
@@ -37,7 +37,7 @@ func checkStandards(pass *inspect.Pass) {
 		}
 		if line > 0 {
 			pass.Report(inspect.Issue{
-				Path: pass.Operator.CasesPath(), Line: line, Key: kind.name,
+				Path: pass.Operator.CaseDocumentPath(), Line: line, Key: kind.name,
 				Message: message.New("the test-case document sets a %s standard, which no run applies", kind.name),
 				Help:    message.New("remove it; if the default does not suit, set %s in .opdev.yml", kind.key),
 			})

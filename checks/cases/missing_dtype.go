@@ -22,16 +22,16 @@ const exampleDtypes = "-- csrc/ops/scale/design.md --\n## Supported dtypes\n\n- 
 
 func checkDtypes(pass *inspect.Pass) {
 	op := pass.Operator
-	if op.Cases() == nil || op.Design() == nil {
+	if op.CaseDocument() == nil || op.Design() == nil {
 		return
 	}
-	tested, known := op.Cases().DtypeNames()
+	tested, known := op.CaseDocument().DtypeNames()
 	if !known {
 		return
 	}
 	for _, owed := range op.Design().Untested(tested) {
 		pass.Report(inspect.Issue{
-			Path: op.CasesPath(), Line: op.Cases().Dtypes.Line, Key: owed.Name,
+			Path: op.CaseDocumentPath(), Line: op.CaseDocument().Dtypes.Line, Key: owed.Name,
 			Message: message.New("the design supports %s (%s:%d), and no case has it", owed.Name, op.DesignPath(), owed.Line),
 			Help:    message.New("add torch.%s to SUPPORTED_DTYPES, or take it out of the design", owed.Name),
 		})

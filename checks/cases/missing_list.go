@@ -36,13 +36,13 @@ func sample(list string) message.Message {
 }
 
 func checkLists(pass *inspect.Pass) {
-	doc := pass.Operator.Cases()
+	doc := pass.Operator.CaseDocument()
 	if doc == nil {
 		return
 	}
 	for _, list := range lists(doc) {
 		issue := inspect.Issue{
-			Path: pass.Operator.CasesPath(), Line: list.Line, Key: list.Name,
+			Path: pass.Operator.CaseDocumentPath(), Line: list.Line, Key: list.Name,
 			Help: message.New("write %s = [%s, ...] in a python fence", list.Name, sample(list.Name)),
 		}
 		switch {

@@ -34,12 +34,12 @@ func referenceHelp(op *project.Operator) message.Message {
 
 func checkReference(pass *inspect.Pass) {
 	op := pass.Operator
-	doc := op.Cases()
+	doc := op.CaseDocument()
 	switch {
 	case doc == nil:
 	case !doc.HasReference() && doc.BaselineLine == 0:
-		pass.Report(inspect.Issue{Path: op.CasesPath(), Message: message.New("the test-case document has no reference"), Help: referenceHelp(op)})
+		pass.Report(inspect.Issue{Path: op.CaseDocumentPath(), Message: message.New("the test-case document has no reference"), Help: referenceHelp(op)})
 	case doc.StubLine() > 0 && len(doc.Markdown.Placeholders) == 0:
-		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: doc.StubLine(), Message: message.New("the reference computes nothing"), Help: message.New("let it return the right result, computed with PyTorch on the CPU")})
+		pass.Report(inspect.Issue{Path: op.CaseDocumentPath(), Line: doc.StubLine(), Message: message.New("the reference computes nothing"), Help: message.New("let it return the right result, computed with PyTorch on the CPU")})
 	}
 }

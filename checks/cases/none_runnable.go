@@ -21,12 +21,12 @@ var noneRunnable = &checks.Rule{
 
 func checkAnyRuns(pass *inspect.Pass) {
 	op := pass.Operator
-	doc := op.Cases()
+	doc := op.CaseDocument()
 	if doc == nil {
 		return
 	}
 	report := func(line int, key string, cause, help message.Message) {
-		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: line, Key: key, Message: message.New("no case can be run, since %s", cause), Help: help})
+		pass.Report(inspect.Issue{Path: op.CaseDocumentPath(), Line: line, Key: key, Message: message.New("no case can be run, since %s", cause), Help: help})
 	}
 	if line := firstGiven(doc.Dtypes); line > 0 && !doc.MayRunDtype() {
 		report(line, "dtypes", message.New("no dtype is in a form that is run"), message.New("write SUPPORTED_DTYPES = [%s, ...] in a python fence", sample(testcases.SupportedDtypes)))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -23,12 +24,12 @@ var notRunnable = &checks.Rule{
 
 func checkRunnable(pass *inspect.Pass) {
 	op := pass.Operator
-	doc := op.Cases()
+	doc := op.CaseDocument()
 	if doc == nil {
 		return
 	}
 	report := func(line int, key string, said, help message.Message) {
-		pass.Report(inspect.Issue{Path: op.CasesPath(), Line: line, Key: key, Message: said, Help: help})
+		pass.Report(inspect.Issue{Path: op.CaseDocumentPath(), Line: line, Key: key, Message: said, Help: help})
 	}
 	for _, list := range lists(doc) {
 		unrunnable := slices.DeleteFunc(slices.Clone(list.Entries), func(e testcases.Entry) bool { return e.Form != testcases.Unrunnable })
@@ -50,7 +51,7 @@ func checkRunnable(pass *inspect.Pass) {
 	default:
 		report(doc.BaselineLine, "reference", message.New("the reference is no function, so it cannot be called"), referenceHelp(op))
 	}
-	if reason, line := op.NeedsMakeInputs(); !reason.IsZero() {
+	if reason, line := casesource.NewDocument(op).NeedsMakeInputs(); !reason.IsZero() {
 		report(line, "inputs", message.New("the inputs of this case cannot be made from its shape alone: %s", reason),
 			message.New("define MAKE_INPUTS(shape, dtype, **params) in a python fence, returning the arguments of one case"))
 	}

@@ -32,13 +32,13 @@ const exampleLimits = `-- csrc/ops/scale/design.md --
 
 func checkConstraints(pass *inspect.Pass) {
 	op := pass.Operator
-	cases, doc := op.Cases(), op.Design()
+	cases, doc := op.CaseDocument(), op.Design()
 	if cases == nil || doc == nil {
 		return
 	}
 	report := func(line int, key string, what, limit message.Message, limitLine int) {
 		pass.Report(inspect.Issue{
-			Path: op.CasesPath(), Line: line, Key: key,
+			Path: op.CaseDocumentPath(), Line: line, Key: key,
 			Message: message.New("%s is outside the design, where %s (%s:%d)", what, limit, op.DesignPath(), limitLine),
 			Help:    message.New("change the case, or widen the design if the operator takes it"),
 		})
@@ -52,7 +52,7 @@ func checkConstraints(pass *inspect.Pass) {
 			report(entry.Line, entry.Name, message.Verbatim(entry.Name), message.New("the dtypes are %s", strings.Join(doc.Dtypes.Names(), ", ")), doc.Dtypes[0].Line)
 		}
 	}
-	tensors, domain := op.ShapesAreTensors(), doc.Constraints.Domain
+	tensors, domain := op.Cases().ShapesAreTensors(), doc.Constraints.Domain
 	outside := func(value *float64) bool {
 		return value != nil && (domain.Low != nil && *value < *domain.Low || domain.High != nil && *value > *domain.High)
 	}
@@ -63,7 +63,7 @@ func checkConstraints(pass *inspect.Pass) {
 		// What an operator returns outside its domain, such as NaN, is worth a test.
 		if outside(entry.Fill) {
 			pass.Report(inspect.Issue{
-				Path: op.CasesPath(), Line: entry.Line, Key: fmt.Sprint(*entry.Fill), Doubt: inspect.AtMostWarning,
+				Path: op.CaseDocumentPath(), Line: entry.Line, Key: fmt.Sprint(*entry.Fill), Doubt: inspect.AtMostWarning,
 				Message: message.New("the value %v is outside the design's input range %s (%s:%d)", *entry.Fill, domain.Text, op.DesignPath(), domain.Line),
 				Help:    message.New("change the value, or say in the design what the operator returns there"),
 			})

@@ -21,8 +21,8 @@ var placeholder = &checks.Rule{
 const exampleFile = "-- csrc/ops/scale/test/scale-test-cases.md --\n"
 
 func checkPlaceholder(pass *inspect.Pass) {
-	if doc := pass.Operator.Cases(); doc != nil {
-		for _, issue := range unwritten.Issues(doc.Markdown, pass.Operator.CasesPath(), message.New("the test-case document")) {
+	if doc := pass.Operator.CaseDocument(); doc != nil {
+		for _, issue := range unwritten.Issues(doc.Markdown, pass.Operator.CaseDocumentPath(), message.New("the test-case document")) {
 			pass.Report(issue)
 		}
 	}

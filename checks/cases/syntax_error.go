@@ -18,10 +18,10 @@ var syntaxError = &checks.Rule{
 }
 
 func checkSyntax(pass *inspect.Pass) {
-	if doc := pass.Operator.Cases(); doc != nil {
+	if doc := pass.Operator.CaseDocument(); doc != nil {
 		for _, line := range doc.Broken {
 			pass.Report(inspect.Issue{
-				Path: pass.Operator.CasesPath(), Line: line,
+				Path: pass.Operator.CaseDocumentPath(), Line: line,
 				Message: message.New("this is not valid Python, so what its fence defines cannot be run"),
 				Help:    message.New("look for a missing bracket, comma or quote here or just above, and move prose out of the fence"),
 			})

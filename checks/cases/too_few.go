@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -22,7 +22,7 @@ var tooFew = &checks.Rule{
 }
 
 func checkCount(pass *inspect.Pass) {
-	doc, path := pass.Operator.Cases(), pass.Operator.CasesPath()
+	doc, path := pass.Operator.CaseDocument(), pass.Operator.CaseDocumentPath()
 	if doc == nil || doc.Dtypes.Line == 0 {
 		return
 	}
@@ -31,14 +31,14 @@ func checkCount(pass *inspect.Pass) {
 	switch {
 	case !known:
 		pass.Unchecked(path, issue.Line, message.New("the number of cases cannot be worked out without running the document"))
-	case count.Total < testcases.MinCases:
-		issue.Message = message.New("the three lists times the dtypes give %d distinct cases, and at least %d are needed", count.Total, testcases.MinCases)
+	case count.Total < casesource.MinCases:
+		issue.Message = message.New("the three lists times the dtypes give %d distinct cases, and at least %d are needed", count.Total, casesource.MinCases)
 		if issue.Key = "all"; count.Unrunnable {
 			issue.Doubt = inspect.AtMostWarning
 		}
 		pass.Report(issue)
-	case count.Shapes < testcases.MinCases:
-		issue.Message = message.New("only %d of the %d cases come from TEST_SHAPES and GENERAL_SHAPES, and the workflow asks for %d", count.Shapes, count.Total, testcases.MinCases)
+	case count.Shapes < casesource.MinCases:
+		issue.Message = message.New("only %d of the %d cases come from TEST_SHAPES and GENERAL_SHAPES, and the workflow asks for %d", count.Shapes, count.Total, casesource.MinCases)
 		issue.Key, issue.Doubt = "shapes", inspect.AtMostWarning
 		pass.Report(issue)
 	}

@@ -25,16 +25,16 @@ const maxElements = 200 << 10
 
 func checkSize(pass *inspect.Pass) {
 	op := pass.Operator
-	if op.Cases() == nil {
+	if op.CaseDocument() == nil {
 		return
 	}
-	large := slices.DeleteFunc(slices.Clone(op.Cases().Test.Entries), func(e testcases.Entry) bool { return design.Count(e.Shape) <= maxElements })
-	if len(large) == 0 || !op.ShapesAreTensors() {
+	large := slices.DeleteFunc(slices.Clone(op.CaseDocument().Test.Entries), func(e testcases.Entry) bool { return design.Count(e.Shape) <= maxElements })
+	if len(large) == 0 || !op.Cases().ShapesAreTensors() {
 		return
 	}
 	for _, entry := range large {
 		pass.Report(inspect.Issue{
-			Path: op.CasesPath(), Line: entry.Line, Key: message.Shape(entry.Shape),
+			Path: op.CaseDocumentPath(), Line: entry.Line, Key: message.Shape(entry.Shape),
 			Message: message.New("the shape %s has %d elements, and a regular case has at most 200K", message.Shape(entry.Shape), design.Count(entry.Shape)),
 			Help:    message.New("move it to GENERAL_SHAPES"),
 		})

@@ -114,7 +114,7 @@ func mentionsPlan(block *markdown.Block) bool {
 func exists(pass *inspect.Pass, name string) bool {
 	p, op := pass.Project, pass.Operator
 	if p.Files.Has(name) || p.Files.HasDir(name) || strings.HasPrefix(name, "../") || p.Ignored(name) || strings.Contains("/"+name, "/catlass/") ||
-		name == op.CasesPath() || name == op.ReadmePath() || slices.ContainsFunc(view.Ancestors(name), p.Files.Has) ||
+		name == op.CaseDocumentPath() || name == op.ReadmePath() || slices.ContainsFunc(view.Ancestors(name), p.Files.Has) ||
 		view.Within(name, op.Dir) && (markdown.Mentions(path.Base(name), "_report", "_cases.jsonl") || !op.HasCode() && project.IsSource(name)) {
 		return true
 	}

@@ -18,8 +18,8 @@ func documents(op *project.Operator) []document {
 	if doc := op.Design(); doc != nil {
 		all = append(all, document{op.DesignPath(), doc.Markdown})
 	}
-	if doc := op.Cases(); doc != nil {
-		all = append(all, document{op.CasesPath(), doc.Markdown})
+	if doc := op.CaseDocument(); doc != nil {
+		all = append(all, document{op.CaseDocumentPath(), doc.Markdown})
 	}
 	if doc := op.Readme(); doc != nil {
 		all = append(all, document{op.ReadmePath(), doc.Markdown})
@@ -30,5 +30,5 @@ func documents(op *project.Operator) []document {
 // predatesWorkflow reports whether an operator has code and none of the documents that come before it. Its README
 // is of its own kind, and an edit to that must not be blocked. A new operator in this state is stopped for the missing design.
 func predatesWorkflow(op *project.Operator) bool {
-	return op.Design() == nil && op.Cases() == nil && (op.HasCode() || len(op.Schemas()) > 0) && !slices.Contains(op.Settings().Skip, "design") && op.Settings().Preset == ""
+	return op.Design() == nil && op.CaseDocument() == nil && (op.HasCode() || len(op.Schemas()) > 0) && !slices.Contains(op.Settings().Skip, "design") && op.Settings().Preset == ""
 }

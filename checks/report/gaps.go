@@ -56,8 +56,8 @@ func (g gaps) cases(least int) {
 
 // dtypes holds a report that names the dtype of each row against the cases.
 func (g gaps) dtypes() {
-	cases := g.Operator.Cases()
-	if cases == nil || g.Operator.IsStale(g.report) {
+	names, _ := g.Operator.Cases().Dtypes()
+	if names == nil || g.Operator.IsStale(g.report) {
 		return
 	}
 	shown := map[string]bool{}
@@ -66,7 +66,6 @@ func (g gaps) dtypes() {
 			shown[name] = true
 		}
 	}
-	names, _ := cases.DtypeNames()
 	for _, name := range names {
 		if len(shown) > 0 && !shown[name] && g.report.HasAllRows() {
 			g.measureAgain(0, name, message.New("the report has no case in %s", name), inspect.Certain)

@@ -50,7 +50,7 @@ func checkPerformance(pass *inspect.Pass) {
 		}
 		g.cases(minTimedCases)
 		g.dtypes()
-		if cases := op.Cases(); !report.HasBaseline && (cases == nil || !cases.NoBaseline) && report.Digest.Line == 0 {
+		if !report.HasBaseline && !op.Cases().NoBaseline() && report.Digest.Line == 0 {
 			g.add(0, "baseline", message.New("the report has no baseline column, so it does not compare with the native operator"),
 				message.New("if there is no native operator, set NPU_BASELINE = None in the test-case document; else write it again with %s", rerun(op, name)), inspect.Certain)
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
-	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -42,7 +42,7 @@ func checkPrecision(pass *inspect.Pass) {
 			}
 		// JSON in a form that has no rows is no evidence either way.
 		case report.Markdown != nil || len(report.Rows) > 0 || len(op.PrecisionReports()) == 1:
-			g.cases(testcases.MinCases)
+			g.cases(casesource.MinCases)
 		}
 		if rest := report.Unaccounted(); rest > 0 && report.Cases() > 0 && !failing {
 			g.measureAgain(report.Total.Line, "unaccounted", message.New("the report counts %d cases, and %d of them do not pass", report.Total.Value, rest), inspect.Certain)

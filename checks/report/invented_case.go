@@ -8,7 +8,6 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
-	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -32,7 +31,7 @@ const exampleCases = "-- csrc/ops/scale/test/scale-test-cases.md --\n```python\n
 func checkInvented(pass *inspect.Pass) {
 	op := pass.Operator
 	cases := op.Cases()
-	if cases == nil {
+	if !cases.Readable() {
 		return
 	}
 	for name, report := range each(op, op.PrecisionReports(), op.PerformanceReports()) {
@@ -47,15 +46,18 @@ func checkInvented(pass *inspect.Pass) {
 			pass.Report(inspect.Issue{
 				Path: name, Line: line, Key: role(op, name) + " " + kind, Doubt: doubt,
 				Message: message.New("these %s are not in the test-case document: %s", message.Fixed(kind), listed),
-				Help:    message.New("add them to %s, or measure its cases with %s", op.CasesPath(), rerun(op, name)),
+				Help:    message.New("add them to %s, or measure its cases with %s", cases.Path(), rerun(op, name)),
 			})
 		}
-		if names, known := cases.DtypeNames(); known {
+		if names, _ := cases.Dtypes(); names != nil {
 			if line, strays := strayRows(report, func(row reports.Row) string { return strayDtype(row, names) }); line > 0 {
 				found("dtypes", line, strays, inspect.Certain)
 			}
 		}
-		shapes, exact := knownShapes(cases), op.ShapesAreTensors()
+		shapes, exact := map[string][]int64{}, cases.ShapesAreTensors()
+		for _, shape := range cases.Shapes() {
+			shapes[fmt.Sprint(shape)] = shape
+		}
 		if len(shapes) > 0 && slices.Contains(op.PerformanceReports(), name) {
 			addListedShapes(op, shapes)
 		}
@@ -92,22 +94,6 @@ func strayDtype(row reports.Row, names []string) string {
 		return ""
 	}
 	return row.Dtypes[0]
-}
-
-// knownShapes returns the document's shapes by their spelling, or none if it has one that cannot be worked out.
-func knownShapes(cases *testcases.Document) map[string][]int64 {
-	if !cases.Test.Known || !cases.General.Known || !cases.Boundary.Known && cases.Boundary.Fenced {
-		return nil
-	}
-	shapes := map[string][]int64{}
-	for i, entry := range cases.Entries() {
-		if entry.Shape != nil {
-			shapes[fmt.Sprint(entry.Shape)] = entry.Shape
-		} else if entry.Form == testcases.Undecided || i < len(cases.Test.Entries)+len(cases.General.Entries) {
-			return nil
-		}
-	}
-	return shapes
 }
 
 func addListedShapes(op *project.Operator, shapes map[string][]int64) {

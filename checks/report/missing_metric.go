@@ -37,10 +37,8 @@ func checkMetrics(pass *inspect.Pass) {
 	if last == "" || len(missing) == 0 {
 		return
 	}
-	if cases := op.Cases(); cases != nil {
-		if names, known := cases.DtypeNames(); known && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "float") }) {
-			return
-		}
+	if names, _ := op.Cases().Dtypes(); names != nil && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "float") }) {
+		return
 	}
 	pass.Report(inspect.Issue{
 		Path: last, Line: line,

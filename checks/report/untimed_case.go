@@ -35,7 +35,7 @@ func checkListed(pass *inspect.Pass) {
 			continue
 		case lacksDtype(pass, line.Dtype):
 			issue.Message = message.New("%s is not in the test-case document, so its lines are not timed", line.Dtype)
-			issue.Help = message.New("add it to SUPPORTED_DTYPES in %s, or delete them", op.CasesPath())
+			issue.Help = message.New("add it to SUPPORTED_DTYPES in %s, or delete them", op.Cases().Path())
 		default:
 			continue
 		}
@@ -47,10 +47,6 @@ func checkListed(pass *inspect.Pass) {
 }
 
 func lacksDtype(pass *inspect.Pass, name string) bool {
-	cases := pass.Operator.Cases()
-	if cases == nil {
-		return false
-	}
-	names, known := cases.DtypeNames()
-	return known && !slices.Contains(names, name)
+	names, _ := pass.Operator.Cases().Dtypes()
+	return names != nil && !slices.Contains(names, name)
 }

@@ -99,8 +99,8 @@ func FuzzFromDesignToReadme(f *testing.F) {
 		if refusal != nil {
 			return
 		}
-		if len(op.Cases().Broken) > 0 || !wellFormed("example.py", op.Readme().Example()) {
-			t.Fatalf("the Python of the cases or of the README does not parse:\n%v\n%s", op.Cases().Fences, op.Readme().Example())
+		if len(op.CaseDocument().Broken) > 0 || !wellFormed("example.py", op.Readme().Example()) {
+			t.Fatalf("the Python of the cases or of the README does not parse:\n%v\n%s", op.CaseDocument().Fences, op.Readme().Example())
 		}
 		if op.Module == "" && op.Schema() == nil {
 			t.Fatalf("the schema does not parse: %+v", op.Schemas())

@@ -96,7 +96,7 @@ func TestPublicDocumentsAreReadWhole(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]int{"rms_norm": 52, "moe_lora_build_combined_idx": 42} {
-		if count, _ := find(name).Cases().Count(); count.Total != want {
+		if count, _ := find(name).CaseDocument().Count(); count.Total != want {
 			t.Errorf("%s has %d cases, want %d", name, count.Total, want)
 		}
 	}

@@ -29,10 +29,8 @@ func (o *Operator) Digest() string {
 			}
 			add(path.Base(name), text)
 		}
-		if cases := o.Cases(); cases != nil {
-			for i, fence := range cases.Fences {
-				add(fmt.Sprint("cases ", i), fence.Code)
-			}
+		for i, content := range o.Cases().Content() {
+			add(fmt.Sprint("cases ", i), content)
 		}
 		for _, name := range o.CaseImports() {
 			if !slices.Contains(code, name) {

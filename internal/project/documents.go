@@ -18,8 +18,8 @@ func (o *Operator) DesignPath() string { return o.document(o.Dir, "design.md") }
 // ReadmePath returns where the interface page is, or where it belongs.
 func (o *Operator) ReadmePath() string { return o.document(o.Dir, "README.md") }
 
-// CasesPath returns where the test-case document is, or where it belongs.
-func (o *Operator) CasesPath() string {
+// CaseDocumentPath returns where the test-case document is, or where it belongs.
+func (o *Operator) CaseDocumentPath() string {
 	base := o.Name + "-test-cases.md"
 	if found := cmp.Or(o.Project.findFile(path.Join(o.Dir, "test"), base), o.Project.findFile(o.Dir, base)); found != "" {
 		return found
@@ -64,9 +64,10 @@ func (o *Operator) Design() *design.Document {
 	return Parsed(o.Project, o.DesignPath(), "design", design.Parse)
 }
 
-// Cases returns the test-case document, or nil if it is absent or cannot be read.
-func (o *Operator) Cases() *testcases.Document {
-	return Parsed(o.Project, o.CasesPath(), "cases", testcases.Parse)
+// CaseDocument returns the test-case document, or nil if it is absent or cannot be read.
+// It is for the rules and generators that are about that document; all else asks Cases.
+func (o *Operator) CaseDocument() *testcases.Document {
+	return Parsed(o.Project, o.CaseDocumentPath(), "cases", testcases.Parse)
 }
 
 // Readme returns the interface page, or nil if it is absent or cannot be read.

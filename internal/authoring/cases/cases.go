@@ -9,7 +9,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
-	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -56,10 +56,10 @@ func Draft(operator *project.Operator) (*authoring.Draft, error) {
 		notes = append(notes, fmt.Sprintf("%s:%d: neither the cases nor the host will keep to %s, since no input has a dimension %s; give the input a shape such as \"shape [*, %[4]s]\"",
 			op.DesignPath(), limit.Line, limit.Text, limit.Dimension))
 	}
-	if count := shapes.count(); count < testcases.MinCases {
-		notes = append(notes, fmt.Sprintf("the design's limits leave only %d cases of the %d that are owed; add boundary values", count, testcases.MinCases))
+	if count := shapes.count(); count < casesource.MinCases {
+		notes = append(notes, fmt.Sprintf("the design's limits leave only %d cases of the %d that are owed; add boundary values", count, casesource.MinCases))
 	}
-	return &authoring.Draft{Files: []authoring.File{authoring.Stamped(op.CasesPath(), text)}, Notes: notes}, nil
+	return &authoring.Draft{Files: []authoring.File{authoring.Stamped(op.CaseDocumentPath(), text)}, Notes: notes}, nil
 }
 
 func lines(entries []entry) []string {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
-	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
@@ -236,7 +236,7 @@ func (s *shapes) addVectors() {
 // topUp adds shapes until there are enough cases, or the limits leave no more.
 func (s *shapes) topUp() {
 	low, high := s.space.Ranks()
-	for round := int64(1); round <= 10*testcases.MinCases && (s.count() < testcases.MinCases || len(s.general) == 0); round++ {
+	for round := int64(1); round <= 10*casesource.MinCases && (s.count() < casesource.MinCases || len(s.general) == 0); round++ {
 		// Each axis runs through its sizes at a pace of its own, so that a limit on one leaves the others to vary.
 		wish := make([]int64, max(low, min(high, 2)))
 		for axis := range wish {

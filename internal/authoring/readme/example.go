@@ -30,7 +30,7 @@ func (w *writer) example() {
 	}
 	w.Add(mdtext.Fence("python", script.around(imports, body)))
 	if script.entry.Line > 0 {
-		w.Add(w.Say("The inputs are those of the case in %s.", "输入取自 %s 的用例。", w.Link(project.Place{Path: w.op.CasesPath(), Line: script.entry.Line})))
+		w.Add(w.Say("The inputs are those of the case in %s.", "输入取自 %s 的用例。", w.Link(project.Place{Path: w.op.CaseDocumentPath(), Line: script.entry.Line})))
 	} else {
 		w.Add(w.Inference("the inputs are chosen to fit the design, since there is no test case to take them from.", "没有可用的用例，输入是按设计文档的约束选取的。"))
 	}
@@ -39,10 +39,8 @@ func (w *writer) example() {
 // statements returns the lines that make the inputs and call the operator, or the reason why there are none.
 func (w *writer) statements(s *script) (lines []string, reason string) {
 	dtypes, _ := supportedDtypes(w.op)
-	if cases := w.op.Cases(); cases != nil {
-		if tested, known := cases.DtypeNames(); known {
-			dtypes = tested
-		}
+	if tested, _ := w.op.Cases().Dtypes(); tested != nil {
+		dtypes = tested
 	}
 	switch {
 	case w.call == nil || w.op.Module == "" && !strings.Contains(w.call.Callee, "."):
@@ -50,7 +48,7 @@ func (w *writer) statements(s *script) (lines []string, reason string) {
 	case len(dtypes) == 0:
 		return nil, "no design or test-case document says which inputs are valid"
 	case s.defines("MAKE_INPUTS") && s.entry.Line == 0:
-		return nil, "no case of " + w.op.CasesPath() + " can be read without running it"
+		return nil, "no case of " + w.op.CaseDocumentPath() + " can be read without running it"
 	case s.defines("MAKE_INPUTS"):
 		return w.madeInputs(s, dtypes[0]), ""
 	case s.callParameters() != nil && len(s.callParameters()) != len(w.call.Arguments):

@@ -54,7 +54,7 @@ func (w *writer) randomTensors(s *script, names, dtypes []string, asInRun bool) 
 		}
 	}
 	values := designed.Range()
-	if cases := w.op.Cases(); cases != nil && cases.InputLow != nil && cases.InputHigh != nil {
+	if cases := w.op.CaseDocument(); cases != nil && cases.InputLow != nil && cases.InputHigh != nil {
 		values = spec.Range{Low: *cases.InputLow, High: *cases.InputHigh, HasLow: true, HasHigh: true}
 	}
 	for i, v := range designed.Inputs() {

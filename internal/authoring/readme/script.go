@@ -25,7 +25,7 @@ type script struct {
 
 func newScript(op *project.Operator) *script {
 	s := &script{defined: map[string][]*syntax.Node{}}
-	cases := op.Cases()
+	cases := op.CaseDocument()
 	if cases == nil {
 		return s
 	}
@@ -37,7 +37,7 @@ func newScript(op *project.Operator) *script {
 		}
 		for _, statement := range file.Root.Operands() {
 			s.statements = append(s.statements, statement)
-			for _, name := range namesDefinedBy(statement) {
+			for _, name := range testcases.NamesDefined(statement) {
 				s.defined[name] = append(s.defined[name], statement)
 			}
 		}
@@ -81,34 +81,6 @@ func pairs(dictionary *syntax.Node) map[string]string {
 		}
 	}
 	return values
-}
-
-// namesDefinedBy leaves out assignments to lower-case names, which belong to usage snippets.
-func namesDefinedBy(statement *syntax.Node) []string {
-	var names []string
-	switch statement.Kind {
-	case "decorated_definition":
-		return namesDefinedBy(statement.Field("definition"))
-	case "function_definition", "class_definition":
-		return []string{statement.Field("name").Text()}
-	case "import_statement", "import_from_statement":
-		for _, imported := range statement.Children {
-			if imported.FieldName == "name" {
-				name, _, _ := strings.Cut(cmp.Or(imported.Field("alias"), imported).Text(), ".")
-				names = append(names, name)
-			}
-		}
-	case "expression_statement":
-		if assignment := statement.First(); assignment.Is("assignment", "augmented_assignment") {
-			for target := range assignment.Field("left").All("identifier") {
-				if target.Text() != strings.ToUpper(target.Text()) {
-					return nil
-				}
-				names = append(names, target.Text())
-			}
-		}
-	}
-	return names
 }
 
 func (s *script) defines(name string) bool { return s.defined[name] != nil }

@@ -161,11 +161,8 @@ func supportedDtypes(op *project.Operator) ([]string, project.Place) {
 	if doc := op.Design(); doc != nil && len(doc.Dtypes) > 0 {
 		return doc.Dtypes.Names(), project.Place{Path: op.DesignPath(), Line: doc.Dtypes[0].Line}
 	}
-	if cases := op.Cases(); cases != nil {
-		names, _ := cases.DtypeNames()
-		return names, project.Place{Path: op.CasesPath(), Line: cases.Dtypes.Line}
-	}
-	return nil, project.Place{}
+	names, line := op.Cases().Dtypes()
+	return names, project.Place{Path: op.Cases().Path(), Line: line}
 }
 
 // constraintOf sorts the clauses of a row's constraint into those about its shape and the others.

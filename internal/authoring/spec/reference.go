@@ -36,7 +36,7 @@ func (o *Operator) Reference() (reference Reference, lack string) {
 
 // TestedReference returns the CPU_REF of the test-case document, which its author may have written or corrected; else Reference.
 func (o *Operator) TestedReference() (reference Reference, lack string) {
-	if cases := o.Cases(); cases != nil {
+	if cases := o.CaseDocument(); cases != nil {
 		for _, fence := range cases.Fences {
 			if !strings.Contains(fence.Code, "def CPU_REF("+List(o.Arguments)+")") {
 				continue

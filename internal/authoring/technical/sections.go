@@ -178,7 +178,7 @@ func (w writer) fileLayout() {
 	add("included or imported", "被包含或导入", w.op.Dependencies()...)
 	add("tests", "测试", w.op.Tests()...)
 	add("design", "设计文档", w.op.DesignPath())
-	add("test cases", "用例文档", w.op.CasesPath())
+	add("test cases", "用例文档", w.op.Cases().Files()...)
 	add("README", "README", w.op.ReadmePath())
 	w.Table(w.Say("File | Role", "文件 | 作用"), rows)
 }

@@ -15,6 +15,6 @@ def version(package: str) -> str:
 
 
 if sys.version_info < (3, 9):  # noqa: UP036
-    sys.exit("it is Python " + platform.python_version())
+    sys.exit("Python " + platform.python_version())
 packages = {name: version(name) for name in ("torch", "torch_npu", "triton-ascend", "pytest")}
 print(json.dumps({"version": platform.python_version(), "packages": packages}))

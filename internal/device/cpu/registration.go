@@ -12,10 +12,10 @@ import (
 // registeredEntries returns the m.def and m.impl calls that a build keeps: the operator's own, and those of the
 // operators that its cases call. The others are left out, so that one which cannot be built here stops no other.
 func registeredEntries(op *project.Operator) []project.Entry {
-	cases, _ := op.Project.Text(op.CasesPath())
 	entries := slices.Clone(op.Entries())
 	for _, entry := range op.Root().Entries() {
-		if strings.Contains(cases, "ops."+entry.Namespace+"."+entry.Name+"(") && !slices.Contains(entries, entry) {
+		calls := func(file string) bool { return op.Project.Mentions(file, "ops."+entry.Namespace+"."+entry.Name+"(") }
+		if slices.ContainsFunc(op.Cases().Files(), calls) && !slices.Contains(entries, entry) {
 			entries = append(entries, entry)
 		}
 	}

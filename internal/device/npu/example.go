@@ -34,12 +34,12 @@ func (n *npu) readmeExample(ctx context.Context, built device.Built) outcome.Sta
 	}
 	n.options.Progress("%s: running the example of %s", op.Name, op.ReadmePath())
 	args := []string{n.python.Path, "-m", pluginName, script, filepath.Join(built.Dir, op.ReadmePath())}
-	ending, _, err := n.runLoaded(ctx, built, "example", needs, args)
+	ending, noted, err := n.runLoaded(ctx, built, "example", needs, args)
 	switch {
 	case err != nil:
 		return diagnose.Runner(message.New("the README's example cannot run"), err)
 	case ending.Err != nil:
-		return ending.Stage(message.New("the example of %s failed", op.ReadmePath()))
+		return noted.explain(ending, message.New("the example of %s failed", op.ReadmePath()))
 	}
 	return outcome.Stage{Status: result.Pass}
 }

@@ -15,9 +15,10 @@ import sys
 from collections.abc import Callable, Generator
 from typing import Any
 
+from opdev_worker import chip, problems
+
 SETTINGS = json.loads(os.environ["OPDEV_TESTS"])
 
-chip = importlib.import_module("opdev_worker.chip")
 # What was seen of a test before any other plugin could change it, where that is no pass.
 _seen: dict[str, str] = {}
 
@@ -31,12 +32,20 @@ def load() -> None:
         torch.ops.load_library(library)
     for module in SETTINGS["imports"] or []:
         importlib.import_module(module)
-    chip.require_first(SETTINGS["packages"] or [])
+    require(chip.require_first, SETTINGS["packages"] or [])
 
 
 def note(word: str, *tests: str) -> None:
     with open(SETTINGS["record"], "a", encoding="utf-8", errors="replace") as record:
         record.writelines(f"{word} {' '.join(test.splitlines())}\n" for test in tests or [""])
+
+
+def require(guard: Callable[..., None], *args: Any) -> None:
+    try:
+        guard(*args)
+    except problems.Problem as problem:
+        note("problem", json.dumps(problems.describe(problem, [])))
+        raise
 
 
 def innermost_wrapper(hook: Callable[..., Any]) -> Callable[..., Any]:
@@ -121,4 +130,4 @@ if __name__ == "__main__":
     exec(code, {"__name__": "__main__", "__file__": sys.argv[0]})
     # Launches are asynchronous, so a kernel's exception has not shown yet.
     if sys.modules["torch"].npu.is_initialized():
-        chip.require_working()
+        require(chip.require_working)

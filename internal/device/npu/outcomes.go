@@ -1,12 +1,17 @@
 package npu
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/result"
 )
 
 // outcome is how far a test came. Of what is noted of one test, the last in this list counts.
@@ -34,6 +39,18 @@ type outcomes struct {
 	counts             [failed + 1]int
 	// names has the first test with each outcome, where that is known.
 	names [failed + 1]string
+	// problem is what one of the worker's guards raised.
+	problem *worker.Problem
+}
+
+// explain returns the stage of a command that went wrong. A guard says why, unless the log blames the runner.
+func (o outcomes) explain(ending diagnose.Ending, what message.Message) outcome.Stage {
+	stage := ending.Stage(what)
+	if d := stage.Diagnosis; o.problem != nil && stage.Status == result.Fail {
+		d.Message, d.Cause, d.Remedy = o.problem.Message, message.None, o.problem.Remedy
+		return diagnose.Stage(what, d)
+	}
+	return stage
 }
 
 func (o outcomes) has(kind got) bool     { return o.counts[kind] > 0 }
@@ -68,6 +85,8 @@ func pytestOutcomes(record string) (count outcomes) {
 			count.sessions++
 		case word == "finished":
 			count.finished++
+		case word == "problem":
+			_ = json.Unmarshal([]byte(test), &count.problem) // the plugin wrote it
 		case kind >= 0:
 			if _, seen := reached[test]; !seen {
 				tests = append(tests, test)

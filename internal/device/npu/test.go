@@ -88,7 +88,7 @@ func (n *npu) runTests(ctx context.Context, built device.Built, test config.Test
 	if err != nil {
 		return diagnose.Runner(message.New("the tests cannot run"), err)
 	}
-	if count.sessions == 0 {
+	if count.sessions == 0 && count.problem == nil {
 		count = unittestOutcomes(ending.Output)
 	}
 	exit, exited := errors.AsType[*proc.ExitError](ending.Err)
@@ -99,7 +99,7 @@ func (n *npu) runTests(ctx context.Context, built device.Built, test config.Test
 	const removeHook = "remove the hook or plugin that does this; see conftest.py"
 	switch {
 	case ending.Err != nil && !collectedNothing, count.has(failed):
-		return ending.Stage(message.New("the tests failed"))
+		return count.explain(ending, message.New("the tests failed"))
 	case count.has(overruled):
 		return refuse(message.New("the tests failed"), message.New("%s raised an exception, yet pytest was told that it passed", count.first(overruled)), message.New(removeHook))
 	case count.has(notCalled):

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakenpu"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -42,6 +43,19 @@ func TestAConftestCannotTurnTestsGreen(t *testing.T) {
 		if stage := dev.Test(ctx, built); stage.Status != test.status || !strings.Contains(fmt.Sprint(stage.Reason, stage.Warnings), test.says) {
 			t.Errorf("%s\ngot %+v\nwant %s: %s", test.conftest, stage, test.status, test.says)
 		}
+	}
+}
+
+func TestAGuardOfThePluginIsHeardAsAMessage(t *testing.T) {
+	t.Parallel()
+	dev := open(t, fakenpu.New(t))
+	built, _ := dev.Build(t.Context(), target(t, library(t, "-- build.sh --\nmkdir output; touch output/lib.so\n-- tests/test_a.py --\ndef test(): pass\n"), "a"))
+	built.Runtime.Packages = []string{"/built/customize"}
+	built.Runtime.Env = append(built.Runtime.Env, "ASCEND_CUSTOM_OPP_PATH=/installed/customize:/built/customize")
+	stage := dev.Test(t.Context(), built)
+	expect(t, stage, result.Fail, "puts /installed/customize in front")
+	if remedy := stage.Diagnosis.Remedy; !remedy.Is(message.New("Have it name a folder inside its own Python package, or leave the variable as it is.")) {
+		t.Errorf("the remedy is %#v", remedy)
 	}
 }
 

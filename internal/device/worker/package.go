@@ -10,7 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/proc"
 )
 
-//go:embed python/launch.py python/opdev_worker/*.py
+//go:embed python/launch.py python/opdev_worker/*.py python/opdev_worker/*/*.py
 var python embed.FS
 
 // Unpack writes the Python package opdev_worker into a new folder under workDir, and returns that folder.

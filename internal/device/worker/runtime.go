@@ -15,7 +15,8 @@ type Runtime struct {
 	// Bridge names a module on PythonPath that only the CPU device has. The worker imports it after torch and
 	// before the operator, and makes each call as bridge.call(function, args), which returns the function's result.
 	// If it sees launches, bridge.begin_launches(suppressed) returns the list to which the next call adds each kernel that it runs.
-	// An exception from it may carry opdev_status ("fail" or "unsupported"), opdev_path, opdev_line and opdev_remedy.
+	// An exception from it may carry opdev_status ("fail" or "unsupported"), opdev_path, opdev_line, opdev_message and opdev_remedy,
+	// as those of opdev_worker.problems do.
 	Bridge string
 	// Libraries are loaded with torch.ops.load_library; then Imports are imported.
 	Libraries []string

@@ -9,7 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
-// Listing is what a test-case document holds.
+// Listing is what a source of cases holds.
 type Listing struct {
 	Cases []Case `json:"cases"`
 	// Unrun has a sentence for each entry that cannot be run.

@@ -4,18 +4,17 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/project"
 )
 
 // Spec is all that Python is told about an operator. As JSON, it is what opdev_worker.spec reads.
 type Spec struct {
-	Name     string   `json:"name"`
-	Document Document `json:"document"`
-	Schemas  []Schema `json:"schemas"`
+	Name    string   `json:"name"`
+	Source  Source   `json:"source"`
+	Schemas []Schema `json:"schemas"`
 	// ModuleFile is the absolute path of a Triton operator's module.
 	ModuleFile string `json:"module_file"`
-	// SourcePath is put at the end of sys.path, for a document that imports from its repository.
+	// SourcePath is put at the end of sys.path, for cases that import from their repository.
 	SourcePath []string `json:"source_path"`
 	// MaxCaseBytes lets Python refuse a case before it takes the memory.
 	MaxCaseBytes int64 `json:"max_case_bytes"`
@@ -30,10 +29,11 @@ type Spec struct {
 	Module     string   `json:"module"`
 }
 
-// Document is the Python of a test-case document. Path is absolute.
-type Document struct {
-	Path   string            `json:"path"`
-	Fences []testcases.Fence `json:"fences"`
+// Source is a casesource.Source as Python gets it. Files are absolute.
+type Source struct {
+	Kind  string   `json:"kind"`
+	Files []string `json:"files"`
+	Data  any      `json:"data"`
 }
 
 // Schema is one m.def of the operator.
@@ -43,12 +43,11 @@ type Schema struct {
 	Text      string `json:"text"`
 }
 
-// Describe returns the spec of an operator whose tree is at dir. A document that is absent has no fences.
+// Describe returns the spec of an operator whose tree is at dir.
 func Describe(op *project.Operator, dir string, runtime Runtime) Spec {
 	spec := Spec{
 		Name:         op.Name,
-		Document:     Document{Path: filepath.Join(dir, op.CasesPath())},
-		SourcePath:   []string{filepath.Join(dir, path.Dir(op.CasesPath())), filepath.Join(dir, op.Root().Dir), dir},
+		SourcePath:   []string{filepath.Join(dir, path.Dir(op.Cases().Path())), filepath.Join(dir, op.Root().Dir), dir},
 		MaxCaseBytes: maxCaseBytes,
 		Device:       runtime.Device,
 		PythonPath:   runtime.PythonPath,
@@ -59,8 +58,9 @@ func Describe(op *project.Operator, dir string, runtime Runtime) Spec {
 		Made:         runtime.Made,
 		Module:       runtime.Module,
 	}
-	if document := op.Cases(); document != nil {
-		spec.Document.Fences = document.Fences
+	spec.Source.Kind, spec.Source.Data = op.Cases().Request()
+	for _, name := range op.Cases().Files() {
+		spec.Source.Files = append(spec.Source.Files, filepath.Join(dir, name))
 	}
 	if op.Module != "" {
 		spec.ModuleFile = filepath.Join(dir, op.Module)

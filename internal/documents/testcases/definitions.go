@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/documents/pycode"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -31,7 +30,7 @@ func (d *Document) Definitions() Definitions {
 			continue // a usage snippet; the document would be unreadable if it defined anything
 		}
 		for _, statement := range file.Root.Operands() {
-			for _, name := range namesDefined(statement) {
+			for _, name := range NamesDefined(statement) {
 				all.statements[name] = append(all.statements[name], statement)
 			}
 		}
@@ -39,11 +38,12 @@ func (d *Document) Definitions() Definitions {
 	return all
 }
 
-func namesDefined(statement *syntax.Node) []string {
+// NamesDefined leaves out assignments to lower-case names, which belong to usage snippets and are never run.
+func NamesDefined(statement *syntax.Node) []string {
 	var names []string
 	switch statement.Kind {
 	case "decorated_definition":
-		return namesDefined(statement.Field("definition"))
+		return NamesDefined(statement.Field("definition"))
 	case "function_definition", "class_definition":
 		return []string{statement.Field("name").Text()}
 	case "import_statement", "import_from_statement":
@@ -57,16 +57,14 @@ func namesDefined(statement *syntax.Node) []string {
 		}
 	case "expression_statement":
 		for name := range statement.Operands()[0].Field("left").All("identifier") {
-			if name.Text() == strings.ToUpper(name.Text()) {
-				names = append(names, name.Text())
+			if name.Text() != strings.ToUpper(name.Text()) {
+				return nil
 			}
+			names = append(names, name.Text())
 		}
 	}
 	return names
 }
-
-// Roles returns every name that opdev asks the document for.
-func (d Definitions) Roles() []string { return append(slices.Clone(knownNames), d.Reference) }
 
 // Reach returns the statements that define the names, and those that they use.
 func (d Definitions) Reach(names ...string) []*syntax.Node {
@@ -106,18 +104,6 @@ func (d Definitions) lacksNames(statement *syntax.Node) bool {
 		}
 	}
 	return slices.ContainsFunc(read, func(name string) bool { return !bound[name] && len(d.statements[name]) == 0 })
-}
-
-// Meaning is equal for two documents whose definitions of the names differ only in comments and layout.
-func (d Definitions) Meaning(names ...string) string {
-	var text strings.Builder
-	for _, statement := range d.Reach(names...) {
-		// Under its own name a module means the same wherever, and whether, it is imported.
-		if !statement.Is("import_statement") || statement.Has("aliased_import") {
-			text.WriteString(pycode.Meaning(statement))
-		}
-	}
-	return text.String()
 }
 
 // Dictionaries returns each "key: value" and key=value in the definitions of the names.

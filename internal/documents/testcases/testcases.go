@@ -19,9 +19,6 @@ const (
 	BoundaryValues  = "BOUNDARY_VALUES"
 )
 
-// MinCases is the number of cases that an operator owes.
-const MinCases = 30
-
 // maxCandidates bounds BaselineFunctions. More than one is too many to tell the reference.
 const maxCandidates = 16
 

@@ -91,7 +91,7 @@ func (s *Step) locate(op *project.Operator) bool {
 	case phases.Design:
 		s.Path = op.DesignPath()
 	case phases.Cases:
-		s.Path = op.CasesPath()
+		s.Path = op.Cases().Path()
 	case phases.Readme:
 		s.Path = op.ReadmePath()
 	case phases.Precision:

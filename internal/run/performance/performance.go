@@ -98,7 +98,7 @@ func profile(ctx context.Context, bench Bench, head device.Built, base *device.B
 		// Both revisions get the head's inputs, so that they do the same work.
 		old = &revision{worker.Describe(base.Operator, base.Dir, base.Runtime), base.Runtime}
 		if !base.Operator.HasRunnableCases() {
-			old.spec.Document = r.head.spec.Document
+			old.spec.Source = r.head.spec.Source
 		}
 	} else if r.Profiler == TorchProfiler {
 		r.Warmup, r.Active = torchProfilerCalls, torchProfilerCalls

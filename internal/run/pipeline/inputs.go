@@ -52,7 +52,7 @@ func isReport(p *project.Project, name string) bool {
 
 // sourcesOf returns the files that decide what an operator computes and how it is judged.
 func sourcesOf(op *project.Operator) []string {
-	files := slices.Concat(op.Sources(), op.Dependencies(), op.CaseImports(), op.TestsRun(), op.TestSupport(), op.PerformanceCases(), []string{op.CasesPath()})
+	files := slices.Concat(op.Sources(), op.Dependencies(), op.CaseImports(), op.TestsRun(), op.TestSupport(), op.PerformanceCases(), op.Cases().Files())
 	for _, name := range op.Files() {
 		if project.IsSource(name) { // beside its tests there may be a reference
 			files = append(files, name)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/launches"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
-	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -44,9 +44,9 @@ func (o *operatorRun) Saw(caseID string, kernels []string, withoutOwn bool) {
 		c.Uncounted = result.NoKernel
 		p.Total--
 		p.Passed--
-		if p.Total < testcases.MinCases && p.Status == result.Pass {
+		if p.Total < casesource.MinCases && p.Status == result.Pass {
 			p.Status = result.Fail
-			p.Reason = message.New("fewer than %d cases count: in some, such as %s, none of the operator's kernels runs", testcases.MinCases, c.ID)
+			p.Reason = message.New("fewer than %d cases count: in some, such as %s, none of the operator's kernels runs", casesource.MinCases, c.ID)
 		}
 	}
 	o.accountForKernels()

@@ -91,11 +91,11 @@ func (o *operatorRun) compare(ctx context.Context) {
 	case o.built.Operator == nil, !op.HasRunnableCases() && (allowed || o.planned.Change == result.ChangeAffected):
 		*stage = plan.NoCases(op)
 	case !op.HasRunnableCases() && hadCases:
-		*stage = outcome.Stage{Status: result.Fail, Reason: message.New("the base has runnable cases, and the change takes them away; restore %s", op.CasesPath())}
-	case !op.Project.Files.Has(op.CasesPath()):
-		*stage = outcome.Stage{Status: result.Fail, Reason: message.New("it has no test-case document; write %s", op.CasesPath())}
+		*stage = outcome.Stage{Status: result.Fail, Reason: message.New("the base has runnable cases, and the change takes them away; restore %s", op.Cases().Path())}
+	case !op.Project.Files.Has(op.Cases().Path()):
+		*stage = outcome.Stage{Status: result.Fail, Reason: message.New("it has no test-case document; write %s", op.Cases().Path())}
 	case !op.HasRunnableCases() && o.planned.Legacy:
-		*stage = outcome.Stage{Status: result.Fail, Reason: message.New("it has no runnable cases, and the policy has legacy: deny; opdev-action run --op %s says what %s lacks", op.Name, op.CasesPath())}
+		*stage = outcome.Stage{Status: result.Fail, Reason: message.New("it has no runnable cases, and the policy has legacy: deny; opdev-action run --op %s says what %s lacks", op.Name, op.Cases().Path())}
 	default:
 		o.runCases(ctx, allowed)
 	}

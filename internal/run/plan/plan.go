@@ -154,7 +154,7 @@ func (o *Operator) settle() {
 
 // NoCases is the precision stage of an operator that is let through without runnable cases.
 func NoCases(op *project.Operator) outcome.Stage {
-	return outcome.Stage{Status: result.Unverified, Reason: message.New("it has no runnable cases, so nothing checked its results; add %s", op.CasesPath())}
+	return outcome.Stage{Status: result.Unverified, Reason: message.New("it has no runnable cases, so nothing checked its results; add %s", op.Cases().Path())}
 }
 
 // reconfiguration returns a test of whether the change gives an operator another build.

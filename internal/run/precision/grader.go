@@ -51,7 +51,7 @@ func newGrader(ctx context.Context, built device.Built, options device.Options, 
 	g := &Grader{
 		policy:    policy,
 		designed:  designedOutputs(built.Operator),
-		explainer: explainer{tree: built.Dir, document: built.Operator.CasesPath(), log: log},
+		explainer: explainer{tree: built.Dir, document: built.Operator.Cases().Path(), log: log},
 		ownHost:   host == nil || !host.Serves(built.Runtime),
 	}
 	if g.ownHost {

@@ -1,4 +1,4 @@
-// Package precision runs the cases of an operator's test-case document, and compares the outputs with the reference.
+// Package precision runs an operator's cases, and compares the outputs with the reference.
 // Python makes the numbers in two processes, of which only one loads the operator. All judging is done here.
 package precision
 
@@ -35,7 +35,7 @@ type Job struct {
 func Run(ctx context.Context, job Job) outcome.Precision {
 	op := job.Head.Operator
 	precision := outcome.Precision{Mode: op.Settings().Precision.Mode, Partial: len(job.Only) > 0}
-	if op.Cases() == nil {
+	if !op.Cases().Readable() {
 		precision.Stage = unreadable(job.Head)
 		return precision
 	}
@@ -69,7 +69,7 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 		markAlreadyFailing(ctx, job, g, outcomes)
 	}
 
-	all := summary{outcomes: outcomes, listing: g.Listing, stopped: stopped, document: op.CasesPath(), partial: precision.Partial}
+	all := summary{outcomes: outcomes, listing: g.Listing, stopped: stopped, document: op.Cases().Path(), partial: precision.Partial}
 	all.mayBeFew = job.AllowFew || all.partial
 	precision.Stage = all.stage()
 	precision.Warnings = append(precision.Warnings, unusedTolerances(op, outcomes)...)
@@ -84,7 +84,7 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 }
 
 func unreadable(built device.Built) outcome.Stage {
-	path := built.Operator.CasesPath()
+	path := built.Operator.Cases().Path()
 	d := &outcome.Diagnosis{
 		Message: message.New("there is no test-case document"), Path: path, Fault: result.FaultChange,
 		Remedy: message.New("Write it; `opdev-hook gen cases %s` makes a start.", shellWord(built.Operator.Name)),

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -148,6 +149,27 @@ def call(function, args):
 		if d := got.Diagnosis; d.Path != "kernel.cpp" || d.Line != 12 {
 			t.Errorf("the place is %s:%d", d.Path, d.Line)
 		}
+	}
+}
+
+func TestPythonSendsMessagesByTheirIDs(t *testing.T) {
+	got := library{lists: oneCase + "MUTATES = ['100%']"}.run(t)
+	want(t, got, result.Error, "MUTATES names '100%',")
+	if d := got.Diagnosis; !d.Message.Is(message.New("MUTATES names %s, which is not an argument", "")) || !d.Remedy.Is(message.New("List positions from 0, or some of: %s.", "")) {
+		t.Errorf("the worker sends %#v and %#v", d.Message, d.Remedy)
+	}
+
+	job := library{lists: oneCase, files: map[string]string{"artifact/bridge.py": `
+class Fault(Exception):
+    opdev_status, opdev_remedy = "fail", {"id": "align it", "args": []}
+    opdev_message = {"id": "on core %s: %s", "args": ["3", {"id": "misaligned copy", "args": []}]}
+def call(function, args):
+    raise Fault("not these words")`}}.job(t)
+	job.Head.Runtime.Bridge = "bridge"
+	got = run(t, job)
+	want(t, got, result.Fail, "on core 3: misaligned copy", "align it")
+	if d := got.Diagnosis; !d.Message.Is(message.New("on core %s: %s", "", "")) || !d.Remedy.Is(message.New("align it")) {
+		t.Errorf("the bridge sends %#v and %#v", d.Message, d.Remedy)
 	}
 }
 

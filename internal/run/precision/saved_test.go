@@ -45,7 +45,7 @@ func TestTheHookAndTheRunReadADocumentAlike(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			job := library{document: strings.NewReplacer(test.replacements...).Replace(savedDocument)}.job(t)
-			got, read := run(t, job), job.Head.Operator.Cases()
+			got, read := run(t, job), job.Head.Operator.CaseDocument()
 			if test.broken == 0 {
 				if count, _ := read.Count(); count.Total != 3 || read.Broken != nil {
 					t.Errorf("the hook counts %d cases, and finds the lines %v broken", count.Total, read.Broken)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
-	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -67,10 +67,10 @@ func (s summary) verdict() outcome.Stage {
 		return aboutDocument(result.Fail, message.New("no case shows a kernel of the operator at work: %s", why), remedyFor(uncounted))
 	case len(uncovered) > 0 && !s.mayBeFew:
 		return aboutDocument(result.Fail, notCovered(uncovered), message.First(remedyFor(uncovered), message.New(useLabels)))
-	case total < testcases.MinCases && !s.mayBeFew:
-		said := message.New("the test-case document gives %s to run, and %d are owed", message.Count(total, "case"), testcases.MinCases)
+	case total < casesource.MinCases && !s.mayBeFew:
+		said := message.New("the test-case document gives %s to run, and %d are owed", message.Count(total, "case"), casesource.MinCases)
 		if !why.IsZero() {
-			said = message.New("only %d of the cases count, and %d are needed: %s", total, testcases.MinCases, why)
+			said = message.New("only %d of the cases count, and %d are needed: %s", total, casesource.MinCases, why)
 		}
 		return aboutDocument(result.Fail, said, message.Join(" ", remedyFor(uncounted), message.New("Add shapes or boundary values. Each counts once in each dtype, and a duplicate does not count.")))
 	case len(errored) > 0:

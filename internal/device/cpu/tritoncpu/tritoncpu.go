@@ -34,9 +34,6 @@ const (
 //go:embed opdev_triton/*.py
 var bridge embed.FS
 
-//go:embed check.py
-var checkScript string
-
 // Build returns how a worker loads a Triton operator. Nothing is compiled: the kernels are read when they are launched.
 func Build(ctx context.Context, options device.Options, python string, c chip.Chip, target device.Target) (worker.Runtime, outcome.Stage) {
 	op := target.Operator
@@ -44,7 +41,7 @@ func Build(ctx context.Context, options device.Options, python string, c chip.Ch
 		Device: "cpu", Python: python, Dir: target.Dir, Bridge: bridgeModule,
 		Env: slices.Concat(options.Env, []string{"TRITON_INTERPRET=1", "TORCH_DEVICE_BACKEND_AUTOLOAD=0", "PYTHONDONTWRITEBYTECODE=1"}, gridSetting(op)),
 	}
-	problem, err := check(ctx, runtime, slices.DeleteFunc(slices.Clone(op.Sources()), func(name string) bool { return !project.IsPython(name) }))
+	problem, err := check(ctx, options.WorkDir, runtime, slices.DeleteFunc(slices.Clone(op.Sources()), func(name string) bool { return !project.IsPython(name) }))
 	if problem != nil {
 		return worker.Runtime{}, diagnose.Stage(message.New(what), problem)
 	}
@@ -70,14 +67,13 @@ func gridSetting(op *project.Operator) []string {
 }
 
 // check returns what keeps the modules from running in this Python, or nil.
-func check(ctx context.Context, runtime worker.Runtime, modules []string) (problem *outcome.Diagnosis, err error) {
+func check(ctx context.Context, workDir string, runtime worker.Runtime, modules []string) (problem *outcome.Diagnosis, err error) {
 	var stdout, stderr bytes.Buffer
-	// Run from the tree, Python would import the repository's modules in place of its own.
-	script := "import sys; sys.path = [entry for entry in sys.path if entry]\n" + checkScript
-	command := proc.Command{
-		Args: append([]string{runtime.Python, "-c", script}, modules...),
-		Dir:  runtime.Dir, Env: runtime.Env, Limit: time.Minute, Stdout: &stdout, Stderr: &stderr,
+	command, err := worker.Command(workDir, runtime, "check_triton", modules...)
+	if err != nil {
+		return nil, err
 	}
+	command.Limit, command.Stdout, command.Stderr = time.Minute, &stdout, &stderr
 	if err := proc.Run(ctx, command); err != nil {
 		return nil, fmt.Errorf("%s: %w: %s", runtime.Python, err, bytes.TrimSpace(stderr.Bytes()))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/tritoncpu"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/run/precision"
 	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
@@ -145,8 +146,12 @@ func TestLoopsEnd(t *testing.T) {
 func TestLanguage(t *testing.T) {
 	t.Parallel()
 	runtime := mustBuild(t, probes(t, ""), "probe").Head.Runtime
+	unpacked, err := worker.Unpack(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
 	command := exec.CommandContext(t.Context(), runtime.Python, "testdata/test_language.py")
-	command.Env = slices.Concat(runtime.Env, []string{"PYTHONPATH=" + runtime.PythonPath[0]})
+	command.Env = slices.Concat(runtime.Env, []string{"PYTHONPATH=" + runtime.PythonPath[0] + ":" + unpacked})
 	if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), "passed test_") {
 		t.Errorf("%v\n%s", err, output)
 	}

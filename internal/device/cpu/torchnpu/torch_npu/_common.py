@@ -2,17 +2,17 @@ import json
 from pathlib import Path
 from typing import Any, Callable
 
+from opdev_worker import problems
+from opdev_worker.message import say
+
 CHIP: dict[str, Any] = json.loads(Path(__file__).with_name("chip.json").read_text(encoding="utf-8"))
 
 
-class Unsupported(AttributeError):
+class Unsupported(problems.Unsupported, AttributeError):
     """A part of torch_npu that is not emulated. It is an AttributeError so that hasattr() says no."""
 
-    opdev_status = "unsupported"
-    opdev_remedy = "Run this operator with --device npu."
-
     def __init__(self, name: str) -> None:
-        super().__init__(f"{name} is not emulated on the CPU")
+        super().__init__(say("%s is not emulated on the CPU", name))
 
 
 def missing(module: str) -> Callable[[str], Any]:

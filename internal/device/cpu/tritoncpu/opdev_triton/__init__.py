@@ -7,6 +7,7 @@ from typing import Any, Callable
 os.environ["TRITON_INTERPRET"] = "1"  # Triton reads it while it is imported
 
 import torch  # noqa: E402
+from opdev_worker.message import say  # noqa: E402
 
 from . import arithmetic, extensions, host, language, launch, memory  # noqa: E402
 from .faults import Unsupported  # noqa: E402
@@ -32,7 +33,7 @@ def call(function: Callable[..., Any], args: Sequence[Any]) -> Any:
             result = function(*args)
     except AttributeError as error:
         if "_OpNamespace" in str(error):
-            raise Unsupported(f"a native operator ({error})") from error
+            raise Unsupported(say("a native operator (%s) is not emulated on the CPU", error)) from error
         raise
     # A chip would have run that kernel, so what the host did instead says nothing.
     if isinstance(launch.launches.error, Unsupported):

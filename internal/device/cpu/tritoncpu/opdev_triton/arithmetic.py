@@ -6,6 +6,7 @@ from typing import Any, Callable, Optional
 import numpy as np
 import torch
 import triton.language as tl
+from opdev_worker.message import say
 from triton.runtime import interpreter
 from triton.runtime.interpreter import InterpreterBuilder, TensorHandle
 
@@ -21,7 +22,7 @@ def decode(handle: TensorHandle) -> np.ndarray:
     if handle.dtype.scalar.is_bf16():
         return (handle.data.astype(np.uint32) << 16).view(np.float32)
     if handle.dtype.scalar.is_fp8():
-        raise Unsupported(f"arithmetic on {handle.dtype.scalar}")
+        raise Unsupported(say("arithmetic on %s is not emulated on the CPU", handle.dtype.scalar))
     return handle.data
 
 
@@ -33,7 +34,7 @@ def encode(numbers: Any, dtype: tl.dtype) -> TensorHandle:
         rounded = (bits + (0x7FFF + ((bits >> 16) & 1))) >> 16
         return TensorHandle(np.where(np.isnan(numbers), 0x7FC0, rounded).astype(np.uint16), dtype)
     if dtype.is_fp8():
-        raise Unsupported(f"conversion to {dtype}")
+        raise Unsupported(say("conversion to %s is not emulated on the CPU", dtype))
     if dtype.is_int() and dtype.primitive_bitwidth < 64 and numbers.dtype.kind == "f":
         numbers = numbers.astype(np.int64)  # so that an overflow wraps in the same way on every processor
     return TensorHandle(numbers.astype(interpreter._get_np_dtype(dtype)), dtype)

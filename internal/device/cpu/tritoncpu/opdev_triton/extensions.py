@@ -8,6 +8,7 @@ import numpy as np
 import torch
 import triton.language as tl
 import triton.language.extra.libdevice
+from opdev_worker.message import say
 from triton.runtime.interpreter import TensorHandle
 
 from . import rewrite
@@ -25,7 +26,8 @@ def _lanes(whole: tl.tensor, offsets: Any, sizes: Any, strides: Any) -> tuple[tu
     """Returns the indices of a slice, held within the tile, and which of its lanes really are within."""
     shape, parts = whole.handle.data.shape, [_numbers(part) for part in (offsets, sizes, strides)]
     if any(len(part) != len(shape) for part in parts):
-        raise Fault(f"a slice does not have the {len(shape)} axes of its tile", "Give each an offset, size and stride.")
+        said = say("a slice does not have the %s axes of its tile", len(shape))
+        raise Fault(said, say("Give each an offset, size and stride."))
     axes = np.ix_(*(offset + stride * np.arange(size) for offset, size, stride in zip(*parts)))
     inside = np.ones(parts[1], bool)
     for axis, length in zip(axes, shape):
@@ -34,10 +36,8 @@ def _lanes(whole: tl.tensor, offsets: Any, sizes: Any, strides: Any) -> tuple[tu
 
 
 def _outside(what: str, whole: tl.tensor, offsets: Any) -> Fault:
-    return Fault(
-        f"out of bounds: {what} at {_numbers(offsets)} leaves a tile of shape {list(whole.handle.data.shape)}",
-        "Check the offsets against the tile's shape.",
-    )
+    said = say("out of bounds: %s at %s leaves a tile of shape %s", what, _numbers(offsets), [*whole.handle.data.shape])
+    return Fault(said, say("Check the offsets against the tile's shape."))
 
 
 def extract_slice(ful: tl.tensor, offsets: Any, sizes: Any, strides: Any) -> tl.tensor:
@@ -52,10 +52,8 @@ def extract_slice(ful: tl.tensor, offsets: Any, sizes: Any, strides: Any) -> tl.
 def insert_slice(ful: tl.tensor, sub: tl.tensor, offsets: Any, sizes: Any, strides: Any) -> tl.tensor:
     indices, inside = _lanes(ful, offsets, sizes, strides)
     if sub.dtype != ful.dtype or sub.handle.data.shape != inside.shape:
-        raise Fault(
-            f"insert_slice is given {sub.type} for {list(inside.shape)} lanes of {ful.type}",
-            "Give the slice the tile's type and the stated sizes.",
-        )
+        said = say("insert_slice is given %s for %s lanes of %s", sub.type, list(inside.shape), ful.type)
+        raise Fault(said, say("Give the slice the tile's type and the stated sizes."))
     if not inside.all():
         raise _outside("insert_slice", ful, offsets)
     data = ful.handle.data.copy()
@@ -134,7 +132,7 @@ class _NoOtherModules:
     @staticmethod
     def find_spec(name: str, _path: Any = None, _target: Any = None) -> Optional[Any]:
         if name.startswith(("triton.", "torch_npu.")):
-            raise UnsupportedImport(name)
+            raise UnsupportedImport(say("%s is not emulated on the CPU", name))
         return None
 
 

@@ -7,9 +7,11 @@ import traceback
 from collections.abc import Iterable
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, Optional
 
 import triton
+from opdev_worker import problems
+from opdev_worker.message import Message, say
 
 SETTINGS: dict[str, Any] = json.loads(Path(__file__).with_name("settings.json").read_text(encoding="utf-8"))
 
@@ -23,10 +25,12 @@ def is_in_repository(file: str) -> bool:
     return inner != file and "site-packages" not in inner and not file.startswith((_OWN, _TRITON))
 
 
-class Placed(Exception):
+class Placed(problems.Problem):
     """An exception that names the innermost line of the repository's code."""
 
-    opdev_path, opdev_line = "", 0
+    def __init__(self, message: Message, remedy: Optional[Message] = None) -> None:
+        super().__init__(message, remedy)
+        self.place(traceback.walk_stack(sys._getframe()))
 
     def place(self, innermost_first: Iterable[tuple[FrameType, int]]) -> None:
         for frame, line in innermost_first:
@@ -35,30 +39,20 @@ class Placed(Exception):
                 return
 
 
-class Fault(Placed):
+class Fault(Placed, problems.Failure):
     """Something that goes wrong on the chip too."""
-
-    opdev_status = "fail"
-
-    def __init__(self, message: str, remedy: str) -> None:
-        super().__init__(message)
-        self.opdev_remedy = remedy
-        self.place(traceback.walk_stack(sys._getframe()))
 
 
 class FailedStaticAssertion(Fault):
     """The autotuner drops a configuration that raises it."""
 
 
-class Unsupported(Placed):
-    """Something that says nothing about the operator, since only the CPU device cannot do it."""
+class Misfit(Fault):
+    """A launch whose arguments the kernel does not take."""
 
-    opdev_status = "unsupported"
-    opdev_remedy = "Run this operator with --device npu."
 
-    def __init__(self, what: str, why: str = "is not emulated on the CPU") -> None:
-        super().__init__(f"{what} {why}")
-        self.place(traceback.walk_stack(sys._getframe()))
+class Unsupported(Placed, problems.Unsupported):
+    """Something that only the CPU device cannot do."""
 
 
 class UnsupportedAttribute(Unsupported, AttributeError):
@@ -76,7 +70,7 @@ class Absent:
         self._name = name
 
     def __call__(self, *_args: Any, **_kwargs: Any) -> Any:
-        raise Unsupported(self._name)
+        raise Unsupported(say("%s is not emulated on the CPU", self._name))
 
     def __getattr__(self, member: str) -> "Absent":
         if member.startswith("_"):
@@ -92,9 +86,9 @@ def blame(error: Exception, kernel: str) -> Exception:
     text = f"{type(error).__name__}: {error}"
     blamed: Placed
     if _is_interpreter_gap(error, frames[0][0]):
-        blamed = Unsupported(f"{kernel} cannot run in Triton's interpreter:", text)
+        blamed = Unsupported(say("%s cannot run in Triton's interpreter: %s", kernel, text))
     else:
-        blamed = Fault(f"Triton rejects {kernel}: {text}", "Correct this line of the kernel.")
+        blamed = Fault(say("Triton rejects %s: %s", kernel, text), say("Correct this line of the kernel."))
     blamed.place(frames)
     return blamed
 

@@ -7,6 +7,7 @@ from typing import Any, Callable, Optional
 import torch
 import torch_npu
 import triton
+from opdev_worker.message import say
 from torch.overrides import TorchFunctionMode
 from triton.backends.compiler import GPUTarget
 
@@ -15,7 +16,7 @@ from .faults import UnsupportedAttribute, is_in_repository
 
 class _Answers(SimpleNamespace):
     def __getattr__(self, name: str) -> Any:
-        raise UnsupportedAttribute(f"{name} of triton.runtime.driver")
+        raise UnsupportedAttribute(say("%s of triton.runtime.driver is not emulated on the CPU", name))
 
 
 def _driver() -> _Answers:

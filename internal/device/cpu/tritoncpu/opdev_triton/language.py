@@ -6,6 +6,7 @@ from typing import Any, Callable, Optional
 import numpy as np
 import triton
 import triton.language as tl
+from opdev_worker.message import say
 from triton.language.semantic import TritonSemantic
 from triton.runtime import interpreter
 
@@ -20,9 +21,10 @@ _MATH = "exp exp2 log log2 cos sin sqrt sqrt_rn rsqrt div_rn erf floor ceil".spl
 def _arange(self: TritonSemantic, start: Any, end: Any, **_options: Any) -> tl.tensor:
     """Its length need not be a power of two."""
     if not isinstance(start, int) or not isinstance(end, int):
-        raise Fault("the bounds of tl.arange are not constexpr integers", "Annotate them with tl.constexpr.")
+        raise Fault(say("the bounds of tl.arange are not constexpr integers"), say("Annotate them with tl.constexpr."))
     if end <= start:
-        raise Fault(f"tl.arange({start}, {end}) is empty", "Keep the tile size above zero, or skip the launch.")
+        remedy = say("Keep the tile size above zero, or skip the launch.")
+        raise Fault(say("tl.arange(%s, %s) is empty", start, end), remedy)
     kind = tl.block_type(tl.int32, [end - start])
     return self.tensor(self.builder.create_make_range(kind, start, end), kind)
 
@@ -73,12 +75,14 @@ def _with_propagate_nan(reduce: Callable[..., Any]) -> Callable[..., Any]:
 
 def _static_assert(condition: Any, msg: str = "") -> None:
     if not condition:
-        raise FailedStaticAssertion(f"a static assertion fails: {msg}".rstrip(": "), "Check the launch's constexprs.")
+        said = say("a static assertion fails: %s", msg) if msg else say("a static assertion fails")
+        raise FailedStaticAssertion(said, say("Check the launch's constexprs."))
 
 
 def _assume(condition: Any) -> None:
     if not condition:
-        raise Fault("what tl.assume promises does not hold", "Remove the promise, or keep such inputs from the kernel.")
+        remedy = say("Remove the promise, or keep such inputs from the kernel.")
+        raise Fault(say("what tl.assume promises does not hold"), remedy)
 
 
 def _replace(name: str, change: Callable[[Any], Any]) -> None:

@@ -12,17 +12,16 @@ import numpy as np
 import torch
 import triton
 import triton.language as tl
+from opdev_worker.message import say
 from triton.runtime import interpreter
 from triton.runtime.autotuner import Autotuner, Config
 from triton.runtime.jit import JITFunction, TensorWrapper, mangle_type
 
 from . import memory
 from .arithmetic import builder, tile
-from .faults import SETTINGS, FailedStaticAssertion, Fault, Placed, Unsupported, blame
+from .faults import SETTINGS, FailedStaticAssertion, Fault, Misfit, Placed, Unsupported, blame
 from .rewrite import rewritten
 from .watchdog import watchdog
-
-_AGREE = "Make the launch's arguments agree with the kernel."
 
 
 class Launches:
@@ -50,7 +49,8 @@ class Kernel(JITFunction):
         try:
             bound = self.signature.bind(*args, **kwargs)
         except TypeError as error:
-            raise Fault(f"the launch of {self.fn.__name__} does not fit it: {error}", _AGREE) from None
+            said = say("the launch of %s does not fit it: %s", self.fn.__name__, error)
+            raise Misfit(said, say("Make the launch's arguments agree with the kernel.")) from None
         bound.apply_defaults()
         if not warmup:
             for hook in self.pre_run_hooks:
@@ -81,13 +81,14 @@ class Kernel(JITFunction):
         except TypeError:
             axes = []
         if not 1 <= len(axes) <= 3 or min(axes) < 0:
-            raise Fault(f"the grid of {name} is {grid!r}", "Give a tuple of one to three integers, none negative.")
+            remedy = say("Give a tuple of one to three integers, none negative.")
+            raise Fault(say("the grid of %s is %s", name, repr(grid)), remedy)
         variable, limit = SETTINGS["lifting_variable"], SETTINGS["max_grid"]
         if math.prod(axes) > limit and os.environ.get(variable, "").lower() not in ("1", "true"):
+            facts = name, math.prod(axes), tuple(axes), limit
             raise Fault(
-                f"grid over the limit: {name} is launched with {math.prod(axes)} programs {tuple(axes)}, "
-                f"and the chip takes {limit}",
-                f"Launch one program for each core and let each loop over its share, or set {variable}=1.",
+                say("grid over the limit: %s is launched with %s programs %s, and the chip takes %s", *facts),
+                say("Launch one program for each core and let each loop over its share, or set %s=1.", variable),
             )
         return (*axes, 1, 1)[:3]
 
@@ -124,7 +125,7 @@ def _passed(name: str, value: Any, annotation: str = "") -> Any:
         return tile(value, tl.str_to_ty(annotation if stated else mangle_type(value), None), ())
     if value is None or isinstance(value, (str, tl.constexpr, tl.dtype, JITFunction)):
         return value
-    raise Unsupported(f'an argument of type {type(value).__name__} for "{name}"')
+    raise Unsupported(say('an argument of type %s for "%s" is not emulated on the CPU', type(value).__name__, name))
 
 
 class Compiled:
@@ -147,7 +148,7 @@ class Compiled:
         return launch
 
     def __getattr__(self, name: str) -> Any:
-        raise Unsupported(f"the attribute {name} of a compiled kernel")
+        raise Unsupported(say("the attribute %s of a compiled kernel is not emulated on the CPU", name))
 
 
 def _run_one_configuration(self: Autotuner, *args: Any, **kwargs: Any) -> Any:
@@ -165,10 +166,10 @@ def _run_one_configuration(self: Autotuner, *args: Any, **kwargs: Any) -> Any:
         except Placed as error:
             if isinstance(error, FailedStaticAssertion) and tried < len(configs):
                 continue
-            if not config.kwargs and getattr(error, "opdev_remedy", "") == _AGREE:
-                raise Unsupported("triton.autotune without configurations") from None
+            if not config.kwargs and isinstance(error, Misfit):
+                raise Unsupported(say("triton.autotune without configurations is not emulated on the CPU")) from None
             if config.kwargs:
-                error.args = (f"{error} (autotune configuration {config.kwargs})",)
+                error.opdev_message = say("%s (autotune configuration %s)", error.opdev_message, config.kwargs)
             raise
 
 

@@ -6,11 +6,12 @@ So an access is caught even where it lands in another tensor.
 
 import weakref
 from dataclasses import dataclass
-from typing import Any, Callable, Optional
+from typing import Any, Callable, Optional, Union
 
 import numpy as np
 import torch
 import triton.language as tl
+from opdev_worker.message import Message, say
 from triton.runtime import interpreter
 from triton.runtime.interpreter import InterpreterBuilder, TensorHandle
 
@@ -21,19 +22,20 @@ _TAG_SHIFT = 48
 # Added before the tag is read, so that a negative offset from a low address does not borrow from it.
 _SLACK = 1 << 46
 _PAD_NAN = interpreter._ir.PADDING_OPTION.PAD_NAN
+_MASK_IT = say("Mask this access with the tensor's length on every axis, and check its offsets and strides.")
 
 
 @dataclass(frozen=True)
 class _Region:
     """A tensor's storage. A kernel may rightly reach all of it through a view."""
 
-    name: str
+    name: Union[Message, str]
     start: int
     end: int
     pointer: int
 
 
-def _region(name: str, tensor: Any) -> _Region:
+def _region(name: Union[Message, str], tensor: Any) -> _Region:
     storage = tensor.untyped_storage()
     return _Region(name, storage.data_ptr(), storage.data_ptr() + storage.nbytes(), _data_ptr(tensor))
 
@@ -54,7 +56,7 @@ def pointer_to(name: str, tensor: Any) -> int:
     return _arguments[-1].pointer + (len(_arguments) << _TAG_SHIFT)
 
 
-def _checked(pointers: TensorHandle, mask: Optional[TensorHandle], verb: str) -> TensorHandle:
+def _checked(pointers: TensorHandle, mask: Optional[TensorHandle], verb: Message) -> TensorHandle:
     """Returns the real addresses, or raises a fault."""
     tagged = pointers.data.view(np.int64)
     tags = (tagged + _SLACK) >> _TAG_SHIFT
@@ -70,33 +72,30 @@ def _checked(pointers: TensorHandle, mask: Optional[TensorHandle], verb: str) ->
     return TensorHandle(real.view(np.uint64), pointers.dtype)
 
 
-def _check(tag: int, addresses: np.ndarray, size: int, verb: str) -> None:
-    remedy = "Mask this access with the tensor's length on every axis, and check its offsets and strides."
+def _check(tag: int, addresses: np.ndarray, size: int, verb: Message) -> None:
     if tag == 0:
         region, addresses = _outside_exposed(addresses, size)
     elif 0 < tag <= len(_arguments):
         region = _arguments[tag - 1]
     else:
-        raise Fault(f"out of bounds in program {builder.grid_idx}: the {verb} goes through a wild pointer", remedy)
+        said = say("out of bounds in program %s: the %s goes through a wild pointer", builder.grid_idx, verb)
+        raise Fault(said, _MASK_IT)
     if addresses.size and (addresses.min() < region.start or addresses.max() + size > region.end):
         outside = addresses[(addresses < region.start) | (addresses + size > region.end)]
-        raise Fault(
-            f"out of bounds in program {builder.grid_idx}: the {verb} reaches element "
-            f"{(int(outside.flat[0]) - region.pointer) // size} of {region.name}, "
-            f"which has {(region.end - region.pointer) // size}",
-            remedy,
-        )
+        element, length = ((address - region.pointer) // size for address in (int(outside.flat[0]), region.end))
+        facts = builder.grid_idx, verb, element, region.name, length
+        raise Fault(say("out of bounds in program %s: the %s reaches element %s of %s, which has %s", *facts), _MASK_IT)
 
 
 def _outside_exposed(addresses: np.ndarray, size: int) -> tuple[_Region, np.ndarray]:
     """Returns the addresses from a table that lie in no known tensor, and the tensor that the others are in."""
     found = None
-    for region in [_region("a tensor from a table of pointers", x) for x in _exposed.values()] + _arguments:
+    for region in [_region(say("a tensor from a table of pointers"), x) for x in _exposed.values()] + _arguments:
         inside = (addresses >= region.start) & (addresses + size <= region.end)
         if inside.any():
             found, addresses = region, addresses[~inside]
     if found is None:
-        raise Unsupported("a pointer into memory that belongs to no known tensor")
+        raise Unsupported(say("a pointer into memory that belongs to no known tensor is not emulated on the CPU"))
     return found, addresses
 
 
@@ -106,7 +105,7 @@ def _recording_data_ptr(tensor: torch.Tensor) -> int:
     return int(_data_ptr(tensor))
 
 
-def _guarded(access: Callable[..., Any], verb: str, pointer_at: int, mask_at: Optional[int]) -> Callable[..., Any]:
+def _guarded(access: Callable[..., Any], verb: Message, pointer_at: int, mask_at: Optional[int]) -> Callable[..., Any]:
     def run(self: InterpreterBuilder, *args: Any, **options: Any) -> Any:
         changed = list(args)
         changed[pointer_at] = _checked(args[pointer_at], None if mask_at is None else _handle(args[mask_at]), verb)
@@ -132,7 +131,7 @@ def _with_bfloat16_add(atomic: Callable[..., TensorHandle]) -> Callable[..., Ten
         if not value.dtype.is_bf16():
             return atomic(self, op, pointers, value, mask, *rest)
         if op != interpreter._ir.ATOMIC_OP.FADD:
-            raise Unsupported("this atomic operation on bfloat16")
+            raise Unsupported(say("this atomic operation on bfloat16 is not emulated on the CPU"))
         before, waiting = np.zeros(value.data.shape, np.uint16), mask.data.astype(bool)
         while waiting.any():  # each round serves one lane for each address
             lanes = np.flatnonzero(waiting)
@@ -149,10 +148,10 @@ def _with_bfloat16_add(atomic: Callable[..., TensorHandle]) -> Callable[..., Ten
 
 def install() -> None:
     own = InterpreterBuilder
-    own.create_masked_load = _guarded(own.create_masked_load, "load", 0, 1)
-    own.create_masked_store = _guarded(own.create_masked_store, "store", 0, 2)
-    own.create_atomic_cas = _guarded(own.create_atomic_cas, "atomic operation", 0, None)
-    own.create_atomic_rmw = _with_bfloat16_add(_guarded(own.create_atomic_rmw, "atomic operation", 1, 3))
+    own.create_masked_load = _guarded(own.create_masked_load, say("load"), 0, 1)
+    own.create_masked_store = _guarded(own.create_masked_store, say("store"), 0, 2)
+    own.create_atomic_cas = _guarded(own.create_atomic_cas, say("atomic operation"), 0, None)
+    own.create_atomic_rmw = _with_bfloat16_add(_guarded(own.create_atomic_rmw, say("atomic operation"), 1, 3))
     block_load, described_load = own.create_tensor_pointer_load, own.create_descriptor_load
     own.create_tensor_pointer_load = lambda self, block, check, padding, *rest: _padded(
         lambda: block_load(self, block, check, padding, *rest), block, check, padding

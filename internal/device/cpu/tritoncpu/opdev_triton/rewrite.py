@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import Any, Callable
 
 import triton.language as tl
+from opdev_worker.message import say
 
 from .arithmetic import semantic, tile
 from .faults import Fault
@@ -108,7 +109,7 @@ def assigned(value: Any) -> Any:
 
 def truth(value: Any) -> bool:
     if isinstance(value, tl.tensor) and value.handle.data.size > 1:
-        raise Fault("a whole tile is used as a condition", "Use tl.where, or reduce the tile to one value.")
+        raise Fault(say("a whole tile is used as a condition"), say("Use tl.where, or reduce the tile to one value."))
     return bool(value)
 
 
@@ -149,14 +150,12 @@ def counted(arg1: Any, arg2: Any = None, step: Any = None, *_hints: Any, **_name
     bounds = [0, arg1] if arg2 is None else [arg1, arg2]
     bounds = [semantic.to_tensor(bound) for bound in (*bounds, 1 if step is None else step)]
     if not all(bound.dtype.is_int() for bound in bounds):
-        raise Fault("the bounds of a loop are not integers", "Divide with // or tl.cdiv, or cast the bound.")
+        raise Fault(say("the bounds of a loop are not integers"), say("Divide with // or tl.cdiv, or cast the bound."))
     start, stop, stride = (int(bound) for bound in bounds)
     if stride == 0:
-        raise Fault("endless loop: its step is zero", "Check what the step is computed from.")
+        raise Fault(say("endless loop: its step is zero"), say("Check what the step is computed from."))
     dtype = functools.reduce(semantic.integer_promote_impl, [bound.dtype for bound in bounds], tl.int32)
     if (stop - start) // stride >= _ABSURD_TURNS:
-        raise Fault(
-            f"endless loop: it runs from {start} to {stop} in steps of {stride}",
-            "Check its bounds for a value that has wrapped, or that was read from unwritten memory.",
-        )
+        remedy = say("Check its bounds for a value that has wrapped, or that was read from unwritten memory.")
+        raise Fault(say("endless loop: it runs from %s to %s in steps of %s", start, stop, stride), remedy)
     return (tile(value, dtype, ()) for value in range(start, stop, stride))

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Optional
 
+from opdev_worker.message import say
+
 from . import rewrite
 from .arithmetic import builder
 from .faults import SETTINGS, Fault, Unsupported
@@ -56,19 +58,18 @@ class Watchdog:
         if loops and (spent > limit or (is_late and spent > 0.5 * (now - self._call_start))):
             self.verdict = self._hang(loops)
         elif is_late:
-            self.verdict = Unsupported(
-                "this case", "is too large for Triton's interpreter within precision.case_timeout"
-            )
+            said = say("this case is too large for Triton's interpreter within precision.case_timeout")
+            self.verdict = Unsupported(said)
         if self.verdict:
             raise self.verdict
 
     def _hang(self, loops: list[rewrite.While]) -> Exception:
         if any(loop.waits for loop in loops) and max(builder.grid_dim) > 1:
-            return Unsupported("a program that waits for another", "cannot run here, where they run in turn")
+            return Unsupported(say("a program that waits for another cannot run here, where they run in turn"))
         self._has_hung = True
         fault = Fault(
-            f"endless loop: program {builder.grid_idx} has not ended",
-            "Check this loop's condition and bounds. If it only needs longer, raise precision.case_timeout.",
+            say("endless loop: program %s has not ended", builder.grid_idx),
+            say("Check this loop's condition and bounds. If it only needs longer, raise precision.case_timeout."),
         )
         outermost = max(loops, key=lambda loop: len(loop.lines))
         fault.opdev_path, fault.opdev_line = os.path.relpath(outermost.file, SETTINGS["tree"]), outermost.lines.start

@@ -1,1 +1,1 @@
-"""Runs an operator's test-case document. It needs only PyTorch, and judges nothing: opdev compares the outputs."""
+"""Runs an operator's cases. It needs only PyTorch, and judges nothing: opdev compares the outputs."""

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 
 from . import wire
+from .message import say
 
 
 class Call:
@@ -24,7 +25,7 @@ class Call:
     def outputs(self, returned: Any) -> list[wire.Parcel]:
         """Copies back the results, and then the arguments as they are now. The device must have finished."""
         results = list(wire.leaves(returned))
-        parcels = [wire.by_value("the operator's result", "returned", value) for value in results]
+        parcels = [wire.by_value(say("the operator's result"), "returned", value) for value in results]
         for header, (tensor, memory) in zip(self._headers, self._placed):
             if header["role"] == "input":
                 parcels.append(wire.by_value(header["name"], "input", memory))

@@ -7,7 +7,8 @@ import os
 
 import torch
 
-from .problems import Problem
+from .message import say
+from .problems import Failure, Problem
 
 _MIB = 1 << 20
 # The allocator adds this to each request, and serves those of up to 1 MiB from a pool of their own.
@@ -31,11 +32,8 @@ def computes() -> bool:
 
 def require_working() -> None:
     if not computes():
-        raise Problem(
-            "a launch failed and its exception was caught; torch_npu now drops every launch of this process",
-            "Let the exception through, and mend the launch that it names.",
-            status="fail",
-        )
+        said = say("a launch failed and its exception was caught; torch_npu now drops every launch of this process")
+        raise Failure(said, say("Let the exception through, and mend the launch that it names."))
 
 
 def poison(output_sizes: list[int]) -> None:
@@ -76,8 +74,10 @@ def require_first(packages: list[str]) -> None:
         folder = os.path.realpath(entry)
         if os.path.basename(folder) in pending and folder not in own:
             raise Problem(
-                f"the library puts {entry} in front of the package that the build made, in ASCEND_CUSTOM_OPP_PATH",
-                "Have it name a folder inside its own Python package, or leave the variable as it is.",
+                say(
+                    "the library puts %s in front of the package that the build made, in ASCEND_CUSTOM_OPP_PATH", entry
+                ),
+                say("Have it name a folder inside its own Python package, or leave the variable as it is."),
             )
         pending.discard(os.path.basename(folder))
 
@@ -89,6 +89,6 @@ def require_loaded(libraries: list[str]) -> None:
     if mapped.isdisjoint(map(os.path.realpath, libraries)):
         names = ", ".join(sorted(set(map(os.path.basename, libraries)))[:4])
         raise Problem(
-            f"the call has loaded none of what the build made ({names}), so another copy or CANN did the work",
-            "Load the operator from the build's artifact, not from an installed copy, and check the build's `imports`.",
+            say("the call has loaded none of what the build made (%s), so another copy or CANN did the work", names),
+            say("Load the operator from the build's artifact, not an installed copy, and check the build's `imports`."),
         )

@@ -26,7 +26,7 @@ _PR_SET_PDEATHSIG = 1
 def main(_: list[str]) -> None:
     # Collecting during the import finds nothing and costs a tenth of its time; freezing keeps the pages shared.
     gc.disable()
-    for module in ("reference", "tested"):
+    for module in ("reference", "tested", "document"):
         importlib.import_module(f"{__package__}.{module}")
     gc.freeze()
     gc.enable()
@@ -71,6 +71,7 @@ def _fork(control: socket.socket, connection: int, log: int) -> int:
 
 
 def _serve(connection: socket.socket) -> None:
+    from .message import english
     from .problems import describe
     from .reference import Reference
     from .spec import spec_of
@@ -88,9 +89,9 @@ def _serve(connection: socket.socket) -> None:
         try:
             getattr(server, request["do"])(request, parcels)
         except BaseException as error:  # sys.exit(0) is no way to pass
-            problem = describe(error, spec.document.path)
+            problem = describe(error, spec.source.files)
             with contextlib.suppress(OSError):  # a full disk must not turn the problem into a crash
-                print(problem["traceback"] + problem["message"], file=sys.stderr)
+                print(problem["traceback"] + english(problem["message"]), file=sys.stderr)
             channel.send({"problem": problem})
         del parcels
         request, parcels = channel.receive()

@@ -10,17 +10,18 @@ from typing import Any
 import torch
 
 from . import chip
-from .document import Document
 from .inputs import tensors_in
-from .problems import Problem
+from .message import joined, say
+from .problems import Failure, Problem
 from .signature import Signature, chosen_schema, own_signature, split_arguments
 from .spec import Spec
+from .suite import Suite
 
 
 class Operator:
-    """The operator on its device: NPU_CALL if the document has one, else what its schema or module names."""
+    """The operator on its device: the call that its cases have, else what its schema or module names."""
 
-    def __init__(self, spec: Spec, document: Document) -> None:
+    def __init__(self, spec: Spec, suite: Suite) -> None:
         self.device = spec.device
         sys.path[:0] = spec.python_path
         sys.path.extend(spec.source_path)
@@ -35,8 +36,8 @@ class Operator:
         module = importlib.import_module(spec.module) if spec.module else None
         chip.require_first(spec.packages)
         self._unconfirmed, self._had_work = spec.made, False
-        if document.has("NPU_CALL"):
-            self.function: Callable[..., Any] = document.get("NPU_CALL")
+        if suite.has_call:
+            self.function: Callable[..., Any] = suite.call()
         else:
             own = getattr(module, spec.name) if module and spec.module_file else _lookup(spec, before)
             self.function = _positional(own, own_signature(spec) or Signature([], []))
@@ -46,6 +47,18 @@ class Operator:
         if self._unconfirmed:
             self._had_work = self._had_work or all(tensor.numel() for tensor in tensors_in(args))
         return self._bridge.call(self.function, args) if self._bridge else self.function(*args)
+
+    def check_device(self) -> None:
+        if self.device == "npu":
+            chip.require_working()
+
+    def poison(self, sizes: list[int]) -> None:
+        """Makes what the operator allocates and does not write read as NaN, or as an unlikely integer."""
+        if self.device == "npu":
+            chip.poison(sizes)
+        elif not self._bridge:  # that has poison of its own
+            # In this mode at::empty fills its memory. The public switch would import the compiler stack.
+            torch._C._set_deterministic_algorithms(True, warn_only=True)
 
     def synchronize(self) -> None:
         """Waits for the device, and raises unless it did the work, with this build's code. It launches a kernel."""
@@ -73,24 +86,23 @@ def _registered(spec: Spec) -> set[str]:
 def _lookup(spec: Spec, before: set[str]) -> Callable[..., Any]:
     schema = chosen_schema(spec)
     if schema is None:
-        raise Problem(f"no m.def registers {spec.name}", "Register it, or add NPU_CALL to the test-case document.")
+        remedy = say("Register it, or add NPU_CALL to the test-case document.")
+        raise Problem(say("no m.def registers %s", spec.name), remedy)
     # What was there before the build's artifact was loaded is not the change's operator.
     found = sorted(_registered(spec) - before)
     if schema.namespace and f"{schema.namespace}::{schema.name}" in found:
         found = [f"{schema.namespace}::{schema.name}"]
     if not found and f"{schema.namespace}::{schema.name}" in before:
         raise Problem(
-            f"{schema.namespace}::{schema.name} was registered before the build's artifact was loaded",
-            "Remove the installed copy from this Python, or give the operator a name that torch_npu does not use.",
+            say("%s::%s was registered before the build's artifact was loaded", schema.namespace, schema.name),
+            say("Remove the installed copy from this Python, or give the operator a name that torch_npu does not use."),
         )
     if not found:
-        raise Problem(
-            f"the build's artifact does not register {schema.name}",
-            "Check that the file with its m.def is built, and that the build's imports load the library.",
-            status="fail",
-        )
+        remedy = say("Check that the file with its m.def is built, and that the build's imports load the library.")
+        raise Failure(say("the build's artifact does not register %s", schema.name), remedy)
     if len(found) > 1:
-        raise Problem(f"{' and '.join(found)} are both registered", "Add an NPU_CALL that calls the right one.")
+        said = say("%s are both registered", joined("%s and %s", [say("%s", name) for name in found]))
+        raise Problem(said, say("Add an NPU_CALL that calls the right one."))
     return getattr(getattr(torch.ops, found[0].partition("::")[0]), schema.name)
 
 

@@ -6,37 +6,52 @@ import os
 import traceback
 from typing import Any
 
+from .message import Message, english, say, verbatim
+
 _OWN_FOLDER = os.path.dirname(os.path.dirname(__file__))
-_LONGEST_MESSAGE = 4000
 
 
 class Problem(Exception):
-    """Something that the worker can explain. Its status is "error" (could not check) or "fail"."""
+    """Something that opdev can explain. As it is, it means that the operator could not be checked."""
+
+    opdev_status = "error"
+    opdev_remedy: Message | None = None
 
     def __init__(
-        self, message: str, remedy: str = "", *, status: str = "error", path: str = "", line: int = 0, code: str = ""
+        self, message: Message, remedy: Message | None = None, *, path: str = "", line: int = 0, code: str = ""
     ) -> None:
-        super().__init__(message)
-        self.opdev_status = status
-        self.opdev_remedy = remedy
-        self.opdev_path = path
-        self.opdev_line = line
-        self.code = code
+        self.opdev_message, self.opdev_remedy = message, remedy or self.opdev_remedy
+        self.opdev_path, self.opdev_line, self.code = path, line, code
+
+    def __str__(self) -> str:
+        return english(self.opdev_message)
 
 
-def describe(error: BaseException, document: str) -> dict[str, Any]:
-    """Describes an exception. One that does not name its place is put at the document's last line in its traceback."""
+class Failure(Problem):
+    """The operator is wrong."""
+
+    opdev_status = "fail"
+
+
+class Unsupported(Problem):
+    """Something that says nothing about the operator, since only the CPU device cannot do it."""
+
+    opdev_status, opdev_remedy = "unsupported", say("Run this operator with --device npu.")
+
+
+def describe(error: BaseException, files: list[str]) -> dict[str, Any]:
+    """Describes an exception. One that does not name its place is put at its traceback's last line in the files."""
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
         if not frame.filename.startswith((_OWN_FOLDER, "<frozen"))
     ]
     status = getattr(error, "opdev_status", "")
-    message = (str(error) if status else f"{type(error).__name__}: {error}")[:_LONGEST_MESSAGE]
+    message = getattr(error, "opdev_message", "") or verbatim(error if status else f"{type(error).__name__}: {error}")
     path, line = getattr(error, "opdev_path", ""), getattr(error, "opdev_line", 0)
     for frame in reversed(frames):
-        if not path and frame.filename == document:
-            path, line = document, frame.lineno
+        if not path and frame.filename in files:
+            path, line = frame.filename, frame.lineno
     return {
         "status": status or "",
         "message": message,

@@ -12,13 +12,12 @@ from typing import Any, NoReturn
 import torch
 
 from . import wire
-from .cases import Case, dtype_name, dtype_of, list_cases
-from .document import Document
-from .inputs import Inapplicable, call_reference, check_size, make_inputs, tensors_in, underivable
-from .lacking import check_complete, inputs_template
+from .cases import Case, dtype_name, dtype_of
+from .inputs import Inapplicable, call_reference, make_inputs, tensors_in
+from .message import say
 from .problems import Problem
-from .signature import quantised_outputs, signature_of, written_arguments
 from .spec import Spec
+from .suite import load
 
 # Enough draws and elements to tell the size of ordinary values within a factor of two.
 _DRAWS, _ENOUGH = 16, 256
@@ -36,48 +35,39 @@ class Reference:
         sys.meta_path.insert(0, _ImportGuard(spec))
         torch.ops.load_library = _refuse
         self._registered_at_first = self._registered()
-        self._document = document = Document(spec.document)
-        self._signature = signature_of(spec, document)
-        cases, unrun = list_cases(document)
-        check_complete(spec, document, self._signature, cases, unrun)
+        self._suite = suite = load(spec)
+        self._signature = suite.signature
+        cases, unrun = suite.cases()
         self._cases = {case.id: case for case in cases}
-        self._function = document.get(document.reference_name() or "")
-        if not callable(self._function):
-            raise Problem(
-                "CPU_REF is not a function", "Make it one.", path=document.path, line=document.line("CPU_REF")
-            )
-        self._compared, self._writable = written_arguments(document, self._signature)
-        derived = document.get("MAKE_INPUTS") is None
+        self._function = suite.reference()
+        self._compared, self._writable = suite.written(), self._signature.marked()
         listing = {
             "cases": [_listed(case) for case in cases],
             "unrun": unrun,
-            "template": inputs_template(document, self._signature, cases) if derived else "",
+            "template": suite.template(cases),
             "returns": self._signature.returns,
-            "quantised": quantised_outputs(document),
+            "quantised": suite.quantised(),
         }
         self._channel.send({"listing": listing})
 
     def add(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
-        """Takes on a case that is not in the document's lists."""
+        """Takes on a case that the source does not list."""
         entry = request["case"]
         dtype = dtype_of(entry["dtype"])
         if dtype is None:
-            raise Problem(f"{entry['dtype']!r} is not a dtype", "Write one such as float16.")
+            raise Problem(say("%s is not a dtype", repr(entry["dtype"])), say("Write one such as float16."))
         shape, params = tuple(entry["shape"] or ()), request.get("params") or {}
         case = Case(entry["category"], entry["description"], shape, dtype, params)
-        if not self._document.has("MAKE_INPUTS") and (reasons := underivable(self._signature, [case])):
-            raise Problem("; ".join(reasons), "Add MAKE_INPUTS to the test-case document.", path=self._document.path)
+        self._suite.admit(case)
         self._channel.send({"case": _listed(self._cases.setdefault(case.id, case))})
 
     def inputs(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
         self._case = self._cases[request["id"]]
-        if not self._document.has("MAKE_INPUTS"):
-            check_size(self._signature, self._case, self._spec.max_case_bytes)
         seed = None if request.get("unseeded") else request["seed"]
         try:
-            self._args = make_inputs(self._document, self._signature, self._case, seed)
+            self._args = make_inputs(self._suite, self._case, seed)
         except Inapplicable as reason:
-            self._channel.send({"inapplicable": str(reason)})
+            self._channel.send({"inapplicable": reason.opdev_message})
             return
         text, tensors = wire.pack_arguments(self._args)
         roles = self._roles(self._args)
@@ -92,7 +82,7 @@ class Reference:
     def ordinary(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
         """Sends samples of each output for random inputs of a case's shape, and how small its own inputs are."""
         case, seed = self._cases[request["id"]], request["seed"]
-        own_input = _rms(list(tensors_in(make_inputs(self._document, self._signature, case, seed)))[:1])
+        own_input = _rms(list(tensors_in(make_inputs(self._suite, case, seed)))[:1])
         # The params of a boundary case that are no arguments are there to make its inputs unusual.
         arguments = [parameter.name for parameter in self._signature.parameters]
         params = {key: value for key, value in case.params.items() if key in arguments or not case.boundary}
@@ -100,7 +90,7 @@ class Reference:
         firsts: list[torch.Tensor] = []
         draws: list[list[torch.Tensor]] = []
         for draw in range(1, _DRAWS + 1):
-            args = make_inputs(self._document, self._signature, plain, seed ^ draw)
+            args = make_inputs(self._suite, plain, seed ^ draw)
             firsts += [tensor.clone() for tensor in list(tensors_in(args))[:1]]
             draws.append([_magnitudes(data) for _, data in self._outputs(plain, args)])
             if sum(tensor.numel() for tensor in firsts) >= _MOST or draw * min(map(len, draws[-1])) >= _ENOUGH:
@@ -115,7 +105,7 @@ class Reference:
         returned = call_reference(self._function, self._signature, args, case.dtype)
         if self._registered() != self._registered_at_first:
             _refuse()
-        parcels = [wire.by_value("the reference's result", "returned", value) for value in wire.leaves(returned)]
+        parcels = [wire.by_value(say("the reference's result"), "returned", value) for value in wire.leaves(returned)]
         for tensor, before in written:
             header, data = wire.by_value(roles[id(tensor)][0], "written", tensor)
             _, old = wire.by_value("", "", before)
@@ -154,8 +144,8 @@ class _ImportGuard:
 
 def _refuse(*_: Any) -> NoReturn:
     raise Problem(
-        "the reference loads the operator that it is meant to check",
-        "Write CPU_REF, MAKE_INPUTS and the lists in plain PyTorch. Only NPU_CALL may use the operator's modules.",
+        say("the reference loads the operator that it is meant to check"),
+        say("Write CPU_REF, MAKE_INPUTS and the lists in plain PyTorch. Only NPU_CALL may use the operator's modules."),
     )
 
 

@@ -7,18 +7,12 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Fence:
-    code: str
-    line: int
-    baseline: bool
-
-
-@dataclass(frozen=True)
 class Source:
-    """The Python fences of a test-case document, whose path is absolute."""
+    """Where the cases come from: the module that loads them, absolute paths, and what Go has read there."""
 
-    path: str
-    fences: list[Fence]
+    kind: str
+    files: list[str]
+    data: Any
 
 
 @dataclass(frozen=True)
@@ -31,7 +25,7 @@ class Schema:
 @dataclass(frozen=True)
 class Spec:
     name: str
-    document: Source
+    source: Source
     schemas: list[Schema]
     module_file: str
     source_path: list[str]
@@ -46,12 +40,8 @@ class Spec:
     module: str
 
 
-def source_of(data: dict[str, Any]) -> Source:
-    return Source(data["path"], [Fence(**fence) for fence in data["fences"] or []])
-
-
 def spec_of(data: dict[str, Any]) -> Spec:
     fields: dict[str, Any] = {key: [] if value is None else value for key, value in data.items()}
-    fields["document"] = source_of(data["document"])
+    fields["source"] = Source(**data["source"])
     fields["schemas"] = [Schema(**schema) for schema in fields["schemas"]]
     return Spec(**fields)

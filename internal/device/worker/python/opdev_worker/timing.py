@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import faulthandler
+import functools
 import hashlib
 import importlib
 import io
@@ -14,14 +15,16 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch.overrides import TorchFunctionMode
 
 from . import chip, wire
-from .baseline import StayOnDevice, baseline_of
 from .call import Call
-from .document import Document
+from .inputs import call_reference, tensors_in
 from .loader import Operator
-from .problems import describe
+from .message import english, say
+from .problems import Problem, describe
 from .spec import spec_of
+from .suite import load
 
 # Calls run back to back, each on its own copy of the inputs, for as long as the copies take no more than this.
 _BATCH_BYTES = 2 << 30
@@ -34,8 +37,8 @@ def main(arguments: list[str]) -> None:
     try:
         session.run()
     except BaseException as error:  # sys.exit(0) is no way to finish
-        problem = session.record["problem"] = describe(error, session.spec.document.path)
-        print(problem["traceback"] + problem["message"], file=sys.stderr)
+        problem = session.record["problem"] = describe(error, session.spec.source.files)
+        print(problem["traceback"] + english(problem["message"]), file=sys.stderr)
         session.save()
         sys.exit(1)
 
@@ -56,8 +59,8 @@ class _Session:
     def run(self) -> None:
         torch_npu = importlib.import_module("torch_npu")
         torch.npu.set_device(0)
-        self._document = Document(self.spec.document)
-        self._operator = Operator(self.spec, self._document)
+        self._suite = load(self.spec)
+        self._operator = Operator(self.spec, self._suite)
         self._marker = torch.zeros(self._plan["marker_size"], device="cpu").to("npu")
         print(self._plan["banner"], file=sys.stderr)
         with _profiler(torch_npu, self._plan["trace_dir"]):
@@ -72,7 +75,7 @@ class _Session:
         self.record["blocks"].append(record)
         self.save()
         try:
-            call = baseline_of(self.spec, self._document, block["dtype"]) if block["baseline"] else self._operator.call
+            call = self._baseline(block["dtype"]) if block["baseline"] else self._operator.call
             if call is None:
                 record["absent"] = True
             else:
@@ -81,9 +84,15 @@ class _Session:
             # A device that no longer computes would spoil the blocks that follow.
             if not block["optional"] or not chip.computes():
                 raise
-            record["skipped"] = describe(error, self.spec.document.path)["message"].splitlines()[0]
+            said = describe(error, self.spec.source.files)["message"]
+            record["skipped"] = said.splitlines()[0] if isinstance(said, str) else said
         finally:
             faulthandler.cancel_dump_traceback_later()
+
+    def _baseline(self, dtype: str) -> Callable[..., Any] | None:
+        if (function := self._suite.baseline()) is None:
+            return None
+        return functools.partial(call_reference, function, self._suite.signature, dtype=getattr(torch, dtype))
 
     def _run_calls(self, block: dict[str, Any], function: Callable[..., Any], record: dict[str, Any]) -> None:
         files = [block["inputs"][number % len(block["inputs"])] for number in range(self._plan["calls"])]
@@ -96,7 +105,7 @@ class _Session:
                 watched = block["baseline"] and first == 0 and not results
                 faulthandler.dump_traceback_later(self._plan["call_seconds"], exit=True)
                 self._mark(record)
-                with StayOnDevice() if watched else contextlib.nullcontext():
+                with _StayOnDevice() if watched else contextlib.nullcontext():
                     results.append(function(call.args))
                 self._mark(record)
             faulthandler.cancel_dump_traceback_later()
@@ -112,6 +121,18 @@ class _Session:
             torch.atan(self._marker)
             record["markers"] += 1
             torch.npu.synchronize()
+
+
+class _StayOnDevice(TorchFunctionMode):
+    """Refuses a baseline that takes its data to the host, where no profiler would see the work."""
+
+    def __torch_function__(self, function: Any, _: Any, args: Any = (), keywords: Any = None) -> Any:
+        returned = function(*args, **(keywords or {}))
+        on_device = any(tensor.device.type != "cpu" for tensor in tensors_in(args))
+        on_host = any(tensor.device.type == "cpu" for tensor in tensors_in(returned))
+        if (on_device and on_host) or getattr(function, "__name__", "") in ("cpu", "numpy"):
+            raise Problem(say("it moves tensors to the CPU"))
+        return returned
 
 
 def _profiler(torch_npu: Any, trace_dir: str) -> Any:

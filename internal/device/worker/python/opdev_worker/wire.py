@@ -15,7 +15,8 @@ from typing import Any
 import torch
 
 from .cases import dtype_name
-from .problems import Problem
+from .message import Message, english, say
+from .problems import Failure, Problem
 
 # A tensor as it travels: its description, and a contiguous CPU tensor that holds its bytes.
 Parcel = tuple[dict[str, Any], torch.Tensor]
@@ -58,23 +59,21 @@ def memory_of(tensor: torch.Tensor) -> memoryview:
     return memoryview((ctypes.c_char * size).from_address(tensor.data_ptr()) if size else b"").cast("B")
 
 
-def by_value(name: str, role: str, value: Any) -> Parcel:
+def by_value(name: Message | str, role: str, value: Any) -> Parcel:
     """Packs the elements of a tensor, a number or None, in row-major order."""
+    header = {"name": english(name), "role": role}
     if value is None:
-        return {"name": name, "role": role, "dtype": "None", "shape": []}, torch.empty(0, device="cpu")
+        return {**header, "dtype": "None", "shape": []}, torch.empty(0, device="cpu")
     if isinstance(value, (bool, int, float)):
         value = torch.tensor(value, dtype=torch.float64 if isinstance(value, float) else None, device="cpu")
     if value is ...:
-        raise Problem(f"{name} is still ...", "Replace the ... in the test-case document with the value.")
+        raise Problem(say("%s is still ...", name), say("Replace the ... in the test-case document with the value."))
     # A subclass could put off its work until it is read, or say that it is what it is not.
     if type(value) not in (torch.Tensor, torch.nn.Parameter) or value.layout != torch.strided:
-        raise Problem(
-            f"{name} is a {type(value).__name__}, which cannot be compared",
-            "Return plain dense tensors, numbers or None.",
-            status="fail",
-        )
+        said = say("%s is a %s, which cannot be compared", name, type(value).__name__)
+        raise Failure(said, say("Return plain dense tensors, numbers or None."))
     data = value.detach().cpu().resolve_conj().resolve_neg().contiguous()
-    return {"name": name, "role": role, "dtype": dtype_name(data.dtype), "shape": list(data.shape)}, data
+    return {**header, "dtype": dtype_name(data.dtype), "shape": list(data.shape)}, data
 
 
 def leaves(returned: Any) -> Iterator[Any]:

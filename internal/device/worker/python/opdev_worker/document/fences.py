@@ -11,7 +11,6 @@ import builtins
 import dis
 import itertools
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from types import CodeType
@@ -19,8 +18,9 @@ from typing import Any
 
 import torch
 
-from .problems import Problem
-from .spec import Fence, Source
+from ..message import Message, say
+from ..problems import Problem
+from ..spec import Source
 
 # Only for a fence that Python cannot parse: the function that a line seems to define, or what it seems to assign to.
 _SEEMS_TO_DEFINE = re.compile(r"[^!-~]*(?:def\s+(\w+)|([A-Z][A-Z0-9_,，\s]*)(?:[:：][^=＝]*|[+＋])?[=＝])")
@@ -36,8 +36,7 @@ class _Definition:
 
 class Document:
     def __init__(self, source: Source) -> None:
-        self.path = source.path
-        sys.dont_write_bytecode = True  # what is imported from here on is in the user's work tree
+        self.path = source.files[0]
         # Real documents seldom import torch.
         self._globals: dict[str, Any] = {"__name__": "__test_cases__", "__file__": self.path, "torch": torch}
         self._definitions: dict[str, list[_Definition]] = {}
@@ -46,8 +45,8 @@ class Document:
         self._functions: dict[str, bool] = {}
         self._others: list[ast.stmt] = []
         self._broken: dict[str, SyntaxError] = {}
-        for fence in source.fences:
-            self._read(fence)
+        for fence in source.data or []:
+            self._read(**fence)
 
     def has(self, name: str) -> bool:
         return name in self._broken or name in self._definitions
@@ -70,9 +69,9 @@ class Document:
         """Returns the last statement that defines a name."""
         return self._definitions[name][-1].node if name in self._definitions else None
 
-    def line(self, name: str) -> int:
-        node = self.node(name)
-        return node.lineno if node else 0
+    def problem(self, said: Message, remedy: Message, name: str = "", kind: type[Problem] = Problem) -> Problem:
+        """Returns a problem with the document, at the definition of a name."""
+        return kind(said, remedy, path=self.path, line=getattr(self.node(name), "lineno", 0))
 
     def functions(self, *, baseline: bool = False) -> list[str]:
         """Lists the functions that have no role of their own: all, or those in the baseline section."""
@@ -93,22 +92,22 @@ class Document:
             statement.lineno for statement in self._others if any(_adds_to(node, name) for node in ast.walk(statement))
         ]
 
-    def _read(self, fence: Fence) -> None:
+    def _read(self, code: str, line: int, baseline: bool) -> None:
         # The blank lines give every statement the line number that it has in the document.
-        text = "\n" * (fence.line - 1) + fence.code
+        text = "\n" * (line - 1) + code
         try:
             for node in ast.parse(text, self.path).body:
-                self._add(node, fence.baseline)
+                self._add(node, baseline)
         except SyntaxError as error:
-            self._read_broken(fence, error)
+            self._read_broken(code, baseline, error)
 
-    def _read_broken(self, fence: Fence, error: SyntaxError) -> None:
+    def _read_broken(self, code: str, baseline: bool, error: SyntaxError) -> None:
         """Keeps the error for when one of the fence's names is needed. A usage snippet need not be Python."""
-        for line in fence.code.splitlines():
+        for line in code.splitlines():
             if found := _SEEMS_TO_DEFINE.match(line):
                 function, constants = found.groups()
                 self._broken.update(dict.fromkeys(re.findall(r"\w+", function or constants), error))
-                if function and fence.baseline:
+                if function and baseline:
                     self._functions[function] = True
 
     def _add(self, node: ast.stmt, baseline: bool) -> None:
@@ -133,8 +132,8 @@ class Document:
             name = wanted.pop()
             if error := self._broken.get(name):
                 raise Problem(
-                    f"the fence that defines {name} is not valid Python: {error.msg}",
-                    "Correct that line. Python needs ASCII brackets, commas and quotes.",
+                    say("the fence that defines %s is not valid Python: %s", name, error.msg),
+                    say("Correct that line. Python needs ASCII brackets, commas and quotes."),
                     path=self.path,
                     line=error.lineno or 0,
                 )

@@ -1,6 +1,6 @@
 """Checks, without importing anything slow, that this Python has a suitable Triton and that the given modules parse.
 
-It prints a result.Diagnosis if not.
+It prints an outcome.Diagnosis if not.
 """
 
 import json
@@ -9,8 +9,10 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, Optional
 
+from .message import say
+
 _OLDEST = (3, 6)
-_INSTALL = "Install upstream Triton 3.6 or later there (it needs no GPU), or name another Python with --python."
+_INSTALL = say("Install upstream Triton 3.6 or later there (it needs no GPU), or name another Python with --python.")
 
 
 def _version(package: str) -> str:
@@ -26,19 +28,19 @@ def _problem(modules: list[str]) -> Optional[dict[str, Any]]:
             compile(Path(module).read_bytes(), module, "exec", dont_inherit=True)
         except SyntaxError as error:
             message = f"SyntaxError: {error.msg}"
-            remedy = "Correct the module."
+            remedy = say("Correct the module.")
             return {"message": message, "path": module, "line": error.lineno, "remedy": remedy, "fault": "change"}
     version = _version("triton")
     if _version("triton-ascend"):
-        lack = "has triton-ascend, whose modules replace those of upstream Triton"
+        lack = say("%s has triton-ascend, whose modules replace those of upstream Triton", sys.executable)
     elif not version:
-        lack = "has no Triton"
+        lack = say("%s has no Triton", sys.executable)
     elif tuple(int(part) for part in version.split(".")[:2]) < _OLDEST:
-        lack = f"has Triton {version}"
+        lack = say("%s has Triton %s", sys.executable, version)
     else:
         return None
-    return {"message": f"{sys.executable} {lack}", "remedy": _INSTALL, "fault": "runner"}
+    return {"message": lack, "remedy": _INSTALL, "fault": "runner"}
 
 
-if __name__ == "__main__":
-    print(json.dumps(_problem(sys.argv[1:])))
+def main(modules: list[str]) -> None:
+    print(json.dumps(_problem(modules)))

@@ -9,12 +9,12 @@ from typing import Any
 
 import torch
 
-from .cases import Case
-from .document import Document
-from .inputs import params_of, underivable
-from .problems import Problem
-from .signature import NO_DEFAULT, Parameter, Signature, own_signature
-from .spec import Spec
+from ..cases import Case
+from ..message import Message, joined, say
+from ..problems import Problem
+from ..signature import NO_DEFAULT, Parameter, Signature, own_signature
+from ..spec import Spec
+from .fences import Document
 
 _DTYPES = "SUPPORTED_DTYPES = [...]  # such as torch.float16, torch.float32"
 _SHAPES = """TEST_SHAPES = [
@@ -22,34 +22,52 @@ _SHAPES = """TEST_SHAPES = [
 ]"""
 
 
-def check_complete(spec: Spec, document: Document, signature: Signature, cases: list[Case], unrun: list[str]) -> None:
+def check_complete(spec: Spec, document: Document, signature: Signature, cases: list[Case], bad_dtypes: bool) -> None:
     """Raises one Problem for everything that keeps the cases from running."""
-    lacks: list[tuple[str, str]] = []
+    lacks: list[tuple[Message, str]] = []
     if not cases:
-        if not document.get("SUPPORTED_DTYPES") or any("SUPPORTED_DTYPES" in note for note in unrun):
-            lacks.append(("SUPPORTED_DTYPES with torch dtypes, in a python fence", _DTYPES))
+        if not document.get("SUPPORTED_DTYPES") or bad_dtypes:
+            lacks.append((say("SUPPORTED_DTYPES with torch dtypes, in a python fence"), _DTYPES))
         if not lacks or not (document.get("TEST_SHAPES") or document.get("GENERAL_SHAPES")):
-            lacks.append(("TEST_SHAPES with (category, description, shape) entries", _SHAPES))
-    if not document.has("MAKE_INPUTS") and (reasons := underivable(signature, cases)):
-        lacks.append((f"MAKE_INPUTS ({'; '.join(reasons)})", inputs_template(document, signature, cases)))
+            lacks.append((say("TEST_SHAPES with (category, description, shape) entries"), _SHAPES))
+    if not document.has("MAKE_INPUTS") and (reason := underivable(signature, cases)):
+        lacks.append((say("MAKE_INPUTS (%s)", reason), inputs_template(document, signature, cases)))
     if document.reference_name() is None:
         lacks.append(_reference(document, signature))
     if not document.has("NPU_CALL") and own_signature(spec) is None:
         lacks.append(_call(spec, signature))
     if lacks:
         raise Problem(
-            "the test-case document lacks " + " and ".join(what for what, _ in lacks),
-            "Add these lines to it in a python fence, and replace any ... in them.",
+            say("the test-case document lacks %s", joined("%s and %s", [what for what, _ in lacks])),
+            say("Add these lines to it in a python fence, and replace any ... in them."),
             path=document.path,
             code="\n\n\n".join(code for _, code in lacks),
         )
+
+
+def underivable(signature: Signature, cases: list[Case]) -> Message | None:
+    """Says why the arguments of these cases cannot be made without MAKE_INPUTS, if they cannot."""
+    if not signature.parameters:
+        return say("the operator's arguments are not known")
+    scalars = {parameter.name: parameter.default for parameter in signature.parameters if not parameter.tensor}
+    required = [name for name, default in scalars.items() if default is NO_DEFAULT]
+    reasons = []
+    if unknown := [key for key in _params_of(cases) if key not in scalars]:
+        reasons.append(say("its cases set %s, which the operator does not take", ", ".join(unknown)))
+    if unset := [name for name in required if not all(name in case.params for case in cases)]:
+        reasons.append(say("nothing gives a value for %s", ", ".join(unset)))
+    return joined("%s; %s", reasons) if reasons else None
+
+
+def _params_of(cases: list[Case]) -> list[str]:
+    return list(dict.fromkeys(key for case in cases for key in case.params))
 
 
 def inputs_template(document: Document, signature: Signature, cases: list[Case]) -> str:
     if generator := _generator(document, signature, cases):
         return f"def MAKE_INPUTS(shape, dtype, **params):\n    return {generator}"
     defaults = {parameter.name: parameter.default for parameter in signature.parameters}
-    params = params_of(cases)
+    params = _params_of(cases)
     extra = [key for key in params if key not in defaults]
     if all(key.isidentifier() and not keyword.iskeyword(key) and key not in ("shape", "dtype") for key in params):
         heading = ["shape", "dtype", *(f"{key}={_literal(defaults.get(key))}" for key in params)]
@@ -81,7 +99,7 @@ def _generator(document: Document, signature: Signature, cases: list[Case]) -> s
             continue
         try:
             function = document.get(name)
-            inspect.signature(function).bind((), None, **dict.fromkeys(params_of(cases)))
+            inspect.signature(function).bind((), None, **dict.fromkeys(_params_of(cases)))
             made = function(smallest.shape, smallest.dtype, **smallest.params)
         except Exception:  # it was only a guess
             continue
@@ -92,22 +110,23 @@ def _generator(document: Document, signature: Signature, cases: list[Case]) -> s
     return None
 
 
-def _reference(document: Document, signature: Signature) -> tuple[str, str]:
+def _reference(document: Document, signature: Signature) -> tuple[Message, str]:
     if functions := document.functions(baseline=True):
-        return "CPU_REF (the baseline section has several functions)", f"CPU_REF = ...  # {' or '.join(functions)}"
+        return say("CPU_REF (the baseline section has several functions)"), f"CPU_REF = ...  # {' or '.join(functions)}"
     code = f"def CPU_REF({_names(signature) or '*args'}):\n    return ...  # the expected result, by plain PyTorch"
-    return "CPU_REF (the baseline section has no function)", code
+    return say("CPU_REF (the baseline section has no function)"), code
 
 
-def _call(spec: Spec, signature: Signature) -> tuple[str, str]:
+def _call(spec: Spec, signature: Signature) -> tuple[Message, str]:
     if spec.module_file:
-        why, hint = f"the module has no function {spec.name}", f"import the launcher from {spec.module} and call it"
+        why = say("the module has no function %s", spec.name)
+        hint = f"import the launcher from {spec.module} and call it"
     elif spec.schemas:
         calls = dict.fromkeys(f"torch.ops.{each.namespace or '<namespace>'}.{each.name}" for each in spec.schemas)
-        why, hint = f"no schema is named {spec.name}", "call " + " or ".join(calls)
+        why, hint = say("no schema is named %s", spec.name), "call " + " or ".join(calls)
     else:
-        why, hint = "no m.def registers the operator", "call the operator"
-    return f"NPU_CALL ({why})", f"def NPU_CALL({_names(signature) or '*args'}):\n    return ...  # {hint}"
+        why, hint = say("no m.def registers the operator"), "call the operator"
+    return say("NPU_CALL (%s)", why), f"def NPU_CALL({_names(signature) or '*args'}):\n    return ...  # {hint}"
 
 
 def _name(parameter: Parameter) -> str:

@@ -6,37 +6,37 @@ import (
 	"path"
 	"slices"
 
-	"github.com/ascend-opdev/opdev/internal/documents/testcases"
+	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
-// CaseDefinitions returns what the test-case document defines. Without a document that can be read, that is nothing.
-func (o *Operator) CaseDefinitions() testcases.Definitions {
-	return cached(o, "case definitions", func() testcases.Definitions {
-		if o.Cases() == nil {
-			return testcases.Definitions{}
-		}
-		return o.Cases().Definitions()
+// Cases returns the first source of cases that the operator has, else the test-case document that it lacks.
+func (o *Operator) Cases() casesource.Source {
+	return cached(o, "case source", func() casesource.Source {
+		sources := []casesource.Source{casesource.NewDocument(o)}
+		found := slices.IndexFunc(sources, func(source casesource.Source) bool { return o.Project.Files.Has(source.Path()) })
+		return sources[max(found, 0)]
 	})
 }
 
+// HasRunnableCases is false where it is certain, without running them, that no case can be run.
+func (o *Operator) HasRunnableCases() bool { return o.Cases().Runnable() }
+
 // CaseImports returns the repository's files that the cases import or name, directly or not. They are sorted.
-// A usage snippet is never run, so its imports do not count.
 func (o *Operator) CaseImports() []string {
-	return cached(o, "case imports", func() []string { return o.ImportedFor(o.CaseDefinitions().Roles()...) })
+	return cached(o, "case imports", func() []string { return o.ImportedFor(casesource.AllRoles) })
 }
 
-// ImportedFor returns those of CaseImports that some of the document's names need.
-func (o *Operator) ImportedFor(names ...string) []string {
-	statements := o.CaseDefinitions().Reach(names...)
+// ImportedFor returns those of CaseImports that some roles need.
+func (o *Operator) ImportedFor(roles casesource.Role) []string {
+	file, statements := o.Cases().Python(roles)
 	if len(statements) == 0 {
 		return nil
 	}
-	p, document := o.Project, o.CasesPath()
-	im := importer{Project: p, searchPath: append([]string{path.Dir(document), o.Root().Dir, "."}, o.builtPath()...), widened: p.widensPath(document)}
+	im := importer{Project: o.Project, searchPath: append([]string{path.Dir(file), o.Root().Dir, "."}, o.builtPath()...), widened: o.Project.widensPath(file)}
 	var wanted []symbol
 	for _, statement := range statements {
-		wanted = append(wanted, im.wantedBy(document, statement)...)
+		wanted = append(wanted, im.wantedBy(file, statement)...)
 	}
 	// What the operator's own module imports is among its Dependencies.
 	return slices.Sorted(maps.Keys(im.reach(wanted, func(name string) bool { return name == o.Module })))

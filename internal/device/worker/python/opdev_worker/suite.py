@@ -1,0 +1,55 @@
+"""What the worker needs of an operator's cases, whichever source they come from."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from .cases import Case
+from .message import Message
+from .signature import Signature
+from .spec import Spec
+
+
+class Suite(Protocol):
+    """Each method runs only the part of the source that it needs, so the reference never meets the operator."""
+
+    # The source calls the operator in a way of its own, which call() returns.
+    has_call: bool
+
+    @property
+    def signature(self) -> Signature: ...
+
+    def cases(self) -> tuple[list[Case], list[Message]]:
+        """Returns the cases, and a note on each entry that cannot be run."""
+
+    def admit(self, case: Case) -> None:
+        """Raises unless a case that the source does not list can be run."""
+
+    def inputs(self, case: Case) -> tuple[Any, ...]:
+        """Makes the arguments on the CPU, with random generators that are already seeded."""
+
+    def template(self, cases: list[Case]) -> str:
+        """Returns lines to fill in where the inputs are only opdev's guess, else nothing."""
+
+    def reference(self) -> Callable[..., Any]: ...
+
+    def call(self) -> Callable[..., Any]: ...
+
+    def baseline(self) -> Callable[..., Any] | None:
+        """Returns what speed is compared with, or None where there is no native operator."""
+
+    def written(self) -> set[int]:
+        """Returns the positions of the arguments that are compared after the call."""
+
+    def quantised(self) -> list[str]:
+        """Returns the names and positions of the outputs that are rounded to integers."""
+
+
+def load(spec: Spec, *, tested: bool = False) -> Suite:
+    """A kind of source is a module of this package, with such a function. tested means that the operator is judged."""
+    module = importlib.import_module(f"{__package__}.{spec.source.kind}")
+    sys.dont_write_bytecode = True  # what is imported from here on is in the user's work tree
+    return module.load(spec, tested)
