@@ -4,8 +4,10 @@ package device
 import (
 	"context"
 
-	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/device/cann"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -39,9 +41,9 @@ type Built struct {
 	Runtime worker.Runtime
 	// Host is optional: a process that the device keeps, which imported PyTorch while the build ran.
 	Host *worker.Host
-	// Failing holds the IDs of the cases that did not pass on precision or do not count, which Profile leaves out.
+	// Failing holds the IDs of the cases that did not pass on precision or do not count, which are not timed.
 	Failing []string
-	// Witness is optional: Profile tells it what each case launched.
+	// Witness is optional: it is told what each timed case launched.
 	Witness Witness
 }
 
@@ -51,6 +53,14 @@ type Witness interface {
 	Saw(caseID string, kernels []string, withoutOwn bool)
 	// Waiting reports whether a kernel that must be seen has not been, so that further cases should be profiled.
 	Waiting() bool
+}
+
+// Bench is where times are taken.
+type Bench struct {
+	Options Options
+	Chip    chip.Chip
+	// Device is leased already.
+	Device cann.Device
 }
 
 // Device builds operators and measures what it can. A method reports trouble in its stage, never as a pass.
@@ -63,8 +73,8 @@ type Device interface {
 	BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) outcome.Stage
 	// Test runs the operator's own tests and its README's example.
 	Test(ctx context.Context, built Built) outcome.Stage
-	// Profile measures the operator beside its baseline and, where base is not nil, against the base revision.
-	Profile(ctx context.Context, head Built, base *Built, seed int64) outcome.Performance
+	// Bench leases a chip to take times on. Where there is none, it gives nil, and the stage says why.
+	Bench(ctx context.Context) (*Bench, outcome.Stage)
 	// Close releases the device.
 	Close() error
 }

@@ -61,6 +61,6 @@ func (standIn) Test(_ context.Context, built device.Built) outcome.Stage {
 	return outcome.Stage{Status: result.Pass}
 }
 
-func (standIn) Profile(context.Context, device.Built, *device.Built, int64) outcome.Performance {
-	return outcome.Performance{Stage: outcome.Stage{Status: result.Error, Reason: message.New("the stand-in measures nothing")}}
+func (standIn) Bench(context.Context) (*device.Bench, outcome.Stage) {
+	return nil, outcome.Stage{Status: result.Error, Reason: message.New("the stand-in measures nothing")}
 }

@@ -121,8 +121,8 @@ func (*cpu) Test(context.Context, device.Built) outcome.Stage {
 	return outcome.NotApplicable(message.New("the operator's own tests and its README's example were not run: they need an NPU"))
 }
 
-func (*cpu) Profile(context.Context, device.Built, *device.Built, int64) outcome.Performance {
-	return outcome.Performance{Stage: outcome.NotApplicable(message.New("speed was not measured: it needs an NPU"))}
+func (*cpu) Bench(context.Context) (*device.Bench, outcome.Stage) {
+	return nil, outcome.NotApplicable(message.New("speed was not measured: it needs an NPU"))
 }
 
 func (d *cpu) Close() error {

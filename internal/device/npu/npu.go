@@ -16,7 +16,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
-	"github.com/ascend-opdev/opdev/internal/run/performance"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -86,12 +85,12 @@ func (n *npu) Environment() result.Environment {
 	return result.Environment{Chip: n.chip.SoC, CANN: n.toolkit.Version, Torch: packages["torch"], TorchNPU: packages["torch_npu"], Triton: packages["triton-ascend"]}
 }
 
-func (n *npu) Profile(ctx context.Context, head device.Built, base *device.Built, seed int64) outcome.Performance {
+func (n *npu) Bench(ctx context.Context) (*device.Bench, outcome.Stage) {
 	devices, err := n.pool.Hold(ctx, 1)
 	if err != nil {
-		return outcome.Performance{Stage: diagnose.Runner(message.New("no device is free"), err)}
+		return nil, diagnose.Runner(message.New("no device is free"), err)
 	}
-	return performance.Run(ctx, performance.Bench{Options: n.options, Chip: n.chip, Device: devices[0]}, head, base, seed)
+	return &device.Bench{Options: n.options, Chip: n.chip, Device: devices[0]}, outcome.Stage{}
 }
 
 func (n *npu) Close() error {

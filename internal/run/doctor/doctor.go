@@ -216,7 +216,7 @@ func (r *Report) tritonKernel(ctx context.Context) (string, error) {
 
 func (r *Report) profile(profiler string) func(context.Context) (string, error) {
 	return func(ctx context.Context) (string, error) {
-		bench := performance.Bench{Options: r.options, Chip: chip.Chip{SoC: r.devices[0].SoC}, Device: r.devices[0]}
+		bench := device.Bench{Options: r.options, Chip: chip.Chip{SoC: r.devices[0].SoC}, Device: r.devices[0]}
 		bench.Options.Progress = func(string, ...any) {}
 		runtime := worker.Runtime{Device: "npu", Python: r.python.Path, Env: cann.Confine(r.env, r.devices), Dir: r.options.WorkDir}
 		p := performance.Probe(ctx, bench, runtime, profiler)

@@ -8,10 +8,8 @@ import (
 	"errors"
 	"os"
 
-	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
-	"github.com/ascend-opdev/opdev/internal/device/cann"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
@@ -36,17 +34,9 @@ const (
 // CapturesDir is the folder of the captures that are kept, within the output folder.
 const CapturesDir = "captures"
 
-// Bench is where times are taken.
-type Bench struct {
-	Options device.Options
-	Chip    chip.Chip
-	// Device is leased by the caller.
-	Device cann.Device
-}
-
 // run is one operator's way through the profiler.
 type run struct {
-	Bench
+	device.Bench
 	outcome.Performance
 	op       *project.Operator
 	settings *config.Settings
@@ -81,11 +71,11 @@ func halt(status result.Status, remedy message.Message, format string, args ...a
 }
 
 // Run profiles an operator. It compares with base only if that is not nil and policy forbids a regression.
-func Run(ctx context.Context, bench Bench, head device.Built, base *device.Built, seed int64) outcome.Performance {
+func Run(ctx context.Context, bench device.Bench, head device.Built, base *device.Built, seed int64) outcome.Performance {
 	return profile(ctx, bench, head, base, seed, leastCases)
 }
 
-func profile(ctx context.Context, bench Bench, head device.Built, base *device.Built, seed int64, least int) outcome.Performance {
+func profile(ctx context.Context, bench device.Bench, head device.Built, base *device.Built, seed int64, least int) outcome.Performance {
 	op := head.Operator
 	if !op.HasRunnableCases() {
 		return outcome.Performance{Stage: outcome.Stage{Status: result.Unverified, Reason: message.New("it has no cases to time")}}
@@ -107,7 +97,7 @@ func profile(ctx context.Context, bench Bench, head device.Built, base *device.B
 	return r.finish(r.execute(ctx, head, old, least))
 }
 
-func newRun(bench Bench, head device.Built, seed int64) *run {
+func newRun(bench device.Bench, head device.Built, seed int64) *run {
 	op := head.Operator
 	own := ownKernelsOf(op)
 	if len(head.Runtime.Packages) == 0 {

@@ -161,7 +161,7 @@ func TestScenarios(t *testing.T) {
 			p.Config = policy
 			op := &project.Operator{Project: p, Name: "swish", Dir: "csrc/ops/swish"}
 			head := device.Built{Target: device.Target{Operator: op, Dir: runtime.Dir}, Runtime: runtime, Host: host}
-			bench := Bench{Options: device.Options{OutDir: t.TempDir(), WorkDir: t.TempDir(), Progress: t.Logf}}
+			bench := device.Bench{Options: device.Options{OutDir: t.TempDir(), WorkDir: t.TempDir(), Progress: t.Logf}}
 			got := profile(ctx, bench, head, nil, 7, 2)
 
 			said := fmt.Sprint(got.Reason, got.Warnings, got.Diagnosis)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
-	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 )
@@ -28,7 +28,7 @@ def MAKE_INPUTS(shape, dtype):
 `
 
 // Probe times torch.add in the way in which Run times an operator, to show that a machine can.
-func Probe(ctx context.Context, bench Bench, runtime worker.Runtime, profiler string) outcome.Performance {
+func Probe(ctx context.Context, bench device.Bench, runtime worker.Runtime, profiler string) outcome.Performance {
 	files := view.New([]string{"add/test/add-test-cases.md"}, func(string) ([]byte, error) {
 		return []byte("```python\n" + probeCases + "```\n"), nil
 	})

@@ -28,13 +28,17 @@ func (r *run) operator(ctx context.Context, planned *plan.Operator) outcome.Oper
 	o := &operatorRun{run: r, planned: planned, out: planned.Operator}
 	o.out.Device, o.out.Phases = r.Device, slices.Clone(planned.Phases)
 	o.base = sync.OnceValues(func() (*device.Built, outcome.Stage) { return o.buildBase(ctx) })
-	steps := []func(context.Context){func(context.Context) {}, o.build, o.test, o.compare, o.profile}
-	for i, stage := range o.out.Stages() {
-		if stage.Status == "" {
-			steps[i](ctx)
+	// The plan has run the checks already.
+	steps := map[string]func(context.Context){
+		result.StageBuild: o.build, result.StageTests: o.test, result.StagePrecision: o.compare, result.StagePerformance: o.profile,
+	}
+	for _, stage := range o.out.Stages() {
+		step := steps[stage.Name]
+		if step != nil && stage.Status == "" {
+			step(ctx)
 		}
 		// A stage that was cut short says nothing about the change.
-		if ctx.Err() != nil && i > 0 && stage.Status != result.Pass {
+		if ctx.Err() != nil && step != nil && stage.Status != result.Pass {
 			*stage.Stage = outcome.Stage{Status: result.Error, Reason: message.New("the run was interrupted")}
 		} else {
 			r.Terms.Waive(&o.out, stage)

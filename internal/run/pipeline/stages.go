@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/run/gate"
+	"github.com/ascend-opdev/opdev/internal/run/performance"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/run/precision"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -152,6 +153,14 @@ func (o *operatorRun) profile(ctx context.Context) {
 			}
 		}
 		o.built.Witness = o
-		o.retry(ctx, &ended.Stage, func() { *ended = o.device.Profile(ctx, o.built, base, o.plan.Seed) })
+		o.retry(ctx, &ended.Stage, func() { *ended = o.time(ctx, base) })
 	}
+}
+
+func (o *operatorRun) time(ctx context.Context, base *device.Built) outcome.Performance {
+	bench, none := o.device.Bench(ctx)
+	if bench == nil {
+		return outcome.Performance{Stage: none}
+	}
+	return performance.Run(ctx, *bench, o.built, base, o.plan.Seed)
 }
