@@ -1,7 +1,6 @@
 package reporters
 
 import (
-	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -35,7 +35,7 @@ func Markdown(w io.Writer, res *result.Result, options MarkdownOptions) error {
 		left = budget(options.Limit - len(top) - len(foot) - len(p.leftOut(options.RunURL)))
 	}
 	if left < 0 {
-		return fmt.Errorf("no report fits in %d bytes", options.Limit)
+		return message.Errorf("no report fits in %d bytes", options.Limit)
 	}
 	p.fit(left)
 

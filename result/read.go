@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -24,8 +24,8 @@ const (
 
 // These end the messages for which running the job again is no remedy.
 var (
-	errTooLarge     = errors.New("spread the operators over more jobs")
-	errOtherVersion = errors.New("use the same opdev in every job")
+	errTooLarge     = message.Errorf("spread the operators over more jobs")
+	errOtherVersion = message.Errorf("use the same opdev in every job")
 )
 
 // Read decodes and validates a result.json, in UTF-8, or in UTF-16 with a byte order mark. It skips the keys that
@@ -37,18 +37,18 @@ func Read(r io.Reader) (*Result, error) {
 		return nil, err
 	}
 	if len(data) > maxBytes {
-		return nil, fmt.Errorf("larger than the limit of %d MiB; %w", maxBytes>>20, errTooLarge)
+		return nil, message.Errorf("larger than the limit of %d MiB; %w", maxBytes>>20, errTooLarge)
 	}
 	res, err := decode(data)
 	if err != nil && !errors.Is(err, errTooLarge) && !errors.Is(err, errOtherVersion) {
-		err = fmt.Errorf("not a whole result of opdev-action (%w); run its job again, and pass the file on as it is", err)
+		err = message.Errorf("not a whole result of opdev-action (%w); run its job again, and pass the file on as it is", err)
 	}
 	return res, err
 }
 
 func decode(data []byte) (*Result, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
-		return nil, errors.New("it is empty")
+		return nil, message.Errorf("it is empty")
 	}
 	// The version comes first: another format may give the same keys other types.
 	var header struct {
@@ -58,9 +58,9 @@ func decode(data []byte) (*Result, error) {
 	case err != nil:
 		return nil, describe(err, data)
 	case header.Version == nil:
-		return nil, errors.New("it has no version")
+		return nil, message.Errorf("it has no version")
 	case *header.Version != Version:
-		return nil, fmt.Errorf("has format version %d, not %d; %w", *header.Version, Version, errOtherVersion)
+		return nil, message.Errorf("has format version %d, not %d; %w", *header.Version, Version, errOtherVersion)
 	}
 	if err := newSurvey(data).value(0); err != nil {
 		return nil, err
@@ -79,11 +79,11 @@ func decode(data []byte) (*Result, error) {
 func describe(err error, data []byte) error {
 	line := func(offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d is not valid JSON: %w", line(syntax.Offset), err)
+		return message.Errorf("line %d is not valid JSON: %w", line(syntax.Offset), err)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		key := mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
-		return fmt.Errorf("line %d: %s cannot be the %.40s", line(mismatch.Offset), cmp.Or(key, "a result"), mismatch.Value)
+		return message.Errorf("line %d: %s cannot be the %.40s", line(mismatch.Offset), cmp.Or(key, "a result"), mismatch.Value)
 	}
 	return err
 }
@@ -111,13 +111,13 @@ func (s *survey) value(depth int) error {
 	}
 	switch {
 	case s.values > maxValues:
-		return fmt.Errorf("has more than the limit of %d values; %w", maxValues, errTooLarge)
+		return message.Errorf("has more than the limit of %d values; %w", maxValues, errTooLarge)
 	case s.objects > maxObjects:
-		return fmt.Errorf("has more than the limit of %d objects; %w", maxObjects, errTooLarge)
+		return message.Errorf("has more than the limit of %d objects; %w", maxObjects, errTooLarge)
 	case !isObject && token != json.Delim('['):
 		return nil
 	case depth == maxDepth:
-		return fmt.Errorf("it is nested more than %d deep", maxDepth)
+		return message.Errorf("it is nested more than %d deep", maxDepth)
 	}
 	keys := map[string]bool{}
 	for s.More() {
@@ -142,7 +142,7 @@ func (s *survey) key(seen map[string]bool) error {
 	}
 	key, _ := token.(string)
 	if key = strings.ToLower(key); seen[key] {
-		return fmt.Errorf("the key %.40q is given twice", key)
+		return message.Errorf("the key %.40q is given twice", key)
 	}
 	seen[key] = true
 	return nil

@@ -1,12 +1,11 @@
 package result
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // longestCommit is the length of a SHA-256 commit ID.
@@ -27,11 +26,11 @@ func (r *Result) validate() error {
 	}
 	for _, commit := range []string{r.Head, r.Base} {
 		if len(commit) > longestCommit || strings.Trim(commit, "0123456789abcdef") != "" {
-			return fmt.Errorf("%.70q is no commit ID", commit)
+			return message.Errorf("%.70q is no commit ID", commit)
 		}
 	}
 	if r.Tree != nil && (len(r.Tree.Digest) != digestLength || strings.Trim(r.Tree.Digest, "0123456789abcdef") != "") {
-		return fmt.Errorf("%.70q is no digest of a tree", r.Tree.Digest)
+		return message.Errorf("%.70q is no digest of a tree", r.Tree.Digest)
 	}
 	for _, finding := range r.Findings {
 		if err := oneOf("severity", finding.Severity, checks.Error, checks.Warning, checks.Note); err != nil {
@@ -40,12 +39,12 @@ func (r *Result) validate() error {
 	}
 	for _, group := range r.Untested {
 		if err := group.Build.Status.validate(); err != nil {
-			return fmt.Errorf("the build of %.70q: %w", group.Root, err)
+			return message.Errorf("the build of %.70q: %w", group.Root, err)
 		}
 	}
 	for i := range r.Operators {
 		if err := r.Operators[i].validate(); err != nil {
-			return fmt.Errorf("operator %.70q: %w", r.Operators[i].Name, err)
+			return message.Errorf("operator %.70q: %w", r.Operators[i].Name, err)
 		}
 	}
 	return nil
@@ -53,23 +52,23 @@ func (r *Result) validate() error {
 
 func (o *Operator) validate() error {
 	if o.Name == "" {
-		return errors.New("it has no name")
+		return message.Errorf("it has no name")
 	}
 	for _, stage := range o.Stages() {
 		if err := stage.Status.validate(); err != nil {
-			return fmt.Errorf("%s: %w", stage.Name, err)
+			return message.Errorf("%s: %w", stage.Name, err)
 		}
 	}
 	for _, c := range o.Precision.Cases {
 		if err := c.Status.validate(); err != nil {
-			return fmt.Errorf("case %.70q: %w", c.ID, err)
+			return message.Errorf("case %.70q: %w", c.ID, err)
 		}
 	}
 	if o.Precision.Passed < 0 || o.Precision.Passed > o.Precision.Total {
-		return fmt.Errorf("%d of %d cases passed", o.Precision.Passed, o.Precision.Total)
+		return message.Errorf("%d of %d cases passed", o.Precision.Passed, o.Precision.Total)
 	}
 	if o.Device == CPU && len(o.Performance.Cases) > 0 {
-		return errors.New("it has times, which the CPU device never measures")
+		return message.Errorf("it has times, which the CPU device never measures")
 	}
 	return nil
 }
@@ -81,7 +80,7 @@ func (s Status) validate() error {
 
 func oneOf[T ~string](what string, value T, known ...T) error {
 	if !slices.Contains(known, value) {
-		return fmt.Errorf("unknown %s %.40q", what, value)
+		return message.Errorf("unknown %s %.40q", what, value)
 	}
 	return nil
 }

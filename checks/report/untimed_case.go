@@ -31,7 +31,7 @@ func checkListed(pass *inspect.Pass) {
 		case errors.Is(line.Err, reports.ErrNotJSON):
 			issue.Message, issue.Help = message.New("this line is not JSON, so it is not timed"), message.New(`write each case on one line, as {"shape": [8, 128], "dtype": "float16"}`)
 		case line.Err != nil: // the line may be for a script of the library's own
-			pass.Unchecked(name, line.Line, message.New("a run does not time this line: %s", line.Err.Error()))
+			pass.Unchecked(name, line.Line, message.New("a run does not time this line: %s", line.Err))
 			continue
 		case lacksDtype(pass, line.Dtype):
 			issue.Message = message.New("%s is not in the test-case document, so its lines are not timed", line.Dtype)

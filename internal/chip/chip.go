@@ -2,8 +2,9 @@
 package chip
 
 import (
-	"fmt"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Family is a product line whose chips share an instruction set.
@@ -70,7 +71,7 @@ func Lookup(name string) (Chip, error) {
 			return c, nil
 		}
 	}
-	return Chip{}, fmt.Errorf("unknown chip %q; the known ones are %s", name, strings.Join(Names(), ", "))
+	return Chip{}, message.Errorf("unknown chip %q; the known ones are %s", name, strings.Join(Names(), ", "))
 }
 
 // Names lists the known SoCs.

@@ -173,7 +173,7 @@ func TestAMisnamedFileIsNotIgnored(t *testing.T) {
 		return err
 	}
 	for _, name := range []string{".opdev.yaml", ".Opdev.yml", ".OPDEV.YAML", ".opdev.yml.txt", ".opdev.yml.yml", ".opdev.yml ", "opdev.yml", "_opdev.yml", "。opdev。yml", "．ｏｐｄｅｖ.yml"} {
-		if mistake, ok := errors.AsType[*Error](load(name, "legacy: deny")); !ok || !strings.Contains(mistake.Message, name+`" is not read`) {
+		if mistake, ok := errors.AsType[*Error](load(name, "legacy: deny")); !ok || !strings.Contains(mistake.Error(), name+`" is not read`) {
 			t.Errorf("%s: got %v", name, mistake)
 		}
 	}

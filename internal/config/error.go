@@ -2,29 +2,33 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Error is a mistake in the configuration.
 type Error struct {
 	Line    int
-	Message string
+	Mistake message.Message
 }
 
-func (e *Error) Error() string {
+// Message names the place and the mistake.
+func (e *Error) Message() message.Message {
 	if e.Line == 0 {
-		return FileName + ": " + e.Message
+		return message.New("%s: %s", FileName, e.Mistake)
 	}
-	return fmt.Sprintf("%s:%d: %s", FileName, e.Line, e.Message)
+	return message.New("%s:%d: %s", FileName, e.Line, e.Mistake)
 }
 
-func mistakeAt(node *yaml.Node, format string, args ...any) error {
-	return &Error{Line: node.Line, Message: fmt.Sprintf(format, args...)}
+func (e *Error) Error() string { return e.Message().String() }
+
+func mistakeAt(node *yaml.Node, id string, args ...any) error {
+	return &Error{Line: node.Line, Mistake: message.New(id, args...)}
 }
 
 // explained returns the error as an *Error. Where a line has a slip of typing, which is hard to see, it names that too.
@@ -38,8 +42,8 @@ func explained(err error, text string) *Error {
 		number++
 		// The YAML library often names the line on which a block starts, or the one after the slip.
 		if number == mistake.Line || !isOurs && number >= mistake.Line-1 {
-			if slip := slipIn(line); slip != "" {
-				mistake.Message += fmt.Sprintf("; line %d has %s", number, slip)
+			if slip := slipIn(line); !slip.IsZero() {
+				mistake.Mistake = message.New("%s; line %d has %s", mistake.Mistake, number, slip)
 				break
 			}
 		}
@@ -48,46 +52,47 @@ func explained(err error, text string) *Error {
 }
 
 func syntaxError(err error) *Error {
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	place, rest, _ := strings.Cut(message, ": ")
-	if line, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
-		return &Error{Line: line, Message: "not valid YAML: " + rest}
+	said := strings.TrimPrefix(err.Error(), "yaml: ")
+	place, rest, _ := strings.Cut(said, ": ")
+	line, err := strconv.Atoi(strings.TrimPrefix(place, "line "))
+	if err == nil {
+		said = rest
 	}
-	return &Error{Message: "not valid YAML: " + message}
+	return &Error{Line: line, Mistake: message.New("not valid YAML: %s", said)}
 }
 
-func slipIn(line string) string {
+func slipIn(line string) message.Message {
 	code, _, _ := strings.Cut(line, "#")
 	indent := code[:len(code)-len(strings.TrimLeft(code, " \t"))]
 	key, value, _ := strings.Cut(strings.TrimSpace(code), ":")
 	switch {
 	case strings.Contains(indent, "\t"):
-		return "a tab, where YAML indents with spaces"
+		return message.New("a tab, where YAML indents with spaces")
 	case strings.HasPrefix(code, "```"):
-		return "a Markdown fence; remove it"
-	case lookAlike(code) != "":
+		return message.New("a Markdown fence; remove it")
+	case !lookAlike(code).IsZero():
 		return lookAlike(code)
 	case strings.Contains(code, `\`) && strings.Contains(code, `"`):
-		return "a backslash in quotes; separate folders with /"
+		return message.New("a backslash in quotes; separate folders with /")
 	case strings.Contains(code, "[*") || strings.Contains(code, "- *") || strings.Contains(code, ", *") || strings.Contains(code, ": *") || strings.HasPrefix(key, "*"):
-		return "a value that starts with *, which needs quotes"
+		return message.New("a value that starts with *, which needs quotes")
 	case value != "" && value[0] != ' ' && !strings.ContainsAny(key, ` "'`):
-		return "no space after its colon"
+		return message.New("no space after its colon")
 	}
-	return ""
+	return message.None
 }
 
-// lookAlike describes the first character that passes for ASCII punctuation, for a space or for nothing; or returns "".
-func lookAlike(text string) string {
+// lookAlike describes the first character that passes for ASCII punctuation, for a space or for nothing, if there is one.
+func lookAlike(text string) message.Message {
 	for _, r := range text {
 		switch {
 		case strings.ContainsRune("：，、；【】［］｛｝＊／＃－．“”‘’", r):
-			return fmt.Sprintf("the full-width or curly %q, where YAML needs ASCII punctuation", r)
+			return message.New("the full-width or curly %q, where YAML needs ASCII punctuation", r)
 		case isInvisible(r):
-			return fmt.Sprintf("the invisible character %U; type it again", r)
+			return message.New("the invisible character %U; type it again", r)
 		}
 	}
-	return ""
+	return message.None
 }
 
 func isInvisible(r rune) bool {

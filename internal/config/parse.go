@@ -2,7 +2,6 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"reflect"
@@ -10,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -31,7 +31,7 @@ func Load(files Files, ruleIDs []string) (*Config, error) {
 	names, _ := files.Children(".")
 	for _, name := range names {
 		if isMisnamed(files, name, ruleIDs) {
-			return nil, &Error{Message: fmt.Sprintf("not found, and %q is not read; rename it to exactly %s", name, FileName)}
+			return nil, &Error{Mistake: message.New("not found, and %q is not read; rename it to exactly %s", name, FileName)}
 		}
 	}
 	return Default(), nil
@@ -41,7 +41,7 @@ func Load(files Files, ruleIDs []string) (*Config, error) {
 func Parse(data []byte, ruleIDs []string) (*Config, error) {
 	text, err := textfile.Decode(data)
 	if err != nil {
-		return nil, &Error{Message: err.Error()}
+		return nil, &Error{Mistake: message.Of(err)}
 	}
 	config, err := decode(text, ruleIDs)
 	if err != nil {

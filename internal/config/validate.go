@@ -200,7 +200,7 @@ func describe(t reflect.Type) string {
 // check judges a piece of text by its kind. All but prose and shell text is a name, which a stray character would make match nothing.
 func (v *validator) check(node *yaml.Node, kind string) error {
 	isName := kind != "prose" && kind != "shell"
-	if isName && lookAlike(node.Value) != "" || kind == "shell" && strings.ContainsFunc(node.Value, isInvisible) {
+	if isName && !lookAlike(node.Value).IsZero() || kind == "shell" && strings.ContainsFunc(node.Value, isInvisible) {
 		return mistakeAt(node, "%q has a stray character", node.Value)
 	}
 	if (kind == "glob" || kind == "path") && strings.Contains(node.Value, `\`) {

@@ -2,13 +2,14 @@ package proc
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // kept has the files that each new guard inherits.
@@ -46,7 +47,7 @@ func TempDir(pattern string) (dir string, remove func(), err error) {
 		dir, err = os.MkdirTemp(parent, pattern)
 	}
 	if err != nil {
-		return "", nil, errors.Join(fmt.Errorf("%w; set TMPDIR to a folder with free space", err), cut())
+		return "", nil, errors.Join(message.Errorf("%w; set TMPDIR to a folder with free space", err), cut())
 	}
 	// CANN's installer leaves folders that their owner cannot write, and so cannot empty.
 	const sweep = `command -p chmod -R u+rwx -- "$1"; command -p rm -rf -- "$1"`

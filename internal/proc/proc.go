@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Command describes a child process.
@@ -35,7 +36,7 @@ type Command struct {
 }
 
 // ErrTimeout is the error of a process that reached its time limit.
-var ErrTimeout = errors.New("time limit reached")
+var ErrTimeout = message.Errorf("time limit reached")
 
 // ExitError is the error of a process that exited with a code other than 0, or was ended by a signal.
 type ExitError struct{ status syscall.WaitStatus }
@@ -84,7 +85,7 @@ func Start(ctx context.Context, c Command) (*Process, error) {
 		return nil, err
 	}
 	p.replies = gob.NewDecoder(p.line)
-	p.ctx, p.cancel = context.WithTimeoutCause(ctx, c.Limit, fmt.Errorf("%w after %s", ErrTimeout, c.Limit))
+	p.ctx, p.cancel = context.WithTimeoutCause(ctx, c.Limit, message.Errorf("%w after %s", ErrTimeout, c.Limit))
 	var began started
 	err = gob.NewEncoder(p.line).Encode(order{Program: program, Args: c.Args[1:], Env: Scrub(c.Env), Dir: c.Dir, ExtraFiles: len(c.ExtraFiles)})
 	if err == nil {
@@ -95,7 +96,7 @@ func Start(ctx context.Context, c Command) (*Process, error) {
 	}
 	if err != nil {
 		p.cancel()
-		return nil, fmt.Errorf("%s did not start: %w", c.Args[0], cmp.Or(p.line.Close(), p.guard.Wait(), err))
+		return nil, message.Errorf("%s did not start: %w", c.Args[0], cmp.Or(p.line.Close(), p.guard.Wait(), err))
 	}
 	p.group = began.PID
 	context.AfterFunc(p.ctx, func() { _, _ = p.line.Write([]byte{0}) }) // a guard that has ended needs no telling
@@ -118,7 +119,7 @@ func (p *Process) Wait() error {
 	switch {
 	case end.Stopped || lost != nil:
 		// Even an exit with 0 is no success when it was asked for.
-		return cmp.Or(context.Cause(p.ctx), errors.New("another process ended it"))
+		return cmp.Or(context.Cause(p.ctx), message.Errorf("another process ended it"))
 	case end.Status != 0:
 		return &ExitError{end.Status}
 	case errors.Is(err, exec.ErrWaitDelay):

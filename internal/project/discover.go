@@ -2,11 +2,11 @@ package project
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/proc/parallel"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
@@ -46,9 +46,9 @@ func (p *Project) Find(name string) ([]*Operator, error) {
 	case len(found) > 0:
 		return found, nil
 	case len(p.Operators()) == 0:
-		return nil, fmt.Errorf("there is no operator %q, nor any other in this repository", name)
+		return nil, message.Errorf("there is no operator %q, nor any other in this repository", name)
 	}
-	return nil, fmt.Errorf("there is no operator %q; the nearest is %q", name, naming.Nearest(name, p.Names()))
+	return nil, message.Errorf("there is no operator %q; the nearest is %q", name, naming.Nearest(name, p.Names()))
 }
 
 // Names returns the name of every operator, sorted.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/reporters"
 	"github.com/ascend-opdev/opdev/reporters/internal/forge"
 	"github.com/ascend-opdev/opdev/result"
@@ -38,7 +39,7 @@ func New(apiURL, repository, token string) (*Client, error) {
 func newClient(transport http.RoundTripper, apiURL, repository, token string) (*Client, error) {
 	owner, name, _ := strings.Cut(repository, "/")
 	if owner == "" || name == "" {
-		return nil, fmt.Errorf("the repository %q is not owner/name", repository)
+		return nil, message.Errorf("the repository %q is not owner/name", repository)
 	}
 	// WithEnterpriseURLs would add api/v3 to an address that is already whole.
 	root, err := forge.ParseRoot(apiURL)
@@ -160,5 +161,5 @@ func classify(response *github.Response, err error) error {
 	case code == http.StatusTooManyRequests, errors.As(err, new(*github.AbuseRateLimitError)), strings.Contains(err.Error(), "rate limit"):
 		return &forge.Transient{Err: err, Wait: time.Minute, Double: true}
 	}
-	return fmt.Errorf("%w (the token needs pull-requests: write and statuses: write; a fork's run never has them)", err)
+	return message.Errorf("%w (the token needs pull-requests: write and statuses: write; a fork's run never has them)", err)
 }

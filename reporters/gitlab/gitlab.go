@@ -5,13 +5,13 @@ package gitlab
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/xanzy/go-gitlab" //nolint:staticcheck // the project's chosen client, though it has moved
 
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/reporters"
 	"github.com/ascend-opdev/opdev/reporters/internal/forge"
 	"github.com/ascend-opdev/opdev/result"
@@ -58,7 +58,7 @@ func (c *Client) Comment(ctx context.Context, request int, comment reporters.Com
 // without it GitLab may make a new one, whose lone green status would hide the real pipeline.
 func (c *Client) SetStatus(ctx context.Context, commit string, pipeline int, name string, res *result.Result, detailsURL string) error {
 	if pipeline == 0 {
-		return errors.New("a status needs the ID of its pipeline")
+		return message.Errorf("a status needs the ID of its pipeline")
 	}
 	description := fmt.Sprintf("%.*s", fieldLimit, reporters.Headline(res))
 	options := &gitlab.SetCommitStatusOptions{State: gitlab.Failed, Name: &name, Description: &description, PipelineID: &pipeline}
@@ -91,7 +91,7 @@ func classify(response *gitlab.Response, err error) error {
 	case code < http.StatusMultipleChoices:
 		return forge.Unanswered(err) // the answer broke off
 	case code == http.StatusUnauthorized, code == http.StatusForbidden, code == http.StatusNotFound:
-		return fmt.Errorf("%w (the token must be an access token of this project with the api scope, and not have expired)", err)
+		return message.Errorf("%w (the token must be an access token of this project with the api scope, and not have expired)", err)
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package cann
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // VisibleDevices is the variable that confines a process to some devices, by their logical IDs.
@@ -48,15 +48,15 @@ func Confine(env []string, devices []Device) []string {
 // Devices returns the healthy devices that env may use, the idle ones first.
 func Devices(ctx context.Context, env []string) ([]Device, error) {
 	if _, err := proc.LookPath("npu-smi", env); err != nil {
-		return nil, errors.New("npu-smi is not on PATH; install the Ascend driver, or in a container mount /usr/local/bin/npu-smi and /usr/local/Ascend/driver")
+		return nil, message.Errorf("npu-smi is not on PATH; install the Ascend driver, or in a container mount /usr/local/bin/npu-smi and /usr/local/Ascend/driver")
 	}
 	table, _, err := query(ctx, env, "npu-smi", "info")
 	if err != nil {
-		return nil, fmt.Errorf("npu-smi info failed: %w; check the driver, and that this user may open /dev/davinci*", err)
+		return nil, message.Errorf("npu-smi info failed: %w; check the driver, and that this user may open /dev/davinci*", err)
 	}
 	devices := parseInfo(table)
 	if len(devices) == 0 {
-		return nil, errors.New("npu-smi info shows no device; in a container, pass /dev/davinci<N>, /dev/davinci_manager, /dev/devmm_svm and /dev/hisi_hdc")
+		return nil, message.Errorf("npu-smi info shows no device; in a container, pass /dev/davinci<N>, /dev/davinci_manager, /dev/devmm_svm and /dev/hisi_hdc")
 	}
 	// Without the map, logical IDs follow the table's order.
 	if mapping, _, err := query(ctx, env, "npu-smi", "info", "-m"); err == nil {
@@ -65,7 +65,7 @@ func Devices(ctx context.Context, env []string) ([]Device, error) {
 	for i, device := range devices {
 		// A job would lease the one and run on the other.
 		if slices.ContainsFunc(devices[:i], func(other Device) bool { return other.ID == device.ID }) {
-			return nil, fmt.Errorf("two devices seem to have the logical ID %d; check that `npu-smi info -m` lists every chip of `npu-smi info`", device.ID)
+			return nil, message.Errorf("two devices seem to have the logical ID %d; check that `npu-smi info -m` lists every chip of `npu-smi info`", device.ID)
 		}
 	}
 	if devices, err = usable(devices, environ.Get(env, VisibleDevices)); err != nil {
@@ -90,7 +90,7 @@ func usable(all []Device, visible string) ([]Device, error) {
 		for entry := range strings.SplitSeq(visible, ",") {
 			i := slices.IndexFunc(all, func(d Device) bool { return strconv.Itoa(d.ID) == strings.TrimSpace(entry) })
 			if i < 0 {
-				return nil, fmt.Errorf("%s names the device %q, which this machine does not have; use logical IDs from `npu-smi info -m`, separated by commas", VisibleDevices, entry)
+				return nil, message.Errorf("%s names the device %q, which this machine does not have; use logical IDs from `npu-smi info -m`, separated by commas", VisibleDevices, entry)
 			}
 			if !slices.Contains(devices, all[i]) {
 				devices = append(devices, all[i])
@@ -108,7 +108,7 @@ func usable(all []Device, visible string) ([]Device, error) {
 		}
 	}
 	if len(idle)+len(busy) == 0 {
-		return nil, fmt.Errorf("no device is healthy (NPU %d is in the state %s); see `npu-smi info -t health -i %[1]d`", devices[0].NPU, devices[0].Health)
+		return nil, message.Errorf("no device is healthy (NPU %d is in the state %s); see `npu-smi info -t health -i %[1]d`", devices[0].NPU, devices[0].Health)
 	}
 	return append(idle, busy...), nil
 }
@@ -130,5 +130,5 @@ func exactSoC(ctx context.Context, env []string, d Device) (string, error) {
 	if stated := environ.Get(env, "SOC_VERSION"); strings.HasPrefix(strings.ToLower(stated), strings.ToLower(d.SoC)+"_") {
 		return d.SoC + stated[len(d.SoC):], nil
 	}
-	return "", fmt.Errorf("`%s` does not give the model of this %s; set SOC_VERSION on the runner, for example to Ascend910_9382", strings.Join(args, " "), d.SoC)
+	return "", message.Errorf("`%s` does not give the model of this %s; set SOC_VERSION on the runner, for example to Ascend910_9382", strings.Join(args, " "), d.SoC)
 }

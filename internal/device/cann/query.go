@@ -3,13 +3,12 @@ package cann
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // queryLimit is the time limit of a program that is only asked something.
@@ -35,7 +34,7 @@ func source(ctx context.Context, env []string, scripts ...string) (after []strin
 		return nil, "", err
 	}
 	if out == "" {
-		return nil, "", errors.New("a script ends the shell that sources it" + said)
+		return nil, "", message.Errorf("a script ends the shell that sources it%s", said)
 	}
 	return environ.Without(strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), "_", "SHLVL", "PWD", "OLDPWD"), said, nil
 }
@@ -52,7 +51,7 @@ func query(ctx context.Context, env []string, args ...string) (out, said string,
 		said = ": " + words[strings.LastIndexByte(words, '\n')+1:]
 	}
 	if err != nil {
-		err = fmt.Errorf("%w%s", err, said)
+		err = message.Errorf("%w%s", err, said)
 	}
 	return stdout.String(), said, err
 }

@@ -4,13 +4,12 @@ package cann
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Toolkit is an activated CANN install.
@@ -32,11 +31,11 @@ func Activate(ctx context.Context, env []string) (*Toolkit, error) {
 	// With TRITON_INTERPRET a kernel would run on the CPU.
 	env, said, err := source(ctx, environ.Without(env, "ASCEND_HOME_PATH", "TRITON_INTERPRET"), script)
 	if err != nil {
-		return nil, fmt.Errorf("%s does not work: %w; reinstall CANN, or set ASCEND_HOME_PATH to another install", script, err)
+		return nil, message.Errorf("%s does not work: %w; reinstall CANN, or set ASCEND_HOME_PATH to another install", script, err)
 	}
 	home := environ.Get(env, "ASCEND_HOME_PATH")
 	if info, err := os.Stat(home); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("%s does not set ASCEND_HOME_PATH to a folder (it gave %q)%s; reinstall CANN, or set ASCEND_HOME_PATH to another install", script, home, said)
+		return nil, message.Errorf("%s does not set ASCEND_HOME_PATH to a folder (it gave %q)%s; reinstall CANN, or set ASCEND_HOME_PATH to another install", script, home, said)
 	}
 	if environ.Get(env, "ASCEND_RUNTIME_PATH") == "" {
 		env = append(env, "ASCEND_RUNTIME_PATH="+filepath.Join(cmp.Or(environ.Get(env, "ASCEND_TOOLKIT_HOME"), home), "runtime"))
@@ -58,11 +57,11 @@ func findScript(env []string) (string, error) {
 		}
 		switch scripts := scriptsIn(home, "cann-*"); len(scripts) {
 		case 0:
-			return "", fmt.Errorf("%s is %s, which has no set_env.sh in or above it; set it to CANN's folder, such as /usr/local/Ascend/cann or /usr/local/Ascend/ascend-toolkit/latest", variable, home)
+			return "", message.Errorf("%s is %s, which has no set_env.sh in or above it; set it to CANN's folder, such as /usr/local/Ascend/cann or /usr/local/Ascend/ascend-toolkit/latest", variable, home)
 		case 1:
 			return scripts[0], nil
 		default:
-			return "", fmt.Errorf("%s is %s, which holds %d CANN releases; set it to one of them, such as %s", variable, home, len(scripts), filepath.Dir(scripts[0]))
+			return "", message.Errorf("%s is %s, which holds %d CANN releases; set it to one of them, such as %s", variable, home, len(scripts), filepath.Dir(scripts[0]))
 		}
 	}
 	for _, root := range []string{"/usr/local/Ascend", filepath.Join(cmp.Or(environ.Get(env, "HOME"), "/"), "Ascend")} {
@@ -70,7 +69,7 @@ func findScript(env []string) (string, error) {
 			return scripts[0], nil
 		}
 	}
-	return "", errors.New("CANN is in neither /usr/local/Ascend nor ~/Ascend; set ASCEND_HOME_PATH to its folder, or use --device cpu on a machine without an NPU")
+	return "", message.Errorf("CANN is in neither /usr/local/Ascend nor ~/Ascend; set ASCEND_HOME_PATH to its folder, or use --device cpu on a machine without an NPU")
 }
 
 func scriptsIn(dir string, folders ...string) []string {

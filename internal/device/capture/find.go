@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // A capture holds the same launches in several files. These are the kinds, best first.
@@ -114,7 +114,7 @@ func find(top string) (files, leftOut []string, err error) {
 		return err
 	})
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", top, err)
+		return nil, nil, message.Errorf("%s: %w", top, err)
 	}
 	for _, c := range f.captures {
 		files = slices.AppendSeq(files, maps.Values(c.files))
@@ -124,9 +124,9 @@ func find(top string) (files, leftOut []string, err error) {
 		slices.Sort(files)
 		return files, slices.DeleteFunc(f.renamed, func(file string) bool { return slices.Contains(files, file) }), nil
 	case f.notCSV != "":
-		return nil, nil, fmt.Errorf("%s does not end in .csv; save it as CSV, or give that file's path instead of its folder's", f.notCSV)
+		return nil, nil, message.Errorf("%s does not end in .csv; save it as CSV, or give that file's path instead of its folder's", f.notCSV)
 	}
-	return nil, nil, fmt.Errorf("%s holds no op_summary, kernel_details, op_statistic or OpBasicInfo CSV file; if it holds a PROF_ folder, run `msprof --export=on --output=FOLDER` on that", top)
+	return nil, nil, message.Errorf("%s holds no op_summary, kernel_details, op_statistic or OpBasicInfo CSV file; if it holds a PROF_ folder, run `msprof --export=on --output=FOLDER` on that", top)
 }
 
 // captureOf returns the folder of the profiler run that a file belongs to.

@@ -3,11 +3,11 @@ package capture
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // kind is a sort of file. Within one capture, an earlier kind says all that a later one does.
@@ -159,7 +159,7 @@ func withTable(path string, read func(*table) error) error {
 		err = cmp.Or(read(t), t.err)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return message.Errorf("%s: %w", path, err)
 	}
 	return nil
 }
@@ -175,7 +175,7 @@ func Launches(dir string) ([]Launch, []string, error) {
 	for _, file := range files {
 		if err := withTable(file, func(t *table) error {
 			if t.kind != launchRows {
-				return errors.New("it has no row for each launch")
+				return message.Errorf("it has no row for each launch")
 			}
 			t.launches(func(l Launch) { launches = append(launches, l) })
 			if t.err == nil && t.source.last != '\n' {

@@ -2,12 +2,13 @@ package capture
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -92,7 +93,7 @@ func (s *summariser) read(t *table, file string) error {
 	case coreRows:
 		basic := sibling(file, "OpBasicInfo")
 		if basic == "" {
-			return errors.New("this file of msprof op does not name its kernel; put its OpBasicInfo.csv beside it")
+			return message.Errorf("this file of msprof op does not name its kernel; put its OpBasicInfo.csv beside it")
 		}
 		return withTable(basic, func(t *table) error { return s.readBasicInfo(t, basic) })
 	}

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -26,8 +27,8 @@ const (
 )
 
 var (
-	errLongRow = fmt.Errorf("a row is longer than the limit of %d MiB; is a quote left open?", maxRowSize>>20)
-	errCutOff  = errors.New("the last row is cut off; export or copy the file again")
+	errLongRow = message.Errorf("a row is longer than the limit of %d MiB; is a quote left open?", maxRowSize>>20)
+	errCutOff  = message.Errorf("the last row is cut off; export or copy the file again")
 )
 
 // table streams the rows of a profiler's CSV file, as the profiler or a spreadsheet wrote it.
@@ -77,7 +78,7 @@ func openTable(r io.Reader) (*table, error) {
 		return nil, err
 	}
 	if bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")) {
-		return nil, errors.New("this is a workbook or an archive; save the sheet as CSV, or unpack the archive")
+		return nil, message.Errorf("this is a workbook or an archive; save the sheet as CSV, or unpack the archive")
 	}
 	text := string(head)
 	if source.crOnly = strings.Count(text, "\r") > 2*strings.Count(text, "\n"); source.crOnly {
@@ -91,7 +92,7 @@ func openTable(r io.Reader) (*table, error) {
 				continue
 			}
 			if len(t.names) > maxColumns {
-				return nil, fmt.Errorf("line %d: more than the limit of %d columns; delete those that the profiler did not write", t.skipped+1, maxColumns)
+				return nil, message.Errorf("line %d: more than the limit of %d columns; delete those that the profiler did not write", t.skipped+1, maxColumns)
 			}
 			rows := text[offset+len(line):]
 			if len(head) == headSize { // half a number would mislead
@@ -105,7 +106,7 @@ func openTable(r io.Reader) (*table, error) {
 		offset, t.skipped = offset+len(line), t.skipped+1
 	}
 	if strings.TrimSpace(text) == "" {
-		return nil, errors.New("the file is empty")
+		return nil, message.Errorf("the file is empty")
 	}
 	if strings.Contains(text, "\x00") {
 		return nil, textfile.ErrEncoding
@@ -165,7 +166,7 @@ func (t *table) next() bool {
 			return false
 		}
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			err = fmt.Errorf("line %d: %w; the file is cut off, or a spreadsheet opened it with another separator than %q", bad.StartLine+t.skipped, bad.Err, t.reader.Comma)
+			err = message.Errorf("line %d: %w; the file is cut off, or a spreadsheet opened it with another separator than %q", bad.StartLine+t.skipped, bad.Err, t.reader.Comma)
 		}
 		if t.row, t.err = row, err; err != nil {
 			return false
@@ -229,7 +230,7 @@ func isTotal(cell string) bool {
 
 func (t *table) fail(format string, args ...any) {
 	if line, _ := t.reader.FieldPos(0); t.err == nil {
-		t.err = fmt.Errorf("line %d: %s", line+t.skipped, fmt.Sprintf(format, args...))
+		t.err = message.Errorf("line %d: %s", line+t.skipped, fmt.Sprintf(format, args...))
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"debug/elf"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"github.com/ianlancetaylor/demangle"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // hostLibrary links host objects. It returns the symbols that neither they, PyTorch nor the system define.
@@ -47,7 +47,7 @@ func unresolved(wanted, users, others []string) ([]string, error) {
 	for i, library := range slices.Concat(users, others) {
 		symbols, err := dynamicSymbols(library)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", library, err)
+			return nil, message.Errorf("%s: %w", library, err)
 		}
 		for _, symbol := range symbols {
 			switch {

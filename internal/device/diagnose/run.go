@@ -63,7 +63,7 @@ func (s Step) Run(ctx context.Context) Ending {
 	ending.Output, err = readEnds(file)
 	if err == nil {
 		// A process cannot say in its log that the log's disk is full, but then this line does not fit either.
-		_, err = fmt.Fprintf(file, "\nopdev: the process ended with %v\n", cmp.Or(ending.Err, errors.New("exit status 0")))
+		_, err = fmt.Fprintf(file, "\nopdev: the process ended with %v\n", cmp.Or(ending.Err, message.Errorf("exit status 0")))
 	}
 	if err != nil && ctx.Err() == nil {
 		ending.Err = err
@@ -117,7 +117,7 @@ func (e Ending) Diagnosis() *outcome.Diagnosis {
 		d = ofRunner(e.Err)
 		d.Log = e.Log
 	case exited && d.Cause.IsZero():
-		d.Cause = message.New("the process ended with %s", e.Err.Error())
+		d.Cause = message.New("the process ended with %s", e.Err)
 	}
 	return d
 }

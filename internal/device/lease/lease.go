@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/cann"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -47,11 +47,11 @@ type seat struct {
 func NewPool(devices []cann.Device, env []string, progress func(format string, args ...any)) (*Pool, error) {
 	patience, err := time.ParseDuration(cmp.Or(environ.Get(env, "OPDEV_LEASE_WAIT"), defaultPatience.String()))
 	if err != nil {
-		return nil, fmt.Errorf("OPDEV_LEASE_WAIT must be a time with its unit, such as 30m: %w", err)
+		return nil, message.Errorf("OPDEV_LEASE_WAIT must be a time with its unit, such as 30m: %w", err)
 	}
 	p := &Pool{trees: map[string]*lock{}, patience: patience, progress: progress}
 	if err := p.openSeats(cmp.Or(environ.Get(env, "OPDEV_LEASE_DIR"), defaultDir), devices); err != nil {
-		return nil, errors.Join(fmt.Errorf("%w; set OPDEV_LEASE_DIR to a folder that all jobs can write", err), p.Close())
+		return nil, errors.Join(message.Errorf("%w; set OPDEV_LEASE_DIR to a folder that all jobs can write", err), p.Close())
 	}
 	return p, nil
 }
@@ -78,7 +78,7 @@ func (p *Pool) openSeats(dir string, devices []cann.Device) error {
 // Hold makes the job hold exactly count devices, and returns them with its own first.
 func (p *Pool) Hold(ctx context.Context, count int) ([]cann.Device, error) {
 	if count > len(p.seats) {
-		return nil, fmt.Errorf("%d devices are needed, and this runner has %d", count, len(p.seats))
+		return nil, message.Errorf("%d devices are needed, and this runner has %d", count, len(p.seats))
 	}
 	if count > p.held {
 		if err := p.await(ctx, "a device", func() (bool, error) { return p.takeSeats(count) }); err != nil {
@@ -124,7 +124,7 @@ func (p *Pool) HoldTree(ctx context.Context, dir string) error {
 // await tries until it succeeds. The job holds no device while it waits, so that two jobs cannot block each other.
 func (p *Pool) await(ctx context.Context, what string, try func() (bool, error)) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, p.patience,
-		fmt.Errorf("other jobs did not give back %s in %s; run fewer jobs at once, or raise OPDEV_LEASE_WAIT", what, p.patience))
+		message.Errorf("other jobs did not give back %s in %s; run fewer jobs at once, or raise OPDEV_LEASE_WAIT", what, p.patience))
 	defer cancel()
 	for first := true; ; first = false {
 		taken, err := try()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -101,12 +101,15 @@ type HostError struct {
 	Err    error
 }
 
-func (e *HostError) Error() string {
+func (e *HostError) Error() string { return e.Message().String() }
+
+// Message gives the last thing that Python printed.
+func (e *HostError) Message() message.Message {
 	lines := strings.Split(strings.TrimSpace(e.Output), "\n")
 	if last := lines[len(lines)-1]; last != "" {
-		return fmt.Sprintf("%s cannot run PyTorch: %s", e.Python, last)
+		return message.New("%s cannot run PyTorch: %s", e.Python, last)
 	}
-	return fmt.Sprintf("%s cannot run PyTorch: it ended or hung without a packet (%v)", e.Python, e.Err)
+	return message.New("%s cannot run PyTorch: it ended or hung without a packet (%v)", e.Python, e.Err)
 }
 
 type hostMessage struct {

@@ -3,7 +3,6 @@ package worker
 import (
 	"encoding/binary"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net"
 
@@ -107,7 +106,7 @@ func readPacket(r io.Reader, budget int64) (packet, error) {
 	}
 	var m packet
 	if err := json.Unmarshal(header, &m); err != nil {
-		return packet{}, fmt.Errorf("%w: %w", errUnreadable, err)
+		return packet{}, message.Errorf("%w: %w", errUnreadable, err)
 	}
 	left := budget
 	for _, tensor := range m.Tensors {

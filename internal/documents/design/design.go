@@ -3,11 +3,11 @@ package design
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // maxItems bounds the parameters, limits, UB tables and coefficients of a design, each by itself.
@@ -63,7 +63,7 @@ func Parse(text string) (*Document, error) {
 
 func (d *Document) checkLimits() error {
 	refuse := func(what string, line int) error {
-		return fmt.Errorf("line %d takes it past the limit of %d %s; split the design, or exclude it", line, maxItems, what)
+		return message.Errorf("line %d takes it past the limit of %d %s; split the design, or exclude it", line, maxItems, what)
 	}
 	switch {
 	case len(d.Parameters) > maxItems:

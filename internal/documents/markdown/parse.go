@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -12,6 +11,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -32,7 +33,7 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 // Parse reads a document. Its text has LF line endings.
 func Parse(source string) (*Document, error) {
 	if strings.Count(source, "\n") > maxLines {
-		return nil, fmt.Errorf("longer than the limit of %d lines; split it or exclude it", maxLines)
+		return nil, message.Errorf("longer than the limit of %d lines; split it or exclude it", maxLines)
 	}
 	r := reader{written: strings.Split(withoutInvisibles(source), "\n")}
 	r.folded, r.indents = make([]byte, 0, len(source)+1), make([]int, len(r.written))
@@ -40,7 +41,7 @@ func Parse(source string) (*Document, error) {
 	for i, line := range r.written {
 		line = withoutComments(Fold(line))
 		if tooDeep(line) {
-			return nil, fmt.Errorf("line %d is nested deeper than the limit of %d levels; flatten the list or quotation", i+1, maxDepth)
+			return nil, message.Errorf("line %d is nested deeper than the limit of %d levels; flatten the list or quotation", i+1, maxDepth)
 		}
 		r.starts = append(r.starts, len(r.folded))
 		if i >= body {
@@ -50,7 +51,7 @@ func Parse(source string) (*Document, error) {
 	}
 	r.walk(blockParser().Parse(text.NewReader(r.folded)), 0)
 	if r.mergedCells > maxMergedCells {
-		return nil, fmt.Errorf("its tables merge more than the limit of %d cells; lower their colspan and rowspan", maxMergedCells)
+		return nil, message.Errorf("its tables merge more than the limit of %d cells; lower their colspan and rowspan", maxMergedCells)
 	}
 	r.tidyTables()
 	doc := r.sections()

@@ -12,13 +12,14 @@ import (
 	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // MostListed is how many lines of an operator's lists are read, not counting comments and empty ones.
 const MostListed = 64
 
 // ErrNotJSON marks a line of a list that is not JSON at all.
-var ErrNotJSON = errors.New("it is not JSON")
+var ErrNotJSON = message.Errorf("it is not JSON")
 
 // CaseList is a list of performance cases in JSON Lines.
 type CaseList struct {
@@ -111,12 +112,12 @@ func decodeLine(line string, target any) error {
 	decoder.UseNumber()
 	err := decoder.Decode(target)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s cannot be a JSON %s", cmp.Or(strings.ToLower(wrong.Field), "a case"), wrong.Value)
+		return message.Errorf("%s cannot be a JSON %s", cmp.Or(strings.ToLower(wrong.Field), "a case"), wrong.Value)
 	} else if err != nil {
-		return fmt.Errorf("%w (%w)", ErrNotJSON, err)
+		return message.Errorf("%w (%w)", ErrNotJSON, err)
 	}
 	if rest := strings.TrimLeft(line[decoder.InputOffset():], ", \t"); !isAside(rest) {
-		return errors.New("more follows its first case")
+		return message.Errorf("more follows its first case")
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // maxDepth is the deepest nesting of JSON that is accepted.
@@ -27,7 +28,7 @@ func ParseJSON(text string) (*Report, error) {
 		if errors.Is(err, io.EOF) {
 			return r, nil
 		} else if err != nil {
-			return nil, fmt.Errorf("line %d is not valid JSON (%w); correct it, or write the file again", d.advance(), err)
+			return nil, message.Errorf("line %d is not valid JSON (%w); correct it, or write the file again", d.advance(), err)
 		}
 		if digest := top.member(digestKey); digest != nil {
 			r.Digest = markdown.Snippet{Text: digest.text, Line: digest.line}
@@ -110,7 +111,7 @@ func (d *decoder) value(depth int) (*node, error) {
 		return n, nil
 	}
 	if depth >= maxDepth {
-		return nil, fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
+		return nil, message.Errorf("nested deeper than the limit of %d levels", maxDepth)
 	}
 	for err == nil && d.More() {
 		var key json.Token

@@ -2,13 +2,13 @@
 package testcases
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/pycode"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // The names of the four lists.
@@ -146,7 +146,7 @@ func isUpperCase(name string) bool {
 func (d *Document) read(fence *Fence, e *evaluator) error {
 	code, err := pycode.Parse(fence.Code)
 	if err != nil {
-		return fmt.Errorf("the fence on line %d: %w", fence.Line-1, err)
+		return message.Errorf("the fence on line %d: %w", fence.Line-1, err)
 	}
 	fence.Code, e.offset = code.Text, fence.Line-1
 	for _, statement := range code.Root.Operands() {

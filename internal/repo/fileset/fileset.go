@@ -4,11 +4,12 @@ package fileset
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // File is a file to write. One that exists keeps its permissions.
@@ -30,15 +31,15 @@ func Write(ctx context.Context, files []File) error {
 	defer made.remove()
 	for _, file := range files {
 		if err := made.stage(file); err != nil {
-			return fmt.Errorf("nothing was written: %s: %w", file.Path, withoutPath(err))
+			return message.Errorf("nothing was written: %s: %w", file.Path, withoutPath(err))
 		}
 		if err := context.Cause(ctx); err != nil {
-			return fmt.Errorf("nothing was written: %w", err)
+			return message.Errorf("nothing was written: %w", err)
 		}
 	}
 	for i, file := range files {
 		if err := file.moveIntoPlace(); err != nil {
-			return fmt.Errorf("%d of %d files were written, but not %s: %w; mend that, and run this again", i, len(files), file.Path, err)
+			return message.Errorf("%d of %d files were written, but not %s: %w; mend that, and run this again", i, len(files), file.Path, err)
 		}
 	}
 	made = nil

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // blobReader serves all file contents from one git cat-file process, started on first use.
@@ -29,19 +30,19 @@ func (b *blobReader) read(id string) ([]byte, error) {
 		}
 	}
 	if _, err := io.WriteString(b.requests, id+"\n"); err != nil {
-		return nil, fmt.Errorf("git cat-file: %w", err)
+		return nil, message.Errorf("git cat-file: %w", err)
 	}
 	header, err := b.replies.ReadString('\n')
 	if err != nil {
-		return nil, fmt.Errorf("git cat-file: %w", err)
+		return nil, message.Errorf("git cat-file: %w", err)
 	}
 	var size int
 	if _, err := fmt.Sscanf(header, id+" blob %d\n", &size); err != nil {
-		return nil, fmt.Errorf("git does not have its contents, object %s; run git fsck", id)
+		return nil, message.Errorf("git does not have its contents, object %s; run git fsck", id)
 	}
 	data := make([]byte, min(size, view.MaxFileSize))
 	if _, err := io.ReadFull(b.replies, data); err != nil {
-		return nil, fmt.Errorf("git cat-file: %w", err)
+		return nil, message.Errorf("git cat-file: %w", err)
 	}
 	_, err = b.replies.Discard(size - len(data) + 1)
 	return data, err

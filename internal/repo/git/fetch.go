@@ -2,11 +2,12 @@ package git
 
 import (
 	"context"
-	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const fetchLimit = 10 * time.Minute
@@ -58,11 +59,11 @@ func (r *Repo) fetchBase(ctx context.Context, rev string) (string, error) {
 		cmd := exec.CommandContext(ctx, "git", args...)
 		cmd.Dir, cmd.Env, cmd.WaitDelay = r.Dir, append(slices.Clone(r.env), "GIT_TERMINAL_PROMPT=0"), time.Second
 		if _, err := output(cmd); err != nil {
-			return "", fmt.Errorf("the base %s is not in this clone and could not be fetched; check out the whole history (fetch-depth: 0, or GIT_DEPTH: 0): %w", rev, err)
+			return "", message.Errorf("the base %s is not in this clone and could not be fetched; check out the whole history (fetch-depth: 0, or GIT_DEPTH: 0): %w", rev, err)
 		}
 		if base, err := r.BaseOf("FETCH_HEAD"); err == nil {
 			return base, nil
 		}
 	}
-	return "", fmt.Errorf("HEAD has no common history with the base %s", rev)
+	return "", message.Errorf("HEAD has no common history with the base %s", rev)
 }

@@ -1,22 +1,22 @@
 package git
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // ErrUnknownRevision is the error for a name that is no commit here.
-var ErrUnknownRevision = errors.New("is not a commit in this repository")
+var ErrUnknownRevision = message.Errorf("is not a commit in this repository")
 
 // Resolve returns the commit that a revision names.
 func (r *Repo) Resolve(rev string) (string, error) {
 	commit, err := r.ask("rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
 	if err == nil && commit == "" {
-		err = fmt.Errorf("%q %w", rev, ErrUnknownRevision)
+		err = message.Errorf("%q %w", rev, ErrUnknownRevision)
 	}
 	return commit, err
 }
@@ -102,7 +102,7 @@ func (r *Repo) BaseOf(rev string) (string, error) {
 	}
 	base, err := r.MergeBase(commit, "HEAD")
 	if err == nil && base == "" {
-		err = fmt.Errorf("HEAD and %s have no common history here; if this clone is shallow, run git fetch --unshallow", rev)
+		err = message.Errorf("HEAD and %s have no common history here; if this clone is shallow, run git fetch --unshallow", rev)
 	}
 	return base, err
 }

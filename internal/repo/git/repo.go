@@ -5,11 +5,12 @@ package git
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Repo is a repository with a work tree.
@@ -22,7 +23,7 @@ type Repo struct {
 }
 
 // ErrNotRepository is the error for a folder that is in no work tree.
-var ErrNotRepository = errors.New("not inside a git repository")
+var ErrNotRepository = message.Errorf("not inside a git repository")
 
 // Open finds the repository that holds dir. The environment is git's, so that a hook sees the index being committed.
 func Open(dir string, env []string) (*Repo, error) {
@@ -30,10 +31,10 @@ func Open(dir string, env []string) (*Repo, error) {
 	out, err := r.run("rev-parse", "--show-toplevel", "--absolute-git-dir")
 	if err != nil {
 		if strings.Contains(err.Error(), "not a git repository") {
-			return nil, fmt.Errorf("%s is %w", dir, ErrNotRepository)
+			return nil, message.Errorf("%s is %w", dir, ErrNotRepository)
 		}
 		if strings.Contains(err.Error(), "must be run in a work tree") {
-			return nil, fmt.Errorf("%s is in no work tree; run this in a checkout", dir)
+			return nil, message.Errorf("%s is in no work tree; run this in a checkout", dir)
 		}
 		return nil, err
 	}
@@ -59,7 +60,7 @@ func output(cmd *exec.Cmd) (string, error) {
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", cmd.Args[1], err, bytes.TrimSpace(stderr.Bytes()))
+		return "", message.Errorf("git %s: %w: %s", cmd.Args[1], err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return stdout.String(), nil
 }

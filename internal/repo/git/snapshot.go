@@ -1,14 +1,13 @@
 package git
 
 import (
-	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -40,7 +39,7 @@ func (r *Repo) index() (snapshot, error) {
 	for record := range records(out) { // mode id stage TAB path
 		about, name, _ := strings.Cut(record, "\t")
 		if !strings.HasSuffix(about, " 0") {
-			return nil, fmt.Errorf("%s has a merge conflict; resolve it and stage the file", name)
+			return nil, message.Errorf("%s has a merge conflict; resolve it and stage the file", name)
 		}
 		entries = append(entries, entry{name, about[:6], about[7 : len(about)-2]})
 	}
@@ -106,5 +105,5 @@ func (r *Repo) follow(s snapshot, name string) (entry, error) {
 		}
 		name = path.Join(path.Dir(name), string(target))
 	}
-	return entry{}, errors.New("a symbolic link to something that is no file of this repository; commit the file itself")
+	return entry{}, message.Errorf("a symbolic link to something that is no file of this repository; commit the file itself")
 }

@@ -4,12 +4,13 @@ package view
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Tree is a set of files with slash-separated paths. It is an fs.FS, and safe for concurrent use.
@@ -55,7 +56,7 @@ func ReadBounded(fsys fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "read", Path: name, Err: errors.New("not a regular file")}
+		return nil, &fs.PathError{Op: "read", Path: name, Err: message.Errorf("not a regular file")}
 	}
 	file, err := fsys.Open(name)
 	if err != nil {

@@ -2,10 +2,8 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -45,7 +43,7 @@ type check struct {
 	name  string
 	state state
 	// detail is what was found, or what is wrong and the remedy.
-	detail string
+	detail message.Message
 }
 
 func (c check) String() string { return fmt.Sprintf("%-8s %-19s %s", c.state, c.name, c.detail) }
@@ -73,7 +71,7 @@ type step struct {
 	needs []string
 	// ifAbsent is the state of a step that returns an error.
 	ifAbsent state
-	run      func(context.Context) (string, error)
+	run      func(context.Context) (message.Message, error)
 }
 
 // Examine runs the checks in order, and prints each as it ends. Its error is that of an interruption.
@@ -109,49 +107,49 @@ func Examine(ctx context.Context, options device.Options, out io.Writer) (*Repor
 func (r *Report) take(ctx context.Context, s step) check {
 	for _, earlier := range r.checks {
 		if slices.Contains(s.needs, earlier.name) && earlier.state != fine {
-			return check{s.name, skipped, "it needs " + earlier.name}
+			return check{s.name, skipped, message.New("it needs %s", earlier.name)}
 		}
 	}
 	detail, err := s.run(ctx)
 	if err != nil {
-		return check{s.name, s.ifAbsent, err.Error()}
+		return check{s.name, s.ifAbsent, message.Of(err)}
 	}
 	return check{s.name, fine, detail}
 }
 
-func (r *Report) toolkit(ctx context.Context) (string, error) {
+func (r *Report) toolkit(ctx context.Context) (message.Message, error) {
 	toolkit, err := cann.Activate(ctx, r.env)
 	if err != nil {
-		return "", err
+		return message.None, err
 	}
 	r.env = toolkit.Env
-	return fmt.Sprintf("%s, by %s", cmp.Or(toolkit.Version, "unknown version"), toolkit.Script), nil
+	return message.New("%s, by %s", message.First(message.Verbatim(toolkit.Version), message.New("unknown version")), toolkit.Script), nil
 }
 
-func (r *Report) interpreter(ctx context.Context) (_ string, err error) {
+func (r *Report) interpreter(ctx context.Context) (_ message.Message, err error) {
 	if r.python, err = cann.ActivatePython(ctx, r.options.Python, r.env, r.options.WorkDir); err != nil {
-		return "", err
+		return message.None, err
 	}
 	r.env = r.python.Env
-	return r.python.Version + ", " + r.python.Path, nil
+	return message.New("%s, %s", r.python.Version, r.python.Path), nil
 }
 
-func (r *Report) has(name, whoNeedsIt string) func(context.Context) (string, error) {
-	return func(context.Context) (string, error) {
+func (r *Report) has(name, whoNeedsIt string) func(context.Context) (message.Message, error) {
+	return func(context.Context) (message.Message, error) {
 		if err := r.python.Require(name); err != nil {
-			return "", fmt.Errorf("%s need it: %w", whoNeedsIt, err)
+			return message.None, message.Errorf("%s need it: %w", whoNeedsIt, err)
 		}
-		return r.python.Packages[name], nil
+		return message.Verbatim(r.python.Packages[name]), nil
 	}
 }
 
-func (r *Report) imports(name, modules string, variables ...string) func(context.Context) (string, error) {
-	return func(ctx context.Context) (string, error) {
+func (r *Report) imports(name, modules string, variables ...string) func(context.Context) (message.Message, error) {
+	return func(ctx context.Context) (message.Message, error) {
 		if err := r.python.Require(name); err != nil {
-			return "", err
+			return message.None, err
 		}
 		const remedy = "install releases of torch, torch_npu and CANN that belong together"
-		return r.python.Packages[name], r.runPython(ctx, name, message.New(remedy), slices.Concat(r.env, variables), "-c", "import "+modules)
+		return message.Verbatim(r.python.Packages[name]), r.runPython(ctx, name, message.New(remedy), slices.Concat(r.env, variables), "-c", "import "+modules)
 	}
 }
 
@@ -176,10 +174,10 @@ func advice(what message.Message, d *outcome.Diagnosis, remedy message.Message) 
 	return message.Errorf("%s; %s", what, remedy)
 }
 
-func (r *Report) device(ctx context.Context) (string, error) {
+func (r *Report) device(ctx context.Context) (message.Message, error) {
 	devices, err := cann.Devices(ctx, r.env)
 	if err != nil {
-		return "", err
+		return message.None, err
 	}
 	// On the first device, a profiler that mistakes a process's number for the host's would still work.
 	idle := slices.IndexFunc(devices, func(d cann.Device) bool { return d.Busy })
@@ -188,34 +186,34 @@ func (r *Report) device(ctx context.Context) (string, error) {
 	}
 	slices.Reverse(devices[:idle])
 	if r.pool, err = lease.NewPool(devices, r.env, r.options.Progress); err != nil {
-		return "", err
+		return message.None, err
 	}
 	if r.devices, err = r.pool.Hold(ctx, 1); err != nil {
-		return "", err
+		return message.None, err
 	}
-	return fmt.Sprintf("%s; using device %d of %d usable", r.devices[0].SoC, r.devices[0].ID, len(devices)), nil
+	return message.New("%s; using device %d of %d usable", r.devices[0].SoC, r.devices[0].ID, len(devices)), nil
 }
 
-func (r *Report) msprof(context.Context) (string, error) {
+func (r *Report) msprof(context.Context) (message.Message, error) {
 	path, err := proc.LookPath("msprof", r.env)
 	if err != nil {
-		return "", errors.New("it is not on PATH after set_env.sh; install the full CANN toolkit, not only its runtime")
+		return message.None, message.Errorf("it is not on PATH after set_env.sh; install the full CANN toolkit, not only its runtime")
 	}
-	return path, nil
+	return message.Verbatim(path), nil
 }
 
-func (r *Report) tritonKernel(ctx context.Context) (string, error) {
+func (r *Report) tritonKernel(ctx context.Context) (message.Message, error) {
 	script := filepath.Join(r.options.WorkDir, "triton_add.py")
 	if err := os.WriteFile(script, tritonAdd, 0o644); err != nil {
-		return "", err
+		return message.None, err
 	}
 	env := append(cann.Confine(r.env, r.devices), "TRITON_CACHE_DIR="+filepath.Join(r.options.WorkDir, "triton-cache"))
 	const remedy = "install the triton-ascend release that goes with this CANN, and remove any plain triton package"
-	return "a vector add gives the right result", r.runPython(ctx, "triton", message.New(remedy), env, script)
+	return message.New("a vector add gives the right result"), r.runPython(ctx, "triton", message.New(remedy), env, script)
 }
 
-func (r *Report) profile(profiler string) func(context.Context) (string, error) {
-	return func(ctx context.Context) (string, error) {
+func (r *Report) profile(profiler string) func(context.Context) (message.Message, error) {
+	return func(ctx context.Context) (message.Message, error) {
 		bench := device.Bench{Options: r.options, Chip: chip.Chip{SoC: r.devices[0].SoC}, Device: r.devices[0]}
 		bench.Options.Progress = func(string, ...any) {}
 		runtime := worker.Runtime{Device: "npu", Python: r.python.Path, Env: cann.Confine(r.env, r.devices), Dir: r.options.WorkDir}
@@ -223,11 +221,11 @@ func (r *Report) profile(profiler string) func(context.Context) (string, error) 
 		if p.Status != result.Pass {
 			err := advice(p.Reason, p.Diagnosis, message.New("run again with --save FILE, which keeps the log and the capture, and attach that to a bug report"))
 			if bench.Device.ID != 0 {
-				err = fmt.Errorf("%w. If it works with %s=0, upgrade CANN, or give each job a container that has only one device", err, cann.VisibleDevices)
+				err = message.Errorf("%w. If it works with %s=0, upgrade CANN, or give each job a container that has only one device", err, cann.VisibleDevices)
 			}
-			return "", err
+			return message.None, err
 		}
-		found := fmt.Sprintf("%s times torch.add at %.2f us a call, and its result is right", profiler, p.Cases[0].OperatorUS)
-		return message.Join("; ", append([]message.Message{message.Verbatim(found)}, p.Warnings...)...).String(), nil
+		found := message.New("%s times torch.add at %.2f us a call, and its result is right", profiler, p.Cases[0].OperatorUS)
+		return message.Join("; ", append([]message.Message{found}, p.Warnings...)...), nil
 	}
 }

@@ -50,7 +50,7 @@ raise ImportError("libhccl.so: cannot open shared object file")`)
 	for _, check := range report.checks {
 		states = append(states, check.state)
 	}
-	if report.Ready() || fmt.Sprint(states) != "[ok ok ok FAILED warning ok ok FAILED skipped skipped skipped]" || !strings.Contains(report.checks[3].detail, "mount /usr/local/Ascend/driver") {
+	if report.Ready() || fmt.Sprint(states) != "[ok ok ok FAILED warning ok ok FAILED skipped skipped skipped]" || !strings.Contains(report.checks[3].detail.String(), "mount /usr/local/Ascend/driver") {
 		t.Errorf("%q", report.checks)
 	}
 	saved := report.Transcript(context.Background(), "1")

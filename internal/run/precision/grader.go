@@ -109,7 +109,7 @@ func (g *Grader) CheckSaved(ctx context.Context, c worker.Case, seed int64, path
 	return g.grade(ctx, c, seed, func(worker.Inputs, []worker.Tensor) ([]worker.Tensor, *graded) {
 		actual, err := worker.ReadOutputs(path)
 		if err != nil {
-			return nil, &graded{Case: outcome.Case{Status: result.Error, Reason: message.New("the operator's outputs cannot be read: %s", err.Error())}}
+			return nil, &graded{Case: outcome.Case{Status: result.Error, Reason: message.New("the operator's outputs cannot be read: %s", err)}}
 		}
 		return actual, nil
 	}).Case

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -39,7 +38,7 @@ type Outcome struct {
 // writes all its files or none. The precision report of a CPU run says so, and such a run has no performance report.
 func Write(ctx context.Context, dir string, op *project.Operator, run *result.Result, outcome *result.Operator) (Outcome, error) {
 	if outcome.Precision.Partial {
-		return Outcome{}, errors.New("a report covers every case; run without --case to write it")
+		return Outcome{}, message.Errorf("a report covers every case; run without --case to write it")
 	}
 	w := writing{report: report{run: run, outcome: outcome, digest: op.Digest()}, dir: dir, names: namesFor(op, outcome.Performance.Profiler)}
 	if err := errors.Join(w.addPrecision(), w.addPerformance(op)); err != nil {
@@ -73,7 +72,7 @@ func (w *writing) addPrecision() error {
 	}
 	undecided := slices.DeleteFunc(slices.Clone(cases), func(c result.Case) bool { return c.Status == result.Pass || c.Status == result.Fail })
 	if len(undecided) > 0 {
-		w.withhold(page, "precision", fmt.Sprintf("%d of %s could not be checked; mend the cause, and run the cases again", len(undecided), message.Count(len(cases), "case")))
+		w.withhold(page, "precision", message.New("%d of %s could not be checked; mend the cause, and run the cases again", len(undecided), message.Count(len(cases), "case")))
 		return nil
 	}
 	data, err := w.precisionJSON(w.names.precision + ".json")
@@ -91,7 +90,7 @@ func (w *writing) addPerformance(op *project.Operator) error {
 	case w.outcome.Device == result.CPU || len(performance.Cases) == 0:
 		return nil
 	case performance.Status == result.Error:
-		w.withhold(w.names.performance, "performance", "the times could not be checked; mend the cause, and profile it again")
+		w.withhold(w.names.performance, "performance", message.New("the times could not be checked; mend the cause, and profile it again"))
 		return nil
 	}
 	files := []authoring.File{sealedPage(w.names.performance, w.performanceMarkdown(), "")}
@@ -111,15 +110,16 @@ func (w *writing) addPerformance(op *project.Operator) error {
 func (w *writing) add(kind string, files ...authoring.File) {
 	kept := slices.DeleteFunc(slices.Clone(files), func(file authoring.File) bool { return mayWrite(w.dir, file) })
 	for _, file := range kept {
-		w.withhold(file.Path, kind, "this file has text that opdev did not write; move it to another name or delete it, and run this again")
+		w.withhold(file.Path, kind, message.New("this file has text that opdev did not write; move it to another name or delete it, and run this again"))
 	}
 	if len(kept) == 0 {
 		w.files = append(w.files, files...)
 	}
 }
 
-func (w *writing) withhold(name, kind, reason string) {
-	w.withheld = append(w.withheld, result.Notice{Path: name, Operator: w.outcome.Name, Message: "no " + kind + " report was written, since " + reason})
+func (w *writing) withhold(name, kind string, reason message.Message) {
+	said := message.New("no %s report was written, since %s", kind, reason)
+	w.withheld = append(w.withheld, result.Notice{Path: name, Operator: w.outcome.Name, Message: said.String()})
 }
 
 // names are an operator's report files. That of the precision report has no extension.

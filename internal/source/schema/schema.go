@@ -3,9 +3,10 @@ package schema
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Schema is an operator's name, arguments and results.
@@ -48,7 +49,7 @@ func (s *Schema) Argument(name string) (Argument, bool) {
 func Parse(text string) (*Schema, error) {
 	s, err := parse(text)
 	if err != nil {
-		return nil, fmt.Errorf("schema %q: %w", text, err)
+		return nil, message.Errorf("schema %q: %w", text, err)
 	}
 	return s, nil
 }
@@ -56,14 +57,14 @@ func Parse(text string) (*Schema, error) {
 func parse(text string) (*Schema, error) {
 	name, rest, ok := strings.Cut(text, "(")
 	if !ok {
-		return nil, errors.New("no list of arguments")
+		return nil, message.Errorf("no list of arguments")
 	}
 	s := &Schema{}
 	if namespace, local, ok := strings.Cut(name, "::"); ok {
 		s.Namespace, name = strings.TrimSpace(namespace), local
 	}
 	if s.Name, s.Overload, _ = strings.Cut(strings.TrimSpace(name), "."); !isName(s.Name) {
-		return nil, errors.New("no operator name")
+		return nil, message.Errorf("no operator name")
 	}
 	arguments, rest, err := split(rest)
 	if err != nil {
@@ -82,7 +83,7 @@ func parse(text string) (*Schema, error) {
 				return nil, err
 			}
 			if argument.Name == "" {
-				return nil, fmt.Errorf("the argument %q needs a type and a name", text)
+				return nil, message.Errorf("the argument %q needs a type and a name", text)
 			}
 			argument.KeywordOnly = keywordOnly
 			s.Arguments = append(s.Arguments, argument)
@@ -145,7 +146,7 @@ func split(text string) (parts []string, rest string, err error) {
 			}
 		}
 	}
-	return nil, "", errors.New("a bracket or quote is not closed")
+	return nil, "", message.Errorf("a bracket or quote is not closed")
 }
 
 func parseArgument(text string) (Argument, error) {
@@ -161,7 +162,7 @@ func parseArgument(text string) (Argument, error) {
 		a.Type = base + suffix
 	}
 	if a.Type == "" {
-		return a, fmt.Errorf("%q has no type", text)
+		return a, message.Errorf("%q has no type", text)
 	}
 	return a, nil
 }

@@ -6,8 +6,6 @@ package syntax
 import "C"
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -16,6 +14,8 @@ import (
 	sitter "github.com/tree-sitter/go-tree-sitter"
 	cpp "github.com/tree-sitter/tree-sitter-cpp/bindings/go"
 	python "github.com/tree-sitter/tree-sitter-python/bindings/go"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -26,9 +26,9 @@ const (
 )
 
 var (
-	errTooLong    = fmt.Errorf("more code than the limit of %d MiB; split it or exclude it", maxSize>>20)
-	errTooDeep    = fmt.Errorf("nested deeper than the limit of %d levels, where each link of a chain such as else-if or a + b counts; simplify it or exclude it", maxDepth)
-	errTooTangled = errors.New("too ambiguous to parse in reasonable time; mend its syntax or exclude it")
+	errTooLong    = message.Errorf("more code than the limit of %d MiB; split it or exclude it", maxSize>>20)
+	errTooDeep    = message.Errorf("nested deeper than the limit of %d levels, where each link of a chain such as else-if or a + b counts; simplify it or exclude it", maxDepth)
+	errTooTangled = message.Errorf("too ambiguous to parse in reasonable time; mend its syntax or exclude it")
 )
 
 // ParseCpp parses C++, AscendC's dialect included.
@@ -83,7 +83,7 @@ func (g *grammar) parse(text string, rewrite func(string) string) (*File, error)
 	case C.OPDEV_TOO_TANGLED:
 		return nil, errTooTangled
 	case C.OPDEV_NO_MEMORY:
-		return nil, errors.New("too large for this machine's memory")
+		return nil, message.Errorf("too large for this machine's memory")
 	}
 	return g.link(text, unsafe.Slice(tree.nodes, tree.count)), nil
 }

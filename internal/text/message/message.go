@@ -4,7 +4,6 @@ package message
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -85,23 +84,25 @@ func (m *Message) UnmarshalJSON(data []byte) error {
 
 type failure struct {
 	said Message
-	// cause is what %w wraps, if anything.
+	// cause wraps what %w does.
 	cause error
 }
 
 func (f *failure) Error() string { return f.said.String() }
 
+func (f *failure) Message() Message { return f.said }
+
 func (f *failure) Unwrap() error { return f.cause }
 
 // Errorf is fmt.Errorf for an error that stays a Message.
 func Errorf(id string, args ...any) error {
-	return &failure{Message{id, args}, errors.Unwrap(fmt.Errorf(id, args...))}
+	return &failure{Message{id, args}, fmt.Errorf(id, args...)}
 }
 
 // Of returns what an error says.
 func Of(err error) Message {
-	if own, ok := err.(*failure); ok { //nolint:errorlint // a wrapper around it has words of its own
-		return own.said
+	if own, ok := err.(interface{ Message() Message }); ok { // not one that it wraps: a wrapper has words of its own
+		return own.Message()
 	}
 	return Verbatim(err.Error())
 }

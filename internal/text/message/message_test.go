@@ -21,6 +21,9 @@ func TestAnErrorKeepsItsCause(t *testing.T) {
 	if err := Errorf("no design: %w", fs.ErrNotExist); !errors.Is(err, fs.ErrNotExist) || err.Error() != "no design: file does not exist" {
 		t.Error(err)
 	}
+	if err := Errorf("%w: %w", fs.ErrInvalid, fs.ErrClosed); !errors.Is(err, fs.ErrInvalid) || !errors.Is(err, fs.ErrClosed) {
+		t.Errorf("%v has lost one of its two causes", err)
+	}
 }
 
 func TestAMessageFromAnotherProcess(t *testing.T) {

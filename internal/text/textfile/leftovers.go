@@ -1,20 +1,20 @@
 package textfile
 
 import (
-	"errors"
-	"fmt"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // lfsHeader is how the text starts that Git LFS commits in place of a file.
 const lfsHeader = "version https://git-lfs.github.com/spec/v1"
 
 // ErrLFSPointer is the error for a file of which only Git LFS has the content.
-var ErrLFSPointer = errors.New("a Git LFS pointer, not the file itself; run git lfs pull, " +
+var ErrLFSPointer = message.Errorf("a Git LFS pointer, not the file itself; run git lfs pull, " +
 	"and since a commit holds only the pointer, take sources and documents out of LFS in .gitattributes")
 
 // ErrConflict is the error for a file that a merge has left unresolved.
-var ErrConflict = errors.New("a merge conflict marker; resolve the conflict, and delete git's <<<<<<<, ======= and >>>>>>> lines")
+var ErrConflict = message.Errorf("a merge conflict marker; resolve the conflict, and delete git's <<<<<<<, ======= and >>>>>>> lines")
 
 // markerSize is the length of git's conflict markers, unless an attribute asks for more.
 const markerSize = 7
@@ -25,7 +25,7 @@ func checkLeftovers(text string) error {
 		return ErrLFSPointer
 	}
 	if line := conflictLine(text); line > 0 {
-		return fmt.Errorf("line %d is %w", line, ErrConflict)
+		return message.Errorf("line %d is %w", line, ErrConflict)
 	}
 	return nil
 }

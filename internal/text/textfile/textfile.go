@@ -5,23 +5,24 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // MaxSize is the largest source file or document that is read whole.
 const MaxSize = 8 << 20
 
 // ErrTooLarge is the error for a file past MaxSize.
-var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it or exclude it", MaxSize>>20)
+var ErrTooLarge = message.Errorf("larger than the limit of %d MiB; split it or exclude it", MaxSize>>20)
 
 // ErrEncoding is the error for text that is neither UTF-8 nor UTF-16 with a byte order mark.
-var ErrEncoding = errors.New("not UTF-8 text; save it as UTF-8")
+var ErrEncoding = message.Errorf("not UTF-8 text; save it as UTF-8")
 
 // Decode returns the text of a file. The caller adds the file's name to an error.
 func Decode(data []byte) (string, error) {

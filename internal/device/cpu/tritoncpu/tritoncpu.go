@@ -7,7 +7,6 @@ import (
 	"context"
 	"embed"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,7 +74,7 @@ func check(ctx context.Context, workDir string, runtime worker.Runtime, modules 
 	}
 	command.Limit, command.Stdout, command.Stderr = time.Minute, &stdout, &stderr
 	if err := proc.Run(ctx, command); err != nil {
-		return nil, fmt.Errorf("%s: %w: %s", runtime.Python, err, bytes.TrimSpace(stderr.Bytes()))
+		return nil, message.Errorf("%s: %w: %s", runtime.Python, err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	err = json.Unmarshal(stdout.Bytes(), &problem)
 	return problem, err
