@@ -1,9 +1,10 @@
 package ascendc
 
 import (
-	"slices"
 	"strings"
 	"unicode"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -39,86 +40,72 @@ func chipScripts(p *project.Project, dir string) []chipScript {
 	})
 }
 
-// scriptReader follows the nesting of if and case, and no more of the shell's grammar.
 type scriptReader struct {
 	chipScript
 	project *project.Project
-	// open is the branch for a chip that is being read, if any, and openDepth the depth at which it began.
-	open             *chipBranch
-	depth, openDepth int
-	// line is the current line, and assignment that of the latest assignment.
-	line, assignment int
+	// open is the branch for a chip that is being read, if any.
+	open *chipBranch
+	// assignment is the line of the latest assignment.
+	assignment int
 }
 
+// readChipScript finds no branches in a script that bash would refuse.
 func readChipScript(p *project.Project, name string) chipScript {
 	r := scriptReader{chipScript: chipScript{path: name, common: map[string]bool{}}, project: p}
 	text, _ := p.Text(name)
-	var continued strings.Builder
-	counts := strings.NewReplacer("$#", "", "${#", "") // these start no comment
-	for line := range strings.Lines(text) {
-		r.line++
-		code, _, _ := strings.Cut(counts.Replace(line), "#")
-		code = strings.TrimSpace(code)
-		// A test may go on over several lines.
-		if continued.WriteString(code + " "); strings.Contains(code, "[") && hasSuffix(code, `\`, "||", "&&") {
-			continue
-		}
-		for command := range strings.SplitSeq(strings.ReplaceAll(continued.String(), ";;", ";"+endOfCase+";"), ";") {
-			r.readCommand(command)
-		}
-		continued.Reset()
+	if file, err := syntax.NewParser().Parse(strings.NewReader(text), name); err == nil {
+		syntax.Walk(file, r.visit)
 	}
 	return r.chipScript
 }
 
-// endOfCase stands for ";;" among commands.
-const endOfCase = "&"
-
-func (r *scriptReader) readCommand(command string) {
-	words := strings.Fields(command)
-	if len(words) == 0 {
-		return
+func (r *scriptReader) visit(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.IfClause:
+		for arm := node; arm != nil; arm = arm.Else {
+			r.readArm(printed(arm.Cond), arm.Then)
+		}
+		return false
+	case *syntax.CaseItem:
+		r.readArm(printed(node.Patterns), node.Stmts)
+		return false
+	case *syntax.Assign:
+		r.assignment = int(node.Pos().Line())
+	case *syntax.Lit:
+		r.readWords(node.Value, node.Pos())
+	case *syntax.SglQuoted:
+		r.readWords(node.Value, node.Pos())
 	}
-	keyword := words[0]
-	if slices.Contains([]string{"elif", "else", "fi", "esac", endOfCase}, keyword) && r.depth == r.openDepth {
-		r.open = nil
-	}
-	if slices.Contains([]string{"then", "else", "do"}, keyword) && len(words) > 1 {
-		keyword = words[1]
-	}
-	label, rest, hasLabel := strings.Cut(command, ")")
-	switch {
-	case keyword == "fi" || keyword == "esac":
-		r.depth--
-	case keyword == "case":
-		r.depth++
-	case keyword == "if":
-		r.depth++
-		r.readTest(command)
-	case keyword == "elif":
-		r.readTest(command)
-	case hasLabel && !strings.Contains(label, "("):
-		r.readTest(label)
-		r.readWords(rest)
-	default:
-		r.readWords(command)
-	}
+	return true
 }
 
-// readTest opens a branch if the test is for a chip.
-func (r *scriptReader) readTest(test string) {
-	families := familiesIn(test)
-	if r.open != nil || len(families) == 0 || strings.Contains(test, "!") {
-		r.readWords(test)
-		return
+func printed[N syntax.Node](nodes []N) string {
+	var text strings.Builder
+	for _, node := range nodes {
+		_ = syntax.NewPrinter().Print(&text, node) // a Builder takes all
+		text.WriteByte(' ')
 	}
-	r.open, r.openDepth = &chipBranch{families: families, words: map[string]bool{}}, r.depth
-	r.branches = append(r.branches, r.open)
+	return text.String()
 }
 
-func (r *scriptReader) readWords(code string) {
+// readArm reads an arm of an if or a case, as a branch of its own if its test is for a chip.
+func (r *scriptReader) readArm(test string, body []*syntax.Stmt) {
+	outer := r.open
+	if families := familiesIn(test); outer == nil && len(families) > 0 && !strings.Contains(test, "!") {
+		r.open = &chipBranch{families: families, words: map[string]bool{}}
+		r.branches = append(r.branches, r.open)
+	} else if len(body) > 0 {
+		r.readWords(test, body[0].Pos())
+	}
+	for _, statement := range body {
+		syntax.Walk(statement, r.visit)
+	}
+	r.open = outer
+}
+
+func (r *scriptReader) readWords(code string, at syntax.Pos) {
 	if strings.Contains(code, "=") {
-		r.assignment = r.line
+		r.assignment = int(at.Line())
 	}
 	for word := range strings.FieldsFuncSeq(code, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
 		if r.open == nil {

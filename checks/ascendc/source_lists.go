@@ -7,7 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
-	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/cmake"
 )
 
 // sourceLists are the CMake files that can compile an operator's sources: its own, and those of the folders above it.
@@ -86,17 +86,18 @@ type cmakeList struct {
 func readCMake(p *project.Project, name string) cmakeList {
 	return project.Cached(p, name+"/", "cmake patterns", func() (list cmakeList) {
 		text, _ := p.Text(name)
-		list.code = syntax.CMakeCode(text)
-		wantsFolder := false
+		for command := range cmake.Commands(text) {
+			if command.Name == "add_subdirectory" || command.Name == "aux_source_directory" {
+				list.folders = append(list.folders, command.Arg(0))
+			}
+		}
+		// An operator's own list may be a script, so patterns are looked for in plain words.
+		list.code = strings.Join(p.BuildCode(name), "\n")
 		for word := range strings.FieldsFuncSeq(list.code, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`()";`, r) }) {
-			switch {
-			case wantsFolder:
-				list.folders = append(list.folders, word)
-			case strings.Contains(word, "*") && (project.IsCpp(word) || strings.HasSuffix(word, "*")),
-				project.IsCpp(word) && (strings.LastIndex(word, "${") > 0 || strings.Contains(word, "}/op_")):
+			if strings.Contains(word, "*") && (project.IsCpp(word) || strings.HasSuffix(word, "*")) ||
+				project.IsCpp(word) && (strings.LastIndex(word, "${") > 0 || strings.Contains(word, "}/op_")) {
 				list.patterns = append(list.patterns, word)
 			}
-			wantsFolder = strings.EqualFold(word, "add_subdirectory") || strings.EqualFold(word, "aux_source_directory")
 		}
 		return list
 	})

@@ -7,8 +7,8 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/project/cmake"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/source/cmake"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -51,7 +51,7 @@ func targetsOf(p *project.Project, source string) (list string, targets []cmake.
 			continue
 		}
 		if len(targets) == 0 {
-			list, targets = name, cmake.Of(p, name).MacroPasses(source, archMacro)
+			list, targets = name, p.CMake(name).MacroPasses(source, archMacro)
 		}
 		skipsHost = skipsHost || slices.ContainsFunc(append([]string{name}, p.Files.Under(path.Join(dir, "cmake"))...), func(file string) bool {
 			return p.Mentions(file, "ASCEND_KERNEL_LAUNCH_ONLY")

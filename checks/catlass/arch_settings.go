@@ -45,7 +45,7 @@ func settingsIn(p *project.Project, files []string) (settings []archSetting) {
 			continue
 		}
 		if text, _ := p.Text(name); strings.Contains(text, archMacro) {
-			settings = append(settings, settingsOf(name, archLines(name, text))...)
+			settings = append(settings, settingsOf(name, archLines(p, name))...)
 		}
 	}
 	return settings
@@ -57,13 +57,14 @@ type archLine struct {
 	before, after string
 }
 
-func archLines(name, text string) (lines []archLine) {
+func archLines(p *project.Project, name string) (lines []archLine) {
 	add := func(number int, code string) {
 		if before, after, ok := strings.Cut(code, archMacro); ok && !strings.HasSuffix(before, "_") && !strings.HasPrefix(after, "_") {
 			lines = append(lines, archLine{number, strings.ToLower(strings.Join(strings.Fields(before), "")), after})
 		}
 	}
 	if project.IsCpp(name) {
+		text, _ := p.Text(name)
 		for token := range syntax.CppTokens(text) {
 			if token.Kind == syntax.Directive {
 				keyword, rest := syntax.SplitDirective(token.Text)
@@ -72,11 +73,7 @@ func archLines(name, text string) (lines []archLine) {
 		}
 		return lines
 	}
-	if path.Ext(name) != ".sh" && !project.IsPython(name) {
-		text = syntax.CMakeCode(text)
-	}
-	for i, line := range strings.Split(text, "\n") {
-		code, _, _ := strings.Cut(line, "#")
+	for i, code := range p.BuildCode(name) {
 		add(i+1, code)
 	}
 	return lines

@@ -8,7 +8,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
-	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // BuildLines returns the lines of the kernel root's CMake files and scripts that name the operator, other than comments.
@@ -18,12 +17,7 @@ func BuildLines(op *project.Operator) []Fact {
 		if op.Project.Ignored(name) || !project.IsBuildFile(name) && path.Ext(name) != ".sh" || !view.Within(name, op.Dir) && op.Project.OperatorOf(name) != nil {
 			continue
 		}
-		text, _ := op.Project.Text(name)
-		if path.Ext(name) != ".sh" && !project.IsPython(name) {
-			text = syntax.CMakeCode(text)
-		}
-		for i, line := range strings.Split(text, "\n") {
-			line, _, _ = strings.Cut(line, "#")
+		for i, line := range op.Project.BuildCode(name) {
 			if slices.ContainsFunc(slices.Collect(markdown.Words(line)), func(word string) bool { return markdown.Squeeze(word) == markdown.Squeeze(op.Name) }) {
 				found = append(found, Fact{Place: project.Place{Path: name, Line: i + 1}, Code: strings.TrimSpace(line)})
 			}

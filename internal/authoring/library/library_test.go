@@ -8,7 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
-	"github.com/ascend-opdev/opdev/internal/project/cmake"
+	"github.com/ascend-opdev/opdev/internal/source/cmake"
 	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/cmake"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -46,9 +47,9 @@ func (r *registration) list(text string) ([]textfile.Edit, error) {
 
 // listing adds the sources of one folder beside another operator's, else at the end of the command that is for them.
 func (r *registration) listing(text, folder string, sources []string) (edit textfile.Edit, ok bool) {
-	all := commands(text)
+	all := slices.DeleteFunc(slices.Collect(cmake.Commands(text)), func(c cmake.Command) bool { return c.Close == 0 })
 	needsWorkspace := slices.ContainsFunc(r.op.KernelFiles(), func(name string) bool { return r.op.Project.Mentions(name, "GM_ADDR workspace") })
-	suits := func(c command) bool { return folder == hostFolder || c.hasWorkspace() == needsWorkspace }
+	suits := func(c cmake.Command) bool { return folder == hostFolder || hasWorkspace(c) == needsWorkspace }
 	inFolder := func(e project.Entry) bool { return strings.Contains(e.Text, folder) }
 	entry, found := r.neighbour(r.library.SourceList, func(e project.Entry) bool { return inFolder(e) && suits(commandAt(all, e.Start)) })
 	if !found && needsWorkspace { // a library that has no list for those with a workspace
@@ -57,11 +58,11 @@ func (r *registration) listing(text, folder string, sources []string) (edit text
 	if found {
 		return besideSource(text, entry, r.prefixOf(entry), sources), true
 	}
-	i := slices.IndexFunc(all, func(c command) bool {
+	i := slices.IndexFunc(all, func(c cmake.Command) bool {
 		if folder == hostFolder {
-			return strings.Contains(text[c.open:c.close], path.Base(r.library.Registry))
+			return strings.Contains(text[c.Open:c.Close], path.Base(r.library.Registry))
 		}
-		return c.listsKernels() && suits(c)
+		return listsKernels(c) && suits(c)
 	})
 	if i < 0 {
 		return edit, false
@@ -70,7 +71,7 @@ func (r *registration) listing(text, folder string, sources []string) (edit text
 	if strings.Contains(text, sourceBase) {
 		prefix = sourceBase
 	}
-	return before(text, all[i].close, authoring.Indent(authoring.IndentAt(text, all[i].open)+"    "+prefix, strings.Join(sources, "\n"))), true
+	return before(text, all[i].Close, authoring.Indent(authoring.IndentAt(text, all[i].Open)+"    "+prefix, strings.Join(sources, "\n"))), true
 }
 
 // What CMake, and what the workflows' kernel root, call the folder of the source list.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/text/shell"
 )
 
 //go:embed packages.py
@@ -117,7 +118,7 @@ func writeShims(dir, python string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	shim := []byte("#!/bin/sh\nexec '" + strings.ReplaceAll(python, "'", `'\''`) + "' \"$@\"\n")
+	shim := []byte("#!/bin/sh\nexec " + shell.Quote(python) + " \"$@\"\n")
 	return errors.Join(os.WriteFile(filepath.Join(dir, "python3"), shim, 0o755), os.WriteFile(filepath.Join(dir, "python"), shim, 0o755))
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/project/cmake"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
@@ -137,7 +136,7 @@ func definitions(root *project.Root, source string, kernel bool) ([]string, erro
 		if _, err := textOf(p, name); err != nil {
 			return nil, err
 		}
-		flags = append(flags, cmake.Of(p, name).Definitions(source, kernel)...)
+		flags = append(flags, p.CMake(name).Definitions(source, kernel)...)
 	}
 	return flags, nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
-	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/cmake"
 )
 
 // sharedChanges are the changed paths that could reach beyond their owner.
@@ -121,7 +121,7 @@ func (c *Change) changedBeyondEntries(name string) bool {
 func residue(p *project.Project, name string) string {
 	text, _ := p.Text(name)
 	if !project.IsCpp(name) {
-		text = syntax.CMakeCode(text)
+		text = cmake.Code(text)
 	}
 	var rest strings.Builder
 	from := 0

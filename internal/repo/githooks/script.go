@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/shell"
 )
 
 // marker tells opdev's hooks from those of other tools. It must never change.
@@ -39,7 +41,7 @@ func script(hook, program, since, displaced string) string {
 	exit 3
 }
 %s"$program" %s || exit
-`, quote(program), feed, check)
+`, shell.Quote(program), feed, check)
 	return s.String() + checksumLabel + checksum(s.String()) + "\n"
 }
 
@@ -72,9 +74,7 @@ func invocation(displaced string) string {
 		return `"$other" "$@"`
 	}
 	for i, word := range words {
-		words[i] = quote(word)
+		words[i] = shell.Quote(word)
 	}
 	return `OPDEV_OTHER_HOOK=$other ` + strings.Join(words, " ") + ` -c '. "$OPDEV_OTHER_HOOK"' "$0" "$@"`
 }
-
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

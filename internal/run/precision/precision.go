@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
@@ -15,6 +14,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/shell"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -76,7 +76,7 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 	precision.Total, precision.Passed = len(all.counted()), len(all.with(result.Pass))
 	for _, out := range all.listed() {
 		if out.Status != result.Pass {
-			out.Reproduce = fmt.Sprintf("opdev-action run --op %s --device %s --case %s --seed %d", shellWord(op.Name), job.Head.Runtime.Device, out.ID, job.Seed)
+			out.Reproduce = fmt.Sprintf("opdev-action run --op %s --device %s --case %s --seed %d", shell.Quote(op.Name), job.Head.Runtime.Device, out.ID, job.Seed)
 		}
 		precision.Cases = append(precision.Cases, out.Case)
 	}
@@ -87,7 +87,7 @@ func unreadable(built device.Built) outcome.Stage {
 	path := built.Operator.Cases().Path()
 	d := &outcome.Diagnosis{
 		Message: message.New("there is no test-case document"), Path: path, Fault: result.FaultChange,
-		Remedy: message.New("Write it; `opdev-hook gen cases %s` makes a start.", shellWord(built.Operator.Name)),
+		Remedy: message.New("Write it; `opdev-hook gen cases %s` makes a start.", shell.Quote(built.Operator.Name)),
 	}
 	if err := built.Operator.Project.Unreadable()[path]; err != nil {
 		d.Message, d.Remedy = message.New("the test-case document cannot be read: %s", err.Error()), message.New("Save it as UTF-8 text that can be read.")
@@ -179,12 +179,4 @@ func (r *runner) settleRejections(outcomes []graded) {
 			out.Status, out.Reason = result.Error, message.New("the operator rejects the inputs that opdev made up, so the test-case document needs MAKE_INPUTS: %s", d.Message)
 		}
 	}
-}
-
-func shellWord(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
-	if strings.Trim(word, plain) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

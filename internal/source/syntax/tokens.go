@@ -21,7 +21,7 @@ const (
 	Symbol
 )
 
-// Token is a piece of C++ or CMake source.
+// Token is a piece of source.
 type Token struct {
 	Kind        TokenKind
 	Text        string
@@ -33,10 +33,10 @@ func (t Token) End() int { return t.Start + len(t.Text) }
 
 // CppTokens splits C++ into tokens. It is far faster than parsing, and serves where only words,
 // literals and directives matter, as in a list of registrations.
-func CppTokens(text string) iter.Seq[Token] { return tokens(text, scanToken) }
+func CppTokens(text string) iter.Seq[Token] { return Tokens(text, scanToken) }
 
-// tokens splits a text by a function that measures the token at the start of what it is given.
-func tokens(text string, scan func(string) (TokenKind, int)) iter.Seq[Token] {
+// Tokens splits a text by a function that measures the token at the start of what it is given.
+func Tokens(text string, scan func(string) (TokenKind, int)) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		line := 1
 		for i := 0; i < len(text); {
@@ -65,7 +65,7 @@ func scanToken(s string) (TokenKind, int) {
 	switch c := s[0]; {
 	case strings.HasPrefix(s, `R"`):
 		if delimiter, _, ok := strings.Cut(s[2:min(len(s), 20)], "("); ok {
-			return Literal, through(s, 2, ")"+delimiter+`"`)
+			return Literal, Through(s, 2, ")"+delimiter+`"`)
 		}
 		return Word, 1
 	case isWordByte(c):
@@ -82,7 +82,7 @@ func scanToken(s string) (TokenKind, int) {
 	case strings.HasPrefix(s, "//"):
 		return Comment, until(s, '\n')
 	case strings.HasPrefix(s, "/*"):
-		return Comment, through(s, 2, "*/")
+		return Comment, Through(s, 2, "*/")
 	}
 	return Symbol, 1
 }
@@ -117,7 +117,8 @@ func until(s string, stop byte) int {
 	return len(s)
 }
 
-func through(s string, from int, closer string) int {
+// Through returns the offset after the first closer from an offset on, or the end of the text.
+func Through(s string, from int, closer string) int {
 	if i := strings.Index(s[from:], closer); i >= 0 {
 		return from + i + len(closer)
 	}

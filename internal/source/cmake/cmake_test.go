@@ -1,4 +1,4 @@
-package syntax
+package cmake
 
 import (
 	"fmt"
@@ -18,10 +18,10 @@ var cmakeTexts = map[string]string{
 	"a(b) #[[ c(d)":                           "a b",
 }
 
-func TestCMakeCommands(t *testing.T) {
+func TestCommands(t *testing.T) {
 	for text, want := range cmakeTexts {
 		var got []string
-		for command := range CMakeCommands(text) {
+		for command := range Commands(text) {
 			var args []string
 			for _, arg := range command.Args {
 				args = append(args, arg.Text)
@@ -35,14 +35,14 @@ func TestCMakeCommands(t *testing.T) {
 }
 
 // Each argument is where it says, and a file without its comments has the same commands.
-func FuzzCMakeCommands(f *testing.F) {
+func FuzzCommands(f *testing.F) {
 	for text := range cmakeTexts {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		read := func(text string) (all string) {
-			for command := range CMakeCommands(text) {
-				all += fmt.Sprint(command)
+			for command := range Commands(text) {
+				all += fmt.Sprint(command.Name, command.Args, command.Open, command.Close, command.IsConditional())
 				for _, arg := range command.Args {
 					if !strings.HasPrefix(text[arg.Start:], arg.Text) || arg.Line != 1+strings.Count(text[:arg.Start], "\n") {
 						t.Errorf("%+v is not there", arg)
@@ -51,7 +51,7 @@ func FuzzCMakeCommands(f *testing.F) {
 			}
 			return all
 		}
-		if whole, code := read(text), read(CMakeCode(text)); whole != code {
+		if whole, code := read(text), read(Code(text)); whole != code {
 			t.Errorf("%s became %s", whole, code)
 		}
 	})

@@ -1,22 +1,53 @@
-package syntax
+// Package cmake is the one reader of CMake files.
+package cmake
 
 import (
 	"iter"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
-// CMakeCommand is a command of a CMake file, such as set(SOURCES a.cpp).
-type CMakeCommand struct {
+// Command is a command of a CMake file, such as set(SOURCES a.cpp).
+type Command struct {
 	// Name is in lower case.
 	Name string
 	// Args leave out the parentheses that group a condition.
-	Args []CMakeArgument
+	Args []Argument
 	// Open and Close are the offsets of its parentheses. Close is zero if the file ends first.
 	Open, Close int
+	branch      *branch
 }
 
-// CMakeArgument is an argument without its quotes or brackets, or one item of an argument that is a list.
-type CMakeArgument struct {
+// branch is one arm of an if(). Outside any it is nil.
+type branch struct{ outer *branch }
+
+// Arg returns the text of an argument, or "".
+func (c Command) Arg(i int) string {
+	if i >= len(c.Args) {
+		return ""
+	}
+	return c.Args[i].Text
+}
+
+// IsConditional reports whether the command is an if(), or lies inside one.
+func (c Command) IsConditional() bool { return c.branch != nil }
+
+// after returns the branch that holds from a command on.
+func (b *branch) after(command string) *branch {
+	switch {
+	case command == "if":
+		return &branch{outer: b}
+	case b != nil && (command == "else" || command == "elseif"):
+		return &branch{outer: b.outer}
+	case b != nil && command == "endif":
+		return b.outer
+	}
+	return b
+}
+
+// Argument is an argument without its quotes or brackets, or one item of an argument that is a list.
+type Argument struct {
 	// Text has its escapes and variables as they are written.
 	Text        string
 	Start, Line int
@@ -24,18 +55,19 @@ type CMakeArgument struct {
 	Bracket bool
 }
 
-// CMakeCommands yields the commands of a CMake file.
-func CMakeCommands(text string) iter.Seq[CMakeCommand] {
-	return func(yield func(CMakeCommand) bool) {
-		var command CMakeCommand
+// Commands yields the commands of a CMake file.
+func Commands(text string) iter.Seq[Command] {
+	return func(yield func(Command) bool) {
+		var command Command
 		depth := 0
-		for token := range cmakeTokens(text) {
+		for token := range syntax.Tokens(text, scanToken) {
 			switch {
-			case token.Kind == Comment:
+			case token.Kind == syntax.Comment:
+			case token.Text == "(" && depth == 0:
+				command.Open, command.branch = token.Start, command.branch.after(command.Name)
+				depth++
 			case token.Text == "(":
-				if depth++; depth == 1 {
-					command.Open = token.Start
-				}
+				depth++
 			case depth == 0:
 				command.Name = strings.ToLower(token.Text)
 			case token.Text != ")":
@@ -46,7 +78,7 @@ func CMakeCommands(text string) iter.Seq[CMakeCommand] {
 				if command.Close = token.Start; !yield(command) {
 					return
 				}
-				command, depth = CMakeCommand{}, 0
+				command, depth = Command{branch: command.branch}, 0
 			}
 		}
 		if depth > 0 {
@@ -55,11 +87,11 @@ func CMakeCommands(text string) iter.Seq[CMakeCommand] {
 	}
 }
 
-// CMakeCode returns a CMake file with spaces in place of its comments, so that offsets and lines stay as they are.
-func CMakeCode(text string) string {
+// Code returns a CMake file with spaces in place of its comments, so that offsets and lines stay as they are.
+func Code(text string) string {
 	code := []byte(text)
-	for token := range cmakeTokens(text) {
-		for i := token.Start; token.Kind == Comment && i < token.End(); i++ {
+	for token := range syntax.Tokens(text, scanToken) {
+		for i := token.Start; token.Kind == syntax.Comment && i < token.End(); i++ {
 			if code[i] != '\n' {
 				code[i] = ' '
 			}
@@ -68,10 +100,10 @@ func CMakeCode(text string) string {
 	return string(code)
 }
 
-func appendItems(args []CMakeArgument, token Token) []CMakeArgument {
-	item := CMakeArgument{Start: token.Start, Line: token.Line}
+func appendItems(args []Argument, token syntax.Token) []Argument {
+	item := Argument{Start: token.Start, Line: token.Line}
 	opener, closer := "", ""
-	if token.Kind == Literal {
+	if token.Kind == syntax.Literal {
 		if opener, closer = brackets(token.Text); opener == "" {
 			opener, closer = `"`, `"`
 		}
@@ -87,26 +119,24 @@ func appendItems(args []CMakeArgument, token Token) []CMakeArgument {
 	return args
 }
 
-// cmakeTokens follows cmake-language(7). A quoted or bracket argument is a Literal, and any other a Word.
-func cmakeTokens(text string) iter.Seq[Token] { return tokens(text, scanCMakeToken) }
-
-func scanCMakeToken(s string) (TokenKind, int) {
+// scanToken follows cmake-language(7). A quoted or bracket argument is a Literal, and any other a Word.
+func scanToken(s string) (syntax.TokenKind, int) {
 	switch s[0] {
 	case '(', ')':
-		return Symbol, 1
+		return syntax.Symbol, 1
 	case '"':
-		return Literal, quotedLength(s)
+		return syntax.Literal, quotedLength(s)
 	case '#':
 		if opener, closer := brackets(s[1:]); opener != "" {
-			return Comment, through(s, 1+len(opener), closer)
+			return syntax.Comment, syntax.Through(s, 1+len(opener), closer)
 		}
 		line, _, _ := strings.Cut(s, "\n")
-		return Comment, len(line)
+		return syntax.Comment, len(line)
 	}
 	if opener, closer := brackets(s); opener != "" {
-		return Literal, through(s, len(opener), closer)
+		return syntax.Literal, syntax.Through(s, len(opener), closer)
 	}
-	return Word, unquotedLength(s)
+	return syntax.Word, unquotedLength(s)
 }
 
 // brackets returns "[==[" and "]==]" for a text that starts with the former, with any number of equals signs.

@@ -3,20 +3,10 @@ package cmake
 import (
 	"slices"
 	"strings"
-
-	"github.com/ascend-opdev/opdev/internal/project"
 )
 
 // ForwardToHost is the option of ascendc_compile_options after which the others go to the host's pass.
 const ForwardToHost = "-forward-options-to-host-compiler"
-
-// Of returns the commands of a project's CMake file. One that cannot be read has none.
-func Of(p *project.Project, name string) File {
-	return project.Cached(p, name, "cmake commands", func() File {
-		text, _ := p.Text(name)
-		return Parse(text)
-	})
-}
 
 // Passes says which of the two passes of CANN's compiler over the kernels of an ascendc_library may get a macro.
 // It is true where the file does not show.

@@ -1,4 +1,3 @@
-// Package cmake finds the macros that a CMakeLists.txt gives a source whatever the build's options are.
 package cmake
 
 import (
@@ -8,9 +7,6 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 const (
@@ -23,23 +19,17 @@ const (
 // File is the commands of a CMakeLists.txt, with the variables that it sets expanded.
 type File []command
 
+// command is a Command whose arguments are expanded and cut into words.
 type command struct {
 	name   string
 	args   []string
 	branch *branch
 }
 
-// branch is one arm of an if(). Outside any it is nil.
-type branch struct{ outer *branch }
-
 // Parse reads a file without deciding any condition.
 func Parse(text string) File {
-	var (
-		file      File
-		current   *branch
-		variables = map[string][]string{}
-		budget    = maxExpansion
-	)
+	var file File
+	variables, budget := map[string][]string{}, maxExpansion
 	valueOf := func(name string) string {
 		words, known := variables[name]
 		if !known || budget < 0 {
@@ -49,16 +39,15 @@ func Parse(text string) File {
 		budget -= len(value)
 		return value
 	}
-	for _, c := range split(text) {
-		c.args, c.branch = strings.Fields(os.Expand(strings.Join(c.args, " "), valueOf)), current
+	for read := range Commands(text) {
+		var written []string
+		for _, arg := range read.Args {
+			written = append(written, meaningOf(arg))
+		}
+		c := command{read.Name, strings.Fields(os.Expand(strings.Join(written, " "), valueOf)), read.branch}
 		appends := len(c.args) > 1 && (c.name == "list" && c.args[0] == "APPEND" || c.name == "file" && strings.HasPrefix(c.args[0], "GLOB"))
 		switch {
-		case c.name == "if":
-			current = &branch{outer: current}
-		case c.name == "endif" && current != nil:
-			current = current.outer
-		case (c.name == "else" || c.name == "elseif") && current != nil:
-			current = &branch{outer: current.outer}
+		case c.name == "if", c.name == "elseif", c.name == "else", c.name == "endif":
 		case c.name == "set" && len(c.args) > 0:
 			variables[c.args[0]] = c.args[1:]
 		case appends:
@@ -70,23 +59,10 @@ func Parse(text string) File {
 	return file
 }
 
-// split cuts a file into commands. A quoted argument becomes its words.
-func split(text string) []command {
-	var commands []command
-	for read := range syntax.CMakeCommands(text) {
-		c := command{name: read.Name}
-		for _, arg := range read.Args {
-			c.args = append(c.args, meaningOf(arg))
-		}
-		commands = append(commands, c)
-	}
-	return commands
-}
-
 var unescape = strings.NewReplacer(`\"`, `"`, `\#`, "#", "\\\n", "")
 
 // meaningOf returns an argument's text, or unknown where cutting it into words or expanding it would change its meaning.
-func meaningOf(arg syntax.CMakeArgument) string {
+func meaningOf(arg Argument) string {
 	hasSpacedString := strings.Contains(arg.Text, `"`) && strings.ContainsAny(arg.Text, " \t\n")
 	switch {
 	case hasSpacedString, strings.ContainsAny(arg.Text, "()"), arg.Bracket && strings.Contains(arg.Text, "$"):
@@ -107,15 +83,10 @@ func (f File) Definitions(source string, kernel bool) []string {
 	if i := slices.IndexFunc(f, func(c command) bool { return c.name == declares && lists(c.args, source) }); i >= 0 {
 		target = f[i]
 	}
-	// These branches are taken whenever the target is built.
-	taken := map[*branch]bool{nil: true}
-	for b := target.branch; b != nil; b = b.outer {
-		taken[b] = true
-	}
 	var flags []string
 	for _, c := range f {
 		switch {
-		case !taken[c.branch]:
+		case !target.branch.within(c.branch):
 		case c.name == defines && len(c.args) > 0 && len(target.args) > 0 && c.args[0] == target.args[0]:
 			flags = append(flags, macroFlags(c.args[1:])...)
 		case !kernel && (c.name == "add_compile_definitions" || c.name == "add_definitions"):
@@ -144,6 +115,6 @@ func macroFlags(args []string) []string {
 func lists(args []string, source string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool {
 		tail := path.Clean("/" + arg[strings.LastIndex(arg, unknown)+1:])
-		return project.IsCpp(arg) && doublestar.MatchUnvalidated("**"+tail, source)
+		return path.Ext(arg) == path.Ext(source) && doublestar.MatchUnvalidated("**"+tail, source)
 	})
 }
