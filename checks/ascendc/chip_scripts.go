@@ -8,6 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/shell"
 )
 
 // chipScript is a shell script that branches on the SoC.
@@ -53,9 +54,7 @@ type scriptReader struct {
 func readChipScript(p *project.Project, name string) chipScript {
 	r := scriptReader{chipScript: chipScript{path: name, common: map[string]bool{}}, project: p}
 	text, _ := p.Text(name)
-	if file, err := syntax.NewParser().Parse(strings.NewReader(text), name); err == nil {
-		syntax.Walk(file, r.visit)
-	}
+	syntax.Walk(shell.Parse(text), r.visit)
 	return r.chipScript
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/source/cmake"
+	"github.com/ascend-opdev/opdev/internal/text/shell"
 )
 
 // CMake returns the commands of a CMake file. One that cannot be read has none.
@@ -18,7 +19,10 @@ func (p *Project) CMake(name string) cmake.File {
 // BuildCode returns the lines of a CMake file or a build script, without their comments.
 func (p *Project) BuildCode(name string) []string {
 	text, _ := p.Text(name)
-	if path.Ext(name) != ".sh" && !IsPython(name) {
+	if path.Ext(name) == ".sh" {
+		return strings.Split(shell.Code(text), "\n")
+	}
+	if !IsPython(name) {
 		return strings.Split(cmake.Code(text), "\n")
 	}
 	lines := strings.Split(text, "\n")

@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/pytestconfig"
 	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/shell"
 )
 
 // TestSupport returns the files, other than its Tests, that decide how the operator's tests end: those that its configured
@@ -54,7 +55,7 @@ func (p *Project) IsNamedByTestCommand(name string) bool {
 func (p *Project) namedInCommand(command string) []string {
 	var files []string
 	dir, previous := ".", ""
-	for _, word := range commandWords(command) {
+	for _, word := range commandWords(shell.Code(command)) {
 		switch name := path.Join(dir, word); {
 		case previous == "cd":
 			dir = name
@@ -70,6 +71,7 @@ func (p *Project) namedInCommand(command string) []string {
 	return filter(files, p.Files.Has)
 }
 
+// commandWords also looks inside quotes and options, as in bash -c "pytest a.py::test_b" and --config=c.ini.
 func commandWords(command string) []string {
 	return strings.FieldsFunc(command, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"';&|()=:,[]`, r) })
 }
