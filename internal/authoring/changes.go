@@ -2,13 +2,13 @@ package authoring
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -32,7 +32,7 @@ func (d *Draft) Changes(dir string, force bool) (changes []Change, kept []string
 		}
 		data, err := view.ReadBounded(os.DirFS(filepath.Dir(target)), filepath.Base(target))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, nil, fmt.Errorf("%s is in the way: %w", file.Path, err)
+			return nil, nil, message.Errorf("%s is in the way: %w", file.Path, err)
 		}
 		switch existing, existed := string(data), err == nil; {
 		case existed && isSameText(existing, file.Text):

@@ -69,7 +69,7 @@ func TestWhatAChangeToTheDesignGives(t *testing.T) {
 		{"N % 8", "N % 16", "## 约束条件\n\n- `x`：N % 16 == 0；values in (0, 9]"},
 	} {
 		op, notes, refusal := generate(t, strings.Replace(smallDesign, c.old, c.replacement, 1))
-		if text := strings.ReplaceAll(written(op)+strings.Join(notes, ""), "the nearest allowed to: ", ""); refusal != nil || !strings.Contains(text, c.want) {
+		if text := strings.ReplaceAll(written(op)+fmt.Sprint(notes), "the nearest allowed to: ", ""); refusal != nil || !strings.Contains(text, c.want) {
 			t.Errorf("with %q: %v; want %q", c.replacement, refusal, c.want)
 		}
 	}

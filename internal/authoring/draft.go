@@ -6,22 +6,22 @@
 //	facts     what the sources say, and where  for readme and technical
 //	library   a kernel root's shared files     for scaffold, code, register and readme
 //
-// outline, readme, technical and review write prose on a page, and model can be asked for some of it.
+// outline, readme, technical and review write prose on a page, and llm can be asked for some of it.
 package authoring
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Draft is what a generator would write.
 type Draft struct {
 	Files []File
 	// Notes say what could not be derived.
-	Notes []string
+	Notes []message.Message
 }
 
 // File is one file of a draft.
@@ -66,5 +66,8 @@ func (d *Draft) Applied(op *project.Operator) *project.Operator {
 // Refusal is a generator's reason for not running: an earlier phase is unfinished, or a person's text is in the way.
 type Refusal struct{ error }
 
+// Message returns the reason.
+func (r Refusal) Message() message.Message { return message.Of(r.error) }
+
 // Refusef returns a Refusal.
-func Refusef(format string, args ...any) error { return Refusal{fmt.Errorf(format, args...)} }
+func Refusef(id string, args ...any) error { return Refusal{message.Errorf(id, args...)} }

@@ -2,11 +2,10 @@ package authoring
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"unicode/utf8"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -19,10 +18,10 @@ func Edited(p *project.Project, name string, editsOf func(text string) ([]textfi
 	}
 	text, undecoded := textfile.Decode(data)
 	if err = cmp.Or(err, undecoded); err == nil && !utf8.Valid(data) {
-		err = errors.New("only UTF-8 text can be edited; save it as UTF-8")
+		err = message.Errorf("only UTF-8 text can be edited; save it as UTF-8")
 	}
 	if err != nil {
-		return File{}, fmt.Errorf("%s: %w", name, err)
+		return File{}, message.Errorf("%s: %w", name, err)
 	}
 	edits, err := editsOf(text)
 	if err != nil {

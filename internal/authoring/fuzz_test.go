@@ -2,6 +2,7 @@ package authoring_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path"
 	"strings"
@@ -23,6 +24,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // operatorF returns the operator f, with these files in its folder of a new kernel root.
@@ -61,7 +63,7 @@ func wellFormed(name, text string) bool {
 
 // generate runs the generators in their order, until one refuses. Whatever they write must parse.
 // It returns the operator as they leave it, and their notes.
-func generate(t testing.TB, design string) (op *project.Operator, notes []string, refusal error) {
+func generate(t testing.TB, design string) (op *project.Operator, notes []message.Message, refusal error) {
 	op = operatorF(t, map[string]string{"design.md": design})
 	genReadme := func(op *project.Operator) (*authoring.Draft, error) { return readme.Draft(op, "zh") }
 	for _, generator := range []func(*project.Operator) (*authoring.Draft, error){cases.Draft, code.Draft, register.Draft, genReadme} {
@@ -105,7 +107,7 @@ func FuzzFromDesignToReadme(f *testing.F) {
 		if op.Module == "" && op.Schema() == nil {
 			t.Fatalf("the schema does not parse: %+v", op.Schemas())
 		}
-		announced := strings.Contains(strings.Join(notes, ""), authoring.Mark) || strings.Contains(strings.Join(notes, ""), "leave only")
+		announced := strings.Contains(fmt.Sprint(notes), authoring.Mark) || strings.Contains(fmt.Sprint(notes), "leave only")
 		for _, finding := range engine.Operators(op.Project, []*project.Operator{op}).Findings {
 			family, _, _ := strings.Cut(finding.Rule, "/")
 			if finding.Severity == checks.Error && !announced && (family == "cases" || finding.Rule == "ascendc/unregistered" || finding.Rule == "docs/signature-mismatch") {

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // App is a program's surroundings.
@@ -27,6 +29,10 @@ type App struct {
 	// Dir is the working folder.
 	Dir string
 	Now func() time.Time
+	// Language is the one in which the program speaks. It is English until a configuration has been read.
+	Language message.Language
+	// unprinted is the first error in printing, with which the command cannot pass.
+	unprinted error
 }
 
 // Getenv returns a variable of the program's environment.
@@ -46,8 +52,16 @@ func (a *App) Colour(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb"
 }
 
-// Say prints a line of progress or a warning.
-func (a *App) Say(format string, args ...any) { fmt.Fprintf(a.Stderr, format+"\n", args...) }
+// Say puts a message into words as a line of progress or a warning.
+func (a *App) Say(id string, args ...any) {
+	fmt.Fprintln(a.Stderr, message.New(id, args...).In(a.Language))
+}
+
+// Print puts a message into words as a line of the command's output.
+func (a *App) Print(id string, args ...any) {
+	_, err := fmt.Fprintln(a.Stdout, message.New(id, args...).In(a.Language))
+	a.unprinted = cmp.Or(a.unprinted, err)
+}
 
 // The exit codes of both programs.
 const (
@@ -64,9 +78,11 @@ func (e Exit) Error() string { return fmt.Sprintf("exit %d", int(e)) }
 
 type usageError struct{ error }
 
+func (e usageError) Message() message.Message { return message.Of(e.error) }
+
 // Usagef returns an error that is the user's to mend by calling the program differently.
 // Any other error that a command returns means that it could not check.
-func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func Usagef(id string, args ...any) error { return usageError{message.Errorf(id, args...)} }
 
 // Main runs a program in this process's surroundings, and exits.
 func Main(command func(*App) *cobra.Command) {
@@ -112,6 +128,7 @@ func Run(ctx context.Context, app *App, root *cobra.Command, args []string) (cod
 	root.SetErr(app.Stderr)
 
 	cmd, err := root.ExecuteContextC(ctx)
+	err = cmp.Or(err, app.unprinted)
 	if err == nil {
 		return ExitPass
 	}

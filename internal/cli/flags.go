@@ -1,11 +1,12 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Choice adds a flag that takes one of the values, the first by default, and completes them in the shell.
@@ -25,7 +26,7 @@ func (c choice) Type() string   { return strings.Join(c.values, "|") }
 
 func (c choice) Set(value string) error {
 	if !slices.Contains(c.values, value) {
-		return fmt.Errorf("use %s", strings.Join(c.values, ", "))
+		return message.Errorf("use %s", strings.Join(c.values, ", "))
 	}
 	*c.target = value
 	return nil

@@ -28,12 +28,12 @@ func Draft(operator *project.Operator) (*authoring.Draft, error) {
 	}
 	var gaps authoring.Gaps
 	reference, lack := op.Reference()
-	if lack != "" {
+	if lack != nil {
 		reference.Code = "# " + gaps.Add("%s; add one there and run gen cases again, or define CPU_REF(%s) here", lack, spec.List(op.Arguments))
 	}
 	shapes := chooseShapes(op)
 	if len(shapes.regular) == 0 || len(shapes.general) == 0 {
-		return nil, op.Lacks(0, "limits that leave two shapes to test, one of them of at most 200K elements", "correct them, or write the cases yourself")
+		return nil, op.RefuseAt(0, "the design does not give limits that leave two shapes to test, one of them of at most 200K elements; correct them, or write the cases yourself")
 	}
 	var inputs string
 	if r := op.Range(); len(op.Arguments) > 1 {
@@ -53,11 +53,11 @@ func Draft(operator *project.Operator) (*authoring.Draft, error) {
 	})
 	notes := slices.Concat(shapes.notes, gaps)
 	for _, limit := range op.UnplacedLimits() {
-		notes = append(notes, fmt.Sprintf("%s:%d: neither the cases nor the host will keep to %s, since no input has a dimension %s; give the input a shape such as \"shape [*, %[4]s]\"",
+		notes = append(notes, message.New("%s:%d: neither the cases nor the host will keep to %s, since no input has a dimension %s; give the input a shape such as \"shape [*, %[4]s]\"",
 			op.DesignPath(), limit.Line, limit.Text, limit.Dimension))
 	}
 	if count := shapes.count(); count < casesource.MinCases {
-		notes = append(notes, fmt.Sprintf("the design's limits leave only %d cases of the %d that are owed; add boundary values", count, casesource.MinCases))
+		notes = append(notes, message.New("the design's limits leave only %d cases of the %d that are owed; add boundary values", count, casesource.MinCases))
 	}
 	return &authoring.Draft{Files: []authoring.File{authoring.Stamped(op.CaseDocumentPath(), text)}, Notes: notes}, nil
 }

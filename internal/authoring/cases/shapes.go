@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // The most elements of a regular shape, and of any.
@@ -29,7 +30,7 @@ type entry struct {
 
 type shapes struct {
 	regular, general []entry
-	notes            []string
+	notes            []message.Message
 
 	op    *spec.Operator
 	space spec.Space
@@ -69,7 +70,7 @@ func (s *shapes) findTiles() {
 	if op.Workflow() != project.Triton && op.Doc.WithoutUB().IsZero() {
 		var err error
 		if plan, err = vector.New(op); err != nil {
-			s.notes = append(s.notes, "no case lies at the edge of a tile, since "+err.Error())
+			s.notes = append(s.notes, message.New("no case lies at the edge of a tile, since %s", err))
 		}
 	}
 	for _, name := range op.Dtypes {

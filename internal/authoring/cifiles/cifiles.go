@@ -4,9 +4,10 @@ package cifiles
 import (
 	"cmp"
 	"embed"
-	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 //go:embed github gitlab
@@ -48,7 +49,7 @@ func (f File) Render(options Options) ([]byte, error) {
 	repository, ref, _ := strings.Cut(cmp.Or(options.Source, DefaultSource), "@")
 	ref = cmp.Or(ref, defaultBranch)
 	if owner, name, _ := strings.Cut(repository, "/"); owner == "" || name == "" || strings.ContainsFunc(repository+ref, isSpecial) {
-		return nil, fmt.Errorf("%q is not OWNER/NAME@REF, such as %s", options.Source, DefaultSource)
+		return nil, message.Errorf("%q is not OWNER/NAME@REF, such as %s", options.Source, DefaultSource)
 	}
 	content, err := files.ReadFile(f.embedded)
 	return []byte(strings.NewReplacer(

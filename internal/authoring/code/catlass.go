@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -41,7 +42,7 @@ func (p *program) readExample() (*example, error) {
 		}
 		text, err := textfile.Decode(data)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return nil, message.Errorf("%s: %w", name, err)
 		}
 		if e := componentsOf(name, text); e.Kernel != "" {
 			return e, nil

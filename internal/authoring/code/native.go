@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // nativeNames are those of the generated host and kernel.
@@ -41,7 +42,7 @@ func (p *program) addNative(draft *authoring.Draft) error {
 	if p.Library.LaunchHeader == "" {
 		helper := library.LaunchHelper(root.Dir)
 		p.Library.LaunchHeader, draft.Files = path.Base(helper.Path), append(draft.Files, helper)
-		draft.Notes = append(draft.Notes, "the host includes "+helper.Path+", so its folder must be on the include path")
+		draft.Notes = append(draft.Notes, message.New("the host includes %s, so its folder must be on the include path", helper.Path))
 	}
 	draft.Files = append(draft.Files, p.file(path.Join(p.Dir, "op_host", p.Name+".cpp"), host))
 	if kernel != "" {

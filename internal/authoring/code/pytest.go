@@ -36,8 +36,8 @@ type test struct {
 // Test returns the parts of the operator's own test.
 func (p *program) Test() test {
 	t := test{Inputs: p.MakeInputs(&p.gaps), Shapes: p.testShapes(), Rejected: "float64"}
-	var lack string
-	if t.Golden, lack = p.TestedReference(); lack != "" {
+	var lack error
+	if t.Golden, lack = p.TestedReference(); lack != nil {
 		t.Golden.Code = fmt.Sprintf("def CPU_REF(%s):\n    raise NotImplementedError  # %s", p.Call(), p.Gap("write the test's reference: %s", lack))
 	}
 	for _, name := range []string{"int8", "int64", "int32"} {

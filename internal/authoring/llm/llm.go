@@ -13,6 +13,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // maxResponse is far more than any document takes.
@@ -32,7 +34,7 @@ type Client struct {
 func ParseEndpoint(text string) (*url.URL, error) {
 	endpoint, err := url.Parse(strings.TrimSpace(text))
 	if err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" || endpoint.Host == "" || endpoint.User != nil || endpoint.RawQuery != "" {
-		return nil, errors.New("the endpoint must be a base URL such as http://localhost:8000/v1, without a password or a query")
+		return nil, message.Errorf("the endpoint must be a base URL such as http://localhost:8000/v1, without a password or a query")
 	}
 	endpoint.Path = strings.TrimSuffix(strings.TrimSuffix(endpoint.Path, "/"), "/chat/completions")
 	return endpoint, nil
@@ -47,11 +49,8 @@ func IsLocal(endpoint *url.URL) bool {
 // Ask returns the model's answer as a Markdown document.
 func (c Client) Ask(ctx context.Context, prompt string) (string, error) {
 	body, err := c.post(ctx, prompt)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return "", fmt.Errorf("%s did not answer within %s; raise --timeout", c.Endpoint, c.Limit)
-	}
 	if err != nil {
-		return "", errors.New(c.redact(err.Error()))
+		return "", err
 	}
 	var reply struct {
 		Choices []struct {
@@ -60,13 +59,13 @@ func (c Client) Ask(ctx context.Context, prompt string) (string, error) {
 		}
 	}
 	if json.Unmarshal(body, &reply) != nil || len(reply.Choices) == 0 {
-		return "", fmt.Errorf("%s did not answer as an OpenAI-compatible endpoint does: %s; check the URL, which usually ends in /v1", c.Endpoint, c.excerpt(body))
+		return "", message.Errorf("%s did not answer as an OpenAI-compatible endpoint does: %s; check the URL, which usually ends in /v1", c.Endpoint, c.excerpt(body))
 	}
 	switch answer, reason := document(reply.Choices[0].Message.Content), reply.Choices[0].FinishReason; {
 	case reason == "length" || reason == "content_filter":
-		return "", fmt.Errorf("the answer of %s was cut off (%s); raise the server's limit, or try another model", c.Name, reason)
+		return "", message.Errorf("the answer of %s was cut off (%s); raise the server's limit, or try another model", c.Name, reason)
 	case answer == "":
-		return "", fmt.Errorf("the answer of %s is empty; try again, or try another model", c.Name)
+		return "", message.Errorf("the answer of %s is empty; try again, or try another model", c.Name)
 	default:
 		return c.redact(answer) + "\n", nil
 	}
@@ -91,19 +90,27 @@ func (c Client) post(ctx context.Context, prompt string) ([]byte, error) {
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, fmt.Errorf("could not reach the model: %w; check the endpoint", err)
+		return nil, c.unlessLate(err, message.Errorf("could not reach the model: %s; check the endpoint", c.redact(err.Error())))
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponse+1))
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("the answer of %s broke off: %w; try again", c.Endpoint, err)
+		return nil, c.unlessLate(err, message.Errorf("the answer of %s broke off: %s; try again", c.Endpoint, c.redact(err.Error())))
 	case response.StatusCode != http.StatusOK:
-		return nil, fmt.Errorf("%s answered %d %s: %s; check the endpoint, the model's name and the key", c.Endpoint, response.StatusCode, http.StatusText(response.StatusCode), c.excerpt(body))
+		return nil, message.Errorf("%s answered %d %s: %s; check the endpoint, the model's name and the key", c.Endpoint, response.StatusCode, http.StatusText(response.StatusCode), c.excerpt(body))
 	case len(body) > maxResponse:
-		return nil, fmt.Errorf("the answer of %s is over the limit of %d MiB; try another model", c.Endpoint, maxResponse>>20)
+		return nil, message.Errorf("the answer of %s is over the limit of %d MiB; try another model", c.Endpoint, maxResponse>>20)
 	}
 	return body, nil
+}
+
+// unlessLate returns the trouble, unless its cause is the time limit.
+func (c Client) unlessLate(cause, trouble error) error {
+	if errors.Is(cause, context.DeadlineExceeded) {
+		return message.Errorf("%s did not answer within %s; raise --timeout", c.Endpoint, c.Limit)
+	}
+	return trouble
 }
 
 // redact leaves alone the short words that stand in for a key on servers that need none.

@@ -52,14 +52,14 @@ func Answered(op *project.Operator, answer, model string) (*authoring.Draft, err
 	draft.Files[0].Text = fmt.Sprintf("%s\nDrafted by the model %s.\n", answer, mdtext.Code(model))
 	drafted := draft.Applied(op)
 	if doc := drafted.Design(); doc == nil || len(doc.Markdown.Sections) < 2 {
-		return nil, fmt.Errorf("the model's answer is no design: %.200q; try again, or try another model", answer)
+		return nil, message.Errorf("the model's answer is no design: %.200q; try again, or try another model", answer)
 	}
 	for _, f := range engine.Operators(drafted.Project, []*project.Operator{drafted}).Findings {
 		if f.Path == op.DesignPath() {
-			draft.Notes = append(draft.Notes, fmt.Sprintf("%s [%s]", f.Advice(), f.Rule))
+			draft.Notes = append(draft.Notes, message.New("%s [%s]", f.Advice(), f.Rule))
 		}
 	}
-	draft.Notes = append(draft.Notes, "the rules check a design's parts and sums, not its mathematics; read it before you generate from it")
+	draft.Notes = append(draft.Notes, message.New("the rules check a design's parts and sums, not its mathematics; read it before you generate from it"))
 	return draft, nil
 }
 

@@ -9,14 +9,15 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/schema"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 func (w *writer) example() {
 	w.Heading(2, w.Say("Example", "使用示例"))
 	script := newScript(w.op)
 	body, reason := w.statements(script)
-	if reason != "" {
-		w.Add(w.gap("there is no example, since "+reason, "write an example that runs.", "写一个可以运行的示例。"))
+	if reason != nil {
+		w.Add(w.gap(message.New("there is no example, since %s", reason), "write an example that runs.", "写一个可以运行的示例。"))
 		var sites []string
 		for _, site := range facts.CallSites(w.op) {
 			sites = append(sites, w.Link(site.Place))
@@ -37,20 +38,20 @@ func (w *writer) example() {
 }
 
 // statements returns the lines that make the inputs and call the operator, or the reason why there are none.
-func (w *writer) statements(s *script) (lines []string, reason string) {
+func (w *writer) statements(s *script) (lines []string, reason error) {
 	dtypes, _ := supportedDtypes(w.op)
 	if tested, _ := w.op.Cases().Dtypes(); tested != nil {
 		dtypes = tested
 	}
 	switch {
 	case w.call == nil || w.op.Module == "" && !strings.Contains(w.call.Callee, "."):
-		return nil, "the operator's name in Python is not known"
+		return nil, message.Errorf("the operator's name in Python is not known")
 	case len(dtypes) == 0:
-		return nil, "no design or test-case document says which inputs are valid"
+		return nil, message.Errorf("no design or test-case document says which inputs are valid")
 	case s.defines("MAKE_INPUTS") && s.entry.Line == 0:
-		return nil, "no case of " + w.op.CaseDocumentPath() + " can be read without running it"
+		return nil, message.Errorf("no case of %s can be read without running it", w.op.CaseDocumentPath())
 	case s.defines("MAKE_INPUTS"):
-		return w.madeInputs(s, dtypes[0]), ""
+		return w.madeInputs(s, dtypes[0]), nil
 	case s.callParameters() != nil && len(s.callParameters()) != len(w.call.Arguments):
 		return w.randomInputs(s, "NPU_CALL", s.callParameters(), dtypes)
 	}

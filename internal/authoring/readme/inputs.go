@@ -8,10 +8,11 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/source/schema"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // randomInputs makes each tensor as a run does without MAKE_INPUTS. Where there is no case to run, it follows the design's shapes and dtypes.
-func (w *writer) randomInputs(s *script, callee string, taken []schema.Argument, dtypes []string) (lines []string, reason string) {
+func (w *writer) randomInputs(s *script, callee string, taken []schema.Argument, dtypes []string) (lines []string, reason error) {
 	asInRun := w.op.HasRunnableCases() && s.entry.Line > 0
 	if !asInRun {
 		s.entry.Line = 0
@@ -30,27 +31,27 @@ func (w *writer) randomInputs(s *script, callee string, taken []schema.Argument,
 		case a.IsTensor() || a.Type == "" && (row.Tensor || row.Line == 0):
 			tensors, value = append(tensors, a.Name), variable(a.Name)
 		default:
-			return nil, fmt.Sprintf("no test case gives a value for %q", a.Name)
+			return nil, message.Errorf("no test case gives a value for %q", a.Name)
 		}
 		passed = append(passed, pass(a, byName || a.KeywordOnly, value))
 	}
 	if len(tensors) > 0 {
-		if lines, reason = w.randomTensors(s, tensors, dtypes, asInRun); reason != "" {
+		if lines, reason = w.randomTensors(s, tensors, dtypes, asInRun); reason != nil {
 			return nil, reason
 		}
 	}
-	return append(lines, w.callLine(callee, passed)), ""
+	return append(lines, w.callLine(callee, passed)), nil
 }
 
-func (w *writer) randomTensors(s *script, names, dtypes []string, asInRun bool) (lines []string, reason string) {
+func (w *writer) randomTensors(s *script, names, dtypes []string, asInRun bool) (lines []string, reason error) {
 	designed, err := spec.Taking(w.op, names, dtypes)
 	if err != nil {
-		return nil, err.Error()
+		return nil, err
 	}
 	shapes := slices.Repeat([][]int64{s.entry.Shape}, len(names))
 	if !asInRun {
 		if shapes = designed.SampleShapes(); shapes == nil {
-			return nil, "no shape was found that the design's limits allow"
+			return nil, message.Errorf("no shape was found that the design's limits allow")
 		}
 	}
 	values := designed.Range()
@@ -64,7 +65,7 @@ func (w *writer) randomTensors(s *script, names, dtypes []string, asInRun bool) 
 		}
 		lines = append(lines, fmt.Sprintf("%s = %s.to(torch.%s).npu()", variable(v.Name), random(spec.Tuple(shapes[i]), dtype, values), dtype))
 	}
-	return lines, ""
+	return lines, nil
 }
 
 // random returns the expression for a tensor on the CPU.

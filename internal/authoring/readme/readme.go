@@ -2,8 +2,6 @@
 package readme
 
 import (
-	"fmt"
-
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
@@ -20,7 +18,7 @@ type writer struct {
 	call     *facts.Call
 	def      *facts.OpDef
 	designed []design.Parameter
-	notes    []string
+	notes    []message.Message
 }
 
 // Draft returns the page in a language.
@@ -47,8 +45,8 @@ func Draft(op *project.Operator, language message.Language) (*authoring.Draft, e
 }
 
 // gap returns the mark for what a person has to write, and notes why.
-func (w *writer) gap(note, english, chinese string) string {
-	w.notes = append(w.notes, fmt.Sprintf("%s; fill in the %s of %s", note, authoring.Mark, w.Path))
+func (w *writer) gap(note message.Message, english, chinese string) string {
+	w.notes = append(w.notes, message.New("%s; fill in the %s of %s", note, authoring.Mark, w.Path))
 	return authoring.Mark + ": " + w.Pick(english, chinese)
 }
 

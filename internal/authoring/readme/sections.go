@@ -46,7 +46,7 @@ func (w *writer) description() {
 			return strings.ContainsFunc(q.Text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 		})
 		if isChinese != (w.Language == message.Chinese) && len(strings.Fields(quotes[0].Text)) > 1 {
-			w.notes = append(w.notes, "sentences from the design are copied in its own language; translate them where that is not the page's")
+			w.notes = append(w.notes, message.New("sentences from the design are copied in its own language; translate them where that is not the page's"))
 		}
 	case w.call != nil && w.call.Doc != "":
 		w.Add(w.Cite(mdtext.Text(w.call.Doc), w.call.Place))
@@ -54,7 +54,7 @@ func (w *writer) description() {
 		w.Add(w.Say("It computes the same as the reference in %s:", "计算结果与 %s 的参考实现相同：", w.Link(w.inDesign(doc.Reference.Line))))
 		w.Add(mdtext.Fence("python", doc.Reference.Text))
 	default:
-		w.Add(w.gap("no design says what the operator computes", "say what the operator computes.", "说明算子的功能。"))
+		w.Add(w.gap(message.New("no design says what the operator computes"), "say what the operator computes.", "说明算子的功能。"))
 	}
 }
 

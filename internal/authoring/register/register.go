@@ -2,7 +2,6 @@
 package register
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -23,7 +23,7 @@ type registration struct {
 // Draft returns the shared files with the entries that they lack.
 func Draft(op *project.Operator) (*authoring.Draft, error) {
 	if op.Workflow() == project.Triton {
-		return &authoring.Draft{Notes: []string{"a Triton operator is imported as a module, and needs no registration"}}, nil
+		return &authoring.Draft{Notes: []message.Message{message.New("a Triton operator is imported as a module, and needs no registration")}}, nil
 	}
 	if !op.HasCode() {
 		return nil, authoring.Refusef("%q has no code yet, and an entry without code breaks the build for everyone; run opdev-hook gen code %[1]s first", op.Name)
@@ -50,7 +50,7 @@ func withEntries(op *project.Operator) (*authoring.Draft, error) {
 	if r.library.Registry == "" {
 		for _, name := range op.Root().FrameworkFiles() {
 			if _, ok := op.Project.Text(name); !ok {
-				return nil, fmt.Errorf("%s: %w", name, op.Project.Unreadable()[name])
+				return nil, message.Errorf("%s: %w", name, op.Project.Unreadable()[name])
 			}
 		}
 		return nil, authoring.Refusef("no source in %s has a TORCH_LIBRARY block; add one, or name the file under registration in .opdev.yml", path.Join(op.Root().Dir, "csrc"))
@@ -61,11 +61,11 @@ func withEntries(op *project.Operator) (*authoring.Draft, error) {
 			return nil, err
 		}
 		if r.library.Header == "" {
-			draft.Notes = append(draft.Notes, fmt.Sprintf("the kernel root has no header of declarations such as csrc/ops.h, so see that %s knows this declaration: %s;", r.library.Registry, r.host.head))
+			draft.Notes = append(draft.Notes, message.New("the kernel root has no header of declarations such as csrc/ops.h, so see that %s knows this declaration: %s;", r.library.Registry, r.host.head))
 		}
 	}
 	if r.library.SourceList == "" {
-		draft.Notes = append(draft.Notes, "the kernel root has no csrc/CMakeLists.txt, so see that the build compiles the host and the kernel")
+		draft.Notes = append(draft.Notes, message.New("the kernel root has no csrc/CMakeLists.txt, so see that the build compiles the host and the kernel"))
 	}
 	for _, shared := range []struct {
 		name    string

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/lint/suppress"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -23,7 +23,7 @@ import (
 func Draft(op *project.Operator, language message.Language) (*authoring.Draft, error) {
 	report := engine.Operators(op.Project, []*project.Operator{op})
 	if unread := slices.Concat(report.Problems, report.Unreadable); len(unread) > 0 {
-		return nil, fmt.Errorf("no review was written, since opdev could not check %s", unread[0].Placed())
+		return nil, message.Errorf("no review was written, since opdev could not check %s", unread[0].Placed())
 	}
 	findings := slices.DeleteFunc(report.Of(op), func(f inspect.Finding) bool { return triton.Side(f.Rule) == "" })
 	count := map[checks.Severity]int{}
@@ -53,7 +53,7 @@ func Draft(op *project.Operator, language message.Language) (*authoring.Draft, e
 	writeUnchecked(p, op, suppressions, report.Unchecked)
 	draft := &authoring.Draft{Files: []authoring.File{p.File()}}
 	if len(findings) > 0 {
-		draft.Notes = []string{fmt.Sprintf("errors: %d, warnings: %d, notes: %d", count[checks.Error], count[checks.Warning], count[checks.Note])}
+		draft.Notes = []message.Message{message.New("errors: %d, warnings: %d, notes: %d", count[checks.Error], count[checks.Warning], count[checks.Note])}
 	}
 	return draft, nil
 }

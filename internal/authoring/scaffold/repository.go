@@ -3,7 +3,6 @@ package scaffold
 
 import (
 	"embed"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 //go:embed templates
@@ -65,7 +65,7 @@ func Repository(p *project.Project, options Options) (*authoring.Draft, error) {
 		case file != cifiles.GitLab || !p.Files.Has(file.Path):
 			draft.Files = append(draft.Files, authoring.File{Path: file.Path, Text: string(content), Optional: true})
 		case !p.Mentions(file.Path, "/opdev@"): // this one file is the whole of a project's pipeline, so not even --force replaces it
-			draft.Notes = append(draft.Notes, fmt.Sprintf("%s is yours; add this to it, or to its include list:\n\n%s", file.Path, content))
+			draft.Notes = append(draft.Notes, message.New("%s is yours; add this to it, or to its include list:\n\n%s", file.Path, content))
 		}
 	}
 	if !library.HasRoom(p) || slices.ContainsFunc(p.Files.Paths(), project.IsSource) {

@@ -54,7 +54,7 @@ func (o *Operator) magnitudes() (smallest, largest float64) {
 func (o *Operator) CheckRange() error {
 	r, domain := o.Range(), o.Doc.Constraints.Domain
 	if smallest, _ := o.magnitudes(); r.IsSet() && (r.Low > r.High || max(r.High, -r.Low) < smallest) {
-		return o.Lacks(domain.Line, "a range of values that each of its dtypes can hold", "correct "+domain.Text+", or write the cases yourself")
+		return o.RefuseAt(domain.Line, "the design does not give a range of values that each of its dtypes can hold; correct %s, or write the cases yourself", domain.Text)
 	}
 	return nil
 }

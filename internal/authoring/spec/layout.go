@@ -1,12 +1,12 @@
 package spec
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Layout is how a tensor's shape follows from that of the first input.
@@ -30,7 +30,7 @@ func (o *Operator) readLayouts() error {
 	first := o.First()
 	for _, v := range o.Tensors() {
 		if max(len(v.Shape()), o.Doc.Constraints.MinRank) > maxRank {
-			return o.Lacks(v.row.Line, fmt.Sprintf("%s a shape of at most %d dimensions", v.Name, maxRank), "write this operator's files yourself")
+			return o.RefuseAt(v.row.Line, "the design does not give %s a shape of at most %d dimensions; write this operator's files yourself", v.Name, maxRank)
 		}
 	}
 	// A design may list the dtypes of all its tensors together.
@@ -101,18 +101,17 @@ func declaresRows(doc *design.Document) bool {
 }
 
 // Irregularities says what keeps the operator from being plainly elementwise or row-wise, each as a task for its author.
-func (o *Operator) Irregularities() []string {
-	var tasks []string
+func (o *Operator) Irregularities() (tasks []message.Message) {
 	for _, v := range slices.Concat(o.Arguments, o.Outputs) {
 		switch {
 		case v.Mutable:
-			tasks = append(tasks, fmt.Sprintf("write the result into %s, which is only read here", v.Name))
+			tasks = append(tasks, message.New("write the result into %s, which is only read here", v.Name))
 		case !v.IsTensor() && !v.IsNumber():
-			tasks = append(tasks, fmt.Sprintf("use %s (%s), which does not reach the kernel yet", v.Name, v.Type))
+			tasks = append(tasks, message.New("use %s (%s), which does not reach the kernel yet", v.Name, v.Type))
 		case v.Layout == Other:
-			tasks = append(tasks, fmt.Sprintf("give %s its shape [%s]; here it has that of %s", v.Name, strings.Join(v.Shape(), ", "), o.First().Name))
+			tasks = append(tasks, message.New("give %s its shape [%s]; here it has that of %s", v.Name, strings.Join(v.Shape(), ", "), o.First().Name))
 		case v.Dtype != "":
-			tasks = append(tasks, fmt.Sprintf("give %s its dtype %s; here it has that of %s", v.Name, v.Dtype, o.First().Name))
+			tasks = append(tasks, message.New("give %s its dtype %s; here it has that of %s", v.Name, v.Dtype, o.First().Name))
 		}
 	}
 	return tasks

@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Reference is the design's PyTorch reference as Python.
@@ -23,26 +24,22 @@ type Reference struct {
 }
 
 // Reference returns the reference, or says why the design has none that can be run.
-func (o *Operator) Reference() (reference Reference, lack string) {
+func (o *Operator) Reference() (Reference, error) {
 	if strings.TrimSpace(o.Doc.Reference.Text) == "" {
-		return reference, o.DesignPath() + " has no PyTorch reference"
+		return Reference{}, message.Errorf("%s has no PyTorch reference", o.DesignPath())
 	}
-	reference, fault := o.referenceIn(o.Doc.Reference.Text)
-	if fault != "" {
-		return Reference{}, fmt.Sprintf("the reference at %s:%d %s", o.DesignPath(), o.Doc.Reference.Line, fault)
-	}
-	return reference, ""
+	return o.referenceIn(o.Doc.Reference.Text, fmt.Sprintf("%s:%d", o.DesignPath(), o.Doc.Reference.Line))
 }
 
 // TestedReference returns the CPU_REF of the test-case document, which its author may have written or corrected; else Reference.
-func (o *Operator) TestedReference() (reference Reference, lack string) {
+func (o *Operator) TestedReference() (Reference, error) {
 	if cases := o.CaseDocument(); cases != nil {
 		for _, fence := range cases.Fences {
 			if !strings.Contains(fence.Code, "def CPU_REF("+List(o.Arguments)+")") {
 				continue
 			}
-			if reference, fault := o.referenceIn(fence.Code); fault == "" {
-				return reference, ""
+			if reference, err := o.referenceIn(fence.Code, o.CaseDocumentPath()); err == nil {
+				return reference, nil
 			}
 		}
 	}
@@ -52,11 +49,11 @@ func (o *Operator) TestedReference() (reference Reference, lack string) {
 // usualImports are those that a design takes for granted.
 var usualImports = map[string]string{"F": "import torch.nn.functional as F", "math": "import math"}
 
-// referenceIn reads a reference that is given as functions, or as statements in the arguments. A fault goes on the words "the reference".
-func (o *Operator) referenceIn(text string) (reference Reference, fault string) {
+// referenceIn reads a reference that is given as functions, or as statements in the arguments.
+func (o *Operator) referenceIn(text, place string) (reference Reference, err error) {
 	code := ParsePython(text)
 	if code == nil || strings.Contains(text, "```") {
-		return reference, "is not valid Python"
+		return Reference{}, message.Errorf("the reference at %s is not valid Python", place)
 	}
 	var functions, statements []*syntax.Node
 	for _, node := range code.Operands() {
@@ -78,19 +75,19 @@ func (o *Operator) referenceIn(text string) (reference Reference, fault string) 
 		body := authoring.Indent("    ", o.aliases(code)+o.returning(code, statements))
 		o.call(&reference, fmt.Sprintf("def reference(%s):\n%s", List(o.Arguments), body), "reference", positional(o.Arguments))
 	default:
-		return reference, "computes nothing"
+		return Reference{}, message.Errorf("the reference at %s computes nothing", place)
 	}
 	whole := ParsePython(strings.Join(reference.Imports, "\n") + "\n" + reference.Code)
 	if whole == nil {
-		return reference, "has no form from which a function can be made"
+		return Reference{}, message.Errorf("the reference at %s has no form from which a function can be made", place)
 	}
 	for _, name := range FreeNames(whole, []string{"torch"}) {
 		if usualImports[name] == "" {
-			return reference, fmt.Sprintf("uses %q, which is no argument of the operator", name)
+			return Reference{}, message.Errorf("the reference at %s uses %q, which is no argument of the operator", place, name)
 		}
 		reference.Imports = append(reference.Imports, usualImports[name])
 	}
-	return reference, ""
+	return reference, nil
 }
 
 func positional(values []Value) []Value {

@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Operator is an operator as its design describes it.
@@ -44,15 +45,15 @@ func Of(op *project.Operator) (*Operator, error) {
 	declared := doc.Signature(op.Name)
 	switch {
 	case declared == nil:
-		return nil, o.Lacks(0, "the signature", "add a section \"Signature\" with the declaration in a fence")
+		return nil, o.RefuseAt(0, "the design does not give the signature; add a section \"Signature\" with the declaration in a fence")
 	case declared.Partial:
-		return nil, o.Lacks(declared.Line, "all the arguments", "write them out in the signature")
+		return nil, o.RefuseAt(declared.Line, "the design does not give all the arguments; write them out in the signature")
 	case len(o.Dtypes) == 0:
-		return nil, o.Lacks(0, "the dtypes", "add a line such as \"Supported dtypes: float16, float32\"")
+		return nil, o.RefuseAt(0, "the design does not give the dtypes; add a line such as \"Supported dtypes: float16, float32\"")
 	}
 	results, known := declared.Results()
 	if max(len(declared.Parameters), results) > maxValues {
-		return nil, o.Lacks(declared.Line, fmt.Sprintf("a signature of at most %d arguments and results", maxValues), "write this operator's files yourself")
+		return nil, o.RefuseAt(declared.Line, "the design does not give a signature of at most %d arguments and results; write this operator's files yourself", maxValues)
 	}
 	for _, parameter := range declared.Parameters {
 		if err := o.addArgument(ArgumentOf(parameter, doc), declared.Line); err != nil {
@@ -60,7 +61,7 @@ func Of(op *project.Operator) (*Operator, error) {
 		}
 	}
 	if len(o.Inputs()) == 0 {
-		return nil, o.Lacks(declared.Line, "an input tensor", "the generators size all else by the first one, so write this operator's files yourself")
+		return nil, o.RefuseAt(declared.Line, "the design does not give an input tensor; the generators size all else by the first one, so write this operator's files yourself")
 	}
 	o.readOutputs(results, known)
 	if err := o.readLayouts(); err != nil {
@@ -84,19 +85,19 @@ func Taking(op *project.Operator, tensors, dtypes []string) (*Operator, error) {
 func (o *Operator) addArgument(v Value, line int) error {
 	switch {
 	case v.Type == "":
-		return o.Lacks(line, fmt.Sprintf("a type that PyTorch can pass for %q", v.Name), "use a tensor, double, int64_t, bool, a string, or a list of tensors or integers")
+		return o.RefuseAt(line, "the design does not give a type that PyTorch can pass for %q; use a tensor, double, int64_t, bool, a string, or a list of tensors or integers", v.Name)
 	case !isName(v.Name) || slices.Contains(Names(o.Arguments), v.Name):
-		return o.Lacks(line, fmt.Sprintf("the argument %q a name of its own that C++ and Python allow", v.Name), "rename it")
+		return o.RefuseAt(line, "the design does not give the argument %q a name of its own that C++ and Python allow; rename it", v.Name)
 	case v.Default != "" && !isConstant(v.Default):
-		return o.Lacks(line, fmt.Sprintf("the value of %s, the default of %s", v.Default, v.Name), "write it as a number, a string or a list of numbers")
+		return o.RefuseAt(line, "the design does not give the value of %s, the default of %s; write it as a number, a string or a list of numbers", v.Default, v.Name)
 	}
 	o.Arguments = append(o.Arguments, v)
 	return nil
 }
 
-// Lacks returns the refusal for a part that the design does not give.
-func (o *Operator) Lacks(line int, part, help string) error {
-	return authoring.Refusef("%s:%d: the design does not give %s; %s", o.DesignPath(), max(line, 1), part, help)
+// RefuseAt returns a refusal that points at a line of the design, or at its start if the line is zero.
+func (o *Operator) RefuseAt(line int, format string, args ...any) error {
+	return authoring.Refusef("%s:%d: %s", o.DesignPath(), max(line, 1), message.New(format, args...))
 }
 
 // Inputs returns the arguments that are one tensor each, and must be given.

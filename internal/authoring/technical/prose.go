@@ -1,7 +1,6 @@
 package technical
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -73,13 +73,13 @@ func (d *Document) DraftWith(answer, model string) (*authoring.Draft, error) {
 	known, notes := d.vocabulary(), slices.Clone(d.notes)
 	written := d.render(func(p *page.Page, i int) {
 		if prose[i] == "" {
-			notes = append(notes, fmt.Sprintf("the model wrote nothing for %q", d.sections[i].english))
+			notes = append(notes, message.New("the model wrote nothing for %q", d.sections[i].english))
 			return
 		}
 		text := p.Say("*Written by the model %s:*", "*以下由模型 %s 撰写：*", mdtext.Code(model)) + "\n\n" + prose[i]
 		if names := unknownNames(prose[i], known); names != nil {
 			text += "\n\n" + p.Say("**Not in the sources:** %s", "**源码中没有这些名称**：%s", p.Codes(names))
-			notes = append(notes, fmt.Sprintf("under %q the model names what the sources lack: %s; correct or remove that", d.sections[i].english, strings.Join(names, ", ")))
+			notes = append(notes, message.New("under %q the model names what the sources lack: %s; correct or remove that", d.sections[i].english, strings.Join(names, ", ")))
 		}
 		p.Add(strings.ReplaceAll("> "+strings.ReplaceAll(text, "\n", "\n> "), "> \n", ">\n"))
 	})
@@ -94,7 +94,7 @@ func (d *Document) split(answer string) ([]string, error) {
 		doc, err = markdown.Parse(answer)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the model's answer cannot be read: %w", err)
+		return nil, message.Errorf("the model's answer cannot be read: %w", err)
 	}
 	lines := strings.Split(answer, "\n")
 	prose, end := make([]string, len(d.sections)), len(lines)
@@ -108,7 +108,7 @@ func (d *Document) split(answer string) ([]string, error) {
 		}
 	}
 	if strings.Join(prose, "") == "" {
-		return nil, errors.New("the model's answer has none of the sections that it was asked for; try again, or try another model")
+		return nil, message.Errorf("the model's answer has none of the sections that it was asked for; try again, or try another model")
 	}
 	return prose, nil
 }

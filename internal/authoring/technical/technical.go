@@ -24,7 +24,7 @@ type Document struct {
 	sections []section
 	// reference is the README whose order the page follows, or empty.
 	reference string
-	notes     []string
+	notes     []message.Message
 
 	call   *facts.Call
 	def    *facts.OpDef
@@ -58,7 +58,7 @@ func New(op *project.Operator, language message.Language) (*Document, error) {
 	// What could not be read would be described as absent.
 	for _, name := range slices.Concat(op.Sources(), []string{op.DesignPath()}) {
 		if _, ok := op.Project.Text(name); !ok && op.Project.Files.Has(name) {
-			return nil, fmt.Errorf("%s: %w", name, op.Project.Unreadable()[name])
+			return nil, message.Errorf("%s: %w", name, op.Project.Unreadable()[name])
 		}
 	}
 	name := path.Join(op.Dir, "technical.md")
@@ -90,7 +90,7 @@ func (d *Document) Follow(reference string) error {
 		}
 	}
 	if order == nil {
-		return fmt.Errorf("none of its headings is like one of the page's, such as %q or %q", "Overview", "输入与输出")
+		return message.Errorf("none of its headings is like one of the page's, such as %q or %q", "Overview", "输入与输出")
 	}
 	var ordered []section
 	for i := range d.sections {
@@ -106,7 +106,7 @@ func (d *Document) Follow(reference string) error {
 		ordered = append(ordered, d.sections[i])
 	}
 	if d.sections, d.reference = ordered, reference; unmatched != nil {
-		d.notes = append(d.notes, "the page has no counterpart of the reference's "+strings.Join(unmatched, ", "))
+		d.notes = append(d.notes, message.New("the page has no counterpart of the reference's %s", strings.Join(unmatched, ", ")))
 	}
 	return nil
 }

@@ -107,7 +107,7 @@ func TestTheOrderOfAReference(t *testing.T) {
 	if want := "## Build ## Limitations ## Kernel ## File ## Tiling ## Overview ## Inputs ## Runtime ## Summary"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if len(draft.Notes) != 1 || !strings.Contains(draft.Notes[0], "更新记录") {
+	if len(draft.Notes) != 1 || !strings.Contains(draft.Notes[0].String(), "更新记录") {
 		t.Errorf("notes: %q", draft.Notes)
 	}
 	if doc.Follow("# Add\n\nNothing else.\n") == nil {

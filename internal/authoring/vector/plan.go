@@ -4,7 +4,6 @@ package vector
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // The sizes, in bytes, to which tiles and the cores' blocks are aligned.
@@ -39,7 +39,7 @@ type Plan struct {
 	Budgets map[int64]*Budget
 	// Unit is the elements to which a tile is aligned where 32 bytes will not do, else zero.
 	Unit  int64
-	Notes []string
+	Notes []message.Message
 	Gaps  authoring.Gaps
 
 	op   *spec.Operator
@@ -74,7 +74,7 @@ func New(op *spec.Operator) (*Plan, error) {
 		}
 	}
 	if len(p.Budgets) == 0 {
-		return nil, op.Lacks(op.Doc.Dtypes[0].Line, "a dtype for which kernels are generated", "those are float32, float16, bfloat16 and int32, so write this kernel yourself")
+		return nil, op.RefuseAt(op.Doc.Dtypes[0].Line, "the design does not give a dtype for which kernels are generated; those are float32, float16, bfloat16 and int32, so write this kernel yourself")
 	}
 	if err := p.assignQueues(); err != nil {
 		return nil, err
@@ -90,7 +90,7 @@ func New(op *spec.Operator) (*Plan, error) {
 	}
 	for _, name := range op.Dtypes {
 		if Supports(name) && p.Tile(name) <= 0 {
-			return nil, op.Lacks(op.Doc.UB[0].Line, "buffers that fit in UB", "make them smaller")
+			return nil, op.RefuseAt(op.Doc.UB[0].Line, "the design does not give buffers that fit in UB; make them smaller")
 		}
 	}
 	return p, nil
@@ -121,7 +121,7 @@ func (p *Plan) assignQueues() error {
 	}
 	if i := slices.Index(queues, nil); i >= 0 {
 		name := directionOf(i) + "Queue" + Camel(tensors[i].Name)
-		return p.op.Lacks(p.op.Doc.UB[0].Line, fmt.Sprintf("a queue for %q in its UB table", tensors[i].Name), "add a row "+name)
+		return p.op.RefuseAt(p.op.Doc.UB[0].Line, "the design does not give a queue for %q in its UB table; add a row %s", tensors[i].Name, name)
 	}
 	p.Inputs, p.Outputs = queues[:inputs], queues[inputs:]
 	if p.splitCopies(); len(p.rows) > maxBuffers {
@@ -160,7 +160,7 @@ func (p *Plan) assignCasts(body body) {
 				queue.Cast.Name += "2"
 			}
 			p.rows = append(p.rows, queue.Cast)
-			p.Notes = append(p.Notes, fmt.Sprintf("the UB table for two-byte dtypes has no room for %s in float32, so the kernel adds it; list it as: | %s | tileLength * 4 | %s in float32 | 1 | tileLength * 4 |",
+			p.Notes = append(p.Notes, message.New("the UB table for two-byte dtypes has no room for %s in float32, so the kernel adds it; list it as: | %s | tileLength * 4 | %s in float32 | 1 | tileLength * 4 |",
 				queue.Tensor.Name, queue.Cast.Name, queue.Tensor.Name))
 		}
 	}
@@ -186,7 +186,7 @@ func (p *Plan) settle(elementSize int64) {
 			own.slope = max(own.slope, float64(elementSize))
 		}
 		if own != b.sizes[elementSize] {
-			p.Notes = append(p.Notes, fmt.Sprintf("%s needs %s bytes for %d-byte dtypes, which the UB table does not give it; correct the table", b.Name, own.cpp(), elementSize))
+			p.Notes = append(p.Notes, message.New("%s needs %s bytes for %d-byte dtypes, which the UB table does not give it; correct the table", b.Name, own.cpp(), elementSize))
 			b.sizes[elementSize] = own
 		}
 		if own.slope != math.Trunc(own.slope) || int64(own.slope)%elementSize != 0 {

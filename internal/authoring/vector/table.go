@@ -21,7 +21,7 @@ const (
 )
 
 func (p *Plan) tooManyBuffers(line int) error {
-	return p.op.Lacks(line, fmt.Sprintf("a UB table of at most %d buffers", maxBuffers), "let values that are not needed at the same time share one")
+	return p.op.RefuseAt(line, "the design does not give a UB table of at most %d buffers; let values that are not needed at the same time share one", maxBuffers)
 }
 
 // readTable adds the rows of the UB table for a dtype.
@@ -34,7 +34,7 @@ func (p *Plan) readTable(name string) error {
 		})
 	}
 	if i < 0 {
-		return p.op.Lacks(0, "a UB table for "+name, "add one, or name the dtype in the heading of the table that is for it")
+		return p.op.RefuseAt(0, "the design does not give a UB table for %s; add one, or name the dtype in the heading of the table that is for it", name)
 	}
 	budget := &Budget{}
 	slope := 0.0
@@ -44,14 +44,14 @@ func (p *Plan) readTable(name string) error {
 			continue
 		}
 		if label = strings.TrimSpace(label); !markdown.IsIdentifier(label) || spec.IsKeyword(label) {
-			return p.op.Lacks(row.Line, fmt.Sprintf("a C++ name for the buffer %q", row.Name), "give each buffer a row and a name such as tmpBuf")
+			return p.op.RefuseAt(row.Line, "the design does not give a C++ name for the buffer %q; give each buffer a row and a name such as tmpBuf", row.Name)
 		}
 		if count, _ := row.Count.Value.Constant(); count > maxCopies {
-			return p.op.Lacks(row.Line, fmt.Sprintf("a count of at most %d for %s", maxCopies, label), "make it one larger buffer")
+			return p.op.RefuseAt(row.Line, "the design does not give a count of at most %d for %s; make it one larger buffer", maxCopies, label)
 		}
 		own, ok := p.sizeOf(row, elementSize)
 		if !ok {
-			return p.op.Lacks(row.Line, "a size for "+label+" that code can be made from", "write it as tileLength * 4, as 32, or as the sum of two such terms")
+			return p.op.RefuseAt(row.Line, "the design does not give a size for %s that code can be made from; write it as tileLength * 4, as 32, or as the sum of two such terms", label)
 		}
 		j := slices.IndexFunc(p.rows, func(b *Buffer) bool { return b.Name == label })
 		if j < 0 && len(p.rows) == maxBuffers {

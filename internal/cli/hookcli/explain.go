@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/lint/suppress"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
@@ -20,7 +21,7 @@ func explainCommand(app *cli.App) *cobra.Command {
 	return &cobra.Command{
 		Use:               "explain [RULE | FAMILY]",
 		Short:             "List the rules, or explain one",
-		Args:              takes(0, 1, "one rule"),
+		Args:              takes(0, 1, message.New("one rule")),
 		ValidArgsFunction: cobra.FixedCompletions(engine.RuleIDs(), cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -34,9 +35,9 @@ func explainCommand(app *cli.App) *cobra.Command {
 				return listRules(app.Stdout, rules)
 			}
 			rule := rules[0]
-			_, err := fmt.Fprintf(app.Stdout, "%s\nTo silence one finding, write `%s %s <reason>` in a comment on its line or the line above.\n"+
-				"To change the rule's severity, set it under `rules:` in .opdev.yml.\n", ruleMarkdown(rule), suppress.Marker, rule.ID)
-			return err
+			app.Print("%s\nTo silence one finding, write `%s %s <reason>` in a comment on its line or the line above.\n"+
+				"To change the rule's severity, set it under `rules:` in .opdev.yml.", ruleMarkdown(rule), suppress.Marker, rule.ID)
+			return nil
 		},
 	}
 }

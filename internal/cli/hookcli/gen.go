@@ -1,7 +1,6 @@
 package hookcli
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,7 +33,7 @@ func genCommand(app *cli.App) *cobra.Command {
 		names = append(names, cmd.Name())
 	}
 	gen.Args = func(*cobra.Command, []string) error {
-		return fmt.Errorf("gen needs one of %s, and then an operator", strings.Join(names, ", "))
+		return message.Errorf("gen needs one of %s, and then an operator", strings.Join(names, ", "))
 	}
 	return gen
 }

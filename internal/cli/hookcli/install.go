@@ -2,7 +2,6 @@ package hookcli
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/repo/fileset"
 	"github.com/ascend-opdev/opdev/internal/repo/git"
 	"github.com/ascend-opdev/opdev/internal/repo/githooks"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const sharedHooksAdvice = `core.hooksPath is set in your %s git configuration, so %s serves other repositories too, and opdev leaves it alone.
@@ -31,7 +31,7 @@ type hookFolder struct {
 
 func installCommand(app *cli.App) *cobra.Command {
 	cmd := &cobra.Command{Use: "install", Short: "Install the pre-commit, pre-merge-commit and pre-push hooks"}
-	return editingHooks(app, cmd, func(ctx context.Context, hooks hookFolder) ([]string, error) {
+	return editingHooks(app, cmd, func(ctx context.Context, hooks hookFolder) ([]message.Message, error) {
 		if hooks.scope != "" && hooks.scope != "local" && hooks.scope != "worktree" {
 			return nil, cli.Usagef(sharedHooksAdvice, hooks.scope, hooks.dir)
 		}
@@ -45,7 +45,7 @@ func installCommand(app *cli.App) *cobra.Command {
 		}
 		done, err := githooks.Install(ctx, hooks.dir, program, head)
 		if err == nil && hooks.scope != "" && inside(hooks.repo.Dir, hooks.dir) && !inside(filepath.Join(hooks.repo.Dir, ".git"), hooks.dir) {
-			done = append(done, "note: core.hooksPath puts the hooks in the work tree; if you commit them, everyone else needs opdev-hook on PATH")
+			done = append(done, message.New("note: core.hooksPath puts the hooks in the work tree; if you commit them, everyone else needs opdev-hook on PATH"))
 		}
 		return done, err
 	})
@@ -53,17 +53,17 @@ func installCommand(app *cli.App) *cobra.Command {
 
 func uninstallCommand(app *cli.App) *cobra.Command {
 	cmd := &cobra.Command{Use: "uninstall", Short: "Remove the hooks, and put back those that they displaced"}
-	return editingHooks(app, cmd, func(_ context.Context, hooks hookFolder) ([]string, error) {
+	return editingHooks(app, cmd, func(_ context.Context, hooks hookFolder) ([]message.Message, error) {
 		done, err := githooks.Uninstall(hooks.dir)
 		if len(done) == 0 && err == nil {
-			done = []string{"opdev has no hooks in " + hooks.dir}
+			done = append(done, message.New("opdev has no hooks in %s", hooks.dir))
 		}
 		return done, err
 	})
 }
 
 // editingHooks completes a command that changes the hooks and prints what it did. No signal stops it halfway.
-func editingHooks(app *cli.App, cmd *cobra.Command, edit func(context.Context, hookFolder) ([]string, error)) *cobra.Command {
+func editingHooks(app *cli.App, cmd *cobra.Command, edit func(context.Context, hookFolder) ([]message.Message, error)) *cobra.Command {
 	cmd.Args = takes(0, 0, noArguments)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		repo, err := git.Open(app.Dir, app.Env)
@@ -83,7 +83,7 @@ func editingHooks(app *cli.App, cmd *cobra.Command, edit func(context.Context, h
 		defer stop()
 		done, err := edit(ctx, hookFolder{repo, dir, scope})
 		for _, line := range done {
-			fmt.Fprintln(app.Stdout, line)
+			app.Print("%s", line)
 		}
 		return err
 	}

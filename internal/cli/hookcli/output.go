@@ -18,6 +18,7 @@ type output struct {
 }
 
 func (o output) print(app *cli.App, report *engine.Report) error {
+	app.Language = report.Language
 	count := map[checks.Severity]int{}
 	for _, finding := range report.Findings {
 		count[finding.Severity]++
@@ -28,14 +29,14 @@ func (o output) print(app *cli.App, report *engine.Report) error {
 	}
 	if o.verbose {
 		for _, remark := range report.Unchecked {
-			app.Say("not checked: %s [%s]", remark.Placed().In(report.Language), remark.Rule)
+			app.Say("not checked: %s [%s]", remark.Placed(), remark.Rule)
 		}
 	}
 	for _, remark := range report.Unreadable {
-		app.Say("opdev-hook: not checked: %s", remark.Placed().In(report.Language))
+		app.Say("opdev-hook: not checked: %s", remark.Placed())
 	}
 	for _, remark := range report.Problems {
-		app.Say("opdev-hook: could not check %s", remark.Placed().In(report.Language))
+		app.Say("opdev-hook: could not check %s", remark.Placed())
 	}
 	if o.format == "text" && len(findings) > 0 {
 		app.Say("%s, %s. Run 'opdev-hook explain RULE' for a rule's reasons, and how to silence a finding that is wrong.",

@@ -3,13 +3,13 @@ package hookcli
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/repo/git"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // pushedRef is a ref on its way to a remote. An ID of zeros means that it does not exist on that side.
@@ -60,7 +60,7 @@ func checkPush(app *cli.App, repo *git.Repo, since string) (*engine.Report, erro
 		case errors.Is(err, git.ErrUnknownRevision) && ref.mayBeNoCommit(), err == nil && slices.Contains(seen, tip):
 			continue
 		case err != nil:
-			return nil, fmt.Errorf("could not check %s: %w", ref.name, err)
+			return nil, message.Errorf("could not check %s: %w", ref.name, err)
 		}
 		seen = append(seen, tip)
 		report, err := checkTip(repo, tip, ref.remote, since)

@@ -2,12 +2,12 @@
 package hookcli
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // Command returns the opdev-hook program.
@@ -33,19 +33,19 @@ func Command(app *cli.App) *cobra.Command {
 }
 
 // takes accepts from least to most arguments, and otherwise says in words what the command wants.
-func takes(least, most int, what string) cobra.PositionalArgs {
+func takes(least, most int, what message.Message) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:
-			return fmt.Errorf("%s needs %s", cmd.Name(), what)
+			return message.Errorf("%s needs %s", cmd.Name(), what)
 		case len(args) > most:
-			return fmt.Errorf("%s takes %s, not %q", cmd.Name(), what, strings.Join(args, " "))
+			return message.Errorf("%s takes %s, not %q", cmd.Name(), what, strings.Join(args, " "))
 		}
 		return nil
 	}
 }
 
-const (
-	noArguments = "no arguments"
-	oneOperator = "the name of one operator"
+var (
+	noArguments = message.New("no arguments")
+	oneOperator = message.New("the name of one operator")
 )

@@ -2,8 +2,6 @@ package hookcli
 
 import (
 	"encoding/json"
-	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -56,11 +54,11 @@ func statusCommand(app *cli.App) *cobra.Command {
 				}
 			}
 			report := engine.Operators(w.Project, operators)
-			if err := printStatus(app.Stdout, format, statuses(report, operators)); err != nil {
+			if err := printStatus(app, format, statuses(report, operators)); err != nil {
 				return err
 			}
 			for _, problem := range report.Problems {
-				app.Say("opdev-hook: could not check %s", problem.Placed().In(report.Language))
+				app.Say("opdev-hook: could not check %s", problem.Placed())
 				err = cli.Exit(cli.ExitCouldNotCheck)
 			}
 			return err
@@ -119,9 +117,9 @@ func statuses(report *engine.Report, operators []*project.Operator) []operatorSt
 	return all
 }
 
-func printStatus(w io.Writer, format string, operators []operatorStatus) error {
+func printStatus(app *cli.App, format string, operators []operatorStatus) error {
 	if format == "json" {
-		encoder := json.NewEncoder(w)
+		encoder := json.NewEncoder(app.Stdout)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(struct {
@@ -129,28 +127,27 @@ func printStatus(w io.Writer, format string, operators []operatorStatus) error {
 			Operators []operatorStatus `json:"operators"`
 		}{1, operators})
 	}
-	var blocks []string
-	for _, op := range operators {
-		var b strings.Builder
-		fmt.Fprintf(&b, "%s (%s, %s)\n", op.Name, op.Workflow, op.Path)
+	if len(operators) == 0 {
+		app.Print("There are no operators here. opdev-hook new NAME starts one.")
+	}
+	for i, op := range operators {
+		if i > 0 {
+			app.Print("")
+		}
+		app.Print("%s (%s, %s)", op.Name, op.Workflow, op.Path)
 		for _, phase := range op.Phases {
-			fmt.Fprintf(&b, "  %-12s %s\n", phase.Name, phase.State)
+			app.Print("  %-12s %s", phase.Name, phase.State)
 			for _, f := range phase.Missing {
-				fmt.Fprintf(&b, "    %s:%d: %s [%s]\n", f.Path, f.Line, f.Message, f.Rule)
+				app.Print("    %s:%d: %s [%s]", f.Path, f.Line, f.Message, f.Rule)
 			}
 			for _, what := range phase.NotApplicable {
-				fmt.Fprintf(&b, "    not applicable: %s\n", what)
+				app.Print("    not applicable: %s", what)
 			}
 		}
 		for _, f := range op.Errors {
-			fmt.Fprintf(&b, "  error: %s:%d: %s [%s]\n", f.Path, f.Line, f.Message, f.Rule)
+			app.Print("  error: %s:%d: %s [%s]", f.Path, f.Line, f.Message, f.Rule)
 		}
-		fmt.Fprintf(&b, "  next: %s\n", op.Next)
-		blocks = append(blocks, b.String())
+		app.Print("  next: %s", op.Next)
 	}
-	if len(blocks) == 0 {
-		blocks = []string{"There are no operators here. opdev-hook new NAME starts one.\n"}
-	}
-	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
-	return err
+	return nil
 }

@@ -2,7 +2,6 @@ package hookcli
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/git"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // workspace is the files on disk, in a repository or outside any.
@@ -55,6 +55,7 @@ func openWorkspace(app *cli.App, path string) (*workspace, error) {
 		w.close()
 		return nil, err
 	}
+	app.Language = message.Language(w.Config.Language)
 	return w, nil
 }
 
@@ -105,7 +106,7 @@ func (w *workspace) checkable(given string) (string, error) {
 	case !isInside:
 		return "", cli.Usagef("%s is outside %s; check it separately", given, w.dir)
 	case name != "." && !w.Files.Has(name) && !w.Files.HasDir(name):
-		return "", fmt.Errorf("%s holds nothing to check: it is empty, or git ignores it", given)
+		return "", message.Errorf("%s holds nothing to check: it is empty, or git ignores it", given)
 	default:
 		return name, nil
 	}

@@ -2,8 +2,6 @@ package hookcli
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/fileset"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // writer is one run of a command that writes a draft into the work tree.
@@ -89,25 +88,24 @@ func (w *writer) deliver(draft *authoring.Draft) error {
 	if err != nil {
 		return err
 	}
-	out := w.app.Stdout
 	for _, change := range changes {
 		switch {
 		case w.dryRun:
-			fmt.Fprintf(out, "would write %s:\n%s\n", change.Path, change.Text)
+			w.app.Print("would write %s:\n%s", change.Path, change.Text)
 		case change.Existed:
-			fmt.Fprintln(out, "updated", change.Path)
+			w.app.Print("updated %s", change.Path)
 		default:
-			fmt.Fprintln(out, "wrote", change.Path)
+			w.app.Print("wrote %s", change.Path)
 		}
 	}
 	if len(changes) == 0 {
-		fmt.Fprintln(out, "nothing to change")
+		w.app.Print("nothing to change")
 	}
 	for _, name := range kept {
-		fmt.Fprintf(out, "note: %s is already there and is kept; --force replaces it\n", name)
+		w.app.Print("note: %s is already there and is kept; --force replaces it", name)
 	}
 	for _, note := range draft.Notes {
-		fmt.Fprintln(out, "note:", note)
+		w.app.Print("note: %s", note)
 	}
 	return nil
 }
@@ -124,42 +122,43 @@ func (w *writer) write(changes []authoring.Change) error {
 
 // sayNext prints the step that status would now give for an operator, or for a repository that has just been set up.
 func sayNext(app *cli.App, subject string) error {
-	next := "run opdev-hook install, then opdev-hook new NAME to start an operator, or opdev-hook status to see those that there are"
-	if subject != "" {
-		w, err := openWorkspace(app, app.Dir)
-		if err != nil {
-			return err
-		}
-		defer w.close()
-		operators, err := w.Find(subject)
-		if err != nil {
-			return fmt.Errorf("the files are written, but opdev does not see them: %w; look whether .gitignore or .opdev.yml leaves them out", err)
-		}
-		next = "see opdev-hook status " + subject
-		if all := statuses(engine.Operators(w.Project, operators), operators); len(all) == 1 {
-			next = all[0].Next
-		}
+	if subject == "" {
+		app.Print("next: run opdev-hook install, then opdev-hook new NAME to start an operator, or opdev-hook status to see those that there are")
+		return nil
 	}
-	_, err := fmt.Fprintln(app.Stdout, "next:", next)
-	return err
+	w, err := openWorkspace(app, app.Dir)
+	if err != nil {
+		return err
+	}
+	defer w.close()
+	operators, err := w.Find(subject)
+	if err != nil {
+		return message.Errorf("the files are written, but opdev does not see them: %w; look whether .gitignore or .opdev.yml leaves them out", err)
+	}
+	if all := statuses(engine.Operators(w.Project, operators), operators); len(all) == 1 {
+		app.Print("next: %s", all[0].Next)
+	} else {
+		app.Print("next: see opdev-hook status %s", subject)
+	}
+	return nil
 }
 
 // requirePhases refuses to run ahead of any of the phases, and names what each lacks.
 func requirePhases(op *project.Operator, names ...string) error {
 	report := engine.Operators(op.Project, []*project.Operator{op})
 	if len(report.Problems) > 0 {
-		return fmt.Errorf("could not read %s", report.Problems[0].Placed())
+		return message.Errorf("could not read %s", report.Problems[0].Placed())
 	}
 	for _, name := range names {
 		switch step := report.Progress[op].Step(name); step.State {
 		case nextstep.NotStarted:
 			return authoring.Refusef("%s comes first, and is missing: %s", step.Deliverable, report.Progress[op].Next())
 		case nextstep.Open:
-			var lacks strings.Builder
+			var lacks []message.Message
 			for _, f := range step.Missing {
-				fmt.Fprintf(&lacks, "\n  %s", f.Advice())
+				lacks = append(lacks, f.Advice())
 			}
-			return authoring.Refusef("%s comes first, and is unfinished:%s", step.Deliverable, &lacks)
+			return authoring.Refusef("%s comes first, and is unfinished:\n  %s", step.Deliverable, message.Join("\n  ", lacks...))
 		}
 	}
 	return nil

@@ -4,13 +4,13 @@ package githooks
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/repo/fileset"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -42,7 +42,7 @@ func hooksIn(dir string) ([]hook, error) {
 				continue
 			}
 			if isEdited(text) {
-				return nil, fmt.Errorf("%s has been edited since opdev wrote it; put your lines in a script %s, which runs first, delete the hook, and run this again", candidate, filepath.Base(h.aside))
+				return nil, message.Errorf("%s has been edited since opdev wrote it; put your lines in a script %s, which runs first, delete the hook, and run this again", candidate, filepath.Base(h.aside))
 			}
 			h.path, h.installed = candidate, true
 			break
@@ -54,18 +54,18 @@ func hooksIn(dir string) ([]hook, error) {
 
 // Install writes all the hooks into dir or none, and returns what it did. The history up to since, which may be empty,
 // counts as old when it is pushed to a remote that has none of it.
-func Install(ctx context.Context, dir, program, since string) ([]string, error) {
+func Install(ctx context.Context, dir, program, since string) ([]message.Message, error) {
 	hooks, err := hooksIn(dir)
 	if err != nil {
 		return nil, err
 	}
 	var files []fileset.File
-	var done []string
+	var done []message.Message
 	for _, h := range hooks {
 		file, other := fileset.File{Path: h.path, Executable: true}, h.aside
 		if !h.installed && exists(h.path) {
 			if exists(h.aside) {
-				return nil, fmt.Errorf("%s has replaced opdev's hook, and %s holds an earlier one; delete the one that you no longer need", h.path, h.aside)
+				return nil, message.Errorf("%s has replaced opdev's hook, and %s holds an earlier one; delete the one that you no longer need", h.path, h.aside)
 			}
 			file.Aside, other = h.aside, h.path
 		}
@@ -74,9 +74,9 @@ func Install(ctx context.Context, dir, program, since string) ([]string, error) 
 			return nil, err
 		}
 		file.Text = script(h.name, filepath.ToSlash(program), since, displaced)
-		line := "installed " + h.path
+		line := message.New("installed %s", h.path)
 		if displaced != "" {
-			line += "; the hook that was there runs first, from " + filepath.Base(h.aside)
+			line = message.New("installed %s; the hook that was there runs first, from %s", h.path, filepath.Base(h.aside))
 		}
 		files, done = append(files, file), append(done, line)
 	}
@@ -87,38 +87,38 @@ func Install(ctx context.Context, dir, program, since string) ([]string, error) 
 }
 
 // Uninstall removes the hooks from dir, puts back those that they displaced, and returns what it did.
-func Uninstall(dir string) ([]string, error) {
+func Uninstall(dir string) ([]message.Message, error) {
 	hooks, err := hooksIn(dir)
 	if err != nil {
 		return nil, err
 	}
-	var done []string
+	var done []message.Message
 	for _, h := range hooks {
 		line, err := h.remove()
 		if err != nil {
 			return done, err
 		}
-		if line != "" {
+		if !line.IsZero() {
 			done = append(done, line)
 		}
 	}
 	return done, nil
 }
 
-func (h hook) remove() (done string, err error) {
+func (h hook) remove() (done message.Message, err error) {
 	// A manager that has since installed itself again no longer needs its earlier copy.
 	if displaced, _ := read(h.aside); strings.HasSuffix(h.path, managedSuffix) && isManager(displaced) {
 		if err := os.Remove(h.aside); err != nil {
-			return "", err
+			return message.None, err
 		}
 	}
 	switch {
 	case exists(h.aside) && (h.installed || !exists(h.path)):
-		return "restored " + h.path, os.Rename(h.aside, h.path)
+		return message.New("restored %s", h.path), os.Rename(h.aside, h.path)
 	case h.installed:
-		return "removed " + h.path, os.Remove(h.path)
+		return message.New("removed %s", h.path), os.Remove(h.path)
 	}
-	return "", nil
+	return message.None, nil
 }
 
 // read returns "" for a file that does not exist.
