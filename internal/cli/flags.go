@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ascend-opdev/opdev/internal/repo/git"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -30,4 +32,13 @@ func (c choice) Set(value string) error {
 	}
 	*c.target = value
 	return nil
+}
+
+// BaseOf returns the merge base of HEAD and the value of --base.
+func BaseOf(repo *git.Repo, rev string) (string, error) {
+	base, err := repo.BaseOf(rev)
+	if errors.Is(err, git.ErrUnknownRevision) {
+		return "", Usagef("--base: %w; fetch it first", err)
+	}
+	return base, err
 }

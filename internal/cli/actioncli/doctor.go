@@ -2,7 +2,6 @@ package actioncli
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
@@ -12,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/run/doctor"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 func doctorCommand(app *cli.App) *cobra.Command {
@@ -45,14 +45,14 @@ func examine(ctx context.Context, app *cli.App, python, save string) error {
 	}
 	if save != "" {
 		if err := renameio.WriteFile(app.Abs(save), []byte(report.Transcript(ctx, cli.Version())), 0o644); err != nil {
-			return fmt.Errorf("%s cannot be written: %w", save, err)
+			return message.Errorf("%s cannot be written: %w", save, err)
 		}
 		app.Say("Saved to %s. Read it before you share it.", save)
 	}
 	if !report.Ready() {
-		fmt.Fprintln(app.Stdout, "\nThis machine is not ready for `opdev-action run --device npu`.")
+		app.Print("\nThis machine is not ready for `opdev-action run --device npu`.")
 		return cli.Exit(cli.ExitCouldNotCheck)
 	}
-	fmt.Fprintln(app.Stdout, "\nThis machine is ready.")
+	app.Print("\nThis machine is ready.")
 	return nil
 }

@@ -2,7 +2,6 @@ package actioncli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/run/performance"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/reporters"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -46,16 +46,16 @@ const ownFolder = "# opdev-action replaces what is here at each run.\n*\n"
 // claimOutput makes the output folder this run's alone, and removes what could be taken for this run's.
 func claimOutput(dir string) (release func(), err error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, fmt.Errorf("--out: %w", err)
+		return nil, message.Errorf("--out: %w", err)
 	}
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
 	if locked, err := lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("--out: %w", err)
+		return nil, message.Errorf("--out: %w", err)
 	} else if !locked {
-		return nil, fmt.Errorf("another run is writing to %s; wait for it, or give this one its own --out", dir)
+		return nil, message.Errorf("another run is writing to %s; wait for it, or give this one its own --out", dir)
 	}
 	if err := clearOutput(dir); err != nil {
-		return nil, errors.Join(fmt.Errorf("--out: %w", err), lock.Close())
+		return nil, errors.Join(message.Errorf("--out: %w", err), lock.Close())
 	}
 	return func() { _ = lock.Close() }, nil
 }
@@ -96,11 +96,11 @@ func (o output) wrote(name string) bool {
 // writeOutputs writes a result in each of its forms. No file is ever seen half written.
 func writeOutputs(dir string, res *result.Result) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil { // a build may have cleaned it away
-		return fmt.Errorf("%w; give --out a folder that can be written", err)
+		return message.Errorf("%w; give --out a folder that can be written", err)
 	}
 	for _, output := range outputs {
 		if err := output.write(dir, res); err != nil {
-			return fmt.Errorf("cannot write %s: %w", output.name, err)
+			return message.Errorf("cannot write %s: %w", output.name, err)
 		}
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -33,8 +32,8 @@ func planCommand(app *cli.App) *cobra.Command {
 				return err
 			}
 			defer s.close()
-			if s.stale != nil {
-				return s.stale
+			if s.job.Stale != nil {
+				return s.job.Stale
 			}
 			switch format {
 			case "text":
@@ -48,7 +47,7 @@ func planCommand(app *cli.App) *cobra.Command {
 			if format == "github" {
 				return writeMatrix(app, s.gitHubWork(cmd.Context(), app))
 			}
-			pipeline, err := workOf(s.plan).Pipeline(app.Getenv)
+			pipeline, err := ci.WorkOf(s.plan).Pipeline(app.Getenv)
 			if err != nil {
 				return cli.Usagef("%w", err)
 			}
@@ -61,32 +60,15 @@ func planCommand(app *cli.App) *cobra.Command {
 	return cmd
 }
 
-// workOf returns the jobs to start. A draft still owes its NPU shards, but takes no runner for them.
-func workOf(p *plan.Plan) ci.Work {
-	work := ci.Work{CPU: p.HasWork() && (!p.SkipCPU || slices.Contains(p.Policy.Devices, result.CPU))}
-	for _, shard := range p.Shards {
-		if shard.Device == result.NPU && !p.Draft {
-			work.NPU = append(work.NPU, ci.NPUJob{Shard: shard.ID, Chip: shard.Chip, Labels: shard.Labels})
-		}
-	}
-	return work
-}
-
-// gitHubWork is workOf in the light of the job's event.
+// gitHubWork returns the jobs of the matrix: none where an earlier verdict stands.
 func (s *session) gitHubWork(ctx context.Context, app *cli.App) ci.Work {
-	// Whoever asks for a re-run wants the jobs to run.
-	if s.job != nil && !s.job.IsRerun() {
-		if earlier, ok := standingRun(ctx, app, s.job); ok {
-			app.Say("Only the title or the description was edited, so no job runs, and the verdict of %s stands.", quotedIfOdd(earlier.URL))
+	if !s.job.IsRerun() { // whoever asks for a re-run wants the jobs to run
+		if verdict, run := s.job.StandingVerdict(ctx); verdict != "" {
+			app.Say("Only the title or the description was edited, so no job runs, and the verdict of %s stands.", quotedIfOdd(run))
 			return ci.Work{}
 		}
 	}
-	work := workOf(s.plan)
-	// The entries ahead in a merge queue may be merged before a job starts, which would move its base.
-	if s.job != nil && s.job.QueueBranch != "" && s.plan.Base != s.job.Base {
-		work.Base = s.plan.Base
-	}
-	return work
+	return s.job.PinnedWork(s.plan)
 }
 
 func writeMatrix(app *cli.App, work ci.Work) error {
@@ -140,7 +122,7 @@ func writePlan(w io.Writer, p *plan.Plan) error {
 	}
 	if p.Draft {
 		fmt.Fprintln(out, "This is a draft: it takes no NPU, and does not pass the gate.")
-	} else if len(workOf(p).NPU) == 0 {
+	} else if len(ci.WorkOf(p).NPU) == 0 {
 		fmt.Fprintln(out, "It takes no NPU.")
 	}
 	return out.Flush()
@@ -174,7 +156,7 @@ func writePlanJSON(w io.Writer, p *plan.Plan) error {
 		Operators []operator   `json:"operators"`
 		Untested  []string     `json:"untested"`
 		Shards    []plan.Shard `json:"shards"`
-	}{1, p.Head, p.Base, p.Draft, len(workOf(p).NPU) > 0, []operator{}, []string{}, append([]plan.Shard{}, p.Shards...)}
+	}{1, p.Head, p.Base, p.Draft, len(ci.WorkOf(p).NPU) > 0, []operator{}, []string{}, append([]plan.Shard{}, p.Shards...)}
 	for _, op := range p.Operators {
 		document.Operators = append(document.Operators, operator{op.Name, op.Path, op.Workflow, op.Change, op.Via, op.Legacy, op.Checks.Status})
 	}

@@ -3,14 +3,13 @@ package actioncli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
-	"github.com/ascend-opdev/opdev/internal/forge/ci"
+	"github.com/ascend-opdev/opdev/internal/forge/publish"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/project/change"
@@ -23,21 +22,12 @@ import (
 
 // session is the work tree as a change, with its plan. The caller closes it.
 type session struct {
-	repo *git.Repo
-	// job is nil outside CI.
-	job    *ci.Job
+	repo   *git.Repo
+	job    *publish.Session
 	change *change.Change
 	plan   *plan.Plan
 	// watch is set once a run has begun.
 	watch *pipeline.Watch
-	// stale says why a job's checkout can no longer stand for its pull request.
-	stale error
-	// isProposal means that the checkout is what the job's status would speak for.
-	isProposal bool
-	// moved means that the pull request has a newer commit, whose run has the say.
-	moved bool
-	// withheld says why no status may be set.
-	withheld string
 	// forget removes what was written to make git trust the workspace.
 	forget func()
 }
@@ -51,7 +41,7 @@ type baseHints struct {
 
 // openChange finds the base, runs the checks and makes the plan, for all that the change touches or for the named operators.
 func openChange(ctx context.Context, app *cli.App, base baseHints, names ...string) (*session, error) {
-	job, err := ci.Detect(app.Getenv)
+	job, err := publish.Open(app.Getenv, app.Stdout, app.Stderr)
 	if err != nil {
 		return nil, err
 	}
@@ -64,13 +54,14 @@ func openChange(ctx context.Context, app *cli.App, base baseHints, names ...stri
 		s.close()
 		return nil, err
 	}
+	app.Language = message.Language(s.plan.Policy.Language)
 	return s, nil
 }
 
 // openRepository trusts a CI job's own workspace, which in a container belongs to another user. Builds then trust it too.
 func (s *session) openRepository(app *cli.App) (err error) {
 	s.repo, err = git.Open(app.Dir, app.Env)
-	if !git.IsDistrusted(err) || s.job == nil || s.job.Workspace == "" {
+	if !git.IsDistrusted(err) || s.job.Workspace == "" {
 		return err
 	}
 	dir, remove, err := proc.TempDir("opdev-git-")
@@ -80,19 +71,11 @@ func (s *session) openRepository(app *cli.App) (err error) {
 	s.forget = remove
 	env, err := git.Trust(app.Dir, s.job.Workspace, filepath.Join(dir, "config"), app.Env)
 	if err != nil {
-		return fmt.Errorf("the workspace belongs to another user, and git could not be told to trust it: %w", err)
+		return message.Errorf("the workspace belongs to another user, and git could not be told to trust it: %w", err)
 	}
 	app.Env = env
 	s.repo, err = git.Open(app.Dir, app.Env)
 	return err
-}
-
-// attempt is 0 except on GitHub, where the results of a job's earlier attempts reach the gate too.
-func (s *session) attempt() int64 {
-	if s.job == nil || s.job.Forge != ci.GitHub {
-		return 0
-	}
-	return s.job.Attempt
 }
 
 func (s *session) close() {
@@ -128,19 +111,26 @@ func (s *session) makePlan(ctx context.Context, base baseHints, names []string) 
 			}
 		}
 	}
-	request.Change, request.SeedFrom = s.change, request.Head
-	if s.job != nil { // a forge's test merge is made anew when the target moves
-		request.SeedFrom = cmp.Or(s.job.Source, request.Head)
-	}
+	// A forge's test merge is made anew when the target moves, and would change the seed.
+	request.Change, request.SeedFrom = s.change, cmp.Or(s.job.Source, request.Head)
 
 	s.plan = plan.Make(request)
 	if !notice.IsZero() {
 		s.plan.Notices = slices.Insert(s.plan.Notices, 0, outcome.Notice{Path: config.FileName, Message: notice})
 	}
-	if s.job != nil {
-		s.plan.Draft, s.plan.PerformanceWaived, s.plan.SkipCPU = s.job.Draft, s.job.PerformanceWaived, s.job.SkipCPU
-	}
+	s.job.Inform(s.plan)
 	return nil
+}
+
+// base returns the commit to compare with, or "" if there is none.
+func (s *session) base(ctx context.Context, hints baseHints, head string) (string, error) {
+	switch {
+	case s.job.InCI():
+		return s.job.FindBase(ctx, s.repo, head, hints.flag, hints.taken)
+	case hints.flag == "":
+		return "", nil
+	}
+	return cli.BaseOf(s.repo, hints.flag)
 }
 
 func (s *session) compare(delta view.Delta, underBase bool) (notice message.Message, err error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,11 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
-	"github.com/ascend-opdev/opdev/internal/forge/ci"
+	"github.com/ascend-opdev/opdev/internal/forge/publish"
 	"github.com/ascend-opdev/opdev/internal/run/gate"
-	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/text/message"
-	"github.com/ascend-opdev/opdev/reporters/github"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -35,13 +32,13 @@ func reportCommand(app *cli.App) *cobra.Command {
 			"A result that is missing, unreadable, given twice or from another commit or work tree is never a pass. It runs none of the change.",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			job, err := ci.Detect(app.Getenv)
+			job, err := publish.Open(app.Getenv, app.Stdout, app.Stderr)
 			switch {
 			case err != nil:
 				return err
 			case f.commentOnly:
 				return commentOnly(cmd.Context(), app, job, dirs)
-			case job != nil && job.Upstream != nil:
+			case job.Upstream != nil:
 				return cli.Usagef("a workflow_run job cannot gate the run that it follows; pass --comment-only")
 			}
 			f.out = app.Abs(f.out)
@@ -58,7 +55,7 @@ func reportCommand(app *cli.App) *cobra.Command {
 	return cmd
 }
 
-func (f *reportFlags) gate(ctx context.Context, app *cli.App, job *ci.Job, dirs []string) error {
+func (f *reportFlags) gate(ctx context.Context, app *cli.App, job *publish.Session, dirs []string) error {
 	if slices.ContainsFunc(dirs, func(dir string) bool { return isOutput(app.Abs(dir), f.out) }) {
 		return cli.Usagef("--out holds a result to read, which it would replace; give it another folder")
 	}
@@ -69,8 +66,8 @@ func (f *reportFlags) gate(ctx context.Context, app *cli.App, job *ci.Job, dirs 
 	defer release()
 	found := readResults(app, dirs)
 	if len(found.results)+len(found.problems) == 0 {
-		if earlier, ok := standingRun(ctx, app, job); ok {
-			return keepVerdict(app, job, earlier)
+		if verdict, run := job.StandingVerdict(ctx); verdict != "" {
+			return keepVerdict(app, job, verdict, run)
 		}
 	}
 	s, err := openChange(ctx, app, baseHints{f.base, found.bases()})
@@ -82,41 +79,45 @@ func (f *reportFlags) gate(ctx context.Context, app *cli.App, job *ci.Job, dirs 
 	if err != nil {
 		return err
 	}
-	results := f.admit(ctx, app, s, tree, found)
+	results := f.admit(ctx, s, tree, found)
 	res := gate.Merge(results, gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported}).Worded()
-	res.Tree, res.Attempt = tree, s.attempt()
+	res.Tree, res.Attempt = tree, s.job.ResultAttempt()
 	if f.publish {
-		s.withholdStatuses(res, results...)
+		s.job.WithholdStatuses(res, results...)
 	}
 	res.Environment.Opdev = cmp.Or(res.Environment.Opdev, cli.Version())
 
-	err = show(app, res, f.verbose)
-	if err = errors.Join(err, writeOutputs(f.out, res)); err != nil {
-		return fmt.Errorf("the verdict is %s, but it could not be written: %w", res.Verdict, err)
+	if err := deliver(app, res, f.out, f.verbose, nil); err != nil {
+		return err
 	}
 	app.Say("The merged result is in %s.", f.out)
+	s.job.Summarise(res, filepath.Join(f.out, resultFile), filepath.Join(f.out, reportFile))
 	if f.publish {
-		s.publish(ctx, app, res, f.out, unowed(s.plan, results)...)
-	} else {
-		summarise(app, s.job, res, f.out)
+		s.job.Post(ctx, s.plan, res, results...)
 	}
-	if job != nil && job.Forge == ci.GitLab && res.Verdict != result.VerdictPass {
-		app.Say("GitLab does not run this job again when another is retried. Retry it afterwards, or retry the whole pipeline.")
-	}
+	s.job.AdviseOnRetry(res.Verdict)
 	return exitBy(res.Verdict)
 }
 
+// keepVerdict ends the gate as an earlier run ended, and leaves that run's comment and statuses in place.
+func keepVerdict(app *cli.App, job *publish.Session, verdict result.Verdict, runURL string) error {
+	said := message.New("Only the title or the description was edited, so the verdict of the run before stands: %s. See %s", verdict, quotedIfOdd(runURL))
+	app.Print("%s", said)
+	job.EndStep(said.In(app.Language)+"\n", map[string]string{"verdict": string(verdict)})
+	return exitBy(verdict)
+}
+
 // admit returns the results that are current and of this tree. What stands against the others, or against the job itself, goes into the plan.
-func (f *reportFlags) admit(ctx context.Context, app *cli.App, s *session, tree *result.Tree, found foundResults) []*result.Result {
+func (f *reportFlags) admit(ctx context.Context, s *session, tree *result.Tree, found foundResults) []*result.Result {
 	results, replaced := gate.Latest(found.results)
 	results, foreign := gate.OfTree(s.plan.Head, tree, results)
 	s.plan.Notices = append(s.plan.Notices, replaced...)
 	s.plan.Problems = slices.Concat(s.plan.Problems, found.problems, foreign)
-	if waivable := slices.ContainsFunc(results, hasRegression); waivable || f.publish || s.attempt() > 1 {
-		s.askGitHub(ctx, app, waivable)
+	if waivable := slices.ContainsFunc(results, hasRegression); waivable || f.publish || s.job.IsRerun() {
+		s.job.Refresh(ctx, s.plan, waivable)
 	}
-	if s.stale != nil {
-		s.plan.Problems = append(s.plan.Problems, message.Of(s.stale))
+	if s.job.Stale != nil {
+		s.plan.Problems = append(s.plan.Problems, message.Of(s.job.Stale))
 	}
 	return results
 }
@@ -130,42 +131,19 @@ func isOutput(path, out string) bool {
 	})
 }
 
-// unowed returns this commit's results from the devices that the gate does not ask for.
-// Their statuses show their own verdicts: a CPU run that passed is not red because the NPU's is missing.
-func unowed(p *plan.Plan, results []*result.Result) []*result.Result {
-	return slices.DeleteFunc(slices.Clone(results), func(res *result.Result) bool {
-		others := slices.ContainsFunc(results, func(other *result.Result) bool { return other != res && other.Device == res.Device })
-		return others || slices.Contains(p.Policy.Devices, res.Device) || res.Head != p.Head || res.Base != p.Base || res.Partial
-	})
-}
-
 func hasRegression(res *result.Result) bool {
 	return slices.ContainsFunc(res.Operators, func(op result.Operator) bool { return op.Performance.Regressed })
 }
 
-// commentOnly posts the result of a fork's run, which could not post it itself. The fork may have forged it,
-// so it is only data that is rendered anew: it chooses neither the pull request, nor a status, nor the exit code.
-func commentOnly(ctx context.Context, app *cli.App, job *ci.Job, dirs []string) error {
-	if job == nil || job.Upstream == nil {
+// commentOnly posts the result of a fork's run. The fork may have forged it, so it does not choose the exit code.
+func commentOnly(ctx context.Context, app *cli.App, job *publish.Session, dirs []string) error {
+	if job.Upstream == nil {
 		return cli.Usagef("--comment-only is for a GitHub workflow_run job")
 	}
 	res, err := onlyResult(app, dirs)
 	if err != nil {
 		return errors.New(quotedIfOdd(err.Error()))
 	}
-	p := publisher{app, job}
-	pull := 0
-	client, err := p.github()
-	if err == nil {
-		pull, err = client.FindPull(ctx, job.Upstream.Repository, job.Upstream.Branch, job.Source)
-	}
-	switch {
-	case err != nil:
-		p.warn("the comment", err)
-	case pull == 0:
-		app.Say("No open pull request has %.10s as its head any more, so there is nothing to comment on.", job.Source)
-	default:
-		p.comment(ctx, client.Comment, pull, res, github.CommentLimit)
-	}
+	job.CommentForUpstream(ctx, res)
 	return nil
 }

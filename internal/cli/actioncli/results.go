@@ -2,7 +2,6 @@ package actioncli
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -43,13 +42,13 @@ func findResults(app *cli.App, dirs []string) ([]storedResult, error) {
 				}
 				found = append(found, storedResult{filepath.Join(dir, path[len(root):]), path, info})
 				if size += info.Size(); len(found) > maxResults || size > maxResultBytes {
-					return fmt.Errorf("they pass the limit of %d results or %d MiB; give the gate only those of one pipeline", maxResults, maxResultBytes>>20)
+					return message.Errorf("they pass the limit of %d results or %d MiB; give the gate only those of one pipeline", maxResults, maxResultBytes>>20)
 				}
 				return nil
 			})
 		}
 		if err != nil {
-			return nil, fmt.Errorf("cannot read the results in %s: %w", dir, err)
+			return nil, message.Errorf("cannot read the results in %s: %w", dir, err)
 		}
 	}
 	return found, nil
@@ -57,7 +56,7 @@ func findResults(app *cli.App, dirs []string) ([]storedResult, error) {
 
 func (s storedResult) read() (*result.Result, error) {
 	if !s.info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: not a plain file; run its job again", s.name)
+		return nil, message.Errorf("%s: not a plain file; run its job again", s.name)
 	}
 	file, err := os.Open(s.path)
 	if err != nil {
@@ -66,7 +65,7 @@ func (s storedResult) read() (*result.Result, error) {
 	defer file.Close()
 	res, err := result.Read(file)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.name, err)
+		return nil, message.Errorf("%s: %w", s.name, err)
 	}
 	return res, nil
 }
@@ -110,7 +109,7 @@ func onlyResult(app *cli.App, dirs []string) (*result.Result, error) {
 		return nil, err
 	}
 	if len(found) != 1 {
-		return nil, fmt.Errorf("found %d results; download only the artifact of the gate job", len(found))
+		return nil, message.Errorf("found %d results; download only the artifact of the gate job", len(found))
 	}
 	return found[0].read()
 }

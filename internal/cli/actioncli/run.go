@@ -2,8 +2,7 @@ package actioncli
 
 import (
 	"context"
-	"errors"
-	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -96,11 +95,11 @@ func (f *runFlags) run(ctx context.Context, app *cli.App) error {
 
 func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*result.Result, error) {
 	// A shard takes its event's word, since the gate judges its waivers again.
-	if f.shard == "" && (s.plan.PerformanceWaived || s.job != nil && s.job.IsRerun()) {
-		s.askGitHub(ctx, app, f.device == result.NPU)
+	if f.shard == "" && (s.plan.PerformanceWaived || s.job.IsRerun()) {
+		s.job.Refresh(ctx, s.plan, f.device == result.NPU)
 	}
-	if s.stale != nil {
-		return nil, s.stale
+	if s.job.Stale != nil {
+		return nil, s.job.Stale
 	}
 	watch, err := s.workTree(f.out).Watch()
 	if err != nil {
@@ -116,7 +115,7 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 	job := pipeline.Job{
 		Terms:  gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported},
 		Change: s.change, Dir: s.repo.Dir, Watch: watch, Cases: f.cases, RetryPause: f.retryPause,
-		Device: f.device, Open: f.open[f.device], Gating: s.job != nil && f.publish,
+		Device: f.device, Open: f.open[f.device], Gating: s.job.InCI() && f.publish,
 		Options:    device.Options{Python: f.python, Env: app.Env, OutDir: f.out, WorkDir: work, Progress: app.Say},
 		ExportBase: func(dir string) error { return s.repo.Export(s.plan.Base, dir) },
 	}
@@ -132,9 +131,9 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 	}
 	res := pipeline.Run(ctx, job).Worded()
 	res.Environment.Opdev, res.Partial = cli.Version(), res.Partial || f.seeded
-	res.Tree, res.Attempt = watch.Tree(), s.attempt()
+	res.Tree, res.Attempt = watch.Tree(), s.job.ResultAttempt()
 	if f.publish && f.shard == "" {
-		s.withholdStatuses(res)
+		s.job.WithholdStatuses(res)
 	}
 	return res, nil
 }
@@ -145,15 +144,14 @@ func (f *runFlags) finish(ctx context.Context, app *cli.App, s *session, res *re
 		err = writeReports(ctx, app, s, res)
 		res.Tree = s.watch.Tree()
 	}
-	if err = errors.Join(err, show(app, res, f.verbose), writeOutputs(f.out, res)); err != nil {
-		return fmt.Errorf("the verdict is %s, but it could not be written: %w", res.Verdict, err)
+	if err := deliver(app, res, f.out, f.verbose, err); err != nil {
+		return err
 	}
 	app.Say("The result is in %s.", f.out)
+	s.job.Summarise(res, filepath.Join(f.out, resultFile), filepath.Join(f.out, reportFile))
 	// A status speaks for the whole commit, which a run of chosen operators or cases does not.
 	if f.publish && !res.Partial && len(f.operators) == 0 && ctx.Err() == nil {
-		s.publish(ctx, app, res, f.out)
-	} else {
-		summarise(app, s.job, res, f.out)
+		s.job.Post(ctx, s.plan, res)
 	}
 	return exitBy(res.Verdict)
 }

@@ -1,9 +1,12 @@
 package actioncli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/reporters"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -12,10 +15,14 @@ func verboseFlag(cmd *cobra.Command, verbose *bool) {
 	cmd.Flags().BoolVarP(verbose, "verbose", "v", false, "print a line for every case, as report.md has")
 }
 
-// show prints a result for the person at the terminal.
-func show(app *cli.App, res *result.Result, verbose bool) error {
+// deliver prints a result for the person at the terminal, and writes it to the output folder. Earlier trouble in writing joins its error.
+func deliver(app *cli.App, res *result.Result, out string, verbose bool, earlier error) error {
+	show := reporters.Brief
 	if verbose {
-		return reporters.Text(app.Stdout, res, app.Colour(app.Stdout))
+		show = reporters.Text
 	}
-	return reporters.Brief(app.Stdout, res, app.Colour(app.Stdout))
+	if err := errors.Join(earlier, show(app.Stdout, res, app.Colour(app.Stdout)), writeOutputs(out, res)); err != nil {
+		return message.Errorf("the verdict is %s, but it could not be written: %w", res.Verdict, err)
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package hookcli
 
 import (
-	"errors"
 	"os"
 	"runtime/debug"
 
@@ -81,10 +80,8 @@ func (f *checkFlags) check(app *cli.App, paths []string) (*engine.Report, error)
 }
 
 func checkBase(app *cli.App, repo *git.Repo, rev string) (*engine.Report, error) {
-	base, err := repo.BaseOf(rev)
-	if errors.Is(err, git.ErrUnknownRevision) {
-		return nil, cli.Usagef("--base: %w; fetch it first", err)
-	} else if err != nil {
+	base, err := cli.BaseOf(repo, rev)
+	if err != nil {
 		return nil, err
 	}
 	deltas, err := repo.Between([]string{base}, "HEAD")

@@ -3,13 +3,13 @@ package ci
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -49,16 +49,19 @@ type event struct {
 }
 
 func detectGitHub(getenv func(string) string) (*Job, error) {
+	if getenv("GITHUB_ACTIONS") != "true" {
+		return nil, nil
+	}
 	name := getenv("GITHUB_EVENT_NAME")
 	if name == "pull_request_target" {
-		return nil, errors.New("opdev does not run under pull_request_target, which would give the change a token that can write; use pull_request")
+		return nil, message.Errorf("opdev does not run under pull_request_target, which would give the change a token that can write; use pull_request")
 	}
 	e, err := readEvent(getenv("GITHUB_EVENT_PATH"))
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the event in GITHUB_EVENT_PATH (%w); leave that file as the runner wrote it", err)
+		return nil, message.Errorf("cannot read the event in GITHUB_EVENT_PATH (%w); leave that file as the runner wrote it", err)
 	}
 	job := &Job{
-		Forge:     GitHub,
+		CI: GitHubActions, Forge: GitHub, TokenVariable: "GITHUB_TOKEN",
 		Head:      getenv("GITHUB_SHA"),
 		APIURL:    cmp.Or(getenv("GITHUB_API_URL"), "https://api.github.com"),
 		Project:   getenv("GITHUB_REPOSITORY"),
@@ -82,10 +85,10 @@ func detectGitHub(getenv func(string) string) (*Job, error) {
 		job.Retargeted = e.Changes.Base != nil
 		job.Reworded = e.Action == "edited" && !job.Retargeted
 		for _, label := range pull.Labels {
-			job.Label(label.Name)
+			job.Labels = append(job.Labels, label.Name)
 		}
 	case e.MergeGroup != nil:
-		job.Proposed, job.SkipCPU = true, true
+		job.Proposed, job.InQueue = true, true
 		job.Base, job.Source = e.MergeGroup.BaseSHA, e.MergeGroup.HeadSHA
 		job.QueueBranch = strings.TrimPrefix(e.MergeGroup.BaseRef, "refs/heads/")
 		// The ref is refs/heads/gh-readonly-queue/BRANCH/pr-NUMBER-COMMIT.
@@ -93,7 +96,7 @@ func detectGitHub(getenv func(string) string) (*Job, error) {
 			job.Queued = int(number(parts[1]))
 		}
 	case name == "pull_request", name == "merge_group", name == "workflow_run":
-		return nil, fmt.Errorf("the event in GITHUB_EVENT_PATH has no %q; leave that variable as the runner set it", name)
+		return nil, message.Errorf("the event in GITHUB_EVENT_PATH has no %q; leave that variable as the runner set it", name)
 	case name == "workflow_dispatch":
 		branch, ok := strings.CutPrefix(cmp.Or(e.Ref, getenv("GITHUB_REF")), "refs/heads/")
 		job.SelfJudged = ok && e.Repository.DefaultBranch != "" && branch != e.Repository.DefaultBranch
@@ -128,7 +131,7 @@ func readEvent(file string) (event, error) {
 		return e, err
 	}
 	if len(data) > maxEvent {
-		return e, fmt.Errorf("it is larger than the limit of %d MiB", maxEvent>>20)
+		return e, message.Errorf("it is larger than the limit of %d MiB", maxEvent>>20)
 	}
 	err = json.Unmarshal(data, &e)
 	return e, err

@@ -6,12 +6,15 @@ import (
 	"strings"
 )
 
-func detectGitLab(getenv func(string) string) *Job {
+func detectGitLab(getenv func(string) string) (*Job, error) {
+	if getenv("GITLAB_CI") != "true" {
+		return nil, nil
+	}
 	// In the child pipeline that `plan` writes, the parent's values are the ones that count.
 	pipeline := cmp.Or(getenv("OPDEV_PIPELINE_ID"), getenv("CI_PIPELINE_ID"))
 	source := cmp.Or(getenv("OPDEV_PIPELINE_SOURCE"), getenv("CI_PIPELINE_SOURCE"))
 	job := &Job{
-		Forge:     GitLab,
+		CI: GitLabCI, Forge: GitLab, TokenVariable: "GITLAB_TOKEN",
 		Head:      getenv("CI_COMMIT_SHA"),
 		Source:    cmp.Or(getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), getenv("CI_COMMIT_SHA")),
 		APIURL:    getenv("CI_API_V4_URL"),
@@ -30,12 +33,12 @@ func detectGitLab(getenv func(string) string) *Job {
 		job.Base = cmp.Or(getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"), getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA"))
 		job.BaseBranch = getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
 		job.Draft = getenv("CI_MERGE_REQUEST_DRAFT") == "true" || isDraftTitle(getenv("CI_MERGE_REQUEST_TITLE"))
-		job.Label(strings.Split(getenv("CI_MERGE_REQUEST_LABELS"), ",")...)
+		job.Labels = slices.Collect(strings.FieldsFuncSeq(getenv("CI_MERGE_REQUEST_LABELS"), func(r rune) bool { return r == ',' }))
 	case source == "push" && getenv("CI_COMMIT_TAG") == "":
 		before := cmp.Or(getenv("OPDEV_BEFORE_SHA"), getenv("CI_COMMIT_BEFORE_SHA"))
 		job.pushed(getenv("CI_COMMIT_BRANCH"), getenv("CI_DEFAULT_BRANCH"), before)
 	}
-	return job
+	return job, nil
 }
 
 // isDraftTitle serves the servers that are older than CI_MERGE_REQUEST_DRAFT.

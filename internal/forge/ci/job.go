@@ -1,34 +1,35 @@
-// Package ci learns from a forge's own variables what the surrounding CI job is about.
+// Package ci learns from a CI system's own variables what the surrounding CI job is about.
 package ci
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
-// The labels of a pull or merge request that opdev obeys.
-const (
-	// WaiverLabel waives its performance regressions.
-	WaiverLabel = "opdev:waive-performance"
-	// SkipCPULabel takes it straight to the NPU, past a false alarm of the CPU device.
-	SkipCPULabel = "opdev:skip-cpu"
-)
+// System names a CI system, which is where a job runs.
+type System string
 
-// Forge names a CI system.
+// Forge names a host of repositories, which is where a job posts.
 type Forge string
 
-// The CI systems that opdev knows.
+// The CI systems and the forges that opdev knows.
 const (
+	GitHubActions System = "GitHub Actions"
+	GitLabCI      System = "GitLab CI"
+
 	GitHub Forge = "github"
 	GitLab Forge = "gitlab"
 )
 
+// systems has a reader for each CI system, which returns nil in any other. The first that answers counts.
+var systems = []func(getenv func(string) string) (*Job, error){detectGitHub, detectGitLab}
+
 // Job is the CI job that opdev runs in. It holds no token.
 type Job struct {
-	Forge Forge
+	CI System
 	// Head is the commit that the forge checks out, which may be a merge that it made for the job.
 	Head string
 	// Source is the commit that the author pushed.
@@ -50,12 +51,14 @@ type Job struct {
 	SelfJudged bool
 	// Draft marks a request that is not ready for review.
 	Draft bool
-	// PerformanceWaived is set by WaiverLabel.
-	PerformanceWaived bool
-	// SkipCPU is set by SkipCPULabel, and in a merge queue, which must not stop what that label let through.
-	// It holds only where the gate is not owed a result from the CPU.
-	SkipCPU bool
+	// Labels are those of the request.
+	Labels []string
+	// InQueue marks a merge queue's group, which has no labels.
+	InQueue bool
 
+	// Forge is where the request is, and TokenVariable names the variable with its token.
+	Forge         Forge
+	TokenVariable string
 	// APIURL is the root of the forge's REST API.
 	APIURL string
 	// Project is owner/name on GitHub. On GitLab it is the ID of the project that holds the merge request.
@@ -84,23 +87,21 @@ type Upstream struct {
 
 // Detect describes the surrounding CI job. It returns nil outside CI.
 func Detect(getenv func(string) string) (*Job, error) {
-	var job *Job
-	var err error
-	switch {
-	case getenv("GITHUB_ACTIONS") == "true":
-		job, err = detectGitHub(getenv)
-	case getenv("GITLAB_CI") == "true":
-		job = detectGitLab(getenv)
-	default:
-		return nil, nil
+	for _, detect := range systems {
+		if job, err := detect(getenv); err != nil {
+			return nil, err
+		} else if job != nil {
+			return checked(job)
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
+	return nil, nil
+}
+
+func checked(job *Job) (*Job, error) {
 	// These become arguments of git and parts of URLs.
 	for _, commit := range []string{job.Head, job.Source, job.Base} {
 		if strings.Trim(commit, "0123456789abcdefABCDEF") != "" {
-			return nil, fmt.Errorf("the CI job names the commit %q, which is no commit ID; check the job's variables and event", commit)
+			return nil, message.Errorf("the CI job names the commit %q, which is no commit ID; check the job's variables and event", commit)
 		}
 	}
 	return job, nil
@@ -114,13 +115,13 @@ func (j *Job) BaseFor(checkedOut string, parents []string) (string, error) {
 	case !j.Proposed:
 	case j.Source != "" && !isProposal(checkedOut) && !slices.ContainsFunc(parents, isProposal):
 		// The target branch would pass, and the verdict would be posted for the change.
-		return "", fmt.Errorf("the CI job is about commit %.10s, but %.10s is checked out; check out the change, or pass --base if this is the change rebased", j.Source, checkedOut)
+		return "", message.Errorf("the CI job is about commit %.10s, but %.10s is checked out; check out the change, or pass --base if this is the change rebased", j.Source, checkedOut)
 	case j.IsTestMerge(parents):
 		// GitHub makes a pull request's test merge on the target's tip, which can be newer than the base in the event;
 		// comparing with the older one would blame the author for other people's commits.
 		return parents[0], nil
 	case j.Base == "" && j.BaseBranch == "":
-		return "", errors.New("the CI job names no base for its pull or merge request; leave its event and variables as the runner set them, or pass --base")
+		return "", message.Errorf("the CI job names no base for its pull or merge request; leave its event and variables as the runner set them, or pass --base")
 	}
 	return j.Base, nil
 }
@@ -130,38 +131,15 @@ func (j *Job) IsTestMerge(parents []string) bool {
 	return j.Request != 0 && j.Head != j.Source && len(parents) == 2 && parents[1] == j.Source
 }
 
-// CheckFresh refuses a test merge of GitHub's that is still that of an earlier push, given the parents of Head.
-// It is not enough that Source is in its history: the push may have taken commits away.
-func (j *Job) CheckFresh(parents []string) error {
-	if j.Forge != GitHub || j.Request == 0 || j.Merged || j.Head == j.Source || j.Source == "" || slices.Contains(parents, j.Source) {
-		return nil
-	}
-	return fmt.Errorf("GitHub's test merge %.10s is not that of the pull request's head %.10s, but of an earlier push; %s", j.Head, j.Source, PushAgain)
-}
-
-// PushAgain is the remedy for an event or a test merge that is out of date.
-const PushAgain = "a re-run keeps both the event and the commit, so push again, or close and reopen the pull request"
-
 // IsRerun reports whether the job's event is a replay, which may be days old. GitLab sets a job's variables anew each time.
-func (j *Job) IsRerun() bool { return j.Forge == GitHub && j.Attempt > 1 }
+func (j *Job) IsRerun() bool { return j.ResultAttempt() > 1 }
 
-// Waives reports whether labels include WaiverLabel.
-func Waives(labels []string) bool {
-	var labelled Job
-	labelled.Label(labels...)
-	return labelled.PerformanceWaived
-}
-
-// Label takes note of labels of the request.
-func (j *Job) Label(labels ...string) {
-	for _, label := range labels {
-		switch strings.ToLower(strings.TrimSpace(label)) {
-		case WaiverLabel:
-			j.PerformanceWaived = true
-		case SkipCPULabel:
-			j.SkipCPU = true
-		}
+// ResultAttempt is the attempt that a result records. It is 0 except in GitHub Actions, where the results of earlier attempts reach the gate too.
+func (j *Job) ResultAttempt() int64 {
+	if j.CI != GitHubActions {
+		return 0
 	}
+	return j.Attempt
 }
 
 // pushed sets the base of a push. Any other branch is judged against the default one:

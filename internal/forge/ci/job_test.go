@@ -30,7 +30,7 @@ func onGitHub(t *testing.T, name, payload string) (*Job, error) {
 	return Detect(environment("GITHUB_ACTIONS=true", "GITHUB_SHA=cc", "GITHUB_EVENT_NAME="+name, "GITHUB_EVENT_PATH="+file))
 }
 
-var elsewhere = cmpopts.IgnoreFields(Job{}, "Forge", "Head", "APIURL")
+var elsewhere = cmpopts.IgnoreFields(Job{}, "CI", "Forge", "TokenVariable", "Head", "APIURL")
 
 func TestGitHubEvents(t *testing.T) {
 	const main = `"repository": {"default_branch": "main"}`
@@ -39,8 +39,8 @@ func TestGitHubEvents(t *testing.T) {
 		want          Job
 	}{
 		{"pull_request", `{"pull_request": {"number": 7, "draft": true, "labels": [{"name": "OPDEV:waive-performance"}, {"name": "bug"}, {"name": "opdev:skip-cpu"}], "base": {"sha": "bb", "ref": "dev"}, "head": {"sha": "aa"}}}`,
-			Job{Source: "aa", Base: "bb", BaseBranch: "dev", Proposed: true, Request: 7, Draft: true, PerformanceWaived: true, SkipCPU: true}},
-		{"merge_group", `{"merge_group": {"base_sha": "bb", "head_sha": "cc", "head_ref": "refs/heads/gh-readonly-queue/rel/1-x/pr-12-bb"}}`, Job{Source: "cc", Base: "bb", Proposed: true, Queued: 12, SkipCPU: true}},
+			Job{Source: "aa", Base: "bb", BaseBranch: "dev", Proposed: true, Request: 7, Draft: true, Labels: []string{"OPDEV:waive-performance", "bug", "opdev:skip-cpu"}}},
+		{"merge_group", `{"merge_group": {"base_sha": "bb", "head_sha": "cc", "head_ref": "refs/heads/gh-readonly-queue/rel/1-x/pr-12-bb"}}`, Job{Source: "cc", Base: "bb", Proposed: true, Queued: 12, InQueue: true}},
 		{"push", `{"ref": "refs/heads/main", "before": "bb", ` + main + `}`, Job{Source: "cc", Base: "bb"}},
 		{"push", `{"ref": "refs/heads/main", "before": "0000", ` + main + `}`, Job{Source: "cc"}},
 		{"push", `{"ref": "refs/heads/main", "before": "bb", "forced": true, ` + main + `}`, Job{Source: "cc"}},
@@ -106,7 +106,7 @@ func TestGitLabPipelines(t *testing.T) {
 	const request = "CI_MERGE_REQUEST_IID=7;CI_MERGE_REQUEST_PROJECT_ID=3;CI_MERGE_REQUEST_DIFF_BASE_SHA=bb;"
 	const push = "CI_PIPELINE_SOURCE=push;CI_DEFAULT_BRANCH=main;CI_COMMIT_BEFORE_SHA=bb;CI_COMMIT_BRANCH=main;"
 	for variables, want := range map[string]Job{
-		request + "CI_MERGE_REQUEST_LABELS=bug,opdev:waive-performance":                         {Source: "cc", Base: "bb", Project: "3", Proposed: true, Request: 7, PerformanceWaived: true},
+		request + "CI_MERGE_REQUEST_LABELS=bug,opdev:waive-performance":                         {Source: "cc", Base: "bb", Project: "3", Proposed: true, Request: 7, Labels: []string{"bug", "opdev:waive-performance"}},
 		request + "CI_MERGE_REQUEST_TARGET_BRANCH_SHA=dd;CI_MERGE_REQUEST_SOURCE_BRANCH_SHA=aa": {Source: "aa", Base: "dd", Project: "3", Proposed: true, Request: 7},
 		request + "CI_MERGE_REQUEST_TITLE=[Draft] add gelu":                                     {Source: "cc", Base: "bb", Project: "3", Proposed: true, Request: 7, Draft: true},
 		request + "CI_MERGE_REQUEST_DRAFT=true":                                                 {Source: "cc", Base: "bb", Project: "3", Proposed: true, Request: 7, Draft: true},

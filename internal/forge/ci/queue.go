@@ -3,7 +3,18 @@ package ci
 import (
 	"regexp"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/run/plan"
 )
+
+// PinnedWork is WorkOf for a job that may be in a merge queue. The entries ahead may be merged before a job starts, which would move its base.
+func (j *Job) PinnedWork(p *plan.Plan) Work {
+	work := WorkOf(p)
+	if j.QueueBranch != "" && p.Base != j.Base {
+		work.Base = p.Base
+	}
+	return work
+}
 
 // pinned puts a base into a shard's ID, which is all that every workflow passes from the matrix to its job.
 func pinned(shard, base string) string {

@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // SummaryLimit is the size in bytes above which an Actions runner drops a step's summary.
@@ -44,7 +46,7 @@ func (s Step) appendTo(variable, text string) error {
 	}
 	file, err := os.OpenFile(name, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
 	if err != nil {
-		return fmt.Errorf("%s: %w", variable, err)
+		return message.Errorf("%s: %w", variable, err)
 	}
 	_, err = file.WriteString(text)
 	return errors.Join(err, file.Close())

@@ -5,11 +5,14 @@ import (
 	"cmp"
 	_ "embed"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/result"
 )
 
 // Work is the jobs that a change needs before its gate.
@@ -18,6 +21,17 @@ type Work struct {
 	NPU []NPUJob
 	// Base, if not empty, is the base that the jobs must take, since they might find another themselves.
 	Base string
+}
+
+// WorkOf returns the jobs to start. A draft still owes its NPU shards, but takes no runner for them.
+func WorkOf(p *plan.Plan) Work {
+	work := Work{CPU: p.HasWork() && (!p.SkipCPU || slices.Contains(p.Policy.Devices, result.CPU))}
+	for _, shard := range p.Shards {
+		if shard.Device == result.NPU && !p.Draft {
+			work.NPU = append(work.NPU, NPUJob{Shard: shard.ID, Chip: shard.Chip, Labels: shard.Labels})
+		}
+	}
+	return work
 }
 
 // NPUJob is one shard on one runner.
@@ -41,7 +55,7 @@ const matrixLimit = 256
 // Matrix returns the NPU jobs as the value of a GitHub job's strategy.matrix.
 func (w Work) Matrix() (string, error) {
 	if len(w.NPU) > matrixLimit {
-		return "", fmt.Errorf("the plan has %d NPU jobs, and a matrix takes %d; lower the runners' count", len(w.NPU), matrixLimit)
+		return "", message.Errorf("the plan has %d NPU jobs, and a matrix takes %d; lower the runners' count", len(w.NPU), matrixLimit)
 	}
 	include := make([]NPUJob, len(w.NPU))
 	for i, job := range w.NPU {
@@ -92,7 +106,7 @@ func nonBlank(texts ...string) (kept []verbatim) {
 func (w Work) Pipeline(getenv func(string) string) ([]byte, error) {
 	var tags []string
 	if err := yaml.Unmarshal([]byte(getenv("OPDEV_TAGS")), &tags); err != nil {
-		return nil, fmt.Errorf("OPDEV_TAGS is not a list such as [linux, docker]: %w", err)
+		return nil, message.Errorf("OPDEV_TAGS is not a list such as [linux, docker]: %w", err)
 	}
 	job := func(kind, image string, tags []string, setup string) gitlabJob {
 		return gitlabJob{

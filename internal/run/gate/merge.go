@@ -8,7 +8,6 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
-	"github.com/ascend-opdev/opdev/internal/forge/ci"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -132,7 +131,7 @@ func demand(merged *outcome.Result, p *plan.Plan, shard plan.Shard, results []*o
 	case p.Draft:
 		missing = DraftReason
 	case slices.ContainsFunc(results, func(res *outcome.Result) bool { return res.Device == result.CPU && res.Verdict != result.VerdictPass }):
-		missing = message.New("the NPU jobs wait for the CPU run to pass; if the CPU device is wrong, a maintainer can set the label " + ci.SkipCPULabel)
+		missing = message.New("the NPU jobs wait for the CPU run to pass; if the CPU device is wrong, a maintainer can set the label %s", plan.SkipCPULabel)
 	}
 	results = slices.DeleteFunc(slices.Clone(results), func(res *outcome.Result) bool {
 		// A job that never reached a chip does not know which it had.

@@ -19,6 +19,14 @@ import (
 	"github.com/ascend-opdev/opdev/result"
 )
 
+// The labels of a pull or merge request that opdev obeys.
+const (
+	// WaiverLabel waives its performance regressions.
+	WaiverLabel = "opdev:waive-performance"
+	// SkipCPULabel takes it straight to the NPU, past a false alarm of the CPU device, unless the gate needs the CPU's result.
+	SkipCPULabel = "opdev:skip-cpu"
+)
+
 // Plan is what a change owes.
 type Plan struct {
 	// Base is empty when every operator is taken.

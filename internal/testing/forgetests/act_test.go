@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/cifiles"
-	"github.com/ascend-opdev/opdev/internal/forge/ci"
+	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakeforge"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakenpu"
@@ -113,7 +113,7 @@ func TestLabelGetsPastTheCPUUnderAct(t *testing.T) {
 	}
 	a.args = append(a.args, "--var", "OPDEV_CPU_PYTHON=false") // the CPU job cannot pass
 	a.touch("swish")
-	a.run(cifiles.GitHub, "pull_request", a.pullRequest(fakeforge.Request, object{"labels": []object{{"name": ci.SkipCPULabel}}}), fakeforge.Token, true)
+	a.run(cifiles.GitHub, "pull_request", a.pullRequest(fakeforge.Request, object{"labels": []object{{"name": plan.SkipCPULabel}}}), fakeforge.Token, true)
 	wantIn(t, onlyComment(t, a.forge), "opdev passed on NPU")
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ascend-opdev/opdev/internal/forge/ci"
+	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakeforge"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -97,10 +97,10 @@ func slower(res *result.Result, status result.Status) *result.Result {
 func TestARemovedLabelWaivesNothing(t *testing.T) {
 	g := newGateJob(t)
 	a := g.passed("Ascend910B3")
-	labelled := g.event("pull_request", g.pullRequest(fakeforge.Request, object{"labels": []object{{"name": ci.WaiverLabel}}}))
+	labelled := g.event("pull_request", g.pullRequest(fakeforge.Request, object{"labels": []object{{"name": plan.WaiverLabel}}}))
 	rerun := slices.Concat(labelled, []string{"GITHUB_RUN_ATTEMPT=2"})
 	for _, b := range []*result.Result{slower(g.passed("Ascend910B4"), result.Fail), slower(g.passed("Ascend910B4"), result.Waived)} {
-		g.forge.Intercept, g.forge.Labels = nil, []string{ci.WaiverLabel}
+		g.forge.Intercept, g.forge.Labels = nil, []string{plan.WaiverLabel}
 		wantExit(t, g.report(rerun, a, b), 0)
 		wantExit(t, g.report(append(rerun, "GITHUB_TOKEN="), a, b), 1, "does not count", "GITHUB_TOKEN is not set")
 
@@ -167,7 +167,7 @@ func TestAMergeGroupHoldsTheEntriesAhead(t *testing.T) {
 
 	// Its label goes with its slowdown.
 	wantExit(t, g.report(env, a, slower(b, result.Fail)), 1)
-	g.forge.Labels = []string{ci.WaiverLabel}
+	g.forge.Labels = []string{plan.WaiverLabel}
 	wantExit(t, g.report(env, a, b), 0)
 
 	// A result cannot move the base forward.

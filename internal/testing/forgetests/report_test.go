@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ascend-opdev/opdev/internal/forge/ci"
+	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakeforge"
 	"github.com/ascend-opdev/opdev/result"
@@ -144,8 +144,8 @@ func TestLabelWaivesARegression(t *testing.T) {
 	b.Verdict, speed.Stage, speed.Regressed = result.VerdictFail, result.Stage{Status: result.Fail, Reason: "slower than the base"}, true
 	api := g.url + fakeforge.GitHubRoot
 	wantExit(t, g.report(g.env, a, b), 1)
-	g.forge.Labels = []string{ci.WaiverLabel}
-	wantExit(t, g.report(g.onGitHub(api, "pull_request", g.pullRequest(fakeforge.Request, object{"labels": []object{{"name": ci.WaiverLabel}}})), a, b), 0)
+	g.forge.Labels = []string{plan.WaiverLabel}
+	wantExit(t, g.report(g.onGitHub(api, "pull_request", g.pullRequest(fakeforge.Request, object{"labels": []object{{"name": plan.WaiverLabel}}})), a, b), 0)
 	wantIn(t, onlyComment(t, g.forge), "with 1 stage unchecked", "label waives this regression")
 
 	queue := g.onGitHub(api, "merge_group", object{"merge_group": object{
@@ -153,7 +153,7 @@ func TestLabelWaivesARegression(t *testing.T) {
 	}})
 	g.forge.Labels = nil
 	wantExit(t, g.report(queue, a, b), 1)
-	g.forge.Labels = []string{ci.WaiverLabel}
+	g.forge.Labels = []string{plan.WaiverLabel}
 	wantExit(t, g.report(queue, a, b), 0)
 }
 
