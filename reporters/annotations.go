@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 )
 
 // annotationLimit is the number of characters after which the Actions runner cuts a message.
@@ -38,10 +39,7 @@ func Annotations(w io.Writer, findings []checks.Finding) error {
 		if f.Path != "" {
 			text = place(f.Path, f.Line, f.Column) + ": " + text
 		}
-		message := lines(text)
-		for i, line := range message {
-			message[i] = logged(line)
-		}
+		message := mdtext.Each(lines(text), logged)
 		fmt.Fprintf(out, "title=%s::%s\n", property.Replace(logged(f.Rule)), data.Replace(clip(strings.Join(message, "\n"), annotationLimit)))
 	}
 	return out.Flush()

@@ -8,6 +8,7 @@ import (
 	"path"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 type qualityIssue struct {
@@ -38,7 +39,7 @@ func CodeQuality(w io.Writer, findings []checks.Finding) error {
 		issue.Location.Path, issue.Location.Lines.Begin = path.Clean(f.Path), max(f.Line, 1)
 		issues[i] = issue
 	}
-	return writeJSON(w, issues)
+	return textfile.WriteJSON(w, issues)
 }
 
 // fingerprints returns a different value for each finding, none of which depends on a line number.

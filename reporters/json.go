@@ -1,10 +1,10 @@
 package reporters
 
 import (
-	"encoding/json"
 	"io"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -13,17 +13,10 @@ const findingsVersion = 1
 
 // FindingsJSON writes findings as `opdev-hook check --format json` does.
 func FindingsJSON(w io.Writer, findings []checks.Finding) error {
-	return writeJSON(w, struct {
+	return textfile.WriteJSON(w, struct {
 		Version  int              `json:"version"`
 		Findings []checks.Finding `json:"findings"`
 	}{findingsVersion, orEmpty(findings)})
-}
-
-func writeJSON(w io.Writer, document any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
 }
 
 // orEmpty makes a nil slice encode as [], not as null.
@@ -38,5 +31,5 @@ func orEmpty[T any](list []T) []T {
 func JSON(w io.Writer, res *result.Result) error {
 	document := *res
 	document.Version, document.Operators = result.Version, orEmpty(res.Operators)
-	return writeJSON(w, document)
+	return textfile.WriteJSON(w, document)
 }

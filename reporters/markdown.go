@@ -249,11 +249,7 @@ func fold(b, parent *block, summary string) *block {
 func tableBlock(t table) *block {
 	b := &block{opening: mdtext.Row(t.header...) + mdtext.Rule(t.figureColumns()), closing: "\n"}
 	for _, row := range t.rows {
-		cells := make([]string, len(row))
-		for i, c := range row {
-			cells[i] = c.markdown()
-		}
-		b.rows = append(b.rows, mdtext.Row(cells...))
+		b.rows = append(b.rows, mdtext.Row(mdtext.Each(row, cell.markdown)...))
 	}
 	return b
 }

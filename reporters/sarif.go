@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 type object = map[string]any
@@ -40,7 +41,7 @@ func SARIF(w io.Writer, findings []checks.Finding, rules []*checks.Rule, version
 			results[i]["properties"] = object{"operator": f.Operator}
 		}
 	}
-	return writeJSON(w, object{
+	return textfile.WriteJSON(w, object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{

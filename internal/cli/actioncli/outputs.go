@@ -1,6 +1,7 @@
 package actioncli
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -106,14 +107,10 @@ func writeOutputs(dir string, res *result.Result) error {
 	return nil
 }
 
-func (o output) write(dir string, res *result.Result) (err error) {
-	file, err := renameio.NewPendingFile(filepath.Join(dir, o.name), renameio.WithTempDir(dir), renameio.WithPermissions(0o644))
-	if err != nil {
+func (o output) write(dir string, res *result.Result) error {
+	var text bytes.Buffer
+	if err := o.render(&text, res); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, file.Cleanup()) }()
-	if err := o.render(file, res); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
+	return renameio.WriteFile(filepath.Join(dir, o.name), text.Bytes(), 0o644, renameio.WithTempDir(dir))
 }

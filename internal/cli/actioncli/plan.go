@@ -2,7 +2,6 @@ package actioncli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/forge/ci"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -163,7 +163,5 @@ func writePlanJSON(w io.Writer, p *plan.Plan) error {
 	for _, group := range p.Untested {
 		document.Untested = append(document.Untested, group.Paths...)
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	return textfile.WriteJSON(w, document)
 }

@@ -1,7 +1,6 @@
 package actioncli
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 
@@ -9,6 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/device/capture"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -30,9 +30,7 @@ func profileCommand(app *cli.App) *cobra.Command {
 			if format == "text" {
 				return summary.WriteText(app.Stdout)
 			}
-			encoder := json.NewEncoder(app.Stdout)
-			encoder.SetIndent("", "  ")
-			return encoder.Encode(struct {
+			return textfile.WriteJSON(app.Stdout, struct {
 				Version int `json:"version"`
 				*capture.Summary
 			}{result.Version, summary})

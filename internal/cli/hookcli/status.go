@@ -1,7 +1,6 @@
 package hookcli
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/suppress"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 type operatorStatus struct {
@@ -119,10 +119,7 @@ func statuses(report *engine.Report, operators []*project.Operator) []operatorSt
 
 func printStatus(app *cli.App, format string, operators []operatorStatus) error {
 	if format == "json" {
-		encoder := json.NewEncoder(app.Stdout)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(struct {
+		return textfile.WriteJSON(app.Stdout, struct {
 			Version   int              `json:"version"`
 			Operators []operatorStatus `json:"operators"`
 		}{1, operators})

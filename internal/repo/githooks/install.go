@@ -63,8 +63,8 @@ func Install(ctx context.Context, dir, program, since string) ([]message.Message
 	var done []message.Message
 	for _, h := range hooks {
 		file, other := fileset.File{Path: h.path, Executable: true}, h.aside
-		if !h.installed && exists(h.path) {
-			if exists(h.aside) {
+		if !h.installed && fileset.Exists(h.path) {
+			if fileset.Exists(h.aside) {
 				return nil, message.Errorf("%s has replaced opdev's hook, and %s holds an earlier one; delete the one that you no longer need", h.path, h.aside)
 			}
 			file.Aside, other = h.aside, h.path
@@ -113,7 +113,7 @@ func (h hook) remove() (done message.Message, err error) {
 		}
 	}
 	switch {
-	case exists(h.aside) && (h.installed || !exists(h.path)):
+	case fileset.Exists(h.aside) && (h.installed || !fileset.Exists(h.path)):
 		return message.New("restored %s", h.path), os.Rename(h.aside, h.path)
 	case h.installed:
 		return message.New("removed %s", h.path), os.Remove(h.path)
@@ -128,9 +128,4 @@ func read(path string) (string, error) {
 		return "", nil
 	}
 	return string(data), err
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -62,11 +62,11 @@ func Rule(right []bool) string {
 
 func cell(markdown string) string { return strings.ReplaceAll(markdown, "|", `\|`) }
 
-// Each sets each of the texts in one way, such as Text or Code.
-func Each(texts []string, set func(string) string) []string {
-	all := make([]string, len(texts))
-	for i, text := range texts {
-		all[i] = set(text)
+// Each sets each of the items in one way, such as Text or Code.
+func Each[T any](items []T, set func(T) string) []string {
+	var all []string
+	for _, item := range items {
+		all = append(all, set(item))
 	}
 	return all
 }

@@ -4,6 +4,7 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"strings"
@@ -64,4 +65,12 @@ func (r *contentReader) Read(p []byte) (int, error) {
 		r.begun = true
 	}
 	return r.source.Read(p)
+}
+
+// WriteJSON writes a document in the form of all that opdev prints: indented, and with <, > and & as they are.
+func WriteJSON(w io.Writer, document any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
 }
