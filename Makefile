@@ -4,6 +4,7 @@ PREFIX ?= $(HOME)/.local
 # Only the command line overrides this, since many CI images set VERSION to something of their own.
 VERSION := $(shell scripts/version.sh)
 STAMP = -X github.com/ascend-opdev/opdev/internal/cli.version=$(VERSION)
+EMULATION = internal/device/cpu/emulation
 GO_TEST = go test -count=1 -timeout 60m
 PYTHON_FOR_TESTS = OPDEV_PYTHON=$$(scripts/python.sh torch numpy triton pytest pip setuptools) && export OPDEV_PYTHON
 
@@ -32,6 +33,8 @@ lint:
 	golangci-lint run ./...
 	ruff check .
 	scripts/mypy.sh
+	clang-format --dry-run --Werror $$(git ls-files 'internal/device/*.h' 'internal/device/*.cpp' ':!*/testdata/*')
+	g++ -std=c++20 -fsyntax-only -Wall -Wextra -Werror -I $(EMULATION)/include $(EMULATION)/runtime/*.cpp $(EMULATION)/include/kernel_operator.h
 	shellcheck .ci/run $$(git ls-files 'scripts/*.sh')
 
 docs:

@@ -49,8 +49,8 @@ func worse(first, second error) error {
 	return first
 }
 
-func notEmulated(api string, place project.Place) error {
-	reason := message.New("%s is not emulated on the CPU", api)
+func notEmulated(what message.Message, place project.Place) error {
+	reason := message.New("%s is not emulated on the CPU", what)
 	return &failure{outcome.Stage{Status: result.Unsupported, Reason: reason, Diagnosis: &outcome.Diagnosis{
 		Message: reason, Path: place.Path, Line: place.Line, Fault: result.FaultUnknown, Remedy: message.New("run this operator with --device npu"),
 	}}}
@@ -99,22 +99,22 @@ func (b *build) compileFailure(u *unit, ending diagnose.Ending, kernel bool) err
 	if stage.Status != result.Fail || stage.Diagnosis.Fault != result.FaultChange || strings.Contains(ending.Output, "internal compiler error") {
 		return toolFailure(ending)
 	}
-	api, lacking := b.lackingHeader(u, ending.Output)
-	switch {
-	case lacking:
-	case kernel:
-		api, lacking = emulation.Unsupported(ending.Output, slices.Collect(maps.Values(u.files)))
-	default:
-		api, lacking = lackingHostAPI(ending.Output)
+	name, lacking := b.lackingHeader(u, ending.Output)
+	if !lacking && !kernel {
+		name, lacking = lackingHostAPI(ending.Output)
+	}
+	gap := emulation.Named(name)
+	if !lacking && kernel {
+		gap, lacking = emulation.Unsupported(ending.Output, slices.Collect(maps.Values(u.files)))
 	}
 	if !lacking {
 		return &failure{stage}
 	}
-	_, place := placeOfWord(b.root.Project, u.sources(), func(word string) bool { return word == api[strings.LastIndexAny(api, ": ")+1:] })
-	if _, own := u.files[stage.Diagnosis.Path]; own && kernel && strings.HasPrefix(api, "this form of ") {
+	_, place := placeOfWord(b.root.Project, u.sources(), func(word string) bool { return word == gap.Name[strings.LastIndexAny(gap.Name, ": ")+1:] })
+	if _, own := u.files[stage.Diagnosis.Path]; own && gap.OneForm {
 		place = project.Place{} // the first use may be of another form
 	}
-	err := notEmulated(api, cmp.Or(u.outside[api], place, project.Place{Path: stage.Diagnosis.Path, Line: stage.Diagnosis.Line}))
+	err := notEmulated(gap.What, cmp.Or(u.outside[gap.Name], place, project.Place{Path: stage.Diagnosis.Path, Line: stage.Diagnosis.Line}))
 	stageOf(err).Diagnosis.Log = stage.Diagnosis.Log
 	return err
 }
@@ -128,7 +128,7 @@ func (b *build) undefinedFailure(missing, built []string) error {
 		// A C function that a host declares for itself is one of the vendor's libraries'.
 		name := demangle.Filter(symbol, demangle.NoParams)
 		if name == symbol && !strings.HasPrefix(name, launcherPrefix) || isVendorName(name) || hasAnyPrefix(name, "torch::", "pybind11::", "opdev::") {
-			return notEmulated(name, placeOf(symbol))
+			return notEmulated(message.Verbatim(name), placeOf(symbol))
 		}
 	}
 	return authorsFault(message.New("%s is used, but nothing defines it", demangle.Filter(missing[0])),

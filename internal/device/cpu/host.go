@@ -58,7 +58,7 @@ func (b *build) hostObject(ctx context.Context, source string) (string, error) {
 			}
 			err := b.compileFailure(u, ending, false)
 			if guessed != "" && stageOf(err).Status == result.Fail {
-				return notEmulated(guessed, u.outside[guessed]) // the error may be about something that it declares
+				return notEmulated(message.Verbatim(guessed), u.outside[guessed]) // the error may be about something that it declares
 			}
 			return err
 		})

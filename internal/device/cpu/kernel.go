@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const kernelPrelude = "#include \"" + emulation.KernelHeader + "\"\n"
@@ -50,7 +51,7 @@ func (b *build) scan(ctx context.Context, source string) (*kernel, error) {
 	}
 	for _, header := range slices.Sorted(maps.Keys(u.outside)) {
 		if hasAnyPrefix(header, "torch/", "ATen/", "torch_npu/") {
-			return nil, notEmulated("a source that holds both kernels and PyTorch code", u.outside[header])
+			return nil, notEmulated(message.New("a source that holds both kernels and PyTorch code"), u.outside[header])
 		}
 	}
 	defines, err := definitions(b.root, source, true)

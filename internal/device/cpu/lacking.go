@@ -7,13 +7,14 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // checkEmulated names what the operator is built on, where that is known not to run here.
 func checkEmulated(op *project.Operator) error {
 	p := op.Project
 	if op.Workflow() == project.Catlass {
-		return notEmulated("Catlass", op.FirstCode())
+		return notEmulated(message.Verbatim("Catlass"), op.FirstCode())
 	}
 	// CANN generates the tiling structures, the type macros and the aclnn function of such an operator.
 	for _, name := range op.HostFiles() {
@@ -21,20 +22,20 @@ func checkEmulated(op *project.Operator) error {
 		tokens := codeTokens(text)
 		for i, token := range tokens {
 			if (token.Text == "OP_ADD" || hasAnyPrefix(token.Text, "IMPL_OP", "BEGIN_TILING_DATA_DEF")) && textAt(tokens, i+1) == "(" {
-				return notEmulated("CANN's operator framework (OpDef, "+token.Text+")", project.Place{Path: name, Line: token.Line})
+				return notEmulated(message.New("CANN's operator framework (OpDef, %s)", token.Text), project.Place{Path: name, Line: token.Line})
 			}
 		}
 	}
 	if op.Home == nil {
 		if word, place := placeOfWord(p, op.HostFiles(), func(word string) bool { return strings.HasPrefix(word, "aclnn") }); word != "" {
-			return notEmulated(word, place)
+			return notEmulated(message.Verbatim(word), place)
 		}
 	}
 	if len(op.Schemas()) == 0 {
 		sources := slices.Concat(op.HostFiles(), op.Root().FrameworkFiles())
 		word, place := placeOfWord(p, sources, func(word string) bool { return word == "PYBIND11_MODULE" })
 		if text, _ := p.Text(place.Path); word != "" && strings.Contains(text, op.Name) {
-			return notEmulated("registration through pybind11", place)
+			return notEmulated(message.New("registration through pybind11"), place)
 		}
 	}
 	return nil
@@ -79,10 +80,10 @@ func isVendorName(name string) bool {
 
 // lackingHostAPI returns the vendor's name that g++'s first error is about.
 func lackingHostAPI(output string) (string, bool) {
-	_, message, _ := strings.Cut(output, " error: ")
-	message, _, _ = strings.Cut(message, "\n")
-	message, suggestion, _ := strings.Cut(message, "; did you mean")
-	parts := strings.Split(message, "'")
+	_, said, _ := strings.Cut(output, " error: ")
+	said, _, _ = strings.Cut(said, "\n")
+	said, suggestion, _ := strings.Cut(said, "; did you mean")
+	parts := strings.Split(said, "'")
 	if len(parts) < 3 {
 		return "", false
 	}
@@ -92,9 +93,9 @@ func lackingHostAPI(output string) (string, bool) {
 		name = name[strings.LastIndexByte(name, ' ')+1:] + "::" + parts[3]
 	case len(parts) >= 5 && (strings.Contains(parts[2], "is not a member of") || strings.Contains(parts[2], "in namespace")):
 		name = parts[3] + "::" + name
-	case !hasAnyPrefix(parts[2], " was not declared", " has not been declared", " does not name a type") && !strings.HasPrefix(message, "no matching function"):
+	case !hasAnyPrefix(parts[2], " was not declared", " has not been declared", " does not name a type") && !strings.HasPrefix(said, "no matching function"):
 		return "", false
 	}
 	// Nearly all of the platform API is here, so a name close to one of its own is a slip.
-	return name, isVendorName(name) || strings.HasPrefix(name, "platform_ascendc") && suggestion == "" && !strings.HasPrefix(message, "no matching")
+	return name, isVendorName(name) || strings.HasPrefix(name, "platform_ascendc") && suggestion == "" && !strings.HasPrefix(said, "no matching")
 }

@@ -35,7 +35,15 @@ var hostHeaders = sync.OnceValue(func() files {
 	return headers
 })
 
-var emulationFiles = sync.OnceValue(func() files { return filesOf(emulation.Headers, ".") })
+// emulationFiles returns the emulator, and under each further name that kernels include a header that includes its one.
+var emulationFiles = sync.OnceValue(func() files {
+	all := filesOf(emulation.Headers, ".")
+	for name := range strings.FieldsSeq(`kernel_common kernel_event kernel_log kernel_macros kernel_operator_intf kernel_operator_list_tensor_intf
+		kernel_tensor kernel_tensor_impl kernel_tiling/kernel_tiling kernel_tpipe kernel_tpipe_impl kernel_type kernel_utils lib/matrix/matmul/tiling`) {
+		all[emulation.IncludeDir+"/"+name+".h"] = kernelPrelude
+	}
+	return all
+})
 
 // isStandIn reports whether we have a header of this name. It wins over a copy of the vendor's in the repository.
 func isStandIn(header string) bool {

@@ -12,6 +12,8 @@ from typing import Any, Callable
 
 import torch
 import torch_npu
+from opdev_worker.message import Message, say
+from opdev_worker.problems import Problem
 
 _SETTINGS = json.loads(os.environ["OPDEV_CPU_BRIDGE"])
 # Bytes that a kernel left undefined hold the poison. A result that changes with it depends on them.
@@ -28,28 +30,28 @@ class _Chip(ctypes.Structure):
 
 class _Fault(ctypes.Structure):
     _fields_ = [
-        *((name, ctypes.c_char_p) for name in ("kind", "message", "remedy", "api", "file")),
+        ("kind", ctypes.c_char_p),
+        *((name, ctypes.c_char * size) for name, size in (("message", 2048), ("remedy", 2048), ("file", 512))),
         ("line", ctypes.c_uint32),
         ("core", ctypes.c_int32),
     ]
 
 
-class KernelFault(RuntimeError):
+class KernelFault(Problem, RuntimeError):
     """What the emulator found wrong with a kernel, or could not do for it."""
 
     def __init__(self, fault: _Fault) -> None:
-        self.kind, message, self.opdev_remedy, api, file = (
-            text.decode(errors="replace") for text in (fault.kind, fault.message, fault.remedy, fault.api, fault.file)
+        self.kind, file = fault.kind.decode(), fault.file.decode(errors="replace")
+        message, remedy = (
+            json.loads(said.decode(errors="replace"), object_hook=Message) for said in (fault.message, fault.remedy)
         )
+        self.opdev_status = "unsupported" if self.kind == "unsupported" else "fail"
+        if self.opdev_status == "fail":
+            on_core = say("%s on core %s", self.kind, fault.core)
+            message = say("%s: %s", on_core if fault.core >= 0 else self.kind, message)
         # The operator's own files were compiled under their paths in the repository.
-        self.opdev_path = os.path.normpath(file) if file and not os.path.isabs(file) else ""
-        self.opdev_line = fault.line if self.opdev_path else 0
-        self.opdev_status = "fail"
-        if self.kind == "unsupported":
-            self.opdev_status, self.opdev_remedy = "unsupported", torch_npu.Unsupported.opdev_remedy
-            super().__init__(str(torch_npu.Unsupported(api)))
-        else:
-            super().__init__(f"{self.kind}{f' on core {fault.core}' if fault.core >= 0 else ''}: {message}")
+        path = os.path.normpath(file) if file and not os.path.isabs(file) else ""
+        super().__init__(message, remedy, path=path, line=fault.line if path else 0)
 
 
 def _load_runtime() -> ctypes.CDLL:

@@ -79,6 +79,11 @@ func compileKernel(t testing.TB, source, object string) error {
 // link builds a file of test kernels into a program, or with "-shared" a library.
 func link(t testing.TB, source string, flags ...string) string {
 	t.Helper()
+	return linkWith(t, filepath.Join(buildDir, "libemulation.so"), source, flags...)
+}
+
+func linkWith(t testing.TB, runtime, source string, flags ...string) string {
+	t.Helper()
 	built := filepath.Join(t.TempDir(), strings.TrimSuffix(filepath.Base(source), ".cpp"))
 	if err := compileKernel(t, source, built+".o"); err != nil {
 		t.Fatal(err)
@@ -86,7 +91,7 @@ func link(t testing.TB, source string, flags ...string) string {
 	if err := buildRuntime(); err != nil {
 		t.Fatal(err)
 	}
-	if err := gxx(flags, []string{built + ".o", filepath.Join(buildDir, "host.o"), filepath.Join(buildDir, "libemulation.so"), "-o", built}); err != nil {
+	if err := gxx(flags, []string{built + ".o", filepath.Join(buildDir, "host.o"), runtime, "-o", built}); err != nil {
 		t.Fatal(err)
 	}
 	return built

@@ -72,7 +72,7 @@ func TestChecks(t *testing.T) {
 					file, want.line = "", "0"
 				}
 				if len(got) != 6 || got[0] != want.kind || !strings.HasSuffix(got[1], file) || got[2] != want.line ||
-					got[3] != want.core || !strings.Contains(got[4], want.text) || got[5] == "" {
+					got[3] != want.core || !strings.Contains(decode(t, got[4]).String(), want.text) || decode(t, got[5]).IsZero() {
 					t.Errorf("got %q, want %+v", got, want)
 				}
 			})

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 //go:embed vendor_names.txt
@@ -23,21 +25,33 @@ const whollyEmulated = `Add Sub Mul Max Min AllocTensor FreeTensor SetGlobalBuff
 // headerFolder is in the path of each header that declares the kernel API.
 const headerFolder = "/opdev/ascendc/"
 
+// Gap is something of the vendor's that the emulator lacks.
+type Gap struct {
+	What message.Message
+	// Name is the header or the name to look for in the source, if there is one.
+	Name string
+	// OneForm tells that Name is emulated in other forms.
+	OneForm bool
+}
+
+// Named returns the gap that is a whole header, function or type.
+func Named(name string) Gap { return Gap{What: message.Verbatim(name), Name: name} }
+
 // Unsupported reads the output of a failed compilation, made with LC_ALL=C, of a kernel whose files have
-// these texts. It returns the name of a vendor API or header that the kernel uses and the emulator lacks,
+// these texts. It returns a vendor API or header that the kernel uses and the emulator lacks,
 // or false when the errors are the author's.
-func Unsupported(compilerOutput string, sources []string) (api string, ok bool) {
+func Unsupported(compilerOutput string, sources []string) (Gap, bool) {
 	errs := compileErrors(compilerOutput)
 	if len(errs) == 0 {
-		return "", false
+		return Gap{}, false
 	}
 	missingHeader := regexp.MustCompile(`^(\S+): No such file`)
 	for _, e := range errs {
 		if match := missingHeader.FindStringSubmatch(e.message); match != nil && listed(vendorHeaders, match[1]) {
-			return match[1], true
+			return Named(match[1]), true
 		}
-		if name, found := vendorName(cmp.Or(e.unknownName(), e.unexpectedWord())); found {
-			return name, true
+		if gap, found := vendorName(cmp.Or(e.unknownName(), e.unexpectedWord())); found {
+			return gap, true
 		}
 	}
 	if use, found := constantTilingKey(errs[0]); found {
@@ -51,27 +65,27 @@ func Unsupported(compilerOutput string, sources []string) (api string, ok bool) 
 }
 
 // constantTilingKey recognises a use of the tiling key at compile time. The vendor's build compiles a kernel once for each key.
-func constantTilingKey(e compileError) (string, bool) {
+func constantTilingKey(e compileError) (Gap, bool) {
 	for _, macro := range []string{"TILING_KEY_IS", "TILING_KEY_VAR"} {
 		switch {
 		case strings.Contains(e.message, "in preprocessor expressions") && strings.Contains(e.notes, "'"+macro+"'"):
-			return "#if on " + macro, true
+			return Gap{What: message.New("#if on %s", macro), Name: macro}, true
 		case strings.Contains(e.message, "non-'constexpr' function") && strings.Contains(e.message, strings.ToLower(macro)):
-			return macro + " as a constant", true
+			return Gap{What: message.New("%s as a constant", macro)}, true
 		}
 	}
-	return "", false
+	return Gap{}, false
 }
 
 // unlistedName judges an unknown name by its scope and its spelling.
-func unlistedName(qualified string, author vocabulary) (string, bool) {
+func unlistedName(qualified string, author vocabulary) (Gap, bool) {
 	scopes := strings.Split(qualified, "::")
 	name, scopes := scopes[len(scopes)-1], scopes[:len(scopes)-1]
 	ours := emulatedVocabulary()
 	// Our words in lower case are parameters and fields, which no capitalised name is a slip for.
 	slipForOurs := slices.ContainsFunc(ours.resembling(name), func(word string) bool { return capitalised(word) || !capitalised(name) })
 	if author.declared[name] || len(author.resembling(name)) > 0 || slipForOurs {
-		return "", false
+		return Gap{}, false
 	}
 	// The vendor spells functions and types LikeThis; variables and constants are taken for the author's.
 	likeAPI := capitalised(name) && strings.ToUpper(name) != name
@@ -79,26 +93,26 @@ func unlistedName(qualified string, author vocabulary) (string, bool) {
 	case len(scopes) > 0:
 		owner := scopes[len(scopes)-1]
 		if scopes[0] == "opdev" || owner == "AscendC" || ours.declared[owner] && (scopes[0] == "AscendC" || !author.declared[owner]) {
-			return name, true
+			return Named(name), true
 		}
 	case author.readsTiling && strings.Contains(name, "Tiling") && likeAPI:
-		return "the generated tiling struct " + name, true
+		return Gap{What: message.New("the generated tiling struct %s", name), Name: name}, true
 	case author.opensAscendC && likeAPI && !ours.declared[name]:
-		return name, true
+		return Named(name), true
 	}
-	return "", false
+	return Gap{}, false
 }
 
 func capitalised(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
 
 // lackingForm recognises a use of an emulated function or class that fits none of the forms here.
-func lackingForm(e compileError) (string, bool) {
+func lackingForm(e compileError) (Gap, bool) {
 	misfit := regexp.MustCompile(`^(?:no matching function|call of overloaded|too (?:many|few) (?:arguments|initializers)|wrong number of template arguments)`)
 	inHeader := strings.Contains(e.place, headerFolder)
 	ours := strings.Contains(e.notes, headerFolder) || strings.Contains(e.message, "initializers for 'AscendC::")
 	// Tensors of different types are a mistake in any form of a call.
 	if !inHeader && (!misfit.MatchString(e.message) || !ours || strings.Contains(e.notes, "deduced conflicting types")) {
-		return "", false
+		return Gap{}, false
 	}
 	subject := e.message + e.notes
 	if inHeader {
@@ -109,21 +123,21 @@ func lackingForm(e compileError) (string, bool) {
 	quoted, _, _ = strings.Cut(withoutTemplateArguments(quoted), "(")
 	name := quoted[strings.LastIndexAny(quoted, ": ")+1:]
 	if name == "" || listed(whollyEmulated, name) {
-		return "", false
+		return Gap{}, false
 	}
-	return "this form of " + name, true
+	return Gap{What: message.New("this form of %s", name), Name: name, OneForm: true}, true
 }
 
-func vendorName(qualified string) (string, bool) {
+func vendorName(qualified string) (Gap, bool) {
 	for _, name := range slices.Backward(strings.Split(qualified, "::")) {
 		if name == "OpdevTilingData" {
-			return "GET_TILING_DATA without REGISTER_TILING_DEFAULT", true
+			return Gap{What: message.New("GET_TILING_DATA without REGISTER_TILING_DEFAULT")}, true
 		}
 		if listed(vendorNames, name) {
-			return name, true
+			return Named(name), true
 		}
 	}
-	return "", false
+	return Gap{}, false
 }
 
 func listed(list, name string) bool {

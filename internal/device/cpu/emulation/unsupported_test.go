@@ -70,8 +70,8 @@ func TestUnsupported(t *testing.T) {
 		if err == nil {
 			t.Fatalf("%s\ncompiles", c.source)
 		}
-		if api, ok := Unsupported(err.Error(), []string{c.source}); api != c.api || ok != (c.api != "") {
-			t.Errorf("%s\ngives %q, %v; want %q\n%v", c.source, api, ok, c.api, err)
+		if gap, ok := Unsupported(err.Error(), []string{c.source}); gap.What.String() != c.api || ok != (c.api != "") {
+			t.Errorf("%s\ngives %q, %v; want %q\n%v", c.source, gap.What, ok, c.api, err)
 		}
 	}
 }
@@ -81,8 +81,8 @@ func FuzzUnsupported(f *testing.F) {
 	f.Add("k.cpp:1:1: fatal error: catlass/catlass.hpp: No such file or directory\n")
 	f.Add("k.cpp:1:1: error: no matching function for call to 'Sort<float>(")
 	f.Fuzz(func(t *testing.T, output string) {
-		if api, ok := Unsupported(output, []string{output}); ok != (api != "") {
-			t.Errorf("Unsupported(%q) = %q, %v", output, api, ok)
+		if gap, ok := Unsupported(output, []string{output}); ok == gap.What.IsZero() {
+			t.Errorf("Unsupported(%q) = %q, %v", output, gap.What, ok)
 		}
 	})
 }

@@ -20,6 +20,7 @@ constexpr struct {
   Type from, to;
   uint32_t modes;
 } kCasts[] = {
+    // clang-format off
     {f32, f32, kDirected},  {f32, f16, kDirected | kNone | kOdd}, {f32, bf16, kDirected},
     {f32, i16, kDirected},  {f32, i32, kDirected},                {f32, i64, kDirected},
     {f16, f32, kNone},      {f16, i8, kDirected | kNone},         {f16, u8, kDirected | kNone},
@@ -28,20 +29,21 @@ constexpr struct {
     {i16, f32, kNone},      {i16, f16, kDirected | kNone},        {i32, f32, kDirected | kNone},
     {i32, i16, kNone},      {i32, f16, kDirected | kNone | kOdd}, {i32, i64, kNone},
     {i64, i32, kNone},      {i64, f32, kDirected},
+    // clang-format on
 };
 
 void check_cast(Type from, Type to, Rounding mode) {
-  if (from == i4 || to == i4) not_emulated("Cast of int4b_t");
+  if (from == i4 || to == i4) not_emulated(say("Cast of int4b_t"));
   uint32_t modes = 0;
   for (const auto& cast : kCasts) modes |= cast.from == from && cast.to == to ? cast.modes : 0;
   if (from == bf16 || to == bf16) require_type(bf16, kMovable);
   if (modes & mode_bit(mode)) return;
   const char* const name = kModeNames[static_cast<int>(mode)];
   // Only the Atlas A2 and A3 are held to this table.
-  if (machine.family != Family::atlas) not_emulated("Cast from %s to %s with %s on this chip", name_of(from), name_of(to), name);
-  if (!modes) fail("bad-dtype", "cast in two steps, through half or float", "Cast cannot turn %s into %s on this chip", name_of(from), name_of(to));
-  fail("bad-dtype", modes & kDirected ? "use CAST_RINT to round to nearest" : "use CAST_NONE", "Cast from %s to %s does not take %s on this chip", name_of(from),
-       name_of(to), name);
+  if (machine.family != Family::atlas) not_emulated(say("Cast from %s to %s with %s on this chip", name_of(from), name_of(to), name));
+  if (!modes) fail("bad-dtype", "cast in two steps, through half or float", say("Cast cannot turn %s into %s on this chip", name_of(from), name_of(to)));
+  fail("bad-dtype", modes & kDirected ? Id<0>("use CAST_RINT to round to nearest") : Id<0>("use CAST_NONE"),
+       say("Cast from %s to %s does not take %s on this chip", name_of(from), name_of(to), name));
 }
 
 float to_whole(float value, Rounding mode) {
@@ -97,23 +99,20 @@ void convert_chunk(Type from, const void* source, Type to, void* result, size_t 
 void set_dequantise_scale(float scale) { core->dequantise_scale = scale; }
 
 void cast(Site site, Rounding mode, const Extent& extent, const Operand& dst, const Operand& src) {
-  Call call(site, "Cast");
+  Issue issue(site, "Cast", PIPE_V, dst.type);
+  core->instruction.source_type = src.type;
   check_cast(src.type, dst.type, mode);
   const uint32_t from_size = size_of(src.type), to_size = size_of(dst.type);
   const Walk walk(extent, std::max(from_size, to_size));
   if (walk.repeats == 0) return;
-  check_operand(dst, "destination");
-  check_operand(src, "source");
+  check_operands(dst.tensor, src.tensor);
 
-  if (const uint64_t count = walk.row(dst)) {
-    const uint32_t to = writable(*dst.tensor, 0, count * to_size);
-    if (defined_row(walk, src, dst, count)) {
-      for (uint64_t done = 0; done < count; done += kRepeat) {
-        convert_chunk(src.type, core->ub + src.tensor->address + done * from_size, dst.type, core->ub + to + done * to_size,
-                      std::min<uint64_t>(kRepeat, count - done), mode);
-      }
-      return mark(to, count * to_size, 0);
+  if (const uint64_t count = plain_row(walk, dst, {&src})) {
+    const uint32_t to = writable(*dst.tensor, 0, count * to_size), from = readable(*src.tensor, 0, count * from_size);
+    for (uint64_t done = 0; done < count; done += kRepeat) {
+      convert_chunk(src.type, core->ub + from + done * from_size, dst.type, core->ub + to + done * to_size, std::min<uint64_t>(kRepeat, count - done), mode);
     }
+    return mark(to, count * to_size, 0);
   }
   for (uint64_t repeat = 0; repeat < walk.repeats; repeat++) {
     const Lanes source(walk, src, repeat, walk.active(repeat));
@@ -125,7 +124,7 @@ void cast(Site site, Rounding mode, const Extent& extent, const Operand& dst, co
 }
 
 void round_scalar(Site site, Rounding mode, float value, Type to, void* result) {
-  Call call(site, "ScalarCast");
+  Issue issue(site, "ScalarCast", PIPE_S, to);
   require_type(to, set_of({f16, i32}));
   convert_chunk(f32, &value, to, result, 1, mode);
 }

@@ -14,19 +14,19 @@ const char* api_of(const Bursts& bursts) { return bursts.exact ? "DataCopyPad" :
 
 // Returns false if there is nothing to copy.
 bool check_bursts(const Bursts& bursts, Type type) {
-  if (type == Type::i4) not_emulated("%s of int4b_t", core->api);
+  if (type == Type::i4) not_emulated(say("%s of int4b_t", core->api));
   if (bursts.exact && (machine.family == Family::inference || machine.family == Family::first_generation)) {
-    fail("bad-parameter", "use DataCopy on whole 32-byte blocks", "this chip has no DataCopyPad");
+    fail("bad-parameter", "use DataCopy on whole 32-byte blocks", say("this chip has no DataCopyPad"));
   }
-  require_range("a block count of", bursts.count, 0, kMostBursts);
-  require_range("a length in bytes of", bursts.bytes, 0, bursts.exact ? kMostExactBytes : INT64_MAX);
+  require_range("a block count of %s", bursts.count, 0, kMostBursts);
+  require_range("a length in bytes of %s", bursts.bytes, 0, bursts.exact ? kMostExactBytes : INT64_MAX);
   if (!bursts.exact && bursts.bytes % kBlock != 0) {
     fail("misaligned", "use DataCopyPad, or round the count up to whole 32-byte blocks",
-         "DataCopy is asked for %ld bytes, which is not a multiple of 32; the chip would drop the last %ld", bursts.bytes, bursts.bytes % kBlock);
+         say("DataCopy is asked for %s bytes, which is not a multiple of 32; the chip would drop the last %s", bursts.bytes, bursts.bytes % kBlock));
   }
   if (bursts.bytes % size_of(type) != 0) {
-    fail("misaligned", "give blockLen in bytes: the number of elements times their size", "DataCopyPad is asked for %ld bytes, which is not a whole number of %s",
-         bursts.bytes, name_of(type));
+    fail("misaligned", "give blockLen in bytes: the number of elements times their size",
+         say("DataCopyPad is asked for %s bytes, which is not a whole number of %s", bursts.bytes, name_of(type)));
   }
   return bursts.count > 0 && bursts.bytes > 0;
 }
@@ -70,20 +70,18 @@ void accumulate_burst(Allocation& allocation, uint8_t* to, uint32_t from, uint64
 }  // namespace
 
 void copy(Site site, const Local& dst, const Global& src, Type type, const Bursts& bursts, const Padding& padding) {
-  Call call(site, api_of(bursts));
+  Issue issue(site, api_of(bursts), PIPE_MTE2, type);
   if (!check_bursts(bursts, type)) return;
   check_tensor(dst, "destination");
   const uint32_t size = size_of(type), left = padding.left * size;
-  require_range("a padding in bytes of", std::max(left, padding.right * size), 0, kBlock);
+  require_range("a padding in bytes of %s", std::max(left, padding.right * size), 0, kBlock);
   const uint64_t row = whole_blocks(left + bursts.bytes + padding.right * size);
   const uint64_t to_pitch = row + bursts.destination_gap, from_pitch = bursts.bytes + bursts.source_gap;
-  const uint32_t to = writable(dst, 0, (bursts.count - 1) * to_pitch + row);
-  // The allocator pads every tensor, and kernels rely on reading its last block whole.
-  Allocation& allocation = locate(src.bound, src.address, (bursts.count - 1) * from_pitch + bursts.bytes, "reads", bursts.exact ? 0 : kBlock - 1);
   count_global_read();
 
   for (int64_t i = 0; i < bursts.count; i++) {
-    const uint32_t begin = to + i * to_pitch, end = begin + left + bursts.bytes;
+    const uint32_t begin = writable(dst, i * to_pitch, row), end = begin + left + bursts.bytes;
+    Allocation& allocation = access(Burst::read, src, i * from_pitch, bursts.bytes, !bursts.exact);
     load_burst(begin + left, allocation, src.address + i * from_pitch, bursts.bytes);
     if (row == static_cast<uint64_t>(bursts.bytes)) continue;
     if (padding.given && padding.left == 0 && padding.right == 0) {
@@ -97,22 +95,22 @@ void copy(Site site, const Local& dst, const Global& src, Type type, const Burst
 }
 
 void copy(Site site, const Global& dst, const Local& src, Type type, const Bursts& bursts) {
-  Call call(site, api_of(bursts));
+  Issue issue(site, api_of(bursts), PIPE_MTE3, type);
   if (!check_bursts(bursts, type)) return;
   check_tensor(src, "source");
   const uint64_t to_pitch = bursts.bytes + bursts.destination_gap, from_pitch = whole_blocks(bursts.bytes) + bursts.source_gap;
-  const uint32_t from = readable(src, 0, (bursts.count - 1) * from_pitch + bursts.bytes);
-  Allocation& allocation = locate(dst.bound, dst.address, (bursts.count - 1) * to_pitch + bursts.bytes, "writes");
+  const bool atomic = core->atomic != Fold::none;
   for (int64_t i = 0; i < bursts.count; i++) {
-    (core->atomic == Fold::none ? store_burst : accumulate_burst)(allocation, dst.address + i * to_pitch, from + i * from_pitch, bursts.bytes);
+    const uint32_t from = readable(src, i * from_pitch, bursts.bytes);
+    Allocation& allocation = access(atomic ? Burst::update : Burst::write, dst, i * to_pitch, bursts.bytes);
+    (atomic ? accumulate_burst : store_burst)(allocation, dst.address + i * to_pitch, from, bursts.bytes);
   }
 }
 
 void copy(Site site, const Local& dst, const Local& src, Type type, const Bursts& bursts) {
-  Call call(site, "DataCopy");
+  Issue issue(site, "DataCopy", PIPE_V, type);
   if (!check_bursts(bursts, type)) return;
-  check_tensor(dst, "destination");
-  check_tensor(src, "source");
+  check_operands(&dst, &src);
   for (int64_t i = 0; i < bursts.count; i++) {
     move_bytes(writable(dst, i * (bursts.bytes + bursts.destination_gap), bursts.bytes), readable(src, i * (bursts.bytes + bursts.source_gap), bursts.bytes),
                bursts.bytes);
@@ -120,18 +118,18 @@ void copy(Site site, const Local& dst, const Local& src, Type type, const Bursts
 }
 
 void fill_global(Site site, const Global& dst, uint64_t count, const void* value, uint32_t size) {
-  Call call(site, "InitGlobalMemory");
-  require_range("a count of", count, 0, INT64_MAX / 8);
+  Issue issue(site, "InitGlobalMemory", PIPE_MTE3);
+  require_range("a count of %s", count, 0, INT64_MAX / 8);
   if (count == 0) return;
   const uint64_t bytes = count * size;
-  Allocation& allocation = locate(dst.bound, dst.address, bytes, "writes");
+  Allocation& allocation = access(Burst::write, dst, 0, bytes);
   uint8_t values[4096];
   for (size_t at = 0; at + size <= sizeof values; at += size) memcpy(values + at, value, size);
   for (uint64_t at = 0; at < bytes; at += sizeof values) write_global(allocation, dst.address + at, values, std::min<uint64_t>(sizeof values, bytes - at), 0);
 }
 
 void set_atomic_type(Site site, Type type) {
-  Call call(site, "an atomic copy");
+  Call call(site, Id<0>("an atomic copy"));
   require_type(type, kFloats | kSigned | set_of({Type::bf16, Type::i8}));
   core->atomic_type = type;
 }

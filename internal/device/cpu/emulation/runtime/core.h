@@ -28,19 +28,37 @@ struct Slot {
   Site changed;
 };
 
+// Choice is the result of a comparison.
+struct Choice {
+  Bits bits = 0, shadow = 0;
+  Origin origin = 0;
+};
+
 struct Flag {
   int event;
   int64_t id;
   Site set_at;
 };
 
+// Instruction is the work that one call gives to a pipe. A high-level function counts as one.
+struct Instruction {
+  pipe_t pipe;
+  Type type, source_type;    // of the elements, where the work depends on them
+  bool raw_pointer = false;  // a load or a store that goes through no tensor
+  bool counted = false;      // given a count, not a mask
+  uint64_t repeats = 0;      // of an instruction that takes either
+};
+
 struct Core {
+  enum Kind : uint8_t { vector, cube };
+  Kind kind = vector;
   Identity identity;
   int32_t index() const { return static_cast<int32_t>(identity.block_index); }
 
   // The call in progress.
   Site site{nullptr, 0};
-  const char* api = "";
+  Name api = "";
+  Instruction instruction;
   volatile sig_atomic_t calls = 1;
 
   uint8_t* stack;
@@ -62,8 +80,7 @@ struct Core {
 
   bool counter_mode = false;
   Bits mask = ~Bits{0};
-  Bits comparison = 0, comparison_shadow = ~Bits{0};
-  Origin comparison_origin = 0;
+  Choice comparison = {0, ~Bits{0}};
   Fold atomic = Fold::none;
   Type atomic_type = Type::f32;
   bool has_pad_value = false;
@@ -80,7 +97,7 @@ struct Core {
 inline constexpr size_t kStackBytes = 1 << 20;
 
 // The core that is running, or null outside a launch.
-extern Core* core;
+[[gnu::visibility("hidden")]] extern Core* core;
 
 enum class Family { atlas, ascend950, inference, first_generation };
 
@@ -90,7 +107,7 @@ struct Machine {
   const uint8_t* host_stack;
   volatile sig_atomic_t out_of_time;
 };
-extern Machine machine;
+[[gnu::visibility("hidden")]] extern Machine machine;
 
 // run_cores runs a kernel on every core, and leaves any fault in `report`.
 void run_cores(void (*entry)(void*), void* arguments);
@@ -102,13 +119,14 @@ bool wait_for_others();
 void note_progress();
 
 void reset_synchronisation();
+void check_no_leak();
 void check_no_raised_flag();
 void settle_pointer_store();
 [[noreturn]] void fail_out_of_time();
 
 // Call marks the time that a core spends in the runtime, where it must not be interrupted.
 struct Call {
-  Call(Site site, const char* api) {
+  Call(Site site, Name api) {
     core->calls = core->calls + 1;
     if (core->pointer_store_pending) settle_pointer_store();
     core->site = site;

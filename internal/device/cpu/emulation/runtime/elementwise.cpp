@@ -81,14 +81,14 @@ void check_types(const Operation& operation, const Operand& dst, const Operand& 
   const Types taken = operation.types | (bfloat ? set_of({Type::bf16}) : 0);
   require_type(dst.type, taken);
   require_type(a.type, dst.type == Type::f32 ? taken : set_of({dst.type}));
-  if (operation.traits & Operation::shifts) require_range("a shift of", static_cast<int64_t>(read_number(b.type, &b.bits)), 0, 8 * size_of(b.type));
+  if (operation.traits & Operation::shifts) require_range("a shift of %s", static_cast<int64_t>(read_number(b.type, &b.bits)), 0, 8 * size_of(b.type));
 }
 
 }  // namespace
 
 void elementwise(Site site, const Operation& operation, const Extent& extent, const Operand& destination, const Operand& first, const Operand& second,
                  const Operand& third) {
-  Call call(site, operation.name);
+  Issue issue(site, operation.name, PIPE_V, destination.type);
   check_types(operation, destination, first, second);
   Operand dst = destination, a = first, b = second;
   // And and Or accept 8-bit and 32-bit tensors, but the count and the mask still mean 16-bit lanes.
@@ -98,17 +98,15 @@ void elementwise(Site site, const Operation& operation, const Extent& extent, co
 
   const Walk walk(extent, size_of(dst.type));
   if (walk.repeats == 0) return;
-  check_operand(dst, "destination");
-  check_operand(a, b.tensor ? "first source" : "source");
-  check_operand(b, "second source");
+  check_operands(dst.tensor, a.tensor, b.tensor);
 
-  if (const uint64_t count = walk.row(dst)) {
+  if (const uint64_t count = plain_row(walk, dst, {&a, &b, &c})) {
     const uint32_t to = writable(*dst.tensor, 0, count * size_of(dst.type));
-    if (defined_row(walk, a, dst, count) && defined_row(walk, b, dst, count) && defined_row(walk, c, dst, count)) {
-      const auto in_place = [](const Operand& source) { return array_of(source, source.tensor ? core->ub + source.tensor->address : nullptr); };
-      compute(operation, core->ub + to, dst.type, {in_place(a), in_place(b), in_place(c)}, count);
-      return mark(to, count * size_of(dst.type), 0);
-    }
+    const auto row = [count](const Operand& source) {
+      return array_of(source, source.tensor ? core->ub + readable(*source.tensor, 0, count * size_of(source.type)) : nullptr);
+    };
+    compute(operation, core->ub + to, dst.type, {row(a), row(b), row(c)}, count);
+    return mark(to, count * size_of(dst.type), 0);
   }
   for (uint64_t repeat = 0; repeat < walk.repeats; repeat++) {
     const Bits active = walk.active(repeat);
@@ -121,10 +119,10 @@ void elementwise(Site site, const Operation& operation, const Extent& extent, co
 }
 
 void progression(Site site, const char* api, const Extent& extent, const Operand& dst, double first, double step) {
-  Call call(site, api);
+  Issue issue(site, api, PIPE_V, dst.type);
   require_type(dst.type, kFloats | kSigned);
   const Walk walk(extent, size_of(dst.type));
-  if (walk.repeats > 0) check_operand(dst, "destination");
+  if (walk.repeats > 0) check_tensor(*dst.tensor, "destination");
   for (uint64_t repeat = 0; repeat < walk.repeats; repeat++) {
     Lanes result(dst.type);
     for (uint32_t lane = 0; lane < walk.lanes; lane++) write_number(dst.type, first + step * (repeat * walk.lanes + lane), result.data + lane * result.size);

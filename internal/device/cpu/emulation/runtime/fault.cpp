@@ -2,8 +2,7 @@
 
 #include <execinfo.h>
 
-#include <cstdarg>
-#include <cstdio>
+#include <cstring>
 
 #include "core.h"
 
@@ -11,60 +10,44 @@ namespace opdev::emulation {
 
 Report report;
 
-void Report::describe(const char* fault_kind, const char* fault_remedy, const char* format, ...) {
+void Report::describe(const char* fault_kind, Id<0> fault_remedy, const Message& said) {
   kind = fault_kind;
-  remedy = fault_remedy;
-  va_list values;
-  va_start(values, format);
-  vsnprintf(message, sizeof message, format, values);
-  va_end(values);
+  remedy = say(fault_remedy);
+  message = said;
 }
 
-void fail(const char* kind, const char* remedy, const char* format, ...) {
-  report.kind = kind;
-  report.remedy = remedy;
-  va_list values;
-  va_start(values, format);
-  vsnprintf(report.message, sizeof report.message, format, values);
-  va_end(values);
+void fail(const char* kind, Id<0> remedy, const Message& said) {
+  report.describe(kind, remedy, said);
   report.site = core->site;
   report.core = core->index();
   if (report.site.line == 0) report.frame_count = backtrace(report.frames, sizeof report.frames / sizeof(void*));
   abandon_launch();
 }
 
-void not_emulated(const char* format, ...) {
-  va_list values;
-  va_start(values, format);
-  vsnprintf(report.api, sizeof report.api, format, values);
-  va_end(values);
-  fail("unsupported", "run this operator on an NPU", "the CPU device does not emulate %s", report.api);
-}
+void not_emulated(const Message& what) { fail("unsupported", kUseNpu, say(kNotEmulated, what)); }
 
-void fail_out_of_range(const char* parameter, int64_t value, int64_t least, int64_t most) {
+void fail_out_of_range(Id<1> parameter, int64_t value, int64_t least, int64_t most) {
   fail("bad-parameter", "keep the parameter in range, splitting the work into several calls if need be",
-       "%s is given %s %ld, outside the range %ld to %ld", core->api, parameter, value, least, most);
+       say("%s is given %s, outside the range %s to %s", core->api, say(parameter, value), least, most));
 }
 
-void unsupported(Site site, const char* api) {
-  Call call(site, api);
-  not_emulated("%s", api);
+void unsupported(Site site, const char* id, const char* name) {
+  Call call(site, "");
+  not_emulated(name ? Message(id, {name}) : Message(id, {}));
 }
 
 void assertion_failed(Site site, const char* condition) {
   Call call(site, "assert");
-  fail("assertion", "check the tiling and the inputs against what the kernel asserts", "the kernel stopped itself: %s", condition);
+  fail("assertion", "check the tiling and the inputs against what the kernel asserts", say("the kernel stopped itself: %s", condition));
 }
 
 const Fault* publish(const Report& found) {
-  static Report kept;
-  static Place place;
   static Fault fault;
   if (!found.kind) return nullptr;
-  kept = found;
-  place = place_of(kept.site);
-  if (place.line == 0) place = kernel_place(kept.frames, kept.frame_count);
-  fault = {kept.kind, kept.message, kept.remedy, kept.api, place.file, place.line, kept.core};
+  Place place = place_of(found.site);
+  if (place.line == 0) place = kernel_place(found.frames, found.frame_count);
+  fault = {found.kind, found.message, found.remedy, "", place.line, found.core};
+  strcpy(fault.file, place.file);
   return &fault;
 }
 

@@ -6,28 +6,38 @@
 
 namespace opdev::emulation {
 
+// Name is what a message calls something: a name in the kernel API, which is verbatim, or a phrase.
+struct Name {
+  constexpr Name(const char* verbatim) : text(verbatim) {}
+  constexpr Name(Id<0> phrase) : text(phrase.text), is_phrase(true) {}
+  operator Message() const { return is_phrase ? Message(text, {}) : Message(text); }
+  bool operator==(const Name&) const = default;
+
+  const char* text;
+  bool is_phrase = false;
+};
+
 // Report owns the text of a Fault. It is plain data because a failing core never unwinds.
 struct Report {
   const char* kind = nullptr;
-  const char* remedy = "";
-  char message[1024] = "", api[128] = "";
+  Message remedy, message;
   Site site{nullptr, 0};
   int32_t core = -1;
   void* frames[32];  // the stack, when the site is not known
   int frame_count = 0;
 
-  void describe(const char* kind, const char* remedy, const char* format, ...) __attribute__((format(printf, 4, 5)));
+  void describe(const char* kind, Id<0> remedy, const Message&);
 };
 
 // The report of the launch in progress.
 extern Report report;
 
-// fail ends the launch, blaming the call that the current core is in.
-[[noreturn]] void fail(const char* kind, const char* remedy, const char* format, ...) __attribute__((format(printf, 3, 4)));
-[[noreturn]] void not_emulated(const char* format, ...) __attribute__((format(printf, 1, 2)));
-[[noreturn]] void fail_out_of_range(const char* parameter, int64_t value, int64_t least, int64_t most);
+// These end the launch, blaming the call that the current core is in.
+[[noreturn, gnu::cold]] void fail(const char* kind, Id<0> remedy, const Message&);
+[[noreturn, gnu::cold]] void not_emulated(const Message& what);
+[[noreturn, gnu::cold]] void fail_out_of_range(Id<1> parameter, int64_t value, int64_t least, int64_t most);
 
-inline void require_range(const char* parameter, int64_t value, int64_t least, int64_t most) {
+inline void require_range(Id<1> parameter, int64_t value, int64_t least, int64_t most) {
   if (value < least || value > most) fail_out_of_range(parameter, value, least, most);
 }
 
@@ -35,17 +45,14 @@ inline void require_range(const char* parameter, int64_t value, int64_t least, i
 const Fault* publish(const Report&);
 
 struct Place {
-  char file[512] = "";
+  char file[sizeof Fault::file] = "";
   uint32_t line = 0;
 };
 Place place_of(Site);
 // kernel_place finds the innermost frame that is the kernel's own code.
 Place kernel_place(void* const* frames, int count);
 
-// Where is a site as a message mentions it: "add.cpp:12".
-struct Where {
-  explicit Where(Site);
-  char text[160];
-};
+// where is a site as a message mentions it: "add.cpp:12".
+Message where(Site);
 
 }  // namespace opdev::emulation

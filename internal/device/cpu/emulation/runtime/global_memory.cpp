@@ -2,7 +2,6 @@
 
 #include <cstring>
 #include <map>
-#include <string>
 
 #include "undefined.h"
 
@@ -24,13 +23,8 @@ struct Span {
 // The spans cover the allocation, and are keyed by their ends.
 using Spans = std::map<uint64_t, Span>;
 
-struct Allocation {
-  uint8_t* data;
-  uint64_t bytes;
-  std::string name;
+struct Allocation : Region {
   Spans spans, spans_at_launch;
-
-  bool holds(const void* address) const { return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(data) < bytes; }
 };
 
 namespace {
@@ -55,22 +49,12 @@ struct PointerStore {
   std::vector<uint8_t> before;
 } pointer_store;
 
-const Allocation* nearest_allocation(const uint8_t* address) {
-  const Allocation* nearest = nullptr;
-  uint64_t least = 1 << 20;  // further off than this, an address says nothing of what was meant
-  for (const auto& [data, allocation] : allocations) {
-    const uint64_t distance = address < allocation.data ? allocation.data - address : address - (allocation.data + allocation.bytes);
-    if (distance < least) least = distance, nearest = &allocation;
-  }
-  return nearest;
-}
-
 void check_agreement(const Allocation& allocation, uint64_t begin, const uint8_t* ours, const uint8_t* theirs, uint64_t bytes, const Span& rival) {
   for (uint64_t i = 0; i < bytes; i++) {
     if ((ours ? ours[i] : poison) == theirs[i]) continue;
     fail("write-conflict", "give each core its own range, and copy a tail with DataCopyPad; to accumulate, use SetAtomicAdd or put SyncAll between the writes",
-         "%s writes byte %lu of %s, where core %d wrote another value at %s with nothing to order the two", core->api, begin + i,
-         allocation.name.c_str(), rival.writer, Where(rival.site).text);
+         say("%s writes byte %s of %s, where core %s wrote another value at %s with nothing to order the two", core->api, begin + i, allocation.name,
+             rival.writer, where(rival.site)));
   }
 }
 
@@ -96,14 +80,15 @@ const Fault* undefined_bytes(const Allocation& allocation, const Span& span, uin
   Report found;
   if (span.written) {
     const Reader& reader = reader_of(span.origin);
-    found.describe("uninitialised", kUndefinedRemedy, "%s reads uninitialised memory, and bytes %lu to %lu of %s, stored at %s, depend on it",
-                   reader.api, begin, end - 1, allocation.name.c_str(), Where(span.site).text);
+    found.describe("uninitialised", kUndefinedRemedy,
+                   say("%s reads uninitialised memory, and bytes %s to %s of %s, stored at %s, depend on it", reader.api, begin, end - 1, allocation.name,
+                       where(span.site)));
     found.site = reader.site;
     found.core = span.writer;
     return publish(found);
   }
   found.describe("unwritten-output", "check that the tiling covers every element, the tail and the last core's share included",
-                 "no core wrote bytes %lu to %lu of %s, which has %lu bytes", begin, end - 1, allocation.name.c_str(), allocation.bytes);
+                 say("no core wrote bytes %s to %s of %s, which has %s bytes", begin, end - 1, allocation.name, allocation.bytes));
   // The store next to the gap is the one that fell short.
   const auto gap = allocation.spans.upper_bound(begin);
   const auto beside = gap == allocation.spans.begin() ? std::next(gap) : std::prev(gap);
@@ -113,7 +98,7 @@ const Fault* undefined_bytes(const Allocation& allocation, const Span& span, uin
 
 }  // namespace
 
-void declare(void* data, size_t bytes, bool initialised, const char* name) {
+void declare(void* data, size_t bytes, bool initialised, const Message& name) {
   uint8_t* const begin = static_cast<uint8_t*>(data);
   if (Allocation* known = allocation_at(begin)) {
     if (known->data == begin && known->bytes == bytes && !initialised) {
@@ -123,7 +108,7 @@ void declare(void* data, size_t bytes, bool initialised, const char* name) {
     allocations.erase(known->data);
   }
   allocations.erase(allocations.lower_bound(begin), allocations.lower_bound(begin + bytes));
-  Allocation& fresh = allocations[begin] = {begin, bytes, name, {}, {}};
+  Allocation& fresh = allocations[begin] = {{begin, bytes, name}, {}, {}};
   if (bytes > 0) fresh.spans.emplace(bytes, Span{0, initialised});
 }
 
@@ -149,19 +134,21 @@ Allocation* allocation_at(const void* address) {
   return at != allocations.begin() && (--at)->second.holds(address) ? &at->second : nullptr;
 }
 
-Allocation& locate(const uint8_t* bound, const uint8_t* address, uint64_t bytes, const char* verb, uint32_t slack) {
-  Allocation* allocation = allocation_at(bound);
-  if (!allocation) allocation = allocation_at(address);
-  if (allocation && allocation->holds(address) && bytes <= allocation->bytes - (address - allocation->data) + slack) return *allocation;
-
-  const char* const remedy = "check this core's offset and the length of the last tile; copy a tail with DataCopyPad";
-  const Allocation* meant = allocation ? allocation : nearest_allocation(address);
-  if (!bound) {
-    fail("global-out-of-bounds", "call SetGlobalBuffer first, and skip tensors that are absent or empty", "%s %s %lu bytes through a null address", core->api, verb, bytes);
+const Region* nearest_allocation(const uint8_t* address) {
+  const Region* nearest = nullptr;
+  uint64_t least = 1 << 20;  // further off than this, an address says nothing of what was meant
+  for (const auto& [data, allocation] : allocations) {
+    const uint64_t distance = address < allocation.data ? allocation.data - address : address - (allocation.data + allocation.bytes);
+    if (distance < least) least = distance, nearest = &allocation;
   }
-  if (!meant) fail("global-out-of-bounds", remedy, "%s %s %lu bytes at %p, which is in no tensor that the kernel was given", core->api, verb, bytes, address);
-  const int64_t begin = address - meant->data;
-  fail("global-out-of-bounds", remedy, "%s %s bytes %ld to %ld of %s, which has %lu bytes", core->api, verb, begin, begin + bytes - 1, meant->name.c_str(), meant->bytes);
+  return nearest;
+}
+
+Allocation& access(Burst::Mode mode, const Global& tensor, uint64_t offset, uint64_t bytes, bool whole_blocks) {
+  Allocation* allocation = allocation_at(tensor.bound);
+  if (!allocation) allocation = allocation_at(tensor.address);
+  emit(Burst{mode, Memory::gm, reinterpret_cast<int64_t>(tensor.address + offset), bytes, nullptr, &tensor, allocation, whole_blocks});
+  return *allocation;
 }
 
 Run read_run(Allocation& allocation, const uint8_t* address, uint64_t bytes, bool atomic) {

@@ -1,16 +1,17 @@
 // Global memory: the declared allocations, and who last wrote each of their bytes.
 #pragma once
 
-#include "core.h"
+#include "stream.h"
 
 namespace opdev::emulation {
 
 struct Allocation;
 
 Allocation* allocation_at(const void* address);
+const Region* nearest_allocation(const uint8_t* address);
 
-// locate returns the allocation that an access stays within. `slack` bytes past its end are let through.
-Allocation& locate(const uint8_t* bound, const uint8_t* address, uint64_t bytes, const char* verb, uint32_t slack = 0);
+// access is the one way to a global tensor's bytes. It shows the burst to the observers, and returns its allocation.
+Allocation& access(Burst::Mode, const Global&, uint64_t offset, uint64_t bytes, bool whole_blocks = false);
 
 // Run is some bytes in a row that are all defined, or all undefined for one reason.
 struct Run {

@@ -11,21 +11,22 @@ void load_mask(const Extent& extent, uint32_t lanes) {
     core->mask = Bits{extent.high} << 64 | extent.low;
     return;
   }
-  require_range("a mask of", extent.low, 0, lanes);
+  require_range("a mask of %s", extent.low, 0, lanes);
   core->mask = leading(extent.low);
 }
 
-// Calls visit(block, its active lanes, the bytes up to the last of them) for each block that has any.
+// Calls visit(its address, its place in the repeat, its length) for each run of active lanes within a block.
 template <typename Visit>
-void for_active_blocks(uint32_t size, Bits active, Visit visit) {
-  const uint32_t per_block = kBlock / size;
+void for_bursts(Burst::Mode mode, const Walk& walk, const Operand& operand, uint64_t repeat, Bits active, Visit visit) {
+  const uint32_t size = size_of(operand.type), per_block = kBlock / size;
   for (uint32_t block = 0; active != 0; block++, active >>= per_block) {
-    const uint32_t bits = static_cast<uint32_t>(active & leading(per_block));
-    if (bits) visit(block, bits, (32 - __builtin_clz(bits)) * size);
+    // Adding a run's lowest bit carries through the run, and so clears it.
+    for (uint64_t bits = active & leading(per_block); bits != 0; bits &= bits + (bits & -bits)) {
+      const uint32_t first = std::countr_zero(bits), bytes = std::countr_one(bits >> first) * size;
+      visit(access(mode, *operand.tensor, walk.offset(operand, repeat, block) + first * size, bytes), block * kBlock + first * size, bytes);
+    }
   }
 }
-
-bool is_leading(uint32_t bits) { return (bits & (bits + 1)) == 0; }
 
 }  // namespace
 
@@ -47,15 +48,17 @@ Walk::Walk(const Extent& extent, uint32_t widest_element, int64_t most_repeats) 
     count = static_cast<uint64_t>(core->mask);
   }
   if (counted) {
-    require_range("a count of", count, 0, UINT32_MAX);
+    require_range("a count of %s", count, 0, UINT32_MAX);
     repeats = (count + lanes - 1) / lanes;
     mask_ = leading(lanes);
     last_ = leading((count + lanes - 1) % lanes + 1);
   } else {
-    require_range("a repeat count of", extent.repeats, 0, most_repeats);
+    require_range("a repeat count of %s", extent.repeats, 0, most_repeats);
     mask_ = last_ = core->mask & leading(lanes);
     repeats = mask_ ? extent.repeats : 0;
   }
+  core->instruction.counted = counted;
+  core->instruction.repeats = repeats;
 }
 
 uint64_t Walk::offset(const Operand& operand, uint64_t repeat, uint32_t block) const {
@@ -77,30 +80,19 @@ Lanes::Lanes(const Walk& walk, const Operand& operand, uint64_t repeat, Bits act
     return;
   }
   memset(data, 0, sizeof data);
-  for_active_blocks(size, active, [&](uint32_t block, uint32_t bits, uint32_t bytes) {
-    const uint32_t address = readable(*operand.tensor, walk.offset(operand, repeat, block), bytes);
-    memcpy(data + block * kBlock, core->ub + address, kBlock);
+  for_bursts(Burst::read, walk, operand, repeat, active, [&](uint32_t address, uint32_t at, uint32_t bytes) {
+    memcpy(data + at, core->ub + address, bytes);
     if (all_defined(address, bytes)) return;
-    for (uint32_t at = 0; bits != 0; bits >>= 1, at += size) {
-      if (!(bits & 1) || all_defined(address + at, size)) continue;
-      memcpy(shadow + block * kBlock + at, core->shadow + address + at, size);
-      if (!origin) origin = origin_at(address);
-    }
+    memcpy(shadow + at, core->shadow + address, bytes);
+    if (!origin) origin = origin_at(address);
   });
 }
 
 void Lanes::store(const Walk& walk, const Operand& operand, uint64_t repeat, Bits active) const {
-  for_active_blocks(size, active, [&](uint32_t block, uint32_t bits, uint32_t bytes) {
-    const uint32_t address = writable(*operand.tensor, walk.offset(operand, repeat, block), bytes);
-    const auto put = [&](uint32_t at, uint32_t length) {
-      memcpy(core->ub + address + at, data + block * kBlock + at, length);
-      memcpy(core->shadow + address + at, shadow + block * kBlock + at, length);
-    };
-    if (origin && !all_zero(shadow + block * kBlock, bytes)) core->origins[address / kBlock] = origin;
-    if (is_leading(bits)) return put(0, bytes);
-    for (uint32_t at = 0; bits != 0; bits >>= 1, at += size) {
-      if (bits & 1) put(at, size);
-    }
+  for_bursts(Burst::write, walk, operand, repeat, active, [&](uint32_t address, uint32_t at, uint32_t bytes) {
+    if (origin && !all_zero(shadow + at, bytes)) core->origins[address / kBlock] = origin;
+    memcpy(core->ub + address, data + at, bytes);
+    memcpy(core->shadow + address, shadow + at, bytes);
   });
 }
 
@@ -114,17 +106,21 @@ void Lanes::inherit(const Lanes& source, uint32_t lanes) {
   for (uint32_t lane = 0; source.origin && lane < lanes; lane++) set_undefined(lane, source.origin_of(lane));
 }
 
-void check_operand(const Operand& operand, const char* role) {
-  if (operand.tensor) check_tensor(*operand.tensor, role);
-}
-
-bool defined_row(const Walk& walk, const Operand& source, const Operand& dst, uint64_t count) {
-  if (!source.tensor) return true;
-  if (walk.row(source) != count) return false;
-  const uint64_t bytes = count * size_of(source.type), written = count * size_of(dst.type);
-  const uint32_t from = readable(*source.tensor, 0, bytes), to = dst.tensor->address;
-  const bool apart = from + bytes <= to || to + written <= from;
-  return (apart || (from == to && bytes == written)) && all_defined(from, bytes);
+uint64_t plain_row(const Walk& walk, const Operand& dst, std::initializer_list<const Operand*> sources) {
+  const uint64_t count = walk.row(dst), written = count * size_of(dst.type);
+  // A row that leaves its buffer stays one burst, so that the fault names all of it.
+  if (count == 0 || !within(*dst.tensor, 0, written)) return count;
+  for (const Operand* source : sources) {
+    if (!source->tensor) continue;
+    const bool like_dst = source->type == dst.type && source->block_stride == dst.block_stride && source->repeat_stride == dst.repeat_stride;
+    if (!like_dst && walk.row(*source) != count) return 0;
+    const uint64_t bytes = count * size_of(source->type);
+    if (!within(*source->tensor, 0, bytes)) return count;
+    const uint32_t from = source->tensor->address, to = dst.tensor->address;
+    const bool apart = from + bytes <= to || to + written <= from, in_place = from == to && bytes == written;
+    if (!(apart || in_place) || !all_defined(from, bytes)) return 0;
+  }
+  return count;
 }
 
 Number load_number(const Local& tensor, Type type, int64_t index) {

@@ -48,12 +48,9 @@ struct Lanes {
   void inherit(const Lanes& source, uint32_t lanes);
 };
 
-// check_operand checks a tensor's state and alignment; a scalar passes.
-void check_operand(const Operand&, const char* role);
-
-// defined_row says whether an instruction may treat a source as a plain array of `count` elements:
-// it is defined, and no repeat reads what an earlier one wrote.
-bool defined_row(const Walk&, const Operand& source, const Operand& dst, uint64_t count);
+// plain_row is the number of elements if an instruction may treat its operands as plain arrays, and otherwise zero.
+// Each source must be defined, and no repeat may read what an earlier one wrote.
+uint64_t plain_row(const Walk&, const Operand& dst, std::initializer_list<const Operand*> sources);
 
 // Number is one element, for the instructions that take them one at a time.
 struct Number {

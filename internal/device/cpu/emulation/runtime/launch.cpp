@@ -40,7 +40,7 @@ const Fault* launch(const Launch& launch, void (*entry)(void*), void* arguments)
   report = {};
   if (launch.block_dim == 0 || launch.block_dim > kMostBlocks) {
     report.describe("bad-parameter", "launch on at least one core and on no more than the chip has; return early for an empty input",
-                    "the kernel is launched with a block dimension of %u, outside the range 1 to %u", launch.block_dim, kMostBlocks);
+                    say("the kernel is launched with a block dimension of %s, outside the range 1 to %s", launch.block_dim, kMostBlocks));
     return publish(report);
   }
   machine.launch = launch;
@@ -52,8 +52,8 @@ const Fault* launch(const Launch& launch, void (*entry)(void*), void* arguments)
   const UndefinedScalars first = undefined_scalars;
   if (first.origin && depends_on_pattern(entry, arguments)) {
     report = {};
-    report.describe("uninitialised", kUndefinedRemedy, "%s reads uninitialised memory, and what the kernel does depends on a scalar taken from it",
-                    reader_of(first.origin).api);
+    report.describe("uninitialised", kUndefinedRemedy,
+                    say("%s reads uninitialised memory, and what the kernel does depends on a scalar taken from it", reader_of(first.origin).api));
     report.site = reader_of(first.origin).site;
     report.core = first.core;
   }

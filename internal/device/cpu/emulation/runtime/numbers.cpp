@@ -96,21 +96,21 @@ void convert(const void* from, void* to, size_t count) {
 
 }  // namespace
 
-const char* name_of(Type type) {
-  static const char* const names[] = {"int8_t", "uint8_t", "int16_t", "uint16_t", "int32_t", "uint32_t", "int64_t",
-                                      "uint64_t", "half", "bfloat16_t", "float", "double", "int4b_t", "this type"};
-  return names[static_cast<int>(type)];
+Name name_of(Type type) {
+  static const char* const names[] = {"int8_t",   "uint8_t", "int16_t",    "uint16_t", "int32_t", "uint32_t", "int64_t",
+                                      "uint64_t", "half",    "bfloat16_t", "float",    "double",  "int4b_t"};
+  return type == Type::other ? Name(Id<0>("this type")) : Name(names[static_cast<int>(type)]);
 }
 
 void require_type(Type type, Types taken) {
   if (machine.family == Family::inference || machine.family == Family::first_generation) taken &= ~set_of({Type::bf16});
   if (taken & set_of({type})) return;
-  if (machine.family == Family::ascend950) not_emulated("%s of %s on the Ascend 950", core->api, name_of(type));
+  if (machine.family == Family::ascend950) not_emulated(say("%s of %s on the Ascend 950", core->api, name_of(type)));
   char list[160] = "";
   for (int i = 0, used = 0; i < static_cast<int>(Type::other); i++) {
-    if (taken >> i & 1) used += snprintf(list + used, sizeof list - used, used ? ", %s" : "%s", name_of(Type(i)));
+    if (taken >> i & 1) used += snprintf(list + used, sizeof list - used, used ? ", %s" : "%s", name_of(Type(i)).text);
   }
-  fail("bad-dtype", "Cast to a type that it takes, compute, and Cast back", "%s does not take %s on this chip, only %s", core->api, name_of(type), list);
+  fail("bad-dtype", "Cast to a type that it takes, compute, and Cast back", say("%s does not take %s on this chip, only %s", core->api, name_of(type), list));
 }
 
 void widen(Type type, const void* from, float* to, size_t count) {

@@ -12,7 +12,7 @@ constexpr uint32_t size_of(Type type) {
   return sizes[static_cast<int>(type)];
 }
 constexpr bool is_integer(Type type) { return type <= Type::u64; }
-const char* name_of(Type);
+Name name_of(Type);
 
 using Types = uint32_t;
 constexpr Types set_of(std::initializer_list<Type> types) {

@@ -12,8 +12,8 @@ struct Operation {
     copies_bits = 2,        // each bit of the result comes from the same bit of the source
     ands_bits = 4,
     ors_bits = 8,
-    multiplies = 16,        // an integer times zero is zero, defined or not
-    shifts = 32,            // the third source is the sign bit, if the type has one
+    multiplies = 16,  // an integer times zero is zero, defined or not
+    shifts = 32,      // the third source is the sign bit, if the type has one
     bfloat_on_950 = 64,
   };
   template <typename T>

@@ -4,12 +4,12 @@
 #include "operation.h"
 
 // A result may be its own source, but the caller rules out any other overlap.
-#define LOOP(T, expression)                                                    \
+#define LOOP(T, expression)                                                      \
   [](T* result, const T* first, const T* second, const T* third, size_t count) { \
-    _Pragma("GCC ivdep") for (size_t i = 0; i < count; i++) {                  \
-      [[maybe_unused]] const T a = first[i], b = second[i], c = third[i];      \
-      result[i] = (expression);                                                \
-    }                                                                          \
+    _Pragma("GCC ivdep") for (size_t i = 0; i < count; i++) {                    \
+      [[maybe_unused]] const T a = first[i], b = second[i], c = third[i];        \
+      result[i] = (expression);                                                  \
+    }                                                                            \
   }
 #define DEFINE(Name, ...) extern OPDEV_EXPORT const Operation Name = {#Name, __VA_ARGS__};
 #define REAL(Name, expression) DEFINE(Name, kFloats, plain, LOOP(float, expression), nullptr)
@@ -62,19 +62,19 @@ BOTH(Relu, kFloats | set_of({Type::i32}), plain, relu(a))
 
 BOTH(Add, kArithmetic, bfloat_on_950, a + b)
 BOTH(Sub, kArithmetic, bfloat_on_950, a - b)
-BOTH(Mul, kArithmetic, bfloat_on_950 | multiplies, a * b)
+BOTH(Mul, kArithmetic, bfloat_on_950 | multiplies, a* b)
 BOTH(Max, kArithmetic, bfloat_on_950, larger(a, b))
 BOTH(Min, kArithmetic, bfloat_on_950, smaller(a, b))
 REAL(Div, a / b)
 BOTH(AddRelu, kFloats | set_of({Type::i16}), plain, relu(a + b))
 BOTH(SubRelu, kFloats | set_of({Type::i16}), plain, relu(a - b))
-DEFINE(FusedMulAdd, kFloats, reads_destination, LOOP(float, a * c + b), nullptr)
-DEFINE(FusedMulAddRelu, kFloats, reads_destination, LOOP(float, relu(a * c + b)), nullptr)
-DEFINE(MulAddDst, kFloats, reads_destination, LOOP(float, a * b + c), nullptr)
-DEFINE(Axpy, kFloats, reads_destination, LOOP(float, a * b + c), nullptr)
+DEFINE(FusedMulAdd, kFloats, reads_destination, LOOP(float, a* c + b), nullptr)
+DEFINE(FusedMulAddRelu, kFloats, reads_destination, LOOP(float, relu(a* c + b)), nullptr)
+DEFINE(MulAddDst, kFloats, reads_destination, LOOP(float, a* b + c), nullptr)
+DEFINE(Axpy, kFloats, reads_destination, LOOP(float, a* b + c), nullptr)
 
 BOTH(Adds, kArithmetic, bfloat_on_950, a + b)
-BOTH(Muls, kArithmetic, bfloat_on_950 | multiplies, a * b)
+BOTH(Muls, kArithmetic, bfloat_on_950 | multiplies, a* b)
 BOTH(Maxs, kArithmetic, bfloat_on_950, larger(a, b))
 BOTH(Mins, kArithmetic, bfloat_on_950, smaller(a, b))
 REAL(LeakyRelu, a < 0 ? a * b : a)
@@ -82,7 +82,7 @@ REAL(LeakyRelu, a < 0 ? a * b : a)
 INTEGER(Copy, kMovable, copies_bits, a)
 INTEGER(Duplicate, kMovable, copies_bits, a)
 INTEGER(Not, kShorts, copies_bits, ~a)
-INTEGER(And, kBitwise, ands_bits, a & b)
+INTEGER(And, kBitwise, ands_bits, a& b)
 INTEGER(Or, kBitwise, ors_bits, a | b)
 INTEGER(Xor, kShorts, plain, a ^ b)
 INTEGER(ShiftLeft, kIntegers, shifts, (a << b & ~c) | (a & c))  // a signed number keeps its sign
@@ -119,12 +119,12 @@ REAL(Trunc, truncf(a))
 DEFINE(Power, kFloats | set_of({Type::i32}), plain, LOOP(float, powf(a, b)), LOOP(int64_t, power(a, b)))
 
 REAL(FasterGelu, swish(a, 1.702f))
-REAL(GeGLU, a * gelu(b))
+REAL(GeGLU, a* gelu(b))
 REAL(Gelu, gelu(a))
 REAL(Sigmoid, 1 / (1 + expf(-a)))
 REAL(Silu, swish(a, 1))
-REAL(SwiGLU, a * swish(b, c))
+REAL(SwiGLU, a* swish(b, c))
 REAL(Swish, swish(a, b))
-DEFINE(ReGlu, kFloats | set_of({Type::bf16}), plain, LOOP(float, a * relu(b)), nullptr)
+DEFINE(ReGlu, kFloats | set_of({Type::bf16}), plain, LOOP(float, a* relu(b)), nullptr)
 
 }  // namespace opdev::emulation::operations

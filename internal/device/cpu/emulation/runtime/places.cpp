@@ -71,10 +71,10 @@ Place kernel_place(void* const* frames, int count) {
   return {};
 }
 
-Where::Where(Site site) {
+Message where(Site site) {
   const Place place = place_of(site);
   const char* slash = strrchr(place.file, '/');
-  snprintf(text, sizeof text, place.line ? "%.140s:%u" : "an unknown line", slash ? slash + 1 : place.file, place.line);
+  return place.line ? say("%s:%s", slash ? slash + 1 : place.file, place.line) : say("an unknown line");
 }
 
 }  // namespace opdev::emulation

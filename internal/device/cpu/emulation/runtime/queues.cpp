@@ -4,6 +4,21 @@
 namespace opdev::emulation {
 namespace {
 
+Memory memory_of(Position position) {
+  using enum Memory;
+  constexpr Memory by_position[] = {gm, l1, l0a, l1, l0b, l1, bias_table, l0c, gm, ub, ub, ub, l1, l1, fixpipe_table, gm};
+  return by_position[static_cast<int>(position)];
+}
+
+// A buffer that is declared at GM lies in UB too.
+void require_unified_buffer(Position position) {
+  if (position != Position::GM && memory_of(position) != Memory::ub) not_emulated(say("Cube buffers (TPosition::A1, B1, CO1 and their kin)"));
+}
+
+// The positions alone say which pipe fills a queue's buffers, and which empties them.
+pipe_t producer(Position destination) { return destination == Position::GM ? PIPE_V : PIPE_MTE2; }
+pipe_t consumer(Position source) { return source == Position::GM ? PIPE_V : PIPE_MTE3; }
+
 // Slots are shared by address, so a pipe that is reset in a loop does not add more and more.
 uint16_t slot_at(uint32_t address) {
   size_t index = 0;
@@ -12,21 +27,25 @@ uint16_t slot_at(uint32_t address) {
   return static_cast<uint16_t>(index);
 }
 
-Local take(Pool& pool, uint32_t bytes) {
+Local take(Pool& pool, Position position, uint32_t bytes) {
   const uint32_t begin = pool.top;
   pool.top += bytes;
-  return {begin, bytes, begin, pool.top};
+  return {begin, bytes, begin, pool.top, -1, position};
 }
 
 void check_room(Pool& pool, int64_t count, int64_t bytes) {
-  require_range("a size of", bytes, 0, UINT32_MAX);
+  require_range("a size of %s", bytes, 0, UINT32_MAX);
   const uint64_t total = pool.top - pool.begin + count * whole_blocks(bytes);
   if (total > pool.end - pool.begin) {
     fail("ub-overflow", "use smaller tiles or fewer buffers; derive the tile from the UB size that the platform reports",
-         "InitBuffer brings the buffers to %lu bytes, but %s has %u", total, &pool == &core->pool ? "UB" : "their pool", pool.end - pool.begin);
+         say("InitBuffer brings the buffers to %s bytes, but %s has %s", total, &pool == &core->pool ? Message("UB") : say("their pool"),
+             pool.end - pool.begin));
   }
   pool.buffers += count;
-  if (pool.buffers > kMaxBuffers) fail("ub-overflow", "merge buffers, and divide them with GetWithOffset", "InitBuffer makes %u buffers, but a kernel may have %u", pool.buffers, kMaxBuffers);
+  if (pool.buffers > kMaxBuffers) {
+    fail("ub-overflow", "merge buffers, and divide them with GetWithOffset",
+         say("InitBuffer makes %s buffers, but a kernel may have %s", pool.buffers, kMaxBuffers));
+  }
 }
 
 bool is_idle(const Slot& slot) { return slot.state == Slot::idle || slot.state == Slot::released; }
@@ -35,11 +54,11 @@ Local hold(const Queue& queue, uint16_t index) {
   Slot& slot = core->slots[index];
   slot.state = Slot::held;
   slot.changed = core->site;
-  return {slot.address, queue.bytes, slot.address, slot.address + queue.bytes, index};
+  return {slot.address, queue.bytes, slot.address, slot.address + queue.bytes, index, queue.source == Position::GM ? queue.destination : queue.source};
 }
 
 void check_initialised(const Queue& queue) {
-  if (queue.count == 0) fail("queue-misuse", "give the queue its buffers with InitBuffer", "%s is called on a queue that has no buffers", core->api);
+  if (queue.count == 0) fail("queue-misuse", "give the queue its buffers with InitBuffer", say("%s is called on a queue that has no buffers", core->api));
 }
 
 Slot& own_slot(const Queue& queue, const Local& tensor) {
@@ -47,7 +66,7 @@ Slot& own_slot(const Queue& queue, const Local& tensor) {
   for (uint32_t i = 0; i < queue.count; i++) {
     if (queue.slots[i] == tensor.slot) return core->slots[tensor.slot];
   }
-  fail("queue-misuse", "call it on the queue whose AllocTensor gave the tensor", "%s is given a tensor that is not from this queue", core->api);
+  fail("queue-misuse", "call it on the queue whose AllocTensor gave the tensor", say("%s is given a tensor that is not from this queue", core->api));
 }
 
 }  // namespace
@@ -55,6 +74,8 @@ Slot& own_slot(const Queue& queue, const Local& tensor) {
 Pool& pipe_pool() { return core->pool; }
 
 void reset_pool(Pool& pool) {
+  Call call(Site(nullptr, 0), "Reset");
+  emit(Sync{Sync::reset_pool, PIPE_ALL, PIPE_ALL, pool.begin});
   for (Slot& slot : core->slots) {
     if (slot.address >= pool.begin && slot.address < pool.end) slot.state = Slot::released;
   }
@@ -65,36 +86,46 @@ void reset_pool(Pool& pool) {
 void check_no_leak() {
   for (const Slot& slot : core->slots) {
     if (is_idle(slot)) continue;
-    Call call(slot.changed, "the kernel's end");
-    fail("queue-misuse", "end each AllocTensor with FreeTensor, and each EnQue with DeQue", "a tensor leaks: it is %s",
-         slot.state == Slot::held ? "taken from its queue here and never freed" : "put in its queue here and never taken out");
+    Call call(slot.changed, "~TPipe");
+    fail("queue-misuse", "end each AllocTensor with FreeTensor, and each EnQue with DeQue",
+         slot.state == Slot::held ? say("a tensor leaks: it is taken from its queue here and never freed")
+                                  : say("a tensor leaks: it is put in its queue here and never taken out"));
   }
 }
 
-Local reserve(Site site, Pool& pool, int64_t bytes) {
-  Call call(site, "InitBuffer");
-  check_room(pool, 1, bytes);
-  return take(pool, whole_blocks(bytes));
+void end_pipe() {
+  check_no_leak();
+  barrier(Site(nullptr, 0), "Destroy", PIPE_ALL);
 }
 
-Local fixed_tensor(Site site, uint64_t address, uint64_t bytes) {
+Local reserve(Site site, Pool& pool, Position position, int64_t bytes) {
+  Call call(site, "InitBuffer");
+  require_unified_buffer(position);
+  check_room(pool, 1, bytes);
+  return take(pool, position, whole_blocks(bytes));
+}
+
+Local fixed_tensor(Site site, Position position, uint64_t address, uint64_t bytes) {
   Call call(site, "LocalTensor");
+  require_unified_buffer(position);
   const uint64_t end = whole_blocks(address + bytes);
   if (end > machine.launch.chip.ub_bytes) {
-    fail("ub-overflow", "use smaller tiles or fewer buffers", "the tensor ends at byte %lu, but UB has %lu", end, machine.launch.chip.ub_bytes);
+    fail("ub-overflow", "use smaller tiles or fewer buffers", say("the tensor ends at byte %s, but UB has %s", end, machine.launch.chip.ub_bytes));
   }
-  return {uint32_t(address), uint32_t(bytes), uint32_t(address), uint32_t(end)};
+  return {uint32_t(address), uint32_t(bytes), uint32_t(address), uint32_t(end), -1, position};
 }
 
 void init_queue(Site site, Pool& pool, Queue& queue, int64_t count, int64_t bytes) {
   Call call(site, "InitBuffer");
-  require_range("a number of buffers of", count, 1, kMaxBuffers);
+  require_unified_buffer(queue.source);
+  require_unified_buffer(queue.destination);
+  require_range("a number of buffers of %s", count, 1, kMaxBuffers);
   if (bytes == 0) bytes = kBlock;  // or its buffers would share an address, and so a slot
   check_room(pool, count, bytes);
   queue.count = count;
   queue.bytes = whole_blocks(bytes);
   queue.cursor = queue.head = queue.queued = 0;
-  for (int64_t i = 0; i < count; i++) queue.slots[i] = slot_at(take(pool, queue.bytes).address);
+  for (int64_t i = 0; i < count; i++) queue.slots[i] = slot_at(take(pool, queue.source, queue.bytes).address);
 }
 
 bool has_idle_buffer(const Queue& queue) {
@@ -113,46 +144,54 @@ Local alloc_tensor(Site site, Queue& queue) {
     if (!is_idle(core->slots[index])) continue;
     const Local tensor = hold(queue, index);
     mark_unwritten(tensor.address, tensor.bytes);
+    emit(Sync{Sync::alloc_tensor, consumer(queue.source), producer(queue.destination), tensor.address});
     return tensor;
   }
   fail("queue-misuse", "free each tensor with FreeTensor before allocating again, or give the queue more buffers",
-       "AllocTensor asks for more tensors than the queue's %u buffers; one has been in use since %s", queue.count,
-       Where(core->slots[queue.slots[queue.cursor]].changed).text);
+       say("AllocTensor asks for more tensors than the queue's %s buffers; one has been in use since %s", queue.count,
+           where(core->slots[queue.slots[queue.cursor]].changed)));
 }
 
-void enqueue(Site site, Queue& queue, const Local& tensor) {
+void enqueue(Site site, Queue& queue, Position source, Position destination, const Local& tensor) {
   Call call(site, "EnQue");
   Slot& slot = own_slot(queue, tensor);
   if (slot.state != Slot::held) {
-    fail("queue-misuse", "call EnQue once, between AllocTensor and DeQue", "EnQue is given a tensor that was %s at %s",
-         slot.state == Slot::queued ? "already queued" : "freed", Where(slot.changed).text);
+    fail("queue-misuse", "call EnQue once, between AllocTensor and DeQue",
+         slot.state == Slot::queued ? say("EnQue is given a tensor that was already queued at %s", where(slot.changed))
+                                    : say("EnQue is given a tensor that was freed at %s", where(slot.changed)));
   }
   if (queue.depth > 0 && queue.queued >= queue.depth) {
-    fail("queue-misuse", "call DeQue first, or declare a deeper queue", "EnQue finds the queue full: its depth is %u", queue.depth);
+    fail("queue-misuse", "call DeQue first, or declare a deeper queue", say("EnQue finds the queue full: its depth is %s", queue.depth));
   }
   slot.state = Slot::queued;
   slot.changed = site;
   queue.order[(queue.head + queue.queued++) % kMaxBuffers] = static_cast<uint16_t>(tensor.slot);
+  emit(Sync{Sync::enqueue, producer(destination), consumer(source), slot.address});
 }
 
-Local dequeue(Site site, Queue& queue) {
+Local dequeue(Site site, Queue& queue, Position source, Position destination) {
   Call call(site, "DeQue");
-  if (queue.queued == 0) fail("queue-misuse", "call EnQue on the same queue before each DeQue", "DeQue finds the queue empty");
+  if (queue.queued == 0) fail("queue-misuse", "call EnQue on the same queue before each DeQue", say("DeQue finds the queue empty"));
   const uint16_t index = queue.order[queue.head];
   queue.head = (queue.head + 1) % kMaxBuffers;
   queue.queued--;
+  emit(Sync{Sync::dequeue, producer(destination), consumer(source), core->slots[index].address});
   return hold(queue, index);
 }
 
 void free_tensor(Site site, Queue& queue, const Local& tensor) {
   Call call(site, "FreeTensor");
   Slot& slot = own_slot(queue, tensor);
-  if (slot.state == Slot::idle) fail("queue-misuse", "free each tensor once", "FreeTensor frees a tensor a second time; it was freed at %s", Where(slot.changed).text);
+  if (slot.state == Slot::idle) {
+    fail("queue-misuse", "free each tensor once", say("FreeTensor frees a tensor a second time; it was freed at %s", where(slot.changed)));
+  }
   if (slot.state == Slot::queued) {
-    fail("queue-misuse", "take the tensor out with DeQue before freeing it", "FreeTensor frees a tensor that has been in its queue since %s", Where(slot.changed).text);
+    fail("queue-misuse", "take the tensor out with DeQue before freeing it",
+         say("FreeTensor frees a tensor that has been in its queue since %s", where(slot.changed)));
   }
   slot.state = Slot::idle;
   slot.changed = site;
+  emit(Sync{Sync::free_tensor, consumer(queue.source), producer(queue.destination), slot.address});
 }
 
 }  // namespace opdev::emulation

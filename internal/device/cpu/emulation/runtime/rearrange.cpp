@@ -31,7 +31,8 @@ void gather_one(uint32_t to, const Local& src, const Local& offsets, int64_t ind
   if (offset.origin) return mark(to, bytes, offset.origin);
   const int32_t from = static_cast<int32_t>(base + static_cast<uint32_t>(offset.value));
   if ((src.address + from) % bytes != 0) {
-    fail("misaligned", "give offsets in bytes: the index times the element's size", "%s is given the offset %d, which is not a multiple of %u", core->api, from, bytes);
+    fail("misaligned", "give offsets in bytes: the index times the element's size",
+         say("%s is given the offset %s, which is not a multiple of %s", core->api, from, bytes));
   }
   move_bytes(to, readable(src, from, bytes), bytes);
 }
@@ -53,12 +54,11 @@ void transpose_once(Type type, const Local (&dst)[16], uint64_t to, const Local 
 }  // namespace
 
 void broadcast_blocks(Site site, int64_t repeats, const Operand& dst, const Local& src) {
-  Call call(site, "Brcb");
+  Issue issue(site, "Brcb", PIPE_V, dst.type);
   require_type(dst.type, kMovable);
-  require_range("a repeat count of", repeats, 0, kMostRepeats);
+  require_range("a repeat count of %s", repeats, 0, kMostRepeats);
   if (repeats == 0) return;
-  check_operand(dst, "destination");
-  check_tensor(src, "source");
+  check_operands(dst.tensor, &src);
   const uint32_t size = size_of(dst.type);
   for (int64_t repeat = 0; repeat < repeats; repeat++) {
     Held<kBlock> eight;
@@ -71,18 +71,18 @@ void broadcast_blocks(Site site, int64_t repeats, const Operand& dst, const Loca
 }
 
 void broadcast(Site site, const Operand& dst, const Local& src, const uint32_t* dst_shape, const uint32_t* src_shape, int rank) {
-  Call call(site, "Broadcast");
+  Issue issue(site, "Broadcast", PIPE_V, dst.type);
   require_type(dst.type, kMovable | kBytes);
-  if (rank < 1 || rank > 2) not_emulated("Broadcast in %d dimensions", rank);
+  if (rank < 1 || rank > 2) not_emulated(say("Broadcast in %s dimensions", rank));
   for (int axis = 0; axis < rank; axis++) {
     if (src_shape[axis] == 1 || src_shape[axis] == dst_shape[axis]) continue;
-    fail("bad-parameter", "broadcast only along an axis of length 1", "Broadcast cannot stretch axis %d from %u to %u", axis, src_shape[axis], dst_shape[axis]);
+    fail("bad-parameter", "broadcast only along an axis of length 1",
+         say("Broadcast cannot stretch axis %s from %s to %s", axis, src_shape[axis], dst_shape[axis]));
   }
   const uint64_t size = size_of(dst.type), rows = rank == 2 ? dst_shape[0] : 1, columns = dst_shape[rank - 1], src_columns = src_shape[rank - 1];
   const bool one_row = rank == 1 || src_shape[0] == 1;
   if (rows == 0 || columns == 0) return;
-  check_operand(dst, "destination");
-  check_tensor(src, "source");
+  check_operands(dst.tensor, &src);
   for (uint64_t row = 0; row < rows; row++) {
     const uint32_t to = writable(*dst.tensor, row * columns * size, columns * size);
     const uint32_t from = readable(src, one_row ? 0 : row * src_columns * size, src_columns * size);
@@ -91,12 +91,12 @@ void broadcast(Site site, const Operand& dst, const Local& src, const uint32_t* 
 }
 
 void gather(Site site, const Extent& extent, const Operand& dst, const Local& src, const Local& offsets, uint32_t base) {
-  Call call(site, "Gather");
+  Issue issue(site, "Gather", PIPE_V, dst.type);
   require_type(dst.type, kMovable);
   const uint32_t size = size_of(dst.type);
   const Walk walk(extent, size);
   if (walk.repeats == 0) return;
-  check_operand(dst, "destination");
+  check_tensor(*dst.tensor, "destination");
   check_tensor(src, "source", size);
   check_tensor(offsets, "offsets");
   for (uint64_t repeat = 0; repeat < walk.repeats; repeat++) {
@@ -108,12 +108,11 @@ void gather(Site site, const Extent& extent, const Operand& dst, const Local& sr
 }
 
 void gather_blocks(Site site, int64_t repeats, const Operand& dst, const Local& src, const Local& offsets) {
-  Call call(site, "Gatherb");
+  Issue issue(site, "Gatherb", PIPE_V, dst.type);
   require_type(dst.type, kMovable);
-  require_range("a repeat count of", repeats, 0, kMostRepeats);
+  require_range("a repeat count of %s", repeats, 0, kMostRepeats);
   if (repeats == 0) return;
-  check_operand(dst, "destination");
-  check_tensor(src, "source");
+  check_operands(dst.tensor, &src);
   check_tensor(offsets, "offsets");
   for (int64_t i = 0; i < repeats * 8; i++) {
     gather_one(writable(*dst.tensor, (i / 8 * dst.repeat_stride + i % 8 * dst.block_stride) * kBlock, kBlock), src, offsets, i, 0, kBlock);
@@ -121,14 +120,13 @@ void gather_blocks(Site site, int64_t repeats, const Operand& dst, const Local& 
 }
 
 uint64_t gather_mask(Site site, int64_t repeats, uint32_t count, const Local& dst, const Operand& src, const Operand& pattern) {
-  Call call(site, "GatherMask");
+  Issue issue(site, "GatherMask", PIPE_V, src.type);
   require_type(src.type, kMovable);
-  if (!pattern.tensor) require_range("the pattern", pattern.bits, 1, 7);
+  if (!pattern.tensor) require_range("the pattern %s", pattern.bits, 1, 7);
   core->counter_mode = false;
   if (repeats == 0 || count == 0) return 0;
-  check_tensor(dst, "destination");
-  check_operand(src, "source");
-  check_operand(pattern, "pattern");
+  check_operands(&dst, src.tensor);
+  if (pattern.tensor) check_tensor(*pattern.tensor, "pattern");
 
   constexpr uint8_t built_in[] = {0, 0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
   const uint32_t size = size_of(src.type), per_block = kBlock / size;
@@ -152,10 +150,9 @@ uint64_t gather_mask(Site site, int64_t repeats, uint32_t count, const Local& ds
 }
 
 void transpose(Site site, const Operand& dst, const Local& src) {
-  Call call(site, "Transpose");
+  Issue issue(site, "Transpose", PIPE_V, dst.type);
   require_type(dst.type, set_of({Type::f16, Type::i16, Type::u16}));
-  check_operand(dst, "destination");
-  check_tensor(src, "source");
+  check_operands(dst.tensor, &src);
   Local to[16], from[16];
   for (uint32_t row = 0; row < 16; row++) {
     to[row] = *dst.tensor, from[row] = src;
@@ -165,7 +162,7 @@ void transpose(Site site, const Operand& dst, const Local& src) {
 }
 
 void transpose_blocks(Site site, Type type, const BlockLists& lists) {
-  Call call(site, "TransDataTo5HD");
+  Issue issue(site, "TransDataTo5HD", PIPE_V, type);
   require_type(type, kFloats | kIntegers | kBytes);
   Local to[16], from[16];
   for (uint32_t row = 0; row < 16; row++) {

@@ -77,20 +77,19 @@ Number reduce_line(Fold how, const Operand& src, Type accumulator, int64_t first
 }
 
 void check_matrix(const Matrix& shape, const Local& dst, const Operand& src, bool aligned_rows) {
-  require_range("a number of rows of", shape.rows, 1, INT32_MAX);
-  require_range("a row length of", shape.columns, 1, shape.pitch);
+  require_range("a number of rows of %s", shape.rows, 1, INT32_MAX);
+  require_range("a row length of %s", shape.columns, 1, shape.pitch);
   if (aligned_rows && shape.pitch * size_of(src.type) % kBlock != 0) {
-    fail("misaligned", "pad each row to a multiple of 32 bytes", "%s is given rows of %u bytes, which is not a multiple of 32", core->api,
-         shape.pitch * size_of(src.type));
+    fail("misaligned", "pad each row to a multiple of 32 bytes",
+         say("%s is given rows of %s bytes, which is not a multiple of 32", core->api, shape.pitch * size_of(src.type)));
   }
-  check_tensor(dst, "destination");
-  check_operand(src, "source");
+  check_operands(&dst, src.tensor);
 }
 
 }  // namespace
 
 void reduce_groups(Site site, const char* api, Fold how, Group group, Order order, const Extent& extent, const Operand& dst, const Operand& src) {
-  Call call(site, api);
+  Issue issue(site, api, PIPE_V, src.type);
   require_type(src.type, kFloats);
   const uint32_t size = size_of(src.type);
   const Walk walk(extent, size);
@@ -98,7 +97,7 @@ void reduce_groups(Site site, const char* api, Fold how, Group group, Order orde
   const uint32_t width = group == Group::pair ? 2 : group == Group::block ? kBlock / size : walk.lanes, groups = walk.lanes / width;
   const uint32_t per_repeat = groups * (order == Order::ORDER_ONLY_VALUE ? 1 : order == Order::ORDER_ONLY_INDEX ? 4 / size : 2);
   check_tensor(*dst.tensor, "destination", std::min(kBlock, per_repeat * size));
-  check_operand(src, "source");
+  check_tensor(*src.tensor, "source");
 
   Result total = {};
   for (uint64_t repeat = 0; repeat < walk.repeats; repeat++) {
@@ -122,13 +121,13 @@ void reduce_groups(Site site, const char* api, Fold how, Group group, Order orde
 }
 
 void reduce_all(Site site, const char* api, Fold how, bool with_index, const Extent& extent, const Local& dst, const Operand& src, const Local& work) {
-  Call call(site, api);
+  Issue issue(site, api, PIPE_V, src.type);
   require_type(src.type, kFloats);
   const uint32_t size = size_of(src.type);
   const Walk walk(extent, size, INT32_MAX);
   if (walk.repeats == 0) return;
   check_tensor(dst, "destination", size);
-  check_operand(src, "source");
+  check_tensor(*src.tensor, "source");
 
   Result total = {};
   for (uint64_t repeat = 0; repeat < walk.repeats; repeat++) {
@@ -147,7 +146,7 @@ void reduce_all(Site site, const char* api, Fold how, bool with_index, const Ext
 }
 
 void last_reduction(Site site, void* value, void* index, Type type) {
-  Call call(site, "GetAccVal");
+  Issue issue(site, "GetAccVal", PIPE_S, type);
   require_type(type, kFloats);
   write_number(type, core->last_reduction.value, value);
   write_number(index_type(type), core->last_reduction.index, index);
@@ -158,7 +157,7 @@ void last_reduction(Site site, void* value, void* index, Type type) {
 }
 
 void reduce_axis(Site site, const char* api, Fold how, bool along_rows, const Matrix& shape, const Local& dst, const Operand& src, Type accumulator) {
-  Call call(site, api);
+  Issue issue(site, api, PIPE_V, src.type);
   require_type(src.type, kFloats);
   check_matrix(shape, dst, src, false);
   const uint32_t lines = along_rows ? shape.rows : shape.columns, length = along_rows ? shape.columns : shape.rows;
@@ -170,7 +169,7 @@ void reduce_axis(Site site, const char* api, Fold how, bool along_rows, const Ma
 }
 
 void cumulative_sum(Site site, bool along_rows, const Matrix& shape, const Local& dst, const Local* last_row, const Operand& src) {
-  Call call(site, "CumSum");
+  Issue issue(site, "CumSum", PIPE_V, src.type);
   require_type(src.type, kFloats);
   check_matrix(shape, dst, src, true);
   const uint32_t lines = along_rows ? shape.rows : shape.columns, length = along_rows ? shape.columns : shape.rows;
@@ -189,12 +188,12 @@ void cumulative_sum(Site site, bool along_rows, const Matrix& shape, const Local
 }
 
 void softmax(Site site, const Matrix& shape, const Local& dst, const Operand& sums, const Operand& maxima, const Operand& src) {
-  Call call(site, "SoftMax");
+  Issue issue(site, "SoftMax", PIPE_V, src.type);
   require_type(src.type, kFloats);
-  if (shape.rows == 0) not_emulated("SoftMax without a SoftMaxShapeInfo");
+  if (shape.rows == 0) not_emulated(say("SoftMax without a SoftMaxShapeInfo"));
   check_matrix(shape, dst, src, true);
-  check_operand(sums, "sums");
-  check_operand(maxima, "maxima");
+  if (sums.tensor) check_tensor(*sums.tensor, "sums");
+  if (maxima.tensor) check_tensor(*maxima.tensor, "maxima");
   for (int64_t row = 0; row < shape.rows; row++) {
     const int64_t first = row * shape.pitch;
     const Number most = reduce_line(Fold::max, src, Type::f32, first, 1, shape.columns);

@@ -15,9 +15,10 @@ void prepare_local_load(uint32_t address, uint64_t bytes) {
   for (uint64_t i = address; i < address + bytes; i++) core->ub[i] = (core->ub[i] & ~core->shadow[i]) | (undefined_scalars.pattern & core->shadow[i]);
 }
 
-void prepare_global_load(const uint8_t* bound, uint8_t* address, uint64_t bytes) {
-  Allocation& allocation = locate(bound, address, bytes, "reads");
+void prepare_global_load(const Global& element, uint64_t bytes) {
   count_global_read();
+  Allocation& allocation = access(Burst::read, element, 0, bytes);
+  uint8_t* address = element.address;
   while (bytes > 0) {
     const Run run = read_run(allocation, address, bytes);
     if (run.origin) {
@@ -31,11 +32,17 @@ void prepare_global_load(const uint8_t* bound, uint8_t* address, uint64_t bytes)
 
 uint32_t element_alignment(uint32_t size) { return size <= 8 ? size & -size : 1; }
 
-uint8_t* global_element(const Global& tensor, uint64_t index, uint32_t size) {
+uint32_t access_element(Burst::Mode mode, const Local& tensor, int32_t index, uint32_t size) {
+  check_tensor(tensor, "tensor", element_alignment(size));
+  return access(mode, tensor, int64_t{index} * size, size);
+}
+
+Global global_element(const Global& tensor, uint64_t index, uint32_t size) {
   if (reinterpret_cast<uintptr_t>(tensor.address) % element_alignment(size) != 0) {
-    fail("misaligned", "offset the address by whole elements", "%s is given a global address that is not a multiple of its %u-byte element", core->api, size);
+    fail("misaligned", "offset the address by whole elements",
+         say("%s is given a global address that is not a multiple of its %s-byte element", core->api, size));
   }
-  return tensor.address + index * size;
+  return {tensor.address + index * size, tensor.bound};
 }
 
 struct Range {
@@ -63,16 +70,19 @@ bool is_static_data(uintptr_t address) {
 }
 
 [[gnu::noinline]] void check_pointer(uintptr_t address, uint64_t bytes, bool store, const void* return_address) {
-  Call call(Site(static_cast<const char*>(return_address) - 1, 0), "a pointer");
   uint8_t* const pointer = reinterpret_cast<uint8_t*>(address);
-  if (Range{reinterpret_cast<uintptr_t>(core->ub), kStackBytes}.holds(address)) {
+  const Call call(Site(static_cast<const char*>(return_address) - 1, 0), Id<0>("a pointer"));
+  const bool local = Range{reinterpret_cast<uintptr_t>(core->ub), kStackBytes}.holds(address);
+  if (!local && !allocation_at(pointer) && (Range{reinterpret_cast<uintptr_t>(machine.host_stack), 64 << 10}.holds(address) || is_static_data(address))) return;
+  Issue issue(core->site, core->api, PIPE_S);
+  core->instruction.raw_pointer = true;
+  if (local) {
     const Local ub = whole_ub(address);
     return store ? mark(writable(ub, 0, bytes), bytes, 0) : prepare_local_load(readable(ub, 0, bytes), bytes);
   }
-  if (!allocation_at(pointer) && (Range{reinterpret_cast<uintptr_t>(machine.host_stack), 64 << 10}.holds(address) || is_static_data(address))) return;
-  const uint8_t* const bound = address < 4096 ? nullptr : pointer;
-  if (!store) return prepare_global_load(bound, pointer, bytes);
-  write_global(locate(bound, pointer, bytes, "writes"), pointer, nullptr, bytes, 0);
+  const Global element = {pointer, address < 4096 ? nullptr : pointer};
+  if (!store) return prepare_global_load(element, bytes);
+  write_global(access(Burst::write, element, 0, bytes), pointer, nullptr, bytes, 0);
 }
 
 [[gnu::always_inline]] inline void on_pointer(uintptr_t address, uint64_t bytes, bool store) {
@@ -83,43 +93,40 @@ bool is_static_data(uintptr_t address) {
 }  // namespace
 
 uint8_t* local_element(Site site, const Local& tensor, int32_t index, uint32_t size) {
-  Call call(site, "operator()");
-  check_tensor(tensor, "tensor", element_alignment(size));
-  return core->ub + readable(tensor, int64_t{index} * size, size);
+  Issue issue(site, "operator()", PIPE_S);
+  return core->ub + access_element(Burst::reference, tensor, index, size);
 }
 
 void get_value(Site site, const Local& tensor, int32_t index, void* value, uint32_t size) {
-  Call call(site, "GetValue");
-  check_tensor(tensor, "tensor", element_alignment(size));
-  const uint32_t address = readable(tensor, int64_t{index} * size, size);
+  Issue issue(site, "GetValue", PIPE_S);
+  const uint32_t address = access_element(Burst::read, tensor, index, size);
   prepare_local_load(address, size);
   memcpy(value, core->ub + address, size);
 }
 
 void set_value(Site site, const Local& tensor, int32_t index, const void* value, uint32_t size) {
-  Call call(site, "SetValue");
-  check_tensor(tensor, "tensor", element_alignment(size));
-  const uint32_t address = writable(tensor, int64_t{index} * size, size);
+  Issue issue(site, "SetValue", PIPE_S);
+  const uint32_t address = access_element(Burst::write, tensor, index, size);
   memcpy(core->ub + address, value, size);
   mark(address, size, 0);
 }
 
 void get_value(Site site, const Global& tensor, uint64_t index, void* value, uint32_t size) {
-  Call call(site, "GetValue");
-  uint8_t* const address = global_element(tensor, index, size);
-  prepare_global_load(tensor.bound, address, size);
-  memcpy(value, address, size);
+  Issue issue(site, "GetValue", PIPE_S);
+  const Global element = global_element(tensor, index, size);
+  prepare_global_load(element, size);
+  memcpy(value, element.address, size);
 }
 
 void set_value(Site site, const Global& tensor, uint64_t index, const void* value, uint32_t size) {
-  Call call(site, "SetValue");
-  uint8_t* const address = global_element(tensor, index, size);
-  write_global(locate(tensor.bound, address, size, "writes"), address, static_cast<const uint8_t*>(value), size, 0);
+  Issue issue(site, "SetValue", PIPE_S);
+  const Global element = global_element(tensor, index, size);
+  write_global(access(Burst::write, element, 0, size), element.address, static_cast<const uint8_t*>(value), size, 0);
 }
 
 // With -fsanitize=kernel-address, g++ calls these before each access through a pointer.
 extern "C" {
-#define OPDEV_HOOKS(bytes)                                                                                \
+#define OPDEV_HOOKS(bytes)                                                                                        \
   OPDEV_EXPORT void __asan_load##bytes##_noabort(void* address) { on_pointer(uintptr_t(address), bytes, false); } \
   OPDEV_EXPORT void __asan_store##bytes##_noabort(void* address) { on_pointer(uintptr_t(address), bytes, true); }
 OPDEV_HOOKS(1)

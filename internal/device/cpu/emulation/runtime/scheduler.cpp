@@ -5,12 +5,14 @@
 #include <cstring>
 #include <memory>
 
-#include "core.h"
+#include "stream.h"
 
 namespace opdev::emulation {
 
 Core* core;
 Machine machine;
+// Bounds come first, so that no other observer sees a burst that is out of them.
+Observers observers = {.runs = {}, .bursts = {check_bounds}, .instructions = {}, .syncs = {}};
 
 namespace {
 
@@ -36,12 +38,15 @@ bool progressed, stuck;
 
 // A core counts as inside the runtime except while its kernel runs, so that no switch is interrupted.
 void run_kernel() {
+  emit(Sync{Sync::core_start});
   core->calls = 0;
   kernel(kernel_arguments);
   core->calls = 1;
   if (core->pointer_store_pending) settle_pointer_store();
   check_no_leak();
   check_no_raised_flag();
+  core->site = Site(nullptr, 0);
+  emit(Sync{Sync::core_end});
   running->finished = true;
 }
 
@@ -92,11 +97,12 @@ size_t cores_at_once() {
 }  // namespace
 
 void run_cores(void (*entry)(void*), void* arguments) {
-  if (machine.launch.chip.ub_bytes > kMostUb) return report.describe("unsupported", "run this operator on an NPU", "the CPU device emulates at most 1 MiB of UB");
+  if (machine.launch.chip.ub_bytes > kMostUb) return report.describe("unsupported", kUseNpu, say(kNotEmulated, say("more than 1 MiB of UB")));
   kernel = entry;
   kernel_arguments = arguments;
   stuck = false;
   reset_synchronisation();
+  for (const auto begin : observers.runs) begin();
   const Watch watch;
 
   size_t used = 0;  // fibers[0, used) have had a core in this launch
@@ -105,7 +111,7 @@ void run_cores(void (*entry)(void*), void* arguments) {
     progressed = false;
     for (size_t i = 0; i < cores_at_once(); i++) {
       if (i == used && started < machine.launch.block_dim) {
-        if (i == fibers.size() && !add_fiber()) return report.describe("crash", "free some memory", "there is no memory for another emulated core");
+        if (i == fibers.size() && !add_fiber()) return report.describe("crash", "free some memory", say("there is no memory for another emulated core"));
         fibers[used++]->finished = true;
       }
       if (i >= used) break;

@@ -6,11 +6,6 @@ namespace {
 
 constexpr uint32_t kSelectScratch = 8 << 10;
 
-struct Choice {
-  Bits bits = 0, shadow = 0;
-  Origin origin = 0;
-};
-
 bool holds(Comparison comparison, double a, double b) {
   switch (comparison) {
     case Comparison::LT: return a < b;
@@ -48,38 +43,30 @@ void store_choice(const Local& tensor, uint64_t offset, uint32_t bytes, const Ch
   memcpy(core->shadow + address, &choice.shadow, bytes);
 }
 
-Choice comparison_register() { return {core->comparison, core->comparison_shadow, core->comparison_origin ? core->comparison_origin : this_call()}; }
-
-void set_comparison_register(const Choice& choice) {
-  core->comparison = choice.bits;
-  core->comparison_shadow = choice.shadow;
-  core->comparison_origin = choice.origin;
-}
+Choice comparison_register() { return {core->comparison.bits, core->comparison.shadow, core->comparison.origin ? core->comparison.origin : this_call()}; }
 
 void check_select_scratch() {
   const bool borrows = machine.family == Family::atlas || machine.family == Family::inference;
   if (!borrows || core->pool.top <= core->pool.end - kSelectScratch) return;
-  fail("ub-overflow", "leave 8 KiB of UB out of the tiling", "Select in this mode uses the last %u bytes of UB, but the buffers take %u of %u", kSelectScratch,
-       core->pool.top, core->pool.end);
+  fail("ub-overflow", "leave 8 KiB of UB out of the tiling",
+       say("Select in this mode uses the last %s bytes of UB, but the buffers take %s of %s", kSelectScratch, core->pool.top, core->pool.end));
 }
 
 }  // namespace
 
 void compare(Site site, Comparison comparison, const Extent& extent, const Local* dst, const Operand& a, const Operand& b) {
-  Call call(site, b.tensor ? "Compare" : "CompareScalar");
+  Issue issue(site, b.tensor ? "Compare" : "CompareScalar", PIPE_V, a.type);
   require_type(a.type, kFloats | (comparison == Comparison::EQ ? set_of({Type::i32}) : 0));
   const uint32_t size = size_of(a.type);
   if (extent.form == Extent::count && extent.low * size % kRepeat != 0 && machine.family != Family::ascend950) {
     fail("misaligned", "round the count up to a multiple of 256 bytes, and size the buffers to match",
-         "%s is given %lu bytes, which is not a multiple of 256; the chip would skip the rest", core->api, extent.low * size);
+         say("%s is given %s bytes, which is not a multiple of 256; the chip would skip the rest", core->api, extent.low * size));
   }
   // The instruction compares whole repeats whatever the mask says, but only the mask's lanes have to exist.
   const bool placeholder = extent.form == Extent::mask_register || (extent.low == 0 && extent.high == 0 && extent.form != Extent::count);
   const Walk walk(placeholder && !core->counter_mode ? Extent{Extent::lane_bits, ~0ul, ~0ul, extent.repeats} : extent, size);
   if (walk.repeats == 0) return;
-  if (dst) check_tensor(*dst, "destination");
-  check_operand(a, "first source");
-  check_operand(b, "second source");
+  check_operands(dst, a.tensor, b.tensor);
 
   for (uint64_t repeat = 0; repeat < walk.repeats; repeat++) {
     const Bits read = walk.active(repeat) | (lanes_within(walk, a, repeat) & lanes_within(walk, b, repeat));
@@ -93,13 +80,13 @@ void compare(Site site, Comparison comparison, const Extent& extent, const Local
     if (dst) {
       store_choice(*dst, repeat * walk.lanes / 8, walk.lanes / 8, result);
     } else {
-      set_comparison_register(result);
+      core->comparison = result;
     }
   }
 }
 
 void select(Site site, Selection mode, const Extent& extent, const Operand& dst, const Local* choices, const Operand& a, const Operand& second) {
-  Call call(site, "Select");
+  Issue issue(site, "Select", PIPE_V, dst.type);
   require_type(dst.type, kFloats);
   const uint32_t size = size_of(dst.type);
   const Walk walk(extent, size);
@@ -108,13 +95,11 @@ void select(Site site, Selection mode, const Extent& extent, const Operand& dst,
   if (!same_bits_each_repeat && extent.form != Extent::mask_register) check_select_scratch();
 
   Operand b = second;
-  if (b.type == Type::other) b = {nullptr, dst.type, 0, 0, static_cast<uint64_t>(core->comparison & leading(8 * size))};
-  const Local addressed = whole_ub(static_cast<uint64_t>(core->comparison));
+  if (b.type == Type::other) b = {nullptr, dst.type, 0, 0, static_cast<uint64_t>(core->comparison.bits & leading(8 * size))};
+  const Local addressed = whole_ub(static_cast<uint64_t>(core->comparison.bits));
   if (!choices && !same_bits_each_repeat) choices = &addressed;
   if (choices) check_tensor(*choices, "selection mask");
-  check_operand(dst, "destination");
-  check_operand(a, "first source");
-  check_operand(b, "second source");
+  check_operands(dst.tensor, a.tensor, b.tensor);
 
   for (uint64_t repeat = 0; repeat < walk.repeats; repeat++) {
     const Bits active = walk.active(repeat);
@@ -131,15 +116,15 @@ void select(Site site, Selection mode, const Extent& extent, const Operand& dst,
 }
 
 void read_comparison_register(Site site, const Local& dst) {
-  Call call(site, "GetCmpMask");
+  Issue issue(site, "GetCmpMask", PIPE_V);
   check_tensor(dst, "destination", sizeof(Bits));
   store_choice(dst, 0, sizeof(Bits), comparison_register());
 }
 
 void write_comparison_register(Site site, const Local& src) {
-  Call call(site, "SetCmpMask");
+  Issue issue(site, "SetCmpMask", PIPE_V);
   check_tensor(src, "source", sizeof(Bits));
-  set_comparison_register(load_choice(src, 0, sizeof(Bits)));
+  core->comparison = load_choice(src, 0, sizeof(Bits));
 }
 
 }  // namespace opdev::emulation

@@ -32,19 +32,19 @@ void store_records(const Local& tensor, Type type, int64_t at, const std::vector
 }
 
 bool check_sort(Type type, int64_t repeats) {
-  if (machine.family == Family::inference || machine.family == Family::first_generation) not_emulated("%s on region proposals", core->api);
+  if (machine.family == Family::inference || machine.family == Family::first_generation) not_emulated(say("%s on region proposals", core->api));
   require_type(type, kFloats);
-  require_range("a repeat count of", repeats, 0, kMostRepeats);
+  require_range("a repeat count of %s", repeats, 0, kMostRepeats);
   return repeats > 0;
 }
 
 }  // namespace
 
 void sort_runs(Site site, const char* api, int64_t repeats, bool as_one_run, const Local& dst, const Operand& scores, const Local& indices) {
-  Call call(site, api);
+  Issue issue(site, api, PIPE_V, scores.type);
   if (!check_sort(scores.type, repeats)) return;
   check_tensor(dst, "destination");
-  check_operand(scores, "scores");
+  check_tensor(*scores.tensor, "scores");
   const bool indexed = indices.buffer_end != 0;
   if (indexed) check_tensor(indices, "indices");
   const int64_t total = repeats * kRun, length = as_one_run ? total : kRun;
@@ -59,16 +59,16 @@ void sort_runs(Site site, const char* api, int64_t repeats, bool as_one_run, con
 }
 
 void merge_sorted(Site site, Type type, const Local& dst, const SortedLists& source) {
-  Call call(site, "MrgSort");
+  Issue issue(site, "MrgSort", PIPE_V, type);
   if (!check_sort(type, source.repeats)) return;
   if (source.valid_bits != 3 && source.valid_bits != 7 && source.valid_bits != 15) {
-    fail("bad-parameter", "use 3, 7 or 15 for two, three or four lists", "MrgSort is given the validBit %u", source.valid_bits);
+    fail("bad-parameter", "use 3, 7 or 15 for two, three or four lists", say("MrgSort is given the validBit %s", source.valid_bits));
   }
   const int lists = __builtin_popcount(source.valid_bits);
   int64_t total = 0;
   check_tensor(dst, "destination");
   for (int list = 0; list < lists; list++) {
-    require_range("a list length of", source.lengths[list], 0, 4095);
+    require_range("a list length of %s", source.lengths[list], 0, 4095);
     if (source.lengths[list] > 0) check_tensor(*source.lists[list], "source", kRecordBytes);
     total += source.lengths[list];
   }
@@ -95,9 +95,9 @@ void merge_sorted(Site site, Type type, const Local& dst, const SortedLists& sou
 uint32_t merged_count(int list) { return core->merged[list]; }
 
 void split_sorted(Site site, int64_t repeats, const Operand& scores, const Local& indices, const Local& sorted) {
-  Call call(site, "Extract");
+  Issue issue(site, "Extract", PIPE_V, scores.type);
   if (!check_sort(scores.type, repeats)) return;
-  check_operand(scores, "scores");
+  check_tensor(*scores.tensor, "scores");
   check_tensor(indices, "indices");
   check_tensor(sorted, "source");
   for (int64_t i = 0; i < repeats * kRun; i++) {

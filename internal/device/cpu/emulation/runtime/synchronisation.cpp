@@ -1,6 +1,5 @@
 // Events within a core, and barriers and signals between cores.
 #include <algorithm>
-#include <cstdio>
 
 #include "global_memory.h"
 
@@ -9,7 +8,8 @@ namespace {
 
 struct Barrier {
   int64_t arrived = 0;
-  uint64_t rounds = 0, stamp = 0;
+  int64_t rounds = 0;
+  uint64_t stamp = 0;
 };
 
 struct Signal {
@@ -23,18 +23,18 @@ struct Shared {
   std::vector<Signal> signals;
 } shared;
 
-struct EventName {
-  explicit EventName(int event) {
-    static const char* const pipes[16] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "ALL", "?", "?", "?", "FIX", "?", "?", "?", "?", "?"};
-    snprintf(text, sizeof text, "%s_%s", pipes[event / 16 % 16], pipes[event % 16]);
-  }
-  char text[16];
-};
+pipe_t setter(int event) { return pipe_t(event / 16 % 16); }
+pipe_t waiter(int event) { return pipe_t(event % 16); }
+
+Message event_name(int event) {
+  static const char* const pipes[16] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "ALL", "?", "?", "?", "FIX", "?", "?", "?", "?", "?"};
+  return say("%s_%s", pipes[setter(event)], pipes[waiter(event)]);
+}
 
 int event_ids() { return machine.family == Family::first_generation ? 4 : 8; }
 
 auto find_flag(int event, int64_t id) {
-  require_range("the event ID", id, 0, event_ids() - 1);
+  require_range("the event ID %s", id, 0, event_ids() - 1);
   return std::find_if(core->raised_flags.begin(), core->raised_flags.end(), [&](const Flag& flag) { return flag.event == event && flag.id == id; });
 }
 
@@ -59,9 +59,10 @@ void set_flag(Site site, int event, int64_t id) {
   Call call(site, "SetFlag");
   if (const auto flag = find_flag(event, id); flag != core->raised_flags.end()) {
     fail("event-misuse", "wait for the event before setting it again, or take another ID from AllocEventID",
-         "SetFlag sets %s event %ld, which has been set since %s", EventName(event).text, id, Where(flag->set_at).text);
+         say("SetFlag sets %s event %s, which has been set since %s", event_name(event), id, where(flag->set_at)));
   }
   core->raised_flags.push_back({event, id, site});
+  emit(Sync{Sync::set_flag, setter(event), waiter(event), id});
 }
 
 void wait_flag(Site site, int event, int64_t id) {
@@ -69,9 +70,10 @@ void wait_flag(Site site, int event, int64_t id) {
   const auto flag = find_flag(event, id);
   if (flag == core->raised_flags.end()) {
     fail("deadlock", "call SetFlag with the same event and ID first, on every path and before a loop's first round",
-         "WaitFlag waits for %s event %ld, which nothing has set", EventName(event).text, id);
+         say("WaitFlag waits for %s event %s, which nothing has set", event_name(event), id));
   }
   core->raised_flags.erase(flag);
+  emit(Sync{Sync::wait_flag, setter(event), waiter(event), id});
 }
 
 void check_no_raised_flag() {
@@ -79,60 +81,77 @@ void check_no_raised_flag() {
   const Flag& flag = core->raised_flags.front();
   Call call(flag.set_at, "SetFlag");
   fail("event-misuse", "wait for it before the kernel ends, or the next kernel on this core finds it set",
-       "%s event %ld is set here and never waited for", EventName(flag.event).text, flag.id);
+       say("%s event %s is set here and never waited for", event_name(flag.event), flag.id));
 }
 
 int8_t take_event_id(Site site, int event, bool keep) {
   Call call(site, keep ? "AllocEventID" : "FetchEventID");
   uint8_t& taken = core->event_ids_taken[event];
   const int id = __builtin_ctz(~uint32_t{taken});
-  if (id >= event_ids()) fail("event-misuse", "give IDs back with ReleaseEventID", "%s finds all %d IDs of %s taken", core->api, event_ids(), EventName(event).text);
+  if (id >= event_ids()) {
+    fail("event-misuse", "give IDs back with ReleaseEventID", say("%s finds all %s IDs of %s taken", core->api, event_ids(), event_name(event)));
+  }
   if (keep) taken |= 1 << id;
   return static_cast<int8_t>(id);
 }
 
 void release_event_id(Site site, int event, int64_t id) {
   Call call(site, "ReleaseEventID");
-  require_range("the event ID", id, 0, event_ids() - 1);
+  require_range("the event ID %s", id, 0, event_ids() - 1);
   core->event_ids_taken[event] &= ~(1 << id);
+}
+
+void barrier(Site site, const char* api, pipe_t pipe) {
+  Call call(site, api);
+  emit(Sync{Sync::barrier, pipe, pipe});
+}
+
+void clean_cache(Site site, const void* line) {
+  Call call(site, "DataCacheCleanAndInvalid");
+  emit(Sync{Sync::clean_cache, PIPE_S, PIPE_S, reinterpret_cast<int64_t>(line)});
 }
 
 void sync_all(Site site, int64_t cores) {
   Call call(site, "SyncAll");
-  require_range("a number of cores of", cores, 0, core->identity.block_count);
+  require_range("a number of cores of %s", cores, 0, core->identity.block_count);
   if (cores == 0) cores = core->identity.block_count;
   Barrier& barrier = shared.barrier;
-  const uint64_t round = barrier.rounds;
+  const int64_t round = barrier.rounds;
+  emit(Sync{Sync::arrive, PIPE_ALL, PIPE_ALL, round});
   if (++barrier.arrived == cores) barrier = {0, round + 1, order_writes()};
   if (!wait_until([&] { return barrier.rounds != round; })) {
     fail("deadlock", "make every core call SyncAll equally often, idle ones too, and launch no more blocks than the chip has cores",
-         "SyncAll waits for %ld cores, but only %ld reach it", cores, barrier.arrived);
+         say("SyncAll waits for %s cores, but only %s reach it", cores, barrier.arrived));
   }
   order_after(barrier.stamp);
+  emit(Sync{Sync::depart, PIPE_ALL, PIPE_ALL, round});
 }
 
-void cross_core_set(Site site, int mode, uint32_t flag) {
+void cross_core_set(Site site, int mode, pipe_t pipe, uint32_t flag) {
   Call call(site, "CrossCoreSetFlag");
-  if (mode != 0) not_emulated("CrossCoreSetFlag in mode %d", mode);
-  require_range("the flag", flag, 0, 15);
+  if (mode != 0) not_emulated(say("CrossCoreSetFlag in mode %s", mode));
+  require_range("the flag %s", flag, 0, 15);
   shared.cross_core_sets[flag]++;
   shared.cross_core_stamps[flag] = order_writes();
+  emit(Sync{Sync::cross_core_set, pipe, PIPE_ALL, flag});
 }
 
 void cross_core_wait(Site site, uint32_t flag) {
   Call call(site, "CrossCoreWaitFlag");
-  require_range("the flag", flag, 0, 15);
+  require_range("the flag %s", flag, 0, 15);
   const uint64_t needed = uint64_t{++core->cross_core_waits[flag]} * core->identity.block_count;
   if (!wait_until([&] { return shared.cross_core_sets[flag] >= needed; })) {
-    if (shared.cross_core_sets[flag] == 0) not_emulated("CrossCoreWaitFlag for a Cube core");
-    fail("deadlock", "make every core set the flag equally often", "CrossCoreWaitFlag waits for flag %u, which some cores never set", flag);
+    if (shared.cross_core_sets[flag] == 0) not_emulated(say("CrossCoreWaitFlag for a Cube core"));
+    fail("deadlock", "make every core set the flag equally often", say("CrossCoreWaitFlag waits for flag %s, which some cores never set", flag));
   }
   order_after(shared.cross_core_stamps[flag]);
+  emit(Sync{Sync::cross_core_wait, PIPE_ALL, PIPE_ALL, flag});
 }
 
 void signal_core(Site site, int64_t sender, int64_t event) {
   Call call(site, "IBSet");
   shared.signals.push_back({sender, event, order_writes()});
+  emit(Sync{Sync::signal_core, PIPE_ALL, PIPE_ALL, sender << 32 | event});
 }
 
 void await_core(Site site, int64_t sender, int64_t event) {
@@ -141,10 +160,11 @@ void await_core(Site site, int64_t sender, int64_t event) {
     return std::find_if(shared.signals.begin(), shared.signals.end(), [&](const Signal& signal) { return signal.sender == sender && signal.event == event; });
   };
   if (!wait_until([&] { return find() != shared.signals.end(); })) {
-    fail("deadlock", "call IBSet with the same block and event", "IBWait waits for event %ld of block %ld, which nothing sets", event, sender);
+    fail("deadlock", "call IBSet with the same block and event", say("IBWait waits for event %s of block %s, which nothing sets", event, sender));
   }
   order_after(find()->stamp);
   shared.signals.erase(find());
+  emit(Sync{Sync::await_core, PIPE_ALL, PIPE_ALL, sender << 32 | event});
 }
 
 }  // namespace opdev::emulation

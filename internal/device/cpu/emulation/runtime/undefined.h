@@ -5,11 +5,11 @@
 
 namespace opdev::emulation {
 
-inline constexpr const char* kUndefinedRemedy = "fill that memory first (Duplicate, or DataCopyPad's padding), or keep the count or mask to the valid elements";
+inline constexpr Id<0> kUndefinedRemedy = "fill that memory first (Duplicate, or DataCopyPad's padding), or keep the count or mask to the valid elements";
 
 struct Reader {
   Site site;
-  const char* api;
+  Name api;
 };
 
 // this_call names the current call as the first reader of something undefined.

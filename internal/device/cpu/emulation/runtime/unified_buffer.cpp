@@ -11,25 +11,25 @@ void set_origins(uint32_t address, uint64_t bytes, Origin origin) {
 
 }  // namespace
 
-void check_tensor(const Local& tensor, const char* role, uint32_t alignment) {
+void check_tensor(const Local& tensor, Id<0> role, uint32_t alignment) {
   if (tensor.buffer_end == 0) {
     fail("local-out-of-bounds", "call InitBuffer with a size above zero, and take the tensor from Get, AllocTensor or DeQue",
-         "the %s of %s has no memory", role, core->api);
+         say("the %s of %s has no memory", say(role), core->api));
   }
   if (tensor.slot >= 0 && core->slots[tensor.slot].state == Slot::idle) {
-    fail("queue-misuse", "call FreeTensor after the tensor's last use", "the %s of %s was freed at %s", role, core->api,
-         Where(core->slots[tensor.slot].changed).text);
+    fail("queue-misuse", "call FreeTensor after the tensor's last use",
+         say("the %s of %s was freed at %s", say(role), core->api, where(core->slots[tensor.slot].changed)));
   }
   if (tensor.address % alignment != 0) {
-    fail("misaligned", "pad rows and offsets in UB to a multiple of 32 bytes", "the %s of %s starts %d bytes into its buffer, which is not a multiple of %u",
-         role, core->api, static_cast<int32_t>(tensor.address - tensor.buffer_begin), alignment);
+    fail("misaligned", "pad rows and offsets in UB to a multiple of 32 bytes",
+         say("the %s of %s starts %s bytes into its buffer, which is not a multiple of %s", say(role), core->api,
+             static_cast<int32_t>(tensor.address - tensor.buffer_begin), alignment));
   }
 }
 
-void fail_outside(const Local& tensor, int64_t offset, uint64_t bytes, const char* verb) {
-  const int64_t begin = static_cast<int32_t>(tensor.address - tensor.buffer_begin) + offset;
-  fail("local-out-of-bounds", "check the count, mask and strides against the size given to InitBuffer, which is in bytes",
-       "%s %s bytes %ld to %ld of a local buffer that has %u bytes", core->api, verb, begin, begin + bytes - 1, tensor.buffer_end - tensor.buffer_begin);
+uint32_t access(Burst::Mode mode, const Local& tensor, int64_t offset, uint64_t bytes) {
+  emit(Burst{mode, tensor.memory, tensor.address + offset, bytes, &tensor});
+  return static_cast<uint32_t>(tensor.address + offset);
 }
 
 Origin origin_of(uint32_t address, uint64_t bytes) {

@@ -3,29 +3,29 @@
 
 #include <cstring>
 
+#include "stream.h"
 #include "undefined.h"
 
 namespace opdev::emulation {
 
 // check_tensor is for the start of a call: the tensor must have memory, be in use and be aligned.
-void check_tensor(const Local&, const char* role, uint32_t alignment = kBlock);
-
-[[noreturn]] void fail_outside(const Local&, int64_t offset, uint64_t bytes, const char* verb);
+void check_tensor(const Local&, Id<0> role, uint32_t alignment = kBlock);
+// check_operands does so for those of the usual operands that are tensors.
+inline void check_operands(const Local* dst, const Local* src, const Local* second = nullptr) {
+  if (dst) check_tensor(*dst, "destination");
+  if (src) check_tensor(*src, second ? Id<0>("first source") : Id<0>("source"));
+  if (second) check_tensor(*second, "second source");
+}
 
 inline bool within(const Local& tensor, int64_t offset, uint64_t bytes) {
   const int64_t begin = int64_t{tensor.address} + offset;
   return begin >= tensor.buffer_begin && begin <= tensor.buffer_end && bytes <= static_cast<uint64_t>(tensor.buffer_end - begin);
 }
 
-// These return the address of bytes at an offset in a tensor, or fail.
-inline uint32_t readable(const Local& tensor, int64_t offset, uint64_t bytes) {
-  if (!within(tensor, offset, bytes)) fail_outside(tensor, offset, bytes, "reads");
-  return static_cast<uint32_t>(tensor.address + offset);
-}
-inline uint32_t writable(const Local& tensor, int64_t offset, uint64_t bytes) {
-  if (!within(tensor, offset, bytes)) fail_outside(tensor, offset, bytes, "writes");
-  return static_cast<uint32_t>(tensor.address + offset);
-}
+// access is the one way to a local tensor's bytes. It shows the burst to the observers, and returns its address.
+uint32_t access(Burst::Mode, const Local&, int64_t offset, uint64_t bytes);
+inline uint32_t readable(const Local& tensor, int64_t offset, uint64_t bytes) { return access(Burst::read, tensor, offset, bytes); }
+inline uint32_t writable(const Local& tensor, int64_t offset, uint64_t bytes) { return access(Burst::write, tensor, offset, bytes); }
 
 inline bool all_zero(const uint8_t* bytes, uint64_t count) { return count == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, count - 1) == 0); }
 inline bool all_defined(uint32_t address, uint64_t bytes) { return all_zero(core->shadow + address, bytes); }

@@ -20,7 +20,7 @@ extern "C" const char* run(const char* name, uint8_t* a, int64_t a_bytes, uint8_
 
   static char text[2048];
   text[0] = 0;
-  if (fault) snprintf(text, sizeof text, "%s\t%s\t%u\t%d\t%s\t%s", fault->kind, fault->file, fault->line, fault->core, fault->message, fault->remedy);
+  if (fault) snprintf(text, sizeof text, "%s\t%s\t%u\t%d\t%s\t%s", fault->kind, fault->file, fault->line, fault->core, fault->message.json, fault->remedy.json);
   emu::forget_allocations();
   return text;
 }

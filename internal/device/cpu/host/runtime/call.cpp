@@ -2,8 +2,8 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <optional>
 #include <stdexcept>
-#include <string>
 #include <vector>
 
 #include "memory.h"
@@ -22,27 +22,15 @@ double base_seconds, max_seconds;
 std::vector<const void*> launched;
 bool suppressed = false;
 
-// The first fault of the call. It owns its strings, since the emulator's do not last.
-struct {
-  bool present = false;
-  std::string kind, message, remedy, api, file;
-  emulation::Fault view;
-} kept;
-
-void keep(const emulation::Fault& fault) {
-  if (kept.present) return;
-  kept = {true, fault.kind, fault.message, fault.remedy, fault.api, fault.file, {}};
-  kept.view = {kept.kind.c_str(), kept.message.c_str(), kept.remedy.c_str(), kept.api.c_str(),
-               kept.file.c_str(), fault.line,           fault.core};
-}
+// The first fault of the call.
+std::optional<emulation::Fault> kept;
 
 }  // namespace
 
 const Chip& chip() { return configured; }
 
-uint32_t launch(const void* kernel, uint32_t block_dim, const Argument* arguments, size_t count, void (*entry)(void*),
-                void* context) {
-  if (kept.present) return kAiCoreException;
+uint32_t launch(const void* kernel, uint32_t block_dim, const Argument* arguments, size_t count, void (*entry)(void*), void* context) {
+  if (kept) return kAiCoreException;
   if (suppressed) return 0;
   memory::before_launch(arguments, count);
   emulation::Launch launch;
@@ -52,7 +40,7 @@ uint32_t launch(const void* kernel, uint32_t block_dim, const Argument* argument
   launch.block_dim = block_dim;
   launch.cpu_seconds = std::min(max_seconds, base_seconds + kSecondsPerByte * memory::reachable_bytes());
   if (const emulation::Fault* fault = emulation::launch(launch, entry, context)) {
-    keep(*fault);
+    kept = *fault;
     return kAiCoreException;
   }
   memory::after_launch();
@@ -61,12 +49,13 @@ uint32_t launch(const void* kernel, uint32_t block_dim, const Argument* argument
 }
 
 void throw_if_faulted() {
-  if (kept.present) throw std::runtime_error(kept.message);
+  if (kept) throw std::runtime_error(kept->kind);
 }
 
-void unsupported(const char* api) {
-  keep({"unsupported", api, "", api, "", 0, -1});
-  throw std::runtime_error(kept.message);
+void unsupported(const char* id, const char* name) {
+  const auto what = name ? emulation::Message(id, {name}) : emulation::Message(id, {});
+  if (!kept) kept = {"unsupported", say(emulation::kNotEmulated, what), say(emulation::kUseNpu), "", 0, -1};
+  throw std::runtime_error(kept->kind);
 }
 
 }  // namespace opdev::host
@@ -78,7 +67,7 @@ extern "C" {
 void opdev_configure(const host::Chip* chip) { host::configured = *chip; }
 
 void opdev_begin_call(uint8_t poison, double base_seconds, double max_seconds) {
-  host::kept.present = false;
+  host::kept.reset();
   host::launched.clear();
   host::base_seconds = base_seconds;
   host::max_seconds = max_seconds;
@@ -88,7 +77,7 @@ void opdev_begin_call(uint8_t poison, double base_seconds, double max_seconds) {
 
 void opdev_borrow(void* data, size_t bytes) { host::memory::borrow(data, bytes); }
 
-const emulation::Fault* opdev_fault() { return host::kept.present ? &host::kept.view : nullptr; }
+const emulation::Fault* opdev_fault() { return host::kept ? &*host::kept : nullptr; }
 
 const emulation::Fault* opdev_undefined(const void* output) { return host::memory::first_undefined(output); }
 

@@ -58,8 +58,7 @@ bool is_fresh(const char* data, size_t bytes) {
 void* acquire(size_t bytes) {
   if (bytes == 0) return nullptr;
   void* data = nullptr;
-  TORCH_CHECK(bytes < SIZE_MAX - kGap && posix_memalign(&data, kAlignment, bytes + kGap) == 0, "cannot allocate ", bytes,
-              " bytes");
+  TORCH_CHECK(bytes < SIZE_MAX - kGap && posix_memalign(&data, kAlignment, bytes + kGap) == 0, "cannot allocate ", bytes, " bytes");
   for (size_t at = 0; at < bytes; at += sizeof kFresh) std::memcpy(static_cast<char*>(data) + at, kFresh, sizeof kFresh);
   std::lock_guard lock(state.mutex);
   state.blocks[static_cast<char*>(data)] = {bytes};
@@ -81,32 +80,32 @@ void release(void* data) {
 
 struct Allocator final : c10::Allocator {
 #if TORCH_VERSION_MAJOR == 2 && TORCH_VERSION_MINOR < 3
-  c10::DataPtr allocate(size_t bytes) const override {
+  c10::DataPtr allocate(size_t bytes) const override{
 #else
   void copy_data(void* to, const void* from, size_t bytes) const override { default_copy_data(to, from, bytes); }
   c10::DataPtr allocate(size_t bytes) override {
 #endif
-    void* data = acquire(bytes);
-    return {data, data, release, c10::Device(c10::kCPU)};
-  }
-  c10::DeleterFnPtr raw_deleter() const override { return release; }
-};
+      void* data = acquire(bytes);
+  return {data, data, release, c10::Device(c10::kCPU)};
+} c10::DeleterFnPtr raw_deleter() const override {
+  return release;
+}
+};  // namespace
 
 c10::Allocator* const tracking = new Allocator;
 c10::Allocator* usual = nullptr;
 constexpr uint8_t kPriority = 255;
 
-std::string name_of(const char* data, size_t bytes, const Argument* arguments, size_t count) {
+std::optional<emulation::Message> name_of(const char* data, size_t bytes, const Argument* arguments, size_t count) {
   for (size_t i = 0; i < count; ++i) {
-    if (arguments[i].address >= data && arguments[i].address < data + bytes) {
-      std::string position = "argument " + std::to_string(i + 1);
-      return arguments[i].name && *arguments[i].name ? position + " (" + arguments[i].name + ")" : position;
-    }
+    const auto [address, name] = arguments[i];
+    if (address < data || address >= data + bytes) continue;
+    return name && *name ? emulation::say("argument %s (%s)", i + 1, name) : emulation::say("argument %s", i + 1);
   }
-  return "";
+  return {};
 }
 
-}  // namespace
+}  // namespace opdev::host::memory
 
 void begin_call() {
   usual = c10::GetCPUAllocator();
@@ -133,13 +132,12 @@ void borrow(void* data, size_t bytes) {
 void before_launch(const Argument* arguments, size_t count) {
   std::lock_guard lock(state.mutex);
   for (auto& [data, block] : state.blocks) {
-    std::string name = name_of(data, block.bytes, arguments, count);
+    const auto name = name_of(data, block.bytes, arguments, count);
     // A live tensor that is no argument may still be reached through a table of addresses.
-    if (name.empty() && block.released) continue;
+    if (!name && block.released) continue;
     // The host's own writes are not seen one by one, so any of them makes the whole block count as initialised.
-    bool undefined = block.declared ? block.digest && block.digest == digest_of(data, block.bytes)
-                                    : !block.borrowed && is_fresh(data, block.bytes);
-    emulation::declare(data, block.bytes, !undefined, name.empty() ? "a tensor that is no argument" : name.c_str());
+    bool undefined = block.declared ? block.digest && block.digest == digest_of(data, block.bytes) : !block.borrowed && is_fresh(data, block.bytes);
+    emulation::declare(data, block.bytes, !undefined, name ? *name : emulation::say("a tensor that is no argument"));
     block.declared = true;
   }
 }

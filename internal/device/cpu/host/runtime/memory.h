@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 
 #include "opdev/host.h"
 #include "opdev/launch.h"

@@ -11,9 +11,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "opdev/message.h"
+
 #define OPDEV_EXPORT __attribute__((visibility("default")))
 
 namespace opdev::emulation {
+
+inline constexpr Id<0> kUseNpu = "Run this operator with --device npu.";
+inline constexpr Id<1> kNotEmulated = "%s is not emulated on the CPU";
 
 // Chip holds the sizes that are read at run time, so that another chip needs no other build.
 struct Chip {
@@ -29,17 +34,16 @@ struct Launch {
   double cpu_seconds = 0;
 };
 
-// Fault is the first thing that went wrong. Its strings last until the next call of this interface.
+// Fault is the first thing that went wrong, laid out as the Python bridge reads it.
+// It lasts until the next call of this interface, and may be copied.
 struct Fault {
   // One of: ub-overflow, local-out-of-bounds, global-out-of-bounds, misaligned, uninitialised,
   // unwritten-output, queue-misuse, event-misuse, deadlock, write-conflict, bad-parameter,
   // bad-dtype, assertion, crash, hang; or "unsupported", which is the emulator's lack and not the
   // kernel's fault.
   const char* kind;
-  const char* message;  // what happened, without the place or the core
-  const char* remedy;
-  const char* api;   // for "unsupported", the name of what is not emulated; otherwise empty
-  const char* file;  // as the compiler was given it; empty when no line is to blame
+  Message message, remedy;  // what happened, without the place or the core; and what to do
+  char file[512];           // as the compiler was given it; empty when no line is to blame
   uint32_t line;
   int32_t core;  // -1 when no single core is to blame
 };
@@ -48,7 +52,7 @@ struct Fault {
 // is copied and appears in messages, such as "argument 2 (y)". An allocation that is not
 // `initialised` is undefined until a kernel writes it. Declaring the same extent again as not
 // initialised keeps what earlier launches wrote; any other overlap replaces the older declaration.
-OPDEV_EXPORT void declare(void* data, size_t bytes, bool initialised, const char* name);
+OPDEV_EXPORT void declare(void* data, size_t bytes, bool initialised, const Message& name);
 
 OPDEV_EXPORT void forget_allocations();
 

@@ -6,6 +6,8 @@
 
 #pragma GCC visibility push(default)
 
+enum pipe_t : uint8_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
+
 namespace opdev::emulation {
 
 // Site is a place in the kernel. As a default argument, here() gives the caller's.
@@ -24,12 +26,16 @@ enum class Comparison : uint8_t { LT, GT, EQ, LE, GE, NE };
 enum class Selection : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };
 enum class Order : uint8_t { ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX };
 enum class Fold : uint8_t { none, sum, max, min, mean, product };
+enum class Position : uint8_t { GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, TSCM, C2PIPE2GM, MAX };
+enum class Memory : uint8_t { gm, ub, l1, l0a, l0b, l0c, bias_table, fixpipe_table };
 
-// Local is a local tensor without its element type. Addresses count bytes from the start of UB.
+// Local is a local tensor without its element type. Addresses count bytes from the start of its memory.
 struct Local {
   uint32_t address = 0, bytes = 0;
   uint32_t buffer_begin = 0, buffer_end = 0;  // what an access must stay within
   int32_t slot = -1;                          // the queue buffer that it lies in, if any
+  Position position = Position::VECCALC;
+  Memory memory = Memory::ub;
 };
 
 struct Global {
@@ -45,7 +51,8 @@ struct Identity {
   void* pipe;
 };
 Identity& identity();
-[[noreturn]] void unsupported(Site, const char* api);
+// `id` is that of a message, in which `name` fills the %s if there is one.
+[[noreturn]] void unsupported(Site, const char* id, const char* name = nullptr);
 [[noreturn]] void assertion_failed(Site, const char* condition);
 
 // Buffers and queues
@@ -57,19 +64,20 @@ struct Pool {
 };
 
 struct Queue {
+  Position source, destination;
   uint32_t depth = 0, count = 0, bytes = 0, cursor = 0, head = 0, queued = 0;
-  uint16_t slots[kMaxBuffers], order[kMaxBuffers];
+  uint16_t slots[kMaxBuffers] = {}, order[kMaxBuffers] = {};
 };
 
 Pool& pipe_pool();
 void reset_pool(Pool&);
-void check_no_leak();
-Local reserve(Site, Pool&, int64_t bytes);
-Local fixed_tensor(Site, uint64_t address, uint64_t bytes);
+void end_pipe();
+Local reserve(Site, Pool&, Position, int64_t bytes);
+Local fixed_tensor(Site, Position, uint64_t address, uint64_t bytes);
 void init_queue(Site, Pool&, Queue&, int64_t count, int64_t bytes);
 Local alloc_tensor(Site, Queue&);
-void enqueue(Site, Queue&, const Local&);
-Local dequeue(Site, Queue&);
+void enqueue(Site, Queue&, Position source, Position destination, const Local&);
+Local dequeue(Site, Queue&, Position source, Position destination);
 void free_tensor(Site, Queue&, const Local&);
 bool has_idle_buffer(const Queue&);
 
@@ -88,8 +96,10 @@ void set_flag(Site, int event, int64_t id);
 void wait_flag(Site, int event, int64_t id);
 int8_t take_event_id(Site, int event, bool keep);
 void release_event_id(Site, int event, int64_t id);
+void barrier(Site, const char* api, pipe_t);
+void clean_cache(Site, const void* line);  // null for the whole cache
 void sync_all(Site, int64_t cores);
-void cross_core_set(Site, int mode, uint32_t flag);
+void cross_core_set(Site, int mode, pipe_t, uint32_t flag);
 void cross_core_wait(Site, uint32_t flag);
 void signal_core(Site, int64_t sender, int64_t event);
 void await_core(Site, int64_t sender, int64_t event);

@@ -40,8 +40,7 @@ aclError aclrtFree(void* pointer);
 inline aclError aclrtMallocHost(void** pointer, size_t bytes) { return aclrtMalloc(pointer, bytes, {}); }
 inline aclError aclrtFreeHost(void* pointer) { return aclrtFree(pointer); }
 
-inline aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
-                              aclrtMemcpyKind) {
+inline aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, aclrtMemcpyKind) {
   if (width > to_pitch || width > from_pitch) return ACL_ERROR_INVALID_PARAM;
   for (size_t row = 0; row < height; ++row) {
     std::memmove(static_cast<char*>(to) + row * to_pitch, static_cast<const char*>(from) + row * from_pitch, width);
@@ -49,8 +48,8 @@ inline aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_
   return ACL_SUCCESS;
 }
 
-inline aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
-                                   size_t height, aclrtMemcpyKind kind, aclrtStream) {
+inline aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, aclrtMemcpyKind kind,
+                                   aclrtStream) {
   return aclrtMemcpy2d(to, to_pitch, from, from_pitch, width, height, kind);
 }
 
@@ -58,8 +57,7 @@ inline aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t 
   return aclrtMemcpy2d(to, capacity, from, bytes, bytes, 1, kind);
 }
 
-inline aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t bytes, aclrtMemcpyKind kind,
-                                 aclrtStream) {
+inline aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t bytes, aclrtMemcpyKind kind, aclrtStream) {
   return aclrtMemcpy(to, capacity, from, bytes, kind);
 }
 
@@ -69,9 +67,7 @@ inline aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t byt
   return ACL_SUCCESS;
 }
 
-inline aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t bytes, aclrtStream) {
-  return aclrtMemset(to, capacity, value, bytes);
-}
+inline aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t bytes, aclrtStream) { return aclrtMemset(to, capacity, value, bytes); }
 
 inline aclError aclrtSynchronizeDevice() {
   opdev::host::throw_if_faulted();

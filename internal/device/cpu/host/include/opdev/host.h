@@ -32,13 +32,12 @@ struct ByAddress {
 };
 
 // launch runs entry(context), which calls `kernel`, on each core. It returns zero, or an error code once the call has a fault.
-uint32_t launch(const void* kernel, uint32_t block_dim, const Argument* arguments, size_t count, void (*entry)(void*),
-                void* context);
+uint32_t launch(const void* kernel, uint32_t block_dim, const Argument* arguments, size_t count, void (*entry)(void*), void* context);
 
 // throw_if_faulted stops host code before it reads what a failed kernel left behind.
 void throw_if_faulted();
 
-// unsupported ends the call because `api` is not emulated.
-[[noreturn]] void unsupported(const char* api);
+// unsupported ends the call because something is not emulated. `id` is that of a message, in which `name` fills the %s if there is one.
+[[noreturn]] void unsupported(const char* id, const char* name = nullptr);
 
 }  // namespace opdev::host

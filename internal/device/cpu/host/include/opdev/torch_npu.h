@@ -87,7 +87,7 @@ class OpCommand {
   }
 
   void Run() {
-    if (!handler_) opdev::host::unsupported(("CANN's built-in operator " + name_).c_str());
+    if (!handler_) opdev::host::unsupported("CANN's built-in operator %s", name_.c_str());
     RunOpApi(name_, handler_);
   }
 
@@ -100,20 +100,14 @@ struct OpPreparation {
   static at::Tensor apply_tensor(const at::Tensor& like) { return apply_tensor(like, like.sizes()); }
   static at::Tensor apply_tensor(const at::Tensor& like, c10::IntArrayRef sizes) { return at::empty(sizes, like.options()); }
   static at::Tensor apply_tensor_without_format(const at::Tensor& like) { return apply_tensor(like); }
-  static at::Tensor apply_tensor_without_format(const at::Tensor& like, c10::IntArrayRef sizes) {
-    return apply_tensor(like, sizes);
-  }
-  static at::Tensor apply_tensor_without_format(c10::IntArrayRef sizes, const c10::TensorOptions& options) {
-    return at::empty(sizes, options);
-  }
+  static at::Tensor apply_tensor_without_format(const at::Tensor& like, c10::IntArrayRef sizes) { return apply_tensor(like, sizes); }
+  static at::Tensor apply_tensor_without_format(c10::IntArrayRef sizes, const c10::TensorOptions& options) { return at::empty(sizes, options); }
 };
 
 using at::from_blob;
 
 inline int64_t get_npu_format(const at::Tensor&) { return ACL_FORMAT_ND; }
 
-inline at::Tensor allocate_workspace(uint64_t bytes, aclrtStream) {
-  return at::empty({static_cast<int64_t>(bytes)}, at::kByte);
-}
+inline at::Tensor allocate_workspace(uint64_t bytes, aclrtStream) { return at::empty({static_cast<int64_t>(bytes)}, at::kByte); }
 
 }  // namespace at_npu::native

@@ -32,8 +32,7 @@ struct DataCopyExtParams {
 
 struct DataCopyPadParams {
   DataCopyPadParams() = default;
-  constexpr DataCopyPadParams(bool pad, uint8_t left, uint8_t right, uint64_t bits)
-      : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(bits) {}
+  constexpr DataCopyPadParams(bool pad, uint8_t left, uint8_t right, uint64_t bits) : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(bits) {}
 
   bool isPad = false;
   uint8_t leftPadding = 0, rightPadding = 0;
@@ -43,23 +42,21 @@ struct DataCopyPadParams {
 template <typename T>
 struct DataCopyPadExtParams {
   DataCopyPadExtParams() = default;
-  constexpr DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value)
-      : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value) {}
+  constexpr DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value) : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value) {}
 
   bool isPad = false;
   uint8_t leftPadding = 0, rightPadding = 0;
   T paddingValue{};
 };
 
-#define OPDEV_DATA_COPY(Destination, to, Source, from)                                                             \
-  template <typename T>                                                                                            \
-  void DataCopy(const Destination<T>& dst, const Source<T>& src, int64_t count, OPDEV_SITE) {                      \
-    emu::copy(site, dst.to, src.from, emu::type_of<T>(), {1, count * int64_t{sizeof(T)}, 0, 0, false});            \
-  }                                                                                                                \
-  template <typename T>                                                                                            \
-  void DataCopy(const Destination<T>& dst, const Source<T>& src, const DataCopyParams& blocks, OPDEV_SITE) {       \
-    emu::copy(site, dst.to, src.from, emu::type_of<T>(),                                                           \
-              {blocks.blockCount, blocks.blockLen * 32, blocks.srcStride * 32, blocks.dstStride * 32, false});     \
+#define OPDEV_DATA_COPY(Destination, to, Source, from)                                                                                                    \
+  template <typename T>                                                                                                                                   \
+  void DataCopy(const Destination<T>& dst, const Source<T>& src, int64_t count, OPDEV_SITE) {                                                             \
+    emu::copy(site, dst.to, src.from, emu::type_of<T>(), {1, count * int64_t{sizeof(T)}, 0, 0, false});                                                   \
+  }                                                                                                                                                       \
+  template <typename T>                                                                                                                                   \
+  void DataCopy(const Destination<T>& dst, const Source<T>& src, const DataCopyParams& blocks, OPDEV_SITE) {                                              \
+    emu::copy(site, dst.to, src.from, emu::type_of<T>(), {blocks.blockCount, blocks.blockLen * 32, blocks.srcStride * 32, blocks.dstStride * 32, false}); \
   }
 OPDEV_DATA_COPY(LocalTensor, local, GlobalTensor, global)
 OPDEV_DATA_COPY(GlobalTensor, global, LocalTensor, local)

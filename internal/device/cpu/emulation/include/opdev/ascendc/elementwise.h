@@ -3,51 +3,46 @@
 
 #include "opdev/ascendc/operands.h"
 
-#define OPDEV_UNARY(Name)                                                                                                          \
-  OPDEV_OPERATION(Name)                                                                                                            \
-  namespace AscendC {                                                                                                              \
-  template <typename T>                                                                                                            \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count, OPDEV_SITE) {                                     \
-    emu::elementwise(site, emu::operations::Name, emu::first(count), emu::operand(dst), emu::operand(src));                        \
-  }                                                                                                                                \
-  template <typename T, bool setMask = true>                                                                                       \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, emu::Mask mask, int64_t repeats,                                 \
-            const UnaryRepeatParams& strides, OPDEV_SITE) {                                                                        \
-    emu::elementwise(site, emu::operations::Name, mask.times(repeats, setMask), OPDEV_STRIDED(dst), OPDEV_STRIDED(src));           \
-  }                                                                                                                                \
+#define OPDEV_UNARY(Name)                                                                                                                          \
+  OPDEV_OPERATION(Name)                                                                                                                            \
+  namespace AscendC {                                                                                                                              \
+  template <typename T>                                                                                                                            \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count, OPDEV_SITE) {                                                     \
+    emu::elementwise(site, emu::operations::Name, emu::first(count), emu::operand(dst), emu::operand(src));                                        \
+  }                                                                                                                                                \
+  template <typename T, bool setMask = true>                                                                                                       \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, emu::Mask mask, int64_t repeats, const UnaryRepeatParams& strides, OPDEV_SITE) { \
+    emu::elementwise(site, emu::operations::Name, mask.times(repeats, setMask), OPDEV_STRIDED(dst), OPDEV_STRIDED(src));                           \
+  }                                                                                                                                                \
   }
 
 // `Source` is the sources' element type, and what follows it the template's type parameters.
-#define OPDEV_BINARY_OF(Name, Source, ...)                                                                                         \
-  OPDEV_OPERATION(Name)                                                                                                            \
-  namespace AscendC {                                                                                                              \
-  template <__VA_ARGS__>                                                                                                           \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1, int64_t count,            \
-            OPDEV_SITE) {                                                                                                          \
-    emu::elementwise(site, emu::operations::Name, emu::first(count), emu::operand(dst), emu::operand(src0), emu::operand(src1));   \
-  }                                                                                                                                \
-  template <__VA_ARGS__, bool setMask = true>                                                                                      \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1, emu::Mask mask,           \
-            int64_t repeats, const BinaryRepeatParams& strides, OPDEV_SITE) {                                                      \
-    emu::elementwise(site, emu::operations::Name, mask.times(repeats, setMask), OPDEV_STRIDED(dst), OPDEV_STRIDED(src0),           \
-                     OPDEV_STRIDED(src1));                                                                                         \
-  }                                                                                                                                \
+#define OPDEV_BINARY_OF(Name, Source, ...)                                                                                                     \
+  OPDEV_OPERATION(Name)                                                                                                                        \
+  namespace AscendC {                                                                                                                          \
+  template <__VA_ARGS__>                                                                                                                       \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1, int64_t count, OPDEV_SITE) {          \
+    emu::elementwise(site, emu::operations::Name, emu::first(count), emu::operand(dst), emu::operand(src0), emu::operand(src1));               \
+  }                                                                                                                                            \
+  template <__VA_ARGS__, bool setMask = true>                                                                                                  \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1, emu::Mask mask, int64_t repeats,      \
+            const BinaryRepeatParams& strides, OPDEV_SITE) {                                                                                   \
+    emu::elementwise(site, emu::operations::Name, mask.times(repeats, setMask), OPDEV_STRIDED(dst), OPDEV_STRIDED(src0), OPDEV_STRIDED(src1)); \
+  }                                                                                                                                            \
   }
 
-#define OPDEV_WITH_SCALAR_OF(Name, Source, ...)                                                                                    \
-  OPDEV_OPERATION(Name)                                                                                                            \
-  namespace AscendC {                                                                                                              \
-  template <__VA_ARGS__, bool setMask = true>                                                                                      \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, emu::Scalar<Source> value, int64_t count, OPDEV_SITE) {     \
-    emu::elementwise(site, emu::operations::Name, emu::first(count, setMask), emu::operand(dst), emu::operand(src),                \
-                     emu::scalar(value));                                                                                          \
-  }                                                                                                                                \
-  template <__VA_ARGS__, bool setMask = true>                                                                                      \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, emu::Scalar<Source> value, emu::Mask mask,                  \
-            int64_t repeats, const UnaryRepeatParams& strides, OPDEV_SITE) {                                                       \
-    emu::elementwise(site, emu::operations::Name, mask.times(repeats, setMask), OPDEV_STRIDED(dst), OPDEV_STRIDED(src),            \
-                     emu::scalar(value));                                                                                          \
-  }                                                                                                                                \
+#define OPDEV_WITH_SCALAR_OF(Name, Source, ...)                                                                                              \
+  OPDEV_OPERATION(Name)                                                                                                                      \
+  namespace AscendC {                                                                                                                        \
+  template <__VA_ARGS__, bool setMask = true>                                                                                                \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, emu::Scalar<Source> value, int64_t count, OPDEV_SITE) {               \
+    emu::elementwise(site, emu::operations::Name, emu::first(count, setMask), emu::operand(dst), emu::operand(src), emu::scalar(value));     \
+  }                                                                                                                                          \
+  template <__VA_ARGS__, bool setMask = true>                                                                                                \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, emu::Scalar<Source> value, emu::Mask mask, int64_t repeats,           \
+            const UnaryRepeatParams& strides, OPDEV_SITE) {                                                                                  \
+    emu::elementwise(site, emu::operations::Name, mask.times(repeats, setMask), OPDEV_STRIDED(dst), OPDEV_STRIDED(src), emu::scalar(value)); \
+  }                                                                                                                                          \
   }
 
 #define OPDEV_BINARY(Name) OPDEV_BINARY_OF(Name, T, typename T)
@@ -94,10 +89,10 @@ namespace AscendC {
 using RoundMode = emu::Rounding;
 
 template <typename T, bool setMask = true>
-void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, emu::Scalar<T> value, emu::Mask mask, int64_t repeats,
-                const UnaryRepeatParams& strides, bool round, OPDEV_SITE) {
-  emu::elementwise(site, round ? emu::operations::RoundedShiftRight : emu::operations::ShiftRight, mask.times(repeats, setMask),
-                   OPDEV_STRIDED(dst), OPDEV_STRIDED(src), emu::scalar(value));
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, emu::Scalar<T> value, emu::Mask mask, int64_t repeats, const UnaryRepeatParams& strides,
+                bool round, OPDEV_SITE) {
+  emu::elementwise(site, round ? emu::operations::RoundedShiftRight : emu::operations::ShiftRight, mask.times(repeats, setMask), OPDEV_STRIDED(dst),
+                   OPDEV_STRIDED(src), emu::scalar(value));
 }
 
 template <typename T>
@@ -105,10 +100,8 @@ void Duplicate(const LocalTensor<T>& dst, emu::Scalar<T> value, int64_t count, O
   emu::elementwise(site, emu::operations::Duplicate, emu::first(count), emu::operand(dst), emu::scalar(value));
 }
 template <typename T, bool setMask = true>
-void Duplicate(const LocalTensor<T>& dst, emu::Scalar<T> value, emu::Mask mask, int64_t repeats, uint16_t blockStride,
-               uint8_t repeatStride, OPDEV_SITE) {
-  emu::elementwise(site, emu::operations::Duplicate, mask.times(repeats, setMask), emu::operand(dst, blockStride, repeatStride),
-                   emu::scalar(value));
+void Duplicate(const LocalTensor<T>& dst, emu::Scalar<T> value, emu::Mask mask, int64_t repeats, uint16_t blockStride, uint8_t repeatStride, OPDEV_SITE) {
+  emu::elementwise(site, emu::operations::Duplicate, mask.times(repeats, setMask), emu::operand(dst, blockStride, repeatStride), emu::scalar(value));
 }
 
 struct CopyRepeatParams {
@@ -126,8 +119,8 @@ void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mo
   emu::cast(site, mode, emu::first(count), emu::operand(dst), emu::operand(src));
 }
 template <typename To, typename From, bool setMask = true>
-void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mode, emu::Mask mask, int64_t repeats,
-          const UnaryRepeatParams& strides, OPDEV_SITE) {
+void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mode, emu::Mask mask, int64_t repeats, const UnaryRepeatParams& strides,
+          OPDEV_SITE) {
   emu::cast(site, mode, mask.times(repeats, setMask), OPDEV_STRIDED(dst), OPDEV_STRIDED(src));
 }
 inline void SetDeqScale(half scale) { emu::set_dequantise_scale(scale); }
@@ -137,8 +130,7 @@ void CreateVecIndex(const LocalTensor<T>& dst, emu::Scalar<T> first, int64_t cou
   emu::progression(site, "CreateVecIndex", emu::first(count), emu::operand(dst), first, 1);
 }
 template <typename T>
-void CreateVecIndex(const LocalTensor<T>& dst, emu::Scalar<T> first, emu::Mask mask, int64_t repeats, uint16_t blockStride,
-                    uint8_t repeatStride, OPDEV_SITE) {
+void CreateVecIndex(const LocalTensor<T>& dst, emu::Scalar<T> first, emu::Mask mask, int64_t repeats, uint16_t blockStride, uint8_t repeatStride, OPDEV_SITE) {
   emu::progression(site, "CreateVecIndex", mask.times(repeats), emu::operand(dst, blockStride, repeatStride), first, 1);
 }
 template <typename T>

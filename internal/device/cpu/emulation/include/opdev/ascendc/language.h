@@ -50,7 +50,6 @@
 using float32_t = float;
 using float16_t = half;
 
-enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
 // These take a pack so that any min or max of the kernel's own is the better match.
@@ -100,9 +99,9 @@ template <typename T>
 using PrimT = T;
 
 namespace Std {
+using ::max, ::min;
 using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t, std::false_type, std::true_type;
 using std::is_floating_point, std::is_floating_point_v, std::is_integral, std::is_integral_v, std::is_same, std::is_same_v;
-using ::max, ::min;
 }  // namespace Std
 
 }  // namespace AscendC

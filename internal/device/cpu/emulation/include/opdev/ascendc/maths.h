@@ -11,20 +11,20 @@ using Scratch = AscendC::LocalTensor<uint8_t>;
 // Declares a function's four forms: with or without a temporary buffer, with or without a count.
 // `parameters` and `operands` are in parentheses; `whole` is the tensor whose size is the default count.
 #define OPDEV_OPEN(...) __VA_ARGS__
-#define OPDEV_FORMS(Name, parameters, operands, whole)                                                                \
-  namespace AscendC {                                                                                                 \
-  template <typename T, auto... options>                                                                              \
-  void Name(const LocalTensor<T>& dst, OPDEV_OPEN parameters, int64_t count, OPDEV_SITE) {                            \
-    emu::elementwise(site, emu::operations::Name, emu::first(count), emu::operand(dst), OPDEV_OPEN operands);         \
-  }                                                                                                                   \
-  template <typename T, auto... options>                                                                              \
-  void Name(const LocalTensor<T>& dst, OPDEV_OPEN parameters, const emu::Scratch&, int64_t count, OPDEV_SITE) {       \
-    emu::elementwise(site, emu::operations::Name, emu::first(count), emu::operand(dst), OPDEV_OPEN operands);         \
-  }                                                                                                                   \
-  template <typename T, auto... options>                                                                              \
-  void Name(const LocalTensor<T>& dst, OPDEV_OPEN parameters, const emu::Scratch& = {}, OPDEV_SITE) {                 \
+#define OPDEV_FORMS(Name, parameters, operands, whole)                                                                  \
+  namespace AscendC {                                                                                                   \
+  template <typename T, auto... options>                                                                                \
+  void Name(const LocalTensor<T>& dst, OPDEV_OPEN parameters, int64_t count, OPDEV_SITE) {                              \
+    emu::elementwise(site, emu::operations::Name, emu::first(count), emu::operand(dst), OPDEV_OPEN operands);           \
+  }                                                                                                                     \
+  template <typename T, auto... options>                                                                                \
+  void Name(const LocalTensor<T>& dst, OPDEV_OPEN parameters, const emu::Scratch&, int64_t count, OPDEV_SITE) {         \
+    emu::elementwise(site, emu::operations::Name, emu::first(count), emu::operand(dst), OPDEV_OPEN operands);           \
+  }                                                                                                                     \
+  template <typename T, auto... options>                                                                                \
+  void Name(const LocalTensor<T>& dst, OPDEV_OPEN parameters, const emu::Scratch& = {}, OPDEV_SITE) {                   \
     emu::elementwise(site, emu::operations::Name, emu::first(whole.GetSize()), emu::operand(dst), OPDEV_OPEN operands); \
-  }                                                                                                                   \
+  }                                                                                                                     \
   }
 
 #define OPDEV_OF_ONE(Name) \
@@ -73,8 +73,7 @@ OPDEV_FORMS(Power, (const LocalTensor<T>& src, emu::Scalar<T> exponent), (emu::o
 OPDEV_FORMS(Power, (emu::Scalar<T> base, const LocalTensor<T>& src), (emu::scalar(base), emu::operand(src)), src)
 
 OPDEV_OPERATION(SwiGLU)
-OPDEV_FORMS(SwiGLU, (const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta),
-            (emu::operand(src0), emu::operand(src1), emu::scalar(beta)), src0)
+OPDEV_FORMS(SwiGLU, (const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta), (emu::operand(src0), emu::operand(src1), emu::scalar(beta)), src0)
 
 OPDEV_OPERATION(ClampMax)
 OPDEV_OPERATION(ClampMin)

@@ -100,7 +100,7 @@ inline void set_vector_mask(uint64_t high, uint64_t low, OPDEV_SITE) { AscendC::
 #define OPDEV_STRIDED(name) emu::operand(name, strides.name##BlkStride, strides.name##RepStride)
 
 // Names an operation that the runtime library defines.
-#define OPDEV_OPERATION(Name)                                        \
-  namespace opdev::emulation::operations {                           \
+#define OPDEV_OPERATION(Name)                                         \
+  namespace opdev::emulation::operations {                            \
   extern __attribute__((visibility("default"))) const Operation Name; \
   }

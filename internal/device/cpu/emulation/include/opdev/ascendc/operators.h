@@ -39,10 +39,10 @@ struct Relation {
 
 namespace AscendC {
 
-#define OPDEV_OPERATOR(symbol, Result, what)                                                                  \
-  template <typename T>                                                                                       \
-  emu::Result<T> operator symbol(const LocalTensor<T>& left, emu::Scalar<emu::RightOperand<T>> right) {       \
-    return {what, left, right};                                                                               \
+#define OPDEV_OPERATOR(symbol, Result, what)                                                            \
+  template <typename T>                                                                                 \
+  emu::Result<T> operator symbol(const LocalTensor<T>& left, emu::Scalar<emu::RightOperand<T>> right) { \
+    return {what, left, right};                                                                         \
   }
 OPDEV_OPERATOR(+, Arithmetic, &emu::operations::Add)
 OPDEV_OPERATOR(-, Arithmetic, &emu::operations::Sub)

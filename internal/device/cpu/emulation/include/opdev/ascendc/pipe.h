@@ -11,8 +11,6 @@ class TQueBind {
  public:
   static constexpr TPosition srcPosition = source, dstPosition = destination;
 
-  TQueBind() { queue.depth = depth; }
-
   template <typename T>
   LocalTensor<T> AllocTensor(OPDEV_SITE) {
     return LocalTensor<T>(emu::alloc_tensor(site, queue));
@@ -23,24 +21,25 @@ class TQueBind {
   }
   template <typename T>
   bool EnQue(const LocalTensor<T>& tensor, OPDEV_SITE) {
-    emu::enqueue(site, queue, tensor.local);
+    emu::enqueue(site, queue, source, destination, tensor.local);
     return true;
   }
-  template <TPosition, TPosition, typename T>
+  template <TPosition from, TPosition to, typename T>
   bool EnQue(const LocalTensor<T>& tensor, OPDEV_SITE) {
-    return EnQue(tensor, site);
+    emu::enqueue(site, queue, from, to, tensor.local);
+    return true;
   }
   template <typename T>
   LocalTensor<T> DeQue(OPDEV_SITE) {
-    return LocalTensor<T>(emu::dequeue(site, queue));
+    return LocalTensor<T>(emu::dequeue(site, queue, source, destination));
   }
-  template <TPosition, TPosition, typename T>
+  template <TPosition from, TPosition to, typename T>
   LocalTensor<T> DeQue(OPDEV_SITE) {
-    return DeQue<T>(site);
+    return LocalTensor<T>(emu::dequeue(site, queue, from, to));
   }
   template <typename T>
   void DeQue(LocalTensor<T>& tensor, OPDEV_SITE) {
-    tensor.local = emu::dequeue(site, queue);
+    tensor.local = emu::dequeue(site, queue, source, destination);
   }
   template <typename T>
   void FreeTensor(const LocalTensor<T>& tensor, OPDEV_SITE) {
@@ -53,7 +52,7 @@ class TQueBind {
   bool HasIdleBuffer() const { return emu::has_idle_buffer(queue); }
   void FreeAllEvent() {}
 
-  emu::Queue queue;
+  emu::Queue queue = {source, destination, depth};
 };
 
 template <TPosition position, int32_t depth, auto mask = 0>
@@ -105,28 +104,24 @@ class Dealer {
  public:
   template <typename Que>
   bool InitBuffer(Que& que, int64_t count, int64_t bytes, OPDEV_SITE) {
-    require_unified_buffer(site, Que::srcPosition);
-    require_unified_buffer(site, Que::dstPosition);
     init_queue(site, own(), que.queue, count, bytes);
     return true;
   }
   template <AscendC::TPosition position>
   bool InitBuffer(AscendC::TBuf<position>& buf, int64_t bytes, OPDEV_SITE) {
-    require_unified_buffer(site, position);
-    buf.buffer = reserve(site, own(), bytes);
+    buf.buffer = reserve(site, own(), position, bytes);
     return true;
   }
   template <typename Inner>
   bool InitBufPool(Inner& inner, int64_t bytes, OPDEV_SITE) {
-    require_unified_buffer(site, Inner::poolPos);
-    const Local memory = reserve(site, own(), bytes);
+    const Local memory = reserve(site, own(), Inner::poolPos, bytes);
     inner.pool() = {memory.buffer_begin, memory.buffer_begin, memory.buffer_end};
     return true;
   }
   template <typename Inner, typename Shared>
   bool InitBufPool(Inner& inner, int64_t bytes, Shared& shared, OPDEV_SITE) {
     Pool same = {shared.pool().begin, shared.pool().begin, shared.pool().end};
-    const Local memory = reserve(site, same, bytes);
+    const Local memory = reserve(site, same, Shared::poolPos, bytes);
     inner.pool() = {memory.buffer_begin, memory.buffer_begin, memory.buffer_end};
     return true;
   }
@@ -153,13 +148,16 @@ class TBufPool : public emu::Dealer<TBufPool<position, buffers>> {
 class TPipe : public emu::Dealer<TPipe> {
  public:
   TPipe() { Init(); }
-  ~TPipe() { emu::check_no_leak(); }
+  ~TPipe() { emu::end_pipe(); }
 
   void Init() {
     emu::identity().pipe = this;
     Reset();
   }
-  void Destroy() { Reset(); }
+  void Destroy() {
+    Reset();
+    emu::end_pipe();
+  }
 
   template <HardEvent event>
   TEventID AllocEventID(OPDEV_SITE) {
@@ -181,9 +179,8 @@ class TPipe : public emu::Dealer<TPipe> {
 // PopStackBuffer lends whatever the pipe has not dealt out.
 template <typename T, TPosition position>
 bool PopStackBuffer(LocalTensor<T>& tensor, OPDEV_SITE) {
-  emu::require_unified_buffer(site, position);
   const emu::Pool& pool = emu::pipe_pool();
-  tensor.local = emu::fixed_tensor(site, pool.top, pool.end - pool.top);
+  tensor.local = emu::fixed_tensor(site, position, pool.top, pool.end - pool.top);
   return pool.top < pool.end;
 }
 

@@ -14,11 +14,11 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
   emu::broadcast_blocks(site, repeats, OPDEV_STRIDED(dst), src.local);
 }
 
-#define OPDEV_BROADCAST(Name)                                                                                                     \
-  template <typename T, int32_t rank, int32_t axis, bool reuseSource = false>                                                     \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[], const uint32_t srcShape[],           \
-            const emu::Scratch& = {}, OPDEV_SITE) {                                                                               \
-    emu::broadcast(site, emu::operand(dst), src.local, dstShape, srcShape, rank);                                                 \
+#define OPDEV_BROADCAST(Name)                                                                                                                     \
+  template <typename T, int32_t rank, int32_t axis, bool reuseSource = false>                                                                     \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[], const uint32_t srcShape[], const emu::Scratch& = {}, \
+            OPDEV_SITE) {                                                                                                                         \
+    emu::broadcast(site, emu::operand(dst), src.local, dstShape, srcShape, rank);                                                                 \
   }
 OPDEV_BROADCAST(Broadcast)
 OPDEV_BROADCAST(BroadCast)
@@ -29,8 +29,8 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
   emu::gather(site, emu::first(count), emu::operand(dst), src.local, offsets.local, base);
 }
 template <typename T>
-void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, uint32_t base, emu::Mask mask,
-            int64_t repeats, uint16_t dstRepStride, OPDEV_SITE) {
+void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, uint32_t base, emu::Mask mask, int64_t repeats,
+            uint16_t dstRepStride, OPDEV_SITE) {
   emu::gather(site, mask.times(repeats), emu::operand(dst, 1, dstRepStride), src.local, offsets.local, base);
 }
 
@@ -40,8 +40,8 @@ struct GatherRepeatParams {
 };
 
 template <typename T>
-void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, int64_t repeats,
-             const GatherRepeatParams& strides, OPDEV_SITE) {
+void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, int64_t repeats, const GatherRepeatParams& strides,
+             OPDEV_SITE) {
   emu::gather_blocks(site, repeats, OPDEV_STRIDED(dst), src.local, offsets.local);
 }
 
@@ -58,8 +58,8 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Loca
                           emu::operand(src, strides.src0BlockStride, strides.src0RepeatStride), emu::operand(pattern, 1, strides.src1RepeatStride));
 }
 template <typename T>
-void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern, bool counted, uint32_t count,
-                const GatherMaskParams& strides, uint64_t& kept, OPDEV_SITE) {
+void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern, bool counted, uint32_t count, const GatherMaskParams& strides,
+                uint64_t& kept, OPDEV_SITE) {
   kept = emu::gather_mask(site, strides.repeatTimes, counted ? count : 256 / sizeof(T), dst.local,
                           emu::operand(src, strides.src0BlockStride, strides.src0RepeatStride), emu::scalar(pattern));
 }

@@ -25,8 +25,8 @@ void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& scores, const Local
   emu::sort_runs(site, "Sort32", repeats, false, dst.local, emu::operand(scores), indices.local);
 }
 template <typename T, bool whole>
-void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& scores, const LocalTensor<uint32_t>& indices, const LocalTensor<T>& /*scratch*/,
-          int64_t repeats, OPDEV_SITE) {
+void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& scores, const LocalTensor<uint32_t>& indices, const LocalTensor<T>& /*scratch*/, int64_t repeats,
+          OPDEV_SITE) {
   emu::sort_runs(site, "Sort", repeats, whole, dst.local, emu::operand(scores), indices.local);
 }
 template <typename T>
@@ -52,13 +52,13 @@ struct MrgSort4Info {
 
 template <typename T>
 void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgSort4Info& how, OPDEV_SITE) {
-  emu::merge_sorted(site, emu::type_of<T>(), dst.local,
-                    {{&src.src1.local, &src.src2.local, &src.src3.local, &src.src4.local}, how.elementLengths, how.validBit, how.repeatTimes,
-                     how.ifExhaustedSuspension});
+  emu::merge_sorted(
+      site, emu::type_of<T>(), dst.local,
+      {{&src.src1.local, &src.src2.local, &src.src3.local, &src.src4.local}, how.elementLengths, how.validBit, how.repeatTimes, how.ifExhaustedSuspension});
 }
 template <typename T, bool stopWhenExhausted = false>
-void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const uint16_t lengths[4], uint32_t taken[4], uint16_t validBit,
-             int32_t repeats, OPDEV_SITE) {
+void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const uint16_t lengths[4], uint32_t taken[4], uint16_t validBit, int32_t repeats,
+             OPDEV_SITE) {
   MrgSort(dst, src, MrgSort4Info(lengths, stopWhenExhausted, validBit, repeats), site);
   for (int i = 0; stopWhenExhausted && i < 4; i++) taken[i] = emu::merged_count(i);
 }

@@ -1,5 +1,5 @@
 // Events, barriers and synchronisation between cores. A core runs its calls in program order, so
-// events are checked for pairing and barriers within a core have nothing to do.
+// events are checked for pairing, and barriers within a core are only told to the observers.
 #pragma once
 
 #include "opdev/ascendc/tensor.h"
@@ -10,6 +10,7 @@ using TEventID = int8_t;
 
 // An event's value is made of its two pipes, as set_flag and wait_flag name it.
 #define OPDEV_EVENT(from, to) from##_##to = PIPE_##from * 16 + PIPE_##to
+// clang-format off
 enum class HardEvent : uint8_t {
   OPDEV_EVENT(S, V), OPDEV_EVENT(S, MTE2), OPDEV_EVENT(S, MTE3),
   OPDEV_EVENT(V, S), OPDEV_EVENT(V, V), OPDEV_EVENT(V, M), OPDEV_EVENT(V, MTE1), OPDEV_EVENT(V, MTE2), OPDEV_EVENT(V, MTE3),
@@ -20,6 +21,7 @@ enum class HardEvent : uint8_t {
   OPDEV_EVENT(FIX, S), OPDEV_EVENT(FIX, M), OPDEV_EVENT(FIX, MTE1), OPDEV_EVENT(FIX, MTE2), OPDEV_EVENT(FIX, MTE3), OPDEV_EVENT(FIX, FIX),
   MAX,
 };
+// clang-format on
 #undef OPDEV_EVENT
 
 enum class MemDsbT { ALL, DDR, UB, SEQ };
@@ -42,12 +44,18 @@ class TQueSync {
   void WaitFlag(TEventID id, OPDEV_SITE) { emu::wait_flag(site, from * 16 + to, id); }
 };
 
-template <pipe_t>
-void PipeBarrier() {}
+template <pipe_t pipe>
+void PipeBarrier(OPDEV_SITE) {
+  emu::barrier(site, "PipeBarrier", pipe);
+}
 template <MemDsbT>
-void DataSyncBarrier() {}
-template <typename T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
-void DataCacheCleanAndInvalid(const GlobalTensor<T>&) {}
+void DataSyncBarrier(OPDEV_SITE) {
+  emu::barrier(site, "DataSyncBarrier", PIPE_S);
+}
+template <typename T, CacheLine lines, DcciDst = DcciDst::CACHELINE_ALL>
+void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor, OPDEV_SITE) {
+  emu::clean_cache(site, lines == CacheLine::SINGLE_CACHE_LINE ? tensor.global.address : nullptr);
+}
 template <typename T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
 void DataCacheCleanAndInvalid(const LocalTensor<T>&) {}
 template <typename Offset>
@@ -64,9 +72,9 @@ void SyncAll(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t 
   emu::sync_all(site, cores);
 }
 
-template <uint8_t mode, pipe_t>
+template <uint8_t mode, pipe_t pipe>
 void CrossCoreSetFlag(uint16_t flag, OPDEV_SITE) {
-  emu::cross_core_set(site, mode, flag);
+  emu::cross_core_set(site, mode, pipe, flag);
 }
 template <uint8_t mode = 0, pipe_t = PIPE_S>
 void CrossCoreWaitFlag(uint16_t flag, OPDEV_SITE) {
@@ -86,4 +94,4 @@ void IBWait(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t b
 
 inline void set_flag(pipe_t from, pipe_t to, int id, OPDEV_SITE) { opdev::emulation::set_flag(site, from * 16 + to, id); }
 inline void wait_flag(pipe_t from, pipe_t to, int id, OPDEV_SITE) { opdev::emulation::wait_flag(site, from * 16 + to, id); }
-inline void pipe_barrier(pipe_t) {}
+inline void pipe_barrier(pipe_t pipe, OPDEV_SITE) { opdev::emulation::barrier(site, "PipeBarrier", pipe); }

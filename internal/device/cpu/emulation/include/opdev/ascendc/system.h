@@ -17,13 +17,13 @@ enum KernelMetaType {
 };
 
 #define KERNEL_TASK_TYPE_DEFAULT(type) \
-  if ((type) >= KERNEL_TYPE_AIC_ONLY) ::opdev::emulation::unsupported(::opdev::emulation::Site::here(), "Cube cores (" #type ")");
+  if ((type) >= KERNEL_TYPE_AIC_ONLY) ::opdev::emulation::unsupported(::opdev::emulation::Site::here(), "Cube cores (%s)", #type);
 #define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
 
 // No host gives a launch its tiling key here, and a made-up one would test a branch that the chip may never take.
 namespace opdev::emulation {
-inline bool tiling_key_is(uint64_t, Site site = Site::here()) { unsupported(site, "TILING_KEY_IS"); }
-inline uint64_t tiling_key_var(Site site = Site::here()) { unsupported(site, "TILING_KEY_VAR"); }
+inline bool tiling_key_is(uint64_t, Site site = Site::here()) { unsupported(site, "%s", "TILING_KEY_IS"); }
+inline uint64_t tiling_key_var(Site site = Site::here()) { unsupported(site, "%s", "TILING_KEY_VAR"); }
 }  // namespace opdev::emulation
 #define TILING_KEY_IS(key) (::opdev::emulation::tiling_key_is(key))
 #define TILING_KEY_VAR (::opdev::emulation::tiling_key_var())
@@ -41,8 +41,7 @@ inline uint64_t tiling_key_var(Site site = Site::here()) { unsupported(site, "TI
 #define ASSERT(...)
 #endif
 
-#define ascendc_assert(condition, ...) \
-  ((condition) ? void() : ::opdev::emulation::assertion_failed(::opdev::emulation::Site::here(), #condition))
+#define ascendc_assert(condition, ...) ((condition) ? void() : ::opdev::emulation::assertion_failed(::opdev::emulation::Site::here(), #condition))
 #ifndef assert
 #define assert ascendc_assert
 #endif

@@ -25,25 +25,12 @@ using Scalar = std::type_identity_t<T>;
 
 namespace AscendC {
 
-enum class TPosition : uint8_t { GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, TSCM, C2PIPE2GM, MAX };
+using TPosition = emu::Position;
 using QuePosition = TPosition;
 using TTagType = int32_t;
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
 enum class CacheRwMode { READ = 1, WRITE, RW };
 enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
-
-}  // namespace AscendC
-
-namespace opdev::emulation {
-
-inline void require_unified_buffer(Site site, AscendC::TPosition position) {
-  using enum AscendC::TPosition;
-  if (position != GM && (position < VECIN || position > VECCALC)) unsupported(site, "Cube buffers (TPosition::A1, B1, CO1 and their kin)");
-}
-
-}  // namespace opdev::emulation
-
-namespace AscendC {
 
 template <typename T>
 class LocalTensor {
@@ -52,10 +39,8 @@ class LocalTensor {
 
   LocalTensor() = default;
   explicit LocalTensor(const emu::Local& local) : local(local) {}
-  LocalTensor(TPosition position, uint32_t address, uint32_t count, OPDEV_SITE) {
-    emu::require_unified_buffer(site, position);
-    local = emu::fixed_tensor(site, address, uint64_t{count} * sizeof(T));
-  }
+  LocalTensor(TPosition position, uint32_t address, uint32_t count, OPDEV_SITE)
+      : local(emu::fixed_tensor(site, position, address, uint64_t{count} * sizeof(T))) {}
 
   template <typename Expression, typename = decltype(&Expression::write_to)>
   void operator=(const Expression& expression) {

@@ -1,0 +1,47 @@
+// The observer that keeps each burst within its buffer or its allocation.
+#include "global_memory.h"
+#include "unified_buffer.h"
+
+namespace opdev::emulation {
+namespace {
+
+[[noreturn]] void refuse(const Burst& burst, const char* kind, Id<0> remedy, const Message& bytes) {
+  const bool writes = burst.mode == Burst::write || burst.mode == Burst::update;
+  fail(kind, remedy, writes ? say("%s writes %s", core->api, bytes) : say("%s reads %s", core->api, bytes));
+}
+
+[[noreturn, gnu::noinline]] void refuse_local(const Burst& burst) {
+  const Local& tensor = *burst.local;
+  const int64_t begin = static_cast<int32_t>(tensor.address - tensor.buffer_begin) + (burst.address - tensor.address);
+  refuse(burst, "local-out-of-bounds", "check the count, mask and strides against the size given to InitBuffer, which is in bytes",
+         say("bytes %s to %s of a local buffer that has %s bytes", begin, begin + burst.bytes - 1, tensor.buffer_end - tensor.buffer_begin));
+}
+
+[[noreturn, gnu::noinline]] void refuse_global(const Burst& burst, const uint8_t* address) {
+  constexpr const char* kind = "global-out-of-bounds";
+  constexpr Id<0> remedy = "check this core's offset and the length of the last tile; copy a tail with DataCopyPad";
+  if (!burst.global->bound) {
+    refuse(burst, kind, "call SetGlobalBuffer first, and skip tensors that are absent or empty", say("%s bytes through a null address", burst.bytes));
+  }
+  const Region* meant = burst.allocation ? burst.allocation : nearest_allocation(address);
+  if (!meant) refuse(burst, kind, remedy, say("%s bytes at %s, which is in no tensor that the kernel was given", burst.bytes, address));
+  const int64_t begin = address - meant->data;
+  refuse(burst, kind, remedy, say("bytes %s to %s of %s, which has %s bytes", begin, begin + burst.bytes - 1, meant->name, meant->bytes));
+}
+
+}  // namespace
+
+void check_bounds(const Burst& burst) {
+  if (burst.local) {
+    if (!within(*burst.local, burst.address - burst.local->address, burst.bytes)) refuse_local(burst);
+    return;
+  }
+  const Region* const allocation = burst.allocation;
+  const auto* const address = reinterpret_cast<const uint8_t*>(burst.address);
+  // The allocator pads every tensor, and kernels rely on reading its last block whole.
+  const uint32_t slack = burst.whole_blocks ? kBlock - 1 : 0;
+  const bool inside = allocation && allocation->holds(address) && burst.bytes <= allocation->bytes - (address - allocation->data) + slack;
+  if (!inside) refuse_global(burst, address);
+}
+
+}  // namespace opdev::emulation

@@ -1,0 +1,83 @@
+// All that the cores do, as one stream in the order in which it happens here, for observers to check.
+//   1. A run begins. A launch has up to three: see UndefinedScalars.
+//   2. Each core starts, goes through instructions and synchronisations, and ends. Cores take turns.
+//   3. An instruction gives each burst just before it touches those bytes, and then gives itself.
+// Throughout, `core` says who acts, in which call, at which line and in which instruction. An observer may call fail().
+#pragma once
+
+#include "core.h"
+
+namespace opdev::emulation {
+
+// Region is the extent of a global allocation.
+struct Region {
+  uint8_t* data;
+  uint64_t bytes;
+  Message name;
+
+  bool holds(const void* address) const { return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(data) < bytes; }
+};
+
+// Burst is some bytes in a row, with no masked lane or gap among them. Those of one instruction may overlap.
+struct Burst {
+  // An update is atomic. A reference touches nothing: the kernel gets the address, and uses it as a pointer.
+  enum Mode : uint8_t { read, write, update, reference };
+  Mode mode;
+  Memory memory;
+  int64_t address;  // from the start of a local memory; in global memory, the host's
+  uint64_t bytes;
+  const Local* local = nullptr;  // the tensor that it goes through is this or the next
+  const Global* global = nullptr;
+  const Region* allocation = nullptr;  // the one that `global` means, if any
+  bool whole_blocks = false;           // DataCopy reads so
+};
+
+// Sync is an event or a barrier. What the pipe `from` did before it precedes what `to` does after its counterpart.
+struct Sync {
+  // Counterparts share a line, and have the same id.
+  enum Kind : uint8_t {
+    // clang-format off
+    core_start, core_end,
+    set_flag, wait_flag,              // id: the event's
+    enqueue, dequeue,                 // id: the buffer's address
+    free_tensor, alloc_tensor,        // id: the buffer's address
+    arrive, depart,                   // id: the round of SyncAll
+    cross_core_set, cross_core_wait,  // id: the flag
+    signal_core, await_core,          // id: the sender in the high half, and the event in the low
+    barrier,
+    reset_pool,                       // id: the pool's address
+    clean_cache,                      // id: an address in the line, or zero for all lines
+    // clang-format on
+  };
+  Kind kind;
+  pipe_t from = PIPE_ALL, to = PIPE_ALL;
+  int64_t id = 0;
+};
+
+// An observer has a function in the list of each kind of item that it watches. They are called in order.
+struct Observers {
+  std::vector<void (*)()> runs;
+  std::vector<void (*)(const Burst&)> bursts;
+  std::vector<void (*)(const Instruction&)> instructions;
+  std::vector<void (*)(Sync)> syncs;
+};
+[[gnu::visibility("hidden")]] extern Observers observers;
+
+void check_bounds(const Burst&);
+
+inline void emit(const Burst& burst) {
+  for (const auto observe : observers.bursts) observe(burst);
+}
+inline void emit(Sync sync) {
+  for (const auto observe : observers.syncs) observe(sync);
+}
+
+// Issue is a call that gives one of the core's pipes an instruction.
+struct Issue : Call {
+  Issue(Site site, Name api, pipe_t pipe, Type type = Type::other) : Call(site, api) { core->instruction = {pipe, type, type}; }
+  ~Issue() {
+    for (const auto observe : observers.instructions) observe(core->instruction);
+  }
+};
+
+}  // namespace opdev::emulation
