@@ -7,7 +7,6 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -58,7 +57,7 @@ func familiesIn(text string) []chip.Family {
 
 func checkChipLists(pass *inspect.Pass) {
 	op := pass.Operator
-	if op.Home != nil || op.Module != "" {
+	if op.Home != nil || op.IsTriton() {
 		return
 	}
 	declared := declaredFamilies(op)
@@ -94,7 +93,7 @@ func reportOmission(pass *inspect.Pass, at project.Place, family chip.Family, li
 			return
 		}
 		doubt = inspect.Certain
-	case kernel.Mentions(op.Project, op.HostFiles(), "MC2", "Hccl"):
+	case op.Project.CodeMentions(op.HostFiles(), "MC2", "Hccl"):
 		return // it depends on how the chips are linked
 	case slices.Contains(listed, twins[family]):
 		doubt = inspect.Certain
@@ -109,7 +108,7 @@ func reportOmission(pass *inspect.Pass, at project.Place, family chip.Family, li
 // declaredFamilies returns the chips of the operator's AddConfig calls.
 func declaredFamilies(op *project.Operator) []chip.Family {
 	var families []chip.Family
-	for _, unit := range kernel.DefinitionOf(op).Units {
+	for _, unit := range op.OpDefs().Units() {
 		families = append(families, familiesIn(unit)...)
 	}
 	return families

@@ -39,7 +39,7 @@ var baseBlockCalls = []struct{ name, axes string }{
 func checkCubeTiles(pass *inspect.Pass) {
 	// Tiling is the host's work, which is parsed only if it sets a base block.
 	for _, name := range pass.Sources {
-		if !project.IsCpp(name) || !kernel.Mentions(pass.Project, []string{name}, "SetFixSplit", "GetBasicConfig", "GetSpecialBasicConfig", "set_base") {
+		if !project.IsCpp(name) || !pass.Project.CodeMentions([]string{name}, "SetFixSplit", "GetBasicConfig", "GetSpecialBasicConfig", "set_base") {
 			continue
 		}
 		file := kernel.Pass{Pass: pass, Unit: kernel.UnitOfFile(pass.Project, name)}

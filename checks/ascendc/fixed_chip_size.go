@@ -6,9 +6,10 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 var fixedChipSize = &checks.Rule{
@@ -32,7 +33,7 @@ ge::graphStatus Tiling(gert::TilingContext *context) {
 
 func checkFixedSizes(pass *inspect.Pass) {
 	op := pass.Operator
-	if op.Home != nil || op.Module != "" {
+	if op.Home != nil || op.IsTriton() {
 		return
 	}
 	asksCores, asksUB := reaches(op, op.Sources(), coreQueries...), reaches(op, op.Sources(), ubQueries...)
@@ -73,7 +74,7 @@ type namedLiteral struct {
 
 // namedLiterals reads tokens, which spares parsing the host's files.
 func namedLiterals(text string) (literals []namedLiteral) {
-	tokens := slices.Collect(kernel.Tokens(text))
+	tokens := slices.Collect(cpp.Tokens(text))
 	for i := 0; i+3 < len(tokens); i++ {
 		name, number, next := tokens[i], tokens[i+2].Text, tokens[i+3].Text
 		isNumber := number[0] >= '1' && number[0] <= '9' && (next == ";" || next == ")" || next == "*")
@@ -85,7 +86,7 @@ func namedLiterals(text string) (literals []namedLiteral) {
 }
 
 func (l namedLiteral) isCalled(suffixes ...string) bool {
-	return hasSuffix(strings.ToLower(strings.ReplaceAll(l.name.Text, "_", "")), suffixes...)
+	return naming.HasSuffix(strings.ToLower(strings.ReplaceAll(l.name.Text, "_", "")), suffixes...)
 }
 
 func (l namedLiteral) countsCores() bool {
@@ -95,8 +96,4 @@ func (l namedLiteral) countsCores() bool {
 // sizesUB wants some hundred KiB, as in 196608 or 192 * 1024. A smaller size is a part of the buffer.
 func (l namedLiteral) sizesUB() bool {
 	return (len(l.digits) > 5 || len(l.digits) == 3 && l.multiplied) && l.isCalled("ubsize", "ubsizelimit", "ubbytes")
-}
-
-func hasSuffix(word string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) })
 }

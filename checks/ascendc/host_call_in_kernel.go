@@ -9,8 +9,10 @@ import (
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 var hostCallInKernel = &checks.Rule{
@@ -124,11 +126,8 @@ func underCondition(node *syntax.Node) bool {
 			continue
 		}
 		condition := strings.ToUpper(node.Field("condition").Spelling() + node.Field("name").Text())
-		isIncludeGuard := hasSuffix(strings.TrimRight(condition, "_"), "_H", "_HPP")
-		for _, word := range []string{"DEBUG", "TEST", "CPU", "DUMP", "PRINT", "LOG", "HOST", "SIM", "__CCE_AICORE__", "__NPU_ARCH__"} {
-			if strings.Contains(condition, word) && !isIncludeGuard {
-				return true
-			}
+		if naming.Contains(condition, "DEBUG", "TEST", "CPU", "DUMP", "PRINT", "LOG", "HOST", "SIM", "__CCE_AICORE__", "__NPU_ARCH__") && !cpp.IsIncludeGuard(condition) {
+			return true
 		}
 	}
 	return false

@@ -47,7 +47,7 @@ func checkStages(pass *inspect.Pass, op *project.Operator) {
 		return
 	}
 	shared := slices.DeleteFunc(slices.Clone(op.Dependencies()), func(name string) bool {
-		return !kernel.Mentions(op.Project, []string{name}, "__aicore__", "CATLASS_DEVICE")
+		return !op.Project.CodeMentions([]string{name}, "__aicore__", "CATLASS_DEVICE")
 	})
 	stages := kernel.StagesOf(op.Project, slices.Concat(files, shared))
 	report := func(key string, what, help message.Message) {

@@ -34,7 +34,7 @@ func checkRoot(pass *inspect.Pass) {
 	op, files := pass.Operator, pass.Project.Files
 	_, configured := op.ConfiguredBuild()
 	// A folder of documents alone does not say where its code will be.
-	if op.Workflow() == project.Triton || view.Within(op.Dir, project.DocsDir) || configured {
+	if op.IsTriton() || view.Within(op.Dir, project.DocsDir) || configured {
 		return
 	}
 	root := op.Root().Dir

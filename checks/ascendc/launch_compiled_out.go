@@ -5,8 +5,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -40,15 +40,16 @@ func checkLaunches(pass *inspect.Pass) {
 		if !project.IsCpp(name) {
 			continue
 		}
-		for _, launch := range kernel.Launches(pass.Project, name) {
-			if launch.Guard.Line == 0 {
+		text, _ := pass.Project.Text(name)
+		for _, found := range launch.In(text) {
+			if found.Guard.Line == 0 {
 				continue
 			}
-			keyword, condition := syntax.SplitDirective(launch.Guard.Text)
+			keyword, condition := syntax.SplitDirective(found.Guard.Text)
 			pass.Report(inspect.Issue{
-				Path: name, Line: launch.Line, Key: launch.Kernel,
+				Path: name, Line: found.Line, Key: found.Kernel,
 				Message: message.New("the host never launches %q: it is compiled without the macro that %q on line %d tests, so the output stays unwritten",
-					launch.Kernel, strings.Join(strings.Fields("#"+keyword+condition), " "), launch.Guard.Line),
+					found.Kernel, strings.Join(strings.Fields("#"+keyword+condition), " "), found.Guard.Line),
 				Help: message.New("admit the host, as in #if !defined(__CCE_AICORE__) || (__CCE_AICORE__ >= 220), here and around the kernel's definition"),
 			})
 		}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
@@ -25,7 +24,7 @@ var nameNotSnakeCase = &checks.Rule{
 func checkName(pass *inspect.Pass) {
 	op := pass.Operator
 	wanted := snakeCase(op.Name)
-	if op.Workflow() == project.Triton || wanted == op.Name {
+	if op.IsTriton() || wanted == op.Name {
 		return
 	}
 	help := message.New("rename the folder, with lower-case letters, digits and underscores, starting with a letter")

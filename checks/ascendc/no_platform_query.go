@@ -3,7 +3,6 @@ package ascendc
 import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -42,7 +41,7 @@ __aicore__ inline void Init() { pipe.InitBuffer(queue, 2, tileBytes); }
 }
 
 func checkPlatformQuery(pass *inspect.Pass, op *project.Operator) {
-	if op.Home != nil || len(op.HostFiles()) == 0 || len(op.KernelFiles()) == 0 || !kernel.UsesOpDef(op) && (!hasOwnKernel(op) || !launches(op)) {
+	if op.Home != nil || len(op.HostFiles()) == 0 || len(op.KernelFiles()) == 0 || op.Kind() != project.KindOpDef && (!hasOwnKernel(op) || !launches(op)) {
 		return
 	}
 	if !areReadable(op, op.HostFiles()...) {
@@ -62,7 +61,7 @@ func checkPlatformQuery(pass *inspect.Pass, op *project.Operator) {
 			report("cores", message.New("the number of cores"), "GetCoreNumAic()")
 		}
 	}
-	if !reaches(op, op.Sources(), ubQueries...) && kernel.Mentions(op.Project, op.KernelFiles(), "InitBuffer") && isVector(op) {
+	if !reaches(op, op.Sources(), ubQueries...) && op.Project.CodeMentions(op.KernelFiles(), "InitBuffer") && isVector(op) {
 		report("ub", message.New("the size of the Unified Buffer"), "GetCoreMemSize(CoreMemType::UB, size)")
 	}
 }

@@ -74,7 +74,7 @@ func checkEvents(pass kernel.Pass) {
 // mayPairElsewhere reports whether code that the unit does not show, or does not spell this way, can hold the other side.
 func mayPairElsewhere(pass kernel.Pass, call *kernel.Call, kind string) bool {
 	p := pass.Project
-	if len(pass.Gaps) > 0 || kernel.Mentions(p, pass.Sources, "set_flag", "wait_flag", "SET_FLAG", "WAIT_FLAG") {
+	if len(pass.Gaps) > 0 || p.CodeMentions(pass.Sources, "set_flag", "wait_flag", "SET_FLAG", "WAIT_FLAG") {
 		return true
 	}
 	if pass.Operator == nil && project.IsHeader(pass.FileOf(call.Node).Path) {
@@ -84,9 +84,9 @@ func mayPairElsewhere(pass kernel.Pass, call *kernel.Call, kind string) bool {
 	// Catlass's blocks wait for flags that the kernel around them sets.
 	usesBlocks := func(name string) bool {
 		text, _ := p.Text(name)
-		return kernel.Mentions(p, []string{name}, "BlockMmad", "BlockEpilogue") && kernel.IncludeLine(text, "catlass/") > 0
+		return p.CodeMentions([]string{name}, "BlockMmad", "BlockEpilogue") && kernel.IncludeLine(text, "catlass/") > 0
 	}
-	return slices.ContainsFunc(files, usesBlocks) || kernel.Mentions(p, files[len(pass.Sources):], kind)
+	return slices.ContainsFunc(files, usesBlocks) || p.CodeMentions(files[len(pass.Sources):], kind)
 }
 
 // withHeaders returns the sources, followed by the other files that those in C++ include, directly or not.

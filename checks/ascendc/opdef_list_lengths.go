@@ -1,7 +1,6 @@
 package ascendc
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -44,70 +44,50 @@ type opDefList struct {
 	length    int
 }
 
+// configuration tells apart the ports whose lists need not agree.
+type configuration struct {
+	object  string
+	filling int
+	block   *syntax.Node
+}
+
 func checkOpDefs(pass *inspect.Pass) {
 	for _, name := range pass.Sources {
 		if !project.IsCpp(name) {
 			continue
 		}
-		if text, _ := pass.Project.Text(name); !strings.Contains(text, "OpDef") || !strings.Contains(text, "Format") {
+		if text, _ := pass.Project.Text(name); !strings.Contains(text, "Format") || len(pass.Project.OpDefsIn(name)) == 0 {
 			continue
 		}
-		file := pass.Project.Syntax(name)
-		if file == nil {
-			continue
-		}
-		for function := range file.Root.All("function_definition") {
+		for function := range pass.Project.Syntax(name).Root.All("function_definition") {
 			if function.Broken {
 				pass.Unchecked(name, function.Line, message.New(kernel.DoesNotParse))
-				continue
 			}
-			for _, lists := range configurations(function) {
+		}
+		for _, def := range pass.Project.OpDefsIn(name) {
+			for _, lists := range configurations(def) {
 				reportLengths(pass, name, lists)
 			}
 		}
 	}
 }
 
-// configurations groups a function's lists by the object that they configure and the block or #if branch that holds them.
-func configurations(function *syntax.Node) [][]opDefList {
-	type owner struct {
-		object string
-		block  *syntax.Node
-	}
-	var groups [][]opDefList
-	positions := map[owner]int{}
-	for statement := range function.All("expression_statement") {
-		var lists []opDefList
-		call := kernel.CallOf(statement.First())
-		if call != nil && call.Name == "AddConfig" && len(call.Args) > 1 {
-			// The object may be filled anew for the next chip.
-			delete(positions, owner{call.Args[1].Spelling(), statement.Parent})
-		}
-		for ; call != nil && call.Name != "Input" && call.Name != "Output"; call = kernel.CallOf(call.Receiver) {
-			if slices.Contains([]string{"DataType", "Format", unknownShapeFormat}, call.Name) && isSpelledOut(call.Arg(0)) {
-				lists = append(lists, opDefList{method: kernel.LastName(call.Node.Field("function")), length: len(call.Args[0].Operands())})
-			}
-		}
-		if call == nil {
+// configurations groups the lists that are spelled out by the object that they configure and the block or #if branch that holds them.
+func configurations(def *opdef.Def) map[configuration][]opDefList {
+	groups := map[configuration][]opDefList{}
+	for _, port := range def.Ports {
+		statement := port.Node.Enclosing("expression_statement")
+		if function := statement.Enclosing("function_definition"); function == nil || function.Broken {
 			continue
 		}
-		key := owner{cmp.Or(call.Receiver.Spelling(), "this"), statement.Parent}
-		if _, ok := positions[key]; !ok {
-			positions[key], groups = len(groups), append(groups, nil)
-		}
-		for _, list := range slices.Backward(lists) {
-			list.parameter = strings.Trim(call.Arg(0).Text(), `"`)
-			groups[positions[key]] = append(groups[positions[key]], list)
+		key := configuration{port.Config, port.Filling, statement.Parent}
+		for _, list := range []opdef.List{port.Dtypes, port.Formats, port.UnknownShapeFormats} {
+			if list.Literal && !list.Free {
+				groups[key] = append(groups[key], opDefList{list.Method, port.Name, len(list.Items)})
+			}
 		}
 	}
 	return groups
-}
-
-// isSpelledOut reports whether each entry of a brace list is one constant. A variable or a macro may stand for many.
-func isSpelledOut(list *syntax.Node) bool {
-	return list.Is("initializer_list") && !slices.ContainsFunc(list.Operands(), func(entry *syntax.Node) bool {
-		return !kernel.HasPrefix(kernel.LastName(entry).Text(), "DT_", "FORMAT_")
-	})
 }
 
 // usualLength returns the commonest length. UnknownShapeFormat lists decide only where there are no others.

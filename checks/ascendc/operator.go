@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 )
 
 // whenCoded runs a checkpoint of the code phase on AscendC and Catlass operators that have code.
 func whenCoded(check func(*inspect.Pass, *project.Operator)) inspect.Check {
 	return inspect.ForOperators(func(pass *inspect.Pass) {
-		if op := pass.Operator; op.Workflow() != project.Triton && op.HasCode() {
+		if op := pass.Operator; !op.IsTriton() && op.HasCode() {
 			check(pass, op)
 		}
 	})
@@ -37,9 +37,9 @@ func compiled(files []string) []string {
 // plain ACL programs register and launch in ways of their own.
 func isForTorch(op *project.Operator) bool {
 	switch host := op.HostFiles(); {
-	case kernel.UsesOpDef(op):
+	case op.Kind() == project.KindOpDef:
 		return false
-	case checkpoint.Convention(op) == inspect.Certain || kernel.Mentions(op.Project, host, "EXEC_KERNEL_CMD", "EXEC_NPU_CMD", "TORCH_"):
+	case checkpoint.Convention(op) == inspect.Certain || op.Project.CodeMentions(host, launch.KernelCommand, launch.NPUCommand, "TORCH_"):
 		return true
 	case len(host) == 0:
 		return op.Root().Registry() != "" && len(compiled(op.KernelFiles())) > 0
@@ -52,7 +52,7 @@ func isForTorch(op *project.Operator) bool {
 
 // reaches reports whether some of the operator's files, or the shared headers that it includes, have one of the words.
 func reaches(op *project.Operator, files []string, prefixes ...string) bool {
-	return kernel.Mentions(op.Project, files, prefixes...) || kernel.Mentions(op.Project, op.Dependencies(), prefixes...)
+	return op.Project.CodeMentions(files, prefixes...) || op.Project.CodeMentions(op.Dependencies(), prefixes...)
 }
 
 // hasOwnKernel reports whether the operator is meant to have a kernel, as opposed to calling CANN's.
@@ -60,13 +60,13 @@ func hasOwnKernel(op *project.Operator) bool {
 	if design := op.Design(); design != nil && !design.HasOwnKernel() {
 		return false
 	}
-	return !kernel.Mentions(op.Project, op.HostFiles(), "EXEC_NPU_CMD", "aclnn", "aclrtMemcpy") || launches(op)
+	return !op.Project.CodeMentions(op.HostFiles(), launch.Vendor...) || launches(op)
 }
 
 // launches reports whether the operator's sources start a kernel.
 func launches(op *project.Operator) bool {
-	return kernel.Mentions(op.Project, op.Sources(), "EXEC_KERNEL_CMD", "ACLRT_LAUNCH_KERNEL", "aclrtlaunch_", "aclrtLaunch") ||
-		slices.ContainsFunc(op.Sources(), func(name string) bool { return len(kernel.Launches(op.Project, name)) > 0 })
+	return op.Project.CodeMentions(op.Sources(), launch.Own...) ||
+		slices.ContainsFunc(op.Sources(), op.Project.HasLaunch)
 }
 
 // isVector reports whether the operator's kernel works in the Unified Buffer of one device's vector cores.
@@ -75,7 +75,7 @@ func isVector(op *project.Operator) bool {
 		return false
 	}
 	return op.Workflow() == project.AscendC &&
-		!kernel.Mentions(op.Project, op.KernelFiles(), "Matmul", "Mmad", "Fixpipe", "Hccl", "TLOAD", "mad")
+		!op.Project.CodeMentions(op.KernelFiles(), "Matmul", "Mmad", "Fixpipe", "Hccl", "TLOAD", "mad")
 }
 
 // areReadable keeps a checkpoint from blaming the author for what a file that cannot be read seems to lack.

@@ -6,6 +6,7 @@ import (
 
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // misalignedStep reads backwards from the use of a running offset to its previous use or its first value.
@@ -119,7 +120,7 @@ func isSizeOfElement(pass kernel.Pass, amount *syntax.Node) bool {
 	const mostRead = 200
 	mentions := pass.Named(measured.Name)
 	return measured.Generic && slices.ContainsFunc(mentions[:min(len(mentions), mostRead)], func(node *syntax.Node) bool {
-		return kernel.HasPrefix(kernel.LastName(node.Enclosing("template_type", "template_method")).Text(), "LocalTensor", "GetBufferByByte", "GetWithOffset")
+		return naming.HasPrefix(kernel.LastName(node.Enclosing("template_type", "template_method")).Text(), "LocalTensor", "GetBufferByByte", "GetWithOffset")
 	})
 }
 

@@ -5,9 +5,10 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/checkpoint"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -46,7 +47,7 @@ func checkSkeleton(pass *inspect.Pass, op *project.Operator) {
 			Message: message.New("no host code launches the kernel of %q", op.Name),
 			Help:    message.New("compute the tiling in %s and launch with EXEC_KERNEL_CMD", path.Join(op.Dir, "op_host", op.Name+".cpp")),
 		})
-	case !hasKernel && kernel.Mentions(op.Project, op.HostFiles(), "EXEC_KERNEL_CMD") && !reaches(op, op.Sources(), "__global__"):
+	case !hasKernel && op.Project.CodeMentions(op.HostFiles(), launch.KernelCommand) && !reaches(op, op.Sources(), cpp.EntryMarks...):
 		pass.Report(inspect.Issue{
 			Path: anchor(op), Key: "kernel", Doubt: max(checkpoint.Convention(op), inspect.AtMostWarning),
 			Message: message.New("the host of %q launches a kernel, and the operator has none", op.Name),

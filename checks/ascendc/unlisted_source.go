@@ -7,8 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
-	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -33,7 +32,7 @@ set(OP_SRCS ops/scale/op_host/scale.cpp ops/scale/op_host/tiling.cpp)
 
 func checkUnlisted(pass *inspect.Pass) {
 	op := pass.Operator
-	if op.Home != nil || op.Workflow() == project.Triton {
+	if op.Home != nil || op.IsTriton() {
 		return
 	}
 	for _, files := range [][]string{op.HostFiles(), op.KernelFiles()} {
@@ -49,7 +48,8 @@ func checkUnlisted(pass *inspect.Pass) {
 			continue
 		}
 		for _, name := range unlisted {
-			if kernel.Mentions(op.Project, []string{name}, "OP_ADD", "IMPL_OP") {
+			text, _ := op.Project.Text(name)
+			if _, registers := opdef.Registration(text); registers {
 				continue // CANN's own build finds these
 			}
 			pass.Report(inspect.Issue{

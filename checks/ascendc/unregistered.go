@@ -7,8 +7,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -86,7 +86,7 @@ func needsDeclaration(op *project.Operator, registry string) bool {
 			return false
 		}
 		text, _ := op.Project.Text(registry)
-		if kernel.Declares(text[:entry.Start], entry.Function) || kernel.Mentions(op.Project, op.Project.Uses(registry), entry.Function) {
+		if declares(text[:entry.Start], entry.Function) || op.Project.CodeMentions(op.Project.Uses(registry), entry.Function) {
 			return false
 		}
 	}
@@ -95,5 +95,15 @@ func needsDeclaration(op *project.Operator, registry string) bool {
 
 // boundOtherwise reports whether the library reaches Python without torch's registry.
 func boundOtherwise(op *project.Operator) bool {
-	return kernel.Mentions(op.Project, slices.Concat(op.Root().FrameworkFiles(), op.HostFiles()), "PYBIND11_MODULE", "NB_MODULE")
+	return op.Project.CodeMentions(slices.Concat(op.Root().FrameworkFiles(), op.HostFiles()), "PYBIND11_MODULE", "NB_MODULE")
+}
+
+// declares reports whether the text declares, defines or calls a function of this name.
+func declares(text, function string) bool {
+	for name := range cpp.Calls(cpp.Tokens(text)) {
+		if name.Text == function {
+			return true
+		}
+	}
+	return false
 }

@@ -30,7 +30,7 @@ var misplacedSource = &checks.Rule{
 
 func checkPlacement(pass *inspect.Pass) {
 	op := pass.Operator
-	if op.Module != "" || op.Home != nil || op.Dir == op.Root().Dir {
+	if op.IsTriton() || op.Home != nil || op.Dir == op.Root().Dir {
 		return
 	}
 	for _, clone := range clonesIn(op) {

@@ -32,7 +32,7 @@ func checkName(pass *inspect.Pass) {
 		return
 	}
 	place, doubt := evidence(op), inspect.Certain
-	if kernel.UsesOpDef(op) && !op.Project.Files.Has(op.DesignPath()) {
+	if op.Kind() == project.KindOpDef && !op.Project.Files.Has(op.DesignPath()) {
 		doubt = inspect.AtMostNote
 	}
 	pass.Report(inspect.Issue{

@@ -5,7 +5,6 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -30,7 +29,7 @@ func checkHostOnly(pass *inspect.Pass) {
 		return
 	}
 	hosts := op.HostFiles()
-	if i := slices.IndexFunc(hosts, func(name string) bool { return len(kernel.Launches(op.Project, name)) > 0 }); i >= 0 {
+	if i := slices.IndexFunc(hosts, op.Project.HasLaunch); i >= 0 {
 		pass.Report(inspect.Issue{
 			Path:    op.DesignPath(),
 			Message: message.New("the design says that %q is host-only, but %s launches a kernel", op.Name, hosts[i]),

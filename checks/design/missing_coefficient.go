@@ -6,7 +6,6 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -25,7 +24,7 @@ var missingCoefficient = &checks.Rule{
 func checkHasCoefficient(pass *inspect.Pass) {
 	doc := pass.Operator.Design()
 	switch {
-	case doc == nil || pass.Operator.Workflow() == project.Triton || doc.NoCoefficient > 0:
+	case doc == nil || pass.Operator.IsTriton() || doc.NoCoefficient > 0:
 	case len(doc.Coefficients) > 0:
 		for _, name := range doc.Dtypes.Names() {
 			if len(design.For(doc.Coefficients, name)) == 0 && !sharesCoefficient(doc, name) {

@@ -3,7 +3,6 @@ package design
 import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -35,7 +34,7 @@ const exampleTable = `-- csrc/ops/scale/design.md --
 func checkHasUBTable(pass *inspect.Pass) {
 	doc := pass.Operator.Design()
 	switch {
-	case doc == nil || len(doc.UB) > 0 || pass.Operator.Workflow() == project.Triton:
+	case doc == nil || len(doc.UB) > 0 || pass.Operator.IsTriton():
 	case !withoutUB(pass.Operator).IsZero():
 		notApplicable(pass, message.New("the UB table"), withoutUB(pass.Operator))
 	default:

@@ -7,7 +7,6 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/source/schema"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -34,9 +33,8 @@ func checkSignature(pass *inspect.Pass) {
 		return
 	}
 	named := slices.DeleteFunc(slices.Clone(op.Design().Signatures), func(s *signature.Signature) bool { return !s.IsFor(op.Schema().Name) })
-	for _, def := range op.Schemas() {
-		registered, err := schema.Parse(def.Text)
-		if err != nil || slices.ContainsFunc(named, func(s *signature.Signature) bool { return s.Partial || len(s.Parameters) == len(registered.Arguments) }) {
+	for _, registered := range op.Calls() {
+		if registered == nil || slices.ContainsFunc(named, func(s *signature.Signature) bool { return s.Partial || len(s.Parameters) == len(registered.Arguments) }) {
 			return
 		}
 	}

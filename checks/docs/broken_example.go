@@ -51,7 +51,7 @@ func checkCalls(pass *inspect.Pass, example *syntax.Node) {
 	for call := range example.All("call") {
 		callee := call.Field("function").Text()
 		candidates := named(all, callee[strings.LastIndexByte(callee, '.')+1:])
-		if len(candidates) == 0 || op.Module == "" && !strings.HasPrefix(callee, "torch.ops.") || op.Module != "" && callee != op.Name {
+		if len(candidates) == 0 || !op.IsTriton() && !strings.HasPrefix(callee, "torch.ops.") || op.IsTriton() && callee != op.Name {
 			continue
 		}
 		problem := unregistered(callee, candidates)
@@ -76,13 +76,13 @@ func misfit(call *syntax.Node, c callable) message.Message {
 	positional, given := 0, map[string]bool{}
 	for _, argument := range call.Field("arguments").Operands() {
 		switch name := argument.Field("name").Text(); {
-		case c.Partial || argument.Is("list_splat", "dictionary_splat", "ellipsis", "for_in_clause"):
+		case c.Variadic || argument.Is("list_splat", "dictionary_splat", "ellipsis", "for_in_clause"):
 			return message.None
 		case !argument.Is("keyword_argument"):
-			if positional >= len(c.Parameters) || c.Parameters[positional].KeywordOnly {
+			if positional >= len(c.Arguments) || c.Arguments[positional].KeywordOnly {
 				return message.New("passes too many arguments by position")
 			}
-			given[c.Parameters[positional].Name] = true
+			given[c.Arguments[positional].Name] = true
 			positional++
 		case !c.has(name):
 			return message.New("passes %q, which is no argument of the operator", name)
@@ -90,7 +90,7 @@ func misfit(call *syntax.Node, c callable) message.Message {
 			given[name] = true
 		}
 	}
-	for _, p := range c.Parameters {
+	for _, p := range c.Arguments {
 		if p.Default == "" && !given[p.Name] {
 			return message.New("lacks the required argument %q", p.Name)
 		}

@@ -4,7 +4,6 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/readme"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -50,7 +49,7 @@ func checkSections(pass *inspect.Pass) {
 		{readme.PartParameters, message.New(`add a section "参数说明" or "Parameters"`)},
 		{readme.PartExample, message.New(`add a section "使用示例" or "Example" with a python fence that runs`)},
 	}
-	if op.Workflow() == project.Triton {
+	if op.IsTriton() {
 		owed = append(owed, owedPart{readme.PartProducts, message.New(`add a section "支持的产品型号" or "Supported products"`)})
 	} else {
 		owed = append(owed,

@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/readme"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/source/schema"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -49,9 +50,9 @@ func checkSignature(pass *inspect.Pass) {
 	}
 	if problem := unregistered(doc.Title.Text, all); !problem.IsZero() {
 		report(doc.Title.Line, "title", message.New("the title's %s", problem), inspect.Certain)
-	} else if op.Module == "" && lacksWrapper(op, doc.Title.Text, all[0]) {
+	} else if !op.IsTriton() && lacksWrapper(op, doc.Title.Text, all[0]) {
 		report(doc.Title.Line, "title", message.New("the title names %q, which is not registered and which no Python module here defines; %s registers %s",
-			doc.Title.Text, all[0].place(), all[0].Callee), inspect.AtMostWarning)
+			doc.Title.Text, all[0].place(), all[0].callee()), inspect.AtMostWarning)
 	}
 	agrees := false
 	for i, s := range doc.Signatures {
@@ -63,7 +64,7 @@ func checkSignature(pass *inspect.Pass) {
 		case len(candidates) == 0 || s.Cpp: // a C++ function may name its arguments otherwise
 		case slices.ContainsFunc(candidates, func(c callable) bool { return len(differences(s, c)) == 0 }):
 			agrees = agrees || s.Name == all[0].Name
-		case op.Module != "" || !hasWrapper(op, s):
+		case op.IsTriton() || !hasWrapper(op, s):
 			doubt := inspect.Certain
 			if predatesWorkflow(op) && onlyRenames(s, candidates[0]) {
 				doubt = inspect.AtMostWarning
@@ -92,10 +93,10 @@ type difference struct {
 
 func differences(s *signature.Signature, c callable) []difference {
 	var found []difference
-	if count, known := s.Results(); known && c.results >= 0 && count != c.results {
-		found = append(found, difference{s.Line, "results", message.New("the README returns %s, but the schema has %d result(s)", s.Returns, c.results)})
+	if count, known := s.Results(); known && c.Function == nil && count != len(c.Returns) {
+		found = append(found, difference{s.Line, "results", message.New("the README returns %s, but the schema has %d result(s)", s.Returns, len(c.Returns))})
 	}
-	if s.Partial || c.Partial {
+	if s.Partial || c.Variadic {
 		return found
 	}
 	if !slices.EqualFunc(s.Names(), c.Names(), func(a, b string) bool { return a == b || a == "input" && b == "self" }) {
@@ -103,7 +104,7 @@ func differences(s *signature.Signature, c callable) []difference {
 			message.New("the README's arguments are (%s), but the operator takes (%s)", strings.Join(s.Names(), ", "), strings.Join(c.Names(), ", "))})
 	}
 	for i, p := range s.Parameters {
-		switch actual := c.Parameters[i]; {
+		switch actual := c.Arguments[i]; {
 		case p.Default == "" || p.Default == p.Name: // a default left out misleads nobody, and "by=by" is a call
 		case actual.Default == "None": // the README gives the value that the host takes in its place
 		case actual.Default == "":
@@ -139,15 +140,15 @@ func literal(text string) (string, bool) {
 
 func checkParameters(doc *readme.Document, all []callable, report func(line int, key string, said message.Message, doubt inspect.Doubt)) {
 	described := doc.Described()
-	for _, p := range all[0].Parameters {
+	for _, p := range all[0].Arguments {
 		if !described[markdown.Squeeze(p.Name)] && (p.Name != "self" || !described["input"]) {
 			report(doc.ParametersLine, "undescribed "+p.Name, message.New("the README does not describe the argument %q", p.Name), inspect.Certain)
 		}
 	}
 	for _, p := range doc.Parameters {
-		takes := func(c callable) bool { return c.Partial || c.has(p.Name) || p.Name == "input" && c.has("self") }
+		takes := func(c callable) bool { return c.Variadic || c.has(p.Name) || p.Name == "input" && c.has("self") }
 		if i := slices.Index(all[0].Names(), p.Name); i >= 0 && len(all) == 1 {
-			if problem := misdescribed(p, all[0].Parameters[i]); !problem.IsZero() {
+			if problem := misdescribed(p, all[0].Arguments[i]); !problem.IsZero() {
 				report(p.Line, "described "+p.Name, problem, inspect.Certain)
 			}
 		}
@@ -159,7 +160,7 @@ func checkParameters(doc *readme.Document, all []callable, report func(line int,
 }
 
 // misdescribed compares the type and the default in a parameter's description with the operator's.
-func misdescribed(p, actual signature.Parameter) message.Message {
+func misdescribed(p signature.Parameter, actual schema.Argument) message.Message {
 	kind := func(written string) string {
 		switch strings.TrimSuffix(strings.TrimPrefix(written, "torch."), "?") {
 		case "Tensor":

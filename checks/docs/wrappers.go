@@ -6,12 +6,13 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // lacksWrapper reports whether a name such as "package.ops.scale" leads nowhere.
 func lacksWrapper(op *project.Operator, callee string, c callable) bool {
 	parts := strings.Split(callee, ".")
-	if len(parts) < 2 || parts[len(parts)-1] != c.Name || parts[0] == "torch" || parts[0] == "torch_npu" || parts[0] == c.namespace {
+	if len(parts) < 2 || parts[len(parts)-1] != c.Name || parts[0] == "torch" || parts[0] == "torch_npu" || parts[0] == c.Namespace {
 		return false
 	}
 	for _, name := range op.Root().FrameworkFiles() {
@@ -40,6 +41,6 @@ func packageSays(p *project.Project, name string, texts ...string) bool {
 			return false
 		}
 		data, _ := p.Files.ReadFile(file) // a module that cannot be read is no concern of the README
-		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(string(data), text) })
+		return naming.Contains(string(data), texts...)
 	})
 }

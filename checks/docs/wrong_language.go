@@ -3,7 +3,6 @@ package docs
 import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -35,7 +34,7 @@ func checkLanguage(pass *inspect.Pass) {
 	}
 	if predatesWorkflow(op) {
 		issue.Doubt = inspect.AtMostNote
-	} else if op.Workflow() == project.Triton {
+	} else if op.IsTriton() {
 		issue.Doubt = inspect.AtMostWarning
 	}
 	pass.Report(issue)

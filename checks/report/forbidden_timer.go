@@ -6,7 +6,6 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -23,7 +22,7 @@ var forbiddenTimer = &checks.Rule{
 
 func allowed(pass *inspect.Pass, timer reports.Timer) bool {
 	return timer.Name == reports.Msprof || timer.Name == reports.TorchProfiler &&
-		(pass.Operator.Workflow() != project.Triton || pass.Settings.Performance.Profiler == reports.TorchProfiler)
+		(!pass.Operator.IsTriton() || pass.Settings.Performance.Profiler == reports.TorchProfiler)
 }
 
 func checkTimers(pass *inspect.Pass) {

@@ -7,7 +7,6 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -44,7 +43,7 @@ func checkPerformance(pass *inspect.Pass) {
 		if len(timers) == 0 && !strings.Contains(name, "torch_npu_profiler") {
 			g.add(0, "profiler", message.New("the report does not say which profiler the times come from"), message.New("name it, or write the report with %s", rerun(op, name)), inspect.Certain)
 		}
-		if op.Workflow() == project.Triton {
+		if op.IsTriton() {
 			g.triton()
 			continue
 		}

@@ -7,7 +7,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -36,7 +35,7 @@ func checkPrecision(pass *inspect.Pass) {
 			continue
 		}
 		switch {
-		case op.Workflow() == project.Triton:
+		case op.IsTriton():
 			if !failing && !slices.ContainsFunc(op.PrecisionReports(), func(name string) bool { return mayShowComparison(op.Report(name)) }) {
 				g.measureAgain(0, "cases", message.New("the report does not say that any case ran and passed"), inspect.Certain)
 			}

@@ -7,7 +7,6 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
-	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -24,7 +23,7 @@ var missingMetric = &checks.Rule{
 
 func checkMetrics(pass *inspect.Pass) {
 	op := pass.Operator
-	if op.Workflow() == project.Triton {
+	if op.IsTriton() {
 		return
 	}
 	missing, last, line := reports.Metrics(), "", 0

@@ -36,7 +36,7 @@ func checkConstexprs(s subject) {
 	for _, kernel := range s.Kernels {
 		entries := kernel.Unspecialised()
 		for _, name := range slices.Sorted(maps.Keys(entries)) {
-			if param := kernel.Param(name); param != nil && param.Constexpr && reported.first(kernel.Name+" "+name) {
+			if param := kernel.Param(name); param != nil && param.IsConstexpr() && reported.first(kernel.Name+" "+name) {
 				s.report(param.Node, inspect.Issue{
 					Key:     kernel.Name + " " + name,
 					Message: message.New("%q is constexpr, so each value compiles %q again in spite of do_not_specialize", name, kernel.Name),
@@ -50,7 +50,7 @@ func checkConstexprs(s subject) {
 			continue
 		}
 		for _, arg := range launch.Args {
-			if param := launch.Kernel.Param(arg.Name); param != nil && param.Constexpr {
+			if param := launch.Kernel.Param(arg.Name); param != nil && param.IsConstexpr() {
 				checkConstexpr(s, launch, arg, reported)
 			}
 		}

@@ -22,8 +22,8 @@ var missingTests = &checks.Rule{
 
 func checkTests(pass *inspect.Pass, op *project.Operator) {
 	dir := "tests"
-	if view.Within(op.Module, op.Dir) {
+	if view.Within(op.ModulePath(), op.Dir) {
 		dir = op.Dir
 	}
-	checkpoint.RequireTests(pass, op.Module, dir)
+	checkpoint.RequireTests(pass, op.ModulePath(), dir)
 }

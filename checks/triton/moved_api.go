@@ -1,7 +1,6 @@
 package triton
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -56,10 +56,9 @@ func checkMoved(s subject) {
 		switch {
 		case n.Is("ERROR"):
 		case n.Is("import_statement", "import_from_statement"):
-			for _, imported := range n.Children {
-				if imported.FieldName == "name" {
-					name := front.DottedName(cmp.Or(imported.Field("name"), imported))
-					reportMoved(s, imported, strings.TrimPrefix(front.DottedName(n.Field("module_name"))+"."+name, "."))
+			for _, imported := range python.Imports(n) {
+				if imported.Name != "*" {
+					reportMoved(s, imported.Node, imported.Full())
 				}
 			}
 		case n.Is("attribute") && isAssigned(n):

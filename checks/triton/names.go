@@ -7,6 +7,7 @@ import (
 
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // named reports whether one of the words in the value's names starts with one of the prefixes.
@@ -16,7 +17,7 @@ func named(v *front.Value, prefixes ...string) bool {
 
 func hasWord(name string, prefixes ...string) bool {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) }) {
+		if naming.HasPrefix(word, prefixes...) {
 			return true
 		}
 	}

@@ -1,14 +1,12 @@
 package triton
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // subject is the module that a rule is looking at.
@@ -36,7 +34,7 @@ func eachModule(check func(subject)) inspect.Check {
 // mayUseLanguage spares parsing the many modules that only ask whether Triton is there, or call an operator.
 func mayUseLanguage(p *project.Project, module string) bool {
 	text, _ := p.Text(module)
-	return slices.ContainsFunc([]string{"jit", "](", "tl.", "language"}, func(part string) bool { return strings.Contains(text, part) })
+	return naming.Contains(text, "jit", "](", "tl.", "language")
 }
 
 func eachKernel(check func(subject, *front.Kernel)) inspect.Check {
@@ -103,7 +101,7 @@ func (o once[T]) first(key T) bool {
 // whenCoded runs a checkpoint of the code stage on Triton operators that have code.
 func whenCoded(check func(*inspect.Pass, *project.Operator)) inspect.Check {
 	return inspect.ForOperators(func(pass *inspect.Pass) {
-		if op := pass.Operator; op.Module != "" && op.HasCode() {
+		if op := pass.Operator; op.IsTriton() && op.HasCode() {
 			check(pass, op)
 		}
 	})

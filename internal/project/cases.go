@@ -63,8 +63,8 @@ func (o *Operator) builtPath() []string {
 	if build, _ := o.ConfiguredBuild(); build.PythonPath != "" {
 		dirs = append(dirs, path.Join(cmp.Or(build.Dir, o.Root().Dir), build.PythonPath))
 	}
-	if o.Module != "" {
-		dirs = append(dirs, o.Project.importRoot(o.Module))
+	if o.IsTriton() {
+		dirs = append(dirs, o.Project.importRoot(o.ModulePath()))
 	}
 	return dirs
 }

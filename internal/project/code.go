@@ -4,7 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // Place is a line of a file.
@@ -76,17 +80,14 @@ func (p *Project) firstWork(name string) int {
 	case IsPython(name):
 		return p.firstTritonWork(name)
 	}
-	does := launchesWork
+	does := func(function string) bool { return naming.HasPrefix(function, launch.Any...) }
 	if hasFolder(name, "op_kernel") {
 		does = copiesOrComputes
 	}
 	var last syntax.Token
-	for token := range syntax.CppTokens(text) {
-		if token.Kind == syntax.Comment {
-			continue
-		}
+	for token := range cpp.Code(text) {
 		opensCall := token.Text == "(" || token.Text == "<"
-		if last.Kind == syntax.Word && opensCall && does(last.Text) || strings.HasPrefix(text[token.Start:], "<<<") {
+		if last.Kind == syntax.Word && opensCall && does(last.Text) || strings.HasPrefix(text[token.Start:], launch.Chevrons) {
 			return last.Line
 		}
 		last = token
@@ -107,12 +108,9 @@ func (p *Project) firstKernelWork(module string) (line int, hasKernel bool) {
 	if file == nil {
 		return 0, false
 	}
-	for decorated := range file.Root.All("decorated_definition") {
-		if !strings.Contains(file.Text[decorated.Start:decorated.Field("definition").Start], "jit") {
-			continue
-		}
+	for _, kernel := range python.Jitted(file) {
 		hasKernel = true
-		for call := range decorated.All("call") {
+		for call := range kernel.All("call") {
 			if called := call.Field("function").Field("attribute").Text(); called == "load" || called == "store" || strings.HasPrefix(called, "atomic_") {
 				return call.Line, true
 			}
@@ -121,24 +119,17 @@ func (p *Project) firstKernelWork(module string) (line int, hasKernel bool) {
 	return 0, hasKernel
 }
 
-func launchesWork(function string) bool {
-	return hasPrefix(function, "EXEC_KERNEL_CMD", NPUCommand, "ACLRT_LAUNCH_KERNEL", "aclrtlaunch_", "aclrtLaunch", "aclrtMemcpy", "aclnn", "ADD_TO_LAUNCHER_LIST")
-}
-
 var computeAPIs = strings.Fields(`Add Adds Sub Mul Muls Div Max Maxs Min Mins Abs Exp Ln Log Sqrt Rsqrt Reciprocal Relu Sigmoid Tanh Gelu
 	Cast Copy Duplicate Compare Select Gather Scatter Transpose Sort SetValue Mmad Fixpipe LoadData Iterate IterateAll TLOAD TSTORE`)
 
 func copiesOrComputes(function string) bool {
 	return slices.Contains(computeAPIs, function) ||
-		hasPrefix(function, "DataCopy", "Reduce", "WholeReduce", "BlockReduce", "BlockMmad", "BasicMatmul", "copy_gm_to", "copy_ubuf_to")
+		naming.HasPrefix(function, "DataCopy", "Reduce", "WholeReduce", "BlockReduce", "BlockMmad", "BasicMatmul", "copy_gm_to", "copy_ubuf_to")
 }
 
-func hasPrefix(word string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) })
-}
-
-func (o *Operator) includesCatlass() bool {
-	return slices.ContainsFunc(filter(o.Sources(), IsCpp), func(name string) bool {
+// showsCatlass goes by the operator's name and its includes.
+func (o *Operator) showsCatlass() bool {
+	return strings.Contains(o.Name, "catlass") || slices.ContainsFunc(filter(o.Sources(), IsCpp), func(name string) bool {
 		return slices.ContainsFunc(o.Project.includesOf(name), func(header string) bool { return strings.HasPrefix(header, "catlass/") })
 	})
 }
@@ -153,4 +144,32 @@ func (o *Operator) definedFunctions() []string {
 		slices.Sort(names)
 		return slices.Compact(names)
 	})
+}
+
+// functionsOf returns the names of the functions that a C++ file defines outside its classes.
+func (p *Project) functionsOf(name string) []string {
+	return Cached(p, name+"/", "defined functions", func() []string {
+		text, _ := p.Text(name)
+		var names []string
+		for statement := range cpp.Statements(text) {
+			if function, ok := statement.Function(); ok && statement.HasBody {
+				names = append(names, function.Text)
+			}
+		}
+		return names
+	})
+}
+
+// CodeMentions reports whether the code of any of the C++ files has a word that starts with one of the prefixes.
+func (p *Project) CodeMentions(files []string, prefixes ...string) bool {
+	return slices.ContainsFunc(files, func(name string) bool {
+		text, _ := p.Text(name)
+		return cpp.Mentions(text, prefixes...)
+	})
+}
+
+// HasLaunch reports whether a C++ file starts a kernel with chevrons or a macro.
+func (p *Project) HasLaunch(name string) bool {
+	text, _ := p.Text(name)
+	return len(launch.In(text)) > 0
 }

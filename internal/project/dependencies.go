@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
-	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 )
 
 // Dependencies returns the repository's files, other than its own, that the operator's sources
@@ -57,15 +57,8 @@ func (p *Project) includesOf(name string) []string {
 	return Cached(p, name+"/", "includes", func() []string {
 		text, _ := p.Text(name)
 		var headers []string
-		for token := range syntax.CppTokens(text) {
-			if token.Kind != syntax.Directive {
-				continue
-			}
-			if keyword, rest := syntax.SplitDirective(token.Text); keyword == "include" {
-				if words := strings.FieldsFunc(strings.TrimSpace(rest), func(r rune) bool { return r == '"' || r == '<' || r == '>' }); len(words) > 0 {
-					headers = append(headers, words[0])
-				}
-			}
+		for _, include := range cpp.Includes(text) {
+			headers = append(headers, include.Header)
 		}
 		return headers
 	})

@@ -9,7 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/readme"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
-	"github.com/ascend-opdev/opdev/internal/source/schema"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // DesignPath returns where the design is, or where it belongs.
@@ -49,14 +49,7 @@ func (o *Operator) document(dir, base string) string {
 }
 
 func (o *Operator) documents(suffixes ...string) []string {
-	return filter(o.Files(), func(name string) bool {
-		for _, suffix := range suffixes {
-			if strings.HasSuffix(strings.ToLower(name), suffix) {
-				return true
-			}
-		}
-		return false
-	})
+	return filter(o.Files(), func(name string) bool { return naming.HasSuffix(strings.ToLower(name), suffixes...) })
 }
 
 // Design returns the design, or nil if it is absent or cannot be read.
@@ -86,16 +79,4 @@ func (o *Operator) Report(name string) *reports.Report {
 		return Parsed(o.Project, name, "report", reports.ParseMarkdown)
 	}
 	return Parsed(o.Project, name, "report", reports.ParseJSON)
-}
-
-// Schema returns the operator's first schema, or nil if it has none that can be read.
-func (o *Operator) Schema() *schema.Schema {
-	return cached(o, "schema", func() *schema.Schema {
-		defs := o.Schemas()
-		if len(defs) == 0 {
-			return nil
-		}
-		parsed, _ := schema.Parse(defs[0].Text) // m.def may give only a name, and leave the rest to the function
-		return parsed
-	})
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 )
 
 // EntryKind says in which way a framework file names an operator.
@@ -68,13 +70,13 @@ func (p *Project) EntriesOf(name string) []Entry {
 		if path.Base(name) == "CMakeLists.txt" {
 			return sourceList(name, text)
 		}
-		functions := outerFunctions(text)
-		entries := make([]Entry, 0, len(functions))
-		for _, f := range functions {
-			if !f.hasBody {
+		var entries []Entry
+		for statement := range cpp.Statements(text) {
+			if function, ok := statement.Function(); ok && !statement.HasBody {
+				start, end := statement.Tokens[0].Start, statement.Tokens[len(statement.Tokens)-1].End()
 				entries = append(entries, Entry{
-					Kind: Declaration, Path: name, Line: f.line, Start: f.start, End: f.end,
-					Name: f.name, Function: f.name, Text: text[f.start:f.end], Conditional: f.conditional,
+					Kind: Declaration, Path: name, Line: function.Line, Start: start, End: end,
+					Name: function.Text, Function: function.Text, Text: text[start:end], Conditional: statement.Conditional,
 				})
 			}
 		}

@@ -68,7 +68,7 @@ func (p *Project) LooseOperator(later *Operator) *Operator {
 
 // Guests returns the further schemas of this folder that have documents of their own.
 func (o *Operator) Guests() []*Operator {
-	if o.Home != nil || o.Module != "" || !o.Project.Files.HasDir(DocsDir) {
+	if o.Home != nil || o.IsTriton() || !o.Project.Files.HasDir(DocsDir) {
 		return nil
 	}
 	var guests []*Operator

@@ -31,7 +31,7 @@ func (r *Root) Implements(entry Entry) bool {
 		if p.IsFrameworkFile(name) {
 			return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(p.functionsOf(name), word) })
 		}
-		if op := p.OperatorOf(name); op != nil && op.Module == "" {
+		if op := p.OperatorOf(name); op != nil && !op.IsTriton() {
 			// An operator's folder may be spelled differently from the name in a list.
 			return op.HasCode() && (strings.HasPrefix(path.Base(name), entry.Name+".") || entry.Kind == Source && op.Name == entry.Name)
 		}

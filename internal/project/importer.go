@@ -8,6 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -59,12 +60,12 @@ func (p *Project) moduleIn(dirs []string, dotted string) string {
 
 // namedBy returns the module or the file that a string names, as in import_module("golden") or torch.load("inputs.pt").
 func (im importer) namedBy(from string, literal *syntax.Node) []symbol {
-	parts := literal.Operands() // its opening quote, its text and its closing quote
-	if im.searchPath == nil || len(parts) != 3 || !parts[1].Is("string_content") {
+	text, ok := python.String(literal)
+	if im.searchPath == nil || !ok {
 		return nil
 	}
 	var found string
-	if text := parts[1].Text(); namesModule(literal) {
+	if namesModule(literal) {
 		found = im.resolve(from, text)
 	} else if path.Ext(text) != "" && !strings.Contains(text, "\n") && path.Base(text) != "__init__.py" && MayGrade(text) {
 		found = im.fileNamed(from, text)

@@ -1,13 +1,13 @@
 package project
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -156,21 +156,11 @@ type binding struct {
 
 func (im importer) bindings(module string, statement *syntax.Node) []binding {
 	var bindings []binding
-	from := statement.Field("module_name").Text()
-	for _, imported := range statement.Children {
-		if imported.FieldName != "name" && !imported.Is("wildcard_import") {
-			continue
-		}
-		name := cmp.Or(imported.Field("name").Text(), imported.Text())
-		local, _, _ := strings.Cut(cmp.Or(imported.Field("alias").Text(), name), ".")
-		dotted := name
-		if from != "" {
-			dotted = strings.TrimSuffix(from, ".") + "." + name
-		}
-		if file := im.resolve(module, dotted); file != "" {
-			bindings = append(bindings, binding{local, symbol{file, everything}})
-		} else if file := im.resolve(module, from); from != "" && file != "" {
-			bindings = append(bindings, binding{local, symbol{file, name}})
+	for _, imported := range python.Imports(statement) {
+		if file := im.resolve(module, imported.Full()); file != "" {
+			bindings = append(bindings, binding{imported.Local(), symbol{file, everything}})
+		} else if file := im.resolve(module, imported.From); imported.From != "" && file != "" {
+			bindings = append(bindings, binding{imported.Local(), symbol{file, imported.Name}})
 		}
 	}
 	return bindings
@@ -193,7 +183,7 @@ func (p *Project) ResolveImport(from, module string) string {
 
 // ImportPath returns a Triton operator's module from the folder that holds its outermost package.
 func (o *Operator) ImportPath() string {
-	return strings.TrimPrefix(o.Module, o.Project.importRoot(o.Module)+"/")
+	return strings.TrimPrefix(o.ModulePath(), o.Project.importRoot(o.ModulePath())+"/")
 }
 
 // DottedName turns a path such as pkg/ops/add.py into the name that imports it.

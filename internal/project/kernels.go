@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 )
 
 // Kernel is a function that a host launches on the chip.
@@ -72,7 +74,7 @@ func (o *Operator) hostUses() []string {
 				continue
 			}
 			for _, word := range d.uses {
-				words[strings.TrimPrefix(word, "aclrtlaunch_")] = true
+				words[strings.TrimPrefix(word, launch.LauncherPrefix)] = true
 			}
 		}
 		return slices.Sorted(maps.Keys(words))

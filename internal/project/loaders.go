@@ -12,11 +12,11 @@ func (o *Operator) LoadedWith() []string {
 	return cached(o, "loaded with", func() []string {
 		p := o.Project
 		im := importer{Project: p, searchPath: append(o.builtPath(), o.Root().Dir, ".")}
-		if o.Module == "" {
+		if !o.IsTriton() {
 			return slices.Sorted(maps.Keys(im.reach(o.loaders(im), followAll)))
 		}
-		files := im.reach([]symbol{{o.Module, everything}}, followAll)
-		for _, holder := range p.packagesOf(o.Module) {
+		files := im.reach([]symbol{{o.ModulePath(), everything}}, followAll)
+		for _, holder := range p.packagesOf(o.ModulePath()) {
 			files[holder.file] = true
 		}
 		return slices.Sorted(maps.Keys(files))

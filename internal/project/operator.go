@@ -27,7 +27,7 @@ type Operator struct {
 	Name    string
 	// Dir holds its documents, and its sources too if it has a folder of its own. It need not exist yet.
 	Dir string
-	// Module is the Python module of a Triton operator.
+	// Module is the Python module of a Triton operator, once it has one.
 	Module string
 	// Home is set for a schema that is implemented in another operator's folder.
 	Home *Operator
@@ -37,6 +37,9 @@ type Operator struct {
 
 // Path returns where the operator is: its module, else its folder.
 func (o *Operator) Path() string { return cmp.Or(o.Module, o.Dir) }
+
+// ModulePath returns where a Triton operator's module is, or where it belongs.
+func (o *Operator) ModulePath() string { return cmp.Or(o.Module, path.Join(o.Dir, o.Name+".py")) }
 
 // Settings returns the policy for this operator.
 func (o *Operator) Settings() *config.Settings {
@@ -100,7 +103,7 @@ func (o *Operator) Tests() []string {
 		return near
 	}
 	// Tests outside the kernel root may be those of another backend's operator of the same name.
-	if o.Module != "" || path.Base(o.Root().Dir) == "csrc" {
+	if o.IsTriton() || path.Base(o.Root().Dir) == "csrc" {
 		return named
 	}
 	return nil
@@ -150,23 +153,11 @@ func (o *Operator) ConfiguredTests() []config.Test {
 func (o *Operator) Workflow() Workflow {
 	return cached(o, "workflow", func() Workflow {
 		switch {
-		case o.Module != "":
+		case o.IsTriton():
 			return Triton
-		case strings.Contains(o.Name, "catlass") || o.includesCatlass():
+		case o.showsCatlass() || o.Design() != nil && o.Design().Path == design.Catlass:
 			return Catlass
 		}
-		return o.designedWorkflow()
+		return AscendC
 	})
-}
-
-// designedWorkflow returns the workflow that the design chooses.
-func (o *Operator) designedWorkflow() Workflow {
-	switch doc := o.Design(); {
-	case doc == nil:
-	case doc.Path == design.Catlass:
-		return Catlass
-	case doc.Path == design.Triton && !o.Project.hasNativeLayout(o.Dir):
-		return Triton
-	}
-	return AscendC
 }

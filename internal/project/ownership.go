@@ -27,7 +27,7 @@ func (r *Root) OwnerOf(entry Entry) *Operator {
 // Entries returns the operator's own entries in the framework files, and any in its own sources.
 func (o *Operator) Entries() []Entry {
 	return cached(o, "own entries", func() []Entry {
-		if o.Module != "" {
+		if o.IsTriton() {
 			return nil
 		}
 		if o.Home != nil {

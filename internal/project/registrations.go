@@ -4,25 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
-
-// conditions follows the #if directives of a file. An include guard is no condition.
-type conditions struct{ guards []bool }
-
-func (c *conditions) see(directive string) {
-	words := strings.Fields(directive[1:])
-	switch {
-	case len(words) == 0:
-	case words[0] == "endif" && len(c.guards) > 0:
-		c.guards = c.guards[:len(c.guards)-1]
-	case strings.HasPrefix(words[0], "if"):
-		macro := strings.TrimRight(words[min(1, len(words)-1)], "_")
-		c.guards = append(c.guards, words[0] == "ifndef" && (strings.HasSuffix(macro, "_H") || strings.HasSuffix(macro, "_HPP")))
-	}
-}
-
-func (c *conditions) active() bool { return slices.Contains(c.guards, false) }
 
 // registrations returns the def and impl calls of a C++ file.
 func registrations(name string, p *Project) []Entry {
@@ -32,17 +16,16 @@ func registrations(name string, p *Project) []Entry {
 	}
 	var (
 		entries = make([]Entry, 0, strings.Count(text, ".def(")+strings.Count(text, ".impl("))
-		open    conditions
+		open    cpp.Conditions
 		library Entry // what the enclosing TORCH_LIBRARY macro says of each entry
 		call    []syntax.Token
 		depth   int
 		before  [2]syntax.Token
 	)
-	for token := range syntax.CppTokens(text) {
+	for token := range cpp.Code(text) {
 		switch {
 		case token.Kind == syntax.Directive:
-			open.see(token.Text)
-		case token.Kind == syntax.Comment:
+			open.See(token)
 		case len(call) == 1 && token.Text != "(":
 			call = call[:0]
 		case len(call) > 0:
@@ -59,7 +42,7 @@ func registrations(name string, p *Project) []Entry {
 			if strings.HasPrefix(call[0].Text, "TORCH_LIBRARY") {
 				library = libraryOf(call)
 			} else if entry, ok := entryOf(call, library); ok {
-				entry.Path, entry.Start, entry.End, entry.Conditional = name, before[0].Start, token.Start+1, open.active()
+				entry.Path, entry.Start, entry.End, entry.Conditional = name, before[0].Start, token.Start+1, open.Active()
 				entries = append(entries, entry)
 			}
 			// In a chain of calls the next entry starts where this one ends.

@@ -7,7 +7,9 @@ import (
 	"unicode"
 
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // IsTritonAscend reports whether a Python module uses Triton, and for an Ascend chip rather than a GPU.
@@ -42,12 +44,9 @@ func (p *Project) isForAscend(module string) bool {
 		return true
 	}
 	text, _ := p.Text(module)
-	holds := func(marks ...string) bool {
-		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
-	}
-	ascend := holds("torch_npu", "torch.npu", ".npu(", `"npu`, `'npu`, "extra.cann", "extra import cann", "extra.ascend",
+	ascend := naming.Contains(text, "torch_npu", "torch.npu", ".npu(", `"npu`, `'npu`, "extra.cann", "extra import cann", "extra.ascend",
 		"vectorcore", "aicore", "care_padding", "multibuffer")
-	gpu := holds("torch.cuda", ".cuda(", ".is_cuda", `"cuda`, `'cuda`, "extra.cuda", "extra.hip")
+	gpu := naming.Contains(text, "torch.cuda", ".cuda(", ".is_cuda", `"cuda`, `'cuda`, "extra.cuda", "extra.hip")
 	if ascend || gpu {
 		return ascend
 	}
@@ -112,10 +111,8 @@ func (p *Project) launches(module string) bool {
 
 func launchesKernel(file *syntax.File) bool {
 	kernels := map[string]bool{}
-	for decorator := range file.Root.All("decorator") {
-		if strings.Contains(decorator.Text(), "jit") {
-			kernels[decorator.Parent.Field("definition").Field("name").Text()] = true
-		}
+	for _, kernel := range python.Jitted(file) {
+		kernels[kernel.Field("name").Text()] = true
 	}
 	for call := range file.Root.All("call") {
 		if callee := call.Field("function"); callee.Is("subscript") && kernels[callee.Field("value").Text()] || LooksLikeLaunch(call) {

@@ -10,7 +10,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
 	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/dtype"
-	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -67,14 +66,14 @@ func (s *shapes) count() int { return (len(s.regular) + len(s.general)) * len(s.
 func (s *shapes) findTiles() {
 	op := s.op
 	var plan *vector.Plan
-	if op.Workflow() != project.Triton && op.Doc.WithoutUB().IsZero() {
+	if !op.IsTriton() && op.Doc.WithoutUB().IsZero() {
 		var err error
 		if plan, err = vector.New(op); err != nil {
 			s.notes = append(s.notes, message.New("no case lies at the edge of a tile, since %s", err))
 		}
 	}
 	for _, name := range op.Dtypes {
-		if op.Workflow() == project.Triton {
+		if op.IsTriton() {
 			s.tiles[name] = op.TritonTile()
 		} else if plan != nil && vector.Supports(name) {
 			s.tiles[name] = plan.Tile(name)
@@ -170,7 +169,7 @@ func (s *shapes) addFlatEdges() {
 	flat, cores := []int64{1}, s.cores()
 	s.bySize(per(vector.BlockBytes), func(names string, count int64) { s.edge("32 bytes of "+names, count, flat, -1) })
 	s.edge("one element for each core", cores, flat, -1)
-	if s.op.Workflow() != project.Triton {
+	if !s.op.IsTriton() {
 		s.bySize(per(vector.CacheLineBytes), func(names string, count int64) {
 			s.edge("a cache line of "+names+" for each core", cores*count, flat, -1)
 		})

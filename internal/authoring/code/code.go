@@ -37,7 +37,7 @@ func Draft(operator *project.Operator) (*authoring.Draft, error) {
 		return nil, err
 	}
 	p, draft := &program{Operator: op}, &authoring.Draft{}
-	if op.Workflow() == project.Triton {
+	if op.IsTriton() {
 		err = p.addTriton(draft)
 	} else {
 		err = p.addNative(draft)

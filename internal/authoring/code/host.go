@@ -8,6 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
 	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 )
 
 // Declaration returns the head of the host function.
@@ -57,5 +58,5 @@ func (p *program) Budget() budget {
 // Launch returns the host's call of the kernel.
 func (p *program) Launch() string {
 	passed := p.parameters(func(x parameter) string { return x.onHost })
-	return wrapped("    EXEC_KERNEL_CMD(", slices.Concat([]string{p.Name + "_kernel", "blockDim"}, passed, []string{"dtypeKey"}))
+	return wrapped("    "+launch.KernelCommand+"(", slices.Concat([]string{p.Name + "_kernel", "blockDim"}, passed, []string{"dtypeKey"}))
 }

@@ -69,7 +69,7 @@ func (p *program) testShapes() []string {
 }
 
 func (p *program) testImport() (statement, callee string) {
-	if p.Workflow() == project.Triton {
+	if p.IsTriton() {
 		return fmt.Sprintf("from %s import %s", project.Stem(p.module()), p.Name), p.Name
 	}
 	namespace := "torch.ops." + cmp.Or(p.Library.TorchNamespace, "npu")

@@ -1,87 +1,42 @@
 package facts
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/documents/signature"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/source/schema"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // Call is how Python calls an operator: by its schema, or by the function of a Triton module that bears its name.
 type Call struct {
-	project.Place
+	*project.Interface
 	// Callee is such as "torch.ops.npu.scale". It is the bare name where a macro computes the namespace and no test shows it.
-	Callee             string
-	Arguments, Returns []schema.Argument
-	// Result is the type of what is returned, or empty where the code does not say.
-	Result string
-	// Variadic marks further arguments that have no names.
-	Variadic bool
+	Callee string
 	// Doc is the first paragraph of a function's docstring.
 	Doc string
 }
 
 // CallOf returns the call, or nil if the code defines none that can be read.
 func CallOf(op *project.Operator) *Call {
-	if op.Module != "" {
-		return functionCall(op)
-	}
-	parsed := op.Schema()
-	if parsed == nil {
+	if op.Call() == nil {
 		return nil
 	}
-	def := op.Schemas()[0]
-	call := &Call{Place: project.Place{Path: def.Path, Line: def.Line}, Callee: def.Name, Arguments: parsed.Arguments, Returns: parsed.Returns, Variadic: parsed.Variadic}
-	if namespace := cmp.Or(def.Namespace, parsed.Namespace); namespace != "" {
-		call.Callee = "torch.ops." + namespace + "." + def.Name
+	call := &Call{Interface: op.Call(), Callee: op.Call().Name}
+	if call.Namespace != "" {
+		call.Callee = "torch.ops." + call.Namespace + "." + call.Name
 	} else if sites := CallSites(op); len(sites) > 0 {
 		call.Callee = sites[0].Code
 	}
-	var types []string
-	for _, result := range parsed.Returns {
-		types = append(types, result.Type)
-	}
-	if call.Result = cmp.Or(strings.Join(types, ", "), "None"); len(types) > 1 {
-		call.Result = "(" + call.Result + ")"
-	}
-	return call
-}
-
-func functionCall(op *project.Operator) *Call {
-	found := reach(parse(op.Project, op.Module), op.Name)
-	if len(found) == 0 || isTritonKernel(found[0].root) || !found[0].root.Parent.Is("module", "decorated_definition") {
-		return nil
-	}
-	function := found[0].root
-	headers := signature.All(markdown.Snippet{Text: op.Name + function.Field("parameters").Code(), Line: function.Line})
-	if len(headers) == 0 {
-		return nil
-	}
-	plain := func(annotation string) string { return strings.ReplaceAll(annotation, "torch.Tensor", "Tensor") }
-	call := &Call{Place: found[0].at(function), Callee: op.Name, Result: plain(function.Field("return_type").Code()), Variadic: headers[0].Partial}
-	for _, p := range headers[0].Parameters {
-		call.Arguments = append(call.Arguments, schema.Argument{Name: p.Name, Type: plain(p.Type), Default: p.Default, KeywordOnly: p.KeywordOnly})
-	}
-	if body := function.Field("body").Operands(); len(body) > 0 && body[0].Is("expression_statement") && body[0].First().Is("string") {
-		call.Doc, _, _ = strings.Cut(strings.TrimSpace(firstLiteral(body[0].First())), "\n\n")
+	if first := call.Function.Field("body").First(); first.Is("expression_statement") && first.First().Is("string") {
+		call.Doc, _, _ = strings.Cut(strings.TrimSpace(firstLiteral(first.First())), "\n\n")
 	}
 	return call
 }
 
 // String writes the call as PyTorch's documentation does.
 func (c *Call) String() string {
-	var parts []string
-	for i, a := range c.Arguments {
-		if a.KeywordOnly && (i == 0 || !c.Arguments[i-1].KeywordOnly) {
-			parts = append(parts, "*")
-		}
-		parts = append(parts, strings.TrimSuffix(a.Name+"="+a.Default, "="))
-	}
+	parts := c.Parameters()
 	if c.Variadic {
 		parts = append(parts, "...")
 	}

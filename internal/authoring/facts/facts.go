@@ -7,6 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -84,10 +85,10 @@ func reach(sources []source, name string) []source {
 
 // hostCode returns what runs on the host in a call: all of the host where that cannot be traced from the registration.
 func hostCode(op *project.Operator) []source {
-	if op.Module != "" {
-		module := parse(op.Project, op.Module)
+	if op.IsTriton() {
+		module := parse(op.Project, op.ModulePath())
 		if traced := reach(module, op.Name); traced != nil {
-			return slices.DeleteFunc(traced, func(s source) bool { return isTritonKernel(s.root) })
+			return slices.DeleteFunc(traced, func(s source) bool { return python.IsJitted(s.root) })
 		}
 		return module
 	}
@@ -96,7 +97,7 @@ func hostCode(op *project.Operator) []source {
 		if entry.Function == "" || entry.Dispatch == "Meta" || len(op.Schemas()) == 0 || entry.Name != op.Schemas()[0].Name {
 			continue
 		}
-		if traced := reach(own, entry.Function); traced != nil && !ascendc.UsesOpDef(op) {
+		if traced := reach(own, entry.Function); traced != nil && op.Kind() != project.KindOpDef {
 			return traced
 		}
 		// An OpDef's binding for PyTorch often stands beside the registration.
@@ -105,10 +106,4 @@ func hostCode(op *project.Operator) []source {
 		}
 	}
 	return own
-}
-
-func isTritonKernel(function *syntax.Node) bool {
-	return function.Parent.Is("decorated_definition") && slices.ContainsFunc(function.Parent.Children, func(child *syntax.Node) bool {
-		return child.Is("decorator") && strings.Contains(child.Text(), "jit")
-	})
 }

@@ -7,7 +7,9 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // Host is how the host prepares a launch.
@@ -58,8 +60,8 @@ func HostOf(op *project.Operator) Host {
 		}
 	}
 	files := parse(op.Project, op.HostFiles()...)
-	if op.Module != "" {
-		files = parse(op.Project, op.Module)
+	if op.IsTriton() {
+		files = parse(op.Project, op.ModulePath())
 	}
 	shown := placesOf(slices.Concat(host.Platform, host.Workspace, host.Stores))
 	for _, step := range derivation(files, results) {
@@ -92,15 +94,15 @@ func (h *Host) listFor(node *syntax.Node) *[]Fact {
 	name := callee[strings.LastIndexAny(callee, ".:>")+1:]
 	switch {
 	case node.Is("call") && node.Field("function").Is("subscript") && project.LooksLikeLaunch(node),
-		ascendc.HasPrefix(callee, "EXEC_KERNEL_CMD", "EXEC_NPU_CMD", "ACLRT_LAUNCH_KERNEL", "aclrtlaunch_") && node.FieldName != "function",
-		strings.Contains(callee, "<<<"),
+		naming.HasPrefix(callee, launch.Kernels...) && node.FieldName != "function",
+		strings.Contains(callee, launch.Chevrons),
 		name == "SetBlockDim", name == "SetTilingKey":
 		return &h.Launches
-	case ascendc.HasPrefix(name, "GetCoreNum", "GetCoreMemSize", "GetSocVersion", "GetCurNpuArch", "get_device_properties", "get_vectorcore_num"):
+	case naming.HasPrefix(name, "GetCoreNum", "GetCoreMemSize", "GetSocVersion", "GetCurNpuArch", "get_device_properties", "get_vectorcore_num"):
 		return &h.Platform
 	case strings.HasPrefix(name, "set_") && node.Is("call_expression") && node.Field("function").Is("field_expression"):
 		return &h.Stores
-	case ascendc.HasPrefix(callee, "at::empty", "at::zeros", "torch::empty", "torch::zeros", "torch.empty", "torch.zeros"),
+	case naming.HasPrefix(callee, "at::empty", "at::zeros", "torch::empty", "torch::zeros", "torch.empty", "torch.zeros"),
 		slices.Contains([]string{"new_empty", "SetOutputDataType", "SetDim", "SetDimNum"}, name),
 		name == "GetOutputShape" && strings.Contains(ascendc.FunctionName(node), "Infer"):
 		return &h.Outputs

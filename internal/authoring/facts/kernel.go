@@ -9,7 +9,9 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // Kernel is what the device code does.
@@ -37,7 +39,7 @@ type Run struct {
 
 // KernelOf reads the kernels of any workflow.
 func KernelOf(op *project.Operator) Kernel {
-	if op.Module != "" {
+	if op.IsTriton() {
 		return tritonKernel(op)
 	}
 	unit := ascendc.UnitOf(op.Project, op.KernelFiles())
@@ -50,7 +52,7 @@ func KernelOf(op *project.Operator) Kernel {
 			switch {
 			case node.Is("alias_declaration") && op.Workflow() == project.Catlass:
 				kernel.Components = append(kernel.Components, s.fact(node))
-			case node.Field("declarator") != nil && isEntry(file.Text[:node.Field("declarator").Start]):
+			case cpp.IsKernel(node):
 				kernel.Entries = append(kernel.Entries, s.fact(node.Field("declarator")))
 			}
 		}
@@ -74,17 +76,6 @@ func KernelOf(op *project.Operator) Kernel {
 	return kernel
 }
 
-// isEntry looks at the text before a function's name, since the parser is not shown its qualifiers.
-func isEntry(before string) bool {
-	qualifiers := before[strings.LastIndexAny(before, ";{}")+1:]
-	for token := range ascendc.Tokens(qualifiers) {
-		if token.Text == "__global__" || token.Text == "CATLASS_GLOBAL" {
-			return true
-		}
-	}
-	return false
-}
-
 func (k *Kernel) add(unit *ascendc.Unit, s source, call *ascendc.Call) {
 	switch name := call.Name; {
 	case name == "InitBuffer":
@@ -101,7 +92,7 @@ func (k *Kernel) add(unit *ascendc.Unit, s source, call *ascendc.Call) {
 		k.WriteBacks = append(k.WriteBacks, s.fact(call.Node))
 	case unit.IsAPI(call) && strings.Contains(name, "Reduce"):
 		k.Reductions = append(k.Reductions, s.fact(call.Node))
-	case unit.IsAPI(call) && (strings.Contains(name, "Mask") || ascendc.HasPrefix(name, "Compare", "Select")):
+	case unit.IsAPI(call) && (strings.Contains(name, "Mask") || naming.HasPrefix(name, "Compare", "Select")):
 		k.Masks = append(k.Masks, s.fact(call.Node))
 	}
 	bookkeeping := []string{"Get", "GetWithOffset", "AllocTensor", "FreeTensor", "EnQue", "DeQue", "PipeBarrier", "SetFlag", "WaitFlag", "FetchEventID", "GetTPipePtr", "ReinterpretCast"}
@@ -129,11 +120,11 @@ func (k *Kernel) follow(s source, call *syntax.Node, name string) {
 
 func tritonKernel(op *project.Operator) Kernel {
 	var kernel Kernel
-	module := triton.Load(op.Project, op.Module)
+	module := triton.Load(op.Project, op.ModulePath())
 	if module == nil {
 		return kernel
 	}
-	s := source{op.Module, module.Root}
+	s := source{op.ModulePath(), module.Root}
 	for _, broken := range module.Broken {
 		kernel.Unread = append(kernel.Unread, s.at(broken))
 	}

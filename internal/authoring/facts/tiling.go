@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // tilingFields reads CANN's macros from tokens, since they do not parse as C++, and a plain struct from the tree.
@@ -17,7 +18,7 @@ func tilingFields(op *project.Operator) []Fact {
 		var owner string
 		var macro syntax.Token
 		for token := range syntax.CppTokens(text) {
-			if token.Kind == syntax.Word && ascendc.HasPrefix(token.Text, "BEGIN_TILING_DATA_DEF", "TILING_DATA_FIELD_DEF") {
+			if token.Kind == syntax.Word && naming.HasPrefix(token.Text, opdef.TilingData, "TILING_DATA_FIELD_DEF") {
 				macro = token
 			}
 			if macro.Text == "" || token.Text != ")" {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 )
 
 // Library is what a kernel root's files say of how operators join it. A file that it lacks is "".
@@ -32,14 +34,14 @@ func Of(root *project.Root) Library {
 	}
 	if l.Header != "" {
 		header, _ := p.Text(l.Header)
-		l.CppNamespace = NamespacesOf(header).Innermost().Name
+		l.CppNamespace = cpp.NamespacesOf(header).Innermost().Name
 	}
 	registry, _ := p.Text(l.Registry)
 	if blocks := Blocks(registry); len(blocks) > 0 {
 		l.TorchNamespace = blocks[0].Namespace()
 	}
 	for _, name := range p.Files.Under(root.Dir) {
-		if project.IsHeader(name) && strings.Contains(path.Base(name), "helper") && isOwn(p, name) && p.Mentions(name, "define EXEC_KERNEL_CMD") {
+		if project.IsHeader(name) && strings.Contains(path.Base(name), "helper") && isOwn(p, name) && p.Mentions(name, "define "+launch.KernelCommand) {
 			l.LaunchHeader = path.Base(name)
 			break
 		}

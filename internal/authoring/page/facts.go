@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 )
 
@@ -57,9 +59,9 @@ func (p *Page) Checks(checks []facts.Check) []string {
 }
 
 // Chips returns the chips of an OpDef as the items of a list.
-func (p *Page) Chips(def *facts.OpDef) []string {
+func (p *Page) Chips(def *opdef.Def) []string {
 	var items []string
-	for _, soc := range def.Chips {
+	for _, soc := range facts.Chips(def) {
 		items = append(items, p.Say("It is registered for %s", "注册的芯片：%s", p.state(soc)))
 	}
 	return items
@@ -78,15 +80,18 @@ func (p *Page) Quotes(quotes []facts.Quote) {
 	}
 }
 
-// Ports appends the table of an OpDef's inputs, outputs and attributes.
-func (p *Page) Ports(ports []facts.Port) {
+// Ports appends the table of those ports of an OpDef that have one of the roles.
+func (p *Page) Ports(def *opdef.Def, roles ...opdef.Role) {
 	var rows [][]string
-	for _, port := range ports {
-		role := strings.TrimSpace(port.Role + " " + port.Presence)
+	for _, port := range def.Ports {
+		if !slices.Contains(roles, port.Role) {
+			continue
+		}
+		role := strings.TrimSpace(string(port.Role) + " " + string(port.Presence))
 		if port.Config != "" {
 			role += p.Say(", in %s", "，仅 %s", mdtext.Code(port.Config))
 		}
-		rows = append(rows, []string{mdtext.Code(port.Name), role, p.Codes(port.Types), p.Codes(port.Formats), mdtext.Code(port.Default), p.Link(port.Place)})
+		rows = append(rows, []string{mdtext.Code(port.Name), role, p.Codes(facts.Types(port)), p.Codes(facts.Formats(port)), mdtext.Code(port.Default), p.Link(project.Place{Path: def.Path, Line: port.Node.Line})})
 	}
 	p.Table(p.Say("Name | Role | Types | Formats | Default | Source", "名称 | 类别 | 类型 | 格式 | 默认值 | 出处"), rows)
 }

@@ -44,7 +44,7 @@ func (w *writer) statements(s *script) (lines []string, reason error) {
 		dtypes = tested
 	}
 	switch {
-	case w.call == nil || w.op.Module == "" && !strings.Contains(w.call.Callee, "."):
+	case w.call == nil || !w.op.IsTriton() && !strings.Contains(w.call.Callee, "."):
 		return nil, message.Errorf("the operator's name in Python is not known")
 	case len(dtypes) == 0:
 		return nil, message.Errorf("no design or test-case document says which inputs are valid")
@@ -144,7 +144,7 @@ func variable(name string) string {
 
 // loaders returns the imports that make the operator available.
 func loaders(op *project.Operator) []string {
-	if op.Module != "" {
+	if op.IsTriton() {
 		return []string{"from " + project.DottedName(op.ImportPath()) + " import " + op.Name}
 	}
 	var imports []string

@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -16,23 +17,23 @@ type writer struct {
 	op *project.Operator
 	// call or def may be nil, but not both.
 	call     *facts.Call
-	def      *facts.OpDef
+	def      *opdef.Def
 	designed []design.Parameter
 	notes    []message.Message
 }
 
 // Draft returns the page in a language.
 func Draft(op *project.Operator, language message.Language) (*authoring.Draft, error) {
-	w := &writer{Page: &page.Page{Path: op.ReadmePath(), Language: language}, op: op, call: facts.CallOf(op), def: facts.OpDefOf(op), designed: facts.Designed(op)}
+	w := &writer{Page: &page.Page{Path: op.ReadmePath(), Language: language}, op: op, call: facts.CallOf(op), def: op.OpDef(), designed: facts.Designed(op)}
 	switch {
-	case w.call == nil && op.Module != "":
-		return nil, authoring.Refusef("%s has no function %s that launches its kernel, so there is no interface to describe; add one, or run opdev-hook gen doc %[2]s", op.Module, op.Name)
+	case w.call == nil && op.IsTriton():
+		return nil, authoring.Refusef("%s has no function %s that launches its kernel, so there is no interface to describe; add one, or run opdev-hook gen doc %[2]s", op.ModulePath(), op.Name)
 	case w.call == nil && w.def == nil:
 		return nil, authoring.Refusef("no m.def or OpDef gives the arguments of %s, so there is no interface to describe; run opdev-hook register %[1]s", op.Name)
 	}
 	w.title()
 	w.description()
-	if op.Workflow() == project.Triton {
+	if op.IsTriton() {
 		w.products()
 	}
 	w.parameters()

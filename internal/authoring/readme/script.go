@@ -9,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/schema"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
@@ -107,26 +108,10 @@ func (s *script) function(name string) *syntax.Node {
 
 // callParameters returns those of NPU_CALL, or nil if it is absent, takes *args or cannot be read.
 func (s *script) callParameters() []schema.Argument {
-	var taken []schema.Argument
-	keywordOnly := false
-	for _, parameter := range s.function("NPU_CALL").Field("parameters").Operands() {
-		switch parameter.Kind {
-		case "keyword_separator":
-			keywordOnly = true
-		case "identifier", "default_parameter", "typed_parameter", "typed_default_parameter":
-			if parameter.Is("typed_parameter") {
-				parameter = parameter.First()
-			}
-			name := cmp.Or(parameter.Field("name"), parameter).Text()
-			if !markdown.IsIdentifier(name) {
-				return nil
-			}
-			taken = append(taken, schema.Argument{Name: name, Default: parameter.Field("value").Text(), KeywordOnly: keywordOnly})
-		case "list_splat_pattern":
-			return nil
-		}
+	if call := s.function("NPU_CALL"); !call.Field("parameters").Has("list_splat_pattern") {
+		return python.Schema(call).Arguments
 	}
-	return taken
+	return nil
 }
 
 // tupleReturnedBy returns the length of the tuple that a function plainly returns, or zero.

@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -20,20 +21,14 @@ func (w *writer) title() {
 		w.Heading(1, mdtext.Text(w.call.Callee))
 		w.Add(mdtext.Fence("python", w.call.String()))
 		w.Add(w.Say("The interface is defined in %s.", "接口定义见 %s。", w.Link(w.call.Place)))
-		if w.op.Module == "" && !strings.Contains(w.call.Callee, ".") {
+		if !w.op.IsTriton() && !strings.Contains(w.call.Callee, ".") {
 			w.Add(w.Unknown("its namespace in PyTorch, which a macro computes.", "它在 PyTorch 中的命名空间由宏生成。"))
 		}
 		return
 	}
-	var names []string
-	for _, port := range w.def.Ports {
-		if port.Role != "Output" && port.Config == "" {
-			names = append(names, port.Name)
-		}
-	}
 	w.Heading(1, mdtext.Text(w.def.Name))
-	w.Add(mdtext.Fence("text", w.def.Name+"("+strings.Join(names, ", ")+")"))
-	w.Add(w.Say("The operator is registered with CANN in %s. No schema of its name was found for PyTorch.", "该算子在 %s 向 CANN 注册，未找到同名的 PyTorch schema。", w.Link(w.def.Place)))
+	w.Add(mdtext.Fence("text", w.def.Name+"("+strings.Join(w.op.Interface().Names(), ", ")+")"))
+	w.Add(w.Say("The operator is registered with CANN in %s. No schema of its name was found for PyTorch.", "该算子在 %s 向 CANN 注册，未找到同名的 PyTorch schema。", w.Link(project.Place{Path: w.def.Path, Line: w.def.Line})))
 }
 
 func (w *writer) description() {
@@ -95,7 +90,7 @@ func (w *writer) products() {
 func (w *writer) parameters() {
 	w.Heading(2, w.Say("Parameters", "参数说明"))
 	if w.call == nil {
-		w.Ports(slices.DeleteFunc(slices.Clone(w.def.Ports), func(port facts.Port) bool { return port.Role == "Output" }))
+		w.Ports(w.def, opdef.Input, opdef.Attr)
 		return
 	}
 	var items []string
@@ -150,7 +145,7 @@ func (w *writer) dtypes() {
 		w.Add(w.Say("The tables of the parameters and of the results give them for each tensor.", "各张量的数据类型见参数表和返回值表。"))
 	case w.def != nil:
 		w.Add(w.Say("As %s is registered with CANN:", "%s 向 CANN 注册的类型如下：", mdtext.Code(w.def.Name)))
-		w.Ports(slices.DeleteFunc(slices.Clone(w.def.Ports), func(port facts.Port) bool { return port.Role == "Attr" }))
+		w.Ports(w.def, opdef.Input, opdef.Output)
 	default:
 		w.Add(w.Unknown("no design or test-case document lists them. The constraints show what the host checks.", "没有设计文档或用例文档列出数据类型，Host 的检查见约束条件。"))
 	}
@@ -231,9 +226,9 @@ func (w *writer) constraints() {
 func (w *writer) returns() {
 	w.Heading(2, w.Say("Returns", "返回值"))
 	if w.call == nil {
-		outputs := slices.DeleteFunc(slices.Clone(w.def.Ports), func(port facts.Port) bool { return port.Role != "Output" })
-		if w.Ports(outputs); len(outputs) == 0 {
-			w.Add(w.Cite(w.Say("The OpDef declares no output", "OpDef 没有声明输出"), w.def.Place))
+		w.Ports(w.def, opdef.Output)
+		if len(w.def.Own(opdef.Output)) == 0 {
+			w.Add(w.Cite(w.Say("The OpDef declares no output", "OpDef 没有声明输出"), project.Place{Path: w.def.Path, Line: w.def.Line}))
 		}
 		return
 	}

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
-	"github.com/ascend-opdev/opdev/internal/authoring/library"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -29,7 +29,7 @@ func hostFunction(op *project.Operator) (*function, error) {
 		if file == nil {
 			continue
 		}
-		namespaces := library.NamespacesOf(file.Text)
+		namespaces := cpp.NamespacesOf(file.Text)
 		for node := range file.Root.All("function_definition") {
 			if f := exported(file, node); f != nil {
 				f.Place, f.namespace = project.Place{Path: name, Line: node.Line}, namespaces.At(node.Start)

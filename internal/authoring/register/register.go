@@ -22,7 +22,7 @@ type registration struct {
 
 // Draft returns the shared files with the entries that they lack.
 func Draft(op *project.Operator) (*authoring.Draft, error) {
-	if op.Workflow() == project.Triton {
+	if op.IsTriton() {
 		return &authoring.Draft{Notes: []message.Message{message.New("a Triton operator is imported as a module, and needs no registration")}}, nil
 	}
 	if !op.HasCode() {

@@ -30,12 +30,12 @@ func Draft(op *project.Operator, language message.Language) (*authoring.Draft, e
 	for _, f := range findings {
 		count[f.Severity]++
 	}
-	source, _ := op.Project.Text(op.Module)
+	source, _ := op.Project.Text(op.ModulePath())
 	suppressions := suppress.Parse(source)
 	p := &page.Page{Path: path.Join(op.Dir, "review.md"), Language: language}
 	p.Heading(1, p.Say("%s: code review", "%s 代码检视报告", mdtext.Text(op.Name)))
 	p.Add(p.Say("opdev's rules read %s for the %s, and ran nothing. They do not judge whether the mathematics is right; the test cases do.",
-		"opdev 的规则按 %[2]s 静态检视了 %[1]s，未运行代码。计算是否正确不在检视范围内，由用例验证。", p.Link(project.Place{Path: op.Module}), op.Settings().Chip().SoC))
+		"opdev 的规则按 %[2]s 静态检视了 %[1]s，未运行代码。计算是否正确不在检视范围内，由用例验证。", p.Link(project.Place{Path: op.ModulePath()}), op.Settings().Chip().SoC))
 	verdict := p.Say("**No error is left.**", "**没有遗留错误**。")
 	if count[checks.Error] > 0 {
 		verdict = p.Say("**The review is not passed.**", "**检视未通过**。")
@@ -103,7 +103,7 @@ func writeUnchecked(p *page.Page, op *project.Operator, suppressions []suppress.
 		}
 	}
 	for _, s := range suppressions {
-		items = append(items, p.Cite(p.Say("%s is suppressed: %s", "%s 已抑制：%s", mdtext.Code(s.Rule), mdtext.Text(s.Reason)), project.Place{Path: op.Module, Line: s.Line}))
+		items = append(items, p.Cite(p.Say("%s is suppressed: %s", "%s 已抑制：%s", mdtext.Code(s.Rule), mdtext.Text(s.Reason)), project.Place{Path: op.ModulePath(), Line: s.Line}))
 	}
 	if items != nil {
 		p.Heading(2, p.Say("Left to a reviewer", "需人工确认"))

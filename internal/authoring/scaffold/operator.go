@@ -22,7 +22,7 @@ const (
 func Home(p *project.Project, workflow project.Workflow) string {
 	counts, best := map[string]int{}, ""
 	for _, op := range p.Operators() {
-		parent, isTriton := path.Dir(op.Dir), op.Workflow() == project.Triton
+		parent, isTriton := path.Dir(op.Dir), op.IsTriton()
 		if isTriton != (workflow == project.Triton) || parent == project.DocsDir || op.Dir == "." {
 			continue
 		}

@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
-	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/documents/signature"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -129,15 +128,15 @@ func (o *Operator) callLast(reference *Reference, code string, last *syntax.Node
 
 // takenBy returns the arguments to pass to a function: by name where its parameters have their names, else in order.
 func (o *Operator) takenBy(function *syntax.Node) []Value {
-	declared := signature.All(markdown.Snippet{Text: "def f" + function.Field("parameters").Code()})
-	if len(declared) == 0 || declared[0].Partial {
+	declared, variadic := python.Parameters(function)
+	if variadic {
 		return positional(o.Arguments)
 	}
 	var passed []Value
-	for _, parameter := range declared[0].Parameters {
+	for _, parameter := range declared {
 		i := slices.Index(Names(o.Arguments), parameter.Name)
 		if i < 0 {
-			return positional(o.Arguments)[:min(len(o.Arguments), len(declared[0].Parameters))]
+			return positional(o.Arguments)[:min(len(o.Arguments), len(declared))]
 		}
 		passed = append(passed, o.Arguments[i])
 		passed[len(passed)-1].KeywordOnly = parameter.KeywordOnly

@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/signature"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // Value is an argument or an output.
@@ -151,7 +152,7 @@ func whole(text string) (int64, bool) {
 func schemaType(written string) string {
 	lower := strings.ToLower(written)
 	has := func(parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(lower, part) })
+		return naming.Contains(lower, parts...)
 	}
 	var name string
 	switch {

@@ -2,13 +2,13 @@ package technical
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/source/schema"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 )
@@ -44,7 +44,7 @@ func (w writer) overview() {
 		items = append(items, w.Cite(w.Say("Python calls it as %s", "Python 调用方式为 %s", mdtext.Code(w.call.String())), w.call.Place))
 	}
 	if w.def != nil {
-		items = append(items, w.Cite(w.Say("CANN knows it as the OpDef %s", "在 CANN 中注册为 OpDef %s", mdtext.Code(w.def.Name)), w.def.Place))
+		items = append(items, w.Cite(w.Say("CANN knows it as the OpDef %s", "在 CANN 中注册为 OpDef %s", mdtext.Code(w.def.Name)), project.Place{Path: w.def.Path, Line: w.def.Line}))
 		items = append(items, w.Chips(w.def)...)
 	}
 	if w.List("", items); items == nil {
@@ -76,15 +76,15 @@ func (w writer) arguments(tensors bool) {
 	w.Table(w.Say("In Python | Role | Type | Default | Source", "Python 参数 | 类别 | 类型 | 默认值 | 出处"), rows)
 }
 
-func (w writer) ports(attributes bool) {
+func (w writer) ports(roles ...opdef.Role) {
 	if w.def != nil {
-		w.Ports(slices.DeleteFunc(slices.Clone(w.def.Ports), func(port facts.Port) bool { return (port.Role == "Attr") != attributes }))
+		w.Ports(w.def, roles...)
 	}
 }
 
 func (w writer) inputsAndOutputs() {
 	w.arguments(true)
-	w.ports(false)
+	w.ports(opdef.Input, opdef.Output)
 	var designed []string
 	for _, row := range facts.Designed(w.op) {
 		if row.Tensor {
@@ -94,7 +94,7 @@ func (w writer) inputsAndOutputs() {
 	w.list("The design says of them:", "设计文档的说明：", designed)
 	w.list("The host allocates tensors, or infers the outputs, in:", "Host 分配张量或推导输出的语句：", w.States(w.host.Outputs))
 	switch {
-	case w.def != nil && !slices.ContainsFunc(w.def.Ports, func(port facts.Port) bool { return port.Role == "Output" }):
+	case w.def != nil && len(w.def.Own(opdef.Output)) == 0:
 		w.Add(w.Inference("the OpDef declares no output, so the kernel works on its inputs in place.", "OpDef 没有声明输出，因此 Kernel 原地修改其输入。"))
 	case w.host.Outputs == nil:
 		w.Add(w.Unknown("the shapes of the outputs. No statement that allocates or infers them was found, so they may be the caller's to give.", "未找到分配或推导输出的语句，输出的形状可能由调用方决定。"))
@@ -103,7 +103,7 @@ func (w writer) inputsAndOutputs() {
 
 func (w writer) runtimeParameters() {
 	w.arguments(false)
-	w.ports(true)
+	w.ports(opdef.Attr)
 	w.list("The kernel takes:", "Kernel 的形参：", w.States(w.kernel.Entries))
 	w.list("The tiling data holds:", "Tiling 数据的字段：", w.States(w.host.Fields))
 	if w.kernel.Entries == nil {
@@ -167,7 +167,7 @@ func (w writer) fileLayout() {
 	for _, field := range w.host.Fields {
 		add("tiling data", "Tiling 数据", field.Path)
 	}
-	add("host and kernel", "Host 与 Kernel", w.op.Module)
+	add("host and kernel", "Host 与 Kernel", w.op.ModulePath())
 	add("host", "Host", w.op.HostFiles()...)
 	add("kernel", "Kernel", w.op.KernelFiles()...)
 	for _, entry := range w.op.Entries() {
@@ -188,7 +188,7 @@ func (w writer) buildEntry() {
 	switch build, _ := w.op.ConfiguredBuild(); {
 	case build.Command != "":
 		w.Add(w.Cite(w.Say("The configured build is %s", "配置的构建命令为 %s", mdtext.Code(build.Command)), project.Place{Path: config.FileName}))
-	case w.op.Module != "":
+	case w.op.IsTriton():
 		w.Add(w.Inference("there is nothing to build, since Triton compiles a kernel at its first launch.", "Triton 在首次启动时编译 Kernel，因此无需单独构建。"))
 	case w.op.Project.Files.Has(script):
 		w.Add(w.Inference("%s builds it, being the nearest such script.", "最近的构建脚本是 %s，算子应由它构建。", w.Link(project.Place{Path: script})))
@@ -197,7 +197,7 @@ func (w writer) buildEntry() {
 	}
 	w.list("Build files name it in:", "构建文件中提到该算子的位置：", w.States(facts.BuildLines(w.op)))
 	sites := facts.CallSites(w.op)
-	if w.list("Python calls it in:", "Python 中的调用位置：", w.States(sites)); sites == nil && w.op.Module == "" {
+	if w.list("Python calls it in:", "Python 中的调用位置：", w.States(sites)); sites == nil && !w.op.IsTriton() {
 		w.Add(w.Unknown("its callers. No Python file here calls it through `torch.ops`.", "仓库中没有 Python 文件通过 `torch.ops` 调用它，调用方无法确定。"))
 	}
 }
@@ -214,7 +214,7 @@ func (w writer) summary() {
 	if w.call != nil || w.def != nil {
 		at, name := project.Place{}, w.op.Name
 		if w.def != nil {
-			at, name = w.def.Place, w.def.Name
+			at, name = project.Place{Path: w.def.Path, Line: w.def.Line}, w.def.Name
 		}
 		if w.call != nil {
 			at, name = w.call.Place, w.call.Callee

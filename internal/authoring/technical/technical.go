@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -27,7 +28,7 @@ type Document struct {
 	notes     []message.Message
 
 	call   *facts.Call
-	def    *facts.OpDef
+	def    *opdef.Def
 	host   facts.Host
 	kernel facts.Kernel
 }
@@ -62,12 +63,12 @@ func New(op *project.Operator, language message.Language) (*Document, error) {
 		}
 	}
 	name := path.Join(op.Dir, "technical.md")
-	if op.Module == "" && op.Home == nil && !op.Loose && path.Base(op.Dir) != op.Name {
+	if !op.IsTriton() && op.Home == nil && !op.Loose && path.Base(op.Dir) != op.Name {
 		name = path.Join(op.Dir, "docs", op.Name, "README.md")
 	}
 	return &Document{
 		op: op, path: name, language: language, sections: sections(),
-		call: facts.CallOf(op), def: facts.OpDefOf(op), host: facts.HostOf(op), kernel: facts.KernelOf(op),
+		call: facts.CallOf(op), def: op.OpDef(), host: facts.HostOf(op), kernel: facts.KernelOf(op),
 	}, nil
 }
 

@@ -99,7 +99,7 @@ func genReview(app *cli.App) *cobra.Command {
 	language := languageFlag(cmd)
 	return writingFor(app, cmd, func(_ *writer, op *project.Operator) (*authoring.Draft, error) {
 		switch {
-		case op.Workflow() != project.Triton:
+		case !op.IsTriton():
 			return nil, cli.Usagef("%s is no Triton operator, and only those have a review; for its findings run opdev-hook check --all %s", op.Name, op.Path())
 		case !op.HasCode():
 			return nil, authoring.Refusef("%s has no code to review yet; see opdev-hook status %[1]s", op.Name)

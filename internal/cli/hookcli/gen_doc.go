@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
-	"github.com/ascend-opdev/opdev/internal/authoring/facts"
 	"github.com/ascend-opdev/opdev/internal/authoring/technical"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -73,7 +72,7 @@ func (w *writer) documented(name string) (*project.Operator, error) {
 	if err != nil {
 		return nil, err
 	}
-	if w.subject = op.Path(); !op.HasCode() && facts.OpDefOf(op) == nil {
+	if w.subject = op.Path(); !op.HasCode() && op.OpDef() == nil {
 		return nil, cmp.Or(requirePhases(op), authoring.Refusef("%s has no code to describe yet; see opdev-hook status %[1]s", op.Name))
 	}
 	return op, nil

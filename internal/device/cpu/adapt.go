@@ -1,8 +1,11 @@
 package cpu
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
@@ -19,14 +22,14 @@ func apply(text string, edits []textfile.Edit) string {
 func adaptKernel(_, text string) string {
 	const attribute = "[aicore]"
 	var edits []textfile.Edit
-	tokens := codeTokens(text)
+	tokens := slices.Collect(cpp.Tokens(text))
 	for i := 0; i < len(tokens); i++ {
 		open := tokens[i].Start
 		// A subscript is never followed by a word.
 		if strings.HasPrefix(text[open:], attribute) && i+3 < len(tokens) && tokens[i+3].Kind == syntax.Word {
 			edits = append(edits, textfile.Replace(open, open+len(attribute), " "))
 		}
-		if !strings.HasPrefix(text[open:], "<<<") || textAt(tokens, i-1) == "operator" {
+		if !strings.HasPrefix(text[open:], launch.Chevrons) || cpp.At(tokens, i-1) == "operator" {
 			continue
 		}
 		for ; i < len(tokens) && tokens[i].Text != ";"; i++ {
@@ -42,27 +45,27 @@ func adaptKernel(_, text string) string {
 // adaptHost makes PyTorch's names for the NPU mean the CPU. Macros would also change PyTorch's own headers.
 func adaptHost(text string) string {
 	var edits []textfile.Edit
-	tokens := codeTokens(text)
+	tokens := slices.Collect(cpp.Tokens(text))
 	for i, token := range tokens {
 		replace := func(with string) {
 			edits = append(edits, textfile.Replace(token.Start, token.Start+len(token.Text), with))
 		}
-		isMethod := textAt(tokens, i+1) == "(" && (textAt(tokens, i-1) == "." || textAt(tokens, i-1) == ">")
+		isMethod := cpp.At(tokens, i+1) == "(" && (cpp.At(tokens, i-1) == "." || cpp.At(tokens, i-1) == ">")
 		switch word := token.Text; {
 		case word == "PrivateUse1" || word == "kPrivateUse1" || word == "AutogradPrivateUse1":
 			replace(strings.Replace(word, "PrivateUse1", "CPU", 1))
-		case (word == `"npu"` || strings.HasPrefix(word, `"npu:`)) && strings.EqualFold(textAt(tokens, i-2), "device"):
+		case (word == `"npu"` || strings.HasPrefix(word, `"npu:`)) && strings.EqualFold(cpp.At(tokens, i-2), "device"):
 			replace(`"cpu` + word[4:])
 		case word == "is_privateuseone" && isMethod:
 			replace("is_cpu")
-		case word == "pin_memory" && isMethod && textAt(tokens, i+2) == ")":
+		case word == "pin_memory" && isMethod && cpp.At(tokens, i+2) == ")":
 			replace("clone")
-		case word == "pinned_memory" && isMethod && textAt(tokens, i+2) == "true":
+		case word == "pinned_memory" && isMethod && cpp.At(tokens, i+2) == "true":
 			edits = append(edits, textfile.Replace(tokens[i+2].Start, tokens[i+2].Start+len("true"), "false"))
-		case word == "PYBIND11_MODULE" && textAt(tokens, i+1) == "(":
+		case word == "PYBIND11_MODULE" && cpp.At(tokens, i+1) == "(":
 			// The library is loaded through torch.ops, never as a Python module.
-			if body := closing(tokens, i+1) + 1; textAt(tokens, body) == "{" && closing(tokens, body) < len(tokens) {
-				edits = append(edits, textfile.Replace(token.Start, tokens[closing(tokens, body)].Start+1, ""))
+			if body := cpp.Closing(tokens, i+1) + 1; cpp.At(tokens, body) == "{" && cpp.Closing(tokens, body) < len(tokens) {
+				edits = append(edits, textfile.Replace(token.Start, tokens[cpp.Closing(tokens, body)].Start+1, ""))
 			}
 		}
 	}

@@ -90,7 +90,7 @@ func (d *cpu) chipFor(settings *config.Settings) chip.Chip {
 func (d *cpu) Build(ctx context.Context, target device.Target) (device.Built, outcome.Stage) {
 	op := target.Operator
 	built, c := device.Built{Target: target, Host: d.host}, d.chipFor(op.Settings())
-	if op.Workflow() == project.Triton {
+	if op.IsTriton() {
 		var stage outcome.Stage
 		built.Runtime, stage = tritoncpu.Build(ctx, d.options, d.python.path, c, target)
 		return built, stage

@@ -14,7 +14,9 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -127,14 +129,10 @@ func (b *build) undefinedFailure(missing, built []string) error {
 	for _, symbol := range missing {
 		// A C function that a host declares for itself is one of the vendor's libraries'.
 		name := demangle.Filter(symbol, demangle.NoParams)
-		if name == symbol && !strings.HasPrefix(name, launcherPrefix) || isVendorName(name) || hasAnyPrefix(name, "torch::", "pybind11::", "opdev::") {
+		if name == symbol && !strings.HasPrefix(name, launch.LauncherPrefix) || isVendorName(name) || naming.HasPrefix(name, "torch::", "pybind11::", "opdev::") {
 			return notEmulated(message.Verbatim(name), placeOf(symbol))
 		}
 	}
 	return authorsFault(message.New("%s is used, but nothing defines it", demangle.Filter(missing[0])),
 		message.New("define it, or make the definition's namespace and parameters those of its declaration"), placeOf(missing[0]))
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

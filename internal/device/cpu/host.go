@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 	"github.com/ascend-opdev/opdev/result"
@@ -24,13 +25,13 @@ func (b *build) hostObject(ctx context.Context, source string) (string, error) {
 	}
 	var guessed string
 	for _, header := range slices.Sorted(maps.Keys(u.outside)) {
-		if name, ok := strings.CutPrefix(project.Stem(header), launcherPrefix); ok && filepath.IsLocal(header) {
+		if name, ok := strings.CutPrefix(project.Stem(header), launch.LauncherPrefix); ok && filepath.IsLocal(header) {
 			entry, _, err := b.findEntry(ctx, name, u.outside[header])
 			if err != nil {
 				return "", err
 			}
 			u.files[generatedDir+"/"+header] = entry.header()
-		} else if hasAnyPrefix(header, "torch_npu/", "acl/", "kernel_tiling/") && hostHeaders()[header] == "" && filepath.IsLocal(header) {
+		} else if naming.HasPrefix(header, "torch_npu/", "acl/", "kernel_tiling/") && hostHeaders()[header] == "" && filepath.IsLocal(header) {
 			// Hosts include far more of these than they use.
 			u.files[generatedDir+"/"+header], guessed = "#include \"opdev/torch_npu.h\"\n", header
 		}

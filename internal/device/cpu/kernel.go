@@ -12,6 +12,8 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 const kernelPrelude = "#include \"" + emulation.KernelHeader + "\"\n"
@@ -25,7 +27,7 @@ type kernel struct {
 
 // isKernel reports whether a source is compiled for the chip.
 func isKernel(p *project.Project, source string) bool {
-	word, _ := placeOfWord(p, []string{source}, func(word string) bool { return word == "__global__" || word == "__aicore__" })
+	word, _ := placeOfWord(p, []string{source}, func(word string) bool { return word == cpp.EntryMark || word == "__aicore__" })
 	return word != "" || strings.Contains("/"+source, "/op_kernel/")
 }
 
@@ -50,7 +52,7 @@ func (b *build) scan(ctx context.Context, source string) (*kernel, error) {
 		return nil, err
 	}
 	for _, header := range slices.Sorted(maps.Keys(u.outside)) {
-		if hasAnyPrefix(header, "torch/", "ATen/", "torch_npu/") {
+		if naming.HasPrefix(header, "torch/", "ATen/", "torch_npu/") {
 			return nil, notEmulated(message.New("a source that holds both kernels and PyTorch code"), u.outside[header])
 		}
 	}
@@ -61,7 +63,7 @@ func (b *build) scan(ctx context.Context, source string) (*kernel, error) {
 	flags := append(b.kernelFlags(), defines...)
 	preprocessed, err := b.product(ctx, "preprocessed.ii", u.key(flags), func(path string) error {
 		staged := maps.Clone(u.files)
-		staged["opdev-macros.h"] = kernelPrelude + "#undef __global__\n"
+		staged["opdev-macros.h"] = kernelPrelude + "#undef " + cpp.EntryMark + "\n"
 		return b.staged(staged, func(dir string) error {
 			if ending := b.gxx(ctx, dir, flags, []string{"-E", "-P", "-imacros", "opdev-macros.h", "-o", path}, u.compileArgs()); ending.Err != nil {
 				return b.compileFailure(u, ending, true)

@@ -8,6 +8,10 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
+	"github.com/ascend-opdev/opdev/internal/source/opdef"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // checkEmulated names what the operator is built on, where that is known not to run here.
@@ -19,11 +23,8 @@ func checkEmulated(op *project.Operator) error {
 	// CANN generates the tiling structures, the type macros and the aclnn function of such an operator.
 	for _, name := range op.HostFiles() {
 		text, _ := p.Text(name)
-		tokens := codeTokens(text)
-		for i, token := range tokens {
-			if (token.Text == "OP_ADD" || hasAnyPrefix(token.Text, "IMPL_OP", "BEGIN_TILING_DATA_DEF")) && textAt(tokens, i+1) == "(" {
-				return notEmulated(message.New("CANN's operator framework (OpDef, %s)", token.Text), project.Place{Path: name, Line: token.Line})
-			}
+		if macro, found := opdef.Registration(text, opdef.TilingData); found {
+			return notEmulated(message.New("CANN's operator framework (OpDef, %s)", macro.Text), project.Place{Path: name, Line: macro.Line})
 		}
 	}
 	if op.Home == nil {
@@ -49,10 +50,10 @@ func (b *build) lackingHeader(u *unit, output string) (string, bool) {
 		return "", false
 	}
 	place, spelled := u.outside[header]
-	if !spelled || isVendorName(path.Base(header)) || hasAnyPrefix(path.Base(header), "kernel_", "lib_", "securec") {
+	if !spelled || isVendorName(path.Base(header)) || naming.HasPrefix(path.Base(header), "kernel_", "lib_", "securec") {
 		return header, true
 	}
-	if slices.ContainsFunc(includesOf(u.files[place.Path]), func(i include) bool { return i.header == header && !i.quoted }) {
+	if slices.ContainsFunc(cpp.Includes(u.files[place.Path]), func(i cpp.Include) bool { return i.Header == header && !i.Quoted }) {
 		return header, true
 	}
 	// A mistyped include leads into one of the repository's own folders, and is named like one of its files or after the operator.
@@ -74,7 +75,7 @@ const vendorFolders = `acl aclnn aclnnop opdev torch_npu op_plugin third_party r
 	experiment toolchain hccl atb lib adv_api basic_api catlass tla pto log err`
 
 func isVendorName(name string) bool {
-	return !strings.HasPrefix(name, launcherPrefix) && hasAnyPrefix(name, "acl", "ACL_", "c10_npu", "at_npu", "torch_npu", "op_api", "op_plugin",
+	return !strings.HasPrefix(name, launch.LauncherPrefix) && naming.HasPrefix(name, "acl", "ACL_", "c10_npu", "at_npu", "torch_npu", "op_api", "op_plugin",
 		"ge::", "gert", "fe::", "optiling", "matmul_tiling", "AscendC", "TCubeTiling", "NpuArch", "Hccl", "rtGet", "NPU_CHECK", "OPS_ERROR", "PyObject", "PyMODINIT")
 }
 
@@ -93,7 +94,7 @@ func lackingHostAPI(output string) (string, bool) {
 		name = name[strings.LastIndexByte(name, ' ')+1:] + "::" + parts[3]
 	case len(parts) >= 5 && (strings.Contains(parts[2], "is not a member of") || strings.Contains(parts[2], "in namespace")):
 		name = parts[3] + "::" + name
-	case !hasAnyPrefix(parts[2], " was not declared", " has not been declared", " does not name a type") && !strings.HasPrefix(said, "no matching function"):
+	case !naming.HasPrefix(parts[2], " was not declared", " has not been declared", " does not name a type") && !strings.HasPrefix(said, "no matching function"):
 		return "", false
 	}
 	// Nearly all of the platform API is here, so a name close to one of its own is a slip.

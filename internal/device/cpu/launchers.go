@@ -6,17 +6,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
-// launcherPrefix starts the name of the function, and of the header, that CANN generates for each kernel.
-const launcherPrefix = "aclrtlaunch_"
-
 // kernelEntry is a __global__ function that host code can launch by name.
 type kernelEntry struct {
-	Name       string
-	Namespaces []string
-	Parameters []parameter
+	Name, Namespace string
+	Parameters      []parameter
 }
 
 type parameter struct {
@@ -25,63 +23,22 @@ type parameter struct {
 
 // kernelEntries finds the entries in preprocessed source, since macros often declare them.
 func kernelEntries(text string) []kernelEntry {
-	var (
-		entries    []kernelEntry
-		namespaces []string // one for each open brace; empty where it has no name
-		start      int      // of the statement
-	)
-	tokens := codeTokens(text)
-	for i := 0; i < len(tokens); i++ {
-		switch head := tokens[start:i]; tokens[i].Text {
-		case "{":
-			switch {
-			case textAt(head, 0) == "namespace":
-				namespaces = append(namespaces, joinTokens(head[1:], ""))
-			case textAt(head, 0) == "extern" && len(head) == 2:
-				namespaces = append(namespaces, "")
-			default:
-				if entry, ok := entryOf(head); ok {
-					entry.Namespaces = slices.DeleteFunc(slices.Clone(namespaces), func(name string) bool { return name == "" })
-					entries = append(entries, entry)
-				}
-				i = closing(tokens, i)
-			}
-			start = i + 1
-		case "}":
-			namespaces, start = namespaces[:max(0, len(namespaces)-1)], i+1
-		case ";":
-			start = i + 1
+	var entries []kernelEntry
+	namespaces := cpp.NamespacesOf(text)
+	for statement := range cpp.Statements(text) {
+		// A template has no launcher.
+		if kernels := statement.Kernels(); len(kernels) > 0 && statement.HasBody && !statement.IsTemplate() {
+			entries = append(entries, kernelEntry{kernels[0].Name, namespaces.At(statement.Tokens[0].Start), parametersOf(kernels[0].Parameters)})
 		}
 	}
 	return entries
-}
-
-// entryOf reads the head of a function definition. A template has no launcher.
-func entryOf(head []syntax.Token) (kernelEntry, bool) {
-	has := func(word string) bool {
-		return slices.ContainsFunc(head, func(token syntax.Token) bool { return token.Text == word })
-	}
-	if !has("__global__") || has("template") {
-		return kernelEntry{}, false
-	}
-	for open := 1; open < len(head); open++ {
-		if head[open].Text != "(" {
-			continue
-		}
-		end := closing(head, open)
-		if name := head[open-1].Text; !strings.HasPrefix(name, "__") {
-			return kernelEntry{Name: name, Parameters: parametersOf(head[open+1 : end])}, true
-		}
-		open = end
-	}
-	return kernelEntry{}, false
 }
 
 func parametersOf(tokens []syntax.Token) []parameter {
 	var parameters []parameter
 	start, depth := 0, 0
 	for i := 0; i <= len(tokens); i++ {
-		switch textAt(tokens, i) {
+		switch cpp.At(tokens, i) {
 		case "<", "(":
 			depth++
 		case ">", ")":
@@ -98,7 +55,7 @@ func parametersOf(tokens []syntax.Token) []parameter {
 			if last := len(declaration) - 1; last > 0 && declaration[last].Kind == syntax.Word && !isScalarType(declaration[last].Text) {
 				name, declaration = declaration[last].Text, declaration[:last]
 			}
-			if kind := strings.ReplaceAll(joinTokens(declaration, " "), ": :", "::"); kind != "" && kind != "void" {
+			if kind := strings.ReplaceAll(cpp.Join(declaration), ": :", "::"); kind != "" && kind != "void" {
 				parameters = append(parameters, parameter{Name: name, Type: kind})
 			}
 			start = i + 1
@@ -128,7 +85,7 @@ func (e kernelEntry) signature() (head string, arguments []string) {
 		}
 		declared, arguments = append(declared, kind+" "+name), append(arguments, argument)
 	}
-	return fmt.Sprintf(`extern "C" uint32_t %s%s(%s)`, launcherPrefix, e.Name, strings.Join(declared, ", ")), arguments
+	return fmt.Sprintf(`extern "C" uint32_t %s%s(%s)`, launch.LauncherPrefix, e.Name, strings.Join(declared, ", ")), arguments
 }
 
 // header returns the text of aclrtlaunch_<name>.h.
@@ -146,8 +103,8 @@ func (e kernelEntry) launcher() string {
 	}
 	text := fmt.Sprintf("%s { static const char* names[] = {%snullptr}; return ::opdev::host::run(%s); }", head, names,
 		strings.Join(append([]string{e.Name, "blockDim", "names"}, arguments...), ", "))
-	for _, namespace := range slices.Backward(e.Namespaces) {
-		text = "namespace " + namespace + " { " + text + " }"
+	if e.Namespace != "" {
+		text = "namespace " + e.Namespace + " { " + text + " }"
 	}
 	return text + "\n"
 }

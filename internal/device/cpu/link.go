@@ -13,6 +13,8 @@ import (
 	"github.com/ianlancetaylor/demangle"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -83,7 +85,7 @@ func (b *build) joined(ctx context.Context, libraries []string) (string, error) 
 
 // definers returns the sources, not yet built, that may define a symbol.
 func (b *build) definers(ctx context.Context, symbol string, built []string) ([]string, error) {
-	if kernel, ok := strings.CutPrefix(symbol, launcherPrefix); ok {
+	if kernel, ok := strings.CutPrefix(symbol, launch.LauncherPrefix); ok {
 		_, place := placeOfWord(b.root.Project, built, func(word string) bool { return word == kernel || word == symbol })
 		_, source, err := b.findEntry(ctx, kernel, place)
 		if slices.Contains(built, source) {
@@ -128,16 +130,16 @@ func baseName(symbol string) string {
 
 // defines reports whether source gives a function of this name a body, or a variable a value.
 func defines(text, name string) bool {
-	tokens := codeTokens(text)
+	tokens := slices.Collect(cpp.Tokens(text))
 	for i, token := range tokens {
 		if token.Text != name {
 			continue
 		}
 		next := i + 1
-		if textAt(tokens, next) == "(" {
-			next = closing(tokens, next) + 1
+		if cpp.At(tokens, next) == "(" {
+			next = cpp.Closing(tokens, next) + 1
 		}
-		if slices.Contains([]string{"{", "const", "noexcept", ":", "="}, textAt(tokens, next)) && textAt(tokens, next+1) != ":" {
+		if slices.Contains([]string{"{", "const", "noexcept", ":", "="}, cpp.At(tokens, next)) && cpp.At(tokens, next+1) != ":" {
 			return true
 		}
 	}

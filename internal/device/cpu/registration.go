@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -43,8 +43,8 @@ func (b *build) narrow(name, text string) string {
 	if !p.IsFrameworkFile(name) {
 		return apply(text, edits)
 	}
-	for _, included := range includesOf(text) {
-		header := p.ResolveInclude(name, included.header)
+	for _, included := range cpp.Includes(text) {
+		header := p.ResolveInclude(name, included.Header)
 		if header == "" || p.OperatorOf(header) == nil || b.op != nil && slices.Contains(b.op.Files(), header) {
 			continue
 		}
@@ -64,41 +64,10 @@ func enablingMacros(p *project.Project, entries []project.Entry) []string {
 			continue
 		}
 		text, _ := p.Text(entry.Path)
-		var open [][]string
-		for token := range syntax.CppTokens(text[:entry.Start]) {
-			if token.Kind != syntax.Directive {
-				continue
-			}
-			words := codeTokens(token.Text)
-			switch keyword := textAt(words, 0); {
-			case strings.HasPrefix(keyword, "if"):
-				open = append(open, requiredMacros(words))
-			case len(open) == 0:
-			case keyword == "endif":
-				open = open[:len(open)-1]
-			case strings.HasPrefix(keyword, "el"):
-				open[len(open)-1] = requiredMacros(words)
-			}
+		for _, macro := range cpp.Enabling(text[:entry.Start]) {
+			flags = append(flags, "-D"+macro)
 		}
-		flags = append(flags, slices.Concat(open...)...)
 	}
 	slices.Sort(flags)
 	return slices.Compact(flags)
-}
-
-// requiredMacros returns flags that make a condition true, where it only asks that macros be set.
-func requiredMacros(directive []syntax.Token) []string {
-	if directive[0].Text == "ifndef" {
-		return nil
-	}
-	var flags []string
-	for _, token := range directive[1:] {
-		switch {
-		case token.Kind == syntax.Symbol && !strings.ContainsAny(token.Text, `()&|\`), token.Text[0] <= '9' && token.Text[0] >= '0':
-			return nil
-		case token.Kind == syntax.Word && token.Text != "defined":
-			flags = append(flags, "-D"+token.Text)
-		}
-	}
-	return flags
 }

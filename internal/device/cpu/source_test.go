@@ -8,6 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 )
 
@@ -52,8 +54,8 @@ __global__ void second(void) {}`
 
 func TestKernelEntries(t *testing.T) {
 	want := []kernelEntry{
-		{"first", []string{"a::b"}, []parameter{{"x", "const float *"}, {"n", "std :: uint32_t"}, {"", "unsigned long"}, {"p", "Pair < int , int >"}, {"e", "float"}}},
-		{Name: "second", Namespaces: []string{}},
+		{"first", "a::b", []parameter{{"x", "const float *"}, {"n", "std :: uint32_t"}, {"", "unsigned long"}, {"p", "Pair < int , int >"}, {"e", "float"}}},
+		{Name: "second"},
 	}
 	if diff := cmp.Diff(want, kernelEntries(entriesSource)); diff != "" {
 		t.Error(diff)
@@ -108,11 +110,11 @@ func FuzzSources(f *testing.F) {
 			t.Errorf("plain C++ becomes %q", adaptKernel("", text))
 		}
 		for _, entry := range kernelEntries(text) {
-			if !strings.Contains(text, entry.Name) || !strings.Contains(entry.launcher(), launcherPrefix+entry.Name) {
+			if !strings.Contains(text, entry.Name) || !strings.Contains(entry.launcher(), launch.LauncherPrefix+entry.Name) {
 				t.Errorf("%+v is no kernel of the text", entry)
 			}
 		}
-		for _, included := range includesOf(text) {
+		for _, included := range cpp.Includes(text) {
 			if !strings.HasPrefix(text[included.Start:], included.Text) || !strings.Contains(included.Text, "include") {
 				t.Errorf("%+v is no include of the text", included)
 			}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
-	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 )
 
 // unit is a source with all that it includes from the repository. It is compiled from a copy that holds
@@ -20,30 +20,6 @@ type unit struct {
 	search []string
 	// outside holds the includes that are not the repository's, each with its first place.
 	outside map[string]project.Place
-}
-
-// include is an #include directive.
-type include struct {
-	header string
-	quoted bool
-	syntax.Token
-}
-
-func includesOf(text string) []include {
-	var includes []include
-	for token := range syntax.CppTokens(text) {
-		if token.Kind != syntax.Directive {
-			continue
-		}
-		keyword, rest := syntax.SplitDirective(token.Text)
-		if rest = strings.TrimSpace(rest); keyword != "include" || rest == "" || rest[0] != '"' && rest[0] != '<' {
-			continue
-		}
-		if end := strings.IndexAny(rest[1:], `">`); end > 0 {
-			includes = append(includes, include{header: rest[1 : end+1], quoted: rest[0] == '"', Token: token})
-		}
-	}
-	return includes
 }
 
 // gather collects a source's unit. adapt returns the text that is compiled for a file, with the same lines.
@@ -59,11 +35,11 @@ func gather(p *project.Project, source string, adapt func(name, text string) str
 			return nil, err
 		}
 		u.files[name] = adapt(name, text)
-		for _, included := range includesOf(u.files[name]) {
+		for _, included := range cpp.Includes(u.files[name]) {
 			if found := u.resolve(p, name, included); found != "" {
 				queue = append(queue, found)
-			} else if _, seen := u.outside[included.header]; !seen {
-				u.outside[included.header] = project.Place{Path: name, Line: included.Line}
+			} else if _, seen := u.outside[included.Header]; !seen {
+				u.outside[included.Header] = project.Place{Path: name, Line: included.Line}
 			}
 		}
 	}
@@ -79,24 +55,24 @@ func textOf(p *project.Project, name string) (string, error) {
 }
 
 // resolve returns the repository's file for an include, or "", and puts its folder on the search path.
-func (u *unit) resolve(p *project.Project, from string, included include) string {
-	if beside := path.Join(path.Dir(from), included.header); included.quoted && p.Files.Has(beside) {
+func (u *unit) resolve(p *project.Project, from string, included cpp.Include) string {
+	if beside := path.Join(path.Dir(from), included.Header); included.Quoted && p.Files.Has(beside) {
 		return beside
 	}
-	found := p.ResolveInclude(from, included.header)
-	if found == "" || isStandIn(included.header) {
+	found := p.ResolveInclude(from, included.Header)
+	if found == "" || isStandIn(included.Header) {
 		return ""
 	}
-	tail := path.Clean("/" + included.header)
+	tail := path.Clean("/" + included.Header)
 	dir := strings.TrimSuffix(found, tail[1:])
 	// An include that climbs needs as many folders below the one that holds its file.
-	dir += strings.Repeat("opdev-below/", strings.Count(path.Clean(included.header), "../"))
+	dir += strings.Repeat("opdev-below/", strings.Count(path.Clean(included.Header), "../"))
 	if strings.HasSuffix(dir, "opdev-below/") {
 		u.files[dir+"folder"] = ""
 	}
 	// A file of the repository that is merely named like a system header must not replace it.
 	flag := "-idirafter./" + dir
-	if included.quoted {
+	if included.Quoted {
 		flag = "-iquote./" + dir
 	}
 	if !slices.Contains(u.search, flag) {

@@ -9,7 +9,7 @@ import (
 	"github.com/ianlancetaylor/demangle"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -36,7 +36,7 @@ func Of(op *project.Operator) Own {
 	own.Names = slices.DeleteFunc(names, func(name string) bool { return name == "*" })
 	for _, path := range slices.Concat(op.Sources(), op.Dependencies()) {
 		if text, ok := op.Project.Text(path); ok && project.IsCpp(path) {
-			own.Types = append(own.Types, registeredTypes(text)...)
+			own.Types = append(own.Types, opdef.Types(text)...)
 		}
 	}
 	if op.Workflow() == project.Catlass {
@@ -45,26 +45,11 @@ func Of(op *project.Operator) Own {
 	switch design := op.Design(); {
 	case design != nil && !design.HasOwnKernel():
 		own.Exempt = message.New("its design has no kernel of its own")
-	case design == nil && op.Module == "" && len(op.KernelFiles()) == 0 && len(own.Names) == 0:
+	case design == nil && !op.IsTriton() && len(op.KernelFiles()) == 0 && len(own.Names) == 0:
 		own.Exempt = message.New("it has no kernel source")
 	}
 	own.Unnamed = own.Unnamed || len(own.Names)+len(own.Types) == 0
 	return own
-}
-
-// registeredTypes returns the arguments of OP_ADD.
-func registeredTypes(text string) []string {
-	var (
-		types  []string
-		recent [2]string
-	)
-	for token := range syntax.CppTokens(text) {
-		if recent == [2]string{"OP_ADD", "("} {
-			types = append(types, token.Text)
-		}
-		recent = [2]string{recent[1], token.Text}
-	}
-	return types
 }
 
 // Function returns the name in the source of a kernel's symbol, without its scopes and parameters.

@@ -46,7 +46,7 @@ type build struct {
 
 func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, outcome.Stage) {
 	op := target.Operator
-	if op.Module != "" {
+	if op.IsTriton() {
 		if err := n.python.Require("triton-ascend"); err != nil {
 			return device.Built{}, diagnose.Runner(message.New("Triton operators cannot run"), err)
 		}
@@ -57,7 +57,7 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, ou
 	spec, key := recipe(target.Dir, op.Root(), op.Name, op.Path())
 	made := &build{stage: outcome.Stage{Status: result.Pass}}
 	// Triton compiles when a kernel is first launched.
-	if op.Module == "" || key.paths != "" {
+	if !op.IsTriton() || key.paths != "" {
 		key.catlass = n.provideCatlass(target.Dir, op.Root()) || op.Workflow() == project.Catlass
 		made = n.build(ctx, spec, key)
 	}
@@ -77,7 +77,7 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, ou
 		Device: "npu", Python: n.python.Path, Env: cann.Confine(n.runEnvironment(spec, made.packages), devices), Dir: target.Dir,
 		PythonPath: made.pythonPath, Libraries: made.libraries, Imports: made.imports, Packages: made.packages, Made: evidence,
 	}
-	if op.Module != "" {
+	if op.IsTriton() {
 		runtime.AddModule(op)
 	}
 	if n.host == nil && op.HasRunnableCases() {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
-	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -17,13 +17,13 @@ const nameItsChips = "give the operator's `chips` in an override in .opdev.yml"
 
 // checkDeclared refuses an OpDef operator on a chip that it does not declare, where CANN's own would run in its place.
 func (n *npu) checkDeclared(op *project.Operator) outcome.Stage {
-	definition := kernel.DefinitionOf(op)
-	if !kernel.UsesOpDef(op) || !definition.Excludes(n.chip.Family) {
+	if op.Kind() != project.KindOpDef || !op.OpDefs().Excludes(n.chip.Family) {
 		return outcome.Stage{Status: result.Pass}
 	}
-	units := strings.Join(slices.Compact(slices.Sorted(slices.Values(definition.Units))), ", ")
+	units := strings.Join(slices.Compact(slices.Sorted(slices.Values(op.OpDefs().Units()))), ", ")
 	stage := misconfigured(message.New("its OpDef declares %s, and this runner has an %s", units, n.chip.SoC), message.New(nameItsChips+", so that it goes to a runner with one of them"))
-	stage.Diagnosis.Path, stage.Diagnosis.Line = definition.First.Path, definition.First.Line
+	first := op.OpDefs()[slices.IndexFunc(op.OpDefs(), func(def *opdef.Def) bool { return len(def.Chips) > 0 })]
+	stage.Diagnosis.Path, stage.Diagnosis.Line = first.Path, first.Chips[0].Line
 	return stage
 }
 
@@ -33,9 +33,9 @@ func (n *npu) evidence(op *project.Operator, made *build) ([]string, outcome.Sta
 	sources := slices.Concat(op.KernelFiles(), op.HostFiles())
 	libraries := slices.Concat(made.compiled, apiLibraries(made.packages))
 	switch {
-	case op.Module != "" || len(sources) == 0:
+	case op.IsTriton() || len(sources) == 0:
 		return nil, made.stage
-	case kernel.UsesOpDef(op):
+	case op.Kind() == project.KindOpDef:
 		return n.packageEvidence(op, made)
 	case len(made.libraries) > 0: // opdev loads these itself
 		return nil, made.stage
@@ -51,7 +51,7 @@ func (n *npu) packageEvidence(op *project.Operator, made *build) ([]string, outc
 		return nil, made.lacks(message.New("the build installed no custom package, so an OpDef operator could only run as CANN's of the same name"),
 			message.New("have `command` under `builds` in .opdev.yml run the .run file; if the script knows chips only in lower case, start the command with `SOC_VERSION=${SOC_VERSION,,};`"))
 	}
-	types, packages := kernel.DefinitionOf(op).Types, made.packages
+	types, packages := op.RegisteredTypes(), made.packages
 	if len(types) > 0 {
 		packages = slices.DeleteFunc(slices.Clone(packages), func(pkg string) bool { return !holds(pkg, types, n.chip.Family) })
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 const (
@@ -78,7 +79,7 @@ func readAtStart(env []string) []string {
 	var found []string
 	for _, entry := range env {
 		name, _, _ := strings.Cut(entry, "=")
-		if name != "PYTHONDONTWRITEBYTECODE" && slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) }) {
+		if name != "PYTHONDONTWRITEBYTECODE" && naming.HasPrefix(name, prefixes...) {
 			found = append(found, name+"="+environ.Get(env, name))
 		}
 	}

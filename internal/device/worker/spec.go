@@ -62,8 +62,8 @@ func Describe(op *project.Operator, dir string, runtime Runtime) Spec {
 	for _, name := range op.Cases().Files() {
 		spec.Source.Files = append(spec.Source.Files, filepath.Join(dir, name))
 	}
-	if op.Module != "" {
-		spec.ModuleFile = filepath.Join(dir, op.Module)
+	if op.IsTriton() {
+		spec.ModuleFile = filepath.Join(dir, op.ModulePath())
 		return spec
 	}
 	for _, entry := range op.Schemas() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // Path is the way in which an operator is implemented.
@@ -124,7 +125,7 @@ func isChosen(cell string) bool {
 }
 
 func startsWithAny(text string, starts ...string) bool {
-	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(strings.ToLower(text), start) })
+	return naming.HasPrefix(strings.ToLower(text), starts...)
 }
 
 func (r *approachReader) readLine(number int, line string, block *markdown.Block, inSection bool) {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // Gap is the mark that generated outlines leave where something is still to be written.
@@ -107,7 +109,7 @@ func isMark(text string) bool {
 // isNote reports whether a text starts with a word that stands for missing text. A placeholder token or a 占位符 can be an operator's subject.
 func isNote(text string) bool {
 	text = strings.ToLower(strings.TrimLeft(text, "([*_`> "))
-	if slices.ContainsFunc([]string{"todo", "tbd", "fixme"}, func(word string) bool { return strings.HasPrefix(text, word) }) {
+	if naming.HasPrefix(text, "todo", "tbd", "fixme") {
 		return true
 	}
 	if end := strings.IndexAny(text, ",.:;。()[]*`-—"); end >= 0 {

@@ -42,7 +42,7 @@ func Parse(text string) (Code, error) {
 // errorLine also finds two errors that the grammar lets through: a number such as 033, and uneven indentation.
 func errorLine(file *syntax.File) int {
 	if file.Root.Broken {
-		return firstError(file.Root).Line
+		return file.Root.FirstError().Line
 	}
 	if line := unevenLine(file, file.Root); line > 0 {
 		return line
@@ -75,15 +75,4 @@ func unevenLine(file *syntax.File, block *syntax.Node) int {
 		}
 	}
 	return 0
-}
-
-// firstError returns the innermost node of the first syntax error under a broken node.
-func firstError(node *syntax.Node) *syntax.Node {
-	for {
-		i := slices.IndexFunc(node.Children, func(child *syntax.Node) bool { return child.Broken })
-		if i < 0 {
-			return node
-		}
-		node = node.Children[i]
-	}
 }

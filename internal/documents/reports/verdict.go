@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // verdict is what a report says of a case.
@@ -45,11 +46,11 @@ func verdictOf(text string) verdict {
 // startsAsNotRun reports whether a text starts with a word for a case that is still to be run.
 func startsAsNotRun(text string) bool {
 	text = markdown.Squeeze(strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }))
-	return slices.ContainsFunc([]string{
+	return naming.HasPrefix(text,
 		"notrun", "notyet", "nottested", "notexecuted", "notmeasured", "notverified", "notstarted", "neverrun", "untested", "unsupported",
 		"skip", "pending", "planned", "blocked", "todo", "tbd", "toberun", "tobetested",
 		"未运行", "未执行", "未测", "未验证", "未开始", "未跑", "未实测", "尚未", "暂未", "待测", "待验证", "待运行", "待执行", "待定", "跳过",
-	}, func(word string) bool { return strings.HasPrefix(text, word) })
+	)
 }
 
 // saysSomething is false for a cell that is empty, or that stands for a missing value.

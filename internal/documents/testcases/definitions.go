@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -47,13 +48,8 @@ func NamesDefined(statement *syntax.Node) []string {
 	case "function_definition", "class_definition":
 		return []string{statement.Field("name").Text()}
 	case "import_statement", "import_from_statement":
-		for _, part := range statement.Operands() {
-			if alias := part.Field("alias"); alias != nil {
-				names = append(names, alias.Text())
-			} else if part.FieldName == "name" || part.Is("wildcard_import") {
-				first, _, _ := strings.Cut(part.Text(), ".")
-				names = append(names, first)
-			}
+		for _, imported := range python.Imports(statement) {
+			names = append(names, imported.Local())
 		}
 	case "expression_statement":
 		for name := range statement.Operands()[0].Field("left").All("identifier") {

@@ -7,8 +7,10 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/documents/pycode"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // The names of the four lists.
@@ -136,7 +138,7 @@ func definesUpperCase(code string) bool {
 }
 
 func namesKnown(code string) bool {
-	return slices.ContainsFunc(knownNames, func(name string) bool { return strings.Contains(code, name) })
+	return naming.Contains(code, knownNames...)
 }
 
 func isUpperCase(name string) bool {
@@ -180,13 +182,8 @@ func (d *Document) statement(node *syntax.Node, fence *Fence, e *evaluator) {
 			d.BaselineFunctions = append(d.BaselineFunctions, name)
 		}
 	case "import_from_statement":
-		for _, imported := range node.Children {
-			if imported.FieldName == "name" {
-				define(imported.Text())
-			}
-		}
-		for alias := range node.All("aliased_import") {
-			define(alias.Field("alias").Text())
+		for _, imported := range python.Imports(node) {
+			define(imported.Local())
 		}
 	case "assignment":
 		if left := node.Field("left"); node.Field("right") != nil {

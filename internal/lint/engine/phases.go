@@ -30,7 +30,7 @@ func (in *inspection) applyPhases(s subject, findings []found) []found {
 		step := assessed.Step(f.phase)
 		switch {
 		case f.phase == "":
-			if strings.HasPrefix(f.Rule, "triton/") && s.operator.Module != "" && assessed.Step(phases.Review).State == nextstep.Skipped {
+			if strings.HasPrefix(f.Rule, "triton/") && s.operator.IsTriton() && assessed.Step(phases.Review).State == nextstep.Skipped {
 				f.Severity = atMostWarning(f.Severity)
 			}
 		case step.State == nextstep.Skipped:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 )
 
 // subject is what the rules look at in one go: an operator, a unit of loose sources, or a kernel root's entries.
@@ -38,7 +39,7 @@ func looseSubjects(p *project.Project, files []string) []subject {
 				subjects = append(subjects, subject{sources: []string{name}})
 			}
 		// A registration file can hold thousands of entries, and is parsed only if it holds device code too.
-		case !seen[dir] && (!p.IsFrameworkFile(name) || p.Mentions(name, "<<<") || p.Mentions(name, "__aicore__")):
+		case !seen[dir] && (!p.IsFrameworkFile(name) || p.Mentions(name, launch.Chevrons) || p.Mentions(name, "__aicore__")):
 			seen[dir] = true
 			siblings, _ := p.Files.Children(dir)
 			if unit := slices.DeleteFunc(siblings, func(name string) bool { return !project.IsCpp(name) || !loose(name) }); len(unit) > 0 {

@@ -190,7 +190,7 @@ func (s Step) howToStart(op *project.Operator) message.Message {
 	case phases.Cases:
 		return message.New("run opdev-hook gen cases %s, which writes %s", operator, s.Path)
 	case phases.Code, phases.Review:
-		if op.Workflow() == project.Triton {
+		if op.IsTriton() {
 			return message.New("run opdev-hook gen code %s, which writes the kernel and its test", operator)
 		}
 		return message.New("run opdev-hook gen code %s, then opdev-hook register %[1]s", operator)

@@ -30,7 +30,7 @@ func presetSkips(preset string) []string {
 // Skips returns the phases of an operator's workflow that the configuration does not ask for.
 func Skips(op *project.Operator) []string {
 	configured := op.Settings().Skip
-	if op.Workflow() == project.Triton {
+	if op.IsTriton() {
 		configured = slices.Concat(configured, presetSkips(op.Settings().Preset))
 	}
 	var skips []string

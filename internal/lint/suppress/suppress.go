@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // Marker starts a suppression.
@@ -58,7 +60,7 @@ func Parse(text string) []Directive {
 
 // holdsCode is false for a blank line, a comment and the end of one. "#include" is code.
 func holdsCode(line string) bool {
-	isComment := slices.ContainsFunc([]string{"<!--", "//", "# "}, func(opener string) bool { return strings.HasPrefix(line, opener) })
+	isComment := naming.HasPrefix(line, "<!--", "//", "# ")
 	return !isComment && !slices.Contains([]string{"", "#", "*", "*/", "-->"}, line)
 }
 

@@ -67,10 +67,10 @@ func (c *Change) Affects(op *project.Operator) string {
 
 func (c *Change) sourceUsedBy(op *project.Operator) string {
 	shared := c.shared()
-	if i := slices.IndexFunc(shared.flags, func(name string) bool { return op.Module == "" && c.setsFlagsFor(name, op) }); i >= 0 {
+	if i := slices.IndexFunc(shared.flags, func(name string) bool { return !op.IsTriton() && c.setsFlagsFor(name, op) }); i >= 0 {
 		return shared.flags[i]
 	}
-	if !slices.ContainsFunc(shared.files, func(name string) bool { return project.IsPython(name) == (op.Module != "") }) && !mixesLanguages(op) {
+	if !slices.ContainsFunc(shared.files, func(name string) bool { return project.IsPython(name) == op.IsTriton() }) && !mixesLanguages(op) {
 		return ""
 	}
 	if name := shared.firstOf(op.Dependencies()); name != "" || !shared.deletes {
@@ -83,7 +83,7 @@ func (c *Change) sourceUsedBy(op *project.Operator) string {
 }
 
 func mixesLanguages(op *project.Operator) bool {
-	return slices.ContainsFunc(op.Sources(), func(name string) bool { return project.IsPython(name) != (op.Module != "") })
+	return slices.ContainsFunc(op.Sources(), func(name string) bool { return project.IsPython(name) != op.IsTriton() })
 }
 
 func (s sharedChanges) firstOf(used []string) string {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 )
 
 // binding is a changed source that calls operators through CANN, by their types. No include leads from them to it.
@@ -60,7 +61,7 @@ func (c *Change) HasUnboundCode(name string) bool {
 func (c *Change) BuiltIn(name string) *project.Root {
 	p := c.Head
 	root := p.RootOf(name)
-	binds := c.calledTypes(name) != nil || p.Mentions(name, project.NPUCommand)
+	binds := c.calledTypes(name) != nil || p.Mentions(name, launch.NPUCommand)
 	if !binds || isBuiltWithOperators(p, name) || p.Files.Has(root.Dir+"/build.sh") {
 		return root
 	}

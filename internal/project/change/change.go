@@ -75,10 +75,10 @@ func (c *Change) touchedAtHead() []*project.Operator {
 
 // displacedBy returns the operators that lose their documents to the arrival of a module of the same name.
 func (c *Change) displacedBy(op *project.Operator) []*project.Operator {
-	if op.Module == "" || !c.Head.Files.HasDir(project.DocsDir) {
+	if !op.IsTriton() || !c.Head.Files.HasDir(project.DocsDir) {
 		return nil
 	}
-	return slices.DeleteFunc(c.Head.Namesakes(op.Module), func(other *project.Operator) bool {
+	return slices.DeleteFunc(c.Head.Namesakes(op.ModulePath()), func(other *project.Operator) bool {
 		before := samePlace(c.Base, other)
 		return before == nil || before.Dir == other.Dir || !c.Head.Files.HasDir(before.Dir)
 	})

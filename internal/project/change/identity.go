@@ -22,7 +22,7 @@ func (c *Change) Before(op *project.Operator) *project.Operator {
 	if before := c.movedFrom(op); before != nil {
 		return before
 	}
-	if op.Module != "" && c.bringsNoKernel(op) {
+	if op.IsTriton() && c.bringsNoKernel(op) {
 		return c.Base.LooseOperator(op)
 	}
 	return c.registeredBefore(op)
@@ -30,14 +30,14 @@ func (c *Change) Before(op *project.Operator) *project.Operator {
 
 // bringsNoKernel reports whether a module that has become an operator only launches what the library already had.
 func (c *Change) bringsNoKernel(op *project.Operator) bool {
-	if former := c.Delta.Former(op.Module); c.Base.Files.Has(former) {
-		return c.Base.OperatorOf(former) == nil && (c.Base.DefinesTritonKernel(former) || !c.Head.DefinesTritonKernel(op.Module))
+	if former := c.Delta.Former(op.ModulePath()); c.Base.Files.Has(former) {
+		return c.Base.OperatorOf(former) == nil && (c.Base.DefinesTritonKernel(former) || !c.Head.DefinesTritonKernel(op.ModulePath()))
 	}
 	// A new module without a kernel, such as a warm-up, is a new operator only if it is the first to launch one, or says so by a design.
-	if c.Head.Mentions(op.Module, ".jit") || c.Head.Mentions(op.Module, "@jit") || c.Head.Files.Has(op.DesignPath()) {
+	if c.Head.Mentions(op.ModulePath(), ".jit") || c.Head.Mentions(op.ModulePath(), "@jit") || c.Head.Files.Has(op.DesignPath()) {
 		return false
 	}
-	kernels := slices.DeleteFunc(slices.Clone(c.Head.Uses(op.Module)), func(module string) bool { return !c.Head.DefinesTritonKernel(module) })
+	kernels := slices.DeleteFunc(slices.Clone(c.Head.Uses(op.ModulePath())), func(module string) bool { return !c.Head.DefinesTritonKernel(module) })
 	return len(kernels) > 0 && !slices.ContainsFunc(kernels, func(module string) bool { return !c.wasLaunched(c.Delta.Former(module)) })
 }
 
@@ -45,7 +45,7 @@ func (c *Change) bringsNoKernel(op *project.Operator) bool {
 func (c *Change) wasLaunched(module string) bool {
 	return c.Base.Files.Has(module) && c.Base.DefinesTritonKernel(module) &&
 		(c.Base.OperatorOf(module) != nil || slices.ContainsFunc(c.Base.Operators(), func(op *project.Operator) bool {
-			return op.Module != "" && slices.Contains(c.Base.Uses(op.Module), module)
+			return op.IsTriton() && slices.Contains(c.Base.Uses(op.ModulePath()), module)
 		}))
 }
 
@@ -80,7 +80,7 @@ func (c *Change) IsLegacy(op *project.Operator) bool {
 
 // samePlace returns the operator that has op's module or folder in another revision, or nil.
 func samePlace(p *project.Project, op *project.Operator) *project.Operator {
-	if op.Module != "" && p.Files.Has(op.Module) {
+	if p.Files.Has(op.Module) {
 		if found := p.OperatorOf(op.Module); found != nil && found.Module == op.Module {
 			return found
 		}
@@ -108,7 +108,7 @@ func schemaNames(op *project.Operator) []string {
 
 // newSchemas returns the operators that a change adds to an old folder.
 func (c *Change) newSchemas(op *project.Operator, added []project.Entry) []*project.Operator {
-	if op.Home != nil || op.Module != "" || len(added) == 0 && len(op.Schemas()) < 2 {
+	if op.Home != nil || op.IsTriton() || len(added) == 0 && len(op.Schemas()) < 2 {
 		return nil
 	}
 	before := c.Before(op)

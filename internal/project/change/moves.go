@@ -68,7 +68,7 @@ func (c *Change) movedFrom(op *project.Operator) *project.Operator {
 }
 
 func nameTrait(op *project.Operator) trait {
-	if op.Module != "" {
+	if op.IsTriton() {
 		return trait{"module", op.Name}
 	}
 	return trait{"folder", op.Name}

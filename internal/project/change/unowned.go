@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/source/launch"
 )
 
 // Unowned returns the changed sources that belong to no operator, and that hold device code or go into a kernel root's build.
@@ -30,7 +31,7 @@ func isLooseSource(p *project.Project, name string) bool {
 	if leftAlone || project.IsTest(name) || p.OperatorOf(name) != nil {
 		return false
 	}
-	return project.IsCpp(name) && (isBuiltWithOperators(p, name) || p.Mentions(name, project.NPUCommand)) || mayBeSource(name) && p.HoldsDeviceCode(name)
+	return project.IsCpp(name) && (isBuiltWithOperators(p, name) || p.Mentions(name, launch.NPUCommand)) || mayBeSource(name) && p.HoldsDeviceCode(name)
 }
 
 // mayBeSource admits the files that C++ includes under other names than a header's.

@@ -16,6 +16,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/run/performance"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // sectionLimit bounds each log or capture in a saved report.
@@ -34,7 +35,7 @@ func (r *Report) Transcript(ctx context.Context, version string) string {
 	text.WriteString("\n== environment\n")
 	shown := map[string]string{}
 	for _, entry := range proc.Scrub(r.env) {
-		if name, value, _ := strings.Cut(entry, "="); slices.ContainsFunc(shownVariables, func(start string) bool { return strings.HasPrefix(name, start) }) {
+		if name, value, _ := strings.Cut(entry, "="); naming.HasPrefix(name, shownVariables...) {
 			shown[name] = value
 		}
 	}

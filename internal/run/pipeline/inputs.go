@@ -7,6 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // What tells an untracked file that a build or a case could read from one that a tool or a person left lying about.
@@ -26,7 +27,7 @@ func isInput(p *project.Project, name string) bool {
 		return false
 	case slices.Contains(inputNames, base):
 		return true
-	case strings.HasPrefix(base, "."), slices.ContainsFunc(litterSuffixes, func(suffix string) bool { return strings.HasSuffix(base, suffix) }):
+	case strings.HasPrefix(base, "."), naming.HasSuffix(base, litterSuffixes...):
 		return false
 	}
 	return isCode(name) || slices.Contains(inputExtensions, path.Ext(name)) || project.IsTest(name) || p.OperatorOf(name) != nil

@@ -8,7 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
-	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/performance"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
@@ -37,7 +37,7 @@ func (o *operatorRun) build(ctx context.Context) {
 			return
 		}
 		// A shared file reaches the operators of other chips too. One that the change itself edits is refused by the device.
-		if known, _ := chip.Lookup(o.out.Chip); o.planned.Change == result.ChangeAffected && kernel.UsesOpDef(op) && kernel.DefinitionOf(op).Excludes(known.Family) {
+		if known, _ := chip.Lookup(o.out.Chip); o.planned.Change == result.ChangeAffected && op.Kind() == project.KindOpDef && op.OpDefs().Excludes(known.Family) {
 			gate.SkipRest(&o.out, result.ByPolicy, message.New("its OpDef does not declare %s", o.out.Chip))
 			return
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/change"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // notices lists what the change does to its own grading, for a person to judge.
@@ -75,7 +76,7 @@ func designNotices(base, head *project.Operator) []outcome.Notice {
 
 func isCIFile(name string) bool {
 	return strings.HasSuffix(name, "CODEOWNERS") || strings.HasSuffix(name, ".gitlab-ci.yml") ||
-		slices.ContainsFunc([]string{".github/workflows/", ".github/actions/", ".gitea/workflows/", ".gitlab/ci/"}, func(dir string) bool { return strings.HasPrefix(name, dir) })
+		naming.HasPrefix(name, ".github/workflows/", ".github/actions/", ".gitea/workflows/", ".gitlab/ci/")
 }
 
 func newSuppressions(c *change.Change, name string) []outcome.Notice {

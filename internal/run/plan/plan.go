@@ -132,7 +132,7 @@ func (r Request) take(op *project.Operator, reconfigured bool) Operator {
 	if planned.Before = c.Before(op); planned.Before == nil {
 		planned.Change, planned.Via = result.ChangeNew, ""
 	}
-	if planned.Change == result.ChangeAffected && !reconfigured && !planned.regraded && op.Module != "" && !op.HasRunnableCases() {
+	if planned.Change == result.ChangeAffected && !reconfigured && !planned.regraded && op.IsTriton() && !op.HasRunnableCases() {
 		planned.settle()
 	}
 	planned.Name, planned.Path = op.Name, op.Path()

@@ -127,7 +127,7 @@ type names struct{ precision, performance, cases string }
 
 // namesFor gives the workflow's names. Those of AscendC and Catlass name the profiler, and so follow a configured one.
 func namesFor(op *project.Operator, profiler string) names {
-	if op.Workflow() == project.Triton {
+	if op.IsTriton() {
 		return names{path.Join(op.Dir, "precision_report"), path.Join(op.Dir, "performance_report.md"), path.Join(op.Dir, op.Name+"_cases.jsonl")}
 	}
 	stem := path.Join(op.Dir, "test", op.Name)

@@ -45,6 +45,27 @@ func (s *Schema) Argument(name string) (Argument, bool) {
 	return s.Arguments[i], true
 }
 
+// Names returns the names of the arguments.
+func (s *Schema) Names() []string {
+	names := make([]string, len(s.Arguments))
+	for i, a := range s.Arguments {
+		names[i] = a.Name
+	}
+	return names
+}
+
+// Parameters returns the items of the list of arguments as Python's documentation writes them: "x", "*", "by=1.0".
+func (s *Schema) Parameters() []string {
+	var parts []string
+	for i, a := range s.Arguments {
+		if a.KeywordOnly && (i == 0 || !s.Arguments[i-1].KeywordOnly) {
+			parts = append(parts, "*")
+		}
+		parts = append(parts, strings.TrimSuffix(a.Name+"="+a.Default, "="))
+	}
+	return parts
+}
+
 // Parse reads a schema such as "scale(Tensor x, float by=1.0) -> Tensor".
 func Parse(text string) (*Schema, error) {
 	s, err := parse(text)

@@ -1,6 +1,9 @@
 package syntax
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // File is a parsed source file.
 type File struct {
@@ -135,4 +138,12 @@ func (n *Node) All(kinds ...string) iter.Seq[*Node] {
 			return more
 		})
 	}
+}
+
+// FirstError returns the innermost node of the first syntax error under a broken node.
+func (n *Node) FirstError() *Node {
+	if i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Broken }); i >= 0 {
+		return n.Children[i].FirstError()
+	}
+	return n
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -27,10 +28,7 @@ func readVocabulary(sources []string) vocabulary {
 		__aicore__ __gm__ __ubuf__`)
 	for _, source := range sources {
 		var last syntax.Token
-		for token := range syntax.CppTokens(source) {
-			if token.Kind == syntax.Comment {
-				continue
-			}
+		for token := range cpp.Code(source) {
 			if token.Kind == syntax.Word {
 				v.opensAscendC = v.opensAscendC || last.Text == "namespace" && token.Text == "AscendC"
 				v.readsTiling = v.readsTiling || strings.HasPrefix(token.Text, "GET_TILING_DATA")

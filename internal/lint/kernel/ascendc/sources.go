@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // These words and headers tell AscendC and Catlass from other C++. CUDA has __global__ too, so that is not among them.
@@ -20,11 +21,11 @@ func IsDeviceCode(p *project.Project, name string) bool {
 		return true
 	}
 	text, _ := p.Text(name)
-	if containsAny(text, deviceHeaders...) && IncludeLine(text, deviceHeaders...) > 0 {
+	if naming.Contains(text, deviceHeaders...) && IncludeLine(text, deviceHeaders...) > 0 {
 		return true
 	}
-	if containsAny(text, deviceWords...) {
-		for token := range Tokens(text) {
+	if naming.Contains(text, deviceWords...) {
+		for token := range cpp.Tokens(text) {
 			if slices.Contains(deviceWords, token.Text) {
 				return true
 			}
@@ -35,12 +36,9 @@ func IsDeviceCode(p *project.Project, name string) bool {
 
 // IncludeLine returns the line of the first #include whose path holds one of the parts, or 0.
 func IncludeLine(text string, parts ...string) int {
-	for token := range syntax.CppTokens(text) {
-		if token.Kind != syntax.Directive {
-			continue
-		}
-		if keyword, header := syntax.SplitDirective(token.Text); keyword == "include" && containsAny(header, parts...) {
-			return token.Line
+	for _, include := range cpp.Includes(text) {
+		if naming.Contains(include.Header, parts...) {
+			return include.Line
 		}
 	}
 	return 0

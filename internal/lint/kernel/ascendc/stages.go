@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // Stages says which steps of a vector kernel some files may hold. In doubt, a step is taken to be there.
@@ -23,7 +25,7 @@ func StagesOf(p *project.Project, files []string) Stages {
 	r := stageReader{global: map[string]bool{}, local: map[string]bool{}, defined: map[string]bool{}, calls: map[firstArgument]bool{}}
 	for _, name := range files {
 		text, _ := p.Text(name)
-		r.tokens = slices.AppendSeq(r.tokens[:0], Tokens(text))
+		r.tokens = slices.AppendSeq(r.tokens[:0], cpp.Tokens(text))
 		for i, token := range r.tokens {
 			if token.Kind == syntax.Word {
 				r.readWord(i)
@@ -47,12 +49,7 @@ type stageReader struct {
 // firstArgument is a call of a free function whose first argument is a name.
 type firstArgument struct{ function, name string }
 
-func (r *stageReader) at(i int) string {
-	if i < 0 || i >= len(r.tokens) {
-		return ""
-	}
-	return r.tokens[i].Text
-}
+func (r *stageReader) at(i int) string { return cpp.At(r.tokens, i) }
 
 func (r *stageReader) readWord(i int) {
 	switch word, next := r.at(i), afterTemplate(r.tokens, i+1); {
@@ -121,7 +118,7 @@ func (r *stageReader) conclude() Stages {
 }
 
 func isVectorAPI(function string) bool {
-	return HasPrefix(function, "Add", "Sub", "Mul", "Div", "Exp", "Abs", "Cast", "Duplicate", "Reduce", "Sqrt", "Gather", "Select", "Compare")
+	return naming.HasPrefix(function, "Add", "Sub", "Mul", "Div", "Exp", "Abs", "Cast", "Duplicate", "Reduce", "Sqrt", "Gather", "Select", "Compare")
 }
 
 // afterTemplate returns the position past the template arguments that start at i, if any do.

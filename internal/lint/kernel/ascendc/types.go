@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/integer"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
@@ -97,7 +98,7 @@ func (u *Unit) Resolve(node *syntax.Node) Type {
 
 // macroType returns the number type that a macro stands for. Of any other body nothing is known.
 func macroType(macro *Decl) Type {
-	body := slices.Collect(Tokens(macro.Value.Text()))
+	body := slices.Collect(cpp.Tokens(macro.Value.Text()))
 	if len(body) == 1 && dtype.OfCpp(body[0].Text).Bits > 0 {
 		return Type{Name: body[0].Text}
 	}

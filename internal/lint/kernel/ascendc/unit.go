@@ -1,11 +1,11 @@
 package ascendc
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/integer"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
@@ -86,7 +86,7 @@ func (u *Unit) add(file *File) {
 func (u *Unit) index(file *File, node *syntax.Node, sound bool) {
 	if sound && node.Broken && !holdsDeclarations(node) {
 		sound = false
-		u.Gaps = append(u.Gaps, project.Place{Path: file.Path, Line: firstError(node).Line})
+		u.Gaps = append(u.Gaps, project.Place{Path: file.Path, Line: node.FirstError().Line})
 	}
 	switch node.Kind {
 	case "identifier", "field_identifier", "type_identifier":
@@ -105,7 +105,7 @@ func (u *Unit) index(file *File, node *syntax.Node, sound bool) {
 			u.byKind[node.Kind] = append(u.byKind[node.Kind], node)
 		}
 	}
-	disabled := node.Kind == "preproc_if" && isOff(node.Field("condition").Bare().Text())
+	disabled := node.Kind == "preproc_if" && cpp.IsOff(node.Field("condition").Text())
 	for _, child := range node.Children {
 		if child.Named && (!disabled || child.FieldName == "alternative") {
 			u.index(file, child, sound)
@@ -117,16 +117,6 @@ func (u *Unit) index(file *File, node *syntax.Node, sound bool) {
 func holdsDeclarations(node *syntax.Node) bool {
 	return node.Is("translation_unit", "namespace_definition", "declaration_list", "linkage_specification", "template_declaration",
 		"class_specifier", "struct_specifier", "field_declaration_list") || strings.HasPrefix(node.Kind, "preproc_")
-}
-
-func firstError(node *syntax.Node) *syntax.Node {
-	for {
-		i := slices.IndexFunc(node.Children, func(child *syntax.Node) bool { return child.Broken })
-		if i < 0 {
-			return node
-		}
-		node = node.Children[i]
-	}
 }
 
 // CallsOf returns the calls of the functions or methods with these names.
@@ -152,7 +142,7 @@ func (u *Unit) SeesAll(name string) bool {
 	if u.words == nil {
 		u.words = make(map[string]int, len(u.names))
 		for _, file := range u.Files {
-			for token := range Tokens(file.Text) {
+			for token := range cpp.Tokens(file.Text) {
 				if token.Kind == syntax.Word {
 					u.words[token.Text]++
 				}

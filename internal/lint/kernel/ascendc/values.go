@@ -5,6 +5,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/source/integer"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // BlockBytes is the unit of the Unified Buffer's addresses and of DataCopy's lengths.
@@ -149,10 +150,10 @@ func (u *Unit) MayChange(use *syntax.Node) bool {
 
 func (u *Unit) takesByValue(call *Call) bool {
 	if call.Receiver != nil {
-		return HasPrefix(call.Name, "GetBufferByByte", "GetWithOffset", "InitBuffer", "GetValue", "SetValue", "SetGlobalBuffer")
+		return naming.HasPrefix(call.Name, "GetBufferByByte", "GetWithOffset", "InitBuffer", "GetValue", "SetValue", "SetGlobalBuffer")
 	}
 	_, vector := VectorAPIs[call.Name]
-	return (vector || HasPrefix(call.Name, "DataCopy", "SetFlag", "WaitFlag", "static_cast")) && u.IsAPI(call)
+	return (vector || naming.HasPrefix(call.Name, "DataCopy", "SetFlag", "WaitFlag", "static_cast")) && u.IsAPI(call)
 }
 
 // expansion returns the body of a macro as an expression, unless the operators around it could bind more tightly.

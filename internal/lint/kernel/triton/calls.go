@@ -1,6 +1,7 @@
 package triton
 
 import (
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -87,7 +88,7 @@ func isShort(body *syntax.Node) bool {
 
 // result returns what a short function without branches gives for these arguments, or nil.
 func (r *reader) result(f *function, home *outline, args []*Value) *Value {
-	params, starred := parameters(f.node)
+	params, starred := python.Parameters(f.node)
 	body := f.node.Field("body")
 	if r.depth > 0 || starred || len(params) != len(args) || f.node.Broken || body == nil || !isShort(body) {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -37,7 +38,7 @@ func (r *reader) value(n *syntax.Node) *Value {
 	case "float", "true", "false", "none":
 		return r.literal(Literal, n.Text())
 	case "string":
-		if content, ok := stringContent(n); ok {
+		if content, ok := python.String(n); ok {
 			return r.literal(Text, content)
 		}
 	case "parenthesized_expression":

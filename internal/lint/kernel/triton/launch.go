@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -52,7 +53,7 @@ func (r *reader) readLaunch(call *syntax.Node) {
 	}
 	l.Grid = r.axes(grid, 0)
 
-	var params []Param
+	var params []python.Parameter
 	if l.Kernel != nil {
 		params = l.Kernel.Params
 	}

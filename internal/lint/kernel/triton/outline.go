@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -76,39 +77,20 @@ func (o *outline) read() {
 func atTop(n *syntax.Node) bool { return n.Enclosing("function_definition", "class_definition") == nil }
 
 func (o *outline) readImport(statement *syntax.Node) {
-	from := DottedName(statement.Field("module_name"))
-	for _, imported := range statement.Children {
-		if imported.Is("wildcard_import") {
-			o.stars = append(o.stars, from)
-		}
-		if imported.FieldName != "name" {
-			continue
-		}
-		dotted, name := DottedName(imported), DottedName(imported)
-		if imported.Is("aliased_import") {
-			dotted, name = DottedName(imported.Field("name")), imported.Field("alias").Text()
-		} else if from == "" {
-			name, _, _ = strings.Cut(name, ".")
-			dotted = name
-		}
-		// Libraries hand these two on from a module of their own, which may be in another repository.
-		if from != "" && dotted != "tl" && dotted != "triton" {
-			dotted = join(from, dotted)
-		}
-		if o.imports[name] == "" { // a later import is a fallback
-			o.imports[name] = dotted
+	for _, imported := range python.Imports(statement) {
+		switch name := imported.Local(); {
+		case name == "*":
+			o.stars = append(o.stars, imported.From)
+		case o.imports[name] != "": // a later import is a fallback
+		case imported.From == "" && imported.Alias == "":
+			o.imports[name] = name
+		case imported.Name == "tl" || imported.Name == "triton":
+			// Libraries hand these two on from a module of their own, which may be in another repository.
+			o.imports[name] = imported.Name
+		default:
+			o.imports[name] = imported.Full()
 		}
 	}
-}
-
-// DottedName returns a name in an import statement, without any layout between its parts.
-func DottedName(name *syntax.Node) string { return strings.ReplaceAll(name.Spelling(), " ", "") }
-
-func join(module, name string) string {
-	if strings.HasSuffix(module, ".") {
-		return module + name
-	}
-	return module + "." + name
 }
 
 // dotted returns the full name of an expression such as tl.load, or "" for any other expression.
@@ -137,7 +119,7 @@ func resolve(p *project.Project, from *outline, dotted string, hops int) *Signat
 	}
 	if name == dotted {
 		for _, star := range slices.Backward(from.stars) {
-			if found := resolve(p, from, join(star, name), maxHops); found != nil {
+			if found := resolve(p, from, (python.Import{From: star, Name: name}).Full(), maxHops); found != nil {
 				return found
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -93,11 +94,11 @@ func (r *reader) readFunction(f *function) {
 		r.module.Kernels, r.into = append(r.module.Kernels, kernel), &kernel.Function
 		entry = r.launched[kernel.Name] || !r.called[kernel.Name] && !returnsValue(f.node)
 	}
-	params, _ := parameters(f.node)
+	params, _ := python.Parameters(f.node)
 	for _, param := range params {
 		v := Value{Kind: Parameter, Name: param.Name, Form: Unsure, From: FromUnknown}
-		switch annotated := typeCalled(strings.TrimPrefix(DottedName(param.Node.Field("type")), "tl.")); {
-		case param.Constexpr:
+		switch annotated := typeCalled(strings.TrimPrefix(python.Dotted(param.Type), "tl.")); {
+		case param.IsConstexpr():
 			v.Form, v.Type, v.From = Scalar, Weak, 0
 		case entry: // the host can pass no tile, as the caller of a helper can
 			v.Form, v.Type, v.From = Scalar, max(Argument, annotated), FromArgument

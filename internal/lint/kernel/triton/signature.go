@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
@@ -12,7 +13,7 @@ type Signature struct {
 	Name, Path string
 	// Node is the function's definition.
 	Node       *syntax.Node
-	Params     []Param
+	Params     []python.Parameter
 	Decorators []Decorator
 	// Tuned names the parameters that autotune fills, and Derived those that heuristics fill.
 	Tuned, Derived []string
@@ -24,15 +25,6 @@ type Signature struct {
 	home *outline
 }
 
-// Param is one parameter of a function.
-type Param struct {
-	Name      string
-	Node      *syntax.Node
-	Constexpr bool
-	// Default is nil if the parameter has none.
-	Default *syntax.Node
-}
-
 // Decorator is one decorator of a jitted function.
 type Decorator struct {
 	// Name is the last part of its name, with aliases resolved.
@@ -42,8 +34,8 @@ type Decorator struct {
 }
 
 // Param returns the parameter with this name, or nil.
-func (s *Signature) Param(name string) *Param {
-	if i := slices.IndexFunc(s.Params, func(p Param) bool { return p.Name == name }); i >= 0 {
+func (s *Signature) Param(name string) *python.Parameter {
+	if i := slices.IndexFunc(s.Params, func(p python.Parameter) bool { return p.Name == name }); i >= 0 {
 		return &s.Params[i]
 	}
 	return nil
@@ -54,7 +46,7 @@ func (s *Signature) Unspecialised() map[string]*syntax.Node {
 	entries := map[string]*syntax.Node{}
 	for _, decorator := range s.Decorators {
 		for _, entry := range argument(decorator.args, -1, "do_not_specialize").Operands() {
-			if name, ok := stringContent(entry); ok {
+			if name, ok := python.String(entry); ok {
 				entries[name] = entry
 			}
 		}
@@ -99,7 +91,7 @@ func (o *outline) signature(definition *syntax.Node) *Signature {
 		return nil
 	}
 	var starred bool
-	s.Params, starred = parameters(definition)
+	s.Params, starred = python.Parameters(definition)
 	s.Opaque = s.Opaque || starred || definition.Field("parameters") == nil || definition.Field("parameters").Broken
 	return s
 }
@@ -131,32 +123,13 @@ func (s *Signature) keys(dictionary *syntax.Node) []string {
 	}
 	var keys []string
 	for _, pair := range dictionary.Operands() {
-		if key, ok := stringContent(pair.Field("key")); ok {
+		if key, ok := python.String(pair.Field("key")); ok {
 			keys = append(keys, key)
 		} else {
 			s.Open = true
 		}
 	}
 	return keys
-}
-
-func parameters(function *syntax.Node) (params []Param, starred bool) {
-	for _, node := range function.Field("parameters").Operands() {
-		name := node.Field("name")
-		if node.Is("identifier") {
-			name = node
-		} else if name == nil && len(node.Children) > 0 {
-			name = node.Children[0]
-		}
-		if !name.Is("identifier") {
-			starred = true
-			continue
-		}
-		// Triton, too, goes by the annotation's text.
-		constexpr := strings.Contains(node.Field("type").Spelling(), "constexpr")
-		params = append(params, Param{Name: name.Text(), Node: node, Constexpr: constexpr, Default: node.Field("value")})
-	}
-	return params, starred
 }
 
 // argument finds an argument in an argument list, by position or keyword.
@@ -169,11 +142,4 @@ func argument(list *syntax.Node, position int, keyword string) *syntax.Node {
 		}
 	}
 	return nil
-}
-
-func stringContent(n *syntax.Node) (string, bool) {
-	if !n.Is("string") || len(n.Children) != 3 || !n.Children[1].Is("string_content") {
-		return "", false
-	}
-	return n.Children[1].Text(), true
 }
