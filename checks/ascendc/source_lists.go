@@ -87,7 +87,7 @@ func readCMake(p *project.Project, name string) cmakeList {
 	return project.Cached(p, name+"/", "cmake patterns", func() (list cmakeList) {
 		text, _ := p.Text(name)
 		for command := range cmake.Commands(text) {
-			if command.Name == "add_subdirectory" || command.Name == "aux_source_directory" {
+			if command.AddsFolder() {
 				list.folders = append(list.folders, command.Arg(0))
 			}
 		}

@@ -11,8 +11,7 @@ import (
 func sourceList(name, text string) []Entry {
 	entries := make([]Entry, 0, strings.Count(text, "/op_"))
 	for command := range cmake.Commands(text) {
-		// These name a file only to speak of it, or to leave it out.
-		if command.Name == "message" || command.Name == "list" && (command.Arg(0) == "REMOVE_ITEM" || command.Arg(0) == "FILTER") {
+		if command.OnlyMentions() {
 			continue
 		}
 		for _, arg := range command.Args {

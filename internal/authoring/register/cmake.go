@@ -17,7 +17,7 @@ func commandAt(all []cmake.Command, offset int) cmake.Command {
 
 // listsKernels reports whether the command builds kernels, or sets a variable such as KERNEL_SRCS.
 func listsKernels(c cmake.Command) bool {
-	return c.Name == "ascendc_library" || c.Name == "set" && targetHas(c, "kernel") && targetHas(c, "src")
+	return c.Name == cmake.KernelLibrary || c.Name == "set" && targetHas(c, "kernel") && targetHas(c, "src")
 }
 
 // hasWorkspace reports whether the command's kernels are those whose last arguments CANN rewrites for a workspace.

@@ -87,7 +87,7 @@ func (r *registration) isListed(text, source, folder string) bool {
 		_, within, _ := strings.Cut(source, folder)
 		return e.Name == r.op.Name && strings.HasSuffix(e.Text, folder+within) ||
 			(e.Name == r.op.Name || strings.Contains(e.Name, "*")) && strings.Contains(e.Text, folder) && strings.Contains(e.Text, "*")
-	}) || len(entries) == 0 && strings.Contains(text, "GLOB_RECURSE")
+	}) || len(entries) == 0 && strings.Contains(text, cmake.RecursiveGlob)
 }
 
 // prefixOf returns what a neighbouring entry has before its path from the list's folder, such as "${PROJECT_OP_SRC_BASE}/".

@@ -8,6 +8,13 @@ import (
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
+const (
+	// KernelLibrary is CANN's command that builds kernels.
+	KernelLibrary = "ascendc_library"
+	// RecursiveGlob makes file() find sources in all folders below.
+	RecursiveGlob = "GLOB_RECURSE"
+)
+
 // Command is a command of a CMake file, such as set(SOURCES a.cpp).
 type Command struct {
 	// Name is in lower case.
@@ -32,6 +39,16 @@ func (c Command) Arg(i int) string {
 
 // IsConditional reports whether the command is an if(), or lies inside one.
 func (c Command) IsConditional() bool { return c.branch != nil }
+
+// OnlyMentions reports whether the command names a file only to speak of it, or to leave it out.
+func (c Command) OnlyMentions() bool {
+	return c.Name == "message" || c.Name == "list" && (c.Arg(0) == "REMOVE_ITEM" || c.Arg(0) == "FILTER")
+}
+
+// AddsFolder reports whether the command builds what is in the folder of its first argument.
+func (c Command) AddsFolder() bool {
+	return c.Name == "add_subdirectory" || c.Name == "aux_source_directory"
+}
 
 // after returns the branch that holds from a command on.
 func (b *branch) after(command string) *branch {

@@ -77,7 +77,7 @@ func meaningOf(arg Argument) string {
 func (f File) Definitions(source string, kernel bool) []string {
 	declares, defines := "add_library", "target_compile_definitions"
 	if kernel {
-		declares, defines = "ascendc_library", "ascendc_compile_definitions"
+		declares, defines = KernelLibrary, "ascendc_compile_definitions"
 	}
 	var target command
 	if i := slices.IndexFunc(f, func(c command) bool { return c.name == declares && lists(c.args, source) }); i >= 0 {

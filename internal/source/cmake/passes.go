@@ -18,7 +18,7 @@ type Passes struct {
 // MacroPasses returns the passes of each ascendc_library that lists a kernel source. CMake's own commands reach neither.
 func (f File) MacroPasses(source, macro string) (all []Passes) {
 	for _, c := range f {
-		if c.name == "ascendc_library" && lists(c.args, source) {
+		if c.name == KernelLibrary && lists(c.args, source) {
 			all = append(all, f.passesOf(c.args[0], macro))
 		}
 	}
