@@ -39,7 +39,7 @@ func Annotations(w io.Writer, findings []checks.Finding) error {
 		if f.Path != "" {
 			text = place(f.Path, f.Line, f.Column) + ": " + text
 		}
-		message := mdtext.Each(lines(text), logged)
+		message := xslices.Map(lines(text), logged)
 		fmt.Fprintf(out, "title=%s::%s\n", property.Replace(logged(f.Rule)), data.Replace(clip(strings.Join(message, "\n"), annotationLimit)))
 	}
 	return out.Flush()

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -19,7 +20,7 @@ const (
 func (l language) dtypeTable(cases []result.Case) table {
 	t := table{header: append([]string{"dtype", l.Pick("Passed", "通过")}, metricNames...)}
 	counted := slices.DeleteFunc(slices.Clone(cases), func(c result.Case) bool { return c.Uncounted != "" })
-	for _, group := range groupBy(counted, ranIn) {
+	for _, group := range xslices.GroupBy(counted, ranIn) {
 		passed, worst := 0, result.Output{CosineSim: 1}
 		for _, c := range group {
 			if c.Status == result.Pass {
@@ -55,7 +56,7 @@ func likeness(c result.Case) string {
 func (t terminal) caseLines(cases []result.Case) []string {
 	groups := slices.Collect(slices.Chunk(cases, 1))
 	if !t.full {
-		groups = groupBy(cases, likeness)
+		groups = xslices.GroupBy(cases, likeness)
 	}
 	var lines []string
 	left := len(cases)
@@ -83,19 +84,4 @@ func (t terminal) shortened(list noteList) []note {
 
 func (l language) more(n int) string {
 	return l.Say("%d more, which --verbose and report.md list", "另有 %d 条，见 --verbose 或 report.md", n)
-}
-
-// groupBy gathers the cases that have the same key, in the order in which the keys first appear.
-func groupBy(cases []result.Case, key func(result.Case) string) [][]result.Case {
-	var groups [][]result.Case
-	index := map[string]int{}
-	for _, c := range cases {
-		k := key(c)
-		if _, known := index[k]; !known {
-			index[k] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[k]] = append(groups[index[k]], c)
-	}
-	return groups
 }

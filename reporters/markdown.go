@@ -249,7 +249,7 @@ func fold(b, parent *block, summary string) *block {
 func tableBlock(t table) *block {
 	b := &block{opening: mdtext.Row(t.header...) + mdtext.Rule(t.figureColumns()), closing: "\n"}
 	for _, row := range t.rows {
-		b.rows = append(b.rows, mdtext.Row(mdtext.Each(row, cell.markdown)...))
+		b.rows = append(b.rows, mdtext.Row(xslices.Map(row, cell.markdown)...))
 	}
 	return b
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -40,7 +41,7 @@ func ranIn(c result.Case) string {
 	if len(c.InputDTypes) == 0 || slices.Contains(c.InputDTypes, c.DType) {
 		return c.DType
 	}
-	inputs := strings.Join(distinct(c.InputDTypes), ", ")
+	inputs := strings.Join(xslices.Distinct(c.InputDTypes), ", ")
 	if slices.ContainsFunc(c.Outputs, func(out result.Output) bool { return out.DType == c.DType }) {
 		return inputs + " → " + c.DType
 	}
@@ -56,19 +57,7 @@ func ranAt(c result.Case) cell {
 	for _, dims := range c.InputShapes {
 		shapes = append(shapes, shape(dims).text)
 	}
-	return plain(strings.Join(distinct(shapes), ", "))
-}
-
-func distinct(texts []string) []string {
-	var kept []string
-	seen := map[string]bool{}
-	for _, text := range texts {
-		if !seen[text] {
-			kept = append(kept, text)
-		}
-		seen[text] = true
-	}
-	return kept
+	return plain(strings.Join(xslices.Distinct(shapes), ", "))
 }
 
 var metricNames = []string{"MaxAbsErr", "MeanAbsErr", "MaxRelErr", "MeanRelErr", "CosineSim"}

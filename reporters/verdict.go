@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -20,12 +21,7 @@ func Headline(res *result.Result) string {
 	if old := oldFailures(res); old > 0 {
 		line += l.Say("; %s still failing, as at the base", "；%s与基线一样仍然失败", l.count(old, "case", "个用例"))
 	}
-	untested := map[string]bool{}
-	for _, group := range res.Untested {
-		for _, path := range group.Paths {
-			untested[path] = true
-		}
-	}
+	untested := xslices.Distinct(xslices.FlatMap(res.Untested, func(group result.Untested) []string { return group.Paths }))
 	if len(untested) > 0 {
 		line += l.Say("; %s not tested", "；%s未经测试", l.count(len(untested), "changed source", "个改动的源文件"))
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
 // sameNamespace reports whether two entries can be about one library. A macro may compute a namespace.
@@ -24,11 +23,7 @@ func registeredElsewhere(root *project.Root, entry project.Entry, ending string)
 				continue
 			}
 			// Project.Text would keep each file in memory, and make a fault of one that nobody asked about.
-			data, _ := p.Files.ReadFile(name)
-			text, err := textfile.Decode(data)
-			if err != nil {
-				text = string(data) // the words below are ASCII
-			}
+			text := p.Content(name)
 			if strings.Contains(text, "TORCH_LIBRARY") || strings.Contains(text, "torch.library") || strings.Contains(text, "torch::Library") {
 				texts = append(texts, strings.ReplaceAll(text, "'", `"`))
 			}

@@ -10,6 +10,7 @@ import (
 	kernel "github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 var oneSidedEvent = &checks.Rule{
@@ -91,20 +92,10 @@ func mayPairElsewhere(pass kernel.Pass, call *kernel.Call, kind string) bool {
 
 // withHeaders returns the sources, followed by the other files that those in C++ include, directly or not.
 func withHeaders(p *project.Project, sources []string) []string {
-	seen := map[string]bool{}
-	queue := slices.Clone(sources)
-	for _, name := range queue {
-		seen[name] = true
-	}
-	for i := 0; i < len(queue); i++ {
-		if !project.IsCpp(queue[i]) {
-			continue
+	return xslices.Reach(sources, func(name string) []string {
+		if !project.IsCpp(name) {
+			return nil
 		}
-		for _, header := range p.Uses(queue[i]) {
-			if !seen[header] {
-				seen[header], queue = true, append(queue, header)
-			}
-		}
-	}
-	return queue
+		return p.Uses(name)
+	})
 }

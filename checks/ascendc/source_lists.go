@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/source/cmake"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // sourceLists are the CMake files that can compile an operator's sources: its own, and those of the folders above it.
@@ -30,11 +31,7 @@ func sourceListsOf(op *project.Operator) sourceLists {
 			lists.explicit = name
 		}
 	}
-	for _, name := range op.Files() {
-		if project.IsBuildFile(name) {
-			lists.files = append(lists.files, name)
-		}
-	}
+	lists.files = append(lists.files, xslices.Filter(op.Files(), project.IsBuildFile)...)
 	return lists
 }
 

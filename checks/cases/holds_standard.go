@@ -16,14 +16,11 @@ var holdsStandard = &checks.Rule{
 	Why:      "Limits written here are not applied, so they mislead. They belong in `.opdev.yml`, where a change cannot loosen them for itself.",
 	Bad:      exampleFile + "A case passes if MERE < 1e-2.\n",
 	Good:     exampleFile + "The shapes are those of a decoder with a hidden size of 4096.\n",
-	Check:    inspect.ForOperators(checkStandards),
+	Check:    inspect.ForCaseDocuments(checkStandards),
 }
 
 func checkStandards(pass *inspect.Pass) {
 	doc := pass.Operator.CaseDocument()
-	if doc == nil {
-		return
-	}
 	for _, kind := range []struct {
 		name, key        string
 		headings, limits []string

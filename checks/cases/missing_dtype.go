@@ -15,14 +15,14 @@ var missingDtype = &checks.Rule{
 		"only those of the argument that the cases vary are owed.",
 	Bad:   exampleDtypes + "```python\nSUPPORTED_DTYPES = [torch.float16]\n```\n",
 	Good:  exampleDtypes + "```python\nSUPPORTED_DTYPES = [torch.float16, torch.bfloat16]\n```\n",
-	Check: inspect.ForOperators(checkDtypes),
+	Check: inspect.ForCaseDocuments(checkDtypes),
 }
 
 const exampleDtypes = "-- csrc/ops/scale/design.md --\n## Supported dtypes\n\n- [x] float16\n- [x] bfloat16\n- [ ] float32\n" + exampleFile
 
 func checkDtypes(pass *inspect.Pass) {
 	op := pass.Operator
-	if op.CaseDocument() == nil || op.Design() == nil {
+	if op.Design() == nil {
 		return
 	}
 	tested, known := op.CaseDocument().DtypeNames()

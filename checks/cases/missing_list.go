@@ -17,7 +17,7 @@ var missingList = &checks.Rule{
 	Bad: exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16]\nTEST_SHAPES = [(\"2D\", \"decode\", (8, 4096))]\n```\n",
 	Good: exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16]\nTEST_SHAPES = [(\"2D\", \"decode\", (8, 4096))]\n" +
 		"GENERAL_SHAPES = [(\"Small\", \"unaligned\", (17,))]\nBOUNDARY_VALUES = [(\"zero\", 0.0)]\n```\n",
-	Check: inspect.ForOperators(checkLists),
+	Check: inspect.ForCaseDocuments(checkLists),
 }
 
 func lists(doc *testcases.Document) []testcases.List {
@@ -37,9 +37,6 @@ func sample(list string) message.Message {
 
 func checkLists(pass *inspect.Pass) {
 	doc := pass.Operator.CaseDocument()
-	if doc == nil {
-		return
-	}
 	for _, list := range lists(doc) {
 		issue := inspect.Issue{
 			Path: pass.Operator.CaseDocumentPath(), Line: list.Line, Key: list.Name,

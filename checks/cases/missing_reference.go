@@ -17,7 +17,7 @@ var missingReference = &checks.Rule{
 	Why:      "Without a reference there is nothing to compare the operator's results with. It is `CPU_REF`, else the only function in the section 算子标杆 or Baseline. A function that only has `pass`, `...` or a `raise` is none.",
 	Bad:      exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16]\n```\n",
 	Good:     exampleFile + "```python\ndef CPU_REF(x, by):\n    return (x.float() * by).to(x.dtype)\n```\n",
-	Check:    inspect.ForOperators(checkReference),
+	Check:    inspect.ForCaseDocuments(checkReference),
 }
 
 // referenceHelp returns the lines to add, with the operator's own arguments where they are known.
@@ -36,7 +36,6 @@ func checkReference(pass *inspect.Pass) {
 	op := pass.Operator
 	doc := op.CaseDocument()
 	switch {
-	case doc == nil:
 	case !doc.HasReference() && doc.BaselineLine == 0:
 		pass.Report(inspect.Issue{Path: op.CaseDocumentPath(), Message: message.New("the test-case document has no reference"), Help: referenceHelp(op)})
 	case doc.StubLine() > 0 && len(doc.Markdown.Placeholders) == 0:

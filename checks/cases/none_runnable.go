@@ -16,15 +16,12 @@ var noneRunnable = &checks.Rule{
 		"or the reference is a few loose statements, nothing is tested. A new operator then does not pass the gate, and an old one stays unverified.",
 	Bad:   exampleFile + "```python\nTEST_SHAPES = [(\"2D\", 8, 4096, \"dense\")]\n```\n",
 	Good:  exampleFile + "```python\nTEST_SHAPES = [(\"2D\", \"dense\", (8, 4096))]\n```\n",
-	Check: inspect.ForOperators(checkAnyRuns),
+	Check: inspect.ForCaseDocuments(checkAnyRuns),
 }
 
 func checkAnyRuns(pass *inspect.Pass) {
 	op := pass.Operator
 	doc := op.CaseDocument()
-	if doc == nil {
-		return
-	}
 	report := func(line int, key string, cause, help message.Message) {
 		pass.Report(inspect.Issue{Path: op.CaseDocumentPath(), Line: line, Key: key, Message: message.New("no case can be run, since %s", cause), Help: help})
 	}

@@ -19,15 +19,12 @@ var notRunnable = &checks.Rule{
 		"A new operator does not pass the gate without cases that run, and an old one stays unverified.",
 	Bad:   exampleFile + "```python\nBOUNDARY_VALUES = [\"all zeros\"]\n```\n",
 	Good:  exampleFile + "```python\nBOUNDARY_VALUES = [(\"all zeros\", 0.0)]\n```\n",
-	Check: inspect.ForOperators(checkRunnable),
+	Check: inspect.ForCaseDocuments(checkRunnable),
 }
 
 func checkRunnable(pass *inspect.Pass) {
 	op := pass.Operator
 	doc := op.CaseDocument()
-	if doc == nil {
-		return
-	}
 	report := func(line int, key string, said, help message.Message) {
 		pass.Report(inspect.Issue{Path: op.CaseDocumentPath(), Line: line, Key: key, Message: said, Help: help})
 	}

@@ -19,7 +19,7 @@ var outsideConstraints = &checks.Rule{
 		"without a condition count: the rank of the first input, sizes such as `N <= 8192`, `L % 64 == 0` or `T in {64, 128}`, and the input range.",
 	Bad:   exampleLimits + "```python\nTEST_SHAPES = [(\"2D\", \"wide\", (8, 16384))]\n```\n",
 	Good:  exampleLimits + "```python\nTEST_SHAPES = [(\"2D\", \"wide\", (8, 8192))]\n```\n",
-	Check: inspect.ForOperators(checkConstraints),
+	Check: inspect.ForCaseDocuments(checkConstraints),
 }
 
 const exampleLimits = `-- csrc/ops/scale/design.md --
@@ -33,7 +33,7 @@ const exampleLimits = `-- csrc/ops/scale/design.md --
 func checkConstraints(pass *inspect.Pass) {
 	op := pass.Operator
 	cases, doc := op.CaseDocument(), op.Design()
-	if cases == nil || doc == nil {
+	if doc == nil {
 		return
 	}
 	report := func(line int, key string, what, limit message.Message, limitLine int) {

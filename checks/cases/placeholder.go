@@ -15,15 +15,14 @@ var placeholder = &checks.Rule{
 	Why:      "The document is the test. What is left as `TODO(opdev)` or as the template's `xxxx` is not tested.",
 	Bad:      exampleFile + "```python\nTEST_SHAPES = []  # TODO(opdev): typical shapes\n```\n",
 	Good:     exampleFile + "```python\nTEST_SHAPES = [(\"2D\", \"one decode step\", (8, 4096))]\n```\n",
-	Check:    inspect.ForOperators(checkPlaceholder),
+	Check:    inspect.ForCaseDocuments(checkPlaceholder),
 }
 
 const exampleFile = "-- csrc/ops/scale/test/scale-test-cases.md --\n"
 
 func checkPlaceholder(pass *inspect.Pass) {
-	if doc := pass.Operator.CaseDocument(); doc != nil {
-		for _, issue := range unwritten.Issues(doc.Markdown, pass.Operator.CaseDocumentPath(), message.New("the test-case document")) {
-			pass.Report(issue)
-		}
+	doc := pass.Operator.CaseDocument()
+	for _, issue := range unwritten.Issues(doc.Markdown, pass.Operator.CaseDocumentPath(), message.New("the test-case document")) {
+		pass.Report(issue)
 	}
 }

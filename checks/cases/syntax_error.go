@@ -14,17 +14,16 @@ var syntaxError = &checks.Rule{
 	Why:      "opdev runs the definitions in the document's Python fences. Fences that only show usage may hold anything.",
 	Bad:      exampleFile + "```python\nSUPPORTED_DTYPES = [float16 and maybe float32]\n```\n",
 	Good:     exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16, torch.float32]\n```\n",
-	Check:    inspect.ForOperators(checkSyntax),
+	Check:    inspect.ForCaseDocuments(checkSyntax),
 }
 
 func checkSyntax(pass *inspect.Pass) {
-	if doc := pass.Operator.CaseDocument(); doc != nil {
-		for _, line := range doc.Broken {
-			pass.Report(inspect.Issue{
-				Path: pass.Operator.CaseDocumentPath(), Line: line,
-				Message: message.New("this is not valid Python, so what its fence defines cannot be run"),
-				Help:    message.New("look for a missing bracket, comma or quote here or just above, and move prose out of the fence"),
-			})
-		}
+	doc := pass.Operator.CaseDocument()
+	for _, line := range doc.Broken {
+		pass.Report(inspect.Issue{
+			Path: pass.Operator.CaseDocumentPath(), Line: line,
+			Message: message.New("this is not valid Python, so what its fence defines cannot be run"),
+			Help:    message.New("look for a missing bracket, comma or quote here or just above, and move prose out of the fence"),
+		})
 	}
 }

@@ -18,12 +18,12 @@ var tooFew = &checks.Rule{
 		"where an entry has a form that opdev cannot run, and where 30 are reached only with the boundary values. A count that takes running the document is left to the run.",
 	Bad:   exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16, torch.float32]\nTEST_SHAPES = [(\"1D\", \"odd\", (2 * n + 1,)) for n in range(5)]\n```\n",
 	Good:  exampleFile + "```python\nSUPPORTED_DTYPES = [torch.float16, torch.float32]\nTEST_SHAPES = [(\"1D\", \"odd\", (2 * n + 1,)) for n in range(15)]\n```\n",
-	Check: inspect.ForOperators(checkCount),
+	Check: inspect.ForCaseDocuments(checkCount),
 }
 
 func checkCount(pass *inspect.Pass) {
 	doc, path := pass.Operator.CaseDocument(), pass.Operator.CaseDocumentPath()
-	if doc == nil || doc.Dtypes.Line == 0 {
+	if doc.Dtypes.Line == 0 {
 		return
 	}
 	count, known := doc.Count()

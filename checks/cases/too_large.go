@@ -18,16 +18,13 @@ var tooLarge = &checks.Rule{
 		"such as `(B, H, K, P, N, T)`, and not the shape of a tensor, has no number of elements and is left alone.",
 	Bad:   exampleFile + "```python\nTEST_SHAPES = [(\"2D\", \"prefill\", (1024, 4096))]\n```\n",
 	Good:  exampleFile + "```python\nGENERAL_SHAPES = [(\"Large\", \"prefill\", (1024, 4096))]\n```\n",
-	Check: inspect.ForOperators(checkSize),
+	Check: inspect.ForCaseDocuments(checkSize),
 }
 
 const maxElements = 200 << 10
 
 func checkSize(pass *inspect.Pass) {
 	op := pass.Operator
-	if op.CaseDocument() == nil {
-		return
-	}
 	large := slices.DeleteFunc(slices.Clone(op.CaseDocument().Test.Entries), func(e testcases.Entry) bool { return design.Count(e.Shape) <= maxElements })
 	if len(large) == 0 || !op.Cases().ShapesAreTensors() {
 		return

@@ -21,7 +21,7 @@ var coefficientMismatch = &checks.Rule{
 		"if it is higher, UB is wasted or the design is out of date. The host's value is worked out for each dtype, and left alone where it cannot be.",
 	Bad:   exampleCoefficient + "int64_t bufferCoefficient = 20;\n",
 	Good:  exampleCoefficient + "int64_t bufferCoefficient = dtypeSize == 2 ? 20 : 24;\n",
-	Check: inspect.ForOperators(checkCoefficient),
+	Check: inspect.ForDesigns(checkCoefficient),
 }
 
 const exampleCoefficient = `-- csrc/ops/scale/design.md --
@@ -31,7 +31,7 @@ bufferCoefficient: float32: 24, float16: 20
 
 func checkCoefficient(pass *inspect.Pass) {
 	doc := pass.Operator.Design()
-	if doc == nil || len(doc.Coefficients) == 0 {
+	if len(doc.Coefficients) == 0 {
 		return
 	}
 	paths, files := hostSyntax(pass)

@@ -15,7 +15,7 @@ var hostOnlyWithKernel = &checks.Rule{
 	Why:      "A host-only operator needs no tiling and no UB table, and a run does not ask whether its kernels ran. So that word switches off the checks of a kernel.",
 	Bad:      exampleLaunch + "Operator type: host-only\n",
 	Good:     exampleLaunch + "Operator type: vector\n",
-	Check:    inspect.ForOperators(checkHostOnly),
+	Check:    inspect.ForDesigns(checkHostOnly),
 }
 
 const exampleLaunch = `-- csrc/ops/scale/op_host/scale.cpp --
@@ -25,7 +25,7 @@ void scale(at::Tensor &x) { EXEC_KERNEL_CMD(scale, blockDim, x); }
 
 func checkHostOnly(pass *inspect.Pass) {
 	op := pass.Operator
-	if doc := op.Design(); doc == nil || !doc.HostOnly || op.Home != nil || len(op.Schemas()) > 1 {
+	if doc := op.Design(); !doc.HostOnly || op.Home != nil || len(op.Schemas()) > 1 {
 		return
 	}
 	hosts := op.HostFiles()

@@ -18,13 +18,13 @@ var missingCoefficient = &checks.Rule{
 		"design to the code. Where the UB table does not grow with one tile length, this is only a warning.",
 	Bad:   exampleTable,
 	Good:  exampleTable + "\nbufferCoefficient = 16\n",
-	Check: inspect.ForOperators(checkHasCoefficient),
+	Check: inspect.ForDesigns(checkHasCoefficient),
 }
 
 func checkHasCoefficient(pass *inspect.Pass) {
 	doc := pass.Operator.Design()
 	switch {
-	case doc == nil || pass.Operator.IsTriton() || doc.NoCoefficient > 0:
+	case pass.Operator.IsTriton() || doc.NoCoefficient > 0:
 	case len(doc.Coefficients) > 0:
 		for _, name := range doc.Dtypes.Names() {
 			if len(design.For(doc.Coefficients, name)) == 0 && !sharesCoefficient(doc, name) {

@@ -38,14 +38,11 @@ dtypes: float32
 
 Each core takes an equal block, and walks it in tiles that fill UB.
 `,
-	Check: inspect.ForOperators(checkParts),
+	Check: inspect.ForDesigns(checkParts),
 }
 
 func checkParts(pass *inspect.Pass) {
 	doc := pass.Operator.Design()
-	if doc == nil {
-		return
-	}
 	for _, part := range owedParts(pass) {
 		if !doc.Has(part) {
 			reportMissing(pass, inspect.Issue{Key: string(part), Message: message.New("the design does not give the %s", part), Help: howToAdd(part)})

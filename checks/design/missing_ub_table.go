@@ -19,7 +19,7 @@ var missingUBTable = &checks.Rule{
 Two queues.
 `,
 	Good:  exampleTable + "| **Total** | | | tileLength * 16 |\n",
-	Check: inspect.ForOperators(checkHasUBTable),
+	Check: inspect.ForDesigns(checkHasUBTable),
 }
 
 const exampleTable = `-- csrc/ops/scale/design.md --
@@ -34,7 +34,7 @@ const exampleTable = `-- csrc/ops/scale/design.md --
 func checkHasUBTable(pass *inspect.Pass) {
 	doc := pass.Operator.Design()
 	switch {
-	case doc == nil || len(doc.UB) > 0 || pass.Operator.IsTriton():
+	case len(doc.UB) > 0 || pass.Operator.IsTriton():
 	case !withoutUB(pass.Operator).IsZero():
 		notApplicable(pass, message.New("the UB table"), withoutUB(pass.Operator))
 	default:

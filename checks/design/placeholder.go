@@ -28,14 +28,11 @@ TODO
 
 Each core takes an equal share of the rows.
 `,
-	Check: inspect.ForOperators(checkPlaceholder),
+	Check: inspect.ForDesigns(checkPlaceholder),
 }
 
 func checkPlaceholder(pass *inspect.Pass) {
 	doc, path := pass.Operator.Design(), pass.Operator.DesignPath()
-	if doc == nil {
-		return
-	}
 	for _, issue := range unwritten.Issues(doc.Markdown, path, message.New("the design")) {
 		pass.Report(issue)
 	}

@@ -17,7 +17,7 @@ var signatureMismatch = &checks.Rule{
 	Why:      "An argument was added or dropped without the design, so the cases and the README that follow the design describe another operator.",
 	Bad:      exampleRegistered + "    at::Tensor scale(const at::Tensor &x);\n",
 	Good:     exampleRegistered + "    at::Tensor scale(const at::Tensor &x, double by);\n",
-	Check:    inspect.ForOperators(checkSignature),
+	Check:    inspect.ForDesigns(checkSignature),
 }
 
 const exampleRegistered = `-- csrc/register.cpp --
@@ -29,7 +29,7 @@ TORCH_LIBRARY(npu, m) { m.def("scale(Tensor x, float by=1.0) -> Tensor"); }
 
 func checkSignature(pass *inspect.Pass) {
 	op := pass.Operator
-	if op.Design() == nil || len(op.Design().Signatures) == 0 || op.Schema() == nil {
+	if len(op.Design().Signatures) == 0 || op.Schema() == nil {
 		return
 	}
 	named := slices.DeleteFunc(slices.Clone(op.Design().Signatures), func(s *signature.Signature) bool { return !s.IsFor(op.Schema().Name) })

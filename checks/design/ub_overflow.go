@@ -24,14 +24,11 @@ var ubOverflow = &checks.Rule{
 		"by default an Atlas A2's 192 KB. A table in terms of a tile length is judged at the value that the design gives it.",
 	Bad:   exampleTable + "\ntileLength = 16384\n",
 	Good:  exampleTable + "\ntileLength = 8192\n",
-	Check: inspect.ForOperators(checkUBFits),
+	Check: inspect.ForDesigns(checkUBFits),
 }
 
 func checkUBFits(pass *inspect.Pass) {
 	doc, path := pass.Operator.Design(), pass.Operator.DesignPath()
-	if doc == nil {
-		return
-	}
 	valuesOf := func(symbol string) []design.Stated {
 		return project.Cached(pass.Project, path, "values of "+symbol, func() []design.Stated { return doc.ValuesOf(symbol) })
 	}

@@ -19,12 +19,12 @@ var ubSum = &checks.Rule{
 		"gives a tile that overflows UB. Rounded totals, buffers that share memory and buffers that only some dtypes need are allowed for.",
 	Bad:   exampleTable + "| **Total** | | | tileLength * 12 |\n",
 	Good:  exampleTable + "| **Total** | | | tileLength * 16 |\n",
-	Check: inspect.ForOperators(checkUBSum),
+	Check: inspect.ForDesigns(checkUBSum),
 }
 
 func checkUBSum(pass *inspect.Pass) {
 	doc := pass.Operator.Design()
-	if doc == nil || len(doc.UB) == 0 {
+	if len(doc.UB) == 0 {
 		return
 	}
 	depths := queueDepths(doc)

@@ -5,6 +5,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // gaps reports what one report lacks.
@@ -60,12 +61,7 @@ func (g gaps) dtypes() {
 	if names == nil || g.Operator.IsStale(g.report) {
 		return
 	}
-	shown := map[string]bool{}
-	for _, row := range g.report.Rows {
-		for _, name := range row.Dtypes {
-			shown[name] = true
-		}
-	}
+	shown := xslices.Set(xslices.FlatMap(g.report.Rows, func(row reports.Row) []string { return row.Dtypes }))
 	for _, name := range names {
 		if len(shown) > 0 && !shown[name] && g.report.HasAllRows() {
 			g.measureAgain(0, name, message.New("the report has no case in %s", name), inspect.Certain)

@@ -61,7 +61,7 @@ func isSameText(a, b string) bool {
 // resolve returns where a path of the repository at dir leads, which must be inside it. The file need not exist.
 func resolve(dir, name string) (string, error) {
 	target := RealPath(filepath.Join(dir, filepath.FromSlash(name)))
-	if !fileset.Inside(RealPath(dir), target) {
+	if !disk.Inside(RealPath(dir), target) {
 		return "", Refusef("nothing was written, since %s leads to %s, outside the repository; replace the link with a file or a folder", name, target)
 	}
 	return target, nil

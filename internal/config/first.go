@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Named is an operator, as globs know it.
@@ -46,10 +47,7 @@ type first struct {
 // First returns the configuration for judging the change that brings it, and the keys that it then goes without.
 // For what that change touches, it can only ask for more than the defaults and the floor do. Elsewhere it applies whole.
 func (c *Config) First(floor Floor, touched Touched) (_ *Config, withheld []string) {
-	f := &first{paths: map[string]bool{}, operators: map[string]bool{}, startsLibrary: touched.StartsLibrary, Floor: floor}
-	for _, name := range touched.Paths {
-		f.paths[name] = true
-	}
+	f := &first{paths: xslices.Set(touched.Paths), operators: map[string]bool{}, startsLibrary: touched.StartsLibrary, Floor: floor}
 	subjects := slices.Clone(touched.Operators)
 	for _, op := range touched.Operators {
 		f.operators[op.Name] = true
@@ -69,7 +67,7 @@ func (c *Config) First(floor Floor, touched Touched) (_ *Config, withheld []stri
 		limited.Legacy = floor.Policy.Legacy
 	}
 	if !touched.StartsLibrary {
-		limited.Devices = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Devices, floor.Policy.Devices))))
+		limited.Devices = xslices.SortedSet(slices.Concat(c.Devices, floor.Policy.Devices))
 	}
 	return &limited, c.withheldIn(&limited, subjects, touched.Paths)
 }

@@ -8,13 +8,10 @@ import (
 // Scrub returns env without secrets, without the files through which a step talks to a CI runner,
 // and without the variables that would point a child's git at this repository's index.
 func Scrub(env []string) []string {
-	kept := make([]string, 0, len(env))
-	for _, entry := range env {
-		if name, _, _ := strings.Cut(entry, "="); !Withholds(name) {
-			kept = append(kept, entry)
-		}
-	}
-	return kept
+	return slices.DeleteFunc(append([]string{}, env...), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return Withholds(name)
+	})
 }
 
 var secretWords = []string{"TOKEN", "SECRET", "SECRETS", "PASSWORD", "PASSWD", "CREDENTIAL", "CREDENTIALS", "KEY", "APIKEY", "JWT", "PAT", "AUTH"}

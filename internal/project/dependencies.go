@@ -9,6 +9,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/source/cpp"
+	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Dependencies returns the repository's files, other than its own, that the operator's sources
@@ -27,13 +29,7 @@ func (o *Operator) Dependencies() []string {
 
 // includedBy returns the files and all that they include.
 func (p *Project) includedBy(files []string) map[string]bool {
-	seen := map[string]bool{}
-	for queue := files; len(queue) > 0; queue = queue[1:] {
-		if name := queue[0]; !seen[name] {
-			seen[name], queue = true, append(queue, p.Uses(name)...)
-		}
-	}
-	return seen
+	return xslices.Set(xslices.Reach(files, p.Uses))
 }
 
 // Uses returns the repository's files that a source includes or imports directly.

@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/text/shell"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // TestSupport returns the files, other than its Tests, that decide how the operator's tests end: those that its configured
@@ -115,7 +116,7 @@ func (p *Project) KnownToTests(files []string) []string {
 		data, _ := p.Files.ReadFile(reader) // what cannot be read imports nothing
 		return filter(files, func(name string) bool { return name != reader && holdsWord(data, Stem(name)) })
 	})
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(known...))))
+	return xslices.SortedSet(slices.Concat(known...))
 }
 
 // holdsWord reports whether a text has a word, other than as the start of a longer name.

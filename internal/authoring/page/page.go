@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Page is a generated Markdown file in the making.
@@ -54,7 +55,7 @@ func (p *Page) Cite(statement string, at project.Place) string {
 
 // Codes returns an enumeration of pieces of code.
 func (p *Page) Codes(pieces []string) string {
-	return strings.Join(mdtext.Each(pieces, mdtext.Code), p.Pick(", ", "、"))
+	return strings.Join(xslices.Map(pieces, mdtext.Code), p.Pick(", ", "、"))
 }
 
 // Clauses puts clauses together. A dash, as an empty cell has, is none.

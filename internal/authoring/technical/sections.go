@@ -203,9 +203,9 @@ func (w writer) buildEntry() {
 }
 
 func (w writer) limitations() {
-	w.list("The design states:", "设计文档的约束：", mdtext.Each(facts.Limits(w.op), func(limit facts.Quote) string { return w.Cite(limit.Text, limit.Place) }))
+	w.list("The design states:", "设计文档的约束：", xslices.Map(facts.Limits(w.op), func(limit facts.Quote) string { return w.Cite(limit.Text, limit.Place) }))
 	w.list("The host's checks, but for those of null pointers and status codes:", "Host 的检查（不含空指针和状态码检查）：", w.Checks(facts.Checks(w.op)))
-	w.list("**Unknown:** what these places do, since they could not be parsed:", "**未知**：以下位置无法解析，其内容未列入本文：", mdtext.Each(w.kernel.Unread, w.Link))
+	w.list("**Unknown:** what these places do, since they could not be parsed:", "**未知**：以下位置无法解析，其内容未列入本文：", xslices.Map(w.kernel.Unread, w.Link))
 	w.Add(w.Unknown("what callers must ensure beyond this, and how the operator behaves on a chip. Nothing was run to write this page.", "调用方还须满足哪些条件，以及算子在芯片上的实际表现。编写本文时未运行任何代码。"))
 }
 

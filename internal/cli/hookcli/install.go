@@ -44,7 +44,7 @@ func installCommand(app *cli.App) *cobra.Command {
 			return nil, err
 		}
 		done, err := githooks.Install(ctx, hooks.dir, program, head)
-		if err == nil && hooks.scope != "" && fileset.Inside(hooks.repo.Dir, hooks.dir) && !fileset.Inside(filepath.Join(hooks.repo.Dir, ".git"), hooks.dir) {
+		if err == nil && hooks.scope != "" && disk.Inside(hooks.repo.Dir, hooks.dir) && !disk.Inside(filepath.Join(hooks.repo.Dir, ".git"), hooks.dir) {
 			done = append(done, message.New("note: core.hooksPath puts the hooks in the work tree; if you commit them, everyone else needs opdev-hook on PATH"))
 		}
 		return done, err

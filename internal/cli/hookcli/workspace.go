@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/fileset"
+	"github.com/ascend-opdev/opdev/internal/repo/disk"
 	"github.com/ascend-opdev/opdev/internal/repo/git"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -63,9 +64,9 @@ func openWorkspace(app *cli.App, path string) (*workspace, error) {
 // topWithoutGit returns the folder that stands for the top of the repository where there is none.
 func topWithoutGit(start, workingDir string) string {
 	for _, isTop := range []func(dir string) bool{
-		func(dir string) bool { return fileset.Exists(filepath.Join(dir, config.FileName)) },
-		func(dir string) bool { return fileset.Exists(filepath.Join(dir, ".git")) },
-		func(dir string) bool { return fileset.Inside(filepath.Join(dir, "csrc"), start) },
+		func(dir string) bool { return disk.Exists(filepath.Join(dir, config.FileName)) },
+		func(dir string) bool { return disk.Exists(filepath.Join(dir, ".git")) },
+		func(dir string) bool { return disk.Inside(filepath.Join(dir, "csrc"), start) },
 		func(dir string) bool { return dir == authoring.RealPath(workingDir) },
 	} {
 		for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -92,7 +93,7 @@ func (w *workspace) locate(given string) (name string, isInside bool) {
 // checkable is locate for a file or folder that must have something to check.
 func (w *workspace) checkable(given string) (string, error) {
 	switch name, isInside := w.locate(given); {
-	case !fileset.Exists(w.app.Abs(given)):
+	case !disk.Exists(w.app.Abs(given)):
 		return "", cli.Usagef("%s does not exist", given)
 	case !isInside:
 		return "", cli.Usagef("%s is outside %s; check it separately", given, w.dir)

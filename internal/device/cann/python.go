@@ -14,6 +14,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/repo/disk"
 	"github.com/ascend-opdev/opdev/internal/text/shell"
 )
 
@@ -41,7 +42,7 @@ func ActivatePython(ctx context.Context, named string, env []string, workDir str
 	if !slices.Contains(filepath.SplitList(environ.Get(env, "PATH")), bin) {
 		env = environ.Prepend(env, "PATH", bin)
 	}
-	if exists(filepath.Join(prefix, "conda-meta")) && environ.Get(env, "CONDA_PREFIX") != prefix {
+	if disk.Exists(filepath.Join(prefix, "conda-meta")) && environ.Get(env, "CONDA_PREFIX") != prefix {
 		hooks, _ := filepath.Glob(filepath.Join(prefix, "etc", "conda", "activate.d", "*.sh"))
 		if env, _, err = source(ctx, environ.Set(env, "CONDA_PREFIX", prefix), hooks...); err != nil {
 			return nil, fmt.Errorf("the conda environment %s does not activate: %w", prefix, err)
@@ -120,9 +121,4 @@ func writeShims(dir, python string) error {
 	}
 	shim := []byte("#!/bin/sh\nexec " + shell.Quote(python) + " \"$@\"\n")
 	return errors.Join(os.WriteFile(filepath.Join(dir, "python3"), shim, 0o755), os.WriteFile(filepath.Join(dir, "python"), shim, 0o755))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

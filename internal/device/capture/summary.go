@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 const (
@@ -147,9 +148,7 @@ func (s *summariser) readStatistics(t *table) {
 }
 
 func (s *summariser) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(s.notes, note) {
-		s.notes = append(s.notes, note)
-	}
+	s.notes = xslices.AppendNew(s.notes, fmt.Sprintf(format, args...))
 }
 
 func (s *summariser) finish(files []string) *Summary {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 const (
@@ -126,10 +127,7 @@ func (t *table) readHeader(line string, comma rune) bool {
 		return false
 	}
 	names, _ := newReader(strings.NewReader(line), comma).Read() // a line that is not CSV is no header
-	t.names, t.headings = names, make([]string, len(names))
-	for i, name := range names {
-		t.headings[i] = key(name)
-	}
+	t.names, t.headings = names, xslices.Map(names, key)
 	t.kind = t.recognise()
 	return t.kind != noKind
 }

@@ -4,6 +4,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // matches reports whether the line has the signature. Looking for its clues first makes a long log far quicker to read.
@@ -27,10 +29,7 @@ func cluesOf(re *syntax.Regexp) []string {
 			}
 		}
 	case syntax.OpAlternate:
-		clues = nil
-		for _, choice := range re.Sub {
-			clues = append(clues, cluesOf(choice)...)
-		}
+		clues = xslices.FlatMap(re.Sub, cluesOf)
 	}
 	return clues
 }

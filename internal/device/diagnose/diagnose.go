@@ -2,13 +2,13 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -61,7 +61,7 @@ func (log transcript) diagnose(special []signature) *outcome.Diagnosis {
 	return log.unexplained()
 }
 
-var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
+var colour = pattern.Lazy(`\x1b\[[0-9;]*[A-Za-z]`)
 
 func splitLines(text string) []string {
 	text = colour().ReplaceAllString(strings.ToValidUTF8(text, "\uFFFD"), "")
@@ -95,13 +95,8 @@ func (log transcript) unexplained() *outcome.Diagnosis {
 }
 
 func excerpt(lines []string) string {
-	var kept []string
-	for _, line := range lines[:min(len(lines), excerptLines)] {
-		if line = shorten(strings.TrimRight(line, " \t")); !slices.Contains(kept, line) {
-			kept = append(kept, line)
-		}
-	}
-	return strings.Join(kept, "\n")
+	kept := xslices.Map(lines[:min(len(lines), excerptLines)], func(line string) string { return shorten(strings.TrimRight(line, " \t")) })
+	return strings.Join(xslices.Distinct(kept), "\n")
 }
 
 // quoted keeps a line of a log as the tool wrote it.

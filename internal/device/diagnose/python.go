@@ -7,18 +7,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
 )
 
 // exceptionLine tells an exception's name, which has a capital or a module, from a tool's that prints in between.
-var exceptionLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?:[\w<>]+\.)+\w+|[A-Z]\w*[a-z]\w*)(?:: .*|:?\s*)$`)
-})
+var exceptionLine = pattern.Lazy(`^(?:(?:[\w<>]+\.)+\w+|[A-Z]\w*[a-z]\w*)(?:: .*|:?\s*)$`)
 
 // straightenTracebacks takes away what pip or torchrun put before each line of a traceback, and returns the lines that end one.
 func straightenTracebacks(lines []string) map[int]bool {

@@ -1,13 +1,12 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
 )
 
 // queueFailure is what torch_npu raises, at some later call, for a launch that failed in its task queue.
@@ -15,12 +14,8 @@ const queueFailure = "The Inner error is reported as above"
 
 var (
 	// cannError matches "EZ9999: text" and "Some_Error(EZ1001): text", without the process and the time that may come between.
-	cannError = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(\w+\(E[A-Z\d]\d{4}\)|\bE[A-Z\d]\d{4}):? +(?:\[PID: *\d+\] +)?(?:\d{4}-[\d:.-]+ +)?(.+)`)
-	})
-	cpuFallback = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`The operator '([^']+)' is not currently supported on the NPU backend and will fall back to run on the CPU`)
-	})
+	cannError   = pattern.Lazy(`(\w+\(E[A-Z\d]\d{4}\)|\bE[A-Z\d]\d{4}):? +(?:\[PID: *\d+\] +)?(?:\d{4}-[\d:.-]+ +)?(.+)`)
+	cpuFallback = pattern.Lazy(`The operator '([^']+)' is not currently supported on the NPU backend and will fall back to run on the CPU`)
 )
 
 // failedLaunch reads the cause, which for all that torch_npu says is below its words, and only sometimes above them too.

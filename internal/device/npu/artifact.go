@@ -14,6 +14,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/repo/disk"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -32,19 +33,11 @@ type artifact struct {
 
 func (a *artifact) intact() bool {
 	for file, made := range a.inPlace {
-		if !modified(file).Equal(made) {
+		if !disk.Modified(file).Equal(made) {
 			return false
 		}
 	}
 	return true
-}
-
-func modified(file string) time.Time {
-	info, err := os.Stat(file)
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
 }
 
 // watch tells the files that a build makes from those that were there before.
@@ -69,11 +62,11 @@ func watchArtifacts(dir string, spec config.Build, packages packageWatch) *watch
 	}
 	longAgo := time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC) // a wheel cannot hold a date before 1980
 	for _, file := range w.matches(append(w.extensionGlobs(), w.globs...)...) {
-		w.before[file] = modified(file)
+		w.before[file] = disk.Modified(file)
 	}
 	for file := range w.before {
 		_ = os.Chtimes(file, time.Time{}, longAgo) // another user's file keeps its time, which marks it as well
-		w.marked[file] = modified(file)
+		w.marked[file] = disk.Modified(file)
 	}
 	return w
 }
@@ -101,7 +94,7 @@ func (w *watch) matches(globs ...string) (files []string) {
 
 func (w *watch) isOld(file string) bool {
 	marked, ok := w.marked[file]
-	return w.spec.Command == "" || ok && modified(file).Equal(marked)
+	return w.spec.Command == "" || ok && disk.Modified(file).Equal(marked)
 }
 
 func (w *watch) restore() {
@@ -165,7 +158,7 @@ func (w *watch) collectPackages(made *artifact, log string) outcome.Stage {
 	}
 	made.packages = packages
 	for _, file := range apiLibraries(packages) {
-		made.inPlace[file] = modified(file)
+		made.inPlace[file] = disk.Modified(file)
 	}
 	for _, pkg := range shared {
 		stage.Warnings = append(stage.Warnings, message.New("the build installs its custom package as %s, where another job can replace it; run the installer without --install-path, and leave %s to opdev",
@@ -176,13 +169,13 @@ func (w *watch) collectPackages(made *artifact, log string) outcome.Stage {
 
 func (a *artifact) addInPlace(library string) {
 	a.compiled = append(a.compiled, library)
-	a.inPlace[library] = modified(library)
+	a.inPlace[library] = disk.Modified(library)
 }
 
 // addImportPath adds a folder within those that Python imports from, and reports whether there is one.
 func (a *artifact) addImportPath(folder string) bool {
 	for _, site := range a.pythonPath {
-		if dir := filepath.Join(site, folder); !modified(dir).IsZero() {
+		if dir := filepath.Join(site, folder); !disk.Modified(dir).IsZero() {
 			a.pythonPath = append(a.pythonPath, dir)
 			return true
 		}
@@ -192,7 +185,7 @@ func (a *artifact) addImportPath(folder string) bool {
 
 func (w *watch) collectInPlace(made *artifact) outcome.Stage {
 	dir := filepath.Join(w.dir, w.spec.PythonPath)
-	if modified(dir).IsZero() {
+	if disk.Modified(dir).IsZero() {
 		return misconfigured(message.New("the build's python_path %s does not exist", w.spec.PythonPath), message.New("correct it under `builds` in .opdev.yml"))
 	}
 	made.pythonPath = append(made.pythonPath, dir)
@@ -207,7 +200,7 @@ func (w *watch) collectInPlace(made *artifact) outcome.Stage {
 	if len(made.compiled) == 0 && w.spec.Command != "" {
 		// The package may load its library from anywhere in the tree, such as build/.
 		for _, file := range filesUnder(w.tree, "**/*.so") {
-			if !modified(file).Before(w.began) {
+			if !disk.Modified(file).Before(w.began) {
 				made.addInPlace(file)
 			}
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/repo/disk"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -149,7 +150,7 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 	}
 	env := n.environment(spec, append(settings, packagePath+"="+scratch)...)
 	watch := watchArtifacts(dir, spec, packageWatch{
-		tree: key.tree, scratch: scratch, began: modified(scratch),
+		tree: key.tree, scratch: scratch, began: disk.Modified(scratch),
 		elsewhere: append(filepath.SplitList(environ.Get(n.environment(spec), packagePath)), environ.Get(env, "ASCEND_OPP_PATH")),
 	})
 	defer watch.restore()

@@ -15,6 +15,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/repo/disk"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig/fakenpu"
@@ -110,7 +111,7 @@ mkdir -p output; cp made.zip output/new.whl
 -- output/old.whl --
 `)
 	writeWheel(t, filepath.Join(repo.Dir, "made.zip"), "ops/__init__.py", "ops/lib.so", "tests/__init__.py", "x.data/platlib/more.py", "x.dist-info/RECORD")
-	before := modified(filepath.Join(repo.Dir, "output/old.whl"))
+	before := disk.Modified(filepath.Join(repo.Dir, "output/old.whl"))
 
 	_, stage := dev.Build(ctx, target(t, repo, "a"))
 	expect(t, stage, result.Error, "disk is full")
@@ -127,7 +128,7 @@ mkdir -p output; cp made.zip output/new.whl
 	if r := built.Runtime; fmt.Sprint(r.Imports) != "[ops more]" || strings.HasPrefix(r.PythonPath[0], repo.Dir) || environ.Get(r.Env, "ASCEND_RT_VISIBLE_DEVICES") != "0" {
 		t.Errorf("%+v", r)
 	}
-	if after := modified(filepath.Join(repo.Dir, "output/old.whl")); !after.Equal(before) {
+	if after := disk.Modified(filepath.Join(repo.Dir, "output/old.whl")); !after.Equal(before) {
 		t.Errorf("the old wheel is left with the date %s", after)
 	}
 }

@@ -15,6 +15,8 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/repo/disk"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // packagePath lists the vendor folders in which CANN and extensions look for an operator before they take CANN's own.
@@ -85,14 +87,11 @@ func apiLibraries(packages []string) (libraries []string) {
 	return libraries
 }
 
-func packagesUnder(dir, glob string) (packages []string) {
+func packagesUnder(dir, glob string) []string {
 	if !filepath.IsAbs(dir) {
 		return nil
 	}
-	for _, impl := range filesUnder(dir, glob+"op_impl") {
-		packages = append(packages, filepath.Dir(impl))
-	}
-	return packages
+	return xslices.Map(filesUnder(dir, glob+"op_impl"), filepath.Dir)
 }
 
 // filesUnder returns the absolute paths of what matches a glob. It does not follow links, which can lead into CANN.
@@ -113,7 +112,7 @@ func within(file, dir string) bool {
 
 // changedSince reports whether a file in a folder was written at or after a time.
 func changedSince(dir string, since time.Time) bool {
-	return slices.ContainsFunc(filesUnder(dir, "**", doublestar.WithFilesOnly()), func(file string) bool { return !modified(file).Before(since) })
+	return slices.ContainsFunc(filesUnder(dir, "**", doublestar.WithFilesOnly()), func(file string) bool { return !disk.Modified(file).Before(since) })
 }
 
 // holds reports whether a package lists one of the operator types for a family of chips, or for the AI CPU.

@@ -19,14 +19,7 @@ type Spec struct {
 	// MaxCaseBytes lets Python refuse a case before it takes the memory.
 	MaxCaseBytes int64 `json:"max_case_bytes"`
 
-	Device     string   `json:"device"`
-	PythonPath []string `json:"python_path"`
-	Bridge     string   `json:"bridge"`
-	Libraries  []string `json:"libraries"`
-	Imports    []string `json:"imports"`
-	Packages   []string `json:"packages"`
-	Made       []string `json:"made"`
-	Module     string   `json:"module"`
+	Runtime
 }
 
 // Source is a casesource.Source as Python gets it. Files are absolute.
@@ -49,14 +42,7 @@ func Describe(op *project.Operator, dir string, runtime Runtime) Spec {
 		Name:         op.Name,
 		SourcePath:   []string{filepath.Join(dir, path.Dir(op.Cases().Path())), filepath.Join(dir, op.Root().Dir), dir},
 		MaxCaseBytes: maxCaseBytes,
-		Device:       runtime.Device,
-		PythonPath:   runtime.PythonPath,
-		Bridge:       runtime.Bridge,
-		Libraries:    runtime.Libraries,
-		Imports:      runtime.Imports,
-		Packages:     runtime.Packages,
-		Made:         runtime.Made,
-		Module:       runtime.Module,
+		Runtime:      runtime,
 	}
 	spec.Source.Kind, spec.Source.Data = op.Cases().Request()
 	for _, name := range op.Cases().Files() {

@@ -1,14 +1,13 @@
 package design
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
 )
 
 // Path is the way in which an operator is implemented.
@@ -151,9 +150,7 @@ func (r *approachReader) readLine(number int, line string, block *markdown.Block
 	}
 }
 
-var pathStatement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:` + strings.Join(pathLabels, "|") + `)(?:选择)?[ *"”」]*(?:[=:→]|->|为|是|采用|is )`)
-})
+var pathStatement = pattern.Lazy(`(?i)(?:` + strings.Join(pathLabels, "|") + `)(?:选择)?[ *"”」]*(?:[=:→]|->|为|是|采用|is )`)
 
 // statedPath returns what follows "实现路径 =" or "the implementation path is", wherever in a line that stands.
 func statedPath(line string) (statement string, ok bool) {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
 )
 
 // Constraints are the limits that the design states without a condition.
@@ -102,17 +103,32 @@ var sizeForms = sync.OnceValue(func() sizePatterns {
 	}
 })
 
-var (
-	thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`,(\d{3})\b`) })
-	wordings  = sync.OnceValue(func() *strings.Replacer {
-		return strings.NewReplacer("≤", "<=", "≥", ">=", "不能超过", "<=", "不得超过", "<=", "不超过", "<=", "不大于", "<=", "小于等于", "<=", "最多", "<=", "最大为", "<=",
-			"不小于", ">=", "不少于", ">=", "大于等于", ">=", "至少为", ">=", "至少", ">=", "固定为", "==", "必须等于", "==",
-			"must not exceed", "<=", "must be at most", "<=", "is at most", "<=", "at most", "<=", "up to", "<=", "must be at least", ">=", "is at least", ">=", "at least", ">=",
-			"最后一维的长度", " LAST ", "最后一维长度", " LAST ", "最后一维大小", " LAST ", "最后一个维度", " LAST ", "最后一维", " LAST ", "尾轴", " LAST ",
-			"he last dimension", " LAST ", "ast dimension", " LAST ", "ast dim", " LAST ", "元素总数", " NUMEL ", "number of elements", " NUMEL ", "numel", "NUMEL",
-			"一维", " 1维", "二维", " 2维", "三维", " 3维", "四维", " 4维", "五维", " 5维")
-	})
-)
+var thousands = pattern.Lazy(`,(\d{3})\b`)
+
+// symbols gives the wordings that canonical rewrites as each symbol. Of two that start alike, the longer comes first.
+var symbols = map[string][]string{
+	"<=":      {"≤", "不能超过", "不得超过", "不超过", "不大于", "小于等于", "最多", "最大为", "must not exceed", "must be at most", "is at most", "at most", "up to"},
+	">=":      {"≥", "不小于", "不少于", "大于等于", "至少为", "至少", "must be at least", "is at least", "at least"},
+	"==":      {"固定为", "必须等于"},
+	" LAST ":  {"最后一维的长度", "最后一维长度", "最后一维大小", "最后一个维度", "最后一维", "尾轴", "last dimension", "Last dimension", "last dim", "Last dim"},
+	" NUMEL ": {"元素总数", "number of elements"},
+	"NUMEL":   {"numel"},
+	" 1维":     {"一维"},
+	" 2维":     {"二维"},
+	" 3维":     {"三维"},
+	" 4维":     {"四维"},
+	" 5维":     {"五维"},
+}
+
+var wordings = sync.OnceValue(func() *strings.Replacer {
+	var pairs []string
+	for symbol, phrases := range symbols {
+		for _, phrase := range phrases {
+			pairs = append(pairs, phrase, symbol)
+		}
+	}
+	return strings.NewReplacer(pairs...)
+})
 
 // canonical rewrites the words for relations and dimensions as symbols.
 func canonical(clause string) string {

@@ -3,22 +3,22 @@ package markdown
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	"golang.org/x/net/html"
+
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
 )
 
 // maxMergedCells bounds the cells that colspan and rowspan add to a document.
 const maxMergedCells = 100_000
 
 // tableEdge finds where a table starts or ends. That bounds the HTML, since what follows is Markdown again.
-var tableEdge = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)</?table\b`) })
+var tableEdge = pattern.Lazy(`(?i)</?table\b`)
 
 var headingLevels = map[string]int{"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
 

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Document is a Markdown file.
@@ -73,12 +75,7 @@ type Row struct {
 }
 
 // Cell returns a cell, or "" for a column that the row lacks, such as -1.
-func (r Row) Cell(column int) string {
-	if column < 0 || column >= len(r.Cells) {
-		return ""
-	}
-	return r.Cells[column]
-}
+func (r Row) Cell(column int) string { return xslices.At(r.Cells, column) }
 
 // Column returns the column whose header holds the earliest of the words, or -1.
 func (t *Table) Column(words ...string) int {

@@ -2,10 +2,10 @@ package markdown
 
 import (
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
 )
 
 // Fold replaces full-width punctuation, letters and digits, and every kind of space, with ASCII, one character for one.
@@ -44,7 +44,7 @@ func StraightenQuotes(text string) string {
 	}, text)
 }
 
-var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
+var colourCode = pattern.Lazy(`\x1b\[[\d;]*m`)
 
 // withoutInvisibles drops what has no width: the marks that editors and web pages leave behind, and a pasted log's colours.
 func withoutInvisibles(text string) string {
@@ -75,10 +75,8 @@ func Plain(text string) string {
 
 var (
 	// Other words in angle brackets, as in vector<int>, are text.
-	styleTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)</?(b|strong|i|em|u|code|span|font|mark|br)(?:\s[^<>]*)?/?>`)
-	})
-	escapeOrEntity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[-_*\[\]<>=+.#~!:$&{}]|&#?\w{1,8};`) })
+	styleTag       = pattern.Lazy(`(?i)</?(b|strong|i|em|u|code|span|font|mark|br)(?:\s[^<>]*)?/?>`)
+	escapeOrEntity = pattern.Lazy(`\\[-_*\[\]<>=+.#~!:$&{}]|&#?\w{1,8};`)
 )
 
 // respell gives one spelling to what Markdown has several for, outside inline code: emphasis is marked with asterisks,

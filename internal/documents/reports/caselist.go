@@ -6,13 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
 )
 
 // MostListed is how many lines of an operator's lists are read, not counting comments and empty ones.
@@ -127,4 +126,4 @@ func withoutTrailingCommas(line string) string {
 	return stringOrTrailingComma().ReplaceAllString(line, "$1$2")
 }
 
-var stringOrTrailingComma = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`("(?:[^"\\]|\\.)*")|,\s*([]}])`) })
+var stringOrTrailingComma = pattern.Lazy(`("(?:[^"\\]|\\.)*")|,\s*([]}])`)

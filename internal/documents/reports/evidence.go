@@ -1,12 +1,11 @@
 package reports
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
 )
 
 // ShowsComparison reports whether a precision report in any form says how at least one case came out.
@@ -44,13 +43,9 @@ func (r *Report) ShowsTime() bool {
 }
 
 var (
-	errorFigure = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(err|diff|误差|mere|mare|cos)[^,;。<≤\d]{0,24}\d`)
-	})
-	timeFigure = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)[1-9][\d.]*\s*([uµμmn]s\b|[微毫纳]秒|(micro|milli)second)|\([uµμm]s\)[ :=|]*[\d.]*[1-9]`)
-	})
-	decimal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d\.\d`) })
+	errorFigure = pattern.Lazy(`(?i)(err|diff|误差|mere|mare|cos)[^,;。<≤\d]{0,24}\d`)
+	timeFigure  = pattern.Lazy(`(?i)[1-9][\d.]*\s*([uµμmn]s\b|[微毫纳]秒|(micro|milli)second)|\([uµμm]s\)[ :=|]*[\d.]*[1-9]`)
+	decimal     = pattern.Lazy(`\d\.\d`)
 )
 
 func (r *Report) someBlock(shows func(*markdown.Block) bool) bool {
@@ -67,7 +62,7 @@ func statesOutcome(sentence string) bool {
 	})
 }
 
-var noPasses = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b0\b|(pass rate|通过率)\D*$`) })
+var noPasses = pattern.Lazy(`(?i)\b0\b|(pass rate|通过率)\D*$`)
 
 func isPlan(sentence string) bool {
 	return markdown.Supposes(sentence) ||

@@ -1,13 +1,12 @@
 package reports
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
 )
 
 var (
@@ -17,12 +16,10 @@ var (
 	skipLabels   = []string{"跳过数", "跳过", "未运行", "未执行", "skipped", "skip", "notrun"}
 
 	// A comma before three digits divides thousands, not items.
-	listItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\d(?:,\d{3}\b)*|[^,;。])+`) })
-	count    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d+(?:,\d{3}\b)*)(%|\.\d)?`) })
+	listItem = pattern.Lazy(`(?:\d(?:,\d{3}\b)*|[^,;。])+`)
+	count    = pattern.Lazy(`^(\d+(?:,\d{3}\b)*)(%|\.\d)?`)
 	// 通过 also means "by means of", so what follows its number must be no noun.
-	bareCount = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[ :]*[\d,]+ *(个|条|例|项|组|个用例|cases?|tests?)?\.? *($|[/(]|of |in )`)
-	})
+	bareCount = pattern.Lazy(`^[ :]*[\d,]+ *(个|条|例|项|组|个用例|cases?|tests?)?\.? *($|[/(]|of |in )`)
 )
 
 // readSummary reads "| 失败数 | 0 |", a table with columns of counts, "用例总数 54，通过 54，失败 0" and "2 failed, 52 passed".

@@ -1,12 +1,11 @@
 package reports
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
 )
 
 // The profilers that the workflows accept.
@@ -71,9 +70,7 @@ func disowns(line string, words []string) bool {
 	return false
 }
 
-var warmupForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:warm-?\s?up|预热(?:次数)?)\s*[=:|]?\s*(\d{1,6})\b|(\d{1,6})\s*(?:次(?:为|作为)?\s*预热|warm-?\s?up|of (?:them|which) warm)`)
-})
+var warmupForm = pattern.Lazy(`(?i)(?:warm-?\s?up|预热(?:次数)?)\s*[=:|]?\s*(\d{1,6})\b|(\d{1,6})\s*(?:次(?:为|作为)?\s*预热|warm-?\s?up|of (?:them|which) warm)`)
 
 // Warmup returns the number of warm-up launches that the report states.
 func (r *Report) Warmup() Figure {

@@ -1,12 +1,12 @@
 package testcases
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/source/python"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // anyName stands for the names that "from module import *" defines.
@@ -64,25 +64,19 @@ func NamesDefined(statement *syntax.Node) []string {
 
 // Reach returns the statements that define the names, and those that they use.
 func (d Definitions) Reach(names ...string) []*syntax.Node {
-	seen := map[string]bool{}
-	for queue := slices.Clone(names); len(queue) > 0; queue = queue[1:] {
-		if name := queue[0]; !seen[name] {
-			seen[name] = true
-			for _, statement := range d.statements[name] {
-				if len(d.statements[anyName]) > 0 && d.lacksNames(statement) {
-					queue = append(queue, anyName)
-				}
-				for used := range statement.All("identifier") {
-					queue = append(queue, used.Text())
-				}
+	reached := xslices.Reach(names, func(name string) (uses []string) {
+		for _, statement := range d.statements[name] {
+			if len(d.statements[anyName]) > 0 && d.lacksNames(statement) {
+				uses = append(uses, anyName)
+			}
+			for used := range statement.All("identifier") {
+				uses = append(uses, used.Text())
 			}
 		}
-	}
-	var statements []*syntax.Node
-	for _, name := range slices.Sorted(maps.Keys(seen)) {
-		statements = append(statements, d.statements[name]...)
-	}
-	return statements
+		return uses
+	})
+	slices.Sort(reached)
+	return xslices.FlatMap(reached, func(name string) []*syntax.Node { return d.statements[name] })
 }
 
 // lacksNames reports whether a statement reads a name that neither it nor the document defines.

@@ -7,6 +7,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/change"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/phases"
 )
 
@@ -156,11 +157,6 @@ func (r *ratchet) excuse(f found) (_ found, keep bool) {
 }
 
 // unmet counts the checkpoints among one phase's findings, whatever their severity.
-func unmet(findings []found) (count int) {
-	for _, f := range findings {
-		if !f.breach {
-			count++
-		}
-	}
-	return count
+func unmet(findings []found) int {
+	return len(xslices.Filter(findings, func(f found) bool { return !f.breach }))
 }

@@ -18,6 +18,16 @@ func ForOperators(run func(*Pass)) Check {
 	return onlyWhere(func(pass *Pass) bool { return pass.Operator != nil }, run)
 }
 
+// ForDesigns calls run for each operator whose design can be read.
+func ForDesigns(run func(*Pass)) Check {
+	return onlyWhere(func(pass *Pass) bool { return pass.Operator != nil && pass.Operator.Design() != nil }, run)
+}
+
+// ForCaseDocuments calls run for each operator whose test-case document can be read.
+func ForCaseDocuments(run func(*Pass)) Check {
+	return onlyWhere(func(pass *Pass) bool { return pass.Operator != nil && pass.Operator.CaseDocument() != nil }, run)
+}
+
 // ForSources calls run for each operator, and for each unit of sources that belongs to none.
 // The sources of an operator that shares another's folder are judged with that folder.
 func ForSources(run func(*Pass)) Check {

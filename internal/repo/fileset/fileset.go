@@ -119,14 +119,3 @@ func withoutPath(err error) error {
 	return err
 }
 
-// Exists reports whether anything has the name, even a link that leads nowhere.
-func Exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// Inside reports whether a path is the folder or lies under it, by their names alone.
-func Inside(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
-}

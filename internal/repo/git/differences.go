@@ -2,13 +2,14 @@ package git
 
 import (
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
+	"github.com/ascend-opdev/opdev/internal/repo/disk"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Differences returns the paths whose contents on disk are not those of a commit, each with a digest of what is there,
@@ -66,16 +67,9 @@ func (r *Repo) suspects(commit string) ([]string, error) {
 }
 
 func (r *Repo) checkedOutSubmodules(s snapshot) snapshot {
-	var found snapshot
-	for _, e := range s {
-		if e.mode != submoduleMode {
-			continue
-		}
-		if _, err := os.Lstat(filepath.Join(r.Dir, e.path, ".git")); err == nil {
-			found = append(found, e)
-		}
-	}
-	return found
+	return xslices.Filter(s, func(e entry) bool {
+		return e.mode == submoduleMode && disk.Exists(filepath.Join(r.Dir, e.path, ".git"))
+	})
 }
 
 // submoduleDifferences leaves out untracked files, since no CI job's checkout removes an earlier job's from a submodule.

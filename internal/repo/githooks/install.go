@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/repo/disk"
 	"github.com/ascend-opdev/opdev/internal/repo/fileset"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -63,8 +64,8 @@ func Install(ctx context.Context, dir, program, since string) ([]message.Message
 	var done []message.Message
 	for _, h := range hooks {
 		file, other := fileset.File{Path: h.path, Executable: true}, h.aside
-		if !h.installed && fileset.Exists(h.path) {
-			if fileset.Exists(h.aside) {
+		if !h.installed && disk.Exists(h.path) {
+			if disk.Exists(h.aside) {
 				return nil, message.Errorf("%s has replaced opdev's hook, and %s holds an earlier one; delete the one that you no longer need", h.path, h.aside)
 			}
 			file.Aside, other = h.aside, h.path
@@ -113,7 +114,7 @@ func (h hook) remove() (done message.Message, err error) {
 		}
 	}
 	switch {
-	case fileset.Exists(h.aside) && (h.installed || !fileset.Exists(h.path)):
+	case disk.Exists(h.aside) && (h.installed || !disk.Exists(h.path)):
 		return message.New("restored %s", h.path), os.Rename(h.aside, h.path)
 	case h.installed:
 		return message.New("removed %s", h.path), os.Remove(h.path)

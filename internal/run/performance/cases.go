@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -120,7 +121,7 @@ func choose(cases, taken []worker.Case, least int) []worker.Case {
 	var dtypes []string
 	ranked := map[string][]worker.Case{}
 	for _, c := range cases {
-		if elements(c.Shape) == 0 || slices.ContainsFunc(taken, func(t worker.Case) bool { return t.ID == c.ID }) {
+		if design.Count(c.Shape) == 0 || slices.ContainsFunc(taken, func(t worker.Case) bool { return t.ID == c.ID }) {
 			continue
 		}
 		if ranked[c.DType] == nil {
@@ -154,7 +155,7 @@ func choose(cases, taken []worker.Case, least int) []worker.Case {
 // mostly the launch's. Boundary cases come last: a constant input cannot differ between calls.
 func spread(cases []worker.Case, count int) []worker.Case {
 	regular := slices.DeleteFunc(slices.Clone(cases), func(c worker.Case) bool { return c.Boundary })
-	slices.SortStableFunc(regular, func(a, b worker.Case) int { return cmp.Compare(elements(b.Shape), elements(a.Shape)) })
+	slices.SortStableFunc(regular, func(a, b worker.Case) int { return cmp.Compare(design.Count(b.Shape), design.Count(a.Shape)) })
 	if count >= len(regular) {
 		return append(regular, slices.DeleteFunc(slices.Clone(cases), func(c worker.Case) bool { return !c.Boundary })[:count-len(regular)]...)
 	}
@@ -163,12 +164,4 @@ func spread(cases []worker.Case, count int) []worker.Case {
 		picked[i] = regular[i*last/max(1, count-1)]
 	}
 	return picked
-}
-
-func elements(shape []int64) int64 {
-	count := int64(1)
-	for _, size := range shape {
-		count *= size
-	}
-	return count
 }

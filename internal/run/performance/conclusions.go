@@ -7,6 +7,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device/capture"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -78,7 +79,7 @@ func onBandwidth(cases []result.Timing, soc chip.Chip) message.Message {
 
 // onScaling compares the smallest and the largest case of one dtype, if they differ enough to tell.
 func onScaling(cases []result.Timing) message.Message {
-	size := func(t result.Timing) float64 { return float64(elements(t.Shape)) }
+	size := func(t result.Timing) float64 { return float64(design.Count(t.Shape)) }
 	small, large := extremes(slices.DeleteFunc(slices.Clone(cases), func(t result.Timing) bool { return t.DType != cases[0].DType }), size)
 	growth, slowdown := size(large)/size(small), large.OperatorUS/small.OperatorUS
 	if growth < 4 {

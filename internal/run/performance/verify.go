@@ -9,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -85,7 +86,7 @@ func kernelsIn(calls []call) (names []string) {
 // brief lists the first few distinct names.
 func brief(names []string) message.Message {
 	const most = 4
-	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > most {
+	if names = xslices.SortedSet(names); len(names) > most {
 		return message.New("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return message.Verbatim(strings.Join(names, ", "))

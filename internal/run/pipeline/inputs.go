@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // What tells an untracked file that a build or a case could read from one that a tool or a person left lying about.
@@ -54,11 +55,7 @@ func isReport(p *project.Project, name string) bool {
 // sourcesOf returns the files that decide what an operator computes and how it is judged.
 func sourcesOf(op *project.Operator) []string {
 	files := slices.Concat(op.Sources(), op.Dependencies(), op.CaseImports(), op.TestsRun(), op.TestSupport(), op.PerformanceCases(), op.Cases().Files())
-	for _, name := range op.Files() {
-		if project.IsSource(name) { // beside its tests there may be a reference
-			files = append(files, name)
-		}
-	}
+	files = append(files, xslices.Filter(op.Files(), project.IsSource)...) // beside its tests there may be a reference
 	for _, entry := range op.Entries() {
 		if project.IsSource(entry.Path) {
 			files = append(files, entry.Path)

@@ -7,6 +7,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -35,11 +36,7 @@ func (o *operatorRun) Saw(caseID string, kernels []string, withoutOwn bool) {
 		return
 	}
 	c := &p.Cases[at]
-	for _, symbol := range kernels {
-		if name := launches.Function(symbol); !slices.Contains(c.Kernels, name) {
-			c.Kernels = append(c.Kernels, name)
-		}
-	}
+	c.Kernels = xslices.Distinct(append(c.Kernels, xslices.Map(kernels, launches.Function)...))
 	if withoutOwn && c.Uncounted == "" && slices.ContainsFunc(c.Outputs, func(out result.Output) bool { return out.Elements > 0 }) {
 		c.Uncounted = result.NoKernel
 		p.Total--

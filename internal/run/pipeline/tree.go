@@ -2,13 +2,13 @@ package pipeline
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/repo/disk"
 	"github.com/ascend-opdev/opdev/internal/repo/git"
 	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
@@ -79,11 +79,7 @@ func (w WorkTree) Watch() (*Watch, error) {
 
 // writtenAt is zero for a file that is not there.
 func (w WorkTree) writtenAt(name string) time.Time {
-	info, err := os.Stat(filepath.Join(w.Repo.Dir, name))
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
+	return disk.Modified(filepath.Join(w.Repo.Dir, name))
 }
 
 // changes returns the paths that differ from the start, with the tree's differences as they are now.

@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/change"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // caseNotices says what a change does to the cases and the reference that grade an operator. It runs nothing.
@@ -70,15 +71,8 @@ func meaning(source casesource.Source, role casesource.Role) string {
 }
 
 func missingFrom(have, wanted []string) []string {
-	seen := map[string]bool{}
-	for _, name := range have {
-		seen[name] = true
-	}
-	return slices.DeleteFunc(slices.Clone(wanted), func(name string) bool {
-		found := seen[name]
-		seen[name] = true
-		return found
-	})
+	had := xslices.Set(have)
+	return slices.DeleteFunc(xslices.Distinct(wanted), func(name string) bool { return had[name] })
 }
 
 // effect is what it means that the Python of a role changes.

@@ -6,6 +6,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -122,7 +123,7 @@ func judge(t trial, policy config.Precision) graded {
 		out.Status, out.Reason = result.Error, message.New("there is nothing to compare: return a result, or name the arguments that the operator writes in MUTATES")
 	case out.blank && out.telling:
 		out.Status, out.Reason = result.Error, message.New("the reference gives only NaN, so the case checks nothing; set INPUT_LOW and INPUT_HIGH, or write MAKE_INPUTS")
-	case numbers == 0 && !t.Boundary && elements(t.Shape) >= tellingSize:
+	case numbers == 0 && !t.Boundary && design.Count(t.Shape) >= tellingSize:
 		out.Status, out.Reason = result.Error, message.New("the reference gives only empty tensors, so the case checks nothing; correct CPU_REF or the inputs")
 	case len(reasons) > 0:
 		out.kind, out.Reason = wrongValues, message.Join("; ", reasons...)

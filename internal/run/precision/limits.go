@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -65,16 +66,8 @@ func toleranceFor(policy config.Precision, names []string, dtypeName string) con
 // unusedTolerances warns of the keys of policy that name no output. One that all operators share may be meant for
 // another, so it is named only beside a failure.
 func unusedTolerances(op *project.Operator, outcomes []graded) []message.Message {
-	var names []string
-	failing := false
-	for _, out := range outcomes {
-		failing = failing || out.Status == result.Fail
-		for _, key := range out.keys {
-			if !slices.Contains(names, key) {
-				names = append(names, key)
-			}
-		}
-	}
+	names := xslices.Distinct(xslices.FlatMap(outcomes, func(out graded) []string { return out.keys }))
+	failing := slices.ContainsFunc(outcomes, func(out graded) bool { return out.Status == result.Fail })
 	var warnings []message.Message
 	for _, key := range slices.Sorted(maps.Keys(op.Settings().Precision.Tolerances)) {
 		_, shared := op.Project.Config.Precision.Tolerances[key]

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
@@ -107,18 +108,10 @@ func (o output) unlike() message.Message {
 
 // numbers returns the shape in numbers, which are not elements for complex and packed dtypes.
 func (o output) numbers(f format) []int64 {
-	if per := int64(len(o.golden.Data)/f.size) / max(elements(o.golden.Shape), 1); per > 1 {
+	if per := int64(len(o.golden.Data)/f.size) / max(design.Count(o.golden.Shape), 1); per > 1 {
 		return append(slices.Clone(o.golden.Shape), per)
 	}
 	return o.golden.Shape
-}
-
-func elements(shape []int64) int64 {
-	count := int64(1)
-	for _, size := range shape {
-		count *= size
-	}
-	return count
 }
 
 // changedInput says which argument the operator has written without declaring it, or returns "".

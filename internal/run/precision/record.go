@@ -7,6 +7,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/launches"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -39,11 +40,7 @@ func (out graded) having(ran record) graded {
 		out.InputShapes = append(out.InputShapes, tensor.Shape)
 		out.InputDTypes = append(out.InputDTypes, tensor.DType)
 	}
-	for _, symbol := range ran.Kernels {
-		if name := launches.Function(symbol); !slices.Contains(out.Kernels, name) {
-			out.Kernels = append(out.Kernels, name)
-		}
-	}
+	out.Kernels = xslices.Distinct(append(out.Kernels, xslices.Map(ran.Kernels, launches.Function)...))
 	return out
 }
 

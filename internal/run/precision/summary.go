@@ -7,6 +7,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -22,7 +23,7 @@ type summary struct {
 }
 
 func (s summary) those(keep func(graded) bool) []graded {
-	return slices.DeleteFunc(slices.Clone(s.outcomes), func(out graded) bool { return !keep(out) })
+	return xslices.Filter(s.outcomes, keep)
 }
 
 func (s summary) with(status result.Status) []graded {
@@ -128,18 +129,10 @@ func (s summary) warnings() []message.Message {
 // or a tiny one, so those count only where no case is any better.
 func (s summary) weakCases() []message.Message {
 	anyStrong := s.partial || slices.ContainsFunc(s.outcomes, func(out graded) bool { return len(out.Outputs) > 0 && out.Weak.IsZero() })
-	var wrongs []message.Message
-	ids := map[string][]string{}
-	for _, out := range s.those(func(out graded) bool { return !out.Weak.IsZero() && (out.telling || !anyStrong) }) {
-		wrongs = message.Add(wrongs, out.Weak)
-		ids[out.Weak.String()] = append(ids[out.Weak.String()], out.ID)
-	}
-	var warnings []message.Message
-	for _, wrong := range wrongs {
-		warnings = append(warnings, message.New("%s would pass %s, such as %s; choose inputs for which the output varies",
-			wrong, message.Count(len(ids[wrong.String()]), "case"), ids[wrong.String()][0]))
-	}
-	return warnings
+	weak := s.those(func(out graded) bool { return !out.Weak.IsZero() && (out.telling || !anyStrong) })
+	return xslices.Map(xslices.GroupBy(weak, func(out graded) string { return out.Weak.String() }), func(alike []graded) message.Message {
+		return message.New("%s would pass %s, such as %s; choose inputs for which the output varies", alike[0].Weak, message.Count(len(alike), "case"), alike[0].ID)
+	})
 }
 
 // atMost shortens a list of sentences, and counts what it leaves out.

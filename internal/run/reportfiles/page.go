@@ -7,6 +7,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -32,7 +33,7 @@ func (r report) newPage(english, chinese string) *page {
 			tools = append(tools, tool[0]+" "+tool[1])
 		}
 	}
-	p.List("", mdtext.Each([]string{
+	p.List("", xslices.Map([]string{
 		p.Pick("Device: ", "设备：") + device,
 		p.Pick("Tools: ", "工具：") + strings.Join(tools, ", "),
 		p.Say("Seed: %d", "随机种子：%d", r.run.Seed),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 func (r report) performanceMarkdown() string {
@@ -22,7 +23,7 @@ func (r report) performanceMarkdown() string {
 		"由 %s 测量。耗时取 %d 次调用的中位数（另预热 %d 次），一次调用的耗时为其全部 kernel 之和。", mdtext.Text(performance.Profiler), performance.Active, performance.Warmup))
 	var rows [][]string
 	for _, t := range performance.Cases {
-		rows = append(rows, mdtext.Each([]string{
+		rows = append(rows, xslices.Map([]string{
 			t.ID, message.Shape(t.Shape), t.DType, measured("%.2f", t.OperatorUS), measured("%.2f", t.BaselineUS), measured("%.2f", t.Speedup),
 			measured("%.1f", t.BandwidthGBs), measured("%.1f%%", 100*t.BandwidthShare), pipes(t.Pipes),
 		}, cell))
@@ -31,7 +32,7 @@ func (r report) performanceMarkdown() string {
 		"Case | Shape | Dtype | 自定义算子 (us) | 标杆 (us) | 加速比 | GB/s | 带宽利用率 | 流水利用率"), rows)
 
 	p.Heading(2, p.Pick("Conclusions", "分析"))
-	p.List("", mdtext.Each(slices.Concat(performance.Conclusions, performance.Warnings), mdtext.Text))
+	p.List("", xslices.Map(slices.Concat(performance.Conclusions, performance.Warnings), mdtext.Text))
 	return p.String()
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -43,7 +44,7 @@ func (r report) precisionMarkdown() string {
 	}
 
 	p.Heading(2, p.Pick("Findings", "关键发现"))
-	p.List("", mdtext.Each(slices.Concat(p.byDType(precision.Cases), failures(precision.Cases), precision.Warnings), mdtext.Text))
+	p.List("", xslices.Map(slices.Concat(p.byDType(precision.Cases), failures(precision.Cases), precision.Warnings), mdtext.Text))
 	return p.String()
 }
 
@@ -51,7 +52,7 @@ func (r report) precisionMarkdown() string {
 func (p *page) caseTable(cases []result.Case) {
 	var rows [][]string
 	for _, c := range cases {
-		start := mdtext.Each([]string{c.ID, cmp.Or(c.Description, c.Category), message.Shape(c.Shape), c.DType}, cell)
+		start := xslices.Map([]string{c.ID, cmp.Or(c.Description, c.Category), message.Shape(c.Shape), c.DType}, cell)
 		verdict := "FAIL"
 		if c.Uncounted != "" {
 			verdict = "SKIPPED (" + cell(string(c.Uncounted)) + ")"
@@ -76,37 +77,24 @@ func figure(value float64) string { return fmt.Sprintf("%.3e", value) }
 
 // byDType gives each dtype's count, and its case with the largest relative error.
 func (p *page) byDType(cases []result.Case) []string {
-	type group struct {
-		total, passed int
-		worst         result.Output
-		worstID       string
-	}
-	var dtypes []string
-	groups := map[string]*group{}
-	for _, c := range cases {
-		if c.Uncounted != "" {
-			continue
-		}
-		if groups[c.DType] == nil {
-			groups[c.DType], dtypes = &group{}, append(dtypes, c.DType)
-		}
-		g := groups[c.DType]
-		if g.total++; c.Status == result.Pass {
-			g.passed++
-		}
-		for _, out := range c.Outputs {
-			if out.MaxRelErr > g.worst.MaxRelErr && out.MARELimit > 0 {
-				g.worst, g.worstID = out, c.ID
+	var lines []string
+	counted := xslices.Filter(cases, func(c result.Case) bool { return c.Uncounted == "" })
+	for _, group := range xslices.GroupBy(counted, func(c result.Case) string { return c.DType }) {
+		passed, worst, worstID := 0, result.Output{}, ""
+		for _, c := range group {
+			if c.Status == result.Pass {
+				passed++
+			}
+			for _, out := range c.Outputs {
+				if out.MaxRelErr > worst.MaxRelErr && out.MARELimit > 0 {
+					worst, worstID = out, c.ID
+				}
 			}
 		}
-	}
-	var lines []string
-	for _, dtype := range dtypes {
-		g := groups[dtype]
-		line := p.Say("%s: %d of %d cases pass", "%s：%d/%d 个用例通过", dtype, g.passed, g.total)
-		if g.worstID != "" {
+		line := p.Say("%s: %d of %d cases pass", "%s：%d/%d 个用例通过", group[0].DType, passed, len(group))
+		if worstID != "" {
 			line += p.Say("; the largest MARE is %s in %s, where the limit is %s", "；最大 MARE 为 %s（%s），上限为 %s",
-				figure(g.worst.MaxRelErr), g.worstID, figure(g.worst.MARELimit))
+				figure(worst.MaxRelErr), worstID, figure(worst.MARELimit))
 		}
 		lines = append(lines, line)
 	}

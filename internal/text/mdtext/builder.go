@@ -1,6 +1,10 @@
 package mdtext
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
+)
 
 // Builder is a page in the making. Its methods take Markdown; Text and Code turn anything else into that.
 type Builder struct{ blocks []string }
@@ -31,7 +35,7 @@ func (b *Builder) Table(header string, rows [][]string) {
 	var table strings.Builder
 	table.WriteString(Row(header) + Rule(make([]bool, len(rows[0]))))
 	for _, row := range rows {
-		table.WriteString(Row(Each(row, cell)...))
+		table.WriteString(Row(xslices.Map(row, cell)...))
 	}
 	b.Add(table.String())
 }
@@ -61,12 +65,3 @@ func Rule(right []bool) string {
 }
 
 func cell(markdown string) string { return strings.ReplaceAll(markdown, "|", `\|`) }
-
-// Each sets each of the items in one way, such as Text or Code.
-func Each[T any](items []T, set func(T) string) []string {
-	var all []string
-	for _, item := range items {
-		all = append(all, set(item))
-	}
-	return all
-}

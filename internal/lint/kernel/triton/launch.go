@@ -22,7 +22,6 @@ type Launch struct {
 	// Starred means that there are further arguments, which are not known.
 	Starred bool
 	Host    *Function
-	Guard   *Guard
 
 	defaults map[string]*Value
 }
@@ -40,7 +39,7 @@ func (r *reader) readLaunch(call *syntax.Node) {
 	callee := call.Field("function")
 	l := &Launch{
 		Node: call, GridNode: callee.Field("subscript"), Name: callee.Field("value").Code(),
-		Kernel: r.jitted(r.value(callee.Field("value"))), Host: r.into, Guard: r.guard, defaults: map[string]*Value{},
+		Kernel: r.jitted(r.value(callee.Field("value"))), Host: r.into, defaults: map[string]*Value{},
 	}
 	if r.into == nil || l.Kernel == nil && !project.LooksLikeLaunch(call) {
 		return

@@ -2,14 +2,13 @@ package triton
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
@@ -34,9 +33,7 @@ func (t Toolchain) Split(at Version) (older, newer bool) {
 }
 
 // pin matches a requirement as pip, conda or Poetry spell it, and captures its operator and its version.
-var pin = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)triton[-_]ascend(?:\[[^\]]*\])?[\s"'(]*([=<>~][\s"'=<>~^]*)(\d+)\.(\d+)(?:\.(\d+))?`)
-})
+var pin = pattern.Lazy(`(?i)triton[-_]ascend(?:\[[^\]]*\])?[\s"'(]*([=<>~][\s"'=<>~^]*)(\d+)\.(\d+)(?:\.(\d+))?`)
 
 // ToolchainOf reads the lists of requirements in the folders above a module.
 func ToolchainOf(p *project.Project, module string) Toolchain {
