@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -116,13 +117,7 @@ func failuresFirst(operators []result.Operator) []*result.Operator {
 
 // failingCases returns the cases that the change has to answer for.
 func failingCases(op *result.Operator) []result.Case {
-	var cases []result.Case
-	for _, c := range op.Precision.Cases {
-		if failed(c.Status) && !c.AlreadyFailing {
-			cases = append(cases, c)
-		}
-	}
-	return cases
+	return xslices.Filter(op.Precision.Cases, func(c result.Case) bool { return failed(c.Status) && !c.AlreadyFailing })
 }
 
 func caseReason(c result.Case) string {

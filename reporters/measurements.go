@@ -53,10 +53,7 @@ func ranAt(c result.Case) cell {
 	if len(c.InputShapes) == 0 || slices.ContainsFunc(c.InputShapes, func(dims []int64) bool { return slices.Equal(dims, c.Shape) }) {
 		return shape(c.Shape)
 	}
-	var shapes []string
-	for _, dims := range c.InputShapes {
-		shapes = append(shapes, shape(dims).text)
-	}
+	shapes := xslices.Map(c.InputShapes, func(dims []int64) string { return shape(dims).text })
 	return plain(strings.Join(xslices.Distinct(shapes), ", "))
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -47,10 +48,7 @@ func metric(value float64) cell {
 }
 
 func shape(dims []int64) cell {
-	parts := make([]string, len(dims))
-	for i, dim := range dims {
-		parts[i] = strconv.FormatInt(dim, 10)
-	}
+	parts := xslices.Map(dims, func(dim int64) string { return strconv.FormatInt(dim, 10) })
 	return plain(cmp.Or(strings.Join(parts, "×"), "()"))
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Family is a product line whose chips share an instruction set.
@@ -76,9 +77,5 @@ func Lookup(name string) (Chip, error) {
 
 // Names lists the known SoCs.
 func Names() []string {
-	names := make([]string, len(chips))
-	for i, c := range chips {
-		names[i] = c.SoC
-	}
-	return names
+	return xslices.Map(chips, func(c Chip) string { return c.SoC })
 }

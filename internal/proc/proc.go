@@ -18,6 +18,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Command describes a child process.
@@ -133,10 +134,7 @@ func LookPath(program string, env []string) (string, error) {
 	if strings.Contains(program, "/") {
 		return program, nil
 	}
-	for _, dir := range filepath.SplitList(environ.Get(env, "PATH")) {
-		if !filepath.IsAbs(dir) {
-			continue
-		}
+	for _, dir := range xslices.Filter(filepath.SplitList(environ.Get(env, "PATH")), filepath.IsAbs) {
 		if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil {
 			return path, nil
 		}

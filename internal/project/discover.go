@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Operators returns every operator, ordered by path. It reads every Python module.
@@ -53,12 +54,8 @@ func (p *Project) Find(name string) ([]*Operator, error) {
 
 // Names returns the name of every operator, sorted.
 func (p *Project) Names() []string {
-	var names []string
-	for _, op := range p.Operators() {
-		names = append(names, op.Name)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	names := xslices.Map(p.Operators(), func(op *Operator) string { return op.Name })
+	return xslices.SortedSet(names)
 }
 
 // OperatorOf returns the operator that owns a file, or nil. The file need not exist in this revision.

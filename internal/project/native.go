@@ -3,10 +3,10 @@ package project
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // nativeDirs returns the folders that have op_host/ or op_kernel/.
@@ -22,8 +22,7 @@ func (p *Project) nativeDirs() []string {
 				dirs = append(dirs, dir)
 			}
 		}
-		slices.Sort(dirs)
-		return slices.Compact(dirs)
+		return xslices.SortedSet(dirs)
 	})
 }
 
@@ -57,9 +56,7 @@ func (p *Project) nativeRoots() []*Root {
 	return Cached(p, "", "native roots", func() []*Root {
 		var roots []*Root
 		for _, op := range p.NativeOperators() {
-			if !slices.Contains(roots, op.Root()) {
-				roots = append(roots, op.Root())
-			}
+			roots = xslices.AppendNew(roots, op.Root())
 		}
 		return roots
 	})

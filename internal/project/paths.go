@@ -3,6 +3,8 @@ package project
 import (
 	"path"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // IsCpp reports whether the path is a C++ source or header.
@@ -83,13 +85,7 @@ func hasFolder(file string, names ...string) bool {
 func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 func filter(paths []string, keep func(string) bool) []string {
-	var kept []string
-	for _, name := range paths {
-		if keep(name) {
-			kept = append(kept, name)
-		}
-	}
-	return kept
+	return xslices.Filter(paths, keep)
 }
 
 // Named returns the files with this base name that are not ignored.
@@ -113,10 +109,5 @@ func (p *Project) findFile(dir, base string) string {
 		return exact
 	}
 	files, _ := p.Files.Children(dir)
-	for _, name := range files {
-		if strings.EqualFold(path.Base(name), base) {
-			return name
-		}
-	}
-	return ""
+	return xslices.Find(files, func(name string) bool { return strings.EqualFold(path.Base(name), base) })
 }

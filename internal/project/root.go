@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Root is a kernel root: the folder whose build.sh builds a set of operators.
@@ -60,12 +61,7 @@ func (r *Root) Registry() string {
 
 // Header returns the root's ops.h, or "".
 func (r *Root) Header() string {
-	for _, name := range r.FrameworkFiles() {
-		if path.Base(name) == "ops.h" {
-			return name
-		}
-	}
-	return ""
+	return xslices.Find(r.FrameworkFiles(), func(name string) bool { return path.Base(name) == "ops.h" })
 }
 
 // IsFrameworkFile reports whether a path is one of its kernel root's framework files. It reads no file.
@@ -94,11 +90,7 @@ func (p *Project) IsFrameworkFile(name string) bool {
 // Entries returns all that the framework files say about operators, in source order.
 func (r *Root) Entries() []Entry {
 	return Cached(r.Project, r.Dir+"/", "entries", func() []Entry {
-		var entries []Entry
-		for _, name := range r.FrameworkFiles() {
-			entries = append(entries, r.Project.EntriesOf(name)...)
-		}
-		return entries
+		return xslices.FlatMap(r.FrameworkFiles(), r.Project.EntriesOf)
 	})
 }
 

@@ -40,11 +40,7 @@ func (o *Operator) TestsRun() []string {
 	if len(o.ConfiguredTests()) == 0 {
 		return o.Tests()
 	}
-	var files []string
-	for _, test := range o.ConfiguredTests() {
-		files = append(files, o.Project.namedInCommand(test.Command)...)
-	}
-	return files
+	return xslices.FlatMap(o.ConfiguredTests(), func(test config.Test) []string { return o.Project.namedInCommand(test.Command) })
 }
 
 // IsNamedByTestCommand reports whether one of the configured test commands names a file.

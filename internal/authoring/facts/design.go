@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Quote is Markdown from the design, as its author wrote it.
@@ -119,10 +120,7 @@ func designLines(op *project.Operator) []string {
 // cellsOn returns the cells of a line of a pipe table as they are written.
 func cellsOn(op *project.Operator, line int) []string {
 	cells := strings.Split(strings.ReplaceAll(designLines(op)[line-1], `\|`, "\x00"), "|")
-	for i, cell := range cells {
-		cells[i] = strings.ReplaceAll(strings.TrimSpace(cell), "\x00", "|")
-	}
-	return cells
+	return xslices.Map(cells, func(cell string) string { return strings.ReplaceAll(strings.TrimSpace(cell), "\x00", "|") })
 }
 
 func quote(op *project.Operator, block *markdown.Block) Quote {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/design"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Limit is a condition that the design puts on a size of the first input.
@@ -19,10 +20,7 @@ type Limit struct {
 func (o *Operator) Limits() []Limit {
 	limits, sizes := o.rankLimits(), o.sizeExpressions()
 	for _, size := range o.sizeLimits() {
-		var others []string
-		for _, value := range size.Values {
-			others = append(others, fmt.Sprint(value))
-		}
+		others := xslices.Map(size.Values, func(value int64) string { return fmt.Sprint(value) })
 		if size.Other != "" {
 			others = []string{sizes[size.Other]}
 		}

@@ -33,9 +33,7 @@ func (s Space) Ranks() (low, high int) {
 		return len(s.axes), len(s.axes)
 	}
 	low, high = max(1, s.op.minRank()), s.op.Doc.Constraints.MaxRank
-	if high == 0 {
-		high = 5
-	}
+	high = cmp.Or(high, 5)
 	return low, max(low, min(high, maxRank))
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // VisibleDevices is the variable that confines a process to some devices, by their logical IDs.
@@ -92,9 +93,7 @@ func usable(all []Device, visible string) ([]Device, error) {
 			if i < 0 {
 				return nil, message.Errorf("%s names the device %q, which this machine does not have; use logical IDs from `npu-smi info -m`, separated by commas", VisibleDevices, entry)
 			}
-			if !slices.Contains(devices, all[i]) {
-				devices = append(devices, all[i])
-			}
+			devices = xslices.AppendNew(devices, all[i])
 		}
 	}
 	var idle, busy []Device

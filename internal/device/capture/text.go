@@ -11,6 +11,8 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // WriteText prints the summary as a table.
@@ -43,10 +45,7 @@ func (s *Summary) WriteText(w io.Writer) error {
 
 // usage names the busiest pipes and the bandwidth.
 func (k Kernel) usage() string {
-	var parts []string
-	for _, pipe := range Busiest(k.Pipes)[:min(3, len(k.Pipes))] {
-		parts = append(parts, fmt.Sprintf("%s %.0f%%", pipe, 100*k.Pipes[pipe]))
-	}
+	parts := xslices.Map(Busiest(k.Pipes)[:min(3, len(k.Pipes))], func(pipe string) string { return fmt.Sprintf("%s %.0f%%", pipe, 100*k.Pipes[pipe]) })
 	if k.BandwidthGBs > 0 {
 		parts = append(parts, fmt.Sprintf("%.1f GB/s", k.BandwidthGBs))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // build is the compilation of one operator, or of sources that belong to none.
@@ -56,9 +57,7 @@ func (b *build) operator(ctx context.Context) (worker.Runtime, error) {
 		sources = translationUnits(b.root.Project, b.op.Sources())
 	}
 	for _, entry := range b.entries {
-		if !slices.Contains(sources, entry.Path) {
-			sources = append(sources, entry.Path)
-		}
+		sources = xslices.AppendNew(sources, entry.Path)
 	}
 	var emulator, hostRuntime string
 	compileRuntimes := func() (err error) {
@@ -167,6 +166,5 @@ func unownedUnits(root *project.Root, sources []string) []string {
 			}
 		}
 	}
-	slices.Sort(units)
-	return slices.Compact(units)
+	return xslices.SortedSet(units)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 const (
@@ -107,11 +108,7 @@ func (p *python) compileFlags() []string {
 
 // libraries returns the paths of some of PyTorch's libraries.
 func (p *python) libraries(names ...string) []string {
-	var paths []string
-	for _, name := range names {
-		paths = append(paths, filepath.Join(p.Libraries, "lib"+name+".so"))
-	}
-	return paths
+	return xslices.Map(names, func(name string) string { return filepath.Join(p.Libraries, "lib"+name+".so") })
 }
 
 // runPath returns the flags by which a library finds PyTorch's when it is loaded.

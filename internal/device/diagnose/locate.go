@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // nearbyLines is how far from an error its traceback or its chain of includes can be.
@@ -80,12 +81,7 @@ func (log transcript) resolve(file string, files func() []string) string {
 	}
 	// The tool's working folder is unknown, so the end of the path has to be unique.
 	tail := path.Clean("/" + file)
-	var found []string
-	for _, name := range files() {
-		if strings.HasSuffix("/"+name, tail) {
-			found = append(found, name)
-		}
-	}
+	found := xslices.Filter(files(), func(name string) bool { return strings.HasSuffix("/"+name, tail) })
 	if len(found) == 1 {
 		return found[0]
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/pattern"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // queueFailure is what torch_npu raises, at some later call, for a launch that failed in its task queue.
@@ -40,8 +41,5 @@ func failedLaunch(d *outcome.Diagnosis, log transcript, at int) {
 
 // CPUFallbacks returns the operators of which a process's output says that torch_npu ran them on the CPU.
 func CPUFallbacks(output string) (operators []string) {
-	for _, m := range cpuFallback().FindAllStringSubmatch(output, -1) {
-		operators = append(operators, m[1])
-	}
-	return operators
+	return xslices.Map(cpuFallback().FindAllStringSubmatch(output, -1), func(m []string) string { return m[1] })
 }

@@ -35,10 +35,7 @@ type packageWatch struct {
 // installed returns the packages of this build, and those among them that it had to copy from a shared folder.
 // Those under sites, from which Python imports, come first, since a library puts its own in front when it is imported.
 func (w packageWatch) installed(sites []string, log string) (packages, shared []string, err error) {
-	var found []string
-	for _, dir := range append(slices.Clone(sites), w.scratch) {
-		found = append(found, packagesUnder(dir, "**/vendors/*/")...)
-	}
+	found := xslices.FlatMap(append(slices.Clone(sites), w.scratch), func(dir string) []string { return packagesUnder(dir, "**/vendors/*/") })
 	for _, m := range regexp.MustCompile(`\[ (?:source (/.+)/bin/set_env\.bash|export LD_LIBRARY_PATH=(/.+)/op_api/lib/)`).FindAllStringSubmatch(log, -1) {
 		found = append(found, packagesUnder(m[1]+m[2], "")...)
 	}
@@ -81,10 +78,7 @@ func isCopyOf(dir, original string) bool {
 
 // apiLibraries returns the shared libraries that hold the packages' aclnn functions.
 func apiLibraries(packages []string) (libraries []string) {
-	for _, pkg := range packages {
-		libraries = append(libraries, filesUnder(pkg, "op_api/lib/*.so")...)
-	}
-	return libraries
+	return xslices.FlatMap(packages, func(pkg string) []string { return filesUnder(pkg, "op_api/lib/*.so") })
 }
 
 func packagesUnder(dir, glob string) []string {
@@ -97,10 +91,7 @@ func packagesUnder(dir, glob string) []string {
 // filesUnder returns the absolute paths of what matches a glob. It does not follow links, which can lead into CANN.
 func filesUnder(dir, glob string, options ...doublestar.GlobOption) []string {
 	names, _ := doublestar.Glob(os.DirFS(dir), glob, append(options, doublestar.WithNoFollow())...) // what cannot be listed is not found
-	for i, name := range names {
-		names[i] = filepath.Join(dir, name)
-	}
-	return names
+	return xslices.Map(names, func(name string) string { return filepath.Join(dir, name) })
 }
 
 func within(file, dir string) bool {

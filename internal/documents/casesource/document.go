@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/source/schema"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Operator is what a test-case document is read from and held against.
@@ -134,8 +135,5 @@ func (d Document) Python(roles Role) (file string, statements []*syntax.Node) {
 
 // Content implements Source.
 func (d Document) Content() (code []string) {
-	for _, fence := range d.parsed().Fences {
-		code = append(code, fence.Code)
-	}
-	return code
+	return xslices.Map(d.parsed().Fences, func(fence testcases.Fence) string { return fence.Code })
 }

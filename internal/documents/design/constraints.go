@@ -9,6 +9,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/text/pattern"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Constraints are the limits that the design states without a condition.
@@ -276,10 +277,7 @@ func membership(dimension, bracket, list string) Size {
 }
 
 func (s Size) wording() string {
-	var choices []string
-	for _, value := range s.Values {
-		choices = append(choices, strconv.FormatInt(value, 10))
-	}
+	choices := xslices.Map(s.Values, func(value int64) string { return strconv.FormatInt(value, 10) })
 	verbs := map[string]string{OneOf: " is ", AtMost: " is at most ", AtLeast: " is at least ", MultipleOf: " is a multiple of "}
 	return s.Dimension + verbs[s.Relation] + s.Other + strings.Join(choices, " or ")
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // In returns the data types that a text names, each once. Words that are also plain English or the type of
@@ -69,9 +70,5 @@ func (l List) Has(name string) bool {
 
 // Names returns the data types without their lines.
 func (l List) Names() []string {
-	names := make([]string, len(l))
-	for i, mention := range l {
-		names[i] = mention.Name
-	}
-	return names
+	return xslices.Map(l, func(mention Mention) string { return mention.Name })
 }

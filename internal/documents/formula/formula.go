@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // ElementSize is the symbol for the bytes of one element, whatever a document calls it.
@@ -100,8 +102,7 @@ func (p Polynomial) Symbols() []string {
 	for term := range p {
 		symbols = append(symbols, split(term)...)
 	}
-	slices.Sort(symbols)
-	return slices.Compact(symbols)
+	return xslices.SortedSet(symbols)
 }
 
 // Constant returns the value of a polynomial that has no symbols.

@@ -131,12 +131,9 @@ func (b *Block) Filled() bool {
 
 // Find returns the first filled section with one of the words in its own title, or nil.
 func (d *Document) Find(words ...string) *Section {
-	for _, section := range d.Sections {
-		if !section.IsTitle() && section.Titled(words...) && section.Filled() {
-			return section
-		}
-	}
-	return nil
+	return xslices.Find(d.Sections, func(section *Section) bool {
+		return !section.IsTitle() && section.Titled(words...) && section.Filled()
+	})
 }
 
 // Lines yields the block's lines with their numbers. A table's row is its cells with " | " between them.

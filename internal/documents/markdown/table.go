@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Tables are cut out of goldmark's paragraphs here. Its own extension ends a table at a blank line and
@@ -128,10 +130,7 @@ func (r *reader) cells(line Snippet) []string {
 		row = withoutComments(Fold(r.written[line.Line-1]))
 	}
 	cells := strings.Split(row, r.divider())
-	for i, cell := range cells {
-		cells[i] = Plain(strings.ReplaceAll(cell, escapedPipe, "|"))
-	}
-	return cells
+	return xslices.Map(cells, func(cell string) string { return Plain(strings.ReplaceAll(cell, escapedPipe, "|")) })
 }
 
 // tidyTables undoes the layout of a spreadsheet. The title of a table becomes a bold line above it.

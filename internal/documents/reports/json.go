@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/dtypetext"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // maxDepth is the deepest nesting of JSON that is accepted.
@@ -79,11 +80,7 @@ func (n *node) String() string {
 	if n.isObject || n.children == nil {
 		return n.text
 	}
-	parts := make([]string, len(n.children))
-	for i, child := range n.children {
-		parts[i] = child.String()
-	}
-	return "[" + strings.Join(parts, ",") + "]"
+	return "[" + strings.Join(xslices.Map(n.children, (*node).String), ",") + "]"
 }
 
 type decoder struct {

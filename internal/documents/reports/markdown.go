@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -156,9 +157,7 @@ func (r *Report) Conclusions() (count, line int) {
 		if !block.Section.About(words...) {
 			continue
 		}
-		if line == 0 {
-			line = block.Line
-		}
+		line = cmp.Or(line, block.Line)
 		switch {
 		case block.Kind != markdown.Prose || !block.Filled() || strings.Contains(block.Text, markdown.Gap):
 		case block.Item > 0:

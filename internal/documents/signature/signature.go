@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Signature is a name with its parameters.
@@ -173,11 +174,7 @@ func (r *reader) parameter(tokens []syntax.Token) (Parameter, bool) {
 
 // Names returns the parameters' names.
 func (s *Signature) Names() []string {
-	names := make([]string, len(s.Parameters))
-	for i, parameter := range s.Parameters {
-		names[i] = parameter.Name
-	}
-	return names
+	return xslices.Map(s.Parameters, func(parameter Parameter) string { return parameter.Name })
 }
 
 // Results returns how many values are returned, where the type says so.
@@ -217,10 +214,7 @@ func (s *Signature) IsFor(operator string) bool {
 
 // Named returns the first signature that is for an operator, or nil.
 func Named(signatures []*Signature, operator string) *Signature {
-	if i := slices.IndexFunc(signatures, func(s *Signature) bool { return s.IsFor(operator) }); i >= 0 {
-		return signatures[i]
-	}
-	return nil
+	return xslices.Find(signatures, func(s *Signature) bool { return s.IsFor(operator) })
 }
 
 // In returns the signatures in a block: its code, the inline code of its prose, or prose that is nothing else.
@@ -228,10 +222,7 @@ func In(block *markdown.Block) []*Signature {
 	if block.Kind == markdown.Code {
 		return All(block.Snippet())
 	}
-	var found []*Signature
-	for _, span := range block.Spans() {
-		found = append(found, All(span)...)
-	}
+	found := xslices.FlatMap(block.Spans(), All)
 	if before, _, _ := strings.Cut(block.Text, "("); block.Kind == markdown.Prose && !strings.Contains(block.Text, "`") &&
 		!strings.HasSuffix(before, " ") && len(strings.Fields(before)) <= 3 && !strings.HasPrefix(before, "*") {
 		found = All(block.Snippet())

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // List is one of the four lists.
@@ -214,9 +215,7 @@ func (d *Document) DtypeNames() (names []string, known bool) {
 		if entry.Dtype == "" {
 			return nil, false
 		}
-		if !slices.Contains(names, entry.Dtype) {
-			names = append(names, entry.Dtype)
-		}
+		names = xslices.AppendNew(names, entry.Dtype)
 	}
 	return names, len(names) > 0
 }

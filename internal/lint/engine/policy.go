@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project/change"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Open returns the project in a tree, under the tree's own configuration. The disk may be nil.
@@ -30,10 +31,7 @@ func UnderOwnPolicy(deltas []view.Delta, disk fs.FS) ([]*change.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes := make([]*change.Change, len(deltas))
-	for i, delta := range deltas {
-		changes[i] = change.New(delta, head)
-	}
+	changes := xslices.Map(deltas, func(delta view.Delta) *change.Change { return change.New(delta, head) })
 	return changes, nil
 }
 

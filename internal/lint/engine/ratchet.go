@@ -79,13 +79,11 @@ func (r *ratchet) baseSubjects(findings []found) []subject {
 		}
 		files = append(files, c.Delta.Former(f.Path))
 	}
-	slices.Sort(files)
-	files = slices.DeleteFunc(slices.Compact(files), func(name string) bool { return !c.Base.Files.Has(name) })
+	files = slices.DeleteFunc(xslices.SortedSet(files), func(name string) bool { return !c.Base.Files.Has(name) })
 	operators = slices.DeleteFunc(operators, func(op *project.Operator) bool { return op == nil })
 	operators = project.Sorted(append(operators, c.Base.OperatorsOf(files)...))
 	names = append(names, c.EntryNames()...)
-	slices.Sort(names)
-	return slices.Concat(operatorSubjects(operators), looseSubjects(c.Base, files), rootSubjects(c.Base, files, slices.Compact(names), false))
+	return slices.Concat(operatorSubjects(operators), looseSubjects(c.Base, files), rootSubjects(c.Base, files, xslices.SortedSet(names), false))
 }
 
 // identities returns a finding's identity under its owner at the base, then under its file there.

@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks/docs"
 	"github.com/ascend-opdev/opdev/checks/report"
 	"github.com/ascend-opdev/opdev/checks/triton"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/phases"
 )
 
@@ -23,19 +24,12 @@ var Rules = sync.OnceValue(func() []*checks.Rule {
 
 // RuleIDs returns the ID of every rule.
 func RuleIDs() []string {
-	ids := make([]string, len(Rules()))
-	for i, rule := range Rules() {
-		ids[i] = rule.ID
-	}
-	return ids
+	return xslices.Map(Rules(), func(rule *checks.Rule) string { return rule.ID })
 }
 
 // Rule returns the rule with this ID, or nil.
 func Rule(id string) *checks.Rule { return ruleAmong(Rules(), id) }
 
 func ruleAmong(rules []*checks.Rule, id string) *checks.Rule {
-	if i := slices.IndexFunc(rules, func(rule *checks.Rule) bool { return rule.ID == id }); i >= 0 {
-		return rules[i]
-	}
-	return nil
+	return xslices.Find(rules, func(rule *checks.Rule) bool { return rule.ID == id })
 }

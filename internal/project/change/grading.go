@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/pycode"
 	"github.com/ascend-opdev/opdev/internal/documents/pytestconfig"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Regrades returns a changed file that the operator's cases or tests use, and that is not the library's own code; or "".
@@ -28,13 +29,9 @@ func (c *Change) ChangedTestSupport(op *project.Operator) []string {
 
 // usedOf returns those of the changed files that an operator uses, or used until they were taken away.
 func (c *Change) usedOf(changed []string, op *project.Operator, uses func(*project.Operator) []string) []string {
-	var found []string
-	for _, name := range changed {
-		if slices.Contains(uses(op), name) || c.isWithdrawn(name) && c.Before(op) != nil && slices.Contains(uses(c.Before(op)), name) {
-			found = append(found, name)
-		}
-	}
-	return found
+	return xslices.Filter(changed, func(name string) bool {
+		return slices.Contains(uses(op), name) || c.isWithdrawn(name) && c.Before(op) != nil && slices.Contains(uses(c.Before(op)), name)
+	})
 }
 
 // isWithdrawn reports whether a changed file is deleted, or no longer configures pytest or loads a library. Only the base knows who used it.

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 var diffFlags = []string{"--raw", "-z", "--no-abbrev", "--find-renames", "-l0", "--no-relative", "--no-color", "--ignore-submodules=dirty"}
@@ -76,8 +77,7 @@ func (r *Repo) delta(before, after snapshot, head *view.Tree, edits []edit) view
 			}
 		}
 	}
-	slices.Sort(delta.Paths)
-	delta.Paths = slices.Compact(delta.Paths)
+	delta.Paths = xslices.SortedSet(delta.Paths)
 	return delta
 }
 

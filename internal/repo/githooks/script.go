@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/text/shell"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // marker tells opdev's hooks from those of other tools. It must never change.
@@ -73,8 +74,6 @@ func invocation(displaced string) string {
 	if !isShell || findsItself {
 		return `"$other" "$@"`
 	}
-	for i, word := range words {
-		words[i] = shell.Quote(word)
-	}
+	words = xslices.Map(words, shell.Quote)
 	return `OPDEV_OTHER_HOOK=$other ` + strings.Join(words, " ") + ` -c '. "$OPDEV_OTHER_HOOK"' "$0" "$@"`
 }

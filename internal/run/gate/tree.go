@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -68,8 +69,7 @@ func differingPaths(a, b []result.File, generated map[result.File]bool) []string
 			paths = append(paths, file.Path)
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return xslices.SortedSet(paths)
 }
 
 // OfTree returns the results that are not from another work tree of this commit, and a problem for each of the others.

@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -52,10 +53,7 @@ func (r *run) prepare(ctx context.Context, failing []string, least int) error {
 			r.warn("%s is not timed: %v", l.place, err)
 		}
 	}
-	var taken []worker.Case
-	for _, c := range r.cases {
-		taken = append(taken, c.Case)
-	}
+	taken := xslices.Map(r.cases, func(c *timedCase) worker.Case { return c.Case })
 	for _, c := range choose(sound, taken, least) {
 		if err := r.add(ctx, c, nil); errors.As(err, new(*worker.Problem)) {
 			return halt(result.Error, message.New("let MAKE_INPUTS make this case with any seed"), "the inputs of %s cannot be made: %v", c.ID, err)
@@ -144,11 +142,7 @@ func choose(cases, taken []worker.Case, least int) []worker.Case {
 			}
 		}
 	}
-	var chosen []worker.Case
-	for _, name := range dtypes {
-		chosen = append(chosen, spread(ranked[name], counts[name])...)
-	}
-	return chosen
+	return xslices.FlatMap(dtypes, func(name string) []worker.Case { return spread(ranked[name], counts[name]) })
 }
 
 // spread picks the largest case, and others at even steps down to the middle of the sizes. Below that a time is

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/capture"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -14,11 +15,7 @@ import (
 const implausibleSpeedup = 10
 
 func times(calls []call) []float64 {
-	us := make([]float64, len(calls))
-	for i, launched := range calls {
-		us[i] = launched.us()
-	}
-	return us
+	return xslices.Map(calls, call.us)
 }
 
 func medianUS(calls []call) float64 { return tidy(capture.Median(times(calls))) }

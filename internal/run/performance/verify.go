@@ -15,10 +15,7 @@ import (
 
 // timed returns the calls after the warm-up, of all sessions.
 func (r *run) timed(c *timedCase, s side) (calls []call) {
-	for _, session := range c.sessions[s] {
-		calls = append(calls, session[r.Warmup:]...)
-	}
-	return calls
+	return xslices.FlatMap(c.sessions[s], func(session []call) []call { return session[r.Warmup:] })
 }
 
 // checkLaunches makes sure that each timed call ran the operator's own kernel, and that each has a time.
@@ -77,10 +74,7 @@ func (r *run) checkOwnKernel(c *timedCase) error {
 }
 
 func kernelsIn(calls []call) (names []string) {
-	for _, l := range slices.Concat(calls...) {
-		names = append(names, l.Kernel())
-	}
-	return names
+	return xslices.Map(slices.Concat(calls...), capture.Launch.Kernel)
 }
 
 // brief lists the first few distinct names.

@@ -24,8 +24,7 @@ func (o *operatorRun) accountForKernels() {
 			seen = append(seen, c.Kernels...)
 		}
 	}
-	slices.Sort(seen)
-	o.out.Kernels = launches.Account(o.planned.Head, o.planned.Before, slices.Compact(seen))
+	o.out.Kernels = launches.Account(o.planned.Head, o.planned.Before, xslices.SortedSet(seen))
 }
 
 // Saw adds what the profiler saw of a case to its record.

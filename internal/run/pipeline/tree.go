@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -68,8 +69,7 @@ func (w WorkTree) Watch() (*Watch, error) {
 	for _, untested := range w.Plan.Untested {
 		sources = append(sources, untested.Paths...)
 	}
-	slices.Sort(sources)
-	for _, name := range slices.Compact(sources) {
+	for _, name := range xslices.SortedSet(sources) {
 		watch.written[name] = w.writtenAt(name)
 	}
 	var err error
@@ -91,8 +91,7 @@ func (w *Watch) changes() (paths []string, now map[string]string, added map[stri
 			paths = append(paths, name)
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths), now, added, err
+	return xslices.SortedSet(paths), now, added, err
 }
 
 // problems says why the run does not speak for the tree that it began with, if it does not.
@@ -116,9 +115,8 @@ func (w *Watch) problems() []message.Message {
 	if len(edited) == 0 {
 		return nil
 	}
-	slices.Sort(edited)
 	return []message.Message{message.New("%s changed during the run, so it is not known what was tested; run again and leave the sources alone, "+
-		"or, if the build writes there, have it write to a path that git ignores", message.Some(slices.Compact(edited), 5))}
+		"or, if the build writes there, have it write to a path that git ignores", message.Some(xslices.SortedSet(edited), 5))}
 }
 
 // Tree returns the tree that ran, with the files that have been written into it since.

@@ -24,11 +24,9 @@ func caseNotices(base, head *project.Operator) []outcome.Notice {
 	if now.Readable() {
 		messages = slices.Concat(removedCases(was, now), changedRoles(was, now))
 	}
-	var notices []outcome.Notice
-	for _, said := range messages {
-		notices = append(notices, outcome.Notice{Path: now.Path(), Operator: head.Name, Message: said})
-	}
-	return notices
+	return xslices.Map(messages, func(said message.Message) outcome.Notice {
+		return outcome.Notice{Path: now.Path(), Operator: head.Name, Message: said}
+	})
 }
 
 var listsChange = message.New("the lists of cases change, in a way that only running them can tell")

@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -131,9 +132,6 @@ func (p *Plan) Shard(id string) (Shard, bool) {
 
 // OperatorsOf returns a shard's operators.
 func (p *Plan) OperatorsOf(shard Shard) []Operator {
-	owed := map[string]bool{}
-	for _, path := range shard.Operators {
-		owed[path] = true
-	}
+	owed := xslices.Set(shard.Operators)
 	return slices.DeleteFunc(slices.Clone(p.Operators), func(op Operator) bool { return !owed[op.Path] })
 }

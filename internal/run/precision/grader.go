@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -146,11 +147,9 @@ func (g *Grader) attempt(ctx context.Context, c worker.Case, seed int64, call ca
 	}
 	ordinary := sync.OnceValue(func() []float64 {
 		samples, shrink, _ := g.reference.Ordinary(ctx, c.ID, seed) // without them the stricter limits stand
-		var sizes []float64
-		for _, sample := range samples {
-			sizes = append(sizes, shrink*typicalSize(formatOf(sample.DType), sample.Data))
-		}
-		return sizes
+		return xslices.Map(samples, func(sample worker.Tensor) float64 {
+			return shrink * typicalSize(formatOf(sample.DType), sample.Data)
+		})
 	})
 	return judge(trial{
 		Case: c, inputs: inputs.Tensors, golden: golden, actual: actual,

@@ -15,6 +15,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 	"github.com/ascend-opdev/opdev/internal/text/shell"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -99,10 +100,7 @@ func choose(cases []worker.Case, only []string) ([]worker.Case, error) {
 	if len(only) == 0 {
 		return cases, nil
 	}
-	var ids []string
-	for _, c := range cases {
-		ids = append(ids, c.ID)
-	}
+	ids := xslices.Map(cases, func(c worker.Case) string { return c.ID })
 	for _, id := range only {
 		if !slices.Contains(ids, id) {
 			return nil, message.Errorf("the test-case document has no case %q; the nearest is %q", id, naming.Nearest(id, ids))
@@ -142,10 +140,7 @@ func (r *runner) all(ctx context.Context, cases []worker.Case, progress func(str
 func (r *runner) one(ctx context.Context, c worker.Case) graded {
 	var ran record
 	out := r.grade(ctx, c, r.seed, func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor, *graded) {
-		var poison []int64
-		for _, tensor := range withRole(golden, worker.Returned) {
-			poison = append(poison, tensor.Size)
-		}
+		poison := xslices.Map(withRole(golden, worker.Returned), func(tensor worker.Tensor) int64 { return tensor.Size })
 		actual, seen, err := r.tested.Call(ctx, inputs, poison)
 		ran = newRecord(seen, inputs, golden)
 		if err == nil {

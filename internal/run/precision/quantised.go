@@ -7,6 +7,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -28,10 +29,7 @@ func markQuantised(outputs []output, listed []string) (flaw message.Message) {
 	for _, key := range listed {
 		at := slices.IndexFunc(outputs, func(o output) bool { return slices.Contains(o.keys, key) })
 		if at < 0 {
-			var names []string
-			for _, o := range outputs {
-				names = append(names, o.keys...)
-			}
+			names := xslices.FlatMap(outputs, func(o output) []string { return o.keys })
 			return message.New("QUANTISED names %q, which is no output; write one of %s", key, strings.Join(names, ", "))
 		}
 		switch dtype := outputs[at].golden.DType; {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -61,10 +62,7 @@ func (s summary) uncovered() []graded {
 }
 
 func notCovered(outs []graded) message.Message {
-	var dtypes []string
-	for _, out := range outs {
-		dtypes = append(dtypes, out.DType)
-	}
+	dtypes := xslices.Map(outs, func(out graded) string { return out.DType })
 	what := message.New("in %s the operator met only %s", outs[0].ID, cmp.Or(strings.Join(outs[0].ran.DTypes, ", "), "scalars"))
 	if slices.Contains(outs[0].ran.DTypes, outs[0].DType) {
 		what = message.New("its cases do not count")

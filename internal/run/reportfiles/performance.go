@@ -45,9 +45,6 @@ func measured(format string, value float64) string {
 }
 
 func pipes(shares map[string]float64) string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(shares)) {
-		parts = append(parts, fmt.Sprintf("%s %.0f%%", name, 100*shares[name]))
-	}
+	parts := xslices.Map(slices.Sorted(maps.Keys(shares)), func(name string) string { return fmt.Sprintf("%s %.0f%%", name, 100*shares[name]) })
 	return cmp.Or(strings.Join(parts, ", "), "N/A")
 }

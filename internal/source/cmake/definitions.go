@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 const (
@@ -40,10 +42,7 @@ func Parse(text string) File {
 		return value
 	}
 	for read := range Commands(text) {
-		var written []string
-		for _, arg := range read.Args {
-			written = append(written, meaningOf(arg))
-		}
+		written := xslices.Map(read.Args, meaningOf)
 		c := command{read.Name, strings.Fields(os.Expand(strings.Join(written, " "), valueOf)), read.branch}
 		appends := len(c.args) > 1 && (c.name == "list" && c.args[0] == "APPEND" || c.name == "file" && strings.HasPrefix(c.args[0], "GLOB"))
 		switch {

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Join puts a separator between the messages that say something.
@@ -46,11 +48,7 @@ func Sorted(list []Message) []Message {
 	for _, m := range list {
 		byWords[m.String()] = m
 	}
-	var sorted []Message
-	for _, words := range slices.Sorted(maps.Keys(byWords)) {
-		sorted = append(sorted, byWords[words])
-	}
-	return sorted
+	return xslices.Map(slices.Sorted(maps.Keys(byWords)), func(words string) Message { return byWords[words] })
 }
 
 // Count returns a number with its noun, such as "1 error" or "2 errors".
@@ -73,9 +71,5 @@ func Some(names []string, shown int) Message {
 func Shape(sizes []int64) string { return strings.ReplaceAll(fmt.Sprint(sizes), " ", ", ") }
 
 func anys(messages []Message) []any {
-	args := make([]any, len(messages))
-	for i, m := range messages {
-		args[i] = m
-	}
-	return args
+	return xslices.Map(messages, func(m Message) any { return m })
 }

@@ -1,6 +1,7 @@
 package ascendc
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/dtype"
@@ -44,9 +45,7 @@ func CallOf(node *syntax.Node) *Call {
 		case "field_expression":
 			call.Receiver, callee = callee.Field("argument"), callee.Field("field")
 		case "qualified_identifier":
-			if call.Scope == "" {
-				call.Scope = callee.Field("scope").Text()
-			}
+			call.Scope = cmp.Or(call.Scope, callee.Field("scope").Text())
 			callee = callee.Field("name")
 		case "template_function", "template_method":
 			call.TemplateArgs, callee = callee.Field("arguments").Operands(), callee.Field("name")
