@@ -67,7 +67,8 @@ func (left *budget) share(part int, blocks ...*block) {
 			if cost > allowance {
 				return true
 			}
-			allowance, *left = allowance-cost, *left-budget(cost)
+			allowance -= cost
+			*left -= budget(cost)
 			b.keep(1)
 			return false
 		})

@@ -97,7 +97,8 @@ func fenced(text string) string {
 	body := lines(clip(text, longestExcerpt))
 	for i, line := range body {
 		// GitLab runs a line that starts with a slash, and tells code from text by rules of its own.
-		if body[i] = logged(line); strings.HasPrefix(line, "/") {
+		body[i] = logged(line)
+		if strings.HasPrefix(line, "/") {
 			body[i] = " " + body[i]
 		}
 	}

@@ -80,7 +80,8 @@ func operatorSuite(name string, op *result.Operator) *junitSuite {
 			text = append(text, c.Reproduce)
 		}
 		if c.AlreadyFailing {
-			c.Status, text = result.Skipped, append([]string{"fails at the base too"}, text...)
+			c.Status = result.Skipped
+			text = append([]string{"fails at the base too"}, text...)
 		}
 		if c.Uncounted != "" {
 			c.Status, text = result.Skipped, []string{english.uncounted(c)}
@@ -126,7 +127,8 @@ func (s *junitSuite) add(name, file string, status result.Status, text []string)
 
 // unique numbers a name that was used before, since GitLab drops a second test of the same name.
 func unique(seen map[string]int, name string) string {
-	if seen[name]++; seen[name] > 1 {
+	seen[name]++
+	if seen[name] > 1 {
 		return unique(seen, fmt.Sprintf("%s (%d)", name, seen[name]))
 	}
 	return name

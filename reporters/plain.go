@@ -65,7 +65,8 @@ func isWide(r rune) bool {
 func clip(text string, limit int) string {
 	count, cut := 0, 0
 	for offset := range text {
-		if count++; count == limit {
+		count++
+		if count == limit {
 			cut = offset
 		} else if count > limit {
 			return text[:cut] + "…"

@@ -106,7 +106,8 @@ func (s *survey) value(depth int) error {
 		return err
 	}
 	isObject := token == json.Delim('{')
-	if s.values++; isObject {
+	s.values++
+	if isObject {
 		s.objects++
 	}
 	switch {

@@ -47,7 +47,8 @@ func checkLists(pass *inspect.Pass) {
 			issue.Message = message.New("the test-case document has no %s", list.Name)
 		case list.Known && len(list.Entries) == 0:
 			// An operator may have no value that is a boundary.
-			if issue.Message = message.New("%s is empty", list.Name); list.Name == testcases.BoundaryValues {
+			issue.Message = message.New("%s is empty", list.Name)
+			if list.Name == testcases.BoundaryValues {
 				issue.Doubt = inspect.AtMostWarning
 			}
 		default:

@@ -33,7 +33,8 @@ func checkCount(pass *inspect.Pass) {
 		pass.Unchecked(path, issue.Line, message.New("the number of cases cannot be worked out without running the document"))
 	case count.Total < casesource.MinCases:
 		issue.Message = message.New("the three lists times the dtypes give %d distinct cases, and at least %d are needed", count.Total, casesource.MinCases)
-		if issue.Key = "all"; count.Unrunnable {
+		issue.Key = "all"
+		if count.Unrunnable {
 			issue.Doubt = inspect.AtMostWarning
 		}
 		pass.Report(issue)

@@ -41,7 +41,8 @@ func checkArch(pass kernel.Pass) {
 	var wanted []string
 	for _, tag := range []string{"AtlasA2", "Ascend950"} {
 		if i := slices.IndexFunc(pass.Named(tag), isCatlassTag); i >= 0 {
-			first, wanted = pass.Named(tag)[i], append(wanted, archOfTag(tag))
+			first = pass.Named(tag)[i]
+			wanted = append(wanted, archOfTag(tag))
 		}
 	}
 	if first == nil || pass.Operator != nil && pass.Operator.Workflow() != project.Catlass {

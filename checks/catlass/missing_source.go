@@ -43,7 +43,8 @@ func checkPresence(pass *inspect.Pass) {
 		places = append(places, path.Join(op.Root().Dir, "third_party/catlass"), "third_party/catlass")
 		for _, module := range submodules(p) {
 			if path.Base(module) == "catlass" && p.OperatorOf(module+"/include") == nil {
-				places, wanted = append(places, module), module
+				places = append(places, module)
+				wanted = module
 			}
 		}
 	}

@@ -68,7 +68,8 @@ func checkCoefficient(pass *inspect.Pass) {
 func hostSyntax(pass *inspect.Pass) (paths []string, files []*syntax.File) {
 	for _, path := range pass.Operator.HostFiles() {
 		if text, _ := pass.Project.Text(path); strings.Contains(strings.ToLower(text), "coef") && pass.Project.Syntax(path) != nil {
-			paths, files = append(paths, path), append(files, pass.Project.Syntax(path))
+			paths = append(paths, path)
+			files = append(files, pass.Project.Syntax(path))
 		}
 	}
 	return paths, files

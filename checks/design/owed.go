@@ -8,7 +8,8 @@ import (
 
 // reportMissing reports a gap in the design. In one that is not written at all, the placeholder says enough.
 func reportMissing(pass *inspect.Pass, issue inspect.Issue) {
-	if issue.Path = pass.Operator.DesignPath(); pass.Operator.Design().Markdown.IsBlank() {
+	issue.Path = pass.Operator.DesignPath()
+	if pass.Operator.Design().Markdown.IsBlank() {
 		issue.Doubt = inspect.AtMostNote
 	}
 	pass.Report(issue)

@@ -33,7 +33,8 @@ func checkUBSum(pass *inspect.Pass) {
 		readings := readingsOf(table, depths)
 		for _, issue := range wrongRows(table, readings) {
 			if !reported[issue.Line] {
-				reported[issue.Line], issue.Path = true, pass.Operator.DesignPath()
+				reported[issue.Line] = true
+				issue.Path = pass.Operator.DesignPath()
 				pass.Report(issue)
 			}
 		}

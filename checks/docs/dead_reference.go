@@ -106,8 +106,10 @@ func ownPath(op *project.Operator, text string) string {
 	return ""
 }
 
+var planWords = []string{"新增", "生成", "删除", "原", "旧", "generat", "removed", "old", "former", "upstream"}
+
 func mentionsPlan(block *markdown.Block) bool {
-	return markdown.Denies(block.Text) || markdown.Mentions(block.Text, "新增", "生成", "删除", "原", "旧", "generat", "removed", "old", "former", "upstream")
+	return markdown.Denies(block.Text) || markdown.Mentions(block.Text, planWords...)
 }
 
 // exists also accepts what may rightly be absent: a later deliverable, build output, and what lies outside the repository or in a submodule.

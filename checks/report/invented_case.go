@@ -83,7 +83,9 @@ func strayRows(report *reports.Report, stray func(reports.Row) string) (line int
 	seen := map[string]bool{"": true}
 	for _, row := range report.Rows {
 		if text := stray(row); !seen[text] {
-			seen[text], strays, line = true, append(strays, text), cmp.Or(line, row.Line)
+			seen[text] = true
+			strays = append(strays, text)
+			line = cmp.Or(line, row.Line)
 		}
 	}
 	return line, strays

@@ -118,9 +118,11 @@ func isPadded(kernel *front.Kernel, index front.Index) bool {
 	})
 }
 
+var remainderWords = []string{"even", "div", "align", "full", "mask", "tail", "pad", "bound", "exact", "last", "one", "single"}
+
 func picksWholeTiles(condition *front.Value, index front.Index) bool {
 	return condition.Find(func(v *front.Value) bool {
-		if v.Is(front.Operation, "%") || named(v, "even", "div", "align", "full", "mask", "tail", "pad", "bound", "exact", "last", "one", "single") {
+		if v.Is(front.Operation, "%") || named(v, remainderWords...) {
 			return true
 		}
 		if !v.Is(front.Operation, "<", "<=", ">", ">=", "==", "!=") || len(v.Args) != 2 {

@@ -24,7 +24,8 @@ func LineEnd(text string, offset int, comment string) (end int, isLast bool) {
 func Indent(prefix, text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if lines[i] = strings.TrimRight(line, " \t"); lines[i] != "" {
+		lines[i] = strings.TrimRight(line, " \t")
+		if lines[i] != "" {
 			lines[i] = prefix + lines[i]
 		}
 	}

@@ -32,7 +32,8 @@ type validator struct {
 }
 
 func (v *validator) value(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name string) error {
-	if v.values++; v.values > maxValues {
+	v.values++
+	if v.values > maxValues {
 		return mistakeAt(node, "more than the limit of %d values; use globs, and fewer aliases", maxValues)
 	}
 	if node.Kind == yaml.AliasNode {
@@ -106,7 +107,8 @@ func (v *validator) mapping(node *yaml.Node, t reflect.Type, tag reflect.StructT
 		if line := lines[key.Value]; line > 0 {
 			return mistakeAt(key, "%q is already defined on line %d; merge the two", key.Value, line)
 		}
-		lines[key.Value], key.Tag = key.Line, "!!str"
+		lines[key.Value] = key.Line
+		key.Tag = "!!str"
 		if err := v.value(value, field.Type, field.Tag, strconv.Quote(key.Value)); err != nil {
 			return err
 		}
@@ -214,7 +216,8 @@ func (v *validator) check(node *yaml.Node, kind string) error {
 		if err != nil {
 			return mistakeAt(node, "%v", err)
 		}
-		if node.Value = strings.ToLower(node.Value); node.Value != chip.AnyA2 {
+		node.Value = strings.ToLower(node.Value)
+		if node.Value != chip.AnyA2 {
 			node.Value = c.SoC
 		}
 	case "date":

@@ -49,9 +49,11 @@ func isCollected(name string) bool {
 	return IsPython(name) && (strings.HasPrefix(path.Base(name), "test_") || strings.HasSuffix(name, "_test.py"))
 }
 
+var outputFolders = []string{"build", "build_out", "output", "dist", "_deps", "node_modules", "site-packages", ".venv", "venv", "opdev-out"}
+
 // Ignored reports whether a file is build output, vendored, or excluded by the configuration.
 func (p *Project) Ignored(name string) bool {
-	return hasFolder(name, "build", "build_out", "output", "dist", "_deps", "node_modules", "site-packages", ".venv", "venv", "opdev-out") ||
+	return hasFolder(name, outputFolders...) ||
 		p.Vendored(name) || p.Config.Excludes(name)
 }
 

@@ -85,7 +85,8 @@ func (o *Operator) loadedFor(test string) map[string]bool {
 			im.widened = im.widened || p.widensPath(conftest)
 		}
 		if name := p.pytestConfigIn(dir); name != "" {
-			wanted, settings = append(wanted, symbol{name, everything}), p.PytestSettings(name)
+			wanted = append(wanted, symbol{name, everything})
+			settings = p.PytestSettings(name)
 			break // pytest looks no higher
 		}
 	}

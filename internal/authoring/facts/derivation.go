@@ -48,7 +48,8 @@ func derivation(files []source, results []*syntax.Node) []source {
 	for queue := slices.Clone(results); len(queue) > 0; queue = queue[1:] {
 		for word := range queue[0].All("identifier", "field_identifier") {
 			for _, write := range writes[variableOf(word)] {
-				needed[write], queue = true, append(queue, write)
+				needed[write] = true
+				queue = append(queue, write)
 				// A value also depends on what decides whether it is assigned.
 				for branch := write.Enclosing("if_statement", "while_statement"); branch != nil; branch = branch.Enclosing("if_statement", "while_statement") {
 					queue = append(queue, branch.Field("condition"))

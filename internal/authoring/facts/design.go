@@ -36,7 +36,8 @@ func Purpose(op *project.Operator) []Quote {
 				break
 			}
 			if block.Kind == markdown.Prose && !isAboutImplementation(block) || isFormula {
-				found, section = append(found, quote(op, block)), block.Section
+				found = append(found, quote(op, block))
+				section = block.Section
 			}
 		}
 		// What a last colon leads to is left behind.
@@ -99,6 +100,8 @@ func Designed(op *project.Operator) []design.Parameter {
 	return rows
 }
 
+var implementationTopics = []string{"tiling", "切分", "ub", "workspace", "内存", "memory", "性能", "performance", "精度", "precision", "测试", "test"}
+
 func blocksAbout(op *project.Operator, words ...string) []*markdown.Block {
 	if op.Design() == nil {
 		return nil
@@ -106,7 +109,7 @@ func blocksAbout(op *project.Operator, words ...string) []*markdown.Block {
 	return slices.DeleteFunc(slices.Clone(op.Design().Markdown.Blocks), func(block *markdown.Block) bool {
 		// The implementation has requirements, algorithms and limits of its own.
 		return block.Kind == markdown.Heading || !block.Section.About(words...) || block.IsChecklist() || !block.Filled() ||
-			block.Section.About("tiling", "切分", "ub", "workspace", "内存", "memory", "性能", "performance", "精度", "precision", "测试", "test")
+			block.Section.About(implementationTopics...)
 	})
 }
 

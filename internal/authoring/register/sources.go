@@ -105,7 +105,9 @@ func (r *registration) prefixOf(entry project.Entry) string {
 func besideSource(text string, entry project.Entry, prefix string, sources []string) textfile.Edit {
 	start, end, format := entry.Start, entry.End, "%s%s%s"
 	if strings.HasPrefix(text[end:], `"`) {
-		start, end, format = start-1, end+1, `%s"%s%s"`
+		start--
+		end++
+		format = `%s"%s%s"`
 	}
 	separator := " "
 	if indent := authoring.IndentAt(text, start); authoring.LineStart(text, start)+len(indent) == start {

@@ -28,7 +28,8 @@ func (o *Operator) SampleShapes() [][]int64 {
 				if own == nil {
 					return nil
 				}
-				sizes[name], shape = own[0], append(shape, own[0])
+				sizes[name] = own[0]
+				shape = append(shape, own[0])
 			}
 		}
 		shapes = append(shapes, shape)

@@ -45,7 +45,8 @@ func (s Space) sizes(shape []int64) map[string]int64 {
 			sizes[name] = shape[i]
 		}
 		if first := dimensions(s.op.First(), sizes); s.settled == nil && len(first) > 0 {
-			sizes[design.LastDimension], sizes[design.Elements] = first[len(first)-1], design.Count(first)
+			sizes[design.LastDimension] = first[len(first)-1]
+			sizes[design.Elements] = design.Count(first)
 		}
 		return sizes
 	}

@@ -14,7 +14,8 @@ func (v Value) Cpp() string {
 		"Tensor": "at::Tensor", "Scalar": "at::Scalar", "ScalarType": "at::ScalarType", "float": "double", "int": "int64_t", "bool": "bool",
 		"str": "c10::string_view", "Tensor[]": "at::TensorList", "int[]": "at::IntArrayRef", "float[]": "at::ArrayRef<double>",
 	}[base]
-	if name = cmp.Or(name, "c10::List<"+strings.TrimSuffix(base, "[]")+">"); optional {
+	name = cmp.Or(name, "c10::List<"+strings.TrimSuffix(base, "[]")+">")
+	if optional {
 		name = "c10::optional<" + name + ">"
 	}
 	switch {
@@ -71,7 +72,8 @@ func parameterList(arguments []Value, equals string, declare func(Value) string)
 func passing(values []Value, expression func(Value) string) string {
 	parts := make([]string, len(values))
 	for i, v := range values {
-		if parts[i] = expression(v); v.KeywordOnly {
+		parts[i] = expression(v)
+		if v.KeywordOnly {
 			parts[i] = v.Name + "=" + parts[i]
 		}
 	}

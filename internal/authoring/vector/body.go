@@ -116,7 +116,8 @@ func (t *translation) dropPlumbing(statement *syntax.Node) bool {
 		t.aliases[declarator.Field("declarator").Text()] = owner
 	case name != "" && has("EnQue", "FreeTensor"), strings.HasPrefix(name, "DataCopy") && strings.Contains(strings.ToLower(statement.Text()), "gm"):
 	case name == "Cast" && has("CAST_NONE") && source != nil && slices.Contains(t.Inputs, source) && markdown.IsIdentifier(arguments[0]):
-		t.aliases[arguments[0]], t.widens = source, true
+		t.aliases[arguments[0]] = source
+		t.widens = true
 	case name == "Cast" && t.widens && target != nil && target.Output && len(arguments) == 4:
 		if source == nil && markdown.IsIdentifier(arguments[1]) {
 			t.aliases[arguments[1]] = target

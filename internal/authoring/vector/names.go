@@ -63,7 +63,8 @@ func (t *translation) rename(statement *syntax.Node) {
 		case node.FieldName == "function" || node.Parent.Is("qualified_identifier", "template_function"):
 		case t.settled[name]:
 		case b != nil:
-			b.Used, t.body.last[b] = true, statement
+			b.Used = true
+			t.body.last[b] = statement
 			if t.body.first[b] == nil {
 				t.body.first[b] = statement
 			}

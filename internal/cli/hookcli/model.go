@@ -44,7 +44,8 @@ func (f *modelFlags) client(app *cli.App, configured config.Model) (*llm.Client,
 		return nil, cli.Usagef("--send needs a model: pass --endpoint URL and --model NAME, or set OPDEV_MODEL_ENDPOINT and OPDEV_MODEL")
 	}
 	var err error
-	switch client.Endpoint, err = llm.ParseEndpoint(cmp.Or(own, configured.Endpoint)); {
+	client.Endpoint, err = llm.ParseEndpoint(cmp.Or(own, configured.Endpoint))
+	switch {
 	case err != nil:
 		return nil, cli.Usagef("%w", err)
 	case own != "":

@@ -39,7 +39,8 @@ func parseInfo(table string) []Device {
 			if bus > 0 {
 				upper.Bus = words[bus]
 			}
-			devices, upper = append(devices, *upper), nil
+			devices = append(devices, *upper)
+			upper = nil
 		}
 	}
 	return devices

@@ -17,11 +17,13 @@ func (s *summariser) readBasicInfo(t *table, file string) error {
 		l.pipes = m.pipes
 		// A file that lacks some blocks would give too low a bandwidth.
 		if k := s.addLaunch(t, l); m.bytes > 0 && m.blocks >= l.blocks {
-			k.bytes, k.bytesUS = k.bytes+m.bytes, k.bytesUS+l.US
+			k.bytes += m.bytes
+			k.bytesUS += l.US
 		}
 		now, known := t.number(current)
 		if full, _ := t.number(rated); known && now < full {
-			if s.slowed++; s.slowed <= maxSlowNotes {
+			s.slowed++
+			if s.slowed <= maxSlowNotes {
 				s.note("%s ran at %g of %g MHz, so its time is too long; raise --warm-up", l.Kernel(), now, full)
 			}
 		}
@@ -52,7 +54,8 @@ func (m *coreMetrics) readPipes(t *table) error {
 	for t.next() {
 		for i, p := range columns {
 			if share, ok := t.number(p.column); ok {
-				sums[i], cores[i] = sums[i]+share, cores[i]+1
+				sums[i] += share
+				cores[i]++
 			}
 		}
 	}
@@ -79,7 +82,8 @@ func sibling(file, name string) string {
 	entries, _ := os.ReadDir(filepath.Dir(file)) // a folder that cannot be listed has no siblings to offer
 	for _, entry := range entries {
 		stem, isCSV := strings.CutSuffix(strings.ToLower(entry.Name()), ".csv")
-		if stem, _, _ = strings.Cut(stem, "_"); isCSV && strings.EqualFold(stem, name) {
+		stem, _, _ = strings.Cut(stem, "_")
+		if isCSV && strings.EqualFold(stem, name) {
 			return filepath.Join(filepath.Dir(file), entry.Name())
 		}
 	}

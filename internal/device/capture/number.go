@@ -30,7 +30,8 @@ func (t *table) decimalMark(rows *csv.Reader) byte {
 			if couldGroup := len(cell)-at == 4 && at <= 3 && cell[0] != '0'; !couldGroup {
 				return cell[at]
 			}
-			points, commas = points || cell[at] == '.', commas || cell[at] == ','
+			points = points || cell[at] == '.'
+			commas = commas || cell[at] == ','
 		}
 	}
 	switch {
@@ -92,7 +93,8 @@ func (t *table) plain(number string) string {
 			return ""
 		}
 	}
-	if whole = strings.Join(groups, ""); fraction == "" {
+	whole = strings.Join(groups, "")
+	if fraction == "" {
 		return whole
 	}
 	return whole + "." + fraction

@@ -116,7 +116,8 @@ func (s *summariser) tallyOf(t *table, name string) *tally {
 
 func (s *summariser) addLaunch(t *table, l Launch) *tally {
 	k := s.tallyOf(t, l.Kernel())
-	if k.Count++; l.Timed {
+	k.Count++
+	if l.Timed {
 		k.addTimes(1, l.US, l.US, l.US)
 		k.durations = append(k.durations, l.US)
 		k.pipes.Add(l)

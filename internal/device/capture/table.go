@@ -66,7 +66,8 @@ func (r *rationed) Read(p []byte) (int, error) {
 			p[i] = '\n'
 		}
 	}
-	if r.left -= n; n > 0 {
+	r.left -= n
+	if n > 0 {
 		r.last, r.total = p[n-1], r.total+int64(n)
 	}
 	return n, err
@@ -82,7 +83,8 @@ func openTable(r io.Reader) (*table, error) {
 		return nil, message.Errorf("this is a workbook or an archive; save the sheet as CSV, or unpack the archive")
 	}
 	text := string(head)
-	if source.crOnly = strings.Count(text, "\r") > 2*strings.Count(text, "\n"); source.crOnly {
+	source.crOnly = strings.Count(text, "\r") > 2*strings.Count(text, "\n")
+	if source.crOnly {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	t := &table{source: source}
@@ -104,7 +106,8 @@ func openTable(r io.Reader) (*table, error) {
 			t.reader = newReader(source, comma)
 			return t, err
 		}
-		offset, t.skipped = offset+len(line), t.skipped+1
+		offset += len(line)
+		t.skipped++
 	}
 	if strings.TrimSpace(text) == "" {
 		return nil, message.Errorf("the file is empty")
@@ -166,7 +169,8 @@ func (t *table) next() bool {
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			err = message.Errorf("line %d: %w; the file is cut off, or a spreadsheet opened it with another separator than %q", bad.StartLine+t.skipped, bad.Err, t.reader.Comma)
 		}
-		if t.row, t.err = row, err; err != nil {
+		t.row, t.err = row, err
+		if err != nil {
 			return false
 		}
 		if t.isData() {

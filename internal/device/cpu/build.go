@@ -100,7 +100,8 @@ func (b *build) compile(ctx context.Context, sources []string) error {
 	// Every source has been tried, so which error is reported does not depend on their timing.
 	var err error
 	for i, c := range results {
-		if err = worse(err, c.err); c.kernel {
+		err = worse(err, c.err)
+		if c.kernel {
 			b.kernels[sources[i]] = c.product
 		} else {
 			b.objects[sources[i]] = c.product
@@ -135,7 +136,8 @@ func (b *build) compileDefiners(ctx context.Context, missing []string) error {
 		}
 		sources = append(sources, found...)
 	}
-	if slices.Sort(sources); len(sources) == 0 {
+	slices.Sort(sources)
+	if len(sources) == 0 {
 		return b.undefinedFailure(missing, built)
 	}
 	return b.compile(ctx, slices.Compact(sources))

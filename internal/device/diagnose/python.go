@@ -28,7 +28,8 @@ func straightenTracebacks(lines []string) map[int]bool {
 				break
 			}
 			if rest, belongs := strings.CutPrefix(lines[at], margin); belongs && exceptionLine().MatchString(rest) {
-				lines[at], raised[at] = rest, true
+				lines[at] = rest
+				raised[at] = true
 				break
 			}
 		}

@@ -40,7 +40,8 @@ func undefinedSymbol(d *outcome.Diagnosis, log transcript, at int) {
 func coreException(d *outcome.Diagnosis, log transcript, at int) {
 	for _, line := range log.lines[at:min(len(log.lines), at+nearbyLines)] {
 		_, detail, found := strings.Cut(line, "errorStr: ")
-		if detail, _, _ = strings.Cut(detail, " fixp_error"); found {
+		detail, _, _ = strings.Cut(detail, " fixp_error")
+		if found {
 			d.Message = message.First(quoted(detail), d.Message)
 		}
 		switch {

@@ -112,7 +112,8 @@ func (w *watch) collect(log string) (artifact, outcome.Stage) {
 	var files []string
 	for _, glob := range w.globs {
 		fresh := slices.DeleteFunc(w.matches(glob), w.isOld)
-		if files = append(files, fresh...); configured && len(fresh) == 0 {
+		files = append(files, fresh...)
+		if configured && len(fresh) == 0 {
 			return made, w.nothingMade(glob)
 		}
 		if !configured && len(fresh) > 0 {

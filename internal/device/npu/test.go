@@ -75,7 +75,8 @@ func untilFailure[T any](tests []T, run func(T) outcome.Stage) (stage outcome.St
 	for _, test := range tests {
 		earlier := stage.Warnings
 		stage = run(test)
-		if stage.Warnings = append(earlier, stage.Warnings...); stage.Status != result.Pass {
+		stage.Warnings = append(earlier, stage.Warnings...)
+		if stage.Status != result.Pass {
 			break
 		}
 	}
@@ -133,7 +134,8 @@ func (n *npu) runLoaded(ctx context.Context, built device.Built, name string, te
 	settings, err := json.Marshal(map[string]any{
 		"python_path": runtime.PythonPath, "libraries": runtime.Libraries, "imports": runtime.Imports, "packages": runtime.Packages, "record": record,
 	})
-	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, pluginName+".py"), testPlugin, 0o644), os.WriteFile(record, nil, 0o644)); err != nil {
+	err = errors.Join(err, os.WriteFile(filepath.Join(dir, pluginName+".py"), testPlugin, 0o644), os.WriteFile(record, nil, 0o644))
+	if err != nil {
 		return diagnose.Ending{}, outcomes{}, err
 	}
 	devices, err := n.pool.Hold(ctx, max(1, test.Devices))

@@ -119,7 +119,8 @@ func (c *child) exchange(ctx context.Context, request packet, within time.Durati
 	}
 	switch {
 	case err == nil && reply.Problem == nil:
-		if c.onCPU = cmp.Or(c.onCPU, c.Spec.fellBack(tail(c.Log, logged))); c.onCPU != nil && request.Do == "call" {
+		c.onCPU = cmp.Or(c.onCPU, c.Spec.fellBack(tail(c.Log, logged)))
+		if c.onCPU != nil && request.Do == "call" {
 			return packet{}, c.onCPU
 		}
 		return reply, nil

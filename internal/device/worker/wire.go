@@ -113,7 +113,8 @@ func readPacket(r io.Reader, budget int64) (packet, error) {
 		if tensor.Size < 0 {
 			return packet{}, errUnreadable
 		}
-		if left -= tensor.Size; left < 0 {
+		left -= tensor.Size
+		if left < 0 {
 			return packet{}, errTooLarge
 		}
 	}

@@ -140,11 +140,17 @@ func canonical(clause string) string {
 	return clause
 }
 
+var (
+	conditionWords = []string{
+		"当", "若", "如", "时", "否则", "路径", "模式", "场景", "分支", "典型", "默认", "建议", "推荐", "通常", "常见", "报错", "返回", "使用", "采用", "走", "则", "→", "->",
+		"if", "when", "otherwise", "unless", "path", "mode", "e.g", "example", "such as", "typical", "default", "recommend", "usually", "reject", "return", "use", "uses", "then", "for",
+	}
+	demandWords = []string{"固定", "必须", "要求", "仅", "must", "fixed", "require", "only"}
+)
+
 // isConditional reports whether a clause gives an example, a default or a limit for some cases only.
 func isConditional(clause string) bool {
-	return markdown.Denies(strings.ReplaceAll(strings.ReplaceAll(clause, "非空", ""), "非连续", "")) || markdown.Mentions(strings.ReplaceAll(clause, "当前", ""),
-		"当", "若", "如", "时", "否则", "路径", "模式", "场景", "分支", "典型", "默认", "建议", "推荐", "通常", "常见", "报错", "返回", "使用", "采用", "走", "则", "→", "->",
-		"if", "when", "otherwise", "unless", "path", "mode", "e.g", "example", "such as", "typical", "default", "recommend", "usually", "reject", "return", "use", "uses", "then", "for")
+	return markdown.Denies(strings.ReplaceAll(strings.ReplaceAll(clause, "非空", ""), "非连续", "")) || markdown.Mentions(strings.ReplaceAll(clause, "当前", ""), conditionWords...)
 }
 
 func (d *Document) readConstraints() {
@@ -186,7 +192,7 @@ func (d *Document) readSizes(text string, line int, strict, aboutFirst bool) {
 		if !hasRelation || isConditional(clause) || markdown.Mentions(clause, "或", "or") {
 			continue
 		}
-		demanded := strict || markdown.Mentions(clause, "固定", "必须", "要求", "仅", "must", "fixed", "require", "only")
+		demanded := strict || markdown.Mentions(clause, demandWords...)
 		for _, size := range sizesIn(clause, demanded) {
 			switch size.Dimension {
 			case "LAST":

@@ -23,15 +23,18 @@ type Parameter struct {
 }
 
 var (
-	interfaceWords = []string{"签名", "接口", "原型", "signature", "interface", "schema", "prototype", "abi"}
-	parameterWords = []string{"参数", "输入", "变量", "parameter", "argument", "input", "tensor"}
-	dtypeWords     = []string{"数据类型", "dtype", "data type", "datatype", "类型支持", "支持的类型", "supported type"}
+	interfaceWords       = []string{"签名", "接口", "原型", "signature", "interface", "schema", "prototype", "abi"}
+	parameterWords       = []string{"参数", "输入", "变量", "parameter", "argument", "input", "tensor"}
+	dtypeWords           = []string{"数据类型", "dtype", "data type", "datatype", "类型支持", "支持的类型", "supported type"}
+	implementationTopics = []string{"tiling", "切分", "ub", "workspace", "性能", "performance", "竞品"}
+	nameHeaders          = []string{"参数名", "参数", "参数名称", "名称", "变量名", "变量", "输入", "name", "parameter", "param", "argument", "tensor", "input"}
+	internalWords        = []string{"内部", "计算", "累加", "升精度", "internal", "comput", "accumul", "cast"}
 )
 
 // aboutInterface is false for the tables of tiling parameters and of precision handling, whose headers look alike.
 func aboutInterface(section *markdown.Section) bool {
 	return section == nil || section.IsTitle() ||
-		!section.About("tiling", "切分", "ub", "workspace", "性能", "performance", "竞品") &&
+		!section.About(implementationTopics...) &&
 			section.About(slices.Concat(interfaceWords, parameterWords, dtypeWords, constraintWords)...)
 }
 
@@ -76,7 +79,7 @@ type parameterColumns struct{ name, kind, direction, dtypes, shape, description,
 func (d *Document) readParameters(block *markdown.Block) {
 	t := block.Table
 	c := parameterColumns{
-		name:        t.Named("参数名", "参数", "参数名称", "名称", "变量名", "变量", "输入", "name", "parameter", "param", "argument", "tensor", "input"),
+		name:        t.Named(nameHeaders...),
 		kind:        t.Named("类型", "type"),
 		direction:   signature.DirectionColumn(t),
 		dtypes:      t.Column(dtypeWords...),
@@ -130,7 +133,7 @@ func (c parameterColumns) parameter(row markdown.Row, inOutputs bool) Parameter 
 func supportedIn(text string) []string {
 	var names []string
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(";。()", r) }) {
-		if !markdown.Denies(part) && !markdown.Mentions(part, "内部", "计算", "累加", "升精度", "internal", "comput", "accumul", "cast") {
+		if !markdown.Denies(part) && !markdown.Mentions(part, internalWords...) {
 			names = append(names, dtypetext.In(part)...)
 		}
 	}

@@ -30,6 +30,11 @@ var overviewWords = []string{"概述", "overview", "scope", "语义"}
 
 var tilingWords = []string{"tiling", "切分", "分核", "分块", "任务划分", "并行", "mapping", "partition", "parallel", "work split"}
 
+var (
+	coreWords        = []string{"block", "core", "核", "task", "任务", "aiv", "aic"}
+	requirementWords = []string{"需求", "功能", "概述", "目标", "requirement", "overview", "purpose", "scope", "goal", "function", "summary"}
+)
+
 // Has reports whether the design holds a part.
 func (d *Document) Has(part Part) bool {
 	doc := d.Markdown
@@ -44,13 +49,13 @@ func (d *Document) Has(part Part) bool {
 		return len(d.Pseudocode) > 0 || slices.ContainsFunc(doc.Blocks, isStepOrFormula)
 	case PartBlockTiling:
 		return doc.Find("block", "核间", "分核", "多核", "inter-core") != nil ||
-			d.says(tilingWords, "block", "core", "核", "task", "任务", "aiv", "aic")
+			d.says(tilingWords, coreWords...)
 	case PartUBTiling:
 		return doc.Find("ub", "核内", "intra-core") != nil || d.says(tilingWords, "ub", "tile", "核内")
 	case PartTiling:
 		return doc.Find(tilingWords...) != nil || doc.Find("grid", "block_size") != nil
 	case PartRequirements:
-		return doc.Find("需求", "功能", "概述", "目标", "requirement", "overview", "purpose", "scope", "goal", "function", "summary") != nil
+		return doc.Find(requirementWords...) != nil
 	case PartConstraints:
 		return doc.Find(constraintWords...) != nil || slices.ContainsFunc(d.Parameters, func(p Parameter) bool { return p.Shape != nil || p.Constraint != "" })
 	case PartExample:

@@ -36,6 +36,14 @@ func For(values []Stated, name string) []Stated {
 
 var coefficientNames = []string{"buffercoefficient", "buffer_coefficient", "buffer coefficient", "buffer 系数", "buffer系数", "缓冲系数"}
 
+var (
+	inapplicableWords = []string{
+		"不适用", "不需要", "不使用", "不涉及", "不采用", "无需", "没有", "无 buffer", "无buffer", ": 无", ":无",
+		"not appl", "n/a", "none", "no buffer", "no linear", "not needed", "not used", "does not use",
+	}
+	exampleWords = []string{"若", "如果", "假设", "例如", "示例", "if", "suppose", "example", "e.g"}
+)
+
 func (d *Document) readCoefficients() {
 	d.Coefficients = d.stated(coefficientNames, "系数", "coefficient")
 	for _, block := range d.Markdown.Blocks {
@@ -47,8 +55,7 @@ func (d *Document) readCoefficients() {
 			if !inSection && !markdown.Mentions(line, coefficientNames...) {
 				continue
 			}
-			if markdown.Mentions(line, "不适用", "不需要", "不使用", "不涉及", "不采用", "无需", "没有", "无 buffer", "无buffer", ": 无", ":无",
-				"not appl", "n/a", "none", "no buffer", "no linear", "not needed", "not used", "does not use") && d.NoCoefficient == 0 {
+			if markdown.Mentions(line, inapplicableWords...) && d.NoCoefficient == 0 {
 				d.NoCoefficient = number
 			}
 			if block.Kind == markdown.Code && len(d.Coefficients) == 0 {
@@ -109,12 +116,13 @@ func statedInLine(block *markdown.Block, line markdown.Snippet, names []string) 
 	if !found && underName {
 		return byDtype(text, nil, line.Line, true)
 	}
-	if !found || markdown.Mentions(before, "若", "如果", "假设", "例如", "示例", "if", "suppose", "example", "e.g") {
+	if !found || markdown.Mentions(before, exampleWords...) {
 		return nil
 	}
 	dtypes := dtypesOfLabel(before)
 	if inner, rest, ok := strings.Cut(strings.TrimLeft(after, " _"), ")"); ok && strings.HasPrefix(inner, "(") {
-		dtypes, after = append(dtypes, dtypesOfLabel(inner)...), rest
+		dtypes = append(dtypes, dtypesOfLabel(inner)...)
+		after = rest
 	}
 	if len(dtypes) == 0 {
 		dtypes = dtypesOfHeading(block.Section)
@@ -225,7 +233,8 @@ func listItems(text string) []string {
 			depth--
 		case c == ',' && i > 0 && i+4 <= len(text) && strings.Trim(text[i-1:i]+text[i+1:i+4], "0123456789") == "": // thousands
 		case depth <= 0 && (c == ',' || c == ';'):
-			items, start = append(items, strings.TrimSpace(text[start:i])), i+1
+			items = append(items, strings.TrimSpace(text[start:i]))
+			start = i + 1
 		}
 	}
 	return items

@@ -54,9 +54,15 @@ func (t UBTable) Sum() formula.Polynomial {
 }
 
 var (
-	bufferWords = []string{"buffer", "缓冲", "缓存", "ub", "queue", "队列"}
-	bytesWords  = []string{"字节", "大小", "占用", "容量", "系数", "bytes", "size", "kb", "kib"}
-	totalWords  = []string{"总计", "合计", "总和", "共计", "总大小", "总占用", "总量", "total"}
+	bufferWords      = []string{"buffer", "缓冲", "缓存", "ub", "queue", "队列"}
+	bytesWords       = []string{"字节", "大小", "占用", "容量", "系数", "bytes", "size", "kb", "kib"}
+	totalWords       = []string{"总计", "合计", "总和", "共计", "总大小", "总占用", "总量", "total"}
+	layoutHeaders    = []string{"区间", "偏移", "地址", "range", "offset", "address", "布局", "layout"}
+	contentHeaders   = []string{"名称", "name", "用途", "内容", "tensor", "区域", "region"}
+	uncountedHeaders = []string{"%", "占比", "区间", "偏移", "地址", "range", "offset", "address"}
+	countHeaders     = []string{"数量", "个数", "份数", "块数", "count", "copies", "qty", "num", "number", "depth"}
+	otherMemories    = []string{"l1", "l0", "gm", "a1", "b1", "a2", "b2", "co1"}
+	optionalWords    = []string{"时", "复用", "共用", "共享", "重叠", "别名", "原地", "不计", "仅", "可选", "reuse", "alias", "overlap", "shares", "in place", "in-place", "only", "optional"}
 )
 
 func (d *Document) readUB() {
@@ -90,8 +96,8 @@ func isUBTable(block *markdown.Block) bool {
 	case !inSection:
 		return false
 	}
-	return t.Column("区间", "偏移", "地址", "range", "offset", "address", "布局", "layout") >= 0 ||
-		t.Column(bytesWords...) >= 0 && (slices.ContainsFunc(t.Rows, isTotalRow) || t.Named("名称", "name", "用途", "内容", "tensor", "区域", "region") == 0)
+	return t.Column(layoutHeaders...) >= 0 ||
+		t.Column(bytesWords...) >= 0 && (slices.ContainsFunc(t.Rows, isTotalRow) || t.Named(contentHeaders...) == 0)
 }
 
 func isTotalRow(row markdown.Row) bool {
@@ -128,9 +134,9 @@ func findUBColumns(t *markdown.Table) ubColumns {
 	var sizes, others []int
 	for i := c.name + 1; i < len(t.Header); i++ {
 		switch header := t.Header[i]; {
-		case i == c.purpose || i == c.place || markdown.Mentions(header, "%", "占比", "区间", "偏移", "地址", "range", "offset", "address"):
+		case i == c.purpose || i == c.place || markdown.Mentions(header, uncountedHeaders...):
 		case markdown.Mentions(header, "元素", "element", "elems", "shape", "长度", "length") && !markdown.Mentions(header, "字节", "bytes"):
-		case markdown.Mentions(header, "数量", "个数", "份数", "块数", "count", "copies", "qty", "num", "number", "depth"):
+		case markdown.Mentions(header, countHeaders...):
 			c.count = i
 		case markdown.Mentions(header, "总", "合计", "小计", "total", "subtotal"):
 			c.totals = append(c.totals, i)
@@ -165,7 +171,8 @@ func readUBTable(block *markdown.Block, dtypes []string) []UBTable {
 		if len(names) == 0 {
 			names = dtypes
 		}
-		if tables = append(tables, c.tables(block, column, names)...); len(tables) > maxItems {
+		tables = append(tables, c.tables(block, column, names)...)
+		if len(tables) > maxItems {
 			break
 		}
 	}
@@ -186,7 +193,8 @@ func (c ubColumns) tables(block *markdown.Block, column int, dtypes []string) []
 			} else if closed {
 				table.Rows = nil // a second total of the same rows is of something else, such as a margin added
 			}
-			tables, closed = append(tables, table), true
+			tables = append(tables, table)
+			closed = true
 		case markdown.Mentions(row.Cell(c.name), "小计", "subtotal"):
 		default:
 			if closed {
@@ -254,7 +262,7 @@ func (c ubColumns) row(row markdown.Row, column int) (UBRow, bool) {
 		r.Size, r.Total = r.Total, formula.Quantity{}
 	}
 	if c.place >= 0 {
-		r.Elsewhere = markdown.Mentions(row.Cell(c.place), "l1", "l0", "gm", "a1", "b1", "a2", "b2", "co1")
+		r.Elsewhere = markdown.Mentions(row.Cell(c.place), otherMemories...)
 	} else {
 		r.Elsewhere = markdown.Mentions(r.Name, "l1", "l0", "gm")
 	}
@@ -266,6 +274,5 @@ func (c ubColumns) row(row markdown.Row, column int) (UBRow, bool) {
 
 // saysOptional reports whether a row speaks of shared memory or has a condition. 时 is "when", but 临时 is "temporary".
 func saysOptional(row string) bool {
-	return markdown.Mentions(strings.ReplaceAll(row, "临时", ""),
-		"时", "复用", "共用", "共享", "重叠", "别名", "原地", "不计", "仅", "可选", "reuse", "alias", "overlap", "shares", "in place", "in-place", "only", "optional")
+	return markdown.Mentions(strings.ReplaceAll(row, "临时", ""), optionalWords...)
 }

@@ -30,7 +30,8 @@ func Number(value float64) Polynomial {
 }
 
 func (p Polynomial) add(term string, factor float64) {
-	if p[term] += factor; math.Abs(p[term]) < 1e-9 {
+	p[term] += factor
+	if math.Abs(p[term]) < 1e-9 {
 		delete(p, term)
 	}
 }

@@ -44,7 +44,8 @@ func Parse(text string) Quantity {
 		rest := strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(side, "about "), "approx. "), "~< ")
 		p := parser{rest: rest}
 		value := p.sum()
-		if p.skip(); value != nil && (p.rest == "" || p.rest[0] == '(' && closing(p.rest) == len(p.rest)-1) {
+		p.skip()
+		if value != nil && (p.rest == "" || p.rest[0] == '(' && closing(p.rest) == len(p.rest)-1) {
 			q.Value, q.Step, q.AtMost = value, p.step, strings.HasPrefix(side, "<")
 			q.About = !q.AtMost && len(rest) < len(side)
 			break
@@ -72,9 +73,11 @@ func sides(text string) []string {
 		case c == ')':
 			depth--
 		case depth == 0 && c == '=':
-			parts, start = append(parts, text[start:i]), i+1
+			parts = append(parts, text[start:i])
+			start = i + 1
 		case depth == 0 && c == '~' && strings.ContainsAny(text[start:i], "*+"):
-			parts, start = append(parts, text[start:i]), i
+			parts = append(parts, text[start:i])
+			start = i
 		}
 	}
 	return append(parts, text[start:])
@@ -88,7 +91,8 @@ func closing(text string) int {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -162,7 +166,8 @@ func (p *parser) takeLetterX() bool {
 }
 
 func (p *parser) factor() Polynomial {
-	switch p.skip(); {
+	p.skip()
+	switch {
 	case p.rest == "":
 		return nil
 	case p.take("("):
@@ -191,7 +196,8 @@ func (p *parser) number() Polynomial {
 	}
 	digits := strings.Join(strings.FieldsFunc(p.rest[:end], isSeparator), "")
 	value, err := strconv.ParseFloat(digits, 64)
-	if p.rest = strings.TrimLeft(p.rest[end:], " "); err != nil {
+	p.rest = strings.TrimLeft(p.rest[end:], " ")
+	if err != nil {
 		return nil
 	}
 	unit := p.word()
@@ -206,7 +212,8 @@ func (p *parser) number() Polynomial {
 	default:
 		return Number(value)
 	}
-	if p.rest = p.rest[len(unit):]; scale > 1 {
+	p.rest = p.rest[len(unit):]
+	if scale > 1 {
 		_, decimals, _ := strings.Cut(digits, ".")
 		p.step = max(p.step, scale/math.Pow10(len(decimals)))
 	}
@@ -229,7 +236,8 @@ func IsElementSize(name string) bool {
 
 func (p *parser) symbol() Polynomial {
 	name := p.word()
-	if p.rest = p.rest[len(name):]; name == "" {
+	p.rest = p.rest[len(name):]
+	if name == "" {
 		return nil
 	}
 	if IsElementSize(name) {
@@ -251,7 +259,8 @@ func (p *parser) symbol() Polynomial {
 	if after != p.rest {
 		return Polynomial{name: 1} // a remark follows
 	}
-	switch p.rest = after[end+1:]; {
+	p.rest = after[end+1:]
+	switch {
 	case name != "sizeof":
 		return Polynomial{name + "(" + strings.ReplaceAll(inner, "*", opaqueTimes) + ")": 1}
 	case dtype.Name(inner) != "":

@@ -149,7 +149,8 @@ type spanned struct {
 // addCell adds a cell to the last row. A cell that spans rows is repeated in each, and one that spans columns is followed by empty ones.
 func (r *reader) addCell(rows []Row, above map[int]spanned, text string, attributes []html.Attribute) {
 	width, height := span(attributes, "colspan"), span(attributes, "rowspan")
-	if r.mergedCells += width*height - 1; r.mergedCells > maxMergedCells {
+	r.mergedCells += width*height - 1
+	if r.mergedCells > maxMergedCells {
 		return
 	}
 	row := &rows[len(rows)-1]

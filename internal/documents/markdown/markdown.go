@@ -93,7 +93,8 @@ func (t *Table) Column(words ...string) int {
 func (t *Table) Named(names ...string) int {
 	for _, name := range names {
 		for i, header := range t.Header {
-			if header, _, _ = strings.Cut(header, "("); Squeeze(header) == name {
+			header, _, _ = strings.Cut(header, "(")
+			if Squeeze(header) == name {
 				return i
 			}
 		}
@@ -161,7 +162,8 @@ func (b *Block) Lines() iter.Seq2[int, string] {
 func (b *Block) Checkbox() (text string, boxed, ticked bool) {
 	if inner, ok := strings.CutPrefix(b.Text, "["); ok && b.Item > 0 {
 		mark, rest, closed := strings.Cut(inner, "]")
-		switch mark = strings.TrimSpace(mark); mark {
+		mark = strings.TrimSpace(mark)
+		switch mark {
 		case "", "x", "X", "√", "✓", "✔":
 			return strings.TrimSpace(rest), closed, closed && mark != ""
 		}

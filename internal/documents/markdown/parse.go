@@ -272,6 +272,8 @@ func isLabel(line string) bool {
 		(strings.HasSuffix(strings.TrimRight(line, "* "), ":") || !strings.ContainsAny(inner, "=。") && utf8.RuneCountInString(inner) <= 40)
 }
 
+var planTopics = []string{"检查清单", "checklist", "待办", "后续", "未来", "future", "next step", "roadmap", "遗留", "open issue", "open question"}
+
 // sections arranges the blocks under their headings.
 func (r *reader) sections() *Document {
 	// The first heading is the title if no other is as high.
@@ -287,7 +289,7 @@ func (r *reader) sections() *Document {
 				open = open.Parent
 			}
 			open = &Section{Title: title(block.Text), Level: level, Line: block.Line, Parent: open}
-			open.plan = open.About("检查清单", "checklist", "待办", "后续", "未来", "future", "next step", "roadmap", "遗留", "open issue", "open question")
+			open.plan = open.About(planTopics...)
 			doc.Sections = append(doc.Sections, open)
 		}
 		block.Section = open

@@ -67,15 +67,24 @@ func CutLabel(line string) (label, statement string, labelled bool) {
 	return label, statement, labelled && len(label) < longest
 }
 
+var (
+	denials = []string{
+		"不", "未", "无", "非", "没有", "禁止", "避免", "后续", "将来", "计划", "取代", "替代", "代替", "✗", "❌", "✘",
+		"no", "not", "never", "without", "n't", "cannot", "unsupported", "instead", "rather", "avoid", "future", "later", "planned", "n/a",
+	}
+	suppositions = []string{
+		"如果", "若是", "若有", "若需", "假如", "一旦", "以后", "日后", "未来", "可能", "也许", "也可", "亦可", "可考虑", "可再", "可以再", "可改", "可迁移", "备选", "候选",
+		"if", "unless", "may", "might", "could", "would", "perhaps", "maybe", "someday", "eventually", "alternative", "consider",
+	}
+)
+
 // Denies reports whether the text has a word that negates it or puts it off, so that what it names cannot be taken as a fact.
 func Denies(text string) bool {
-	return Mentions(text, "不", "未", "无", "非", "没有", "禁止", "避免", "后续", "将来", "计划", "取代", "替代", "代替", "✗", "❌", "✘",
-		"no", "not", "never", "without", "n't", "cannot", "unsupported", "instead", "rather", "avoid", "future", "later", "planned", "n/a")
+	return Mentions(text, denials...)
 }
 
 // Supposes reports whether the text has a word that makes it a condition, a possibility or a plan.
 func Supposes(text string) bool {
-	return Mentions(text, "如果", "若是", "若有", "若需", "假如", "一旦", "以后", "日后", "未来", "可能", "也许", "也可", "亦可", "可考虑", "可再", "可以再", "可改", "可迁移", "备选", "候选",
-		"if", "unless", "may", "might", "could", "would", "perhaps", "maybe", "someday", "eventually", "alternative", "consider") ||
+	return Mentions(text, suppositions...) ||
 		strings.HasPrefix(strings.TrimSpace(text), "若") && !strings.Contains(text, "若干")
 }

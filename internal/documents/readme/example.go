@@ -31,7 +31,8 @@ func withoutPrompts(code string) string {
 	var script strings.Builder
 	prompted, inStatement := false, false
 	for line := range strings.Lines(code) {
-		switch inStatement = strings.HasPrefix(line, ">>>") || inStatement && strings.HasPrefix(line, "..."); {
+		inStatement = strings.HasPrefix(line, ">>>") || inStatement && strings.HasPrefix(line, "...")
+		switch {
 		case inStatement:
 			prompted = true
 			statement := line[len(">>>"):]

@@ -23,13 +23,18 @@ const (
 	PartProducts    Part = "supported products"
 )
 
+var (
+	descriptionWords = []string{"功能", "描述", "概述", "简介", "description", "overview", "summary", "introduction", "function"}
+	productWords     = []string{"产品", "硬件", "芯片", "平台", "product", "hardware", "platform", "chip", "device"}
+)
+
 // Has reports whether the page holds a part, as a section or as a column of a table.
 func (d *Document) Has(part Part) bool {
 	switch part {
 	case PartSignature:
 		return len(d.Signatures) > 0 || d.Markdown.Find("原型", "签名", "prototype", "signature") != nil
 	case PartDescription:
-		return d.section("功能", "描述", "概述", "简介", "description", "overview", "summary", "introduction", "function") ||
+		return d.section(descriptionWords...) ||
 			slices.ContainsFunc(d.Markdown.Blocks, func(b *markdown.Block) bool { return d.atTop(b) && b.Kind == markdown.Prose && b.Filled() })
 	case PartParameters:
 		return d.section(parameterWords...)
@@ -46,7 +51,7 @@ func (d *Document) Has(part Part) bool {
 	case PartReturns:
 		return d.section("返回", "输出", "return", "output") || d.column("输入/输出", "in/out", "input/output", "i/o")
 	case PartProducts:
-		return d.section("产品", "硬件", "芯片", "平台", "product", "hardware", "platform", "chip", "device")
+		return d.section(productWords...)
 	}
 	return false
 }

@@ -49,7 +49,8 @@ func ParseCaseList(text string) *CaseList {
 		}
 		listed, err := parseListed(line)
 		listed.Line, listed.Err = number, err
-		if list.Lines = append(list.Lines, listed); len(list.Lines) > MostListed {
+		list.Lines = append(list.Lines, listed)
+		if len(list.Lines) > MostListed {
 			break
 		}
 	}
@@ -86,7 +87,8 @@ func parseListed(line string) (Listed, error) {
 	for _, input := range row.Inputs {
 		switch {
 		case input.Type != "attr" && input.Shape != nil:
-			if c.Tensors = append(c.Tensors, input.Shape); row.Shape == nil {
+			c.Tensors = append(c.Tensors, input.Shape)
+			if row.Shape == nil {
 				row.Shape, row.DType = input.Shape, input.DType
 			}
 		case input.Value != nil:

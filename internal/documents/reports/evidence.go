@@ -54,11 +54,16 @@ func (r *Report) someBlock(shows func(*markdown.Block) bool) bool {
 	})
 }
 
+var (
+	outcomeWords = []string{"pass", "match", "agree", "identical", "全部通过", "均通过", "都通过", "已通过", "测试通过", "验证通过", "用例通过", "一致", "达标", "✅"}
+	planWords    = []string{"will", "should", "must", "expect", "criteri", "threshold", "to be ", "将", "应", "须", "需", "预期", "预计", "待", "标准", "阈值"}
+)
+
 // statesOutcome accepts "all 12 cases pass" and 与 PyTorch 一致, but no plan and no criterion.
 func statesOutcome(sentence string) bool {
 	return !isPlan(sentence) && slices.ContainsFunc(strings.Split(sentence, ","), func(part string) bool {
 		return !markdown.Denies(part) && !noPasses().MatchString(part) && (verdictOf(part) == passed ||
-			markdown.Mentions(part, "pass", "match", "agree", "identical", "全部通过", "均通过", "都通过", "已通过", "测试通过", "验证通过", "用例通过", "一致", "达标", "✅"))
+			markdown.Mentions(part, outcomeWords...))
 	})
 }
 
@@ -66,5 +71,5 @@ var noPasses = pattern.Lazy(`(?i)\b0\b|(pass rate|通过率)\D*$`)
 
 func isPlan(sentence string) bool {
 	return markdown.Supposes(sentence) ||
-		markdown.Mentions(sentence, "will", "should", "must", "expect", "criteri", "threshold", "to be ", "将", "应", "须", "需", "预期", "预计", "待", "标准", "阈值")
+		markdown.Mentions(sentence, planWords...)
 }

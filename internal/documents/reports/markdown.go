@@ -28,7 +28,8 @@ func ParseMarkdown(text string) (*Report, error) {
 		if block.Section.About("before") {
 			continue
 		}
-		if r.readStatus(block); block.Kind != markdown.Heading {
+		r.readStatus(block)
+		if block.Kind != markdown.Heading {
 			r.readSummary(block)
 		}
 	}
@@ -46,9 +47,11 @@ var baselineWords = []string{"标杆", "基线", "基准", "原生", "加速比"
 // resultColumns says which column of a table holds what; -1 is none.
 type resultColumns struct{ id, shape, dtype, output, verdict, wrong, time int }
 
+var idHeaders = []string{"case", "#", "用例", "id", "caseid", "序号", "编号", "name", "描述", "description"}
+
 func findResultColumns(t *markdown.Table) resultColumns {
 	return resultColumns{
-		id:      t.Named("case", "#", "用例", "id", "caseid", "序号", "编号", "name", "描述", "description"),
+		id:      t.Named(idHeaders...),
 		shape:   t.Column("shape", "形状"),
 		dtype:   slices.IndexFunc(t.Header, isDtypeHeader),
 		output:  t.Named("输出", "output"),

@@ -129,7 +129,8 @@ func shapesIn(text string) [][]int64 {
 			if c == '[' || c == '(' {
 				open = i
 			} else if (c == ']' || c == ')') && open >= 0 {
-				lists, open = append(lists, text[open+1:i]), -1
+				lists = append(lists, text[open+1:i])
+				open = -1
 			}
 		}
 	}

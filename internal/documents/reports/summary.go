@@ -46,7 +46,8 @@ func (r *Report) readSummary(block *markdown.Block) {
 func (r *Report) readSummaryTable(t *markdown.Table) {
 	columns := map[string]int{failedLabels[0]: t.Named(failedLabels...)}
 	if len(t.Rows) > 1 && t.Named(totalLabels...) >= 0 {
-		columns[passedLabels[0]], columns[skipLabels[0]] = t.Named(passedLabels...), t.Named(skipLabels...)
+		columns[passedLabels[0]] = t.Named(passedLabels...)
+		columns[skipLabels[0]] = t.Named(skipLabels...)
 	}
 	for _, row := range t.Rows {
 		if len(t.Header) <= 3 {
@@ -65,7 +66,8 @@ func (r *Report) readSummaryTable(t *markdown.Table) {
 
 // noteCount keeps the first total, and the first count of failures that is not zero: a report may sum up each dtype by itself.
 func (r *Report) noteCount(label, value string, line int) {
-	switch label = markdown.Squeeze(strings.TrimRight(label, ": ")); {
+	label = markdown.Squeeze(strings.TrimRight(label, ": "))
+	switch {
 	case slices.Contains(totalLabels, label) && r.Total.Line == 0:
 		if number, ok := leadingCount(value); ok {
 			r.Total = Figure{number, line}

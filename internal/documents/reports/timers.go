@@ -22,6 +22,11 @@ type Timer struct {
 	Method bool
 }
 
+var (
+	methodLabels   = []string{"工具", "方法", "方式", "计时", "tool", "method", "timer", "timing", "profiler"}
+	disowningWords = []string{"not used", "never used", "forbidden", "未使用", "不可靠", "不作为", "不用于", "被禁止"}
+)
+
 // Timers returns the first mention of each profiler or timer that the report does not disown.
 func (r *Report) Timers() []Timer {
 	known := [][]string{
@@ -45,12 +50,13 @@ func (r *Report) Timers() []Timer {
 					continue
 				}
 				label, _, labelled := markdown.CutLabel(line)
-				method := labelled && markdown.Mentions(label, "工具", "方法", "方式", "计时", "tool", "method", "timer", "timing", "profiler")
+				method := labelled && markdown.Mentions(label, methodLabels...)
 				if i, again := seen[words[0]]; again {
 					timers[i].Method = timers[i].Method || method
 					continue
 				}
-				seen[words[0]], timers = len(timers), append(timers, Timer{words[0], number, method})
+				seen[words[0]] = len(timers)
+				timers = append(timers, Timer{words[0], number, method})
 			}
 		}
 	}
@@ -63,7 +69,7 @@ func disowns(line string, words []string) bool {
 		for _, word := range words {
 			if before, after, found := strings.Cut(clause, word); found {
 				after, _, _ = strings.Cut(after, ",")
-				return markdown.Denies(before) || markdown.Mentions(after, "not used", "never used", "forbidden", "未使用", "不可靠", "不作为", "不用于", "被禁止")
+				return markdown.Denies(before) || markdown.Mentions(after, disowningWords...)
 			}
 		}
 	}

@@ -83,7 +83,8 @@ func (r *reader) split(start int) (parts [][]syntax.Token, end int) {
 			if end > start {
 				parts = append(parts, r.tokens[start:end])
 			}
-			if start = end + 1; text == ")" {
+			start = end + 1
+			if text == ")" {
 				return parts, end
 			}
 		}
@@ -124,7 +125,8 @@ func (r *reader) signature(first, open int, parts [][]syntax.Token, end int) *Si
 			s.Cpp = s.Cpp || strings.Contains(parameter.Type, "::") || strings.Contains(parameter.Type, "GM_ADDR") || strings.ContainsAny(parameter.Type, "&*")
 		}
 	}
-	if s.Returns = r.afterArrow(end + 1); s.Returns == "" && s.Cpp && first < start {
+	s.Returns = r.afterArrow(end + 1)
+	if s.Returns == "" && s.Cpp && first < start {
 		s.Returns = r.source(r.tokens[first:start])
 	}
 	return s

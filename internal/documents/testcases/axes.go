@@ -7,6 +7,8 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 )
 
+var orderWords = []string{"顺序", "每项", "依次", "order", "each entry", "each shape", "each tuple"}
+
 // axes finds the names for the numbers of a shape: a list such as "[B,H,K]" in a comment or a note on the
 // shapes, else the targets of "b, h, k = shape". All shapes must have that many numbers.
 func (d *Document) axes() []string {
@@ -33,7 +35,7 @@ func (d *Document) axes() []string {
 				if found := listOfNames(comment, rank); found != nil {
 					return found
 				}
-			case block.Kind == markdown.Prose && noted == nil && markdown.Mentions(line, "顺序", "每项", "依次", "order", "each entry", "each shape", "each tuple"):
+			case block.Kind == markdown.Prose && noted == nil && markdown.Mentions(line, orderWords...):
 				noted = listOfNames(line, rank)
 			}
 		}

@@ -68,7 +68,8 @@ func (d *Document) list(name string, e *evaluator, read func(value) Entry) List 
 		return list
 	}
 	var items sequence
-	if items, list.Known = e.names[name].(sequence); len(items) > maxEntries {
+	items, list.Known = e.names[name].(sequence)
+	if len(items) > maxEntries {
 		items, list.Known = nil, false
 	}
 	for _, item := range items {
@@ -172,7 +173,8 @@ func otherEntry(v value) Entry {
 
 func identify(v value) string {
 	var d describer
-	if d.add(v); d.unsure {
+	d.add(v)
+	if d.unsure {
 		return ""
 	}
 	return d.String()

@@ -77,7 +77,8 @@ type describer struct {
 const maxDescription = 4096
 
 func (d *describer) add(v value) {
-	if d.unsure = d.unsure || d.Len() > maxDescription; d.unsure {
+	d.unsure = d.unsure || d.Len() > maxDescription
+	if d.unsure {
 		return
 	}
 	switch v := v.(type) {

@@ -44,7 +44,8 @@ func undo(after snapshot, edits []edit) snapshot {
 	before := make(snapshot, 0, len(after)+len(restored))
 	for _, e := range after {
 		for len(restored) > 0 && restored[0].path <= e.path {
-			before, restored = append(before, restored[0]), restored[1:]
+			before = append(before, restored[0])
+			restored = restored[1:]
 		}
 		if !changed[e.path] {
 			before = append(before, e)

@@ -57,7 +57,9 @@ func (r *Repo) fetchBase(ctx context.Context, rev string) (string, error) {
 		// FETCH_HEAD names what came first, whether rev is a commit or a branch.
 		args := slices.Concat([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"}, slices.Insert(attempt, slices.Index(attempt, "origin"), "--end-of-options"))
 		cmd := exec.CommandContext(ctx, "git", args...)
-		cmd.Dir, cmd.Env, cmd.WaitDelay = r.Dir, append(slices.Clone(r.env), "GIT_TERMINAL_PROMPT=0"), time.Second
+		cmd.Dir = r.Dir
+		cmd.Env = append(slices.Clone(r.env), "GIT_TERMINAL_PROMPT=0")
+		cmd.WaitDelay = time.Second
 		if _, err := output(cmd); err != nil {
 			return "", message.Errorf("the base %s is not in this clone and could not be fetched; check out the whole history (fetch-depth: 0, or GIT_DEPTH: 0): %w", rev, err)
 		}

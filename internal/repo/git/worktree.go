@@ -34,7 +34,8 @@ func (r *Repo) WorkTree(keep func(ignored string) bool) (*view.Tree, error) {
 		if info, err := os.Lstat(filepath.Join(r.Dir, name)); err == nil && !info.IsDir() {
 			paths = append(paths, name)
 		} else if fields := strings.Fields(about); fields[0] == "S" && fields[1] != submoduleMode {
-			paths, sparse[name] = append(paths, name), fields[2]
+			paths = append(paths, name)
+			sparse[name] = fields[2]
 		}
 	}
 	for name := range records(others) {

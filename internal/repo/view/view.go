@@ -99,11 +99,13 @@ func (t *Tree) Children(dir string) (files, dirs []string) {
 	for rest := t.Under(dir); len(rest) > 0; {
 		name, _, isDir := strings.Cut(rest[0][len(prefix):], "/")
 		if !isDir {
-			files, rest = append(files, rest[0]), rest[1:]
+			files = append(files, rest[0])
+			rest = rest[1:]
 			continue
 		}
 		child := rest[0][:len(prefix)+len(name)]
-		dirs, rest = append(dirs, child), rest[len(t.Under(child)):]
+		dirs = append(dirs, child)
+		rest = rest[len(t.Under(child)):]
 	}
 	return files, dirs
 }

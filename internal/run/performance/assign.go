@@ -56,7 +56,8 @@ func byMarkers(launches []capture.Launch, blocks []worker.BlockRecord, callsEach
 	}
 	launched := 0
 	for _, b := range blocks {
-		if launched += b.Markers; b.Markers < 0 || b.Skipped.IsZero() && !b.Absent && b.Markers != 2*callsEach {
+		launched += b.Markers
+		if b.Markers < 0 || b.Skipped.IsZero() && !b.Absent && b.Markers != 2*callsEach {
 			return nil, unsure("the process did not mark every call")
 		}
 	}

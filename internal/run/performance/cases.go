@@ -130,7 +130,8 @@ func choose(cases, taken []worker.Case, least int) []worker.Case {
 	counts, total := map[string]int{}, len(taken)
 	for _, name := range dtypes {
 		if !slices.ContainsFunc(taken, func(t worker.Case) bool { return t.DType == name }) {
-			counts[name], total = 1, total+1
+			counts[name] = 1
+			total++
 		}
 	}
 	// Whole rounds, so that the dtypes can be compared on the same shapes.
@@ -138,7 +139,8 @@ func choose(cases, taken []worker.Case, least int) []worker.Case {
 		before = total
 		for _, name := range dtypes {
 			if counts[name] < len(ranked[name]) {
-				counts[name], total = counts[name]+1, total+1
+				counts[name]++
+				total++
 			}
 		}
 	}

@@ -38,7 +38,8 @@ func (r *run) tabulate() {
 		if native := r.timed(c, baseline); c.lacks[baseline].IsZero() {
 			t.BaselineUS = medianUS(native)
 			t.Speedup = tidy(t.BaselineUS / t.OperatorUS)
-			if logSpeedups = append(logSpeedups, math.Log(t.Speedup)); t.Speedup > implausibleSpeedup {
+			logSpeedups = append(logSpeedups, math.Log(t.Speedup))
+			if t.Speedup > implausibleSpeedup {
 				implausible = append(implausible, c.ID)
 			}
 		}
@@ -77,16 +78,19 @@ func (r *run) compareWithBase() comparison {
 		}
 		var s sample
 		for round := range 2 {
-			s.base[round], s.head[round] = times(c.sessions[previous][round][r.Warmup:]), times(c.sessions[operator][round][r.Warmup:])
+			s.base[round] = times(c.sessions[previous][round][r.Warmup:])
+			s.head[round] = times(c.sessions[operator][round][r.Warmup:])
 		}
-		samples, rows = append(samples, s), append(rows, &r.Cases[i])
+		samples = append(samples, s)
+		rows = append(rows, &r.Cases[i])
 		r.Cases[i].BaseUS = medianUS(r.timed(c, previous))
 	}
 	r.warnOfLacks(previous, message.New("the base revision"))
 	verdict := judge(samples)
 	var noisy []string
 	for i, row := range rows {
-		if row.Trend = verdict.cases[i]; row.Trend == result.TooNoisy {
+		row.Trend = verdict.cases[i]
+		if row.Trend == result.TooNoisy {
 			noisy = append(noisy, row.ID)
 		}
 	}

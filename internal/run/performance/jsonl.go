@@ -26,7 +26,8 @@ func listedCases(op *project.Operator, warn func(format string, args ...any)) []
 		}
 		for _, line := range list.Lines {
 			place := fmt.Sprintf("%s:%d", path, line.Line)
-			if left--; left < 0 {
+			left--
+			if left < 0 {
 				warn("%s and the lines after it are not timed: the limit is %d cases", place, reports.MostListed)
 				return cases
 			}

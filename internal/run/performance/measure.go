@@ -110,7 +110,8 @@ func (r *run) measureTogether(ctx context.Context, subject revision, blocks []bl
 	}
 	for i, b := range blocks {
 		if b.lacks[b.side].IsZero() {
-			b.sessions[b.side], b.outputs = append(b.sessions[b.side], calls[i]), append(b.outputs, s.record.Blocks[i].Outputs...)
+			b.sessions[b.side] = append(b.sessions[b.side], calls[i])
+			b.outputs = append(b.outputs, s.record.Blocks[i].Outputs...)
 		}
 	}
 	return nil

@@ -123,7 +123,8 @@ func (r *run) execute(ctx context.Context, head device.Built, base *revision, le
 	}
 	defer os.RemoveAll(r.dir)
 	var stage outcome.Stage
-	if r.grader, stage = precision.OpenGrader(ctx, head, r.Options); r.grader == nil {
+	r.grader, stage = precision.OpenGrader(ctx, head, r.Options)
+	if r.grader == nil {
 		return stop{stage}
 	}
 	defer r.grader.Close()

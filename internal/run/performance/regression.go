@@ -70,11 +70,15 @@ func judge(samples []sample) comparison {
 	)
 	for _, s := range samples {
 		e := s.estimate()
-		estimates, weights, noise = append(estimates, e), weights+e.weight(), noise+e.weight()*e.observed()/float64(len(samples))
+		estimates = append(estimates, e)
+		weights += e.weight()
+		noise += e.weight() * e.observed() / float64(len(samples))
 	}
 	for _, e := range estimates {
 		share := e.weight() / weights
-		all.change, all.baseDrift, all.headDrift = all.change+share*e.change, all.baseDrift+share*e.baseDrift, all.headDrift+share*e.headDrift
+		all.change += share * e.change
+		all.baseDrift += share * e.baseDrift
+		all.headDrift += share * e.headDrift
 	}
 	// A drift that a whole session shares does not average out over its cases.
 	margin := errorsAll * math.Sqrt(max(noise/weights, all.observed()))

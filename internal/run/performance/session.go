@@ -84,9 +84,11 @@ func (r *run) runSession(ctx context.Context, subject revision, blocks []block) 
 		plan.TraceDir = stem
 	}
 	// The exporter refuses folders that others can write.
-	command.Args, command.Limit = append([]string{"sh", "-c", `umask 022 && exec "$@"`, "sh"}, command.Args...), r.settings.Performance.Timeout
+	command.Args = append([]string{"sh", "-c", `umask 022 && exec "$@"`, "sh"}, command.Args...)
+	command.Limit = r.settings.Performance.Timeout
 	text, err := json.Marshal(plan)
-	if err = cmp.Or(err, os.WriteFile(stem+"-plan.json", text, 0o600), os.Mkdir(stem, 0o750)); err != nil {
+	err = cmp.Or(err, os.WriteFile(stem+"-plan.json", text, 0o600), os.Mkdir(stem, 0o750))
+	if err != nil {
 		return session{}, err
 	}
 	s := session{dir: stem, Ending: diagnose.Step{Command: command, Name: "profile-" + r.op.Name, OutDir: r.Options.OutDir, Tree: runtime.Dir}.Run(ctx)}
@@ -173,7 +175,8 @@ func (s session) readCapture() (launches []capture.Launch, files []string, err e
 func keepCapture(files []string, dir string) error {
 	for _, file := range files {
 		data, err := os.ReadFile(file)
-		if err = cmp.Or(err, os.MkdirAll(dir, 0o755)); err != nil {
+		err = cmp.Or(err, os.MkdirAll(dir, 0o755))
+		if err != nil {
 			return err
 		}
 		if err := renameio.WriteFile(filepath.Join(dir, filepath.Base(file)), data, 0o644, renameio.WithTempDir(dir)); err != nil {

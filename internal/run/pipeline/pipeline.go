@@ -99,7 +99,8 @@ func (r *run) open(ctx context.Context) (device.Device, message.Message) {
 		return nil, gate.DraftReason
 	case r.device == nil && r.openErr == nil:
 		opened, err := r.Open(ctx, r.Options)
-		if r.openErr = err; err == nil {
+		r.openErr = err
+		if err == nil {
 			r.device = opened
 		}
 	}

@@ -20,7 +20,8 @@ func (p *Plan) addUnowned(c *change.Change) {
 	}
 	named, users := map[string]bool{}, map[string][]string{}
 	for _, op := range p.Operators {
-		if named[op.Via] = true; op.Head != nil {
+		named[op.Via] = true
+		if op.Head != nil {
 			for _, name := range op.Head.Dependencies() {
 				users[name] = append(users[name], op.Name)
 			}
@@ -40,7 +41,8 @@ func (p *Plan) addUnowned(c *change.Change) {
 func (p *Plan) addUntested(root, name string) {
 	i := slices.IndexFunc(p.Untested, func(u outcome.Untested) bool { return u.Root == root })
 	if i < 0 {
-		i, p.Untested = len(p.Untested), append(p.Untested, outcome.Untested{Root: root})
+		i = len(p.Untested)
+		p.Untested = append(p.Untested, outcome.Untested{Root: root})
 	}
 	p.Untested[i].Paths = append(p.Untested[i].Paths, name)
 }

@@ -71,8 +71,12 @@ func (t *tally) add(p *pair, l *limits, start int, golden, actual []float64) {
 			t.addNonFinite(g, a)
 			continue
 		}
-		t.finite, t.sumAbs, t.maxAbs = t.finite+1, t.sumAbs+distance, max(t.maxAbs, distance)
-		t.product, t.goldenSquare, t.actualSquare = t.product+a*g, t.goldenSquare+g*g, t.actualSquare+a*a
+		t.finite++
+		t.sumAbs += distance
+		t.maxAbs = max(t.maxAbs, distance)
+		t.product += a * g
+		t.goldenSquare += g * g
+		t.actualSquare += a * a
 		if distance > l.slack {
 			relative := l.relative(distance, g)
 			t.sumRel, t.maxRel = t.sumRel+relative, max(t.maxRel, relative)
@@ -107,8 +111,11 @@ func (t *tally) addFinite(l *limits, golden, actual []float64) bool {
 		return false
 	}
 	t.finite, t.maxAbs, t.maxRel = t.finite+len(golden), math.Float64frombits(maxAbs), math.Float64frombits(maxRel)
-	t.sumAbs, t.sumRel = t.sumAbs+sumAbs, t.sumRel+sumRel
-	t.product, t.goldenSquare, t.actualSquare = t.product+product, t.goldenSquare+goldenSquare, t.actualSquare+actualSquare
+	t.sumAbs += sumAbs
+	t.sumRel += sumRel
+	t.product += product
+	t.goldenSquare += goldenSquare
+	t.actualSquare += actualSquare
 	return true
 }
 

@@ -111,8 +111,10 @@ func judge(t trial, policy config.Precision) graded {
 		if remark := quantisedRemark(o, tolerance, sums); !remark.IsZero() {
 			out.remarks = append(out.remarks, remark)
 		}
-		out.Outputs, out.stray = append(out.Outputs, metrics), append(out.stray, sums.stray)
-		numbers, nans = numbers+p.count(), nans+sums.nan
+		out.Outputs = append(out.Outputs, metrics)
+		out.stray = append(out.stray, sums.stray)
+		numbers += p.count()
+		nans += sums.nan
 	}
 	out.telling, out.blank = !t.Boundary && numbers >= tellingSize, numbers == nans
 

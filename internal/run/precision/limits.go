@@ -143,7 +143,9 @@ func typicalSize(f format, data []byte) float64 {
 		if top >= restFrom && exponent-top > maskGap || math.IsInf(sum+largeSquares[exponent], 0) {
 			break
 		}
-		sum, count, top = sum+largeSquares[exponent], count+largeCounts[exponent], exponent
+		sum += largeSquares[exponent]
+		count += largeCounts[exponent]
+		top = exponent
 	}
 	return math.Sqrt(sum / float64(max(count, 1)))
 }

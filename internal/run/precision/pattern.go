@@ -35,7 +35,8 @@ func survey(p pair, l limits, t tally, shape []int64) damage {
 			badness := p.distance(index, g, a)
 			switch {
 			case !(badness <= math.MaxFloat64):
-				if badness = math.Inf(1); sameNonFinite(g, a) {
+				badness = math.Inf(1)
+				if sameNonFinite(g, a) {
 					continue
 				}
 			case badness <= l.slack:
@@ -63,7 +64,8 @@ func (d *damage) width() int {
 }
 
 func (d *damage) note(index, column int, actual float64) {
-	if d.wrong++; d.wrong == 1 {
+	d.wrong++
+	if d.wrong == 1 {
 		d.first = index
 	}
 	d.last, d.firstColumn, d.lastColumn = index, min(d.firstColumn, column), max(d.lastColumn, column)
@@ -119,7 +121,8 @@ func position(index int, shape []int64) string {
 	parts := make([]string, len(shape))
 	for i := len(shape) - 1; i >= 0; i-- {
 		size := max(int(shape[i]), 1)
-		parts[i], index = strconv.Itoa(index%size), index/size
+		parts[i] = strconv.Itoa(index % size)
+		index = index / size
 	}
 	return "[" + strings.Join(parts, ", ") + "]"
 }

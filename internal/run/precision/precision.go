@@ -46,7 +46,8 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 		return precision
 	}
 	defer g.Close()
-	if precision.Stage = g.open(ctx); precision.Status != result.Pass {
+	precision.Stage = g.open(ctx)
+	if precision.Status != result.Pass {
 		return precision
 	}
 	cases, err := choose(g.Cases, job.Only)
@@ -168,7 +169,8 @@ func (r *runner) settleRejections(outcomes []graded) {
 		if out.kind != rejected {
 			continue
 		}
-		if out.kind = raised; out.tensors > 1 || !someRan {
+		out.kind = raised
+		if out.tensors > 1 || !someRan {
 			d := out.Diagnosis
 			d.Path, d.Line, d.Cause, d.Remedy, d.Excerpt = r.document, 0, message.New(derivedInputs), message.New(addInputs), r.Template
 			out.Status, out.Reason = result.Error, message.New("the operator rejects the inputs that opdev made up, so the test-case document needs MAKE_INPUTS: %s", d.Message)

@@ -27,7 +27,8 @@ func newPace(show func(string, ...any), name string, total int) *pace {
 }
 
 func (p *pace) step(out graded) {
-	if p.done++; out.Status != result.Pass && out.Status != result.Skipped {
+	p.done++
+	if out.Status != result.Pass && out.Status != result.Skipped {
 		p.wrong++
 	}
 	if time.Since(p.shown) >= quietFor && p.done < p.total {

@@ -66,7 +66,8 @@ func (r *runner) markUncounted(ctx context.Context, op *project.Operator, outcom
 			out.Uncounted = result.NoKernel
 		case out.Weak.IsZero() && !needed[out.DType]:
 			// One case whose result needs the kernels speaks for its dtype.
-			if needed[out.DType] = !r.passesIdle(ctx, *out); !needed[out.DType] {
+			needed[out.DType] = !r.passesIdle(ctx, *out)
+			if !needed[out.DType] {
 				out.Uncounted = result.KernelUnused
 			}
 		}
@@ -129,6 +130,7 @@ func (r *runner) markRepeatedIn(ctx context.Context, group []*graded) {
 			out.Uncounted, out.SameAs = result.Repeated, first.ID
 			continue
 		}
-		byValues[values], byVariation[out.variation] = out, out
+		byValues[values] = out
+		byVariation[out.variation] = out
 	}
 }

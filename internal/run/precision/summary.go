@@ -115,7 +115,8 @@ func (s summary) warnings() []message.Message {
 		if out.Status == result.Skipped {
 			inapplicable = append(inapplicable, message.New("%s is not run: %s", out.ID, out.Reason))
 		}
-		loosened, remarks = append(loosened, out.loosened...), append(remarks, out.remarks...)
+		loosened = append(loosened, out.loosened...)
+		remarks = append(remarks, out.remarks...)
 	}
 	warnings = append(warnings, message.Sorted(remarks)...)
 	warnings = append(warnings, atMost(inapplicable, message.New("more boundary values do not fit their dtype"))...)

@@ -92,7 +92,8 @@ func Commands(text string) iter.Seq[Command] {
 			case depth > 1:
 				depth--
 			default:
-				if command.Close = token.Start; !yield(command) {
+				command.Close = token.Start
+				if !yield(command) {
 					return
 				}
 				command, depth = Command{branch: command.branch}, 0
@@ -121,7 +122,8 @@ func appendItems(args []Argument, token syntax.Token) []Argument {
 	item := Argument{Start: token.Start, Line: token.Line}
 	opener, closer := "", ""
 	if token.Kind == syntax.Literal {
-		if opener, closer = brackets(token.Text); opener == "" {
+		opener, closer = brackets(token.Text)
+		if opener == "" {
 			opener, closer = `"`, `"`
 		}
 		item.Start, item.Bracket = item.Start+len(opener), opener != `"`

@@ -88,7 +88,8 @@ func (r *rewriter) matchParentheses() {
 		if token.Text == "(" {
 			open = append(open, i)
 		} else if n := len(open); token.Text == ")" && n > 0 {
-			r.closers[open[n-1]], open = int32(i), open[:n-1]
+			r.closers[open[n-1]] = int32(i)
+			open = open[:n-1]
 		}
 	}
 }

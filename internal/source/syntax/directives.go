@@ -58,11 +58,13 @@ func (r *rewriter) settleDirectives() {
 		if token.Kind != Directive {
 			switch token.Text {
 			case "(":
-				depth, parens = depth+1, append(parens, i)
+				depth++
+				parens = append(parens, i)
 			case "{":
 				depth++
 			case ")":
-				if depth--; len(parens) > 0 {
+				depth--
+				if len(parens) > 0 {
 					opener, parens = parens[len(parens)-1], parens[:len(parens)-1]
 				}
 			case "}":
@@ -86,8 +88,10 @@ func (r *rewriter) settleDirectives() {
 			if len(g.directives) == 1 {
 				g.firstDepth = depth
 			}
-			g.directives, g.splits = append(g.directives, i), g.splits || !between || depth != g.depth
-			if depth = g.depth; keyword != "endif" {
+			g.directives = append(g.directives, i)
+			g.splits = g.splits || !between || depth != g.depth
+			depth = g.depth
+			if keyword != "endif" {
 				continue
 			}
 			if g.splits {

@@ -109,7 +109,9 @@ func (g *grammar) link(text string, flat []C.opdev_node) *File {
 			if length < 0 {
 				length = len(text)
 			}
-			line, lineEnd, column, counted = line+1, lineEnd+1+length, 1, lineEnd+1
+			line++
+			column, counted = 1, lineEnd+1
+			lineEnd = counted + length
 		}
 		if counted < node.Start {
 			column, counted = column+utf8.RuneCountInString(text[counted:node.Start]), node.Start

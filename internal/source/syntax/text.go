@@ -32,7 +32,8 @@ func (n *Node) code(length int) string {
 	from, end := n.Start, n.Start+length
 	n.Walk(func(part *Node) bool {
 		if part.isLayout() && part.Start < end {
-			words, from = append(words, strings.Fields(n.file.Text[from:part.Start])...), min(part.End, end)
+			words = append(words, strings.Fields(n.file.Text[from:part.Start])...)
+			from = min(part.End, end)
 		}
 		return part.Start < end
 	})

@@ -139,7 +139,8 @@ func (c Cache) Trim(limit int64) error {
 	slices.SortFunc(entries, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, info := range entries {
 		entry := filepath.Join(c.Dir, info.Name())
-		if limit -= size(entry); limit >= 0 || time.Since(info.ModTime()) < inUse {
+		limit -= size(entry)
+		if limit >= 0 || time.Since(info.ModTime()) < inUse {
 			continue
 		}
 		// Renamed first, so that no run finds half an entry.

@@ -168,7 +168,8 @@ func declareNames(names map[string][]*Decl, declaration *syntax.Node, shared Dec
 				}
 				child = innerDeclarator(child)
 			}
-			if last = nil; child != nil {
+			last = nil
+			if child != nil {
 				decl.Name, last = child, &decl
 				names[child.Text()] = append(names[child.Text()], last)
 			}

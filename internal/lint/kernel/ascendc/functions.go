@@ -120,7 +120,8 @@ func (u *Unit) Repeats(node *syntax.Node) bool {
 		}
 		for i := 0; i < len(queue); i++ {
 			if called := queue[i]; !u.looped[called] {
-				u.looped[called], queue = true, append(queue, callees[called]...)
+				u.looped[called] = true
+				queue = append(queue, callees[called]...)
 			}
 		}
 	}
@@ -151,7 +152,8 @@ func Preceding(node *syntax.Node) iter.Seq[*syntax.Node] {
 				if !statement.IsOperand() {
 					continue
 				}
-				if left--; left < 0 || !yield(statement) {
+				left--
+				if left < 0 || !yield(statement) {
 					return false
 				}
 			}

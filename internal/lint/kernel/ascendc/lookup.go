@@ -19,7 +19,8 @@ func (u *Unit) DeclOf(node *syntax.Node) *Decl {
 	}
 	u.depth++
 	defer func() { u.depth-- }()
-	switch node = node.Bare(); {
+	node = node.Bare()
+	switch {
 	case node.Is("identifier", "type_identifier", "namespace_identifier"):
 		return agreed(u.candidates(node.Text(), node))
 	case node.Is("template_type", "template_function"):

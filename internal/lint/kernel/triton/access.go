@@ -155,7 +155,8 @@ func (x *Index) add(offset Term) {
 	default:
 		return
 	}
-	x.Start, x.Movers = append(x.Start, offset), append(x.Movers, mover)
+	x.Start = append(x.Start, offset)
+	x.Movers = append(x.Movers, mover)
 }
 
 // maxBounds is how many comparisons of one arange are kept.

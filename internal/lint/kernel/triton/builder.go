@@ -151,7 +151,8 @@ func (b *builder) expand(tile *Value, pattern string) *Value {
 		if rest := tile.Shape; (rest != nil || tile.Form == Scalar) && len(rest) >= strings.Count(pattern, ":") {
 			for _, axis := range pattern {
 				if axis == ':' {
-					v.Shape, rest = append(v.Shape, rest[0]), rest[1:]
+					v.Shape = append(v.Shape, rest[0])
+					rest = rest[1:]
 				} else {
 					v.Shape = append(v.Shape, b.integer(1))
 				}

@@ -33,6 +33,8 @@ func (b *builder) call(name string, args []*Value, keywords []Keyword) *Value {
 // Reductions are the functions that combine the elements of a tile along an axis.
 var Reductions = []string{"sum", "max", "min", "argmax", "argmin", "xor_sum", "reduce"}
 
+var mathFunctions = []string{"exp", "exp2", "log", "log2", "sqrt", "rsqrt", "sigmoid", "tanh", "erf", "sin", "cos", "floor", "ceil", "fma", "pow", "isnan", "isinf"}
+
 func (b *builder) inferCall(v *Value) {
 	first := v.Arg(0, "input")
 	switch {
@@ -78,8 +80,9 @@ func (b *builder) inferCall(v *Value) {
 		v.Type = promote(v.Args[1].Type, v.Args[2].Type)
 	case v.Builtin("minimum", "maximum", "abs", "clamp") || v.Is(Call, "min", "max") || v.Calls("cdiv"):
 		b.elementwise(v, v.Args)
-	case v.Calls("exp", "exp2", "log", "log2", "sqrt", "rsqrt", "sigmoid", "tanh", "erf", "sin", "cos", "floor", "ceil", "fma", "pow", "isnan", "isinf"):
-		if b.elementwise(v, v.Args); v.Type != Float32 || v.Calls("isnan", "isinf") {
+	case v.Calls(mathFunctions...):
+		b.elementwise(v, v.Args)
+		if v.Type != Float32 || v.Calls("isnan", "isinf") {
 			v.Type = Untyped
 		}
 	default:
@@ -107,7 +110,8 @@ func (b *builder) inferArange(v *Value) {
 
 func inferFilled(v, dtype *Value) {
 	shape := v.Arg(0, "shape")
-	if v.Shape, v.Type = dimensions(shape), namedType(dtype); v.Shape != nil {
+	v.Shape, v.Type = dimensions(shape), namedType(dtype)
+	if v.Shape != nil {
 		v.Form = Tile
 	} else if shape.Is(Tuple) {
 		v.Form = Scalar

@@ -120,7 +120,8 @@ func Load(p *project.Project, path string) *Module {
 			}
 		}
 		for _, kernel := range m.Kernels {
-			kernel.Launches, m.kernelAt[kernel.Node.Start] = launches[kernel.Node], kernel
+			kernel.Launches = launches[kernel.Node]
+			m.kernelAt[kernel.Node.Start] = kernel
 			kernel.findAccesses()
 		}
 		return m

@@ -27,7 +27,8 @@ type Toolchain struct {
 func (t Toolchain) Split(at Version) (older, newer bool) {
 	for _, version := range t.versions {
 		before := slices.Compare(version[:], at[:]) < 0
-		older, newer = older || before, newer || !before
+		older = older || before
+		newer = newer || !before
 	}
 	return older, newer
 }
@@ -40,7 +41,8 @@ func ToolchainOf(p *project.Project, module string) Toolchain {
 	var all Toolchain
 	for _, dir := range view.Ancestors(module) {
 		here := project.Cached(p, dir+"/", "triton toolchain", func() Toolchain { return toolchainIn(p, dir) })
-		all.versions, all.Forked = append(all.versions, here.versions...), all.Forked || here.Forked
+		all.versions = append(all.versions, here.versions...)
+		all.Forked = all.Forked || here.Forked
 	}
 	return all
 }

@@ -68,6 +68,8 @@ func promote(a, b Type) Type {
 	return Untyped
 }
 
+var typeKeepers = []string{"contiguous", "reshape", "flatten", "squeeze", "unsqueeze", "transpose", "clone", "npu", "empty_like", "zeros_like"}
+
 // tensorType returns the dtype that the host gave a tensor, or Untyped.
 func tensorType(v *Value) Type {
 	for v.Is(Call) {
@@ -79,7 +81,7 @@ func tensorType(v *Value) Type {
 			return typeCalled(v.Name[1:])
 		case v.Is(Call, ".to"):
 			return namedType(v.Args[len(v.Args)-1])
-		case !v.Calls("contiguous", "reshape", "flatten", "squeeze", "unsqueeze", "transpose", "clone", "npu", "empty_like", "zeros_like"):
+		case !v.Calls(typeKeepers...):
 			return Untyped
 		}
 		v = v.Arg(0, "input")

@@ -133,12 +133,14 @@ func (v *Value) Arg(position int, keyword string) *Value {
 // IsCast reports whether the value converts Args[0] to another type.
 func (v *Value) IsCast() bool { return v.Builtin("to", "cast") && len(v.Args) > 0 }
 
+var rearrangements = []string{"reshape", "view", "trans", "permute", "ravel", "expand_dims", "broadcast_to", "extract_slice", "flip"}
+
 // Rearranged returns the tile whose elements the value merely moves about, or nil.
 func (v *Value) Rearranged() *Value {
 	switch {
 	case v.Is(Expansion) || v.Is(Attribute, "T"):
 		return v.Args[0]
-	case v.Calls("reshape", "view", "trans", "permute", "ravel", "expand_dims", "broadcast_to", "extract_slice", "flip"):
+	case v.Calls(rearrangements...):
 		return v.Arg(0, "input")
 	}
 	return nil
@@ -156,7 +158,8 @@ func (v *Value) Walk(visit func(*Value) bool) {
 		if top == nil || seen[top] {
 			continue
 		}
-		if seen[top] = true; visit(top) {
+		seen[top] = true
+		if visit(top) {
 			for _, keyword := range top.Keywords {
 				stack = append(stack, keyword.Value)
 			}
