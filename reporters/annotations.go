@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
-	"github.com/ascend-opdev/opdev/internal/text/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // annotationLimit is the number of characters after which the Actions runner cuts a message.

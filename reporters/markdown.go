@@ -9,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/repo/fileset"
+	"github.com/ascend-opdev/opdev/internal/repo/disk"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"

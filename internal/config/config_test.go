@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -147,7 +148,7 @@ func TestAgainstTakesPolicyFromTheBaseAndKeepsItsOperatorsInView(t *testing.T) {
 func TestDifferences(t *testing.T) {
 	got := Differences("legacy: deny\nprecision: {tolerances: {y: {mere: 0.001}}}", "---\n---\nprecision: {tolerances: {y: {mere: 0.5}}}\noperators: &a [a]\nexclude: *a\nskip:")
 	want := []string{"exclude is set to *a", "legacy is no longer set to deny", "operators[1] is set to a", "precision.tolerances.y.mere changes from 0.001 to 0.5"}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(fmt.Sprintf("%q", want), fmt.Sprintf("%q", got)); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/source/cpp"
-	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 

@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/source/schema"
 	"github.com/ascend-opdev/opdev/internal/text/mdtext"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 type writer struct {

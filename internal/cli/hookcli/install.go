@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
+	"github.com/ascend-opdev/opdev/internal/repo/disk"
 	"github.com/ascend-opdev/opdev/internal/repo/fileset"
 	"github.com/ascend-opdev/opdev/internal/repo/git"
 	"github.com/ascend-opdev/opdev/internal/repo/githooks"

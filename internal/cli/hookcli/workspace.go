@@ -12,7 +12,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/repo/fileset"
 	"github.com/ascend-opdev/opdev/internal/repo/disk"
 	"github.com/ascend-opdev/opdev/internal/repo/git"
 	"github.com/ascend-opdev/opdev/internal/repo/view"

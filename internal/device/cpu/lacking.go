@@ -7,10 +7,10 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/source/opdef"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 

@@ -3,6 +3,7 @@ package disk
 
 import (
 	"os"
+	"path/filepath"
 	"time"
 )
 

@@ -118,4 +118,3 @@ func withoutPath(err error) error {
 	}
 	return err
 }
-

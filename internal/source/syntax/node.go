@@ -3,8 +3,6 @@ package syntax
 import (
 	"iter"
 	"slices"
-
-	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // File is a parsed source file.
