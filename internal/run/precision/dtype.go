@@ -56,8 +56,8 @@ func (f format) wideInteger() bool { return f.size == 8 && !f.floating() }
 func (f format) distance64(a, b []byte) float64 {
 	x, y := binary.NativeEndian.Uint64(a), binary.NativeEndian.Uint64(b)
 	if f.signed {
-		x = x ^ signBit
-		y = y ^ signBit
+		x ^= signBit
+		y ^= signBit
 	}
 	return float64(max(x, y) - min(x, y))
 }

@@ -122,7 +122,7 @@ func position(index int, shape []int64) string {
 	for i := len(shape) - 1; i >= 0; i-- {
 		size := max(int(shape[i]), 1)
 		parts[i] = strconv.Itoa(index % size)
-		index = index / size
+		index /= size
 	}
 	return "[" + strings.Join(parts, ", ") + "]"
 }

@@ -131,7 +131,7 @@ func Enabling(text string) []string {
 	for _, b := range c.open {
 		var wanted []string
 		for token := range syntax.CppTokens(b.test) {
-			if token.Kind == syntax.Symbol && !strings.Contains("()&|", token.Text) || token.Text[0] >= '0' && token.Text[0] <= '9' {
+			if token.Kind == syntax.Symbol && !strings.ContainsAny(token.Text, "()&|") || token.Text[0] >= '0' && token.Text[0] <= '9' {
 				wanted = nil
 				break
 			}
