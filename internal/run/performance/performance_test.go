@@ -76,7 +76,7 @@ var scenarios = map[string]scenario{
 		status:   result.Fail, says: []string{"speed-up over the baseline is 0.33", "take most of the time", "jsonl:3 is not timed", "jsonl:4 is not timed: the test-case document makes inputs of other shapes"},
 		check: func(t *testing.T, p outcome.Performance) {
 			first := p.Cases[0]
-			if len(p.Cases) != 2 || first.ID != "3x5-float32-beta=2.0" || first.Kernels != 3 || math.Abs(first.OperatorUS-25) > 0.5 || !strings.Contains(p.Conclusions[0].String(), "加速比") {
+			if len(p.Cases) != 2 || first.ID != "3x5-float32-beta=2.0" || first.Kernels != 3 || math.Abs(first.OperatorUS-25) > 0.5 || !strings.Contains(p.Conclusions[0].In("zh"), "加速比") {
 				t.Errorf("%+v", p)
 			}
 			if want := 2 * 15 * 4 / first.OperatorUS / 1e3; math.Abs(first.BandwidthGBs/want-1) > 1e-4 || first.Pipes["mte2"] == 0 {

@@ -165,7 +165,7 @@ func said(stage outcome.Stage) string {
 	if d := stage.Diagnosis; d != nil {
 		parts = append(parts, d.Message.String(), d.Cause.String(), d.Remedy.String(), d.Excerpt)
 	}
-	return strings.Join(parts, "\n")
+	return strings.TrimSpace(strings.Join(parts, "\n"))
 }
 
 func want(t testing.TB, got outcome.Precision, status result.Status, phrases ...string) {
