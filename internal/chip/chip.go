@@ -2,6 +2,8 @@
 package chip
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -27,6 +29,17 @@ var computeUnits = map[string]Family{
 
 // FamilyOfUnit returns the family of a name such as ascend910_93, or "" for a chip that is not in the table.
 func FamilyOfUnit(unit string) Family { return computeUnits[strings.ToLower(unit)] }
+
+// Unit returns the name that an OpDef and a build script have for the family, or "".
+func (f Family) Unit() string {
+	units := slices.Sorted(maps.Keys(computeUnits))
+	// Of two names for one family, the later in this order is the present one.
+	slices.Reverse(units)
+	return xslices.Find(units, func(unit string) bool { return computeUnits[unit] == f })
+}
+
+// First returns the first chip of a family in the table.
+func (f Family) First() Chip { return xslices.Find(chips, func(c Chip) bool { return c.Family == f }) }
 
 // Chip describes one SoC. Sizes are in bytes.
 type Chip struct {

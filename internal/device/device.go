@@ -33,6 +33,16 @@ type Target struct {
 	Operator *project.Operator
 	// Dir is the absolute path of the top of the tree.
 	Dir string
+	// Lazy lets the device leave parts of the operator to be compiled when a case reaches them.
+	Lazy bool
+	// Part, if not empty, is one that must be compiled now, as Late.Failure names it.
+	Part string
+}
+
+// Late is what a lazy build compiles while the cases run.
+type Late interface {
+	// Failure returns how the build ends for a part that a case reached and that does not compile. Without one, part is empty.
+	Failure() (stage outcome.Stage, part string)
 }
 
 // Built is a target that a worker can load.
@@ -41,6 +51,8 @@ type Built struct {
 	Runtime worker.Runtime
 	// Host is optional: a process that the device keeps, which imported PyTorch while the build ran.
 	Host *worker.Host
+	// Late is optional.
+	Late Late
 	// Failing holds the IDs of the cases that did not pass on precision or do not count, which are not timed.
 	Failing []string
 	// Witness is optional: it is told what each timed case launched.

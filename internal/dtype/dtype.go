@@ -33,6 +33,8 @@ type Type struct {
 	SmallestNormal float64
 	// ATen, Triton and GE are what follows at::, tl. and ge::.
 	ATen, Triton, GE string
+	// Code is its number in CANN, both for the graph engine and for AscendCL.
+	Code int
 	// Cpp are its names in a kernel, the usual one first.
 	Cpp     []string
 	aliases []string
@@ -42,6 +44,9 @@ type words = []string
 
 // IsInteger reports whether it is bool or an integer type of C++.
 func (t Type) IsInteger() bool { return t.Kind == Signed || t.Kind == Unsigned }
+
+// All returns every type.
+func All() []Type { return slices.Clone(types) }
 
 // Of returns the type with a name of PyTorch's.
 func Of(name string) Type { return find(name, func(t *Type) bool { return t.Name == name }) }

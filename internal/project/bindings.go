@@ -32,7 +32,12 @@ func (o *Operator) HasType(called string) bool {
 	if o.IsTriton() {
 		return false
 	}
-	return strings.EqualFold(called, strings.ReplaceAll(o.Name, "_", "")) || slices.Contains(o.RegisteredTypes(), called)
+	return o.IsNamedAfter(called) || slices.Contains(o.RegisteredTypes(), called)
+}
+
+// IsNamedAfter reports whether the operator's name is that of a type, in snake case.
+func (o *Operator) IsNamedAfter(operatorType string) bool {
+	return strings.EqualFold(operatorType, strings.ReplaceAll(o.Name, "_", ""))
 }
 
 // RegisteredTypes returns the operator types that the host registers with CANN.

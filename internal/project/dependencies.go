@@ -65,6 +65,9 @@ func (p *Project) ResolveInclude(from, header string) string {
 	if beside := path.Join(path.Dir(from), header); p.Files.Has(beside) {
 		return beside
 	}
+	if installed := p.installedInclude(from, header); installed != "" {
+		return installed
+	}
 	header, root := path.Clean("/"+header), p.RootOf(from).Dir
 	fitting := filter(p.Named(path.Base(header)), func(name string) bool {
 		return strings.HasSuffix("/"+name, header) && view.Within(name, root) && !IsTest(name)

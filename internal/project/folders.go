@@ -32,7 +32,7 @@ func (p *Project) isOperatorFolder(dir string) bool {
 	case IsTest(dir+"/") || hasFolder(dir+"/", "template", "templates"):
 		return false
 	case p.hasNativeLayout(dir):
-		return !slices.Contains([]string{"common", "utils"}, name[strings.LastIndexByte(name, '_')+1:])
+		return !slices.Contains([]string{"common", "utils"}, name[strings.LastIndexByte(name, '_')+1:]) && name != "inc" && name != "include"
 	case p.hasNamedDocument(dir):
 		return true
 	case p.Files.Has(dir + "/" + name + ".py"):

@@ -1,12 +1,14 @@
 package project
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Kind is the way in which an operator's kernel gets onto the chip.
@@ -66,12 +68,22 @@ func (p *Project) OpDefsIn(name string) opdef.Defs {
 
 // OpDef returns the class that declares an operator of KindOpDef, or nil.
 func (o *Operator) OpDef() *opdef.Def {
-	if o.Kind() == KindOpDef {
-		for _, def := range o.OpDefs() {
-			if def.Name != "" {
-				return def
-			}
+	if o.Kind() != KindOpDef {
+		return nil
+	}
+	// A folder may hold several, such as an operator and its gradient.
+	return cmp.Or(
+		xslices.Find(o.OpDefs(), func(def *opdef.Def) bool { return o.IsNamedAfter(def.Name) }),
+		xslices.Find(o.OpDefs(), func(def *opdef.Def) bool { return def.Name != "" }),
+	)
+}
+
+// FirstChip returns where the operator's OpDefs first declare a chip, else its first code.
+func (o *Operator) FirstChip() Place {
+	for _, def := range o.OpDefs() {
+		if len(def.Chips) > 0 {
+			return Place{def.Path, def.Chips[0].Line}
 		}
 	}
-	return nil
+	return o.FirstCode()
 }

@@ -2,7 +2,7 @@ package cpu
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"os"
 	"path"
@@ -16,11 +16,11 @@ import (
 
 const bridgeModule = "opdev_cpu_bridge"
 
-//go:embed bridge/opdev_cpu_bridge.py
-var bridgeSource string
+//go:embed bridge/opdev_cpu_bridge/*.py
+var bridgeSources embed.FS
 
 // runtime returns how a worker loads the libraries.
-func (b *build) runtime(ctx context.Context, libraries []string, hostRuntime string) (worker.Runtime, error) {
+func (b *build) runtime(ctx context.Context, libraries []string, own runtimes, opDef *opDefSettings) (worker.Runtime, error) {
 	library, err := b.joined(ctx, libraries)
 	if err != nil {
 		return worker.Runtime{}, err
@@ -32,11 +32,12 @@ func (b *build) runtime(ctx context.Context, libraries []string, hostRuntime str
 	if err := torchnpu.Install(modules, b.chip); err != nil {
 		return worker.Runtime{}, err
 	}
-	if err := (files{bridgeModule + ".py": bridgeSource}).write(modules); err != nil {
+	if err := filesOf(bridgeSources, "bridge").write(modules); err != nil {
 		return worker.Runtime{}, err
 	}
 	settings, err := json.Marshal(map[string]any{
-		"runtime": hostRuntime,
+		"runtime": own.host,
+		"opdef":   opDef,
 		"library": library,
 		// The emulator can say where a kernel hangs only if it gives up before the worker does.
 		"max_seconds": b.op.Settings().Precision.CaseTimeout.Seconds() / 2,

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
@@ -23,8 +24,8 @@ type build struct {
 	root       *project.Root
 	op         *project.Operator // nil for sources that belong to none
 	entries    []project.Entry
-	// headerDir and emulationDir hold hostHeaders and emulationFiles.
-	headerDir, emulationDir string
+	// headerDir, emulationDir and frameworkDir hold hostHeaders, emulationFiles and frameworkFiles.
+	headerDir, emulationDir, frameworkDir string
 
 	// kernels and objects hold what has been compiled, by source.
 	kernels, objects map[string]string
@@ -45,6 +46,9 @@ func (d *cpu) newBuild(ctx context.Context, tree string, root *project.Root, op 
 	if b.headerDir, err = d.cache.Get(ctx, "headers", hostHeaders().key(), hostHeaders().write); err != nil {
 		return nil, err
 	}
+	if b.frameworkDir, err = d.cache.Get(ctx, "framework", frameworkFiles().key(), frameworkFiles().write); err != nil {
+		return nil, err
+	}
 	b.emulationDir, err = d.cache.Get(ctx, "emulation", emulationFiles().key(), emulationFiles().write)
 	return b, err
 }
@@ -59,27 +63,36 @@ func (b *build) operator(ctx context.Context) (worker.Runtime, error) {
 	for _, entry := range b.entries {
 		sources = xslices.AppendNew(sources, entry.Path)
 	}
-	var emulator, hostRuntime string
-	compileRuntimes := func() (err error) {
-		if emulator, err = b.emulator(ctx); err == nil {
-			hostRuntime, err = b.hostRuntime(ctx, emulator)
-		}
+	var own runtimes
+	err := together(func() error { return b.compile(ctx, sources) }, func() (err error) {
+		own, err = b.directRuntimes(ctx)
 		return err
-	}
-	compileSources := func() error { return b.compile(ctx, sources) }
-	errs := parallel.Map([]func() error{compileSources, compileRuntimes}, func(job func() error) error { return job() })
-	err := worse(errs[0], errs[1])
+	})
 	for err == nil {
 		var libraries, missing []string
-		if libraries, missing, err = b.link(ctx, hostRuntime, emulator); err != nil {
+		if libraries, missing, err = b.link(ctx, own.host, own.emulator); err != nil {
 			break
 		}
 		if len(missing) == 0 {
-			return b.runtime(ctx, libraries, hostRuntime)
+			return b.runtime(ctx, libraries, own, nil)
 		}
 		err = b.compileDefiners(ctx, missing)
 	}
 	return worker.Runtime{}, err
+}
+
+// together runs jobs side by side. Each is tried, so which error is reported does not depend on their timing.
+func together(jobs ...func() error) (err error) {
+	errs := make([]error, len(jobs))
+	var group sync.WaitGroup
+	for i, job := range jobs {
+		group.Go(func() { errs[i] = job() })
+	}
+	group.Wait()
+	for _, each := range errs {
+		err = worse(err, each)
+	}
+	return err
 }
 
 // compile compiles the sources side by side.

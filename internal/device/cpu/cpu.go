@@ -39,6 +39,8 @@ type cpu struct {
 	host *worker.Host
 	// emulated holds the SoC of the latest build.
 	emulated atomic.Value
+	// closing ends what builds have left running.
+	closing []func()
 }
 
 // Open finds a Python that has PyTorch.
@@ -95,6 +97,10 @@ func (d *cpu) Build(ctx context.Context, target device.Target) (device.Built, ou
 		built.Runtime, stage = tritoncpu.Build(ctx, d.options, d.python.path, c, target)
 		return built, stage
 	}
+	if op.Kind() == project.KindOpDef && op.Workflow() != project.Catlass {
+		stage := d.buildOpDef(ctx, &built)
+		return built, stage
+	}
 	if err := checkEmulated(op); err != nil {
 		return built, stageOf(err)
 	}
@@ -127,6 +133,9 @@ func (*cpu) Bench(context.Context) (*device.Bench, outcome.Stage) {
 
 func (d *cpu) Close() error {
 	d.host.Close()
+	for _, end := range d.closing {
+		end()
+	}
 	if !d.compiled.Load() {
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -43,6 +44,15 @@ func stageOf(err error) outcome.Stage {
 	return diagnose.Runner(message.New(cannotBuild), err)
 }
 
+// problemOf returns a stage as the bridge raises it in a case.
+func problemOf(stage outcome.Stage) *worker.Problem {
+	problem := &worker.Problem{Status: stage.Status, Message: stage.Reason}
+	if d := stage.Diagnosis; d != nil {
+		problem.Path, problem.Line, problem.Remedy = d.Path, d.Line, d.Remedy
+	}
+	return problem
+}
+
 // worse returns the error to report of two. What is not emulated comes first, since other errors may follow from it.
 func worse(first, second error) error {
 	if first == nil || second != nil && stageOf(second).Status == result.Unsupported && stageOf(first).Status != result.Unsupported {
@@ -52,9 +62,14 @@ func worse(first, second error) error {
 }
 
 func notEmulated(what message.Message, place project.Place) error {
-	reason := message.New("%s is not emulated on the CPU", what)
+	return unsupported(message.New("%s is not emulated on the CPU", what), useNPU, place)
+}
+
+var useNPU = message.New("run this operator with --device npu")
+
+func unsupported(reason, remedy message.Message, place project.Place) error {
 	return &failure{outcome.Stage{Status: result.Unsupported, Reason: reason, Diagnosis: &outcome.Diagnosis{
-		Message: reason, Path: place.Path, Line: place.Line, Fault: result.FaultUnknown, Remedy: message.New("run this operator with --device npu"),
+		Message: reason, Path: place.Path, Line: place.Line, Fault: result.FaultUnknown, Remedy: remedy,
 	}}}
 }
 
@@ -94,20 +109,20 @@ func linkFailure(ending diagnose.Ending) error {
 	return toolFailure(ending)
 }
 
+// A gapFinder returns what a stand-in lacks, if that is why sources with these texts did not compile.
+type gapFinder func(output string, sources []string) (emulation.Gap, bool)
+
 // compileFailure tells the author's errors from those that come of what the stand-ins lack.
-func (b *build) compileFailure(u *unit, ending diagnose.Ending, kernel bool) error {
+func (b *build) compileFailure(u *unit, ending diagnose.Ending, findGap gapFinder) error {
 	stage := ending.Stage(message.New(buildFailed))
 	// A compiler that was killed, or that ran out of something, has said nothing about the source.
 	if stage.Status != result.Fail || stage.Diagnosis.Fault != result.FaultChange || strings.Contains(ending.Output, "internal compiler error") {
 		return toolFailure(ending)
 	}
 	name, lacking := b.lackingHeader(u, ending.Output)
-	if !lacking && !kernel {
-		name, lacking = lackingHostAPI(ending.Output)
-	}
 	gap := emulation.Named(name)
-	if !lacking && kernel {
-		gap, lacking = emulation.Unsupported(ending.Output, slices.Collect(maps.Values(u.files)))
+	if !lacking {
+		gap, lacking = findGap(ending.Output, slices.Collect(maps.Values(u.files)))
 	}
 	if !lacking {
 		return &failure{stage}

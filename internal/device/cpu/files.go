@@ -56,5 +56,12 @@ func (b *build) staged(f files, use func(dir string) error) error {
 	if err := f.write(dir); err != nil {
 		return err
 	}
-	return use(dir)
+	physical, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return err
+	}
+	return use(physical)
 }
+
+// linesFrom returns the flag with which a line table names the files of a staged folder by their paths in the repository.
+func linesFrom(dir string) string { return "-fdebug-prefix-map=" + dir + "=." }

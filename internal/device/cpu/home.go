@@ -26,7 +26,7 @@ func openCache() (cache.Cache, error) {
 // checkHeaders returns an error if opdev's own headers were damaged after the build took them from the cache.
 // What the compiler has then said or made tells nothing about the source.
 func (b *build) checkHeaders() error {
-	if cache.Intact(b.headerDir) && cache.Intact(b.emulationDir) {
+	if cache.Intact(b.headerDir) && cache.Intact(b.emulationDir) && cache.Intact(b.frameworkDir) {
 		return nil
 	}
 	return message.Errorf("another program changed opdev's headers in %s during the build; run this again, which restores them", b.cache.Dir)

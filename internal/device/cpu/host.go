@@ -14,7 +14,7 @@ import (
 	"github.com/ascend-opdev/opdev/result"
 )
 
-// generatedDir is where a host's unit has the headers that are made for it.
+// generatedDir is where a unit has the headers that are made for it.
 const generatedDir = "opdev-generated"
 
 // hostObject compiles a host or registration source. Of the kernels, its key holds only the signatures.
@@ -57,7 +57,7 @@ func (b *build) hostObject(ctx context.Context, source string) (string, error) {
 			if ending.Err == nil {
 				return nil
 			}
-			err := b.compileFailure(u, ending, false)
+			err := b.compileFailure(u, ending, lackingHostAPI)
 			if guessed != "" && stageOf(err).Status == result.Fail {
 				return notEmulated(message.Verbatim(guessed), u.outside[guessed]) // the error may be about something that it declares
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
+	"github.com/ascend-opdev/opdev/internal/device/cpu/framework"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -17,6 +18,8 @@ import (
 )
 
 const kernelPrelude = "#include \"" + emulation.KernelHeader + "\"\n"
+
+const kernelObject = "opdev.o"
 
 // kernel is a source that is compiled for the chip.
 type kernel struct {
@@ -33,7 +36,8 @@ func isKernel(p *project.Project, source string) bool {
 
 // kernelFlags returns the flags that all kernels for the chip share.
 func (b *build) kernelFlags() []string {
-	flags := append(emulation.KernelFlags(), "-fno-gnu-unique", "-I", filepath.Join(b.emulationDir, emulation.IncludeDir), "-I", b.headerDir)
+	flags := append(emulation.KernelFlags(), "-fno-gnu-unique", "-I", filepath.Join(b.emulationDir, emulation.IncludeDir), "-I", b.headerDir,
+		"-I", filepath.Join(b.frameworkDir, framework.IncludeDir))
 	switch b.chip.Family {
 	case chip.FirstGen:
 		return append(flags, "-D__CCE_AICORE__=100", "-D__NPU_ARCH__=1001")
@@ -45,37 +49,54 @@ func (b *build) kernelFlags() []string {
 	return flags // the emulation's own are those of an A2 or A3
 }
 
-// scan gathers a kernel source and finds its entries.
-func (b *build) scan(ctx context.Context, source string) (*kernel, error) {
+// gatherKernel collects a kernel's unit, and the flags that it is compiled with.
+func (b *build) gatherKernel(source string) (*kernel, error) {
 	u, err := gather(b.root.Project, source, adaptKernel)
 	if err != nil {
 		return nil, err
 	}
-	for _, header := range slices.Sorted(maps.Keys(u.outside)) {
-		if naming.HasPrefix(header, "torch/", "ATen/", "torch_npu/") {
-			return nil, notEmulated(message.New("a source that holds both kernels and PyTorch code"), u.outside[header])
+	for header := range u.outside {
+		if naming.HasPrefix(header, partsOfKernelAPI...) && filepath.IsLocal(header) {
+			u.files[generatedDir+"/"+header] = kernelPrelude
 		}
 	}
 	defines, err := definitions(b.root, source, true)
+	return &kernel{unit: u, flags: slices.Concat(b.kernelFlags(), defines, []string{"-I", generatedDir})}, err
+}
+
+// scan gathers a kernel source and finds its entries.
+func (b *build) scan(ctx context.Context, source string) (*kernel, error) {
+	k, err := b.gatherKernel(source)
 	if err != nil {
 		return nil, err
 	}
-	flags := append(b.kernelFlags(), defines...)
-	preprocessed, err := b.product(ctx, "preprocessed.ii", u.key(flags), func(path string) error {
-		staged := maps.Clone(u.files)
-		staged["opdev-macros.h"] = kernelPrelude + "#undef " + cpp.EntryMark + "\n"
+	for _, header := range slices.Sorted(maps.Keys(k.outside)) {
+		if naming.HasPrefix(header, "torch/", "ATen/", "torch_npu/") {
+			return nil, notEmulated(message.New("a source that holds both kernels and PyTorch code"), k.outside[header])
+		}
+	}
+	text, err := b.preprocess(ctx, k, "")
+	k.entries = kernelEntries(text)
+	return k, err
+}
+
+// preprocess returns a kernel's source with its macros expanded, those of `prelude` too, but for the mark of an entry.
+func (b *build) preprocess(ctx context.Context, k *kernel, prelude string) (string, error) {
+	preprocessed, err := b.product(ctx, "preprocessed.ii", k.key(k.flags, prelude), func(path string) error {
+		staged := maps.Clone(k.files)
+		staged["opdev-macros.h"] = kernelPrelude + prelude + "#undef " + cpp.EntryMark + "\n"
 		return b.staged(staged, func(dir string) error {
-			if ending := b.gxx(ctx, dir, flags, []string{"-E", "-P", "-imacros", "opdev-macros.h", "-o", path}, u.compileArgs()); ending.Err != nil {
-				return b.compileFailure(u, ending, true)
+			if ending := b.gxx(ctx, dir, k.flags, []string{"-E", "-P", "-imacros", "opdev-macros.h", "-o", path}, k.compileArgs()); ending.Err != nil {
+				return b.compileFailure(k.unit, ending, emulation.Unsupported)
 			}
 			return nil
 		})
 	})
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	text, err := os.ReadFile(preprocessed)
-	return &kernel{unit: u, flags: flags, entries: kernelEntries(string(text))}, err
+	return string(text), err
 }
 
 // kernelLibrary compiles a kernel with its launchers. Each has a library of its own, since on the chip
@@ -85,29 +106,30 @@ func (b *build) kernelLibrary(ctx context.Context, source string) (string, error
 	if err != nil {
 		return "", err
 	}
-	whole := *k.unit
-	whole.files = maps.Clone(k.files)
-	whole.files[source] += "\n\n#line 1 \"/opdev/launchers\"\n"
+	whole := maps.Clone(k.files)
+	whole[source] += "\n\n#line 1 \"/opdev/launchers\"\n"
 	for _, entry := range k.entries {
-		whole.files[source] += entry.launcher()
+		whole[source] += entry.launcher()
 	}
-	return b.product(ctx, "kernel.so", whole.key(k.flags), func(path string) error {
-		prelude, err := b.precompiled(ctx, "the kernel API", kernelPrelude, b.kernelFlags())
-		if err != nil {
-			return err
-		}
+	return b.product(ctx, "kernel.so", whole.key(k.key(k.flags)), func(path string) error {
 		b.options.Progress("compiling %s", source)
-		return b.staged(whole.files, func(dir string) error {
-			// The line table then names files by their paths in the repository.
-			physical, err := filepath.EvalSymlinks(dir)
-			if err != nil {
-				return err
-			}
-			args := []string{"-include", prelude, "-include", "opdev/launcher.h", "-fdebug-prefix-map=" + physical + "=.", "-c", "-o", "opdev.o"}
-			if ending := b.gxx(ctx, physical, k.flags, args, whole.compileArgs()); ending.Err != nil {
-				return b.compileFailure(k.unit, ending, true)
-			}
-			return toolFailure(b.gxx(ctx, dir, []string{"-shared", "-Wl,-Bsymbolic", "-o", path, "opdev.o"}))
+		return b.compileKernel(ctx, k, whole, []string{"-include", "opdev/launcher.h"}, func(dir string) error {
+			return toolFailure(b.gxx(ctx, dir, []string{"-shared", "-Wl,-Bsymbolic", "-o", path, kernelObject}))
 		})
+	})
+}
+
+// compileKernel compiles a kernel from these texts of its files, and calls use with the folder that holds kernelObject.
+func (b *build) compileKernel(ctx context.Context, k *kernel, texts files, flags []string, use func(dir string) error) error {
+	prelude, err := b.precompiled(ctx, "the kernel API", kernelPrelude, b.kernelFlags())
+	if err != nil {
+		return err
+	}
+	return b.staged(texts, func(dir string) error {
+		args := slices.Concat([]string{"-include", prelude}, flags, []string{linesFrom(dir), "-c", "-o", kernelObject})
+		if ending := b.gxx(ctx, dir, k.flags, args, k.compileArgs()); ending.Err != nil {
+			return b.compileFailure(k.unit, ending, emulation.Unsupported)
+		}
+		return use(dir)
 	})
 }

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/launch"
-	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
@@ -19,13 +19,6 @@ func checkEmulated(op *project.Operator) error {
 	p := op.Project
 	if op.Workflow() == project.Catlass {
 		return notEmulated(message.Verbatim("Catlass"), op.FirstCode())
-	}
-	// CANN generates the tiling structures, the type macros and the aclnn function of such an operator.
-	for _, name := range op.HostFiles() {
-		text, _ := p.Text(name)
-		if macro, found := opdef.Registration(text, opdef.TilingData); found {
-			return notEmulated(message.New("CANN's operator framework (OpDef, %s)", macro.Text), project.Place{Path: name, Line: macro.Line})
-		}
 	}
 	if op.Home == nil {
 		if word, place := placeOfWord(p, op.HostFiles(), func(word string) bool { return strings.HasPrefix(word, "aclnn") }); word != "" {
@@ -80,13 +73,13 @@ func isVendorName(name string) bool {
 }
 
 // lackingHostAPI returns the vendor's name that g++'s first error is about.
-func lackingHostAPI(output string) (string, bool) {
+func lackingHostAPI(output string, _ []string) (emulation.Gap, bool) {
 	_, said, _ := strings.Cut(output, " error: ")
 	said, _, _ = strings.Cut(said, "\n")
 	said, suggestion, _ := strings.Cut(said, "; did you mean")
 	parts := strings.Split(said, "'")
 	if len(parts) < 3 {
-		return "", false
+		return emulation.Gap{}, false
 	}
 	name, _, _ := strings.Cut(parts[1], "(")
 	switch {
@@ -95,8 +88,13 @@ func lackingHostAPI(output string) (string, bool) {
 	case len(parts) >= 5 && (strings.Contains(parts[2], "is not a member of") || strings.Contains(parts[2], "in namespace")):
 		name = parts[3] + "::" + name
 	case !naming.HasPrefix(parts[2], " was not declared", " has not been declared", " does not name a type") && !strings.HasPrefix(said, "no matching function"):
-		return "", false
+		return emulation.Gap{}, false
 	}
 	// Nearly all of the platform API is here, so a name close to one of its own is a slip.
-	return name, isVendorName(name) || strings.HasPrefix(name, "platform_ascendc") && suggestion == "" && !strings.HasPrefix(said, "no matching")
+	return emulation.Named(name), isVendorName(name) || strings.HasPrefix(name, "platform_ascendc") && suggestion == "" && !strings.HasPrefix(said, "no matching")
+}
+
+// lackingFrameworkAPI does the same for the host of an OpDef operator. A slip of the pen there is the author's, whatever its namespace.
+func lackingFrameworkAPI(output string, sources []string) (emulation.Gap, bool) {
+	return emulation.UnsupportedInHost(output, sources, append(slices.Collect(maps.Values(frameworkFiles())), hostHeaders()["opdev/platform.h"]))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 // hostLibrary links host objects. It returns the symbols that neither they, PyTorch nor the system define.
@@ -126,6 +127,21 @@ func baseName(symbol string) string {
 	name := demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams)
 	name, _, _ = strings.Cut(name, "[abi:")
 	return strings.TrimPrefix(name[strings.LastIndexAny(name, ": ")+1:], "~")
+}
+
+// definesSymbol reports whether a source may define a function, a variable, a member or the table of a class.
+func definesSymbol(p *project.Project, source, symbol string) bool {
+	name := baseName(symbol)
+	if !p.Mentions(source, name) {
+		return false
+	}
+	text, qualified := p.Content(source), demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams)
+	if naming.HasPrefix(qualified, "vtable for ", "typeinfo for ") {
+		return strings.Contains(text, name+"::")
+	}
+	// Many classes have a member of one name.
+	scopes := strings.Split(qualified, "::")
+	return defines(text, name) && (len(scopes) < 2 || strings.Contains(text, scopes[len(scopes)-2]))
 }
 
 // defines reports whether source gives a function of this name a body, or a variable a value.

@@ -10,6 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
+	"github.com/ascend-opdev/opdev/internal/device/cpu/framework"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // emulator returns the kernel emulation's runtime library.
@@ -30,6 +32,43 @@ func (b *build) hostRuntime(ctx context.Context, emulator string) (string, error
 			return b.library(ctx, path, dir, []string{"call.cpp", "memory.cpp"}, flags, slices.Concat(b.python.libraries("c10"), b.python.runPath(), []string{emulator}))
 		})
 	})
+}
+
+// runtimes are opdev's own libraries. Only the host's needs PyTorch, so it is not linked to the framework's until a worker loads both.
+type runtimes struct{ emulator, host, framework, describer string }
+
+// directRuntimes returns those that every AscendC operator needs.
+func (b *build) directRuntimes(ctx context.Context) (r runtimes, err error) {
+	if r.emulator, err = b.emulator(ctx); err == nil {
+		r.host, err = b.hostRuntime(ctx, r.emulator)
+	}
+	return r, err
+}
+
+// opDefRuntimes adds the framework's library, and the program that describes a host.
+func (b *build) opDefRuntimes(ctx context.Context) (runtimes, error) {
+	r, err := b.directRuntimes(ctx)
+	if err != nil {
+		return r, err
+	}
+	flags, needed := append(framework.RuntimeFlags(), b.frameworkIncludes()...), []string{r.emulator}
+	// By their absolute paths, a fault can tell these from the operator's sources.
+	sources := xslices.Map(framework.RuntimeSources(), func(name string) string { return filepath.Join(b.frameworkDir, name) })
+	r.framework, err = b.product(ctx, "framework.so", slices.Concat(flags, needed), func(path string) error {
+		b.options.Progress("compiling the operator framework; later runs take it from the cache")
+		return b.library(ctx, path, b.frameworkDir, sources, flags, needed)
+	})
+	if err != nil {
+		return r, err
+	}
+	r.describer, err = b.product(ctx, "describe", []string{r.framework}, func(path string) error {
+		return toolFailure(b.gxx(ctx, b.frameworkDir, flags, []string{framework.Describer, "-o", path, r.framework, "-rdynamic", "-Wl,--allow-shlib-undefined,-z,lazy", "-ldl"}))
+	})
+	return r, err
+}
+
+func (b *build) frameworkIncludes() []string {
+	return []string{"-I", filepath.Join(b.frameworkDir, framework.IncludeDir), "-I", b.headerDir, "-I", filepath.Join(b.emulationDir, emulation.IncludeDir)}
 }
 
 // library compiles sources of opdev's own and links them.

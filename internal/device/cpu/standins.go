@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/device/cpu/emulation"
+	"github.com/ascend-opdev/opdev/internal/device/cpu/framework"
 )
 
 //go:embed host
@@ -35,6 +36,12 @@ var hostHeaders = sync.OnceValue(func() files {
 	return headers
 })
 
+// partsOfKernelAPI start the headers that each declare some of what the emulator has in its one header.
+var partsOfKernelAPI = []string{
+	"lib/math/", "lib/activation/", "lib/sigmoid/", "lib/reduce/", "lib/pad/", "adv_api/math/", "adv_api/activation/", "adv_api/reduce/", "adv_api/pad/",
+	"basic_api/", "impl/dav_c220/",
+}
+
 // emulationFiles returns the emulator, and under each further name that kernels include a header that includes its one.
 var emulationFiles = sync.OnceValue(func() files {
 	all := filesOf(emulation.Headers, ".")
@@ -45,7 +52,21 @@ var emulationFiles = sync.OnceValue(func() files {
 	return all
 })
 
+// frameworkFiles returns the stand-in for CANN's operator framework, and under each vendor's name a header that includes ours.
+var frameworkFiles = sync.OnceValue(func() files {
+	all := filesOf(framework.Files, ".")
+	for _, aliases := range []map[string]string{framework.Aliases(), helperHeaders()} {
+		for name, ours := range aliases {
+			all[framework.IncludeDir+"/"+name] = "#include \"" + ours + "\"\n"
+		}
+	}
+	return all
+})
+
+var helperHeaders = sync.OnceValue(framework.Helpers)
+
 // isStandIn reports whether we have a header of this name. It wins over a copy of the vendor's in the repository.
 func isStandIn(header string) bool {
-	return hostHeaders()[header] != "" || emulationFiles()[emulation.IncludeDir+"/"+header] != ""
+	return hostHeaders()[header] != "" || emulationFiles()[emulation.IncludeDir+"/"+header] != "" ||
+		frameworkFiles()[framework.IncludeDir+"/"+header] != "" && helperHeaders()[header] == ""
 }

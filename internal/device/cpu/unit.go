@@ -3,6 +3,7 @@ package cpu
 import (
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -60,10 +61,20 @@ func (u *unit) resolve(p *project.Project, from string, included cpp.Include) st
 		return beside
 	}
 	found := p.ResolveInclude(from, included.Header)
-	if found == "" || isStandIn(included.Header) {
+	// Another operator's namesake of a shared helper is not what the build finds.
+	foreign := helperHeaders()[included.Header] != "" && p.OperatorOf(found) != nil && p.OperatorOf(found) != p.OperatorOf(from)
+	if found == "" || isStandIn(included.Header) || foreign {
 		return ""
 	}
 	tail := path.Clean("/" + included.Header)
+	if !strings.HasSuffix("/"+found, tail) { // it is named by where it is installed
+		meant := path.Join(path.Dir(from), included.Header)
+		way, _ := filepath.Rel(path.Dir(meant), found) // both are relative to the top
+		if filepath.IsLocal(meant) {
+			u.files[meant] = "#include \"" + way + "\"\n"
+		}
+		return found
+	}
 	dir := strings.TrimSuffix(found, tail[1:])
 	// An include that climbs needs as many folders below the one that holds its file.
 	dir += strings.Repeat("opdev-below/", strings.Count(path.Clean(included.Header), "../"))

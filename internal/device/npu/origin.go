@@ -6,7 +6,6 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
@@ -23,8 +22,7 @@ func (n *npu) checkDeclared(op *project.Operator) outcome.Stage {
 	}
 	units := strings.Join(xslices.SortedSet(op.OpDefs().Units()), ", ")
 	stage := misconfigured(message.New("its OpDef declares %s, and this runner has an %s", units, n.chip.SoC), message.New(nameItsChips+", so that it goes to a runner with one of them"))
-	first := op.OpDefs()[slices.IndexFunc(op.OpDefs(), func(def *opdef.Def) bool { return len(def.Chips) > 0 })]
-	stage.Diagnosis.Path, stage.Diagnosis.Line = first.Path, first.Chips[0].Line
+	stage.Diagnosis.Path, stage.Diagnosis.Line = op.FirstChip().Path, op.FirstChip().Line
 	return stage
 }
 

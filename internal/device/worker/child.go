@@ -22,6 +22,8 @@ type Problem struct {
 	// Status is Fail, Error or Unsupported where the worker or the bridge has judged it, and else empty.
 	Status  result.Status   `json:"status"`
 	Message message.Message `json:"message"`
+	// Kind is Refusal, Compiling, or the last part of the ID of a run-time rule; or it is empty.
+	Kind string `json:"kind"`
 	// Path and Line are where the exception says that it belongs, or else the document's last line in its traceback.
 	Path   string          `json:"path"`
 	Line   int             `json:"line"`
@@ -32,6 +34,14 @@ type Problem struct {
 	// Output is what the process printed during the request.
 	Output string `json:"-"`
 }
+
+// The kinds of Problem that are no faults.
+const (
+	// Refusal means that the operator's own checks do not take the inputs.
+	Refusal = "refusal"
+	// Compiling ends a call in a hurry whose kernel is not compiled yet.
+	Compiling = "compiling"
+)
 
 func (p *Problem) Error() string { return p.Message.String() }
 

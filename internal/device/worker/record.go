@@ -17,6 +17,8 @@ type Record struct {
 	DTypes []string `json:"dtypes"`
 	// Kernels are the symbols of those that ran to their end. It is nil where the device does not see launches.
 	Kernels []string `json:"kernels"`
+	// Findings are the faults after which the call went on.
+	Findings []Problem `json:"findings"`
 }
 
 var digestSeed = maphash.MakeSeed()

@@ -14,8 +14,8 @@ type Runtime struct {
 	PythonPath []string `json:"python_path"`
 	// Bridge names a module on PythonPath that only the CPU device has. The worker imports it after torch and
 	// before the operator, and makes each call as bridge.call(function, args), which returns the function's result.
-	// If it sees launches, bridge.begin_launches(suppressed) returns the list to which the next call adds each kernel that it runs.
-	// An exception from it may carry opdev_status ("fail" or "unsupported"), opdev_path, opdev_line, opdev_message and opdev_remedy,
+	// If it sees launches, bridge.begin_call(idle, waits) returns the part of a Record that the next call fills in.
+	// An exception from it may carry opdev_status ("fail" or "unsupported"), opdev_kind, opdev_path, opdev_line, opdev_message and opdev_remedy,
 	// as those of opdev_worker.problems do.
 	Bridge string `json:"bridge"`
 	// Libraries are loaded with torch.ops.load_library; then Imports are imported.
@@ -25,6 +25,9 @@ type Runtime struct {
 	Packages []string `json:"packages"`
 	// Made are shared libraries of the build. If there are any, a call of the operator must have loaded one of them.
 	Made []string `json:"made"`
+	// Definition is set for an OpDef operator. Unless its cases call a binding, the worker calls it through
+	// bridge.run_opdef(inputs, attrs, outputs) or, without a bridge, through Aclnn.
+	Definition *Definition `json:"definition"`
 	// Module is the dotted name of a Triton operator's module.
 	Module string `json:"module"`
 }

@@ -39,8 +39,24 @@ type Inputs struct {
 	Tensors []Tensor
 	// Inapplicable says why the case does not exist in this dtype, such as NaN for an integer.
 	Inapplicable message.Message
+	// Results has the shapes and dtypes of what the reference returns, by which the outputs of an OpDef operator are made.
+	Results []Tensor
 	// args is all but the tensors, in a form that only Python reads.
 	args string
+}
+
+// Expecting returns the inputs with the Results of the reference's outputs.
+func (in Inputs) Expecting(golden []Tensor) Inputs {
+	for _, tensor := range golden {
+		if tensor.Role == Returned {
+			in.Results = append(in.Results, Tensor{DType: tensor.DType, Shape: tensor.Shape})
+		}
+	}
+	return in
+}
+
+func (in Inputs) packet(do string) packet {
+	return packet{Do: do, Args: in.args, Tensors: in.Tensors, Results: in.Results}
 }
 
 // Save writes the inputs to a file, for opdev_worker.call.Call.read.
@@ -49,7 +65,7 @@ func (in Inputs) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(writePacket(file, packet{Args: in.args, Tensors: in.Tensors}), file.Close())
+	return errors.Join(writePacket(file, in.packet("")), file.Close())
 }
 
 // ReadOutputs reads a file that opdev_worker.call.Call.save wrote.
@@ -135,10 +151,12 @@ func (t *Tested) Open(ctx context.Context) error {
 }
 
 // Call returns the operator's results, and then its arguments as it left them.
-// Free device memory of the given sizes is poisoned first.
-func (t *Tested) Call(ctx context.Context, inputs Inputs, poison []int64) ([]Tensor, Record, error) {
-	reply, err := t.ask(ctx, packet{Do: "call", Args: inputs.args, Tensors: inputs.Tensors, Poison: poison})
-	if _, raised := errors.AsType[*Problem](err); raised && t.connection != nil {
+// Free device memory that its results could get is poisoned first. A call in a hurry does not wait for its kernel to be compiled.
+func (t *Tested) Call(ctx context.Context, inputs Inputs, poison []int64, hurried bool) ([]Tensor, Record, error) {
+	request := inputs.packet("call")
+	request.Poison, request.Hurried = poison, hurried
+	reply, err := t.ask(ctx, request)
+	if problem, raised := errors.AsType[*Problem](err); raised && problem.Kind != Compiling && t.connection != nil {
 		if _, err := t.ask(ctx, packet{Do: "probe"}); err != nil {
 			t.Close()
 		}
@@ -148,6 +166,8 @@ func (t *Tested) Call(ctx context.Context, inputs Inputs, poison []int64) ([]Ten
 
 // CallIdle is Call with launches that do nothing. Only a device that records kernels can make them so.
 func (t *Tested) CallIdle(ctx context.Context, inputs Inputs) ([]Tensor, error) {
-	reply, err := t.ask(ctx, packet{Do: "call", Args: inputs.args, Tensors: inputs.Tensors, Idle: true})
+	request := inputs.packet("call")
+	request.Idle = true
+	reply, err := t.ask(ctx, request)
 	return reply.Tensors, err
 }

@@ -19,6 +19,8 @@ type Spec struct {
 	// MaxCaseBytes lets Python refuse a case before it takes the memory.
 	MaxCaseBytes int64 `json:"max_case_bytes"`
 
+	// CANNTypes is set for an operator that has a Definition.
+	CANNTypes map[string]CANNType `json:"cann_types"`
 	Runtime
 }
 
@@ -47,6 +49,9 @@ func Describe(op *project.Operator, dir string, runtime Runtime) Spec {
 	spec.Source.Kind, spec.Source.Data = op.Cases().Request()
 	for _, name := range op.Cases().Files() {
 		spec.Source.Files = append(spec.Source.Files, filepath.Join(dir, name))
+	}
+	if runtime.Definition != nil {
+		spec.CANNTypes = CANNTypes()
 	}
 	if op.IsTriton() {
 		spec.ModuleFile = filepath.Join(dir, op.ModulePath())

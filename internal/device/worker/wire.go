@@ -62,6 +62,8 @@ type packet struct {
 	Params   json.RawMessage `json:"params,omitempty"`
 	Unseeded bool            `json:"unseeded,omitempty"`
 	Idle     bool            `json:"idle,omitempty"`
+	Hurried  bool            `json:"hurried,omitempty"`
+	Results  []Tensor        `json:"results,omitempty"`
 
 	Problem      *Problem        `json:"problem,omitempty"`
 	Listing      *Listing        `json:"listing,omitempty"`

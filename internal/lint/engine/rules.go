@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/checks/design"
 	"github.com/ascend-opdev/opdev/checks/docs"
 	"github.com/ascend-opdev/opdev/checks/report"
+	"github.com/ascend-opdev/opdev/checks/runtime"
 	"github.com/ascend-opdev/opdev/checks/triton"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/phases"
@@ -19,7 +20,7 @@ import (
 
 // Rules returns every rule, by family.
 var Rules = sync.OnceValue(func() []*checks.Rule {
-	return slices.Concat(phases.Rules(), design.Rules(), cases.Rules(), docs.Rules(), report.Rules(), ascendc.Rules(), catlass.Rules(), triton.Rules())
+	return slices.Concat(phases.Rules(), design.Rules(), cases.Rules(), docs.Rules(), report.Rules(), ascendc.Rules(), catlass.Rules(), triton.Rules(), runtime.Rules())
 })
 
 // RuleIDs returns the ID of every rule.

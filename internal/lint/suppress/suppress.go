@@ -28,6 +28,11 @@ type Directive struct {
 	Target int
 }
 
+// Silences reports whether it is a valid suppression of a rule on a line.
+func (d Directive) Silences(rule string, line int) bool {
+	return d.Rule == rule && d.Reason != "" && (d.Target == line || d.Line == line)
+}
+
 var openers = []string{"<!--", "//", "/*", "#", "*"}
 
 // Parse returns the directives of a file.

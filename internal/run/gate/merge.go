@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/checks/runtime"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -51,6 +53,8 @@ func Merge(stored []*result.Result, terms Terms) *outcome.Result {
 		devices = append(devices, res.Device)
 		merged.Problems = append(merged.Problems, res.Problems...)
 		merged.Untested = append(merged.Untested, res.Untested...)
+		// Only a run can find a hazard.
+		merged.Findings = append(merged.Findings, xslices.Filter(res.Findings, func(f inspect.Finding) bool { return runtime.Has(f.Rule) })...)
 		if merged.Environment.Opdev == "" || res.Device == result.NPU && merged.Environment.CANN == "" {
 			merged.Environment = res.Environment
 		}

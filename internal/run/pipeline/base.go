@@ -16,7 +16,24 @@ func (o *operatorRun) hasBase() bool {
 	return o.plan.Base != "" && before != nil && before.HasCode() && !before.Loose
 }
 
-func (o *operatorRun) buildBase(ctx context.Context) (*device.Built, outcome.Stage) {
+// unlessAtBase keeps a change from being blamed for what the CPU device cannot compile at the base either.
+// The vendor's compiler may well take it, and the NPU build is there to say.
+func (o *operatorRun) unlessAtBase(ctx context.Context, build outcome.Stage, like device.Target) outcome.Stage {
+	if o.Device != result.CPU || build.Status != result.Fail || !o.hasBase() || o.planned.Head.IsTriton() {
+		return build
+	}
+	_, was := o.buildBase(ctx, like)
+	compiled := was.Diagnosis != nil && was.Diagnosis.Log != ""
+	if was.Status != result.Fail && (was.Status != result.Unsupported || !compiled) {
+		return build
+	}
+	build.Status, build.Reason = result.Unsupported, message.New("it does not compile for the CPU at the base either: %s", build.Diagnosis.Message)
+	build.Diagnosis.Fault, build.Diagnosis.Remedy = result.FaultUnknown, message.New("run this operator with --device npu")
+	return build
+}
+
+// buildBase builds as much of the operator at the base revision as `like` asks for.
+func (o *operatorRun) buildBase(ctx context.Context, like device.Target) (*device.Built, outcome.Stage) {
 	if o.baseDir == "" {
 		dir := filepath.Join(o.Options.WorkDir, "base")
 		if err := o.ExportBase(dir); err != nil {
@@ -28,7 +45,8 @@ func (o *operatorRun) buildBase(ctx context.Context) (*device.Built, outcome.Sta
 	o.Options.Progress("  building the base revision")
 	var built device.Built
 	var stage outcome.Stage
-	o.retry(ctx, &stage, func() { built, stage = o.device.Build(ctx, device.Target{Operator: o.planned.Before, Dir: o.baseDir}) })
+	like.Operator, like.Dir = o.planned.Before, o.baseDir
+	o.retry(ctx, &stage, func() { built, stage = o.device.Build(ctx, like) })
 	if stage.Status != result.Pass {
 		o.Options.Progress("  the base does not build: %s", stage.Reason)
 		return nil, stage

@@ -27,7 +27,7 @@ type operatorRun struct {
 func (r *run) operator(ctx context.Context, planned *plan.Operator) outcome.Operator {
 	o := &operatorRun{run: r, planned: planned, out: planned.Operator}
 	o.out.Device, o.out.Phases = r.Device, slices.Clone(planned.Phases)
-	o.base = sync.OnceValues(func() (*device.Built, outcome.Stage) { return o.buildBase(ctx) })
+	o.base = sync.OnceValues(func() (*device.Built, outcome.Stage) { return o.buildBase(ctx, device.Target{Lazy: true}) })
 	// The plan has run the checks already.
 	steps := map[string]func(context.Context){
 		result.StageBuild: o.build, result.StageTests: o.test, result.StagePrecision: o.compare, result.StagePerformance: o.profile,

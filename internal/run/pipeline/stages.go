@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/performance"
@@ -42,7 +43,9 @@ func (o *operatorRun) build(ctx context.Context) {
 			return
 		}
 	}
-	o.retry(ctx, &o.out.Build, func() { o.built, o.out.Build = dev.Build(ctx, device.Target{Operator: op, Dir: o.Dir}) })
+	target := device.Target{Operator: op, Dir: o.Dir, Lazy: op.HasRunnableCases() && !slices.Contains(o.planned.Skips, phases.Precision)}
+	o.retry(ctx, &o.out.Build, func() { o.built, o.out.Build = dev.Build(ctx, target) })
+	o.out.Build = o.unlessAtBase(ctx, o.out.Build, target)
 }
 
 const (
@@ -113,8 +116,14 @@ func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 			return built
 		}
 	}
+	var hazards []inspect.Finding
+	job.Report = func(found []inspect.Finding) { hazards = found }
 	ended := &o.out.Precision
 	o.retry(ctx, &ended.Stage, func() { *ended = precision.Run(ctx, job) })
+	o.res.Findings = append(o.res.Findings, hazards...)
+	if o.failsLate(ctx) {
+		return
+	}
 	if legacy && ended.Status == result.Pass {
 		ended.Status = result.Unverified
 		ended.Reason = message.New("%d of the %d cases that this change brings pass; they count once the base has them", ended.Passed, ended.Total)
@@ -127,6 +136,22 @@ func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 	if o.Device == result.CPU {
 		o.accountForKernels()
 	}
+}
+
+// failsLate ends the build stage anew if a part that was compiled for a case does not compile.
+func (o *operatorRun) failsLate(ctx context.Context) bool {
+	if o.built.Late == nil || ctx.Err() != nil {
+		return false
+	}
+	stage, part := o.built.Late.Failure()
+	if part == "" {
+		return false
+	}
+	o.out.Build, o.out.Precision = o.unlessAtBase(ctx, stage, device.Target{Part: part}), outcome.Precision{}
+	build := outcome.NamedStage{Name: result.StageBuild, Stage: &o.out.Build}
+	o.Terms.Waive(&o.out, build)
+	o.skipWhatDependsOn(build)
+	return true
 }
 
 func (o *operatorRun) profile(ctx context.Context) {

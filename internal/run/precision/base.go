@@ -46,7 +46,7 @@ func markAlreadyFailing(ctx context.Context, job Job, head *Grader, outcomes []g
 		out := &outcomes[i]
 		if c, had := shared[out.ID]; had && out.Status == result.Fail {
 			// Other inputs or another reference make it another case, whatever its ID.
-			was := run.one(ctx, c)
+			was := run.one(ctx, c, false)
 			out.AlreadyFailing = was.ran.digest == out.ran.digest && failsNoLess(was, *out)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
@@ -21,6 +22,7 @@ type Grader struct {
 	worker.Listing
 	reference *worker.Reference
 	setup     worker.Setup
+	operator  *project.Operator
 	policy    config.Precision
 	// designed holds the names that the design gives the operator's outputs.
 	designed []string
@@ -50,6 +52,7 @@ func newGrader(ctx context.Context, built device.Built, options device.Options, 
 	}
 	defer file.Close() // each worker opens it for itself
 	g := &Grader{
+		operator:  built.Operator,
 		policy:    policy,
 		designed:  designedOutputs(built.Operator),
 		explainer: explainer{tree: built.Dir, document: built.Operator.Cases().Path(), log: log},
@@ -102,6 +105,13 @@ func (g *Grader) SaveInputs(ctx context.Context, c worker.Case, seed int64, path
 	if !inputs.Inapplicable.IsZero() {
 		return message.Errorf("%w: %s", ErrInapplicable, inputs.Inapplicable)
 	}
+	if g.setup.Runtime.Definition != nil {
+		golden, err := g.reference.Golden(ctx)
+		if err != nil {
+			return err
+		}
+		inputs = inputs.Expecting(golden)
+	}
 	return inputs.Save(path)
 }
 
@@ -141,7 +151,7 @@ func (g *Grader) attempt(ctx context.Context, c worker.Case, seed int64, call ca
 		}
 		return gradedAs(stage, 0)
 	}
-	actual, ended := call(inputs, golden)
+	actual, ended := call(inputs.Expecting(golden), golden)
 	if ended != nil {
 		return *ended
 	}

@@ -36,6 +36,8 @@ const (
 	died
 	// rejected is an exception over inputs that opdev made up.
 	rejected
+	// postponed is a case that has not run yet.
+	postponed
 )
 
 // graded is a case's result, and what the stage needs to know beyond that.

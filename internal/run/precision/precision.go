@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 	"github.com/ascend-opdev/opdev/internal/text/shell"
@@ -30,6 +31,8 @@ type Job struct {
 	// AllowFew lifts the minimum number of cases and the need for every dtype, for an operator that owes only the cases that it has.
 	AllowFew bool
 	Options  device.Options
+	// Report, if not nil, is given the hazards that the cases met.
+	Report func([]inspect.Finding)
 }
 
 // Run runs the job. Whatever goes wrong is in the result, which is then no pass.
@@ -71,6 +74,9 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 		markAlreadyFailing(ctx, job, g, outcomes)
 	}
 
+	if job.Report != nil {
+		job.Report(hazards(op, outcomes))
+	}
 	all := summary{outcomes: outcomes, listing: g.Listing, stopped: stopped, document: op.Cases().Path(), partial: precision.Partial}
 	all.mayBeFew = job.AllowFew || all.partial
 	precision.Stage = all.stage()
@@ -120,29 +126,35 @@ type runner struct {
 // all runs the cases. If the runner itself fails, it returns that too, and the rest are not run.
 func (r *runner) all(ctx context.Context, cases []worker.Case, progress func(string, ...any)) (outcomes []graded, stopped *outcome.Stage) {
 	pace := newPace(progress, r.setup.Spec.Name, len(cases))
-	for _, c := range cases {
-		if stopped != nil {
-			outcomes = append(outcomes, graded{Case: outcome.Case{Status: result.Error, Reason: message.New("not run")}}.of(c))
-			continue
-		}
-		out := r.one(ctx, c)
-		outcomes = append(outcomes, out)
-		pace.step(out)
-		if ctx.Err() != nil {
-			stopped = &outcome.Stage{Status: result.Error, Reason: message.New("interrupted")}
-		} else if out.Diagnosis != nil && out.Diagnosis.Fault == result.FaultRunner {
-			stopped = &outcome.Stage{Status: result.Error, Reason: out.Reason, Diagnosis: out.Diagnosis}
+	outcomes = xslices.Map(cases, graded{Case: outcome.Case{Status: result.Error, Reason: message.New("not run")}, kind: postponed}.of)
+	// The first round starts each kernel that is not compiled yet and goes on, so that they are compiled side by side.
+	for _, hurried := range []bool{true, false} {
+		for i, c := range cases {
+			if stopped != nil || outcomes[i].kind != postponed {
+				continue
+			}
+			out := r.one(ctx, c, hurried)
+			if out.kind == postponed && ctx.Err() == nil {
+				continue
+			}
+			outcomes[i] = out
+			pace.step(out)
+			if ctx.Err() != nil {
+				stopped = &outcome.Stage{Status: result.Error, Reason: message.New("interrupted")}
+			} else if out.Diagnosis != nil && out.Diagnosis.Fault == result.FaultRunner {
+				stopped = &outcome.Stage{Status: result.Error, Reason: out.Reason, Diagnosis: out.Diagnosis}
+			}
 		}
 	}
 	r.settleRejections(outcomes)
 	return outcomes, stopped
 }
 
-func (r *runner) one(ctx context.Context, c worker.Case) graded {
+func (r *runner) one(ctx context.Context, c worker.Case, hurried bool) graded {
 	var ran record
 	out := r.grade(ctx, c, r.seed, func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor, *graded) {
 		poison := xslices.Map(withRole(golden, worker.Returned), func(tensor worker.Tensor) int64 { return tensor.Size })
-		actual, seen, err := r.tested.Call(ctx, inputs, poison)
+		actual, seen, err := r.tested.Call(ctx, inputs, poison, hurried)
 		ran = newRecord(seen, inputs, golden)
 		if err == nil {
 			return actual, nil
@@ -151,13 +163,18 @@ func (r *runner) one(ctx context.Context, c worker.Case) graded {
 		if problem, ok := errors.AsType[*worker.Problem](err); ok {
 			out.kind, out.tensors = raised, len(inputs.Tensors)
 			// Without a sign of the device, the exception is the host's own check of its arguments.
-			if r.Template != "" && mayBeAboutInputs(problem) && out.Status == result.Fail && diagnose.IsPlainException(out.Diagnosis) {
+			refused := problem.Kind == worker.Refusal || mayBeAboutInputs(problem) && diagnose.IsPlainException(out.Diagnosis)
+			if r.Template != "" && refused && out.Status == result.Fail {
 				out.kind = rejected
 			}
+			if problem.Kind == worker.Compiling {
+				out.kind = postponed
+			}
+			out = excused(r.operator, out, *problem)
 		}
 		return nil, &out
 	})
-	return out.having(ran)
+	return r.weighFindings(out.having(ran))
 }
 
 // settleRejections decides who is at fault where the operator refused inputs that opdev made up. An operator

@@ -173,3 +173,28 @@ func enumerators(tokens []syntax.Token) []string {
 	}
 	return words
 }
+
+// TypeParameters tells for each parameter of a template whether it is a type. It is empty for a statement that is no template.
+func (s Statement) TypeParameters() []bool {
+	if !s.IsTemplate() {
+		return nil
+	}
+	var isType []bool
+	depth := 0
+	for i := slices.IndexFunc(s.Tokens, func(token syntax.Token) bool { return token.Text == "template" }) + 1; i < len(s.Tokens); i++ {
+		word := s.Tokens[i].Text
+		switch word {
+		case "<", "(":
+			depth++
+		case ">", ")":
+			depth--
+		}
+		if depth == 0 {
+			break
+		}
+		if depth == 1 && (word == "," || word == "<") {
+			isType = append(isType, At(s.Tokens, i+1) == "typename" || At(s.Tokens, i+1) == "class")
+		}
+	}
+	return isType
+}

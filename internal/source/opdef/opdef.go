@@ -45,6 +45,24 @@ func IsUsed(text string) bool {
 	return registers || cpp.Mentions(text, base)
 }
 
+// Implements reports whether a source registers a tiling or an inference, and names an operator type. It does not parse it.
+func Implements(text, operatorType string) bool {
+	if _, registers := Registration(text); !registers && !naming.Contains(text, implementers...) {
+		return false
+	}
+	for _, argument := range cpp.Calls(cpp.Tokens(text)) {
+		if strings.Trim(argument.Text, `"`) == operatorType {
+			return true
+		}
+	}
+	return false
+}
+
+// OnlyInfers reports whether a source registers an inference, and neither an OpDef nor a tiling. It does not parse it.
+func OnlyInfers(text string) bool {
+	return cpp.Mentions(text, "IMPL_OP") && !cpp.Mentions(text, register, "TilingContext", "IMPL_OP_OPTILING", "REGISTER_OPS_TILING", "REGISTER_TILING")
+}
+
 // Types returns the operator types that a source registers. It does not parse it.
 func Types(text string) []string {
 	if !strings.Contains(text, register) {

@@ -66,6 +66,9 @@ func (m Message) In(l Language) string {
 	return fmt.Sprintf(strings.ReplaceAll(l.translate(m.id), "%w", "%v"), args...)
 }
 
+// MarshalJSON writes what UnmarshalJSON reads. Only its words in English are kept.
+func (m Message) MarshalJSON() ([]byte, error) { return json.Marshal(m.String()) }
+
 // UnmarshalJSON reads {"id": ..., "args": [...]}, as Python and the emulator send it; each argument fills a %s. A string is verbatim.
 func (m *Message) UnmarshalJSON(data []byte) error {
 	var text string

@@ -44,11 +44,7 @@ func Open(dir string) (Cache, error) {
 
 // Get returns the folder of the entry with this kind and key. If it is absent or damaged, fill writes it into an empty folder.
 func (c Cache) Get(ctx context.Context, kind string, key []string, fill func(dir string) error) (string, error) {
-	hash := sha256.New()
-	for _, part := range key {
-		fmt.Fprintf(hash, "%d:%s", len(part), part)
-	}
-	name := kind + "-" + hex.EncodeToString(hash.Sum(nil)[:16])
+	name := nameOf(kind, key)
 	entry := filepath.Join(c.Dir, name)
 	if take(entry) {
 		return entry, nil
@@ -83,6 +79,25 @@ func (c Cache) Get(ctx context.Context, kind string, key []string, fill func(dir
 		return "", err
 	}
 	return entry, install(draft, entry)
+}
+
+func nameOf(kind string, key []string) string {
+	hash := sha256.New()
+	for _, part := range key {
+		fmt.Fprintf(hash, "%d:%s", len(part), part)
+	}
+	return kind + "-" + hex.EncodeToString(hash.Sum(nil)[:16])
+}
+
+// Note returns the text that SetNote kept, or "". A note is only a hint: it may be lost or out of date.
+func (c Cache) Note(kind string, key []string) string {
+	text, _ := os.ReadFile(filepath.Join(c.Dir, nameOf(kind, key)))
+	return string(text)
+}
+
+// SetNote keeps a text, in place of the earlier one.
+func (c Cache) SetNote(kind string, key []string, text string) {
+	_ = os.WriteFile(filepath.Join(c.Dir, nameOf(kind, key)), []byte(text), 0o644) // a hint may be lost
 }
 
 // install gives a draft its entry's name, unless another run has just done the same.

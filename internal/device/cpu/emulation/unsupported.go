@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
 //go:embed vendor_names.txt
@@ -24,6 +25,9 @@ const whollyEmulated = `Add Sub Mul Max Min AllocTensor FreeTensor SetGlobalBuff
 
 // headerFolder is in the path of each header that declares the kernel API.
 const headerFolder = "/opdev/ascendc/"
+
+// LackingType, before the name of a dtype, stands for a type that kernels do not have here.
+const LackingType = "opdev_lacks_"
 
 // Gap is something of the vendor's that the emulator lacks.
 type Gap struct {
@@ -59,9 +63,27 @@ func Unsupported(compilerOutput string, sources []string) (Gap, bool) {
 	}
 	// Later errors may only follow from the first.
 	if name := errs[0].unknownName(); name != "" {
-		return unlistedName(name, readVocabulary(sources))
+		return unlistedName(name, readVocabulary(sources), emulatedVocabulary())
 	}
 	return lackingForm(errs[0])
+}
+
+// UnsupportedInHost does the same for the host of an OpDef operator, which is compiled against headers with these texts.
+func UnsupportedInHost(compilerOutput string, sources, headers []string) (Gap, bool) {
+	errs := compileErrors(compilerOutput)
+	if len(errs) == 0 {
+		return Gap{}, false
+	}
+	name := errs[0].unknownName()
+	if gap, found := vendorName(name); found || name == "" {
+		return gap, found
+	}
+	author, ours := readVocabulary(sources), everyWordOf(headers)
+	author.opensAscendC = true // a host stands in the vendor's namespaces
+	if naming.HasPrefix(name, "OP_", "OPS_", "IMPL_OP", "REGISTER_") && !author.declared[name] && len(ours.resembling(name)) == 0 {
+		return Named(name), true
+	}
+	return unlistedName(name, author, ours)
 }
 
 // constantTilingKey recognises a use of the tiling key at compile time. The vendor's build compiles a kernel once for each key.
@@ -78,10 +100,9 @@ func constantTilingKey(e compileError) (Gap, bool) {
 }
 
 // unlistedName judges an unknown name by its scope and its spelling.
-func unlistedName(qualified string, author vocabulary) (Gap, bool) {
+func unlistedName(qualified string, author, ours vocabulary) (Gap, bool) {
 	scopes := strings.Split(qualified, "::")
 	name, scopes := scopes[len(scopes)-1], scopes[:len(scopes)-1]
-	ours := emulatedVocabulary()
 	// Our words in lower case are parameters and fields, which no capitalised name is a slip for.
 	slipForOurs := slices.ContainsFunc(ours.resembling(name), func(word string) bool { return capitalised(word) || !capitalised(name) })
 	if author.declared[name] || len(author.resembling(name)) > 0 || slipForOurs {
@@ -130,6 +151,9 @@ func lackingForm(e compileError) (Gap, bool) {
 
 func vendorName(qualified string) (Gap, bool) {
 	for _, name := range slices.Backward(strings.Split(qualified, "::")) {
+		if dtype, lacking := strings.CutPrefix(name, LackingType); lacking {
+			return Named(dtype), true
+		}
 		if name == "OpdevTilingData" {
 			return Gap{What: message.New("GET_TILING_DATA without REGISTER_TILING_DEFAULT")}, true
 		}

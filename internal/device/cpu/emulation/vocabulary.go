@@ -10,6 +10,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // vocabulary is what some C++ texts say of names.
@@ -44,18 +45,24 @@ func readVocabulary(sources []string) vocabulary {
 
 // emulatedVocabulary has every word of the kernel API's code, since macros declare much of it.
 var emulatedVocabulary = sync.OnceValue(func() vocabulary {
-	v := vocabulary{declared: map[string]bool{}}
 	headers, _ := fs.Glob(Headers, IncludeDir+headerFolder+"*.h") // the pattern is valid
-	for _, header := range append(headers, IncludeDir+"/opdev/machine.h") {
+	return everyWordOf(xslices.Map(append(headers, IncludeDir+"/opdev/machine.h"), func(header string) string {
 		text, _ := Headers.ReadFile(header) // it is embedded
-		for token := range syntax.CppTokens(strings.ReplaceAll(string(text), "#", " ")) {
+		return string(text)
+	}))
+})
+
+func everyWordOf(texts []string) vocabulary {
+	v := vocabulary{declared: map[string]bool{}}
+	for _, text := range texts {
+		for token := range syntax.CppTokens(strings.ReplaceAll(text, "#", " ")) {
 			if token.Kind == syntax.Word {
 				v.declared[token.Text] = true
 			}
 		}
 	}
 	return v
-})
+}
 
 // resembling returns the declared names that a name could be a slip for.
 func (v vocabulary) resembling(name string) (words []string) {

@@ -3,6 +3,7 @@
 #ifndef OPDEV_KERNEL_OPERATOR_H
 #define OPDEV_KERNEL_OPERATOR_H
 
+#include "opdev/ascendc/by_address.h"
 #include "opdev/ascendc/copy.h"
 #include "opdev/ascendc/elementwise.h"
 #include "opdev/ascendc/language.h"
@@ -16,5 +17,6 @@
 #include "opdev/ascendc/sort.h"
 #include "opdev/ascendc/sync.h"
 #include "opdev/ascendc/system.h"
+#include "opdev/ascendc/tensor_list.h"
 
 #endif

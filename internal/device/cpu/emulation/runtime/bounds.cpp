@@ -1,4 +1,4 @@
-// The observer that keeps each burst within its buffer or its allocation.
+// The observer that keeps each burst within its allocation, or within a buffer that is in use.
 #include "global_memory.h"
 #include "unified_buffer.h"
 
@@ -29,19 +29,31 @@ namespace {
   refuse(burst, kind, remedy, say("bytes %s to %s of %s, which has %s bytes", begin, begin + burst.bytes - 1, meant->name, meant->bytes));
 }
 
+// FreeTensor leaves the bytes where they are, so reading them works until the buffer is filled again.
+[[gnu::noinline]] void use_freed(const Burst& burst, Site freed) {
+  constexpr Id<0> remedy = "call FreeTensor after the tensor's last use";
+  if (burst.mode == Burst::write) refuse(burst, "queue-misuse", remedy, say("a tensor that was freed at %s", where(freed)));
+  hazard("read-after-free", remedy, [&] { return say("%s reads a tensor that was freed at %s", core->api, where(freed)); });
+}
+
 }  // namespace
 
 void check_bounds(const Burst& burst) {
   if (burst.local) {
     if (!within(*burst.local, burst.address - burst.local->address, burst.bytes)) refuse_local(burst);
+    if (const int32_t slot = burst.local->slot; slot >= 0 && core->slots[slot].state == Slot::idle) use_freed(burst, core->slots[slot].changed);
     return;
   }
   const Region* const allocation = burst.allocation;
   const auto* const address = reinterpret_cast<const uint8_t*>(burst.address);
-  // The allocator pads every tensor, and kernels rely on reading its last block whole.
+  // The allocator pads every tensor, and kernels rely on copying its last block whole.
   const uint32_t slack = burst.whole_blocks ? kBlock - 1 : 0;
   const bool inside = allocation && allocation->holds(address) && burst.bytes <= allocation->bytes - (address - allocation->data) + slack;
   if (!inside) refuse_global(burst, address);
+  const uint64_t end = address - allocation->data + burst.bytes;
+  if (end <= allocation->bytes || burst.mode == Burst::read) return;
+  hazard("write-past-end", "copy the tail with DataCopyPad",
+         [&] { return say("%s writes %s bytes past the end of %s, to fill its last block", core->api, end - allocation->bytes, allocation->name); });
 }
 
 }  // namespace opdev::emulation

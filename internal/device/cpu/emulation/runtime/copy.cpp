@@ -102,8 +102,9 @@ void copy(Site site, const Global& dst, const Local& src, Type type, const Burst
   const bool atomic = core->atomic != Fold::none;
   for (int64_t i = 0; i < bursts.count; i++) {
     const uint32_t from = readable(src, i * from_pitch, bursts.bytes);
-    Allocation& allocation = access(atomic ? Burst::update : Burst::write, dst, i * to_pitch, bursts.bytes);
-    (atomic ? accumulate_burst : store_burst)(allocation, dst.address + i * to_pitch, from, bursts.bytes);
+    Allocation& allocation = access(atomic ? Burst::update : Burst::write, dst, i * to_pitch, bursts.bytes, !bursts.exact);
+    uint8_t* const to = dst.address + i * to_pitch;
+    (atomic ? accumulate_burst : store_burst)(allocation, to, from, std::min<uint64_t>(bursts.bytes, bytes_from(allocation, to)));
   }
 }
 

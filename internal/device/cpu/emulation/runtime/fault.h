@@ -37,6 +37,15 @@ extern Report report;
 [[noreturn, gnu::cold]] void not_emulated(const Message& what);
 [[noreturn, gnu::cold]] void fail_out_of_range(Id<1> parameter, int64_t value, int64_t least, int64_t most);
 
+// hazard notes something that the chip lets pass, blaming the same call. `describe` runs only the first time.
+[[gnu::cold]] bool is_new_hazard(const char* kind);
+[[gnu::cold]] void add_hazard(const char* kind, Id<0> remedy, const Message&);
+
+template <typename Describe>
+void hazard(const char* kind, Id<0> remedy, Describe describe) {
+  if (is_new_hazard(kind)) add_hazard(kind, remedy, describe());
+}
+
 inline void require_range(Id<1> parameter, int64_t value, int64_t least, int64_t most) {
   if (value < least || value > most) fail_out_of_range(parameter, value, least, most);
 }
@@ -51,8 +60,5 @@ struct Place {
 Place place_of(Site);
 // kernel_place finds the innermost frame that is the kernel's own code.
 Place kernel_place(void* const* frames, int count);
-
-// where is a site as a message mentions it: "add.cpp:12".
-Message where(Site);
 
 }  // namespace opdev::emulation

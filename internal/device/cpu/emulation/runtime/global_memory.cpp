@@ -25,6 +25,7 @@ using Spans = std::map<uint64_t, Span>;
 
 struct Allocation : Region {
   Spans spans, spans_at_launch;
+  bool scratch = false;
 };
 
 namespace {
@@ -112,6 +113,12 @@ void declare(void* data, size_t bytes, bool initialised, const Message& name) {
   if (bytes > 0) fresh.spans.emplace(bytes, Span{0, initialised});
 }
 
+void declare_scratch(void* data, size_t bytes, size_t defined, const Message& name) {
+  Allocation& fresh = allocations[data] = {{static_cast<uint8_t*>(data), bytes, name}, {}, {}, true};
+  if (defined > 0) fresh.spans.emplace(defined, Span{0, true});
+  if (defined < bytes) fresh.spans.emplace(bytes, Span{defined, false});
+}
+
 void forget_allocations() {
   allocations.clear();
   forget_readers();
@@ -150,6 +157,8 @@ Allocation& access(Burst::Mode mode, const Global& tensor, uint64_t offset, uint
   emit(Burst{mode, Memory::gm, reinterpret_cast<int64_t>(tensor.address + offset), bytes, nullptr, &tensor, allocation, whole_blocks});
   return *allocation;
 }
+
+uint64_t bytes_from(const Allocation& allocation, const uint8_t* address) { return allocation.data + allocation.bytes - address; }
 
 Run read_run(Allocation& allocation, const uint8_t* address, uint64_t bytes, bool atomic) {
   const uint64_t begin = address - allocation.data;
@@ -229,6 +238,7 @@ void undo_writes() {
 void end_writes() {
   overwritten.clear();
   overwritten_bytes.clear();
+  std::erase_if(allocations, [](const auto& entry) { return entry.second.scratch; });
   for (auto& [data, allocation] : allocations) {
     allocation.spans_at_launch.clear();
     for (auto& [end, span] : allocation.spans) {

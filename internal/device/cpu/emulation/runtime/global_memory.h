@@ -13,6 +13,9 @@ const Region* nearest_allocation(const uint8_t* address);
 // access is the one way to a global tensor's bytes. It shows the burst to the observers, and returns its allocation.
 Allocation& access(Burst::Mode, const Global&, uint64_t offset, uint64_t bytes, bool whole_blocks = false);
 
+// bytes_from counts those from an address to the end of its allocation.
+uint64_t bytes_from(const Allocation&, const uint8_t* address);
+
 // Run is some bytes in a row that are all defined, or all undefined for one reason.
 struct Run {
   uint64_t bytes;

@@ -21,7 +21,7 @@ const link_map* module_of(const void* address) {
   return dladdr1(address, &symbol, &module, RTLD_DL_LINKMAP) ? static_cast<const link_map*>(module) : nullptr;
 }
 
-bool is_library_header(const char* file) { return strstr(file, "/opdev/ascendc/") || strstr(file, "/opdev/half.h") || strstr(file, "/include/c++/"); }
+bool is_library_header(const char* file) { return file[0] == '/' && (strstr(file, "/include/opdev/") || strstr(file, "/include/c++/")); }
 
 // Gives no place for code that is not the kernel's own.
 Place look_up(const void* address) {

@@ -143,7 +143,7 @@ Local alloc_tensor(Site site, Queue& queue) {
     if (++queue.cursor == queue.count) queue.cursor = 0;
     if (!is_idle(core->slots[index])) continue;
     const Local tensor = hold(queue, index);
-    mark_unwritten(tensor.address, tensor.bytes);
+    if (!machine.launch.keeps_buffers) mark_unwritten(tensor.address, tensor.bytes);
     emit(Sync{Sync::alloc_tensor, consumer(queue.source), producer(queue.destination), tensor.address});
     return tensor;
   }

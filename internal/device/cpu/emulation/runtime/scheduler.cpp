@@ -11,6 +11,7 @@ namespace opdev::emulation {
 
 Core* core;
 Machine machine;
+RunningBlock running_block;
 // Bounds come first, so that no other observer sees a burst that is out of them.
 Observers observers = {.runs = {}, .bursts = {check_bounds}, .instructions = {}, .syncs = {}};
 
@@ -82,6 +83,7 @@ void start(Fiber& fiber, uint32_t index) {
 void resume(Fiber& fiber) {
   running = &fiber;
   core = &fiber.core;
+  running_block = {core->identity.block_index, core->identity.block_count};
   swapcontext(&scheduler, &fiber.context);
   core = nullptr;
 }

@@ -4,7 +4,8 @@
 namespace opdev::emulation {
 namespace {
 
-constexpr uint32_t kSelectScratch = 8 << 10;
+// Select keeps its scalar, or the address of its bits, at the start of the last 8 KiB of UB.
+constexpr uint32_t kReservedBytes = 8 << 10, kScratchElements = 32;
 
 bool holds(Comparison comparison, double a, double b) {
   switch (comparison) {
@@ -45,11 +46,14 @@ void store_choice(const Local& tensor, uint64_t offset, uint32_t bytes, const Ch
 
 Choice comparison_register() { return {core->comparison.bits, core->comparison.shadow, core->comparison.origin ? core->comparison.origin : this_call()}; }
 
-void check_select_scratch() {
+void use_select_scratch(uint32_t element_size) {
+  const uint32_t address = machine.launch.chip.ub_bytes - kReservedBytes;
   const bool borrows = machine.family == Family::atlas || machine.family == Family::inference;
-  if (!borrows || core->pool.top <= core->pool.end - kSelectScratch) return;
-  fail("ub-overflow", "leave 8 KiB of UB out of the tiling",
-       say("Select in this mode uses the last %s bytes of UB, but the buffers take %s of %s", kSelectScratch, core->pool.top, core->pool.end));
+  if (!borrows || core->pool.top <= address) return;
+  mark(address, kScratchElements * element_size, this_call());
+  hazard("select-overwrites-buffer", "leave 8 KiB of UB out of the tiling", [&] {
+    return say("Select in this mode writes to the last %s bytes of UB, but the buffers take %s of %s", kReservedBytes, core->pool.top, core->pool.end);
+  });
 }
 
 }  // namespace
@@ -92,7 +96,7 @@ void select(Site site, Selection mode, const Extent& extent, const Operand& dst,
   const Walk walk(extent, size);
   if (walk.repeats == 0) return;
   const bool same_bits_each_repeat = mode == Selection::VSEL_CMPMASK_SPR;
-  if (!same_bits_each_repeat && extent.form != Extent::mask_register) check_select_scratch();
+  if (!same_bits_each_repeat && extent.form != Extent::mask_register) use_select_scratch(mode == Selection::VSEL_TENSOR_SCALAR_MODE ? size : 4);
 
   Operand b = second;
   if (b.type == Type::other) b = {nullptr, dst.type, 0, 0, static_cast<uint64_t>(core->comparison.bits & leading(8 * size))};

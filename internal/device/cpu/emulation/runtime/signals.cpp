@@ -12,20 +12,22 @@ namespace opdev::emulation {
 namespace {
 
 constexpr Id<0> kHangRemedy = "check the bounds and the step of the loop around this line, and what it waits for";
-constexpr Id<1> kHangMessage = "the kernel was still running here after %s s of processor time";
+constexpr Id<2> kHangMessage = "%s was still running here after %s s of processor time";
 
 pthread_t launching_thread;
+
+Message subject() { return machine.launch.host ? say("the host code") : say("the kernel"); }
 
 void describe_crash(int signal, const void* address) {
   const uintptr_t below_stack = reinterpret_cast<uintptr_t>(core->stack) - reinterpret_cast<uintptr_t>(address);
   if (signal == SIGFPE) {
-    report.describe("crash", "guard the divisor, which an empty tail or an idle core can make zero", say("the kernel divided an integer by zero"));
+    report.describe("crash", "guard the divisor, which an empty tail or an idle core can make zero", say("%s divided an integer by zero", subject()));
   } else if (signal == SIGSEGV && below_stack < kStackBytes) {
-    report.describe("crash", "end the recursion, or keep large arrays in UB", say("the kernel overflowed its stack"));
+    report.describe("crash", "end the recursion, or keep large arrays in UB", say("%s overflowed its stack", subject()));
   } else if (signal == SIGSEGV || signal == SIGBUS) {
-    report.describe("crash", "check the pointers that this line uses", say("the kernel crashed on the address %s", address));
+    report.describe("crash", "check the pointers that this line uses", say("%s crashed on the address %s", subject(), address));
   } else {
-    report.describe("crash", "check this line, and that each function returns its value", say("the kernel crashed: %s", strsignal(signal)));
+    report.describe("crash", "check this line, and that each function returns its value", say("%s crashed: %s", subject(), strsignal(signal)));
   }
 }
 
@@ -33,7 +35,7 @@ void on_signal(int signal, siginfo_t* info, void*) {
   if (signal == SIGVTALRM) {
     machine.out_of_time = true;
     if (!core || core->calls > 0) return;  // the next call or the next tick ends it
-    report.describe("hang", kHangRemedy, say(kHangMessage, machine.launch.cpu_seconds));
+    report.describe("hang", kHangRemedy, say(kHangMessage, subject(), machine.launch.cpu_seconds));
   } else if (core && pthread_equal(pthread_self(), launching_thread)) {
     describe_crash(signal, info->si_addr);
   } else {
@@ -50,7 +52,7 @@ void on_signal(int signal, siginfo_t* info, void*) {
 
 }  // namespace
 
-void fail_out_of_time() { fail("hang", kHangRemedy, say(kHangMessage, machine.launch.cpu_seconds)); }
+void fail_out_of_time() { fail("hang", kHangRemedy, say(kHangMessage, subject(), machine.launch.cpu_seconds)); }
 
 Watch::Watch() {
   static uint8_t handler_stack[256 << 10];

@@ -29,7 +29,7 @@ struct Burst {
   const Local* local = nullptr;  // the tensor that it goes through is this or the next
   const Global* global = nullptr;
   const Region* allocation = nullptr;  // the one that `global` means, if any
-  bool whole_blocks = false;           // DataCopy reads so
+  bool whole_blocks = false;           // DataCopy moves so
 };
 
 // Sync is an event or a barrier. What the pipe `from` did before it precedes what `to` does after its counterpart.

@@ -58,8 +58,8 @@ void reset_synchronisation() { shared = {}; }
 void set_flag(Site site, int event, int64_t id) {
   Call call(site, "SetFlag");
   if (const auto flag = find_flag(event, id); flag != core->raised_flags.end()) {
-    fail("event-misuse", "wait for the event before setting it again, or take another ID from AllocEventID",
-         say("SetFlag sets %s event %s, which has been set since %s", event_name(event), id, where(flag->set_at)));
+    hazard("event-set-twice", "wait for the event before setting it again, or take another ID from AllocEventID",
+           [&] { return say("SetFlag sets %s event %s, which has been set since %s", event_name(event), id, where(flag->set_at)); });
   }
   core->raised_flags.push_back({event, id, site});
   emit(Sync{Sync::set_flag, setter(event), waiter(event), id});

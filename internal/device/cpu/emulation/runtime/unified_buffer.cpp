@@ -16,10 +16,6 @@ void check_tensor(const Local& tensor, Id<0> role, uint32_t alignment) {
     fail("local-out-of-bounds", "call InitBuffer with a size above zero, and take the tensor from Get, AllocTensor or DeQue",
          say("the %s of %s has no memory", say(role), core->api));
   }
-  if (tensor.slot >= 0 && core->slots[tensor.slot].state == Slot::idle) {
-    fail("queue-misuse", "call FreeTensor after the tensor's last use",
-         say("the %s of %s was freed at %s", say(role), core->api, where(core->slots[tensor.slot].changed)));
-  }
   if (tensor.address % alignment != 0) {
     fail("misaligned", "pad rows and offsets in UB to a multiple of 32 bytes",
          say("the %s of %s starts %s bytes into its buffer, which is not a multiple of %s", say(role), core->api,

@@ -8,7 +8,7 @@
 
 namespace opdev::emulation {
 
-// check_tensor is for the start of a call: the tensor must have memory, be in use and be aligned.
+// check_tensor is for the start of a call: the tensor must have memory and be aligned.
 void check_tensor(const Local&, Id<0> role, uint32_t alignment = kBlock);
 // check_operands does so for those of the usual operands that are tensors.
 inline void check_operands(const Local* dst, const Local* src, const Local* second = nullptr) {
@@ -45,8 +45,5 @@ void mark(uint32_t address, uint64_t bytes, Origin);
 void mark_unwritten(uint32_t address, uint64_t bytes);
 // move_bytes copies within UB, and keeps undefined bytes undefined.
 void move_bytes(uint32_t to, uint32_t from, uint64_t bytes);
-
-// whole_ub is for calls that take a physical address, where no buffer is known.
-Local whole_ub(uint64_t physical_address);
 
 }  // namespace opdev::emulation

@@ -20,7 +20,7 @@ double base_seconds, max_seconds;
 
 // The kernels that the call has run, each once. While launches are suppressed, none runs.
 std::vector<const void*> launched;
-bool suppressed = false;
+bool suppressed = false, keeps_buffers = false;
 
 // The first fault of the call.
 std::optional<emulation::Fault> kept;
@@ -38,6 +38,7 @@ uint32_t launch(const void* kernel, uint32_t block_dim, const Argument* argument
   launch.chip.ub_bytes = configured.ub;
   launch.chip.vector_cores = std::max(configured.vector_cores, configured.cube_cores);
   launch.block_dim = block_dim;
+  launch.keeps_buffers = keeps_buffers;
   launch.cpu_seconds = std::min(max_seconds, base_seconds + kSecondsPerByte * memory::reachable_bytes());
   if (const emulation::Fault* fault = emulation::launch(launch, entry, context)) {
     kept = *fault;
@@ -47,6 +48,24 @@ uint32_t launch(const void* kernel, uint32_t block_dim, const Argument* argument
   if (std::find(launched.begin(), launched.end(), kernel) == launched.end()) launched.push_back(kernel);
   return 0;
 }
+
+bool guard(void (*entry)(void*), void* context) {
+  emulation::Launch launch;
+  launch.host = true;
+  launch.cpu_seconds = std::min(max_seconds, base_seconds);
+  if (const emulation::Fault* fault = kept ? nullptr : emulation::launch(launch, entry, context)) {
+    keep(*fault);
+    kept->core = -1;
+  }
+  return !kept;
+}
+
+void keep(const emulation::Fault& fault) {
+  if (!kept) kept = fault;
+}
+
+const emulation::Fault* kept_fault() { return kept ? &*kept : nullptr; }
+void forget_fault() { kept.reset(); }
 
 void throw_if_faulted() {
   if (kept) throw std::runtime_error(kept->kind);
@@ -66,9 +85,11 @@ extern "C" {
 
 void opdev_configure(const host::Chip* chip) { host::configured = *chip; }
 
-void opdev_begin_call(uint8_t poison, double base_seconds, double max_seconds) {
+void opdev_begin_call(uint8_t poison, bool keeps_buffers, double base_seconds, double max_seconds) {
   host::kept.reset();
   host::launched.clear();
+  host::keeps_buffers = keeps_buffers;
+  emulation::forget_findings();
   host::base_seconds = base_seconds;
   host::max_seconds = max_seconds;
   emulation::set_poison(poison);
@@ -77,7 +98,9 @@ void opdev_begin_call(uint8_t poison, double base_seconds, double max_seconds) {
 
 void opdev_borrow(void* data, size_t bytes) { host::memory::borrow(data, bytes); }
 
-const emulation::Fault* opdev_fault() { return host::kept ? &*host::kept : nullptr; }
+const emulation::Fault* opdev_fault() { return host::kept_fault(); }
+void opdev_forget_fault() { host::forget_fault(); }
+const emulation::Fault* opdev_finding(size_t index) { return emulation::finding(index); }
 
 const emulation::Fault* opdev_undefined(const void* output) { return host::memory::first_undefined(output); }
 

@@ -78,19 +78,20 @@ void release(void* data) {
   state.released_bytes += found->second.bytes;
 }
 
+c10::DataPtr tracked(size_t bytes) {
+  void* data = acquire(bytes);
+  return {data, data, release, c10::Device(c10::kCPU)};
+}
+
 struct Allocator final : c10::Allocator {
 #if TORCH_VERSION_MAJOR == 2 && TORCH_VERSION_MINOR < 3
-  c10::DataPtr allocate(size_t bytes) const override{
+  c10::DataPtr allocate(size_t bytes) const override { return tracked(bytes); }
 #else
+  c10::DataPtr allocate(size_t bytes) override { return tracked(bytes); }
   void copy_data(void* to, const void* from, size_t bytes) const override { default_copy_data(to, from, bytes); }
-  c10::DataPtr allocate(size_t bytes) override {
 #endif
-      void* data = acquire(bytes);
-  return {data, data, release, c10::Device(c10::kCPU)};
-} c10::DeleterFnPtr raw_deleter() const override {
-  return release;
-}
-};  // namespace
+  c10::DeleterFnPtr raw_deleter() const override { return release; }
+};
 
 c10::Allocator* const tracking = new Allocator;
 c10::Allocator* usual = nullptr;
@@ -98,14 +99,15 @@ constexpr uint8_t kPriority = 255;
 
 std::optional<emulation::Message> name_of(const char* data, size_t bytes, const Argument* arguments, size_t count) {
   for (size_t i = 0; i < count; ++i) {
-    const auto [address, name] = arguments[i];
+    const auto [address, name, given] = arguments[i];
+    const size_t position = given ? given : i + 1;
     if (address < data || address >= data + bytes) continue;
-    return name && *name ? emulation::say("argument %s (%s)", i + 1, name) : emulation::say("argument %s", i + 1);
+    return name && *name ? emulation::say("argument %s (%s)", position, name) : emulation::say("argument %s", position);
   }
   return {};
 }
 
-}  // namespace opdev::host::memory
+}  // namespace
 
 void begin_call() {
   usual = c10::GetCPUAllocator();

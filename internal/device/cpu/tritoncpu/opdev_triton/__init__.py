@@ -17,10 +17,10 @@ for _part in (arithmetic, memory, language, extensions, launch, host):
     _part.install()
 
 
-def begin_launches(*, suppressed: bool) -> list[str]:
-    """Returns the list to which the next call adds the names of its kernels."""
-    launch.launches.finished, launch.launches.suppressed = [], suppressed
-    return launch.launches.finished
+def begin_call(*, idle: bool, waits: bool) -> dict[str, list[str]]:
+    """Returns where the next call puts the names of its kernels. Nothing is compiled, so it never has to wait."""
+    launch.launches.finished, launch.launches.suppressed = [], idle
+    return {"kernels": launch.launches.finished}
 
 
 def call(function: Callable[..., Any], args: Sequence[Any]) -> Any:

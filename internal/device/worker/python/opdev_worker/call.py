@@ -15,6 +15,7 @@ class Call:
         self._headers = [header for header, _ in parcels]
         self._placed = [wire.place(parcel, device) for parcel in parcels]
         self.args = wire.unpack_arguments(message["args"], [tensor for tensor, _ in self._placed])
+        self.results = message.get("results") or []
 
     @classmethod
     def read(cls, path: str, device: str) -> Call:

@@ -10,8 +10,11 @@ from typing import Any
 import torch
 
 from . import chip
+from .combination import Matcher
+from .definition import Definition
 from .inputs import tensors_in
 from .message import joined, say
+from .opdef import DirectCall
 from .problems import Failure, Problem
 from .signature import Signature, chosen_schema, own_signature, split_arguments
 from .spec import Spec
@@ -38,9 +41,20 @@ class Operator:
         self._unconfirmed, self._had_work = spec.made, False
         if suite.has_call:
             self.function: Callable[..., Any] = suite.call()
+        elif spec.definition and suite.follows_definition:
+            self.function = self._direct(spec, spec.definition, suite)
         else:
             own = getattr(module, spec.name) if module and spec.module_file else _lookup(spec, before)
             self.function = _positional(own, own_signature(spec) or Signature([], []))
+
+    def _direct(self, spec: Spec, definition: Definition, suite: Suite) -> Callable[..., Any]:
+        backend = self._bridge.run_opdef if self._bridge else None
+        return DirectCall(definition, Matcher(definition, spec.cann_types), backend, self.device)
+
+    def expect(self, results: list[Any]) -> None:
+        """Takes the shapes and dtypes of the next call's results, for an operator whose caller makes the outputs."""
+        if isinstance(self.function, DirectCall):
+            self.function.expected = results
 
     def call(self, args: tuple[Any, ...]) -> Any:
         """Calls the operator with arguments that are on the device. It does not wait for the device."""

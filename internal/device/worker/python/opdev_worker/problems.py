@@ -16,6 +16,8 @@ class Problem(Exception):
 
     opdev_status = "error"
     opdev_remedy: Message | None = None
+    # One of worker.Kind in Go, or the kind of a fault.
+    opdev_kind = ""
 
     def __init__(
         self, message: Message, remedy: Message | None = None, *, path: str = "", line: int = 0, code: str = ""
@@ -31,6 +33,12 @@ class Failure(Problem):
     """The operator is wrong."""
 
     opdev_status = "fail"
+
+
+class Refusal(Failure):
+    """The operator's own checks do not take the inputs."""
+
+    opdev_kind = "refusal"
 
 
 class Unsupported(Problem):
@@ -54,6 +62,7 @@ def describe(error: BaseException, files: list[str]) -> dict[str, Any]:
             path, line = frame.filename, frame.lineno
     return {
         "status": status or "",
+        "kind": getattr(error, "opdev_kind", ""),
         "message": message,
         "path": path or "",
         "line": line or 0,

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from .definition import Definition
 from .message import say
 from .problems import Failure
 from .spec import Schema, Spec
@@ -64,7 +65,7 @@ def own_signature(spec: Spec) -> Signature | None:
         return None
     schema = chosen_schema(spec)
     if schema is None:
-        return None
+        return definition_signature(spec.definition) if spec.definition else None
     if "(" not in schema.text:  # m.def("name", function) infers the schema from C++
         return Signature([], [])
     try:
@@ -83,6 +84,27 @@ def own_signature(spec: Spec) -> Signature | None:
         for argument in parsed.arguments
     ]
     return Signature(parameters, [output.name for output in parsed.returns])
+
+
+def definition_signature(definition: Definition) -> Signature:
+    """Returns an OpDef's inputs and then its attributes."""
+    written = {port.name for port in definition.outputs}
+    parameters = [
+        Parameter(
+            port.name,
+            "List[Tensor]" if port.dynamic else "Optional[Tensor]" if port.optional else "Tensor",
+            None if port.optional else NO_DEFAULT,
+            written=port.name in written,
+        )
+        for port in definition.inputs
+    ]
+    for attr in definition.attrs:
+        is_needed = attr.default is None and attr.required
+        parameters.append(Parameter(attr.name, attr.type, NO_DEFAULT if is_needed else attr.default))
+    fresh = [port for port in definition.outputs if definition.input_of(port) is None]
+    # Where the results need not be one for each output, they go by their positions.
+    is_plain = fresh == definition.outputs and not any(port.dynamic for port in fresh)
+    return Signature(parameters, [port.name for port in fresh] if is_plain else [])
 
 
 def split_arguments(signature: Signature, args: tuple[Any, ...]) -> tuple[list[Any], dict[str, Any]]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from .definition import Definition, definition_of
+
 
 @dataclass(frozen=True)
 class Source:
@@ -38,10 +40,13 @@ class Spec:
     packages: list[str]
     made: list[str]
     module: str
+    definition: Definition | None
+    cann_types: dict[str, dict[str, Any]]
 
 
 def spec_of(data: dict[str, Any]) -> Spec:
     fields: dict[str, Any] = {key: [] if value is None else value for key, value in data.items()}
     fields["source"] = Source(**data["source"])
     fields["schemas"] = [Schema(**schema) for schema in fields["schemas"]]
+    fields["definition"] = definition_of(data["definition"]) if data["definition"] else None
     return Spec(**fields)

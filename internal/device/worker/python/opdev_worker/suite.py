@@ -22,6 +22,10 @@ class Suite(Protocol):
     @property
     def signature(self) -> Signature: ...
 
+    @property
+    def follows_definition(self) -> bool:
+        """The arguments of a case are the inputs and the attributes of the OpDef, not those of a binding."""
+
     def cases(self) -> tuple[list[Case], list[Message]]:
         """Returns the cases, and a note on each entry that cannot be run."""
 

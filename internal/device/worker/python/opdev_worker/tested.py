@@ -20,7 +20,7 @@ class Tested:
     def open(self, _: dict[str, Any], __: list[wire.Parcel]) -> None:
         spec, suite = self._spec, load(self._spec, tested=True)
         self._operator, self._indirect = Operator(spec, suite), suite.has_call
-        self._begin_launches = getattr(sys.modules.get(spec.bridge), "begin_launches", None)
+        self._begin_call = getattr(sys.modules.get(spec.bridge), "begin_call", None)
         self._operator.check_device()
         self._channel.send({})
 
@@ -28,11 +28,13 @@ class Tested:
         operator = self._operator
         call = Call(request, parcels, operator.device)
         operator.poison(request.get("poison") or [])
+        operator.expect(call.results)
         record = Record(self._spec)
-        launches = self._begin_launches(suppressed=bool(request.get("idle"))) if self._begin_launches else None
+        idle, waits = bool(request.get("idle")), not request.get("hurried")
+        seen = self._begin_call(idle=idle, waits=waits) if self._begin_call else {}
         returned = record.call(operator, call.args, indirect=self._indirect)
         operator.synchronize()
-        self._channel.send({"record": {**record.message(), "kernels": launches}}, call.outputs(returned))
+        self._channel.send({"record": {**record.message(), **seen}}, call.outputs(returned))
 
     def probe(self, _: dict[str, Any], __: list[wire.Parcel]) -> None:
         """Answers only if the device still works. After a kernel's fault, a chip refuses all that the process asks."""

@@ -104,6 +104,7 @@ class _Session:
             for call in calls:
                 watched = block["baseline"] and first == 0 and not results
                 faulthandler.dump_traceback_later(self._plan["call_seconds"], exit=True)
+                self._operator.expect(call.results)
                 self._mark(record)
                 with _StayOnDevice() if watched else contextlib.nullcontext():
                     results.append(function(call.args))

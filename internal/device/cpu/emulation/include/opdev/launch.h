@@ -12,6 +12,7 @@
 #include <cstdint>
 
 #include "opdev/message.h"
+#include "opdev/site.h"
 
 #define OPDEV_EXPORT __attribute__((visibility("default")))
 
@@ -32,15 +33,17 @@ struct Launch {
   uint32_t block_dim = 1;
   // A launch that uses more processor time than this ends in a "hang" fault. Zero means no limit.
   double cpu_seconds = 0;
+  // The entry is host code, which is run here only so that a crash or a hang gets its line.
+  bool host = false;
+  // AllocTensor leaves a buffer as it was, as the chip does, and not undefined.
+  bool keeps_buffers = false;
 };
 
 // Fault is the first thing that went wrong, laid out as the Python bridge reads it.
 // It lasts until the next call of this interface, and may be copied.
 struct Fault {
-  // One of: ub-overflow, local-out-of-bounds, global-out-of-bounds, misaligned, uninitialised,
-  // unwritten-output, queue-misuse, event-misuse, deadlock, write-conflict, bad-parameter,
-  // bad-dtype, assertion, crash, hang; or "unsupported", which is the emulator's lack and not the
-  // kernel's fault.
+  // The last part of the ID of a rule in checks/runtime; or "unsupported", which is the emulator's
+  // lack and not the kernel's fault; or "refusal", which is a host's answer to its inputs.
   const char* kind;
   Message message, remedy;  // what happened, without the place or the core; and what to do
   char file[512];           // as the compiler was given it; empty when no line is to blame
@@ -56,6 +59,9 @@ OPDEV_EXPORT void declare(void* data, size_t bytes, bool initialised, const Mess
 
 OPDEV_EXPORT void forget_allocations();
 
+// declare_scratch adds memory that the host never reads back, of which the first `defined` bytes are initialised. It lasts for one launch.
+OPDEV_EXPORT void declare_scratch(void* data, size_t bytes, size_t defined, const Message& name);
+
 // launch calls entry(arguments) once for each core, on the calling thread, and returns null or the
 // first fault. Cores take turns, so SyncAll works and a run is repeatable. A crash inside the kernel
 // is a fault too, and the process may go on. `arguments` must live on the caller's stack, because
@@ -67,6 +73,16 @@ template <typename Call>
 const Fault* launch(const Launch& config, Call call) {
   return launch(config, [](void* held) { (*static_cast<Call*>(held))(); }, &call);
 }
+
+// A finding is a fault after which the call goes on. Each kind is kept once for each line, until forget_findings.
+// finding returns null after the last.
+OPDEV_EXPORT const Fault* finding(size_t index);
+OPDEV_EXPORT void add_finding(const Fault&);
+OPDEV_EXPORT void forget_findings();
+
+// fault_at makes a fault of the host's, and where spells a site for its message.
+OPDEV_EXPORT const Fault& fault_at(Site, const char* kind, Id<0> remedy, const Message&);
+OPDEV_EXPORT Message where(Site);
 
 // check_defined returns null when every declared byte of [data, data+bytes) is defined. Otherwise
 // the fault is "unwritten-output", or "uninitialised" with the line that first read the

@@ -4,21 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "opdev/site.h"
+
 #pragma GCC visibility push(default)
 
 enum pipe_t : uint8_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 
 namespace opdev::emulation {
-
-// Site is a place in the kernel. As a default argument, here() gives the caller's.
-struct Site {
-  const char* file;  // with line 0, a code address that is looked up only if a fault needs it
-  size_t line;       // a whole word, since unoptimised code stalls on copying a narrower one that it has just stored
-
-  [[gnu::always_inline]] constexpr explicit Site(const char* file, size_t line) : file(file), line(line) {}
-  [[gnu::always_inline]] static constexpr Site here(const char* file = __builtin_FILE(), size_t line = __builtin_LINE()) { return Site(file, line); }
-  bool operator==(const Site&) const = default;
-};
 
 enum class Type : uint8_t { i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64, i4, other };
 enum class Rounding : uint8_t { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
@@ -51,6 +43,10 @@ struct Identity {
   void* pipe;
 };
 Identity& identity();
+
+extern struct RunningBlock {
+  int64_t index, count;
+} running_block;
 // `id` is that of a message, in which `name` fills the %s if there is one.
 [[noreturn]] void unsupported(Site, const char* id, const char* name = nullptr);
 [[noreturn]] void assertion_failed(Site, const char* condition);
@@ -84,6 +80,8 @@ bool has_idle_buffer(const Queue&);
 // Scalar access
 
 uint8_t* physical_address(const Local&);
+// whole_ub is for calls that take a physical address, where no buffer is known.
+Local whole_ub(uint64_t physical_address);
 uint8_t* local_element(Site, const Local&, int32_t index, uint32_t size);
 void get_value(Site, const Local&, int32_t index, void* value, uint32_t size);
 void set_value(Site, const Local&, int32_t index, const void* value, uint32_t size);

@@ -4,6 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
+namespace opdev::emulation {
+struct Fault;
+}
+
 namespace opdev::host {
 
 // Chip describes the configured SoC. Sizes are in bytes.
@@ -19,6 +23,7 @@ const Chip& chip();
 struct Argument {
   const void* address;
   const char* name;
+  size_t position = 0;  // from 1, where that is not its own place: the tensors of a list share one
 };
 
 // ByAddress is a launcher's parameter of a type that only the kernel's source declares, such as a tiling structure.
@@ -33,6 +38,14 @@ struct ByAddress {
 
 // launch runs entry(context), which calls `kernel`, on each core. It returns zero, or an error code once the call has a fault.
 uint32_t launch(const void* kernel, uint32_t block_dim, const Argument* arguments, size_t count, void (*entry)(void*), void* context);
+
+// guard runs host code, and makes its crash or its hang the call's fault. It returns false if the call has one.
+bool guard(void (*entry)(void*), void* context);
+
+// keep makes a fault the call's, unless that has one.
+void keep(const emulation::Fault&);
+const emulation::Fault* kept_fault();
+void forget_fault();
 
 // throw_if_faulted stops host code before it reads what a failed kernel left behind.
 void throw_if_faulted();

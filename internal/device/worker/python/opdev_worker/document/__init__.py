@@ -15,7 +15,15 @@ from ..cases import Case
 from ..inputs import random_tensor, tensors_in
 from ..message import Message, say
 from ..problems import Failure, Problem
-from ..signature import NO_DEFAULT, Parameter, Signature, own_signature, parameters_of
+from ..signature import (
+    NO_DEFAULT,
+    Parameter,
+    Signature,
+    chosen_schema,
+    definition_signature,
+    own_signature,
+    parameters_of,
+)
 from ..spec import Spec
 from ..suite import Suite
 from .fences import Document
@@ -40,7 +48,8 @@ class _Suite(Document):
     @functools.cached_property
     def signature(self) -> Signature:
         """The parameters that NPU_CALL names, else the operator's own, else those of the reference."""
-        own = own_signature(self._spec) or Signature([], [])
+        definition = self._spec.definition if self.follows_definition else None
+        own = definition_signature(definition) if definition else own_signature(self._spec) or Signature([], [])
         declared = self._declared("NPU_CALL")
         if not declared and not own.parameters:
             declared = [each for each in self._declared(self.reference_name() or "") if each.name != "dtype"]
@@ -56,6 +65,19 @@ class _Suite(Document):
             default = like.default if each.default is NO_DEFAULT else each.default
             parameters.append(replace(like, name=each.name, default=default, keyword=each.keyword))
         return Signature(parameters, own.returns)
+
+    @functools.cached_property
+    def follows_definition(self) -> bool:
+        """An m.def comes first, unless the reference's parameters bear the OpDef's names and not its."""
+        definition = self._spec.definition
+        if definition is None or self.has_call or chosen_schema(self._spec) is None:
+            return definition is not None and not self.has_call
+        names = [each.name.lower() for each in self._declared(self.reference_name() or "") if each.name != "dtype"]
+
+        def matches(signature: Signature | None) -> int:
+            return sum(name == each.name.lower() for name, each in zip(names, signature.parameters if signature else []))
+
+        return matches(definition_signature(definition)) > matches(own_signature(self._spec))
 
     def cases(self) -> tuple[list[Case], list[Message]]:
         cases, unrun = list_cases(self)

@@ -6,6 +6,7 @@
 #define OPDEV_UNARY(Name)                                                                                                                          \
   OPDEV_OPERATION(Name)                                                                                                                            \
   namespace AscendC {                                                                                                                              \
+  OPDEV_ADDRESSABLE(Name)                                                                                                                          \
   template <typename T>                                                                                                                            \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count, OPDEV_SITE) {                                                     \
     emu::elementwise(site, emu::operations::Name, emu::first(count), emu::operand(dst), emu::operand(src));                                        \
@@ -20,6 +21,7 @@
 #define OPDEV_BINARY_OF(Name, Source, ...)                                                                                                     \
   OPDEV_OPERATION(Name)                                                                                                                        \
   namespace AscendC {                                                                                                                          \
+  OPDEV_ADDRESSABLE(Name)                                                                                                                      \
   template <__VA_ARGS__>                                                                                                                       \
   void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1, int64_t count, OPDEV_SITE) {          \
     emu::elementwise(site, emu::operations::Name, emu::first(count), emu::operand(dst), emu::operand(src0), emu::operand(src1));               \
@@ -34,6 +36,7 @@
 #define OPDEV_WITH_SCALAR_OF(Name, Source, ...)                                                                                              \
   OPDEV_OPERATION(Name)                                                                                                                      \
   namespace AscendC {                                                                                                                        \
+  OPDEV_ADDRESSABLE(Name)                                                                                                                    \
   template <__VA_ARGS__, bool setMask = true>                                                                                                \
   void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, emu::Scalar<Source> value, int64_t count, OPDEV_SITE) {               \
     emu::elementwise(site, emu::operations::Name, emu::first(count, setMask), emu::operand(dst), emu::operand(src), emu::scalar(value));     \

@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "opdev/ascendc/constants.h"
 #include "opdev/half.h"
 #include "opdev/machine.h"
 
@@ -62,26 +63,16 @@ constexpr auto max(Pair... pair) {
   return [](auto a, auto b) { return a < b ? b : a; }(pair...);
 }
 
-// The last parameter of every call that can fault.
-#define OPDEV_SITE ::opdev::emulation::Site site = ::opdev::emulation::Site::here()
-
 namespace AscendC {
 
 namespace emu = ::opdev::emulation;
 
-inline constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
-
-inline constexpr uint16_t ONE_BLK_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256;
-inline constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, DEFAULT_C0_SIZE = 32, DEFAULT_BLOCK_SIZE = 256;
-inline constexpr int32_t MAX_REPEAT_TIMES = 255, ONE_BYTE_BIT_SIZE = 8, BLOCK_CUBE = 16;
-inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8, HALF_DEFAULT_REPEAT_STRIDE = 4, ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
-inline constexpr uint8_t B8_BYTE_SIZE = 1, B16_BYTE_SIZE = 2, B32_BYTE_SIZE = 4, B64_BYTE_SIZE = 8;
-inline constexpr uint8_t B16_DATA_NUM_PER_BLOCK = 16, B32_DATA_NUM_PER_BLOCK = 8;
-inline constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128, B32_DATA_NUM_PER_REPEAT = 64;
-inline constexpr int32_t NCHW_CONV_ADDR_LIST_SIZE = 16;
-inline constexpr uint8_t MRG_SORT_ELEMENT_LEN = 4;
-inline constexpr uint64_t FULL_MASK = ~uint64_t{0}, MASK_PLACEHOLDER = 0;
-inline constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {};
+template <typename T, typename Bits = uint64_t>
+Bits GetScalarBitcodeValue(T value) {
+  Bits bits = 0;
+  __builtin_memcpy(&bits, &value, sizeof value < sizeof bits ? sizeof value : sizeof bits);
+  return bits;
+}
 
 struct int4b_t {
   int8_t storage;
@@ -107,3 +98,7 @@ using std::is_floating_point, std::is_floating_point_v, std::is_integral, std::i
 }  // namespace AscendC
 
 inline constexpr int32_t g_coreType = AscendC::AIV;
+
+// The compiler's own variables.
+inline constexpr const int64_t& block_idx = opdev::emulation::running_block.index;
+inline constexpr const int64_t& block_num = opdev::emulation::running_block.count;

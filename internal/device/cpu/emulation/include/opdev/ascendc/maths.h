@@ -27,11 +27,17 @@ using Scratch = AscendC::LocalTensor<uint8_t>;
   }                                                                                                                     \
   }
 
-#define OPDEV_OF_ONE(Name) \
-  OPDEV_OPERATION(Name)    \
+#define OPDEV_OF_ONE(Name)                                                           \
+  namespace AscendC {                                                                \
+  OPDEV_ADDRESSABLE(Name) OPDEV_ADDRESSABLE_WITH(Name, typename T, bool reuseSource) \
+  }                                                                                  \
+  OPDEV_OPERATION(Name)                                                              \
   OPDEV_FORMS(Name, (const LocalTensor<T>& src), (emu::operand(src)), src)
-#define OPDEV_OF_TWO(Name) \
-  OPDEV_OPERATION(Name)    \
+#define OPDEV_OF_TWO(Name)                                                           \
+  namespace AscendC {                                                                \
+  OPDEV_ADDRESSABLE(Name) OPDEV_ADDRESSABLE_WITH(Name, typename T, bool reuseSource) \
+  }                                                                                  \
+  OPDEV_OPERATION(Name)                                                              \
   OPDEV_FORMS(Name, (const LocalTensor<T>& src0, const LocalTensor<T>& src1), (emu::operand(src0), emu::operand(src1)), src0)
 
 OPDEV_OF_ONE(Acos)

@@ -80,6 +80,9 @@ void SetVectorMask(int32_t lanes, OPDEV_SITE) {
 
 // Undocumented, but the vendor's own normalisation kernels set their masks with it.
 struct AscendCUtils {
+  static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * ONE_BYTE_BIT_SIZE; }
+  static constexpr int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
+  static constexpr int32_t GetC0Count(int32_t element_size) { return DEFAULT_C0_SIZE / element_size; }
   template <typename T>
   static void SetMask(int32_t lanes, OPDEV_SITE) {
     SetVectorMask<T>(lanes, site);
@@ -98,6 +101,16 @@ inline void set_vector_mask(uint64_t high, uint64_t low, OPDEV_SITE) { AscendC::
 
 // The operands of the two parameter structs above, given one named `strides`.
 #define OPDEV_STRIDED(name) emu::operand(name, strides.name##BlkStride, strides.name##RepStride)
+
+// Lets a kernel take the address of a function as if that had no last parameter for the site. No call chooses this
+// overload, since only the type of a pointer can tell its result.
+#define OPDEV_ADDRESSABLE_WITH(Name, ...)                                                        \
+  template <__VA_ARGS__, typename Result, typename... Rest>                                      \
+    requires std::is_void_v<Result>                                                              \
+  Result Name(const LocalTensor<T>& dst, Rest... rest) {                                         \
+    Name(dst, rest..., emu::Site(static_cast<const char*>(__builtin_return_address(0)) - 1, 0)); \
+  }
+#define OPDEV_ADDRESSABLE(Name) OPDEV_ADDRESSABLE_WITH(Name, typename T)
 
 // Names an operation that the runtime library defines.
 #define OPDEV_OPERATION(Name)                                         \

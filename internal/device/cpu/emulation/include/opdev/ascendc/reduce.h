@@ -2,12 +2,17 @@
 #pragma once
 
 #include "opdev/ascendc/maths.h"
+#include "opdev/library_tiling.h"
 
-// The vendor's tiling only plans scratch space, which the runtime does not need.
+#define OPDEV_FIELD(name) uint32_t name = 0;
 struct SoftMaxTiling {
-  uint32_t srcM = 0, srcK = 0, srcSize = 0, outMaxM = 0, outMaxK = 0, outMaxSize = 0, splitM = 0, splitK = 0;
-  uint32_t splitSize = 0, reduceM = 0, reduceK = 0, reduceSize = 0, rangeM = 0, tailM = 0, tailSplitSize = 0, tailReduceSize = 0;
+  OPDEV_SOFTMAX_TILING(OPDEV_FIELD)
 };
+#undef OPDEV_FIELD
+
+namespace AscendC::tiling {
+using ::SoftMaxTiling;
+}
 
 namespace AscendC {
 

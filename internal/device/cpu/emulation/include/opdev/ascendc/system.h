@@ -20,7 +20,7 @@ enum KernelMetaType {
   if ((type) >= KERNEL_TYPE_AIC_ONLY) ::opdev::emulation::unsupported(::opdev::emulation::Site::here(), "Cube cores (%s)", #type);
 #define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
 
-// No host gives a launch its tiling key here, and a made-up one would test a branch that the chip may never take.
+// Only the tiling of an OpDef operator gives a launch its key, and a made-up one would test a branch that the chip may never take.
 namespace opdev::emulation {
 inline bool tiling_key_is(uint64_t, Site site = Site::here()) { unsupported(site, "%s", "TILING_KEY_IS"); }
 inline uint64_t tiling_key_var(Site site = Site::here()) { unsupported(site, "%s", "TILING_KEY_VAR"); }
@@ -32,6 +32,11 @@ inline uint64_t tiling_key_var(Site site = Site::here()) { unsupported(site, "%s
 #define REGISTER_TILING_FOR_TILINGKEY(condition, type)
 #define GET_TILING_DATA_WITH_STRUCT(type, name, address) type name = *(const type*)(address);
 #define GET_TILING_DATA_MEMBER(type, member, name, address) auto name = ((const type*)(address))->member;
+#define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, address) const type* name = (const type*)(address);
+#define COPY_TILING_WITH_STRUCT(type, from, name) \
+  const type name##_copy = *(from);               \
+  const type* name = &name##_copy;
+#define __tiling_data_ptr__
 #define GET_TILING_DATA(name, address) GET_TILING_DATA_WITH_STRUCT(OpdevTilingData, name, address)
 
 // These three do nothing in a build for the chip.
@@ -65,10 +70,13 @@ inline int64_t GetTaskRatio() { return 1; }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 inline void InitSocState() {}
 
-inline void SetSysWorkspace(uint8_t* workspace) { emu::identity().workspace = workspace; }
+inline void SetSysWorkspaceForce(uint8_t* workspace) { emu::identity().workspace = workspace; }
+inline void SetSysWorkspace(uint8_t* workspace) {
+  if (!GetSysWorkSpacePtr()) SetSysWorkspaceForce(workspace);
+}
 inline void SetSysWorkSpace(uint8_t* workspace) { SetSysWorkspace(workspace); }
-inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkspace(workspace); }
-inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace + RESERVED_WORKSPACE; }
+// Once the launch has set the workspace, the argument plays no part.
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return (GetSysWorkSpacePtr() ? GetSysWorkSpacePtr() : workspace) + RESERVED_WORKSPACE; }
 
 inline void Trap(OPDEV_SITE) { emu::assertion_failed(site, "Trap()"); }
 

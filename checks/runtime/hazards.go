@@ -1,0 +1,49 @@
+package runtime
+
+import "github.com/ascend-opdev/opdev/checks"
+
+// hazards are against the vendor's rules, and its shipped kernels rely on them. The case goes on as it would on the chip.
+var hazards = []*checks.Rule{
+	{
+		ID: Family + "read-after-free", Severity: checks.Warning,
+		Summary: "a tensor is read after FreeTensor",
+		Why:     `It works only until the queue gives the buffer out again, and a copy may fill it while the read is still under way.`,
+		Bad: `queue.FreeTensor(x);
+Mul(y, x, x, count);`,
+		Good: `Mul(y, x, x, count);
+queue.FreeTensor(x);`,
+	},
+	{
+		ID: Family + "stale-buffer", Severity: checks.Warning,
+		Summary: "a result depends on what a buffer held before AllocTensor",
+		Why:     `It works only while the queue gives out the same buffer again, which changes with its number of buffers.`,
+		Bad: `queue.FreeTensor(x);
+x = queue.AllocTensor<float>();
+Mul(y, x, x, count);`,
+		Good: `Mul(y, x, x, count);
+queue.FreeTensor(x);`,
+	},
+	{
+		ID: Family + "event-set-twice", Severity: checks.Warning,
+		Summary: "an event is set again before it was waited for",
+		Why:     `FetchEventID does not reserve its ID, so two calls give the same one. A wait may then end at the wrong SetFlag.`,
+		Bad: `auto first = pipe.FetchEventID(HardEvent::MTE2_V);
+auto second = pipe.FetchEventID(HardEvent::MTE2_V);`,
+		Good: `auto first = pipe.AllocEventID<HardEvent::MTE2_V>();
+auto second = pipe.AllocEventID<HardEvent::MTE2_V>();`,
+	},
+	{
+		ID: Family + "select-overwrites-buffer", Severity: checks.Warning,
+		Summary: "Select writes its scratch data into a buffer",
+		Why:     `In two of its modes Select writes to the start of the last 8 KiB of UB. A result that depends on those bytes is an error.`,
+		Bad:     `tile = ubSize / buffers;`,
+		Good:    `tile = (ubSize - 8 * 1024) / buffers;`,
+	},
+	{
+		ID: Family + "write-past-end", Severity: checks.Warning,
+		Summary: "DataCopy writes less than a block past the end of a tensor",
+		Why:     `PyTorch's allocator leaves room there, but a tensor that is a part of a larger one has none.`,
+		Bad:     `DataCopy(y[offset], local, AlignUp(tail, 8));`,
+		Good:    `DataCopyPad(y[offset], local, {1, tail * sizeof(float), 0, 0, 0});`,
+	},
+}

@@ -1,0 +1,87 @@
+package precision
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/checks/runtime"
+	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/lint/suppress"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
+	"github.com/ascend-opdev/opdev/result"
+)
+
+const off checks.Severity = "off"
+
+// severityOf returns what the policy and the source's comments make of a run-time fault. What is no such fault is an error.
+func severityOf(op *project.Operator, fault worker.Problem) checks.Severity {
+	rule := xslices.Find(runtime.Rules(), func(rule *checks.Rule) bool { return rule.ID == runtime.Family+fault.Kind })
+	if rule == nil {
+		return checks.Error
+	}
+	text, _ := op.Project.Text(fault.Path)
+	if slices.ContainsFunc(suppress.Parse(text), func(d suppress.Directive) bool { return d.Silences(rule.ID, fault.Line) }) {
+		return off
+	}
+	return cmp.Or(checks.Severity(op.Settings().Severity(rule.ID)), rule.Severity)
+}
+
+// excused turns a case that a fault has stopped into one that was not checked, if that fault is not to block.
+func excused(op *project.Operator, out graded, fault worker.Problem) graded {
+	if out.Status == result.Fail && severityOf(op, fault) != checks.Error {
+		out.Status = result.Unsupported
+		out.Reason = message.New("%s is no error here, but the CPU device cannot go on after it: %s", runtime.Family+fault.Kind, fault.Message)
+		out.Diagnosis.Fault, out.Diagnosis.Remedy = result.FaultUnknown, message.New("Run this operator with --device npu.")
+	}
+	return out
+}
+
+// weighFindings fails a case for a fault that it went on after, if that is an error. A wrong result is shown with its first hazard.
+func (r *runner) weighFindings(out graded) graded {
+	for _, fault := range out.ran.Findings {
+		fault.Message = message.New("%s: %s", fault.Kind, fault.Message)
+		stage := r.problem(message.New("the operator failed"), &fault)
+		switch severity := severityOf(r.operator, fault); {
+		case severity == checks.Error && out.Status == result.Pass:
+			out.Status, out.Reason, out.Diagnosis, out.kind = stage.Status, stage.Reason, stage.Diagnosis, raised
+		case severity != off && out.Status == result.Fail && out.Diagnosis == nil:
+			out.Diagnosis = stage.Diagnosis
+			out.Diagnosis.Cause = message.New("the case met this on its way to the wrong result")
+		}
+	}
+	return out
+}
+
+// hazards returns the faults of the cases that are no errors, each once.
+func hazards(op *project.Operator, outcomes []graded) []inspect.Finding {
+	type met struct {
+		worker.Problem
+		caseID string
+	}
+	var all []met
+	for _, out := range outcomes {
+		for _, fault := range out.ran.Findings {
+			all = append(all, met{fault, out.ID})
+		}
+	}
+	var findings []inspect.Finding
+	for _, alike := range xslices.GroupBy(all, func(m met) [3]any { return [3]any{m.Kind, m.Path, m.Line} }) {
+		first := alike[0]
+		severity := severityOf(op, first.Problem)
+		if severity == checks.Error || severity == off {
+			continue
+		}
+		text, _ := op.Project.Text(first.Path)
+		findings = append(findings, inspect.Finding{
+			Rule: runtime.Family + first.Kind, Severity: severity, Path: cmp.Or(first.Path, op.Path()), Line: max(1, first.Line), Column: 1, Operator: op.Name,
+			Message: message.New("%s (in %s, such as %s)", first.Message, message.Count(len(alike), "case"), first.caseID), Help: first.Remedy,
+			Source: xslices.At(strings.Split(text, "\n"), first.Line-1),
+		})
+	}
+	return findings
+}
