@@ -33,6 +33,8 @@ type Target struct {
 	Operator *project.Operator
 	// Dir is the absolute path of the top of the tree.
 	Dir string
+	// With lists the other operators that the run will build in this tree, for a build that makes only those that it is told of.
+	With []*project.Operator
 	// Lazy lets the device leave parts of the operator to be compiled when a case reaches them.
 	Lazy bool
 	// Part, if not empty, is one that must be compiled now, as Late.Failure names it.

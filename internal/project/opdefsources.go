@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/source/aclnn"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // architectureFolders are those in which CANN's libraries keep the code of one family of chips.
@@ -36,10 +39,24 @@ func (p *Project) IsAclnnSource(name string) bool {
 	return hasFolder(name, "op_api") || strings.HasPrefix(path.Base(name), "aclnn_") || slices.ContainsFunc(p.includesOf(name), isOfAPI)
 }
 
-// HasOwnAclnn reports whether the operator's aclnn function is written by hand.
-func (o *Operator) HasOwnAclnn() bool {
-	return slices.ContainsFunc(o.HostFiles(), func(name string) bool {
-		return !IsHeader(name) && !hasFolder(strings.TrimPrefix(name, o.Dir), "examples") && o.Project.IsAclnnSource(name)
+// OwnAclnn returns the operator's aclnn functions that are written by hand.
+func (o *Operator) OwnAclnn() []aclnn.Function {
+	return cached(o, "own aclnn", func() []aclnn.Function {
+		return xslices.FlatMap(filter(o.HostFiles(), IsHeader), func(name string) []aclnn.Function { return aclnn.Functions(o.Project.Content(name)) })
+	})
+}
+
+// CallsOtherOperators reports whether its hand-written aclnn functions do more than make tensors contiguous and call it.
+func (o *Operator) CallsOtherOperators() bool {
+	return slices.ContainsFunc(filter(o.HostFiles(), o.Project.IsAclnnSource), func(name string) bool {
+		tokens := slices.Collect(cpp.Tokens(o.Project.Content(name)))
+		for i, token := range tokens {
+			called := cpp.At(tokens, i+3)
+			if token.Text == "l0op" && cpp.At(tokens, i+4) == "(" && called != "Contiguous" && called != "ViewCopy" && !o.HasType(called) {
+				return true
+			}
+		}
+		return false
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/device/cpu/framework"
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/launch"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
@@ -47,7 +48,7 @@ func adaptKernel(_, text string) string {
 }
 
 // adaptHost makes PyTorch's names for the NPU mean the CPU. Macros would also change PyTorch's own headers.
-func adaptHost(text string) string {
+func adaptHost(text string, keepsModule bool) string {
 	var edits []textfile.Edit
 	tokens := slices.Collect(cpp.Tokens(text))
 	for i, token := range tokens {
@@ -66,7 +67,7 @@ func adaptHost(text string) string {
 			replace("clone")
 		case word == "pinned_memory" && isMethod && cpp.At(tokens, i+2) == "true":
 			edits = append(edits, textfile.Replace(tokens[i+2].Start, tokens[i+2].Start+len("true"), "false"))
-		case word == "PYBIND11_MODULE" && cpp.At(tokens, i+1) == "(":
+		case word == project.PybindModule && !keepsModule && cpp.At(tokens, i+1) == "(":
 			// The library is loaded through torch.ops, never as a Python module.
 			if body := cpp.Closing(tokens, i+1) + 1; cpp.At(tokens, body) == "{" && cpp.Closing(tokens, body) < len(tokens) {
 				edits = append(edits, textfile.Replace(token.Start, tokens[cpp.Closing(tokens, body)].Start+1, ""))

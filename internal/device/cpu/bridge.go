@@ -36,16 +36,23 @@ func (b *build) runtime(ctx context.Context, libraries []string, own runtimes, o
 		return worker.Runtime{}, err
 	}
 	settings, err := json.Marshal(map[string]any{
-		"runtime": own.host,
-		"opdef":   opDef,
-		"library": library,
+		"runtime":   own.host,
+		"opdef":     opDef,
+		"extension": b.extension,
+		"library":   library,
 		// The emulator can say where a kernel hangs only if it gives up before the worker does.
 		"max_seconds": b.op.Settings().Precision.CaseTimeout.Seconds() / 2,
 	})
+	searched := append([]string{modules}, packageParents(b.root, b.tree)...)
+	if b.extension != nil {
+		if parent := b.extension.packageOf(b.root.Project); parent != "" {
+			searched = append(searched, filepath.Join(b.tree, parent))
+		}
+	}
 	return worker.Runtime{
 		Device: "cpu", Python: b.python.path, Dir: b.tree, Bridge: bridgeModule, Libraries: []string{library},
 		Env:        append(slices.Clone(b.env), "OPDEV_CPU_BRIDGE="+string(settings)),
-		PythonPath: append([]string{modules}, packageParents(b.root, b.tree)...),
+		PythonPath: searched,
 	}, err
 }
 

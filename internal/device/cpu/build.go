@@ -24,6 +24,8 @@ type build struct {
 	root       *project.Root
 	op         *project.Operator // nil for sources that belong to none
 	entries    []project.Entry
+	// extension is set once the build has a pybind11 module.
+	extension *extension
 	// headerDir, emulationDir and frameworkDir hold hostHeaders, emulationFiles and frameworkFiles.
 	headerDir, emulationDir, frameworkDir string
 
@@ -68,17 +70,27 @@ func (b *build) operator(ctx context.Context) (worker.Runtime, error) {
 		own, err = b.directRuntimes(ctx)
 		return err
 	})
-	for err == nil {
-		var libraries, missing []string
-		if libraries, missing, err = b.link(ctx, own.host, own.emulator); err != nil {
-			break
-		}
-		if len(missing) == 0 {
-			return b.runtime(ctx, libraries, own, nil)
-		}
-		err = b.compileDefiners(ctx, missing)
+	if err != nil {
+		return worker.Runtime{}, err
 	}
-	return worker.Runtime{}, err
+	libraries, err := b.complete(ctx, own)
+	if err != nil {
+		return worker.Runtime{}, err
+	}
+	return b.runtime(ctx, libraries, own, nil)
+}
+
+// complete compiles whatever defines the symbols that the sources so far use, and returns the libraries that hold them all.
+func (b *build) complete(ctx context.Context, own runtimes) ([]string, error) {
+	for {
+		libraries, missing, err := b.link(ctx, own.host, own.emulator)
+		if err != nil || len(missing) == 0 {
+			return libraries, err
+		}
+		if err := b.compileDefiners(ctx, missing); err != nil {
+			return nil, err
+		}
+	}
 }
 
 // together runs jobs side by side. Each is tried, so which error is reported does not depend on their timing.
@@ -103,7 +115,7 @@ func (b *build) compile(ctx context.Context, sources []string) error {
 		err     error
 	}
 	results := parallel.Map(sources, func(source string) compiled {
-		if isKernel(b.root.Project, source) {
+		if isKernel(b.root.Project, source) && !holdsTorchCode(b.root.Project, source) {
 			library, err := b.kernelLibrary(ctx, source)
 			return compiled{product: library, kernel: true, err: err}
 		}

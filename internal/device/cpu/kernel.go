@@ -71,8 +71,8 @@ func (b *build) scan(ctx context.Context, source string) (*kernel, error) {
 		return nil, err
 	}
 	for _, header := range slices.Sorted(maps.Keys(k.outside)) {
-		if naming.HasPrefix(header, "torch/", "ATen/", "torch_npu/") {
-			return nil, notEmulated(message.New("a source that holds both kernels and PyTorch code"), k.outside[header])
+		if naming.HasPrefix(header, torchFolders...) {
+			return nil, notEmulated(message.New("a kernel that is launched by name and whose source includes PyTorch"), k.outside[header])
 		}
 	}
 	text, err := b.preprocess(ctx, k, "")

@@ -20,14 +20,9 @@ func checkEmulated(op *project.Operator) error {
 	if op.Workflow() == project.Catlass {
 		return notEmulated(message.Verbatim("Catlass"), op.FirstCode())
 	}
-	if op.Home == nil {
-		if word, place := placeOfWord(p, op.HostFiles(), func(word string) bool { return strings.HasPrefix(word, "aclnn") }); word != "" {
-			return notEmulated(message.Verbatim(word), place)
-		}
-	}
 	if len(op.Schemas()) == 0 {
 		sources := slices.Concat(op.HostFiles(), op.Root().FrameworkFiles())
-		word, place := placeOfWord(p, sources, func(word string) bool { return word == "PYBIND11_MODULE" })
+		word, place := placeOfWord(p, sources, func(word string) bool { return word == project.PybindModule })
 		if text, _ := p.Text(place.Path); word != "" && strings.Contains(text, op.Name) {
 			return notEmulated(message.New("registration through pybind11"), place)
 		}
@@ -69,7 +64,7 @@ const vendorFolders = `acl aclnn aclnnop opdev torch_npu op_plugin third_party r
 
 func isVendorName(name string) bool {
 	return !strings.HasPrefix(name, launch.LauncherPrefix) && naming.HasPrefix(name, "acl", "ACL_", "c10_npu", "at_npu", "torch_npu", "op_api", "op_plugin",
-		"ge::", "gert", "fe::", "optiling", "matmul_tiling", "AscendC", "TCubeTiling", "NpuArch", "Hccl", "rtGet", "NPU_CHECK", "OPS_ERROR", "PyObject", "PyMODINIT")
+		"ge::", "gert", "fe::", "optiling", "matmul_tiling", "AscendC", "TCubeTiling", "NpuArch", "Hccl", "rtGet", "NPU_CHECK", "OPS_ERROR", launch.NPUCommand, "PyObject", "PyMODINIT")
 }
 
 // lackingHostAPI returns the vendor's name that g++'s first error is about.

@@ -2,23 +2,17 @@ package cpu
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/launch"
-	"github.com/ascend-opdev/opdev/internal/source/syntax"
 )
 
 // kernelEntry is a __global__ function that host code can launch by name.
 type kernelEntry struct {
 	Name, Namespace string
-	Parameters      []parameter
-}
-
-type parameter struct {
-	Name, Type string
+	Parameters      []cpp.Parameter
 }
 
 // kernelEntries finds the entries in preprocessed source, since macros often declare them.
@@ -28,46 +22,10 @@ func kernelEntries(text string) []kernelEntry {
 	for statement := range cpp.Statements(text) {
 		// A template has no launcher.
 		if kernels := statement.Kernels(); len(kernels) > 0 && statement.HasBody && !statement.IsTemplate() {
-			entries = append(entries, kernelEntry{kernels[0].Name, namespaces.At(statement.Tokens[0].Start), parametersOf(kernels[0].Parameters)})
+			entries = append(entries, kernelEntry{kernels[0].Name, namespaces.At(statement.Tokens[0].Start), cpp.Parameters(kernels[0].Parameters)})
 		}
 	}
 	return entries
-}
-
-func parametersOf(tokens []syntax.Token) []parameter {
-	var parameters []parameter
-	start, depth := 0, 0
-	for i := 0; i <= len(tokens); i++ {
-		switch cpp.At(tokens, i) {
-		case "<", "(":
-			depth++
-		case ">", ")":
-			depth--
-		case ",", "":
-			if depth > 0 {
-				continue
-			}
-			declaration := tokens[start:i]
-			if equals := slices.IndexFunc(declaration, func(token syntax.Token) bool { return token.Text == "=" }); equals >= 0 {
-				declaration = declaration[:equals]
-			}
-			var name string
-			if last := len(declaration) - 1; last > 0 && declaration[last].Kind == syntax.Word && !isScalarType(declaration[last].Text) {
-				name, declaration = declaration[last].Text, declaration[:last]
-			}
-			if kind := strings.ReplaceAll(cpp.Join(declaration), ": :", "::"); kind != "" && kind != "void" {
-				parameters = append(parameters, parameter{Name: name, Type: kind})
-			}
-			start = i + 1
-		}
-	}
-	return parameters
-}
-
-func isScalarType(kind string) bool {
-	scalars := strings.Fields(`const std :: signed unsigned bool char short int long float double size_t
-		int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t`)
-	return !slices.ContainsFunc(strings.Fields(kind), func(word string) bool { return !slices.Contains(scalars, word) })
 }
 
 // signature returns the launcher's head, and the arguments with which it calls the kernel.
@@ -80,7 +38,7 @@ func (e kernelEntry) signature() (head string, arguments []string) {
 		switch {
 		case strings.Contains(p.Type, "*") || strings.Contains(p.Type, "GM_ADDR"):
 			kind = "const void*"
-		case !isScalarType(p.Type):
+		case !cpp.IsScalarType(p.Type):
 			kind, argument = "::opdev::host::ByAddress", fmt.Sprintf("*(%s*)%s.address", strings.TrimSuffix(p.Type, "&"), name)
 		}
 		declared, arguments = append(declared, kind+" "+name), append(arguments, argument)

@@ -23,7 +23,10 @@ import (
 func (b *build) hostLibrary(ctx context.Context, objects []string) (library string, undefined []string, err error) {
 	const list = ".undefined" // kept with the library, since reading PyTorch's symbols takes a while
 	flags, torch := []string{"-shared", "-Wl,-Bsymbolic"}, b.python.libraries("torch_cpu", "c10")
-	library, err = b.product(ctx, "host.so", slices.Concat(flags, objects), func(path string) error {
+	if b.extension != nil {
+		torch = append(torch, b.python.libraries("torch_python")...)
+	}
+	library, err = b.product(ctx, "host.so", slices.Concat(flags, objects, torch), func(path string) error {
 		if ending := b.gxx(ctx, filepath.Dir(path), flags, []string{"-o", path}, objects, torch, b.python.runPath(), []string{"-ldl"}); ending.Err != nil {
 			return linkFailure(ending)
 		}
@@ -37,7 +40,8 @@ func (b *build) hostLibrary(ctx context.Context, objects []string) (library stri
 		return "", nil, err
 	}
 	wanted, err := os.ReadFile(library + list)
-	return library, strings.Fields(string(wanted)), err
+	// Python's own functions come from the interpreter.
+	return library, slices.DeleteFunc(strings.Fields(string(wanted)), func(symbol string) bool { return b.extension != nil && naming.HasPrefix(symbol, "Py", "_Py") }), err
 }
 
 // unresolved returns the symbols that are wanted, or that the users want, and that no library defines.

@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/source/aclnn"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
@@ -23,8 +24,9 @@ type opDefSettings struct {
 	Types       map[string]worker.CANNType `json:"types"`
 	// Socket is where compiled kernels are asked for.
 	Socket string `json:"socket"`
-	// Contiguous is set where a hand-written aclnn function stands above the OpDef, and makes its inputs so.
-	Contiguous bool `json:"contiguous"`
+	// Functions are the hand-written aclnn functions above the OpDefs. CallsOthers means that they do more than pass their arguments on.
+	Functions   []aclnn.Function `json:"functions"`
+	CallsOthers bool             `json:"calls_others"`
 }
 
 // opDefChip returns the chip on which to run an OpDef operator: the one that was asked for or configured, else one that it declares.
@@ -76,15 +78,23 @@ func (d *cpu) buildOpDef(ctx context.Context, built *device.Built) outcome.Stage
 		return stageOf(err)
 	}
 	settings := &opDefSettings{
-		Framework: host.own.framework, Types: worker.CANNTypes(), Contiguous: op.HasOwnAclnn(),
+		Framework: host.own.framework, Types: worker.CANNTypes(), Functions: op.OwnAclnn(), CallsOthers: op.CallsOtherOperators(),
 		Definitions: xslices.Map(host.described.Operators, func(each *framework.Operator) *worker.Definition { return &each.Definition }),
 	}
 	if settings.Socket, err = kernels.serve(); err != nil {
 		return stageOf(err)
 	}
-	built.Runtime, err = b.runtime(ctx, []string{host.own.host, host.own.framework, host.library}, host.own, settings)
+	binding, err := b.binding(ctx, host.own)
+	unbound := stageOf(err)
+	if err != nil && unbound.Status != result.Unsupported {
+		return unbound
+	}
+	built.Runtime, err = b.runtime(ctx, append([]string{host.own.host, host.own.framework, host.library}, binding...), host.own, settings)
 	if err != nil {
 		return stageOf(err)
+	}
+	if built.Runtime.Unbound = unbound.Reason; unbound.Diagnosis != nil {
+		host.warnings = append(host.warnings, message.New("its binding is not compiled: %s (%s:%d)", unbound.Reason, unbound.Diagnosis.Path, unbound.Diagnosis.Line))
 	}
 	built.Runtime.Definition, built.Late = &main.Definition, kernels
 	return outcome.Stage{Status: result.Pass, Warnings: host.warnings}

@@ -35,12 +35,15 @@ func (b *build) narrow(name, text string) string {
 		return text
 	}
 	var edits []textfile.Edit
+	if b.isExtension(name) {
+		edits = b.extension.removals(p)
+	}
 	for _, entry := range p.EntriesOf(name) {
 		if !slices.Contains(b.entries, entry) {
 			edits = append(edits, textfile.Replace(entry.Start, entry.End, ""))
 		}
 	}
-	if !p.IsFrameworkFile(name) {
+	if !p.IsFrameworkFile(name) || b.op != nil && b.op.Kind() == project.KindOpDef {
 		return apply(text, edits)
 	}
 	for _, included := range cpp.Includes(text) {
@@ -70,4 +73,8 @@ func enablingMacros(p *project.Project, entries []project.Entry) []string {
 	}
 	slices.Sort(flags)
 	return slices.Compact(flags)
+}
+
+func (b *build) isExtension(source string) bool {
+	return b.extension != nil && b.extension.source == source
 }

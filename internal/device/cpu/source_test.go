@@ -37,7 +37,7 @@ func TestAdaptHost(t *testing.T) {
 		"t->pin_memory(); bool pin_memory;":                "t->clone(); bool pin_memory;",
 		"PYBIND11_MODULE(x, m) {\n  { }\n}\nint a;":        "\n\n\nint a;",
 	} {
-		if got := adaptHost(source); got != want {
+		if got := adaptHost(source, false); got != want {
 			t.Errorf("%q becomes %q, want %q", source, got, want)
 		}
 	}
@@ -101,7 +101,7 @@ func FuzzSources(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, adapted := range []string{adaptKernel("", text), adaptHost(text)} {
+		for _, adapted := range []string{adaptKernel("", text), adaptHost(text, false)} {
 			if strings.Count(adapted, "\n") != strings.Count(text, "\n") {
 				t.Errorf("lines have moved in %q", adapted)
 			}

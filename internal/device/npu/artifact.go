@@ -2,6 +2,7 @@ package npu
 
 import (
 	"archive/zip"
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -21,6 +22,9 @@ import (
 
 // defaultArtifacts is where builds usually leave their work. The first glob with a new file wins.
 var defaultArtifacts = []string{"output/**/*.whl", "{,*/,*/*/}dist/*.whl", "output/**/*.so", "build/{,lib/}*.so"}
+
+// defaultInstallers is where they leave a custom package.
+const defaultInstallers = "{build_out,build,output}/*.run"
 
 // artifact is what a build made, in the form in which Python loads it.
 type artifact struct {
@@ -46,6 +50,8 @@ type watch struct {
 	dir   string
 	spec  config.Build
 	globs []string
+	// installerGlob matches the custom packages that are yet to be installed, or is empty.
+	installerGlob string
 	// before has the true time of each earlier file, and marked the time that it has while the build runs.
 	before, marked map[string]time.Time
 }
@@ -57,11 +63,11 @@ func watchArtifacts(dir string, spec config.Build, packages packageWatch) *watch
 	if spec.Command == "" {
 		return w
 	}
-	if len(w.globs) == 0 && spec.PythonPath == "" {
-		w.globs = defaultArtifacts
+	if w.installerGlob = spec.Package; len(w.globs) == 0 && spec.PythonPath == "" {
+		w.globs, w.installerGlob = defaultArtifacts, cmp.Or(spec.Package, defaultInstallers)
 	}
 	longAgo := time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC) // a wheel cannot hold a date before 1980
-	for _, file := range w.matches(append(w.extensionGlobs(), w.globs...)...) {
+	for _, file := range w.matches(slices.Concat(w.extensionGlobs(), w.globs, []string{w.installerGlob})...) {
 		w.before[file] = disk.Modified(file)
 	}
 	for file := range w.before {
@@ -105,12 +111,26 @@ func (w *watch) restore() {
 	}
 }
 
+// installers returns the .run files that the build made. A build that is not configured to make one may have installed it already.
+func (w *watch) installers() []string {
+	if installed, _, _ := w.installed(nil, ""); w.spec.Package == "" && len(installed) > 0 {
+		return nil
+	}
+	return slices.DeleteFunc(w.matches(w.installerGlob), w.isOld)
+}
+
 // collect returns what the build made. A wheel is unpacked into the scratch folder; nothing is installed.
-func (w *watch) collect(log string) (artifact, outcome.Stage) {
+func (w *watch) collect(log string, installed bool) (artifact, outcome.Stage) {
 	made := artifact{inPlace: map[string]time.Time{}}
 	configured := w.spec.Wheel != "" || w.spec.Library != ""
+	if w.spec.Package != "" && !installed {
+		return made, w.nothingMade(w.spec.Package)
+	}
 	var files []string
 	for _, glob := range w.globs {
+		if installed && !configured && !strings.HasSuffix(glob, ".whl") {
+			continue // such libraries are the parts of the package
+		}
 		fresh := slices.DeleteFunc(w.matches(glob), w.isOld)
 		files = append(files, fresh...)
 		if configured && len(fresh) == 0 {
@@ -120,8 +140,8 @@ func (w *watch) collect(log string) (artifact, outcome.Stage) {
 			break
 		}
 	}
-	if len(files) == 0 && len(w.globs) > 0 {
-		return made, w.nothingMade(w.globs...)
+	if len(files) == 0 && len(w.globs) > 0 && !installed {
+		return made, w.nothingMade(slices.Concat(w.globs, []string{w.installerGlob})...)
 	}
 	for _, file := range files {
 		if !strings.HasSuffix(file, ".whl") {
@@ -214,7 +234,7 @@ func (w *watch) nothingMade(globs ...string) outcome.Stage {
 		name, _ := filepath.Rel(w.dir, old[0])
 		return misconfigured(message.New("%s was there before the build and was not made again, so it is not loaded", name), message.New("have the build's command make it"))
 	}
-	return misconfigured(message.New("the build made nothing that matches %s", strings.Join(globs, " or ")), message.New("give its `wheel`, `library` or `python_path` under `builds` in .opdev.yml"))
+	return misconfigured(message.New("the build made nothing that matches %s", strings.Join(globs, " or ")), message.New("give its `wheel`, `library`, `package` or `python_path` under `builds` in .opdev.yml"))
 }
 
 // unpack adds a wheel, and its top-level packages as the modules to import.

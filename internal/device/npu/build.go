@@ -24,18 +24,7 @@ import (
 	"github.com/ascend-opdev/opdev/result"
 )
 
-const (
-	defaultBuildLimit   = time.Hour
-	defaultBuildCommand = `bash build.sh "$SOC_VERSION"`
-)
-
-// buildKey tells apart the builds that have to run separately.
-type buildKey struct {
-	tree, dir string
-	// paths are those of the configured build, if there is one.
-	paths   string
-	catlass bool
-}
+const defaultBuildLimit = time.Hour
 
 // build is a build that has run.
 type build struct {
@@ -43,6 +32,8 @@ type build struct {
 	artifact
 	// log is the path of its output, from the output folder.
 	log string
+	// operators are those that it was told to make.
+	operators []string
 }
 
 func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, outcome.Stage) {
@@ -59,8 +50,9 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, ou
 	made := &build{stage: outcome.Stage{Status: result.Pass}}
 	// Triton compiles when a kernel is first launched.
 	if !op.IsTriton() || key.paths != "" {
+		operators := n.operatorsOf(target, key)
 		key.catlass = n.provideCatlass(target.Dir, op.Root()) || op.Workflow() == project.Catlass
-		made = n.build(ctx, spec, key)
+		made = n.build(ctx, spec, key, operators)
 	}
 	made.stage.Warnings = slices.Concat(made.stage.Warnings, withheld(spec))
 	if made.stage.Status != result.Pass {
@@ -81,6 +73,9 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, ou
 	if op.IsTriton() {
 		runtime.AddModule(op)
 	}
+	if op.Kind() == project.KindOpDef {
+		n.addOpDef(&runtime, op, made)
+	}
 	if n.host == nil && op.HasRunnableCases() {
 		if n.host, err = worker.StartHost(ctx, n.options.WorkDir, runtime); err != nil {
 			return device.Built{}, diagnose.Runner(message.New("Python could not start"), err)
@@ -94,27 +89,22 @@ func (n *npu) BuildRoot(ctx context.Context, dir string, root *project.Root, sou
 	for _, source := range sources {
 		spec, key := recipe(dir, root, source)
 		key.catlass = catlass
-		if stage := n.build(ctx, spec, key).stage; stage.Status != result.Pass {
+		if stage := n.build(ctx, spec, key, nil).stage; stage.Status != result.Pass {
 			return stage
 		}
 	}
 	return outcome.Stage{Status: result.Pass}
 }
 
-// recipe returns the first configured build that matches one of the names, else the kernel root's own.
-func recipe(tree string, root *project.Root, names ...string) (config.Build, buildKey) {
-	spec, _ := root.Project.ConfiguredBuild(names...)
-	if spec.PythonPath == "" {
-		spec.Command = cmp.Or(spec.Command, defaultBuildCommand)
-	}
-	return spec, buildKey{tree: tree, dir: path.Clean(cmp.Or(spec.Dir, root.Dir)), paths: strings.Join(spec.Paths, "\n")}
-}
-
 // build runs a build unless its outcome is known. What the runner spoiled is not an outcome.
-func (n *npu) build(ctx context.Context, spec config.Build, key buildKey) *build {
+func (n *npu) build(ctx context.Context, spec config.Build, key buildKey, operators []string) *build {
 	made := n.builds[key]
-	if made == nil || !made.intact() {
-		made = n.runBuild(ctx, spec, key)
+	leftOut := func(name string) bool {
+		return strings.Contains(spec.Command, "OPDEV_OPERATORS") && !slices.Contains(made.operators, name)
+	}
+	if made == nil || !made.intact() || slices.ContainsFunc(operators, leftOut) {
+		made = n.runBuild(ctx, spec, key, operators)
+		made.operators = operators
 	}
 	if d := made.stage.Diagnosis; ctx.Err() == nil && (d == nil || d.Fault != result.FaultRunner) {
 		n.builds[key] = made
@@ -126,7 +116,7 @@ func (n *npu) build(ctx context.Context, spec config.Build, key buildKey) *build
 	return &copied
 }
 
-func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *build {
+func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey, operators []string) *build {
 	dir := filepath.Join(key.tree, key.dir)
 	if _, err := os.Stat(filepath.Join(dir, "build.sh")); err != nil && spec.Command == defaultBuildCommand {
 		return &build{stage: misconfigured(message.New("there is no %s", path.Join(key.dir, "build.sh")), message.New("add it, or give the command under `builds` in .opdev.yml"))}
@@ -134,7 +124,10 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return &build{stage: misconfigured(message.New("the build's folder %s does not exist", key.dir), message.New("correct `dir` under `builds` in .opdev.yml"))}
 	}
-	settings := []string{"ASCEND_BUILD_PYTHON=" + n.python.Path, "PYTHON_EXECUTABLE=" + n.python.Path}
+	settings := []string{
+		"ASCEND_BUILD_PYTHON=" + n.python.Path, "PYTHON_EXECUTABLE=" + n.python.Path,
+		"OPDEV_SOC_FAMILY=" + n.chip.Family.Unit(), "OPDEV_OPERATORS=" + strings.Join(operators, ","),
+	}
 	if key.catlass {
 		if n.chip.CatlassArch == "" {
 			return &build{stage: misconfigured(message.New("Catlass is not known to run on an %s", n.chip.SoC), message.New(nameItsChips))}
@@ -163,8 +156,12 @@ func (n *npu) runBuild(ctx context.Context, spec config.Build, key buildKey) *bu
 			return &build{stage: ending.Stage(message.New("the build failed"))}
 		}
 	}
-	made, stage := watch.collect(ending.Output)
-	return &build{stage: withHiddenError(stage, ending, len(made.compiled) > 0), artifact: made, log: ending.Log}
+	installers := watch.installers()
+	if stage := n.install(ctx, installers, scratch, env); stage.Status != result.Pass {
+		return &build{stage: stage}
+	}
+	made, stage := watch.collect(ending.Output, len(installers) > 0)
+	return &build{stage: withHiddenError(stage, ending, len(made.compiled)+len(installers) > 0), artifact: made, log: ending.Log}
 }
 
 // withHiddenError fails a build that exited with 0 after a failed compile, as a script without set -e does.

@@ -48,7 +48,7 @@ func (n *npu) evidence(op *project.Operator, made *build) ([]string, outcome.Sta
 func (n *npu) packageEvidence(op *project.Operator, made *build) ([]string, outcome.Stage) {
 	if len(made.packages) == 0 {
 		return nil, made.lacks(message.New("the build installed no custom package, so an OpDef operator could only run as CANN's of the same name"),
-			message.New("have `command` under `builds` in .opdev.yml run the .run file; if the script knows chips only in lower case, start the command with `SOC_VERSION=${SOC_VERSION,,};`"))
+			message.New("give its .run file as `package` under `builds` in .opdev.yml; a script that knows chips only by their family needs $OPDEV_SOC_FAMILY"))
 	}
 	types, packages := op.RegisteredTypes(), made.packages
 	if len(types) > 0 {

@@ -2,6 +2,7 @@ package npu
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -14,14 +15,21 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/device/diagnose"
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/repo/disk"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
+	"github.com/ascend-opdev/opdev/result"
 )
 
 // packagePath lists the vendor folders in which CANN and extensions look for an operator before they take CANN's own.
 // It is also where a .run file installs itself, unless it is given --install-path.
 const packagePath = "ASCEND_CUSTOM_OPP_PATH"
+
+const installLimit = 10 * time.Minute
 
 // packageWatch finds the custom packages that a build installs. A package is named by its folder, vendors/NAME.
 type packageWatch struct {
@@ -106,19 +114,50 @@ func changedSince(dir string, since time.Time) bool {
 	return slices.ContainsFunc(filesUnder(dir, "**", doublestar.WithFilesOnly()), func(file string) bool { return !disk.Modified(file).Before(since) })
 }
 
-// holds reports whether a package lists one of the operator types for a family of chips, or for the AI CPU.
+// holds reports whether a package has one of the operator types for a family of chips, or for the AI CPU.
+// Where it lists compiled kernels, the type must be among those: else CANN would look for one of its own.
 func holds(pkg string, types []string, family chip.Family) bool {
-	for _, file := range filesUnder(pkg, "op_impl/**/config/{,*/}*.json") {
+	lists := listsOf(pkg, "op_impl/**/config/{,*/}*.json", family)
+	if compiled := listsOf(pkg, "op_impl/**/config/*/binary_info_config.json", family); len(compiled) > 0 {
+		lists = append(compiled, listsOf(pkg, "op_impl/cpu/config/*.json", family)...)
+	}
+	return slices.ContainsFunc(lists, func(operators map[string]json.RawMessage) bool {
+		return slices.ContainsFunc(types, func(name string) bool { return operators[name] != nil })
+	})
+}
+
+// listsOf returns what some of a package's files say of each operator type, for a family of chips.
+func listsOf(pkg, glob string, family chip.Family) []map[string]json.RawMessage {
+	var lists []map[string]json.RawMessage
+	for _, file := range filesUnder(pkg, glob) {
 		if unit := filepath.Base(filepath.Dir(file)); unit != "config" && family != "" && chip.FamilyOfUnit(unit) != family {
 			continue
 		}
 		var operators map[string]json.RawMessage
-		text, _ := os.ReadFile(file)
-		if json.Unmarshal(text, &operators) == nil && slices.ContainsFunc(types, func(name string) bool { return operators[name] != nil }) {
-			return true
+		if text, _ := os.ReadFile(file); json.Unmarshal(text, &operators) == nil {
+			lists = append(lists, operators)
 		}
 	}
-	return false
+	return lists
+}
+
+// install runs the installers of custom packages, into a build's own folder.
+func (n *npu) install(ctx context.Context, installers []string, scratch string, env []string) outcome.Stage {
+	// An installer leaves folders that their owner may not write, and so not remove.
+	defer func() {
+		for _, dir := range filesUnder(scratch, "**/") {
+			_ = os.Chmod(dir, 0o755) // if that fails, so does only the removal of a scratch folder
+		}
+	}()
+	for i, installer := range installers {
+		n.options.Progress("installing %s", filepath.Base(installer))
+		args := []string{"bash", installer, "--quiet", "--install-path=" + filepath.Join(scratch, fmt.Sprint("package-", i))}
+		command := proc.Command{Args: args, Dir: scratch, Env: env, Limit: installLimit}
+		if ending := (diagnose.Step{Command: command, Name: "install", OutDir: n.options.OutDir}).Run(ctx); ending.Err != nil {
+			return ending.Stage(message.New("the custom package %s could not be installed", filepath.Base(installer)))
+		}
+	}
+	return outcome.Stage{Status: result.Pass}
 }
 
 // withPackages puts the packages in front, as their set_env.bash would. An extension reads the path once, when it is loaded.

@@ -1,7 +1,10 @@
 package worker
 
 import (
+	"slices"
+
 	"github.com/ascend-opdev/opdev/internal/dtype"
+	"github.com/ascend-opdev/opdev/internal/source/aclnn"
 	"github.com/ascend-opdev/opdev/internal/source/opdef"
 )
 
@@ -16,6 +19,11 @@ type Definition struct {
 	Attrs   []Attr `json:"attrs"`
 	// LaunchesEmpty means that the kernel runs even where no output has an element.
 	LaunchesEmpty bool `json:"launches_empty"`
+}
+
+func (d *Definition) writesInPlace(name string) bool {
+	isNamed := func(port Port) bool { return port.Name == name }
+	return slices.ContainsFunc(d.Inputs, isNamed) && slices.ContainsFunc(d.Outputs, isNamed)
 }
 
 // Port is an input or an output.
@@ -37,6 +45,8 @@ type Port struct {
 	// Initial is what an output is filled with: nothing, one number, or one for each combination.
 	Initial         []string `json:"initial"`
 	ShapeFromKernel bool     `json:"shape_from_kernel"`
+	// Version is the first aclnn function that has it: 0 for aclnnType, 2 for aclnnTypeV2.
+	Version int `json:"version"`
 }
 
 // Attr is an attribute.
@@ -47,6 +57,14 @@ type Attr struct {
 	// Default is nil where there is none. A floating-point number in it may be text.
 	Default  any  `json:"default"`
 	Required bool `json:"required"`
+	Version  int  `json:"version"`
+}
+
+// Aclnn is how an operator is called in a custom package.
+type Aclnn struct {
+	// Library is the package's own, and Functions are those of its headers that may be the operator's, the likeliest first.
+	Library   string           `json:"library"`
+	Functions []aclnn.Function `json:"functions"`
 }
 
 // CANNType tells Python what CANN calls one of PyTorch's dtypes.

@@ -1,6 +1,8 @@
 // Package worker runs an operator's cases in Python processes.
 package worker
 
+import "github.com/ascend-opdev/opdev/internal/text/message"
+
 // Runtime says how a Python process loads one built operator. A device's build returns it.
 type Runtime struct {
 	// Device is the torch device that inputs are moved to: "npu" or "cpu".
@@ -28,6 +30,9 @@ type Runtime struct {
 	// Definition is set for an OpDef operator. Unless its cases call a binding, the worker calls it through
 	// bridge.run_opdef(inputs, attrs, outputs) or, without a bridge, through Aclnn.
 	Definition *Definition `json:"definition"`
+	Aclnn      *Aclnn      `json:"aclnn"`
+	// Unbound, unless it is zero, says why the operator's binding cannot be called in this build.
+	Unbound message.Message `json:"unbound"`
 	// Module is the dotted name of a Triton operator's module.
 	Module string `json:"module"`
 }

@@ -18,6 +18,8 @@ type Listing struct {
 	Template string `json:"template"`
 	// Returns are the names that the schema gives its results; most are empty.
 	Returns []string `json:"returns"`
+	// Direct means that the cases call an OpDef itself, and no binding.
+	Direct bool `json:"direct"`
 	// Quantised holds the names and positions of the outputs that are rounded to integers.
 	Quantised []string `json:"quantised"`
 }

@@ -1,10 +1,16 @@
 package worker
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Spec is all that Python is told about an operator. As JSON, it is what opdev_worker.spec reads.
@@ -31,11 +37,16 @@ type Source struct {
 	Data  any      `json:"data"`
 }
 
+// Extension is a name under which the CPU device lets a library's pybind11 module be imported, whatever its own is.
+const Extension = "opdev_extension"
+
 // Schema is one m.def of the operator.
 type Schema struct {
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 	Text      string `json:"text"`
+	// Modules is set for a function of a pybind11 module: it has the names under which that may be imported.
+	Modules []string `json:"modules"`
 }
 
 // Describe returns the spec of an operator whose tree is at dir.
@@ -57,8 +68,35 @@ func Describe(op *project.Operator, dir string, runtime Runtime) Spec {
 		spec.ModuleFile = filepath.Join(dir, op.ModulePath())
 		return spec
 	}
-	for _, entry := range op.Schemas() {
-		spec.Schemas = append(spec.Schemas, Schema{Namespace: entry.Namespace, Name: entry.Name, Text: entry.Text})
+	for _, entry := range xslices.Distinct(slices.Concat(op.Schemas(), op.Binding().Entries)) {
+		if entry.Kind == project.Def {
+			spec.Schemas = append(spec.Schemas, Schema{Namespace: entry.Namespace, Name: entry.Name, Text: entry.Text})
+		}
+	}
+	if len(spec.Schemas) == 0 {
+		spec.Schemas = xslices.Map(op.Binding().Exported, func(entry project.Entry) Schema { return exported(op, entry, runtime.Definition) })
 	}
 	return spec
+}
+
+// exported describes a function of a pybind11 module as if it had a schema.
+func exported(op *project.Operator, entry project.Entry, definition *Definition) Schema {
+	parameters := op.Project.ParametersOf(op.Binding(), entry.Function)
+	arguments := make([]string, len(parameters))
+	for i, parameter := range parameters {
+		kind := "Scalar"
+		switch isTensor := strings.Contains(parameter.Type, "Tensor"); {
+		case isTensor && naming.Contains(parameter.Type, "List", "vector"):
+			kind = "Tensor[]"
+		case isTensor && strings.Contains(parameter.Type, "optional"):
+			kind = "Tensor?"
+		case isTensor && definition != nil && definition.writesInPlace(parameter.Name):
+			kind = "Tensor(a!)"
+		case isTensor:
+			kind = "Tensor"
+		}
+		arguments[i] = kind + " " + cmp.Or(parameter.Name, fmt.Sprint("argument", i))
+	}
+	_, modules := op.Project.ModuleOf(entry.Path)
+	return Schema{Name: entry.Name, Text: entry.Name + "(" + strings.Join(arguments, ", ") + ") -> ()", Modules: append(modules, Extension)}
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -46,6 +48,7 @@ func (o *operatorRun) buildBase(ctx context.Context, like device.Target) (*devic
 	var built device.Built
 	var stage outcome.Stage
 	like.Operator, like.Dir = o.planned.Before, o.baseDir
+	like.With = o.peers(func(peer *plan.Operator) *project.Operator { return peer.Before })
 	o.retry(ctx, &stage, func() { built, stage = o.device.Build(ctx, like) })
 	if stage.Status != result.Pass {
 		o.Options.Progress("  the base does not build: %s", stage.Reason)

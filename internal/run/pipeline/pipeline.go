@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/change"
 	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
@@ -49,6 +50,8 @@ type run struct {
 	device  device.Device
 	openErr error
 	baseDir string
+	// operators are those of the plan that this job runs.
+	operators []plan.Operator
 }
 
 // Run does the job and returns its result, with the verdict.
@@ -65,6 +68,7 @@ func Run(ctx context.Context, job Job) *outcome.Result {
 		}
 		r.res.Findings = slices.DeleteFunc(r.res.Findings, func(f inspect.Finding) bool { return !names[f.Operator] })
 	}
+	r.operators = operators
 	defer func() {
 		if r.device != nil {
 			_ = r.device.Close() // a lease ends with the process in any case
@@ -88,6 +92,17 @@ func Run(ctx context.Context, job Job) *outcome.Result {
 	}
 	gate.Decide(r.res, r.Terms)
 	return r.res
+}
+
+// peers returns, in one revision, the job's operators that its checks have not stopped.
+func (r *run) peers(in func(*plan.Operator) *project.Operator) []*project.Operator {
+	var peers []*project.Operator
+	for i := range r.operators {
+		if op := in(&r.operators[i]); op != nil && r.operators[i].Checks.Status != result.Fail {
+			peers = append(peers, op)
+		}
+	}
+	return peers
 }
 
 // open returns the device, or nil with the reason why there is none.

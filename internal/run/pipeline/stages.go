@@ -43,7 +43,7 @@ func (o *operatorRun) build(ctx context.Context) {
 			return
 		}
 	}
-	target := device.Target{Operator: op, Dir: o.Dir, Lazy: op.HasRunnableCases() && !slices.Contains(o.planned.Skips, phases.Precision)}
+	target := device.Target{Operator: op, Dir: o.Dir, With: o.peers(func(peer *plan.Operator) *project.Operator { return peer.Head }), Lazy: op.HasRunnableCases() && !slices.Contains(o.planned.Skips, phases.Precision)}
 	o.retry(ctx, &o.out.Build, func() { o.built, o.out.Build = dev.Build(ctx, target) })
 	o.out.Build = o.unlessAtBase(ctx, o.out.Build, target)
 }
@@ -109,6 +109,9 @@ func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 	job := precision.Job{
 		Head: o.built, Seed: o.plan.Seed, Only: o.Cases, Options: o.Options,
 		AllowFew: legacy || o.planned.Change == result.ChangeAffected,
+	}
+	if o.planned.Change == result.ChangeAffected && slices.Contains(o.planned.Head.Binding().Sources, o.planned.Via) {
+		job.Binding = o.planned.Via
 	}
 	if o.hasBase() && o.planned.Before.HasRunnableCases() {
 		job.Base = func() *device.Built {

@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 	"github.com/ascend-opdev/opdev/internal/text/shell"
@@ -30,7 +31,9 @@ type Job struct {
 	Only []string
 	// AllowFew lifts the minimum number of cases and the need for every dtype, for an operator that owes only the cases that it has.
 	AllowFew bool
-	Options  device.Options
+	// Binding is a changed source that calls the operator, which cases that pass it by say nothing of; or it is empty.
+	Binding string
+	Options device.Options
 	// Report, if not nil, is given the hazards that the cases met.
 	Report func([]inspect.Finding)
 }
@@ -81,6 +84,9 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 	all.mayBeFew = job.AllowFew || all.partial
 	precision.Stage = all.stage()
 	precision.Warnings = append(precision.Warnings, unusedTolerances(op, outcomes)...)
+	if g.Direct {
+		precision.Stage = withoutBinding(precision.Stage, op, job.Binding)
+	}
 	precision.Total, precision.Passed = len(all.counted()), len(all.with(result.Pass))
 	for _, out := range all.listed() {
 		if out.Status != result.Pass {
@@ -89,6 +95,17 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 		precision.Cases = append(precision.Cases, out.Case)
 	}
 	return precision
+}
+
+// withoutBinding says that the cases have called the OpDef itself, where the operator has a binding.
+func withoutBinding(stage outcome.Stage, op *project.Operator, changed string) outcome.Stage {
+	const remedy = "let CPU_REF take the binding's arguments, or add NPU_CALL"
+	if changed != "" && stage.Status == result.Pass {
+		stage.Status, stage.Reason = result.Unverified, message.New("the cases call the OpDef itself, so the change to %s did not run; "+remedy, changed)
+	} else if binding := op.Binding(); binding.Exists() && len(binding.Sources) > 0 {
+		stage.Warnings = append(stage.Warnings, message.New("the cases call the OpDef itself, so its binding in %s did not run; "+remedy, binding.Sources[0]))
+	}
+	return stage
 }
 
 func unreadable(built device.Built) outcome.Stage {

@@ -12,11 +12,11 @@ from opdev_worker.inputs import tensors_in
 from opdev_worker.message import say
 from opdev_worker.problems import describe
 
-from . import opdef, runtime
+from . import binding, opdef, runtime
 from .opdef import run as run_opdef
 from .runtime import SETTINGS, KernelFault
 
-__all__ = ["begin_call", "call", "run_opdef"]
+__all__ = ["begin_call", "binding", "call", "run_opdef"]
 
 # Bytes that a kernel left undefined hold the poison. A result that changes with it depends on them.
 _POISON, _OTHER_POISON = 0xFF, 0x5A

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -27,15 +29,19 @@ def raise_if_stopped() -> None:
         raise _stopped.pop() from None
 
 
-def run(definition: Definition, inputs: list[Any], attrs: list[Any], outputs: list[Any]) -> None:
+@contextmanager
+def stopping(path: str, line: int) -> Iterator[None]:
+    """Keeps a problem that arises under a binding, at the binding's line unless it has one of its own."""
     try:
-        _run(definition, inputs, attrs, outputs)
+        yield
     except Problem as problem:
+        if not problem.opdev_path:
+            problem.opdev_path, problem.opdev_line = path, line
         _stopped[:] = _stopped or [problem]
         raise
 
 
-def _run(definition: Definition, inputs: list[Any], attrs: list[Any], outputs: list[Any]) -> None:
+def run(definition: Definition, inputs: list[Any], attrs: list[Any], outputs: list[Any]) -> None:
     ports, given, matcher = definition.inputs + definition.outputs, inputs + outputs, Matcher(definition, _SETTINGS["types"])
     for port, value in zip(ports, given):
         if value is None and not port.optional:
@@ -74,7 +80,8 @@ def _prepared(port: Port, value: Any, dtype: Any, copies: dict[int, Any], *, is_
     if id(value) not in copies and not value.is_contiguous():
         if port.takes_views:
             raise Unsupported(say("%s is not emulated on the CPU", say("a view for %s, which has IgnoreContiguous", port.name)))
-        if port.contiguous or port.on_host or _SETTINGS["contiguous"]:
+        # A hand-written aclnn function makes its inputs contiguous itself.
+        if port.contiguous or port.on_host or _SETTINGS["functions"]:
             copies[id(value)] = value.contiguous()
     return copies.get(id(value), value)
 

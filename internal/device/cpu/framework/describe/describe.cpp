@@ -83,13 +83,18 @@ std::string ports(std::deque<ops::OpParamDef> all, const std::deque<ops::OpParam
         {"takes_views", json(port.takes_views)},
         {"initial", json(port.initial)},
         {"shape_from_kernel", json(port.shape_from_kernel)},
+        {"version", json(port.version)},
     });
   });
 }
 
 std::string attribute(const ops::OpAttrDef& attr) {
   const std::string usual = std::visit([](const auto& value) { return json(value); }, attr.usual);
-  return object({{"name", json(attr.name)}, {"type", json(attr.type)}, {"default", usual}, {"required", json(attr.presence == ops::REQUIRED)}});
+  return object({{"name", json(attr.name)},
+                 {"type", json(attr.type)},
+                 {"default", usual},
+                 {"required", json(attr.presence == ops::REQUIRED)},
+                 {"version", json(attr.version)}});
 }
 
 std::string tiling_struct(const TilingStruct& described) {

@@ -22,6 +22,7 @@ class Port:
     contiguous: bool
     takes_views: bool
     initial: list[str]
+    version: int
 
     @property
     def optional(self) -> bool:
@@ -38,6 +39,7 @@ class Attr:
     type: str
     default: Any
     required: bool
+    version: int
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def definition_of(data: dict[str, Any]) -> Definition:
         default = given["default"]
         if default is not None and given["type"].endswith("Float"):
             default = list(map(float, default)) if isinstance(default, list) else float(default)
-        return Attr(given["name"], given["type"], default, given["required"])
+        return Attr(given["name"], given["type"], default, given["required"], given["version"])
 
     inputs, outputs = ([port(each) for each in data[side] or []] for side in ("inputs", "outputs"))
     attrs = [attr(each) for each in data["attrs"] or []]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import sys
 from collections.abc import Callable
@@ -10,12 +11,13 @@ from typing import Any
 import torch
 
 from . import chip
+from .aclnn import Aclnn
 from .combination import Matcher
 from .definition import Definition
 from .inputs import tensors_in
 from .message import joined, say
 from .opdef import DirectCall
-from .problems import Failure, Problem
+from .problems import Failure, Problem, Unsupported
 from .signature import Signature, chosen_schema, own_signature, split_arguments
 from .spec import Spec
 from .suite import Suite
@@ -39,6 +41,10 @@ class Operator:
         module = importlib.import_module(spec.module) if spec.module else None
         chip.require_first(spec.packages)
         self._unconfirmed, self._had_work = spec.made, False
+        self._aclnn: Aclnn | None = None
+        if spec.unbound and not suite.follows_definition and not (suite.has_call and self.device == "npu"):
+            remedy = say("Let MAKE_INPUTS and CPU_REF take the OpDef's inputs and then its attributes, without NPU_CALL.")
+            raise (Unsupported if self._bridge else Problem)(say("the cases call the operator's binding, and %s", spec.unbound), remedy)
         if suite.has_call:
             self.function: Callable[..., Any] = suite.call()
         elif spec.definition and suite.follows_definition:
@@ -48,8 +54,11 @@ class Operator:
             self.function = _positional(own, own_signature(spec) or Signature([], []))
 
     def _direct(self, spec: Spec, definition: Definition, suite: Suite) -> Callable[..., Any]:
-        backend = self._bridge.run_opdef if self._bridge else None
-        return DirectCall(definition, Matcher(definition, spec.cann_types), backend, self.device)
+        matcher = Matcher(definition, spec.cann_types)
+        if self._bridge:
+            return DirectCall(definition, matcher, self._bridge.run_opdef, self.device)
+        self._aclnn = Aclnn(spec.aclnn or {"functions": []}, definition, matcher, *suite.aclnn_call())
+        return DirectCall(definition, matcher, self._aclnn, self.device)
 
     def expect(self, results: list[Any]) -> None:
         """Takes the shapes and dtypes of the next call's results, for an operator whose caller makes the outputs."""
@@ -80,6 +89,12 @@ class Operator:
             torch.npu.synchronize()
             chip.require_working()
             self.confirm_origin()
+            self.release()
+
+    def release(self) -> None:
+        """Frees what the calls so far have needed. The device must have finished."""
+        if self._aclnn:
+            self._aclnn.release()
 
     def confirm_origin(self) -> None:
         """An extension opens a custom package at the first call that needs it, which one on empty inputs may not."""
@@ -102,6 +117,9 @@ def _lookup(spec: Spec, before: set[str]) -> Callable[..., Any]:
     if schema is None:
         remedy = say("Register it, or add NPU_CALL to the test-case document.")
         raise Problem(say("no m.def registers %s", spec.name), remedy)
+    for module in schema.modules or []:
+        with contextlib.suppress(ModuleNotFoundError):
+            return getattr(importlib.import_module(module), schema.name)
     # What was there before the build's artifact was loaded is not the change's operator.
     found = sorted(_registered(spec) - before)
     if schema.namespace and f"{schema.namespace}::{schema.name}" in found:

@@ -46,6 +46,7 @@ class Reference:
             "unrun": unrun,
             "template": suite.template(cases),
             "returns": self._signature.returns,
+            "direct": suite.follows_definition,
             "quantised": suite.quantised(),
         }
         self._channel.send({"listing": listing})

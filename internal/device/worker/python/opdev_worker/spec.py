@@ -22,6 +22,7 @@ class Schema:
     namespace: str
     name: str
     text: str
+    modules: list[str] | None
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Spec:
     made: list[str]
     module: str
     definition: Definition | None
+    aclnn: dict[str, Any] | None
+    unbound: str
     cann_types: dict[str, dict[str, Any]]
 
 

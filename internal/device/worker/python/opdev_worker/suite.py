@@ -42,6 +42,9 @@ class Suite(Protocol):
 
     def call(self) -> Callable[..., Any]: ...
 
+    def aclnn_call(self) -> tuple[str | None, Callable[..., Any] | None]:
+        """Returns the aclnn function to call, and what makes its arguments, as far as the source names them."""
+
     def baseline(self) -> Callable[..., Any] | None:
         """Returns what speed is compared with, or None where there is no native operator."""
 

@@ -113,6 +113,7 @@ class _Session:
             if block["keep"]:
                 for file, call, returned in zip(files[first:], calls, results):
                     record["outputs"].append(_keep(file, call.outputs(returned)))
+            self._operator.release()
             del calls, results
 
     def _mark(self, record: dict[str, Any]) -> None:

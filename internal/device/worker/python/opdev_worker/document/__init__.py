@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 
+from ..aclnn_parameters import plain_name
 from ..cases import Case
 from ..inputs import random_tensor, tensors_in
 from ..message import Message, say
@@ -68,16 +69,22 @@ class _Suite(Document):
 
     @functools.cached_property
     def follows_definition(self) -> bool:
-        """An m.def comes first, unless the reference's parameters bear the OpDef's names and not its."""
+        """A binding comes first, unless the reference's parameters fit the OpDef better, or as well where it is not built."""
         definition = self._spec.definition
         if definition is None or self.has_call or chosen_schema(self._spec) is None:
             return definition is not None and not self.has_call
-        names = [each.name.lower() for each in self._declared(self.reference_name() or "") if each.name != "dtype"]
+        names = [each.name for each in self._declared(self.reference_name() or "") if each.name != "dtype"]
 
-        def matches(signature: Signature | None) -> int:
-            return sum(name == each.name.lower() for name, each in zip(names, signature.parameters if signature else []))
+        def fit(signature: Signature | None) -> tuple[bool, int]:
+            parameters = signature.parameters if signature else []
+            takes = len(names) <= len(parameters) and all(each.default is not NO_DEFAULT for each in parameters[len(names) :])
+            return takes, sum(plain_name(name) == plain_name(each.name) for name, each in zip(names, parameters))
 
-        return matches(definition_signature(definition)) > matches(own_signature(self._spec))
+        direct, bound = fit(definition_signature(definition)), fit(own_signature(self._spec))
+        return direct >= bound if self._spec.unbound else direct > bound
+
+    def aclnn_call(self) -> tuple[str | None, Callable[..., Any] | None]:
+        return self.get("ACLNN_NAME"), self.get("ACLNN_ARGS")
 
     def cases(self) -> tuple[list[Case], list[Message]]:
         cases, unrun = list_cases(self)

@@ -70,11 +70,12 @@ struct OpParamDef {
   OPDEV_IGNORES(FormatForBinQuery, std::vector<ge::Format>)
   OPDEV_IGNORES(To, ge::DataType)
   OPDEV_IGNORES(To, const char*)
-  OPDEV_IGNORES(Version, uint32_t)
+  OPDEV_KEEPS(Version, (uint32_t number), version = number)
   OPDEV_IGNORES(Comment, const char*)
 
   std::string name, follows;
   Option presence = REQUIRED;
+  uint32_t version = 0;
   std::vector<ge::DataType> dtypes;
   std::vector<ge::Format> formats;
   // What an output is filled with before the launch: one value, or one for each combination.
@@ -98,11 +99,12 @@ struct OpAttrDef {
   OPDEV_ATTR_TYPE(ListListInt, std::vector<std::vector<int64_t>>)
 #undef OPDEV_ATTR_TYPE
   OPDEV_KEEPS(AttrType, (Option option), presence = option)
-  OPDEV_IGNORES(Version, uint32_t)
+  OPDEV_KEEPS(Version, (uint32_t number), version = number)
   OPDEV_IGNORES(Comment, const char*)
 
   std::string name, type;
   Option presence = REQUIRED;
+  uint32_t version = 0;
   std::variant<std::monostate, bool, int64_t, float, std::string, std::vector<bool>, std::vector<int64_t>, std::vector<float>,
                std::vector<std::vector<int64_t>>>
       usual;
