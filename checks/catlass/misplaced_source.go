@@ -52,7 +52,7 @@ func clonesIn(op *project.Operator) []string {
 			clones = append(clones, op.Dir+clone)
 		}
 	}
-	for _, module := range submodules(p) {
+	for _, module := range p.Submodules() {
 		if path.Base(module) == "catlass" && view.Within(module, op.Dir) && module != op.Dir {
 			clones = append(clones, module)
 		}
@@ -79,19 +79,6 @@ func cloneAround(name string) (clone string, ok bool) {
 		}
 	}
 	return "", false
-}
-
-// submodules returns the paths in .gitmodules.
-func submodules(p *project.Project) []string {
-	return project.Cached(p, "", "submodule paths", func() (paths []string) {
-		text, _ := p.Text(".gitmodules")
-		for line := range strings.Lines(text) {
-			if key, value, ok := strings.Cut(line, "="); ok && strings.TrimSpace(key) == "path" {
-				paths = append(paths, path.Clean(strings.Trim(value, " \t\n\"")))
-			}
-		}
-		return paths
-	})
 }
 
 // home returns where the operator's Catlass belongs.

@@ -41,7 +41,7 @@ func checkPresence(pass *inspect.Pass) {
 	places := []string{wanted}
 	if p.Config.CatlassPath == config.Default().CatlassPath {
 		places = append(places, path.Join(op.Root().Dir, "third_party/catlass"), "third_party/catlass")
-		for _, module := range submodules(p) {
+		for _, module := range p.Submodules() {
 			if path.Base(module) == "catlass" && p.OperatorOf(module+"/include") == nil {
 				places = append(places, module)
 				wanted = module
@@ -61,7 +61,7 @@ func checkPresence(pass *inspect.Pass) {
 		Message: message.New("%q needs Catlass, and %q does not exist", op.Name, lacking),
 		Help:    message.New("run: git clone https://gitcode.com/cann/catlass.git %s; or set catlass_path in %s", wanted, config.FileName),
 	}
-	if slices.Contains(submodules(p), wanted) {
+	if slices.Contains(p.Submodules(), wanted) {
 		// The repository is whole; only this checkout is not.
 		issue.Help, issue.Doubt = message.New("run: git submodule update --init %s", wanted), inspect.AtMostWarning
 	}

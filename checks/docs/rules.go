@@ -10,6 +10,7 @@ func Rules() []*checks.Rule {
 		missingSection,
 		signatureMismatch,
 		dtypeMismatch,
+		opdefMismatch,
 		brokenExample,
 		wrongLanguage,
 		deadReference,

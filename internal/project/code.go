@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,8 +32,25 @@ func (o *Operator) FirstCode() Place {
 				return Place{name, line}
 			}
 		}
-		return o.firstHostWork()
+		return cmp.Or(o.firstBorrowedWork(), o.firstHostWork())
 	})
+}
+
+// firstBorrowedWork returns where an OpDef operator's kernel includes the code that does its work: another
+// operator's kernel, or CANN's templates for whole kernels.
+func (o *Operator) firstBorrowedWork() Place {
+	p := o.Project
+	for _, name := range o.KernelFiles() {
+		for _, include := range cpp.Includes(p.Content(name)) {
+			found := p.ResolveInclude(name, include.Header)
+			// A sibling may be in another repository; it is installed beside this operator all the same.
+			borrowed := found == "" && naming.HasPrefix(include.Header, "../", "atvoss/") || hasFolder(found, "op_kernel") && p.folderOf(found) != o.Dir
+			if borrowed && o.Kind() == KindOpDef {
+				return Place{name, include.Line}
+			}
+		}
+	}
+	return Place{}
 }
 
 // firstHostWork returns where an operator without a kernel computes on the host: its first loop or,
@@ -83,6 +101,8 @@ func (p *Project) firstWork(name string) int {
 	does := func(function string) bool { return naming.HasPrefix(function, launch.Any...) }
 	if hasFolder(name, "op_kernel") {
 		does = copiesOrComputes
+	} else if hasFolder(name, aicpuFolder) {
+		does = func(function string) bool { return function == "Compute" }
 	}
 	var last syntax.Token
 	for token := range cpp.Code(text) {
@@ -120,7 +140,7 @@ func (p *Project) firstKernelWork(module string) (line int, hasKernel bool) {
 }
 
 var computeAPIs = strings.Fields(`Add Adds Sub Mul Muls Div Max Maxs Min Mins Abs Exp Ln Log Sqrt Rsqrt Reciprocal Relu Sigmoid Tanh Gelu
-	Cast Copy Duplicate Compare Select Gather Scatter Transpose Sort SetValue Mmad Fixpipe LoadData Iterate IterateAll TLOAD TSTORE`)
+	Cast Copy Duplicate Compare Select Gather Scatter Transpose Sort SetValue Mmad Fixpipe LoadData Iterate IterateAll TLOAD TSTORE VF_CALL asc_vf_call InitOutput InitGlobalMemory`)
 
 func copiesOrComputes(function string) bool {
 	return slices.Contains(computeAPIs, function) ||

@@ -72,6 +72,10 @@ func (p *Project) ResolveInclude(from, header string) string {
 	fitting := filter(p.Named(path.Base(header)), func(name string) bool {
 		return strings.HasSuffix("/"+name, header) && view.Within(name, root) && !IsTest(name)
 	})
+	// A kernel is not compiled with its host's folders.
+	if own := filter(fitting, func(name string) bool { return !hasFolder(name, "op_host") }); len(own) > 0 && hasFolder(from, "op_kernel") {
+		fitting = own
+	}
 	// A shared header is a better guess than a namesake in another operator's folder.
 	likely := filter(fitting, func(name string) bool { return p.folderOf(name) == "" || p.folderOf(name) == p.folderOf(from) })
 	return cmp.Or(nearest(from, likely), nearest(from, fitting))

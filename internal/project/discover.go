@@ -46,6 +46,8 @@ func (p *Project) Find(name string) ([]*Operator, error) {
 	switch {
 	case len(found) > 0:
 		return found, nil
+	case !p.OutOfSight().IsZero():
+		return nil, message.Errorf("there is no operator %q: %s", name, p.OutOfSight())
 	case len(p.Operators()) == 0:
 		return nil, message.Errorf("there is no operator %q, nor any other in this repository", name)
 	}

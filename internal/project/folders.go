@@ -25,7 +25,7 @@ func (p *Project) folderOf(name string) string {
 func (p *Project) isOperatorFolder(dir string) bool {
 	name := path.Base(dir)
 	switch {
-	case name == "op_host" || name == "op_kernel" || hasFolder(dir, "op_host", "op_kernel") || !p.Files.HasDir(dir):
+	case hasFolder(dir+"/", nativeFolders...) || !p.Files.HasDir(dir):
 		return false
 	case path.Dir(dir) == DocsDir || p.isConfiguredFolder(dir):
 		return true
@@ -47,7 +47,7 @@ func (p *Project) isConfiguredFolder(dir string) bool {
 }
 
 func (p *Project) hasNativeLayout(dir string) bool {
-	return p.Files.HasDir(path.Join(dir, "op_host")) || p.Files.HasDir(path.Join(dir, "op_kernel"))
+	return slices.ContainsFunc(nativeFolders, func(folder string) bool { return p.Files.HasDir(path.Join(dir, folder)) }) || p.singleSource(dir) != ""
 }
 
 // hasNamedDocument reports whether the folder holds a deliverable that bears its name.

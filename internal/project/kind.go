@@ -34,7 +34,7 @@ func (o *Operator) Kind() Kind {
 		switch {
 		case o.IsTriton():
 			return KindTriton
-		case slices.ContainsFunc(o.HostFiles(), isForCANN) && !o.Project.CodeMentions(o.HostFiles(), launch.Macros...):
+		case len(o.AICPUFiles()) > 0, slices.ContainsFunc(o.HostFiles(), isForCANN) && !o.Project.CodeMentions(o.HostFiles(), launch.Macros...):
 			return KindOpDef
 		}
 		return KindDirect

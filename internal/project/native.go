@@ -3,22 +3,69 @@ package project
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
-// nativeDirs returns the folders that have op_host/ or op_kernel/.
+const aicpuFolder = "op_kernel_aicpu"
+
+// nativeFolders are those of which an operator in C++ has one, unless it is a single source.
+var nativeFolders = []string{"op_host", "op_kernel", aicpuFolder}
+
+// singleSource returns <op>/<op>.cpp or .asc if it holds both a kernel and its registration; else "".
+// It may lie one level down, in a folder for its chip.
+func (p *Project) singleSource(dir string) string {
+	files, folders := p.Files.Children(dir)
+	for _, folder := range folders {
+		if isChipFolder(folder) {
+			files = slices.Concat(files, p.Files.Under(folder))
+		}
+	}
+	return xslices.Find(files, func(name string) bool {
+		return namesakeFolder(name) == dir && p.Mentions(name, "__global__") && (p.Mentions(name, "TORCH_LIBRARY") || p.Mentions(name, PybindModule))
+	})
+}
+
+func isChipFolder(dir string) bool { return strings.HasPrefix(path.Base(dir), "dav-") }
+
+// namesakeFolder returns the folder after which a C++ source is named, or "".
+func namesakeFolder(name string) string {
+	if !strings.HasSuffix(name, ".cpp") && !strings.HasSuffix(name, ".asc") {
+		return ""
+	}
+	dir := name[:max(0, strings.LastIndexByte(name, '/'))]
+	if isChipFolder(dir) {
+		dir = path.Dir(dir)
+	}
+	if path.Base(dir) != Stem(name) {
+		return ""
+	}
+	return dir
+}
+
+// IsSingleSource reports whether one file holds the operator's kernel, launch and registration.
+func (o *Operator) IsSingleSource() bool { return o.Project.singleSource(o.Dir) != "" }
+
+// AICPUFiles returns the C++ files of a kernel that runs on the chip's own CPU cores.
+func (o *Operator) AICPUFiles() []string {
+	return filter(o.HostFiles(), func(name string) bool { return hasFolder(name, aicpuFolder) })
+}
+
+// nativeDirs returns the folders that have one of nativeFolders, or a single source.
 func (p *Project) nativeDirs() []string {
 	return Cached(p, "", "native folders", func() []string {
 		var dirs []string
 		for _, name := range p.Files.Paths() {
-			i := max(strings.Index(name, "op_host/"), strings.Index(name, "op_kernel/"))
-			if i < 0 || i > 0 && name[i-1] != '/' {
-				continue
+			dir := ""
+			if i := max(strings.Index(name, "op_host/"), strings.Index(name, "op_kernel/"), strings.Index(name, aicpuFolder+"/")); i == 0 || i > 0 && name[i-1] == '/' {
+				dir = cmp.Or(strings.TrimSuffix(name[:i], "/"), ".")
+			} else if home := namesakeFolder(name); home != "" && p.singleSource(home) != "" {
+				dir = home
 			}
-			if dir := cmp.Or(strings.TrimSuffix(name[:i], "/"), "."); len(dirs) == 0 || dirs[len(dirs)-1] != dir {
+			if dir != "" && (len(dirs) == 0 || dirs[len(dirs)-1] != dir) {
 				dirs = append(dirs, dir)
 			}
 		}
@@ -36,7 +83,7 @@ func (p *Project) nativeOperatorsIn(dirs []string) []*Operator {
 	return operators
 }
 
-// NativeOperators returns the operators that have op_host/ or op_kernel/. It reads no file.
+// NativeOperators returns the operators that are written in C++. It reads only the files that may be a single source.
 func (p *Project) NativeOperators() []*Operator {
 	return Cached(p, "", "native operators", func() []*Operator { return p.nativeOperatorsIn(p.nativeDirs()) })
 }

@@ -29,7 +29,7 @@ func (p *Project) RootOf(name string) *Root {
 	return Cached(p, dir+"/", "root", func() *Root { return &Root{Project: p, Dir: dir} })
 }
 
-// Operators returns the operators with op_host/ or op_kernel/ that this root builds.
+// Operators returns the operators in C++ that this root builds.
 func (r *Root) Operators() []*Operator {
 	return Cached(r.Project, r.Dir+"/", "root operators", func() []*Operator {
 		return slices.DeleteFunc(slices.Clone(r.Project.NativeOperators()), func(op *Operator) bool { return op.Root() != r })

@@ -65,7 +65,7 @@ func (o *Operator) isCalledAs(called string) bool {
 func (p *Project) bindingSources() []string {
 	return Cached(p, "", "binding sources", func() []string {
 		return filter(p.Files.Paths(), func(name string) bool {
-			return IsCpp(name) && !hasFolder(name, "op_host", "op_kernel", "op_kernel_aicpu", "op_api", "op_graph", "examples") && !IsTest(name) && !p.Ignored(name) &&
+			return IsCpp(name) && !hasFolder(name, nativeFolders...) && !hasFolder(name, "op_api", "op_graph", "examples") && !IsTest(name) && !p.Ignored(name) &&
 				(len(p.CalledTypes(name)) > 0 || p.Mentions(name, "TORCH_LIBRARY") || p.Mentions(name, PybindModule))
 		})
 	})

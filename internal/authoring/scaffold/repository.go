@@ -32,6 +32,8 @@ type Options struct {
 	// Library names the package and the torch namespace of a new kernel root.
 	Library       string
 	SoC, Language string
+	// HasOpDefs adds the keys to the configuration that a library of OpDef operators may want.
+	HasOpDefs bool
 }
 
 // Forge tells GitHub from GitLab by the host in origin's address, else by the CI files that are there.
@@ -56,7 +58,9 @@ func hostOf(address string) string {
 
 // Repository returns the configuration, the CI file and, where there is no code yet, a kernel root.
 func Repository(p *project.Project, options Options) (*authoring.Draft, error) {
-	draft := &authoring.Draft{Files: []authoring.File{{Path: config.FileName, Text: authoring.Render(templates, "opdev.yml.tmpl", options), Optional: true}}}
+	opdefs := opdefOperators(p)
+	options.HasOpDefs = len(opdefs) > 0
+	draft := &authoring.Draft{Notes: libraryNotes(p, opdefs), Files: []authoring.File{{Path: config.FileName, Text: authoring.Render(templates, "opdev.yml.tmpl", options), Optional: true}}}
 	if file, wanted := map[string]cifiles.File{GitHub: cifiles.GitHub, GitLab: cifiles.GitLab}[options.Forge]; wanted {
 		content, err := file.Render(options.CI)
 		switch {

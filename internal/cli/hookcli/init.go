@@ -35,6 +35,9 @@ func initCommand(app *cli.App) *cobra.Command {
 		if options.Forge == auto {
 			options.Forge = scaffold.Forge(w.Project, origin)
 		}
+		if !cmd.Flags().Changed("chip") {
+			target = scaffold.LikelyChip(w.Project)
+		}
 		options.SoC, options.CI.Branch = target.SoC, cmp.Or(options.CI.Branch, branch)
 		w.lock()
 		return scaffold.Repository(w.Project, options)

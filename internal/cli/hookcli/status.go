@@ -54,7 +54,7 @@ func statusCommand(app *cli.App) *cobra.Command {
 				}
 			}
 			report := engine.Operators(w.Project, operators)
-			if err := printStatus(app, format, statuses(report, operators)); err != nil {
+			if err := printStatus(app, format, statuses(report, operators), w.OutOfSight()); err != nil {
 				return err
 			}
 			for _, problem := range report.Problems {
@@ -117,7 +117,7 @@ func statuses(report *engine.Report, operators []*project.Operator) []operatorSt
 	return all
 }
 
-func printStatus(app *cli.App, format string, operators []operatorStatus) error {
+func printStatus(app *cli.App, format string, operators []operatorStatus, outOfSight message.Message) error {
 	if format == "json" {
 		return textfile.WriteJSON(app.Stdout, struct {
 			Version   int              `json:"version"`
@@ -126,6 +126,9 @@ func printStatus(app *cli.App, format string, operators []operatorStatus) error 
 	}
 	if len(operators) == 0 {
 		app.Print("There are no operators here. opdev-hook new NAME starts one.")
+	}
+	if !outOfSight.IsZero() {
+		app.Print("%s", outOfSight)
 	}
 	for i, op := range operators {
 		if i > 0 {

@@ -61,7 +61,8 @@ func (h *opDefHost) ownSources() []string {
 	p := h.root.Project
 	return xslices.Filter(translationUnits(p, h.op.HostFiles()), func(name string) bool {
 		_, registers := opdef.Registration(p.Content(name))
-		return (registers || strings.Contains("/"+name, "/op_host/")) && !project.IsForOtherChips(name, h.chip.Family) && !p.IsAclnnSource(name)
+		return (registers || strings.Contains("/"+name, "/op_host/")) && !project.IsForOtherChips(name, h.chip.Family) && !p.IsAclnnSource(name) &&
+			!slices.Contains(h.op.AICPUFiles(), name)
 	})
 }
 
@@ -192,7 +193,9 @@ func (h *opDefHost) nearSources() []string {
 // main returns the OpDef that the operator's cases are for: the one that bears its name, else the first.
 func (h *opDefHost) main() (*framework.Operator, error) {
 	all := h.described.Operators
-	if len(all) == 0 {
+	if len(all) == 0 && len(h.op.AICPUFiles()) > 0 {
+		return nil, notEmulated(message.New("an AI CPU kernel"), h.op.FirstCode())
+	} else if len(all) == 0 {
 		return nil, notEmulated(message.New("an operator whose folder registers no OpDef for this chip"), h.op.FirstCode())
 	}
 	main := cmp.Or(xslices.Find(all, func(each *framework.Operator) bool { return h.op.IsNamedAfter(each.Type) }), all[0])

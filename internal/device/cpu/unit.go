@@ -39,6 +39,9 @@ func gather(p *project.Project, source string, adapt func(name, text string) str
 		for _, included := range cpp.Includes(u.files[name]) {
 			if found := u.resolve(p, name, included); found != "" {
 				queue = append(queue, found)
+				if helperHeaders()[included.Header] != "" { // in angle brackets, ours would be found first
+					u.files[name] = strings.ReplaceAll(u.files[name], "<"+included.Header+">", `"`+included.Header+`"`)
+				}
 			} else if _, seen := u.outside[included.Header]; !seen {
 				u.outside[included.Header] = project.Place{Path: name, Line: included.Line}
 			}
@@ -83,7 +86,7 @@ func (u *unit) resolve(p *project.Project, from string, included cpp.Include) st
 	}
 	// A file of the repository that is merely named like a system header must not replace it.
 	flag := "-idirafter./" + dir
-	if included.Quoted {
+	if included.Quoted || helperHeaders()[included.Header] != "" {
 		flag = "-iquote./" + dir
 	}
 	if !slices.Contains(u.search, flag) {

@@ -1,6 +1,7 @@
 package dtypetext
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
@@ -20,18 +21,18 @@ func Listed(block *markdown.Block, inSection bool) List {
 			text, inSection = rest, true
 		}
 		if inSection {
-			list.Add(block.Line, enumeration(text)...)
+			list.Add(block.Line, Enumerated(text)...)
 		}
 	case markdown.Tabular:
 		for _, row := range block.Table.Rows {
 			switch {
 			case isLabel(row.Cell(0)) && !block.Section.About("输出", "output"):
-				list.Add(row.Line, enumeration(row.Cell(1))...)
+				list.Add(row.Line, Enumerated(row.Cell(1))...)
 			case !inSection:
-			case isLabel(block.Table.Header[0]) && !refuses(row.Cell(1)) && block.Table.Column("参数", "argument", "parameter", "用途") < 0:
-				list.Add(row.Line, enumeration(row.Cell(0))...)
+			case isLabel(block.Table.Header[0]) && !Refuses(row.Cell(1)) && block.Table.Column("参数", "argument", "parameter", "用途") < 0:
+				list.Add(row.Line, Enumerated(row.Cell(0))...)
 			case len(block.Table.Rows) == 1:
-				list.Add(row.Line, enumeration(row.Cell(block.Table.Column("数据类型", "dtype")))...)
+				list.Add(row.Line, Enumerated(row.Cell(block.Table.Column("数据类型", "dtype")))...)
 			}
 		}
 	}
@@ -46,12 +47,13 @@ func isLabel(text string) bool {
 	return false
 }
 
-func refuses(cell string) bool {
-	return markdown.Denies(cell) || cell == "否" || cell == "×" || cell == "-" || strings.EqualFold(cell, "x")
+// Refuses reports whether a cell of a yes/no table says no.
+func Refuses(cell string) bool {
+	return markdown.Denies(cell) || slices.Contains([]string{"否", "×", "✗", "✘", "❌", "-", "x", "no"}, strings.ToLower(cell))
 }
 
-// enumeration returns the types of a text that has nothing else, but for a remark that does not tie them to an argument.
-func enumeration(text string) []string {
+// Enumerated returns the types of a text that has nothing else, but for a remark that does not tie them to an argument.
+func Enumerated(text string) []string {
 	text, remark, _ := strings.Cut(text, "(")
 	if markdown.Denies(remark) || remark != "" && dtype.Name(strings.Trim(remark, ") ")) == "" && !markdown.Mentions(remark, "计算", "精度", "comput", "cast", "默认", "default") {
 		return nil

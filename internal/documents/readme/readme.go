@@ -32,6 +32,7 @@ var (
 	exampleWords   = []string{"示例", "样例", "例子", "调用说明", "使用方法", "用法", "example", "usage"}
 	prototypeWords = []string{"原型", "签名", "接口", "prototype", "signature", "interface", "api"}
 	parameterWords = []string{"参数", "输入", "parameter", "argument", "args", "input"}
+	nameColumn     = []string{"参数", "名称", "parameter", "name", "argument"}
 	dtypeWords     = []string{"数据类型", "dtype", "data type"}
 )
 
@@ -130,7 +131,7 @@ func (d *Document) readParameters(block *markdown.Block) {
 }
 
 func (d *Document) readParameterTable(t *markdown.Table) {
-	name, direction := t.Column("参数", "名称", "parameter", "name", "argument"), signature.DirectionColumn(t)
+	name, direction := t.Column(nameColumn...), signature.DirectionColumn(t)
 	for _, row := range t.Rows {
 		if !signature.IsOutput(row.Cell(direction)) {
 			names, _, _ := strings.Cut(row.Cell(name), "(")

@@ -29,6 +29,8 @@ type Change struct {
 	// testSupport returns the changed files that could be among an operator's TestSupport.
 	testSupport func() []string
 	bindings    func() []binding
+	// reworked returns those of Touched of which more than pages for readers changed.
+	reworked func() []*project.Operator
 }
 
 // New compares the delta's base with a head that was made from the delta's head.
@@ -42,7 +44,8 @@ func New(delta view.Delta, head *project.Project) *Change {
 	})
 	c.shared, c.vacated = sync.OnceValue(c.findShared), sync.OnceValue(c.findVacated)
 	c.testSupport, c.bindings = sync.OnceValue(c.findTestSupport), sync.OnceValue(c.findBindings)
-	c.Touched = sync.OnceValue(c.touchedAtHead)
+	c.Touched = sync.OnceValue(func() []*project.Operator { return c.touchedAtHead(delta.Paths, c.TouchedBefore()) })
+	c.reworked = sync.OnceValue(c.findReworked)
 	return c
 }
 
@@ -58,11 +61,11 @@ func (c *Change) Touches(op *project.Operator) bool {
 	return found
 }
 
-func (c *Change) touchedAtHead() []*project.Operator {
+func (c *Change) touchedAtHead(paths []string, touchedBefore []*project.Operator) []*project.Operator {
 	added, _ := c.entries()
-	operators := touched(c.Head, c.Delta.Paths, added)
+	operators := touched(c.Head, paths, added)
 	// What lost a file or an entry has changed too.
-	for _, before := range c.TouchedBefore() {
+	for _, before := range touchedBefore {
 		if op := samePlace(c.Head, before); op != nil {
 			operators = append(operators, op)
 		}

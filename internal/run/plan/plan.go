@@ -83,8 +83,11 @@ func Make(request Request) *Plan {
 	if len(request.Named) == 0 {
 		p.addLost(c)
 	}
+	if request.Base == "" && !c.Head.OutOfSight().IsZero() {
+		p.Notices = append(p.Notices, outcome.Notice{Path: ".gitmodules", Message: c.Head.OutOfSight()})
+	}
 	if request.Base != "" {
-		p.Notices = notices(c, p.Operators)
+		p.Notices = append(p.Notices, notices(c, p.Operators)...)
 		if len(request.Named) == 0 {
 			p.addUnowned(c)
 		}
@@ -133,7 +136,12 @@ func (r Request) take(op *project.Operator, reconfigured bool) Operator {
 		planned.Change, planned.Via = result.ChangeNew, ""
 	}
 	if planned.Change == result.ChangeAffected && !reconfigured && !planned.regraded && op.IsTriton() && !op.HasRunnableCases() {
-		planned.settle()
+		// It has no build of its own either, so a runner could do nothing for it.
+		planned.settle(message.New("a Triton kernel is compiled only when a case launches it"))
+		planned.Precision.Stage = NoCases(op)
+	}
+	if planned.Change == result.ChangeChanged && len(r.Named) == 0 && !reconfigured && c.OnlyDocuments(op) {
+		planned.settle(message.New("only its documents change"))
 	}
 	planned.Name, planned.Path = op.Name, op.Path()
 	planned.Workflow = string(op.Workflow())
@@ -153,11 +161,10 @@ func (p *Plan) ownRegraded() {
 	}
 }
 
-// settle ends an affected Triton operator that has no cases: it has no build of its own either, so a runner could do nothing for it.
-func (o *Operator) settle() {
-	nothing := outcome.NotApplicable(message.New("a Triton kernel is compiled only when a case launches it"))
-	o.Settled, o.Build, o.Tests, o.Performance.Stage = true, nothing, nothing, nothing
-	o.Precision.Stage = NoCases(o.Head)
+// settle ends the stages that need a device, for a reason why none applies.
+func (o *Operator) settle(reason message.Message) {
+	nothing := outcome.NotApplicable(reason)
+	o.Settled, o.Build, o.Tests, o.Precision.Stage, o.Performance.Stage = true, nothing, nothing, nothing, nothing
 }
 
 // NoCases is the precision stage of an operator that is let through without runnable cases.

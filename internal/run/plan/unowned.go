@@ -14,6 +14,11 @@ func (p *Plan) addUnowned(c *change.Change) {
 	for _, name := range c.Overlooked() {
 		p.Notices = append(p.Notices, outcome.Notice{Path: name, Message: message.New("device code changes where opdev does not look, so it is neither checked nor built")})
 	}
+	for _, name := range c.Delta.Submodules {
+		if !slices.ContainsFunc(p.Operators, func(op Operator) bool { return op.Via == name }) {
+			p.Notices = append(p.Notices, outcome.Notice{Path: name, Message: message.New("a submodule changes; opdev does not look into it, so no kernel there is checked")})
+		}
+	}
 	unowned := c.Unowned()
 	if len(unowned) == 0 {
 		return

@@ -55,6 +55,7 @@ func Aliases() map[string]string {
 	alias(headers, "opdev/codes.h", "graph/", "c_types")
 	alias(headers, "opdev/framework/prototype.h", "graph/", "operator_reg")
 	alias(headers, "opdev/framework/scratch_sizes.h", "./", "tiling/tiling_api tiling_api kernel_tiling/kernel_tiling")
+	alias(headers, "opdev/framework/scratch_sizes.h", "tiling/ lib/ adv_api/", "broadcast/broadcast_tiling pad/broadcast_tiling math/sin_tiling math/cos_tiling")
 	alias(headers, "opdev/template_key.h", "ascendc/host_api/tiling/ tiling/ utils/tiling/", "template_argument")
 	return headers
 }
@@ -73,6 +74,7 @@ func Helpers() map[string]string {
 	alias(headers, "opdev/helpers/shapes.h", hosts, "infershape_elewise_util infershape_broadcast_util infershape_reduce_util")
 	alias(headers, "opdev/helpers/tiling_checks.h", hosts, "tiling_base_util")
 	alias(headers, "opdev/helpers/tiling_class.h", hosts, "tiling_base_class")
+	alias(headers, "opdev/helpers/kernel_templates.h", shared, "atvoss/elewise/elewise_tiling atvoss/broadcast/broadcast_tiling")
 	alias(headers, "opdev/helpers/kernel.h", "op_kernel/ op_common/op_kernel/", "math_util platform_util")
 	return headers
 }

@@ -67,6 +67,19 @@ uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
   return type == "VectorCore" ? platform.GetCoreNumAiv() : platform.GetCoreNumAic();
 }
 
+PlatformInfoManager& PlatformInfoManager::Instance() {
+  static PlatformInfoManager manager;
+  return manager;
+}
+
+uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) const {
+  const PlatFormInfos platform;
+  platform.GetPlatformRes("version", "Short_SoC_version", info.str_info.short_soc_version);
+  platform.GetPlatformRes("version", "SoC_version", optional.soc_version);
+  info.soc_info = {platform.GetCoreNumByType("AiCore"), platform.GetCoreNumByType("VectorCore")};
+  return ge::GRAPH_SUCCESS;
+}
+
 void PlatFormInfos::GetLocalMemSize(const LocalMemType& type, uint64_t& bytes) const {
   bytes = platform_ascendc::PlatformAscendC().whole_size_of(static_cast<platform_ascendc::CoreMemType>(type));
 }

@@ -31,6 +31,7 @@
 #include "opdev/framework/system_log.h"
 #include "opdev/framework/tiling_data.h"
 
+namespace AscendC {}
 using std::map, std::string, std::vector;
 
 #endif

@@ -140,7 +140,8 @@ uint64_t key_of(const Arguments& declared, Values... values) {
 #define ASCENDC_TPL_DETERMINISTIC_SEL(...) ::opdev::keys::Argument()
 #define ASCENDC_TPL_TILING_STRUCT_SEL(...) ::opdev::keys::Argument()
 
-#define ASCENDC_TPL_ARGS_DECL(type, ...) static constexpr ::opdev::keys::Arguments opdev_key_arguments = {__VA_ARGS__};
+// The vendor's macro defines nothing in a kernel, so a header with it may lack a guard.
+#define ASCENDC_TPL_ARGS_DECL(type, ...) _Pragma("once") static constexpr ::opdev::keys::Arguments opdev_key_arguments = {__VA_ARGS__};
 #define ASCENDC_TPL_ARGS_SEL(...) ::opdev::keys::Arguments({__VA_ARGS__})
 
 #ifdef __CCE_AICORE__

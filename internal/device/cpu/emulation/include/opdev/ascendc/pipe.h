@@ -37,7 +37,7 @@ class TQueBind {
     emu::enqueue(site, queue, from, to, tensor.local);
     return true;
   }
-  template <typename T>
+  template <typename T = uint8_t>
   LocalTensor<T> DeQue(OPDEV_SITE) {
     return LocalTensor<T>(emu::dequeue(site, queue, source, destination));
   }

@@ -83,6 +83,8 @@ T GetAccVal(OPDEV_SITE) {
   GetReduceMaxMinCount(value, index, site);
   return value;
 }
+// The older form gives the register's bits.
+inline int64_t GetAccVal(OPDEV_SITE) { return __builtin_bit_cast(uint32_t, GetAccVal<float>(site)); }
 
 // A stands for an axis that is kept, R for one that is reduced.
 namespace Pattern::Reduce {

@@ -16,6 +16,7 @@ constexpr float ToFloat(const T& value) {
   return static_cast<float>(value);
 }
 constexpr bfloat16_t ToBfloat16(float value) { return value; }
+constexpr float Cast(const bfloat16_t& value) { return ToFloat(value); }
 
 template <typename From, typename To, RoundMode mode>
 To ScalarCast(From value, OPDEV_SITE) {

@@ -32,7 +32,7 @@ inline uint64_t tiling_key_var(Site site = Site::here()) { unsupported(site, "%s
 #define REGISTER_TILING_FOR_TILINGKEY(condition, type)
 #define GET_TILING_DATA_WITH_STRUCT(type, name, address) type name = *(const type*)(address);
 #define GET_TILING_DATA_MEMBER(type, member, name, address) auto name = ((const type*)(address))->member;
-#define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, address) const type* name = (const type*)(address);
+#define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, address) type* name = (type*)(address);
 #define COPY_TILING_WITH_STRUCT(type, from, name) \
   const type name##_copy = *(from);               \
   const type* name = &name##_copy;

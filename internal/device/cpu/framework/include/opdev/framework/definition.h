@@ -148,6 +148,9 @@ struct OpAICoreDef {
   OPDEV_IGNORES(SetOpSelectFormat, optiling::OP_CHECK_FUNC)
   OPDEV_IGNORES(SetOpSupportInfo, optiling::OP_CHECK_FUNC)
   OPDEV_IGNORES(SetOpSpecInfo, optiling::OP_CHECK_FUNC)
+  // Only a graph's compiler calls these functions, so none is kept.
+  optiling::OP_CHECK_FUNC GetCheckSupport() const { return nullptr; }
+  optiling::OP_CHECK_FUNC GetOpSelectFormat() const { return nullptr; }
 
   std::string type;
   std::map<std::string, OpAICoreConfig> configs;

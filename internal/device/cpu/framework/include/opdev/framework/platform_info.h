@@ -18,4 +18,23 @@ class PlatFormInfos {
   bool GetPlatformResWithLock(const std::string& section, const std::string& key, std::string& value) const { return GetPlatformRes(section, key, value); }
 };
 
+// PlatformInfo is what an inference asks for, which has no context to get the chip from.
+struct PlatformInfo {
+  struct {
+    std::string short_soc_version;
+  } str_info;
+  struct {
+    uint32_t ai_core_cnt, vector_core_cnt;
+  } soc_info;
+};
+
+struct OptionalInfo {
+  std::string soc_version;
+};
+
+struct PlatformInfoManager {
+  static PlatformInfoManager& Instance();
+  uint32_t GetPlatformInfoWithOutSocVersion(PlatformInfo&, OptionalInfo&) const;
+};
+
 }  // namespace fe
