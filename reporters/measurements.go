@@ -90,7 +90,7 @@ func (l language) launches(op *result.Operator) string {
 	var launched, idle []string
 	for _, kernel := range op.Kernels {
 		if kernel.Launched {
-			launched = append(launched, kernel.Name)
+			launched = xslices.AppendNew(launched, kernel.Name)
 		} else {
 			idle = append(idle, kernel.Name)
 		}

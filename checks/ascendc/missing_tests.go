@@ -16,7 +16,8 @@ var missingTests = &checks.Rule{
 	Phase:    "code",
 	Summary:  "An operator has code and no tests",
 	Why: "The code phase ends when the operator builds and its own tests pass: `test_<op>.py`, or a command under `tests` in `.opdev.yml`. " +
-		"A `" + checkpoint.Mark + "` mark in a test is reported too. For an operator without a design, missing tests are a note.",
+		"A `" + checkpoint.Mark + "` mark in a test is reported too. For an operator without a design, missing tests are a note. " +
+		"An OpDef operator that is not registered with PyTorch needs only its cases.",
 	Bad: `-- csrc/ops/scale/design.md --
 -- csrc/ops/scale/op_host/scale.cpp --
 void scale(at::Tensor &x) { EXEC_KERNEL_CMD(scale, blockDim, x); }
@@ -36,7 +37,9 @@ func checkTests(pass *inspect.Pass, op *project.Operator) {
 	hasTest := func(schema project.Entry) bool {
 		return schema.Name != op.Name && len(op.Project.Named("test_"+schema.Name+".py")) > 0
 	}
-	if !slices.ContainsFunc(op.Schemas(), hasTest) {
+	// Without a binding there is nothing for a Python test to call.
+	testedByCases := op.Kind() == project.KindOpDef && len(op.Schemas()) == 0 && op.HasRunnableCases()
+	if !testedByCases && !slices.ContainsFunc(op.Schemas(), hasTest) {
 		checkpoint.RequireTests(pass, anchor(op), path.Join(op.Root().Dir, "tests"))
 	}
 }

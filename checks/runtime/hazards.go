@@ -40,6 +40,13 @@ auto second = pipe.AllocEventID<HardEvent::MTE2_V>();`,
 		Good:    `tile = (ubSize - 8 * 1024) / buffers;`,
 	},
 	{
+		ID: Family + "past-buffer", Severity: checks.Warning,
+		Summary: "Brcb, GatherMask or a DataCopy within UB runs past the end of a buffer",
+		Why:     `It works only while nothing needs the bytes that follow the buffer. A result that depends on what was read or written there is an error.`,
+		Bad:     `Brcb(wide, scales, rows, {1, 8});`,
+		Good:    `Brcb(wide, scales, DivCeil(rows, 8), {1, 8});`,
+	},
+	{
 		ID: Family + "write-past-end", Severity: checks.Warning,
 		Summary: "DataCopy writes less than a block past the end of a tensor",
 		Why:     `PyTorch's allocator leaves room there, but a tensor that is a part of a larger one has none.`,

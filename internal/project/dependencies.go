@@ -60,7 +60,7 @@ func (p *Project) includesOf(name string) []string {
 }
 
 // ResolveInclude returns the file that an #include names, or "". The include path is the build's secret,
-// so among the files of the kernel root that fit, the nearest is taken.
+// so among the files that fit in the kernel root or in the repository's include/, the nearest is taken.
 func (p *Project) ResolveInclude(from, header string) string {
 	if beside := path.Join(path.Dir(from), header); p.Files.Has(beside) {
 		return beside
@@ -70,7 +70,7 @@ func (p *Project) ResolveInclude(from, header string) string {
 	}
 	header, root := path.Clean("/"+header), p.RootOf(from).Dir
 	fitting := filter(p.Named(path.Base(header)), func(name string) bool {
-		return strings.HasSuffix("/"+name, header) && view.Within(name, root) && !IsTest(name)
+		return strings.HasSuffix("/"+name, header) && view.Within(name, root) && !IsTest(name) || name == "include"+header
 	})
 	// A kernel is not compiled with its host's folders.
 	if own := filter(fitting, func(name string) bool { return !hasFolder(name, "op_host") }); len(own) > 0 && hasFolder(from, "op_kernel") {

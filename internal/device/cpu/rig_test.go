@@ -87,9 +87,11 @@ func examples(t testing.TB) *testrig.Repo {
 	return repo
 }
 
-func hosts(t testing.TB) *testrig.Repo {
+func hosts(t testing.TB) *testrig.Repo { return unpacked(t, "hosts") }
+
+func unpacked(t testing.TB, name string) *testrig.Repo {
 	t.Helper()
-	archive, err := os.ReadFile("testdata/hosts.txtar")
+	archive, err := os.ReadFile("testdata/" + name + ".txtar")
 	if err != nil {
 		t.Fatal(err)
 	}

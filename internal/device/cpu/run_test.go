@@ -102,15 +102,20 @@ func TestAMissingCompilerIsNoPass(t *testing.T) {
 	}
 }
 
-// BenchmarkRunAfterKernelEdit times a whole run of at least 30 cases of up to 200K elements beside importing PyTorch.
-func BenchmarkRunAfterKernelEdit(b *testing.B) {
-	repo := examples(b)
+// BenchmarkRunAfterEdit times a whole run of at least 30 cases of up to 200K elements beside importing PyTorch.
+func BenchmarkRunAfterEdit(b *testing.B) {
+	b.Run("direct kernel", func(b *testing.B) { timeRuns(b, examples(b), "swish", swishCases, swishKernel) })
+	b.Run("OpDef kernel", func(b *testing.B) { timeRuns(b, opDefExample(b), "scale_add", scaleAddCases, scaleAddKernel) })
+	b.Run("OpDef tiling", func(b *testing.B) { timeRuns(b, opDefExample(b), "scale_add", scaleAddCases, scaleAddTiling) })
+}
+
+func timeRuns(b *testing.B, repo *testrig.Repo, name, cases, edited string) {
 	var shapes []string
 	for n := 1; n <= 10; n++ {
 		shapes = append(shapes, fmt.Sprintf(`("2D", "rows", (%d, 20000))`, n))
 	}
-	baseline, _, _ := strings.Cut(repo.Read(swishCases), "TEST_SHAPES")
-	repo.Write(swishCases, baseline+fmt.Sprintf("TEST_SHAPES = [%s]\nGENERAL_SHAPES = [%s]\nBOUNDARY_VALUES = [('one', 1.0)]\n```\n",
+	baseline, _, _ := strings.Cut(repo.Read(cases), "TEST_SHAPES")
+	repo.Write(cases, baseline+fmt.Sprintf("TEST_SHAPES = [%s]\nGENERAL_SHAPES = [%s]\nBOUNDARY_VALUES = [('one', 1.0)]\n```\n",
 		strings.Join(shapes[:5], ", "), strings.Join(shapes[5:], ", ")))
 	repo.Commit("Add the examples")
 	timed := func(do func()) float64 {
@@ -119,14 +124,14 @@ func BenchmarkRunAfterKernelEdit(b *testing.B) {
 		return time.Since(start).Seconds()
 	}
 	run := func() {
-		if outcome, res := runAction(b, repo, nil, "--op", "swish"); outcome.Code != 0 || res.Operators[0].Precision.Passed < 30 {
+		if outcome, res := runAction(b, repo, nil, "--op", name); outcome.Code != 0 || res.Operators[0].Precision.Passed < 30 {
 			b.Fatal(outcome)
 		}
 	}
 	run()
 	var running, importing float64
 	for b.Loop() {
-		repo.Write(swishKernel, fmt.Sprintf("%sconstexpr long edit%d = 0;\n", repo.Read(swishKernel), time.Now().UnixNano()))
+		repo.Write(edited, fmt.Sprintf("%sextern const long edit%d = 0;\n", repo.Read(edited), time.Now().UnixNano()))
 		running += timed(run)
 		importing += timed(func() {
 			if out, err := exec.Command(testrig.Python(b), "-c", "import torch").CombinedOutput(); err != nil {

@@ -54,7 +54,9 @@ __global__ void second(void) {}`
 
 func TestKernelEntries(t *testing.T) {
 	want := []kernelEntry{
-		{"first", "a::b", []parameter{{"x", "const float *"}, {"n", "std :: uint32_t"}, {"", "unsigned long"}, {"p", "Pair < int , int >"}, {"e", "float"}}},
+		{"first", "a::b", []cpp.Parameter{
+			{Name: "x", Type: "const float *"}, {Name: "n", Type: "std :: uint32_t"}, {Type: "unsigned long"}, {Name: "p", Type: "Pair < int , int >"}, {Name: "e", Type: "float"},
+		}},
 		{Name: "second"},
 	}
 	if diff := cmp.Diff(want, kernelEntries(entriesSource)); diff != "" {
@@ -76,9 +78,9 @@ func TestLackingHostAPI(t *testing.T) {
 		"too few arguments to function 'aclError aclrtGetDevice(int32_t*)'":      "",
 		"'ACL_FORMAT_NC1HWC0' was not declared in this scope; did you mean 'x'?": "ACL_FORMAT_NC1HWC0",
 	} {
-		got, lacking := lackingHostAPI("a.cpp:1:2: error: " + message + "\n")
-		if lacking != (want != "") || lacking && got != want {
-			t.Errorf("%s: %q, %t", message, got, lacking)
+		got, lacking := lackingHostAPI("a.cpp:1:2: error: "+message+"\n", nil)
+		if lacking != (want != "") || lacking && got.Name != want {
+			t.Errorf("%s: %q, %t", message, got.Name, lacking)
 		}
 	}
 }
@@ -120,6 +122,6 @@ func FuzzSources(f *testing.F) {
 			}
 		}
 		defines(text, "f")
-		lackingHostAPI(text)
+		lackingHostAPI(text, nil)
 	})
 }

@@ -39,7 +39,12 @@ func examples(t *testing.T, configuration string) *testrig.Repo {
 // run takes swish through opdev-action, which must exit with the code.
 func run(t *testing.T, repo *testrig.Repo, runner *fakenpu.Runner, code int, args ...string) (result.Result, result.Operator) {
 	t.Helper()
-	out := repo.Run(runner.Env, "opdev-action", append([]string{"run", "--device", "npu", "--op", "swish", "--retry-pause", "0"}, args...)...)
+	return runNamed(t, repo, runner, "swish", code, args...)
+}
+
+func runNamed(t *testing.T, repo *testrig.Repo, runner *fakenpu.Runner, name string, code int, args ...string) (result.Result, result.Operator) {
+	t.Helper()
+	out := repo.Run(runner.Env, "opdev-action", append([]string{"run", "--device", "npu", "--op", name, "--retry-pause", "0"}, args...)...)
 	var res result.Result
 	if out.Code != code || json.Unmarshal([]byte(repo.Read("opdev-out/result.json")), &res) != nil || len(res.Operators) != 1 {
 		t.Fatalf("want exit %d, got %s", code, out)

@@ -152,6 +152,8 @@ func (s Statement) Names() []string {
 			}
 		case token.Text == ":":
 			owner = name
+		case token.Text == "(" && At(tokens, i+1) == "*" && At(tokens, i+3) == ")": // a pointer to a function
+			return []string{At(tokens, i+2)}
 		case strings.ContainsAny(token.Text, "({=;[") && token.Kind == syntax.Symbol && name != "":
 			return []string{cmp.Or(owner, name)}
 		}

@@ -1,6 +1,7 @@
 package testrig
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -66,7 +67,20 @@ func (r *Repo) Unpack(archive string) {
 // CopyExamples puts the example library at the top of the work tree.
 func (r *Repo) CopyExamples() {
 	r.t.Helper()
-	r.must(os.CopyFS(r.Dir, os.DirFS(Source("examples"))))
+	r.must(copyExamples(r.Dir))
+}
+
+// CopyOpDefExample puts the example's kernel root of OpDef operators at the top of the work tree.
+func (r *Repo) CopyOpDefExample() {
+	r.t.Helper()
+	r.must(os.CopyFS(r.Dir, os.DirFS(Source("examples", opDefRoot))))
+}
+
+// opDefRoot is a library of its own among the examples.
+const opDefRoot = "opdef_ops"
+
+func copyExamples(dir string) error {
+	return errors.Join(os.CopyFS(dir, os.DirFS(Source("examples"))), os.RemoveAll(filepath.Join(dir, opDefRoot)))
 }
 
 // Read returns a file of the work tree.

@@ -42,7 +42,7 @@ func Scripts(t *testing.T, dir string, env ...string) {
 			"exit":    scriptExit,
 			"replace": scriptReplace,
 			"examples": func(ts *testscript.TestScript, _ bool, _ []string) {
-				ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS(Source("examples"))))
+				ts.Check(copyExamples(ts.MkAbs(".")))
 			},
 			"need": func(ts *testscript.TestScript, _ bool, args []string) {
 				if ts.Exec("sh", "-c", `command -v "$0"`, args[0]) == nil {

@@ -118,7 +118,7 @@ func (r *Runner) Inject(fault Fault, times int) {
 	r.Write("faults/"+string(fault), strings.Repeat("x", times))
 }
 
-// Calls returns, in order, the lines of the stand-ins' journal that start with a word: "cmake", "catlass", "msprof", or "device".
+// Calls returns, in order, the lines of the stand-ins' journal that start with a word: "cmake", "catlass", "package", "msprof", or "device".
 func (r *Runner) Calls(word string) []string {
 	journal, _ := os.ReadFile(filepath.Join(r.Dir, "journal")) // it is absent until something has run
 	var calls []string

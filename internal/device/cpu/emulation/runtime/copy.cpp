@@ -84,7 +84,7 @@ void copy(Site site, const Local& dst, const Global& src, Type type, const Burst
     Allocation& allocation = access(Burst::read, src, i * from_pitch, bursts.bytes, !bursts.exact);
     load_burst(begin + left, allocation, src.address + i * from_pitch, bursts.bytes);
     if (row == static_cast<uint64_t>(bursts.bytes)) continue;
-    if (padding.given && padding.left == 0 && padding.right == 0) {
+    if ((padding.given || !core->has_pad_value) && padding.left == 0 && padding.right == 0) {
       // With no padding asked for, the chip fills the block with the first element, not the padding value.
       for (uint32_t at = end; at < begin + row; at += size) move_bytes(at, begin, size);
     } else {
@@ -113,8 +113,7 @@ void copy(Site site, const Local& dst, const Local& src, Type type, const Bursts
   if (!check_bursts(bursts, type)) return;
   check_operands(&dst, &src);
   for (int64_t i = 0; i < bursts.count; i++) {
-    move_bytes(writable(dst, i * (bursts.bytes + bursts.destination_gap), bursts.bytes), readable(src, i * (bursts.bytes + bursts.source_gap), bursts.bytes),
-               bursts.bytes);
+    move_loosely(dst, i * (bursts.bytes + bursts.destination_gap), src, i * (bursts.bytes + bursts.source_gap), bursts.bytes);
   }
 }
 

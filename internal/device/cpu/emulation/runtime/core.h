@@ -90,6 +90,7 @@ struct Core {
     double value = 0;
     uint32_t index = 0;
     Origin origin = 0;
+    Type type = Type::f32;
   } last_reduction;
   uint32_t merged[4] = {};
 };

@@ -118,6 +118,18 @@ void elementwise(Site site, const Operation& operation, const Extent& extent, co
   }
 }
 
+// In counter mode Copy differs from all other calls: the count is that of one repeat, and the repeats stay.
+void copy_repeats(Site site, const Operation& copy, const Extent& extent, const Operand& dst, const Operand& src) {
+  if (!core->counter_mode) return elementwise(site, copy, extent, dst, src);
+  for (int64_t repeat = 0; repeat < extent.repeats; repeat++) {
+    Local to = *dst.tensor, from = *src.tensor;
+    to.address += repeat * dst.repeat_stride * kBlock, from.address += repeat * src.repeat_stride * kBlock;
+    constexpr uint32_t blocks = kRepeat / kBlock;
+    elementwise(site, copy, extent, {&to, dst.type, dst.block_stride, blocks * dst.block_stride},
+                {&from, src.type, src.block_stride, blocks * src.block_stride});
+  }
+}
+
 void progression(Site site, const char* api, const Extent& extent, const Operand& dst, double first, double step) {
   Issue issue(site, api, PIPE_V, dst.type);
   require_type(dst.type, kFloats | kSigned);

@@ -61,10 +61,16 @@ void broadcast_blocks(Site site, int64_t repeats, const Operand& dst, const Loca
   check_operands(dst.tensor, &src);
   const uint32_t size = size_of(dst.type);
   for (int64_t repeat = 0; repeat < repeats; repeat++) {
+    const auto block = [&](uint32_t i) { return (repeat * dst.repeat_stride + i * std::max(1u, dst.block_stride)) * kBlock; };
+    if (repeat > 0 && !(within(src, repeat * 8 * size, 8 * size) && within(*dst.tensor, block(7), kBlock))) {
+      for (uint32_t at = 0; at < 8 * kBlock; at += size)
+        move_loosely(*dst.tensor, block(at / kBlock) + at % kBlock, src, (repeat * 8 + at / kBlock) * size, size);
+      continue;
+    }
     Held<kBlock> eight;
     eight.take(0, readable(src, repeat * 8 * size, 8 * size), 8 * size);
     for (uint32_t i = 0; i < 8; i++) {
-      const uint32_t to = writable(*dst.tensor, (repeat * dst.repeat_stride + i * std::max(1u, dst.block_stride)) * kBlock, kBlock);
+      const uint32_t to = writable(*dst.tensor, block(i), kBlock);
       for (uint32_t at = 0; at < kBlock; at += size) eight.put(to + at, i * size, size);
     }
   }
@@ -143,7 +149,7 @@ uint64_t gather_mask(Site site, int64_t repeats, uint32_t count, const Local& ds
       }
       if (!(bits >> i % 8 & 1)) continue;
       const int64_t from = (repeat * src.repeat_stride + i / per_block * src.block_stride) * kBlock + i % per_block * size;
-      move_bytes(writable(dst, kept++ * size, size), readable(*src.tensor, from, size), size);
+      move_loosely(dst, kept++ * size, *src.tensor, from, size);
     }
   }
   return kept;

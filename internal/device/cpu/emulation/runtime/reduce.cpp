@@ -66,7 +66,7 @@ void accumulate(Fold how, Type type, Result& total, const Result& part, uint64_t
   total.number = is_first ? part.number : combine(how, type, total.number, part.number);
 }
 
-void remember(const Result& result) { core->last_reduction = {result.number.value, result.index, result.number.origin}; }
+void remember(const Result& result, Type type) { core->last_reduction = {result.number.value, result.index, result.number.origin, type}; }
 
 // Reduces `count` elements that lie `step` apart.
 Number reduce_line(Fold how, const Operand& src, Type accumulator, int64_t first, int64_t step, uint32_t count) {
@@ -117,7 +117,7 @@ void reduce_groups(Site site, const char* api, Fold how, Group group, Order orde
       if (group == Group::repeat) accumulate(how, src.type, total, result, repeat * walk.lanes, repeat == 0);
     }
   }
-  if (group == Group::repeat) remember(total);
+  if (group == Group::repeat) remember(total, src.type);
 }
 
 void reduce_all(Site site, const char* api, Fold how, bool with_index, const Extent& extent, const Local& dst, const Operand& src, const Local& work) {
@@ -142,10 +142,11 @@ void reduce_all(Site site, const char* api, Fold how, bool with_index, const Ext
   }
   store_number(dst, src.type, 0, total.number);
   if (with_index) store_number(dst, index_type(src.type), 1, {static_cast<double>(total.index), total.number.origin});
-  remember(total);
+  remember(total, src.type);
 }
 
 void last_reduction(Site site, void* value, void* index, Type type) {
+  if (type == Type::other) type = core->last_reduction.type;
   Issue issue(site, "GetAccVal", PIPE_S, type);
   require_type(type, kFloats);
   write_number(type, core->last_reduction.value, value);

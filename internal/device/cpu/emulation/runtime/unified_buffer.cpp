@@ -50,6 +50,32 @@ void move_bytes(uint32_t to, uint32_t from, uint64_t bytes) {
   memmove(core->shadow + to, core->shadow + from, bytes);
 }
 
+namespace {
+
+// overrun returns how many of the bytes lie past the end of the tensor's buffer, if they are all within UB.
+uint64_t overrun(const Local& tensor, int64_t offset, uint64_t bytes) {
+  const int64_t begin = int64_t{tensor.address} + offset, end = begin + bytes;
+  const bool is_over = tensor.memory == Memory::ub && begin >= tensor.buffer_begin && end > tensor.buffer_end && end <= machine.launch.chip.ub_bytes;
+  return is_over ? std::min<uint64_t>(bytes, end - tensor.buffer_end) : 0;
+}
+
+}  // namespace
+
+void move_loosely(const Local& dst, int64_t to, const Local& src, int64_t from, uint64_t bytes) {
+  const uint64_t written = overrun(dst, to, bytes), over = std::max(written, overrun(src, from, bytes)), sound = bytes - over;
+  if (sound) move_bytes(writable(dst, to, sound), readable(src, from, sound), sound);
+  if (!over) return;
+  hazard("past-buffer", "make the buffer as large as the call needs, or the call as small as the buffer", [&] {
+    const Local& tensor = written ? dst : src;
+    const uint32_t size = tensor.buffer_end - tensor.buffer_begin;
+    return written ? say("%s writes past the end of a local buffer that has %s bytes", core->api, size)
+                   : say("%s reads past the end of a local buffer that has %s bytes", core->api, size);
+  });
+  Local longer = dst;
+  if (written) longer.buffer_end = machine.launch.chip.ub_bytes;
+  mark(writable(longer, to + sound, over), over, this_call());
+}
+
 uint8_t* physical_address(const Local& tensor) { return core->ub + tensor.address; }
 
 Local whole_ub(uint64_t physical_address) {

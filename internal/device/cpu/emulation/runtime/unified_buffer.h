@@ -45,5 +45,7 @@ void mark(uint32_t address, uint64_t bytes, Origin);
 void mark_unwritten(uint32_t address, uint64_t bytes);
 // move_bytes copies within UB, and keeps undefined bytes undefined.
 void move_bytes(uint32_t to, uint32_t from, uint64_t bytes);
+// move_loosely is for the calls that shipped kernels run past the end of a buffer. What comes from there or lands there is undefined.
+void move_loosely(const Local& dst, int64_t to, const Local& src, int64_t from, uint64_t bytes);
 
 }  // namespace opdev::emulation

@@ -150,6 +150,7 @@ void set_vector_mask(Site, const Extent&);
 void set_dequantise_scale(float scale);
 void elementwise(Site, const Operation&, const Extent&, const Operand& dst, const Operand& a, const Operand& b = {}, const Operand& c = {});
 void cast(Site, Rounding, const Extent&, const Operand& dst, const Operand& src);
+void copy_repeats(Site, const Operation& copy, const Extent&, const Operand& dst, const Operand& src);
 void progression(Site, const char* api, const Extent&, const Operand& dst, double first, double step);
 void round_scalar(Site, Rounding, float value, Type to, void* result);
 

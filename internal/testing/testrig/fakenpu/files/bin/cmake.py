@@ -13,6 +13,9 @@ if sys.argv[1] != "--build":
 if happens("disk-full"):
     sys.exit("as: fatal error: cannot write register.cpp.o: No space left on device")
 
+if "package" in sys.argv:
+    os.execvp("make_package", ["make_package", sys.argv[2]])
+
 behaviours: dict[str, list[str]] = {}
 for kernel in sorted(Path.cwd().glob("csrc/ops/*/op_kernel/*.cpp")):
     if "catlass" in kernel.stem:

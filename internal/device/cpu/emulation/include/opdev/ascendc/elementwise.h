@@ -113,8 +113,8 @@ struct CopyRepeatParams {
 
 template <typename T, bool setMask = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, emu::Mask mask, int64_t repeats, const CopyRepeatParams& strides, OPDEV_SITE) {
-  emu::elementwise(site, emu::operations::Copy, mask.times(repeats, setMask), emu::operand(dst, strides.dstStride, strides.dstRepeatSize),
-                   emu::operand(src, strides.srcStride, strides.srcRepeatSize));
+  emu::copy_repeats(site, emu::operations::Copy, mask.times(repeats, setMask), emu::operand(dst, strides.dstStride, strides.dstRepeatSize),
+                    emu::operand(src, strides.srcStride, strides.srcRepeatSize));
 }
 
 template <typename To, typename From>

@@ -84,7 +84,11 @@ T GetAccVal(OPDEV_SITE) {
   return value;
 }
 // The older form gives the register's bits.
-inline int64_t GetAccVal(OPDEV_SITE) { return __builtin_bit_cast(uint32_t, GetAccVal<float>(site)); }
+inline int64_t GetAccVal(OPDEV_SITE) {
+  int64_t bits = 0, index = 0;
+  emu::last_reduction(site, &bits, &index, emu::Type::other);
+  return bits;
+}
 
 // A stands for an axis that is kept, R for one that is reduced.
 namespace Pattern::Reduce {

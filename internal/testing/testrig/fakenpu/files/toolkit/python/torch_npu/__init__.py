@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import json
 import os
 import sys
@@ -48,6 +49,12 @@ def launch(name: str, tensor: torch.Tensor, cost: float = 1, op_type: str = "") 
 
 def launch_native(op_type: str, tensor: torch.Tensor) -> bool:
     return launch(f"aclnn{op_type}_{op_type}AiCore_{op_type}", tensor, 1, op_type)
+
+
+@ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_int64, ctypes.c_double)
+def _stream(op_type: bytes, elements: int, cost: float) -> None:
+    """What an aclnn function in C gets as its stream, and calls to note its kernel."""
+    launch(f"{op_type.decode()}_0123456789abcdef_1", torch.empty(elements, device="meta"), cost, op_type.decode())
 
 
 def fall_back(operator: str) -> None:
@@ -142,6 +149,7 @@ npu: Any = types.ModuleType("torch.npu")
 npu.set_device, npu.synchronize, npu.is_available = _set_device, _synchronize, lambda: True
 npu.is_initialized = lambda: _state.device is not None
 npu.empty_cache, npu.memory_snapshot = memory.empty_cache, memory.snapshot
+npu.current_stream = lambda: types.SimpleNamespace(npu_stream=ctypes.cast(_stream, ctypes.c_void_p).value)
 npu.current_device = lambda: 0
 npu.device_count = lambda: len(_visible())
 torch.npu = sys.modules["torch.npu"] = npu
