@@ -5,6 +5,8 @@ PREFIX ?= $(HOME)/.local
 VERSION := $(shell scripts/version.sh)
 STAMP = -X github.com/ascend-opdev/opdev/internal/cli.version=$(VERSION)
 EMULATION = internal/device/cpu/emulation
+FRAMEWORK = internal/device/cpu/framework
+HOST = internal/device/cpu/host
 GO_TEST = go test -count=1 -timeout 60m
 PYTHON_FOR_TESTS = OPDEV_PYTHON=$$(scripts/python.sh torch numpy triton pytest pip setuptools) && export OPDEV_PYTHON
 
@@ -35,7 +37,8 @@ lint:
 	scripts/mypy.sh
 	clang-format --dry-run --Werror $$(git ls-files 'internal/device/*.h' 'internal/device/*.cpp' ':!*/testdata/*')
 	g++ -std=c++20 -fsyntax-only -Wall -Wextra -Werror -I $(EMULATION)/include $(EMULATION)/runtime/*.cpp $(EMULATION)/include/kernel_operator.h
-	shellcheck .ci/run $$(git ls-files 'scripts/*.sh')
+	g++ -std=c++20 -fsyntax-only -Wall -Wextra -Werror -I $(EMULATION)/include -I $(FRAMEWORK)/include -I $(HOST)/include $(FRAMEWORK)/*/*.cpp
+	shellcheck .ci/run $$(git ls-files 'scripts/*.sh' 'examples/*.sh')
 
 docs:
 	OPDEV_UPDATE=1 $(GO_TEST) -run '^TestGenerated' ./internal/config ./internal/cli/hookcli

@@ -81,7 +81,8 @@ func (c comparison) compareProducts() {
 
 func (c comparison) comparePorts() {
 	rows := c.Operator.Readme().Ports()
-	if len(rows) == 0 {
+	isComputed := func(port *opdef.Port) bool { return !strings.Contains(port.Node.Code(), `"`+port.Name+`"`) }
+	if len(rows) == 0 || len(c.def.Own(opdef.Input)) == 0 || slices.ContainsFunc(c.def.Ports, isComputed) {
 		return
 	}
 	var missing []*opdef.Port

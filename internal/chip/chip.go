@@ -55,6 +55,14 @@ type Chip struct {
 	CatlassArch string
 }
 
+// ReportedUB returns the size of UB that the platform API gives a host, and so the most that a tiling plans with.
+func (c Chip) ReportedUB() int64 {
+	if c.Family == A2 || c.Family == A3 {
+		return c.UB - 256
+	}
+	return c.UB
+}
+
 // Default is the chip assumed when none is configured: an Atlas A2.
 func Default() Chip { return chips[0] }
 

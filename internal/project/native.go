@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/repo/view"
+	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
@@ -25,7 +26,7 @@ func (p *Project) singleSource(dir string) string {
 		}
 	}
 	return xslices.Find(files, func(name string) bool {
-		return namesakeFolder(name) == dir && p.Mentions(name, "__global__") && (p.Mentions(name, "TORCH_LIBRARY") || p.Mentions(name, PybindModule))
+		return namesakeFolder(name) == dir && p.Mentions(name, cpp.EntryMark) && (p.Mentions(name, "TORCH_LIBRARY") || p.Mentions(name, PybindModule))
 	})
 }
 

@@ -63,7 +63,8 @@ func registrations(name string, p *Project) []Entry {
 // libraryOf reads TORCH_LIBRARY(ns, m) or TORCH_LIBRARY_IMPL(ns, key, m).
 func libraryOf(call []syntax.Token) Entry {
 	library := Entry{Line: call[0].Line}
-	if len(call) > 4 && call[3].Text == "," {
+	// A name such as EXTENSION_MODULE_NAME is a macro that the build defines.
+	if len(call) > 4 && call[3].Text == "," && !strings.HasSuffix(call[2].Text, "_NAME") {
 		library.Namespace = call[2].Text
 	}
 	if strings.Contains(call[0].Text, "_IMPL") && len(call) > 7 {

@@ -202,7 +202,7 @@ func (p *Plan) settle(elementSize int64) {
 func (p *Plan) Tile(name string) int64 {
 	budget := p.Budgets[dtype.Size(name)]
 	unit := cmp.Or(p.Unit, BlockBytes/dtype.Size(name))
-	most := (p.op.Chip.UB - budget.Fixed) / max(1, budget.Coefficient+budget.Extra) / unit * unit
+	most := (p.op.Chip.ReportedUB() - budget.Fixed) / max(1, budget.Coefficient+budget.Extra) / unit * unit
 	return min(most, cmp.Or(budget.Tile, most))
 }
 

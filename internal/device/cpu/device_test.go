@@ -102,7 +102,7 @@ func TestAKernelThatAsksForItsTilingKeyIsUnsupported(t *testing.T) {
 }
 
 func TestWhatIsNotEmulatedIsNamed(t *testing.T) {
-	for name, want := range map[string]string{"native": "aclnnAbs", "graph": "OpDef", "cube": "matmul", "catlass_gemm": "Catlass"} {
+	for name, want := range map[string]string{"native": "aclnn", "cube": "matmul", "catlass_gemm": "Catlass"} {
 		_, stage := buildIn(t, hosts(t), name)
 		if stage.Status != result.Unsupported || !strings.Contains(strings.ToLower(stage.Reason.String()), strings.ToLower(want)) || stage.Diagnosis.Fault == result.FaultChange {
 			t.Errorf("%s: %s: %s", name, stage.Status, stage.Reason)
@@ -124,7 +124,7 @@ func TestBuildErrorsAreToldFromGaps(t *testing.T) {
 		{"a definition unlike its declaration", swishHost, "double beta", "float beta", result.Fail, "nothing defines it", "at::Tensor swish("},
 		{"a vendor header", swishHost, include, `#include "hccl/hccl.h"`, result.Unsupported, "hccl/hccl.h", "hccl"},
 		{"a name that a vendor header may declare", swishHost, include, include + "\n#include \"torch_npu/other.h\"\nErrCode code;", result.Unsupported, "torch_npu/other.h", "other.h"},
-		{"a vendor header without a folder", swishKernel, `#include "kernel_operator.h"`, `#include "slog.h"`, result.Unsupported, "slog.h", "slog.h"},
+		{"a vendor header without a folder", swishKernel, `#include "kernel_operator.h"`, `#include "mmpa_api.h"`, result.Unsupported, "mmpa_api.h", "mmpa_api.h"},
 		{"a forgotten header", swishHost, include, `#include "swish_tiling.h"`, result.Fail, "swish_tiling.h", "swish_tiling.h"},
 		{"an unlisted kernel function", swishKernel, "AscendC::Exp(", "AscendC::ExpMinusOne(", result.Unsupported, "ExpMinusOne", "ExpMinusOne"},
 		{"a slip in a kernel function", swishKernel, "AscendC::Exp(", "AscendC::Epx(", result.Fail, "Epx", "Epx"},

@@ -82,7 +82,7 @@ func TestAHostsMistakeHasItsLine(t *testing.T) {
 		{"dtype of y is inferred as", scaleAddInference, "context->GetInputDataType(0)", "ge::DT_INT8", "ge::DT_INT8"},
 		{"key-without-kernel", scaleAddTiling, "KEY_PLAIN : KEY_RESIDUAL", "KEY_PLAIN : 9", key},
 		{"tiling-overflow", scaleAddTiling, keep, "    struct Huge { char bytes[1 << 24]; }; context->GetTilingData<Huge>();\n" + keep, "Huge"},
-		{"SIGSEGV", scaleAddTiling, "GetFloat(0)", "GetFloat(1)", "GetFloat(1)"},
+		{"the host code crashed", scaleAddTiling, "GetFloat(0)", "GetFloat(1)", "GetFloat(1)"},
 		{"residual must have the shape of x", scaleAddTiling, "!= shape", "== shape", "OP_LOGE("},
 	} {
 		t.Run(c.says, func(t *testing.T) {
@@ -116,7 +116,7 @@ func TestWhatAnOpDefOperatorCannotDoHere(t *testing.T) {
 		says               string
 	}{
 		{scaleAddDef, `AddConfig("ascend910b");
-        this->AICore().AddConfig("ascend910_93");`, `AddConfig("ascend950");`, result.Unsupported, "ascend950"},
+        this->AICore().AddConfig("ascend910_93");`, `AddConfig("ascend950");`, result.Unsupported, "for the Ascend 950"},
 		{scaleAddTiling, "GetInputShape(0)", "GetInputShapeRange(0)", result.Unsupported, "GetInputShapeRange"},
 		{scaleAddTiling, "SetBlockDim", "SetBlokcDim", result.Fail, "SetBlokcDim"},
 		{scaleAddKernel, "void scale_add(", "void scaleadd(", result.Fail, "by the name scale_add"},
@@ -135,7 +135,7 @@ func TestWhatAnOpDefOperatorCannotDoHere(t *testing.T) {
 func TestWhatTheBaseCannotCompileEitherIsNotBlamedOnTheChange(t *testing.T) {
 	repo := opDefExample(t)
 	working := repo.Commit("Add the example")
-	repo.Replace(scaleAddKernel, "BUFFER_NUM = 2;", "BUFFER_NUM = 2; int *only_another_compiler_takes = 1;")
+	repo.Replace(scaleAddKernel, "BUFFER_NUM = 2;", "BUFFER_NUM = 2; static_assert(sizeof(long) == 3);")
 	broken := repo.Commit("Break it")
 	repo.Replace(scaleAddTiling, "CACHE_LINE = 512", "CACHE_LINE = 256")
 	repo.Commit("Change something else")
@@ -143,6 +143,22 @@ func TestWhatTheBaseCannotCompileEitherIsNotBlamedOnTheChange(t *testing.T) {
 		if outcome, res := runAction(t, repo, nil, "--base", base); res.Operators[0].Build.Status != want {
 			t.Errorf("want %s, got %s", want, outcome)
 		}
+	}
+}
+
+func TestAHazardWarnsUnlessPolicyMakesItAnError(t *testing.T) {
+	const taken, again = "queue.template DeQue<T>();", " queue.FreeTensor(tile); tile = queue.template AllocTensor<T>();"
+	repo := opDefExample(t)
+	repo.Replace(scaleAddKernel, "BUFFER_NUM = 2", "BUFFER_NUM = 1")
+	repo.Replace(scaleAddKernel, taken, taken+again)
+	repo.Commit("Add the example")
+	outcome, res := runAction(t, repo, nil)
+	if outcome.Code != 0 || len(res.Findings) == 0 || res.Findings[0].Rule != "runtime/stale-buffer" || res.Findings[0].Path != scaleAddKernel {
+		t.Error(outcome)
+	}
+	repo.Write(".opdev.yml", "rules: {runtime/stale-buffer: error}")
+	if outcome, _ := runAction(t, repo, nil); outcome.Code != 1 {
+		t.Error(outcome)
 	}
 }
 

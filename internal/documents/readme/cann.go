@@ -19,7 +19,7 @@ type Product struct {
 	Supported bool
 }
 
-// productNames are the starts of the names under which each family is sold.
+// productNames are parts of the names under which each family is sold.
 var productNames = map[string]chip.Family{
 	"atlasa2": chip.A2, "atlasa3": chip.A3, "ascend950": chip.Ascend950,
 	"atlas推理系列": chip.Inference, "atlasinference": chip.Inference, "atlas训练系列": chip.FirstGen, "atlastraining": chip.FirstGen,
@@ -34,7 +34,7 @@ func (d *Document) Products() []Product {
 		}
 		for _, row := range block.Table.Rows {
 			for name, family := range productNames {
-				if row.Cell(1) != "" && strings.HasPrefix(markdown.Squeeze(row.Cell(0)), name) {
+				if row.Cell(1) != "" && strings.Contains(markdown.Squeeze(row.Cell(0)), name) {
 					products = append(products, Product{row.Line, family, !dtypetext.Refuses(row.Cell(1))})
 				}
 			}

@@ -68,7 +68,7 @@ func TestChecks(t *testing.T) {
 					return
 				}
 				file := source
-				if want.core == "-1" {
+				if want.core == "-1" && (want.kind == "unwritten-output" || want.kind == "bad-parameter") { // a hazard has a line, but no core
 					file, want.line = "", "0"
 				}
 				if len(got) != 6 || got[0] != want.kind || !strings.HasSuffix(got[1], file) || got[2] != want.line ||

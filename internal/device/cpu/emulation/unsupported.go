@@ -80,7 +80,7 @@ func UnsupportedInHost(compilerOutput string, sources, headers []string) (Gap, b
 	}
 	author, ours := readVocabulary(sources), everyWordOf(headers)
 	author.opensAscendC = true // a host stands in the vendor's namespaces
-	if naming.HasPrefix(name, "OP_", "OPS_", "IMPL_OP", "REGISTER_") && !author.declared[name] && len(ours.resembling(name)) == 0 {
+	if naming.HasPrefix(name, "OP_", "OPS_", "IMPL_", "REGISTER_") && !author.declared[name] && len(ours.resembling(name)) == 0 {
 		return Named(name), true
 	}
 	return unlistedName(name, author, ours)

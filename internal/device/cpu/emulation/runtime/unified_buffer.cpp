@@ -55,7 +55,8 @@ namespace {
 // overrun returns how many of the bytes lie past the end of the tensor's buffer, if they are all within UB.
 uint64_t overrun(const Local& tensor, int64_t offset, uint64_t bytes) {
   const int64_t begin = int64_t{tensor.address} + offset, end = begin + bytes;
-  const bool is_over = tensor.memory == Memory::ub && begin >= tensor.buffer_begin && end > tensor.buffer_end && end <= machine.launch.chip.ub_bytes;
+  const int64_t ub = machine.launch.chip.ub_bytes;
+  const bool is_over = tensor.memory == Memory::ub && begin >= tensor.buffer_begin && end > tensor.buffer_end && end <= ub;
   return is_over ? std::min<uint64_t>(bytes, end - tensor.buffer_end) : 0;
 }
 

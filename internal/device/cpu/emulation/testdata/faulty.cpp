@@ -17,7 +17,8 @@ KERNEL(TooManyBuffers, 1) {
 }
 KERNEL(SelectHasNoRoom, 1) {
   auto bits = scratch<uint8_t>(184 * 1024);
-  Select(y, bits, x, x, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);  // want ub-overflow 0: last 8192 bytes
+  Select(y, bits, x, x, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);  // want select-overwrites-buffer -1: last 8192 bytes
+  DataCopy(out, x, 256);
 }
 
 KERNEL(CountPastBuffer, 1) {
@@ -51,7 +52,7 @@ KERNEL(LastCoreReadsPastInput, 4) {
   DataCopy(y, a[core * 64], 72);  // want global-out-of-bounds 3: reads bytes 768 to 1055 of a, which has 1024
 }
 KERNEL(WholeBlockWrittenPastTensor, 1) {
-  DataCopy(b, x, 256);  // want global-out-of-bounds 0: writes bytes 0 to 1023 of b
+  DataCopy(b[2], x, 256);  // want global-out-of-bounds 0: writes bytes 8 to 1031 of b
 }
 KERNEL(ReadBeforeTensor, 1) {
   a.GetValue(-1);  // want global-out-of-bounds 0: bytes -4 to -1 of a
@@ -82,7 +83,7 @@ KERNEL(AccumulatorNeverCleared, 1) {
   DataCopy(out, x, 256);
 }
 KERNEL(PaddingInSum, 1) {
-  DataCopyPad(y, a, {1, 20, 0, 0, 0}, {false, 0, 0, 0});
+  DataCopyPad(y, a, {1, 20, 0, 0, 0}, {false, 0, 3, 0});
   ReduceSum(x, y, y, 8);  // want uninitialised 0: bytes 0 to 3 of out
   DataCopy(out, x, 256);
 }
@@ -171,7 +172,9 @@ KERNEL(SignalNeverSent, 2) {
   if (core == 1) IBWait({}, {}, 0, 3);  // want deadlock 1: event 3 of block 0
 }
 KERNEL(EventSetTwice, 1) {
-  for (int i = 0; i < 2; i++) SetFlag<HardEvent::V_S>(1);  // want event-misuse 0: has been set since
+  for (int i = 0; i < 2; i++) SetFlag<HardEvent::V_S>(1);  // want event-set-twice -1: has been set since
+  for (int i = 0; i < 2; i++) WaitFlag<HardEvent::V_S>(1);
+  DataCopy(out, x, 256);
 }
 KERNEL(EventNeverAwaited, 1) {
   set_flag(PIPE_MTE3, PIPE_V, EVENT_ID2);  // want event-misuse 0: MTE3_V event 2 is set here and never waited for
@@ -266,3 +269,34 @@ KERNEL(WiderTypeOfThe950, 1, "950") {
 // These are refused before any core runs, so no line is to blame.
 KERNEL(NoBlocks, 0) {}  // want bad-parameter -1: block dimension of 0
 KERNEL(TooManyBlocks, 65536) {}  // want bad-parameter -1: outside the range 1 to 65535
+
+KERNEL(BrcbReadsPastBuffer, 1) {
+  auto few = scratch<float>(8);
+  DataCopy(few, a, 8);
+  Brcb(y, few, 2, {1, 8});  // want past-buffer -1: Brcb reads past the end of a local buffer that has 32 bytes
+  Adds(x, y, 0.0f, 64);
+  DataCopy(out, x, 256);
+}
+KERNEL(ResultComesFromPastBuffer, 1) {
+  auto few = scratch<float>(8), next = scratch<float>(248);
+  DataCopy(few, a, 8);
+  DataCopy(next, a, 248);
+  DataCopy(y, few, 256);  // want uninitialised 0: depend on it
+  DataCopy(out, y, 256);
+}
+KERNEL(OverrunSpoilsTheNextBuffer, 1) {
+  auto few = scratch<float>(8), next = scratch<float>(256);
+  DataCopy(next, a, 256);
+  DataCopy(few, x, 16);  // want uninitialised 0: depend on it
+  DataCopy(out, next, 256);
+}
+KERNEL(ReadsWhatWasFreed, 1) {
+  auto tile = in.AllocTensor<float>();
+  DataCopy(tile, a, 256);
+  in.FreeTensor(tile);
+  DataCopy(out, tile, 256);  // want read-after-free -1: freed at faulty.cpp:
+}
+KERNEL(LastBlockEndsPastOutput, 1) {
+  DataCopy(out, x, 256);
+  DataCopy(out[252], x, 8);  // want write-past-end -1: 16 bytes past the end of out
+}

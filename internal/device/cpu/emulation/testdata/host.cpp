@@ -4,7 +4,7 @@
 #include "opdev/launch.h"
 #include "rig.h"
 
-// Returns "", or the fault as tab-separated kind, file, line, core, message and remedy.
+// Returns "", or the fault, else the first hazard, as tab-separated kind, file, line, core, message and remedy.
 extern "C" const char* run(const char* name, uint8_t* a, int64_t a_bytes, uint8_t* b, int64_t b_bytes, uint8_t* out, int64_t out_bytes, int64_t option,
                            double cpu_seconds) {
   const Kernel* kernel = Kernel::all;
@@ -17,11 +17,13 @@ extern "C" const char* run(const char* name, uint8_t* a, int64_t a_bytes, uint8_
   const Arguments arguments = {a, b, out, a_bytes, b_bytes, out_bytes, option};
   const emu::Fault* fault = emu::launch({{kernel->family}, kernel->cores, cpu_seconds}, [&] { kernel->entry(arguments); });
   if (!fault) fault = emu::check_defined(out, out_bytes);
+  if (!fault) fault = emu::finding(0);
 
   static char text[2048];
   text[0] = 0;
   if (fault) snprintf(text, sizeof text, "%s\t%s\t%u\t%d\t%s\t%s", fault->kind, fault->file, fault->line, fault->core, fault->message.json, fault->remedy.json);
   emu::forget_allocations();
+  emu::forget_findings();
   return text;
 }
 

@@ -126,3 +126,22 @@ KERNEL(VectorCoresForOneKey, 1) {
   KERNEL_TASK_TYPE(1, KERNEL_TYPE_AIV_ONLY);
   DataCopy(out, x, 256);
 }
+KERNEL(CopyCountsForEachRepeat, 1) {
+  SetMaskCount();
+  SetVectorMask<float, MaskMode::COUNTER>(128);
+  Copy<float, false>(y, x, MASK_PLACEHOLDER, 2, {1, 1, 16, 0});
+  SetMaskNorm();
+  ResetMask();
+  assert(y.GetValue(127) == 128 && y.GetValue(128) == 1 && y.GetValue(255) == 128);
+  DataCopy(out, y, 256);
+}
+KERNEL(AShortRowIsFilledWithItsFirstElement, 1) {
+  DataCopyPad(y, a[4], {1, 4, 0, 0, 0}, {false, 0, 0, 0});
+  assert(y.GetValue(7) == 5);
+  DataCopy(out, x, 256);
+}
+KERNEL(TheOlderGetAccValGivesBits, 1) {
+  ReduceSum(y, x, y, 4);
+  assert(GetAccVal() == 0x41200000);
+  DataCopy(out, x, 256);
+}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import functools
+import itertools
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -159,6 +160,13 @@ class _Suite(Document):
             for each in parameters
         )
 
+    def _defaults_after(self, given: int) -> tuple[Any, ...]:
+        """Returns the OpDef's defaults for what a case leaves out and the reference cannot do without."""
+        declared = self._declared(self.reference_name() or "")
+        needed = sum(each.default is NO_DEFAULT and each.name != "dtype" for each in declared)
+        defaults = (each.default for each in self.signature.parameters[given:needed])
+        return tuple(itertools.takewhile(lambda default: default is not NO_DEFAULT, defaults))
+
     def _ordered(self, made: Any) -> tuple[Any, ...]:
         wrong, signature = functools.partial(self.problem, name="MAKE_INPUTS"), self.signature
         if made is None:
@@ -171,6 +179,8 @@ class _Suite(Document):
                 raise wrong(said, say("The arguments are: %s.", ", ".join(names)))
         else:
             args = tuple(made) if isinstance(made, (tuple, list)) else (made,)
+            if self.follows_definition:
+                args += self._defaults_after(len(args))
         if blanks := ", ".join(signature.name_of(position) for position, value in enumerate(args) if value is ...):
             raise wrong(say("MAKE_INPUTS still has ... for %s", blanks), say("Replace each ... with the value."))
         if any(tensor.device.type != "cpu" for tensor in tensors_in(args)):
