@@ -8,9 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ianlancetaylor/demangle"
+
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
-	"github.com/ianlancetaylor/demangle"
 )
 
 // link makes the host's library. A host for the Atlas A2 may name code for other chips, or CANN's own, and never call it.

@@ -119,7 +119,7 @@ func changedSince(dir string, since time.Time) bool {
 func holds(pkg string, types []string, family chip.Family) bool {
 	lists := listsOf(pkg, "op_impl/**/config/{,*/}*.json", family)
 	if compiled := listsOf(pkg, "op_impl/**/config/*/binary_info_config.json", family); len(compiled) > 0 {
-		lists = append(compiled, listsOf(pkg, "op_impl/cpu/config/*.json", family)...)
+		lists = slices.Concat(compiled, listsOf(pkg, "op_impl/cpu/config/*.json", family))
 	}
 	return slices.ContainsFunc(lists, func(operators map[string]json.RawMessage) bool {
 		return slices.ContainsFunc(types, func(name string) bool { return operators[name] != nil })

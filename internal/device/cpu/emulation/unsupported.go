@@ -26,7 +26,7 @@ const whollyEmulated = `Add Sub Mul Max Min AllocTensor FreeTensor SetGlobalBuff
 // headerFolder is in the path of each header that declares the kernel API.
 const headerFolder = "/opdev/ascendc/"
 
-// LackingType, before the name of a dtype, stands for a type that kernels do not have here.
+// LackingType stands, before the name of a dtype, for a type that kernels do not have here.
 const LackingType = "opdev_lacks_"
 
 // Gap is something of the vendor's that the emulator lacks.

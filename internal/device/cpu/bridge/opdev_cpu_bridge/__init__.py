@@ -61,7 +61,10 @@ def call(function: Callable[..., Any], args: Sequence[Any]) -> Any:
         result = _checked(function, args, restore, keeps_buffers=True)
     except KernelFault:
         raise first from None
-    stale = {"kind": "stale-buffer", "message": say("this reads what a buffer held before AllocTensor gave it out again")}
+    stale = {
+        "kind": "stale-buffer",
+        "message": say("this reads what a buffer held before AllocTensor gave it out again"),
+    }
     remedy = say("fill the buffer first, or keep what must last in a TBuf")
     _seen.setdefault("findings", []).append({**describe(first, []), **stale, "remedy": remedy})
     return result
@@ -81,7 +84,9 @@ def _saved(args: Sequence[Any]) -> Callable[[], None]:
     return restore
 
 
-def _checked(function: Callable[..., Any], args: Sequence[Any], restore: Callable[[], None], keeps_buffers: bool) -> Any:
+def _checked(
+    function: Callable[..., Any], args: Sequence[Any], restore: Callable[[], None], keeps_buffers: bool
+) -> Any:
     with _called(function, args, _POISON, keeps_buffers) as result:
         if not runtime.library.opdev_undefined(None):
             return result
@@ -91,7 +96,9 @@ def _checked(function: Callable[..., Any], args: Sequence[Any], restore: Callabl
     restore()
     with _called(function, args, _OTHER_POISON, keeps_buffers) as result:
         for before, tensor in zip(first, tensors_in((result, args))):
-            if not torch.equal(before, _bytes(tensor)) and (found := runtime.library.opdev_undefined(tensor.data_ptr())):
+            if not torch.equal(before, _bytes(tensor)) and (
+                found := runtime.library.opdev_undefined(tensor.data_ptr())
+            ):
                 raise KernelFault(found.contents)
     return result
 

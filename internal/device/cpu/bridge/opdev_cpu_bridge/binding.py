@@ -54,7 +54,9 @@ def _call(name: str, file: str, line: int, given: list[Any]) -> None:
             if "aclDataType" in slot.types and is_tensor and value.numel() == 0:
                 value, is_tensor = Matcher(definition, _OPDEF["types"]).code(value.dtype), False
             if value is not None and ("aclTensor*" not in slot.types if is_tensor else slot.types == ("aclTensor*",)):
-                raise Failure(say("the binding passes a %s for %s of %s", type(value).__name__, slot.name, name), remedy)
+                raise Failure(
+                    say("the binding passes a %s for %s of %s", type(value).__name__, slot.name, name), remedy
+                )
             values[slot.position] = values[slot.position] if value is None else value
         outputs = [
             value if (at := definition.input_of(port)) is None else values[at]
@@ -84,7 +86,9 @@ class _ExtensionFinder:
     @functools.cached_property
     def _built(self) -> ModuleType:
         loader = importlib.machinery.ExtensionFileLoader(self._extension["name"], SETTINGS["library"])
-        module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(loader.name, loader, origin=loader.path))
+        module = importlib.util.module_from_spec(
+            importlib.machinery.ModuleSpec(loader.name, loader, origin=loader.path)
+        )
         loader.exec_module(module)
         return module
 

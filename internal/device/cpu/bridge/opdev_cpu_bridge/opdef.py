@@ -42,11 +42,17 @@ def stopping(path: str, line: int) -> Iterator[None]:
 
 
 def run(definition: Definition, inputs: list[Any], attrs: list[Any], outputs: list[Any]) -> None:
-    ports, given, matcher = definition.inputs + definition.outputs, inputs + outputs, Matcher(definition, _SETTINGS["types"])
+    ports, given, matcher = (
+        definition.inputs + definition.outputs,
+        inputs + outputs,
+        Matcher(definition, _SETTINGS["types"]),
+    )
     for port, value in zip(ports, given):
         if value is None and not port.optional:
             said = say("%s is absent, and the OpDef requires it", port.name)
-            raise Refusal(said, say("Give it a tensor, or make it OPTIONAL."), path=definition.path, line=definition.line)
+            raise Refusal(
+                said, say("Give it a tensor, or make it OPTIONAL."), path=definition.path, line=definition.line
+            )
     combination = matcher.require(given)
     if other := [name for name in combination.formats if name not in PLAIN_FORMATS]:
         raise Unsupported(say("%s is not emulated on the CPU", say("the format %s", other[0])))
@@ -70,7 +76,7 @@ def run(definition: Definition, inputs: list[Any], attrs: list[Any], outputs: li
 
 
 def _prepared(port: Port, value: Any, dtype: Any, copies: dict[int, Any], *, is_output: bool) -> Any:
-    """Returns a port's value as the kernel gets it. Unless CANN is told to copy a view, the kernel sees only its address."""
+    """Returns a port's value as the kernel gets it: of a view only the address, unless CANN is told to copy it."""
     if value is None:
         return None
     if not isinstance(value, torch.Tensor) and not list(tensors_in(value)) and not port.dynamic:
@@ -79,7 +85,9 @@ def _prepared(port: Port, value: Any, dtype: Any, copies: dict[int, Any], *, is_
         return [_prepared(port, item, dtype, copies, is_output=is_output) for item in value]
     if id(value) not in copies and not value.is_contiguous():
         if port.takes_views:
-            raise Unsupported(say("%s is not emulated on the CPU", say("a view for %s, which has IgnoreContiguous", port.name)))
+            raise Unsupported(
+                say("%s is not emulated on the CPU", say("a view for %s, which has IgnoreContiguous", port.name))
+            )
         # A hand-written aclnn function makes its inputs contiguous itself.
         if port.contiguous or port.on_host or _SETTINGS["functions"]:
             copies[id(value)] = value.contiguous()

@@ -44,7 +44,9 @@ class Descriptors:
             return self._hold(ctypes.create_string_buffer(value.encode()))
         if kind in _ELEMENTS:
             items = value.flatten().tolist() if isinstance(value, torch.Tensor) else value
-            return self._own(kind, self._create(kind, (_ELEMENTS[kind] * len(items))(*items), ctypes.c_uint64(len(items))))
+            return self._own(
+                kind, self._create(kind, (_ELEMENTS[kind] * len(items))(*items), ctypes.c_uint64(len(items)))
+            )
         formats = [form for at, form in zip(self._ports, self._formats) if values[at] is value]
         form = PLAIN_FORMATS.get(formats[0] if formats else "", PLAIN_FORMATS["ND"])
         if kind in ("Tensor", "Scalar"):
@@ -52,7 +54,9 @@ class Descriptors:
         if kind in ("TensorList", "ScalarList"):
             # A list owns its items.
             items = [self._tensor(item, form) if kind == "TensorList" else self._scalar(item) for item in value]
-            return self._own(kind, self._create(kind, (ctypes.c_void_p * len(items))(*items), ctypes.c_uint64(len(items))))
+            return self._own(
+                kind, self._create(kind, (ctypes.c_void_p * len(items))(*items), ctypes.c_uint64(len(items)))
+            )
         said = say("opdev cannot pass %s, which is a %s", parameter["name"], parameter["type"])
         raise Problem(said, say("Give the operator a PyTorch binding, and call that in NPU_CALL."))
 
@@ -67,12 +71,22 @@ class Descriptors:
         elements = storage.nbytes() // tensor.element_size()
         is_whole = tensor.is_contiguous() and elements == tensor.numel()
         stored = sizes if is_whole else (ctypes.c_int64 * 1)(elements)
-        view = sizes, ctypes.c_uint64(rank), self._matcher.code(tensor.dtype), strides, ctypes.c_int64(tensor.storage_offset())
-        return self._create("Tensor", *view, form, stored, ctypes.c_uint64(len(stored)), ctypes.c_void_p(storage.data_ptr()))
+        view = (
+            sizes,
+            ctypes.c_uint64(rank),
+            self._matcher.code(tensor.dtype),
+            strides,
+            ctypes.c_int64(tensor.storage_offset()),
+        )
+        return self._create(
+            "Tensor", *view, form, stored, ctypes.c_uint64(len(stored)), ctypes.c_void_p(storage.data_ptr())
+        )
 
     def _scalar(self, value: Any) -> ctypes.c_void_p:
         wide = torch.float64 if isinstance(value, float) else None
-        number = self._hold(value.cpu() if isinstance(value, torch.Tensor) else torch.tensor(value, dtype=wide, device="cpu"))
+        number = self._hold(
+            value.cpu() if isinstance(value, torch.Tensor) else torch.tensor(value, dtype=wide, device="cpu")
+        )
         return self._create("Scalar", ctypes.c_void_p(number.data_ptr()), self._matcher.code(number.dtype))
 
     def _create(self, kind: str, *arguments: Any) -> ctypes.c_void_p:

@@ -44,10 +44,14 @@ def slots(definition: Definition) -> list[Slot]:
         return ("aclTensor*", "aclScalar*", "aclScalarList*", *_ARRAYS) if port.on_host else ("aclTensor*",)
 
     inputs = [(port.name, types(port), not port.optional, port.version) for port in definition.inputs]
-    attrs = [(each.name, _TYPES_OF_ATTRS.get(each.type, ()), each.default is None, each.version) for each in definition.attrs]
+    attrs = [
+        (each.name, _TYPES_OF_ATTRS.get(each.type, ()), each.default is None, each.version) for each in definition.attrs
+    ]
     outputs = [(port.name, types(port), not port.optional, port.version) for port in definition.outputs]
     first_output = len(inputs) + len(attrs)
-    in_place = {first_output + at for at, port in enumerate(definition.outputs) if definition.input_of(port) is not None}
+    in_place = {
+        first_output + at for at, port in enumerate(definition.outputs) if definition.input_of(port) is not None
+    }
     return [Slot(at, *each) for at, each in enumerate(inputs + attrs + outputs) if at not in in_place]
 
 

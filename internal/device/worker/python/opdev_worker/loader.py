@@ -43,8 +43,12 @@ class Operator:
         self._unconfirmed, self._had_work = spec.made, False
         self._aclnn: Aclnn | None = None
         if spec.unbound and not suite.follows_definition and not (suite.has_call and self.device == "npu"):
-            remedy = say("Let MAKE_INPUTS and CPU_REF take the OpDef's inputs and then its attributes, without NPU_CALL.")
-            raise (Unsupported if self._bridge else Problem)(say("the cases call the operator's binding, and %s", spec.unbound), remedy)
+            remedy = say(
+                "Let MAKE_INPUTS and CPU_REF take the OpDef's inputs and then its attributes, without NPU_CALL."
+            )
+            raise (Unsupported if self._bridge else Problem)(
+                say("the cases call the operator's binding, and %s", spec.unbound), remedy
+            )
         if suite.has_call:
             self.function: Callable[..., Any] = suite.call()
         elif spec.definition and suite.follows_definition:

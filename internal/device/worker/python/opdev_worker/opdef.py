@@ -44,7 +44,9 @@ class DirectCall:
 
     def _completed(self, args: tuple[Any, ...]) -> list[Any]:
         names = ", ".join(parameter.name for parameter in self._parameters)
-        remedy = say("Let MAKE_INPUTS return the inputs and then the attributes, with None for an absent one: %s.", names)
+        remedy = say(
+            "Let MAKE_INPUTS return the inputs and then the attributes, with None for an absent one: %s.", names
+        )
         if len(args) > len(self._parameters):
             said = say("the case has %s arguments, and the OpDef takes %s", len(args), len(self._parameters))
             raise Problem(said, remedy)
@@ -58,9 +60,13 @@ class DirectCall:
                 fits = not isinstance(given, torch.Tensor)
             else:
                 port = self._definition.inputs[position]
-                fits = given is None or port.on_host or isinstance(given, (list, tuple) if port.dynamic else torch.Tensor)
+                fits = (
+                    given is None or port.on_host or isinstance(given, (list, tuple) if port.dynamic else torch.Tensor)
+                )
             if not fits:
-                said = say("the case gives a %s for %s, which is a %s", type(given).__name__, parameter.name, parameter.type)
+                said = say(
+                    "the case gives a %s for %s, which is a %s", type(given).__name__, parameter.name, parameter.type
+                )
                 raise Problem(said, remedy)
         return values
 

@@ -70,7 +70,7 @@ class _Suite(Document):
 
     @functools.cached_property
     def follows_definition(self) -> bool:
-        """A binding comes first, unless the reference's parameters fit the OpDef better, or as well where it is not built."""
+        """A binding comes first, unless the reference fits the OpDef better, or as well where that is not built."""
         definition = self._spec.definition
         if definition is None or self.has_call or chosen_schema(self._spec) is None:
             return definition is not None and not self.has_call
@@ -78,7 +78,9 @@ class _Suite(Document):
 
         def fit(signature: Signature | None) -> tuple[bool, int]:
             parameters = signature.parameters if signature else []
-            takes = len(names) <= len(parameters) and all(each.default is not NO_DEFAULT for each in parameters[len(names) :])
+            takes = len(names) <= len(parameters) and all(
+                each.default is not NO_DEFAULT for each in parameters[len(names) :]
+            )
             return takes, sum(plain_name(name) == plain_name(each.name) for name, each in zip(names, parameters))
 
         direct, bound = fit(definition_signature(definition)), fit(own_signature(self._spec))

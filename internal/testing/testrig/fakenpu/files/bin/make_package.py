@@ -47,7 +47,9 @@ ports = {"input0": port("x"), "input1": port("residual", "optional"), "output0":
 attrs = {"attr": {"list": "scale"}, "attr_scale": {"type": "float", "paramType": "optional", "defaultValue": "0.5"}}
 for name, content in {
     "op_api/include/aclnn_scale_add.h": header,
-    "op_impl/ai_core/tbe/config/ascend910b/aic-ascend910b-ops-info.json": json.dumps({"ScaleAdd": ports | attrs}).encode(),
+    "op_impl/ai_core/tbe/config/ascend910b/aic-ascend910b-ops-info.json": json.dumps(
+        {"ScaleAdd": ports | attrs}
+    ).encode(),
 }.items():
     (vendor / name).parent.mkdir(parents=True)
     (vendor / name).write_bytes(content)
