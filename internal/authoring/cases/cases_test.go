@@ -39,16 +39,16 @@ func TestEdgesFollowTheTableAndTheChip(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// 196608 bytes at 20 for each element are 9824 in whole blocks, or 9728 in whole cache lines; there are 48 cores.
-	for _, edge := range []int{8, 48, 9824, 48 * 9728} {
+	// The 196352 bytes that a host is told of, at 20 for each element, are 9816 in whole blocks, or 9728 in whole cache lines; there are 48 cores.
+	for _, edge := range []int{8, 48, 9816, 48 * 9728} {
 		for size := edge - 1; size <= edge+1; size++ {
 			if !strings.Contains(text, fmt.Sprintf("(%d,)", size)) {
 				t.Errorf("no case has %d elements", size)
 			}
 		}
 	}
-	if _, text, _ = generated(t, designOf("", "", "float32", "row-wise")); !strings.Contains(text, "(3, 9824)") || strings.Contains(text, "9825") {
-		t.Errorf("the longest row is not 9824:\n%s", text)
+	if _, text, _ = generated(t, designOf("", "", "float32", "row-wise")); !strings.Contains(text, "(3, 9816)") || strings.Contains(text, "9817") {
+		t.Errorf("the longest row is not 9816:\n%s", text)
 	}
 }
 

@@ -48,7 +48,7 @@ def doubled(x, out, n, BLOCK: tl.constexpr, BUG: tl.constexpr = ""):
     if BUG == "before":
         peek(x - 1)
     if BUG == "neighbour":
-        tl.store(x + (out.to(tl.int64) - x.to(tl.int64)) % (1 << 48) // 4, 0)  # into_another_tensor
+        tl.store(x + ((out.to(tl.int64) - x.to(tl.int64)) << 16 >> 18), 0)  # into_another_tensor
     if BUG == "atomic":
         tl.atomic_add(out + i, 1.0)  # unmasked_atomic
     if BUG == "block":
