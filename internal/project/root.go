@@ -105,28 +105,3 @@ func (r *Root) EntriesNamed(name string) []Entry {
 	}
 	return entries
 }
-
-// BuildStyle is the kind of a build.sh.
-type BuildStyle int
-
-// The styles.
-const (
-	// OwnBuild is any other script, which is given the SoC.
-	OwnBuild BuildStyle = iota
-	// LibraryBuild takes --pkg, --soc and --ops, as in CANN's operator libraries.
-	LibraryBuild
-	// ProjectBuild is that of a project which msopgen made, and takes nothing.
-	ProjectBuild
-)
-
-// BuildStyle returns that of the build.sh in a folder. The last two make a custom package.
-func (p *Project) BuildStyle(dir string) BuildStyle {
-	script := p.Content(path.Join(dir, "build.sh"))
-	switch {
-	case strings.Contains(script, "--pkg") && strings.Contains(script, "--soc") && strings.Contains(script, "--ops"):
-		return LibraryBuild
-	case p.Files.Has(path.Join(dir, "CMakePresets.json")) && strings.Contains(script, "build_out"):
-		return ProjectBuild
-	}
-	return OwnBuild
-}
