@@ -27,7 +27,7 @@ type opDefHost struct {
 	own runtimes
 	// objects has each source that was tried, and is "" for one that is left out.
 	objects map[string]string
-	// lacking has what is not emulated, for each symbol that only a stub defines.
+	// lacking has what is not emulated, for each source that is left out.
 	lacking   map[string]message.Message
 	library   string
 	described framework.Description

@@ -62,7 +62,7 @@ func (in *inspection) unsuppressed(s subject, findings []found) []found {
 		})
 	}
 	findings = slices.DeleteFunc(findings, func(f found) bool {
-		return silence(f, []string{f.Path}, func(d *directive) bool { return d.Target == f.Line || d.Line == f.Line })
+		return silence(f, []string{f.Path}, func(d *directive) bool { return d.Covers(f.Line) })
 	})
 	return slices.DeleteFunc(findings, func(f found) bool {
 		return f.anywhere && silence(f, append([]string{f.Path}, own...), func(*directive) bool { return true })

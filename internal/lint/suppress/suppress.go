@@ -30,8 +30,11 @@ type Directive struct {
 
 // Silences reports whether it is a valid suppression of a rule on a line.
 func (d Directive) Silences(rule string, line int) bool {
-	return d.Rule == rule && d.Reason != "" && (d.Target == line || d.Line == line)
+	return d.Rule == rule && d.Reason != "" && d.Covers(line)
 }
+
+// Covers reports whether a line is the one that it is about, or its own.
+func (d Directive) Covers(line int) bool { return d.Target == line || d.Line == line }
 
 var openers = []string{"<!--", "//", "/*", "#", "*"}
 

@@ -56,8 +56,11 @@ func (c *Change) Has(name string) bool {
 }
 
 // Touches reports whether the operator is among Touched.
-func (c *Change) Touches(op *project.Operator) bool {
-	_, found := slices.BinarySearchFunc(c.Touched(), op.Path(), func(touched *project.Operator, path string) int { return cmp.Compare(touched.Path(), path) })
+func (c *Change) Touches(op *project.Operator) bool { return isAmong(c.Touched(), op) }
+
+// isAmong looks an operator up by its path, in a list that is ordered by it.
+func isAmong(operators []*project.Operator, op *project.Operator) bool {
+	_, found := slices.BinarySearchFunc(operators, op.Path(), func(each *project.Operator, path string) int { return cmp.Compare(each.Path(), path) })
 	return found
 }
 

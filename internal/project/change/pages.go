@@ -12,7 +12,7 @@ import (
 // OnlyDocuments reports whether the change leaves all that a device would build, run or compare of an operator as it was.
 func (c *Change) OnlyDocuments(op *project.Operator) bool {
 	before := c.Before(op)
-	return before != nil && !slices.Contains(c.reworked(), op) && c.Regrades(op) == "" && c.Affects(op) == "" && example(op) == example(before)
+	return before != nil && !isAmong(c.reworked(), op) && c.Regrades(op) == "" && c.Affects(op) == "" && example(op) == example(before)
 }
 
 func (c *Change) findReworked() []*project.Operator {

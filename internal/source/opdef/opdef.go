@@ -26,12 +26,11 @@ var implementers = []string{"IMPL_OP", "REGISTER_OPS_TILING", "REGISTER_TILING_T
 // Marks are the words of which a source with an OpDef has one.
 var Marks = []string{base, addChip}
 
-// Registration returns the first macro with which a source joins CANN's operator framework, or uses more of it. It does not parse it.
-func Registration(text string, more ...string) (syntax.Token, bool) {
-	prefixes := slices.Concat(implementers, more)
-	if strings.Contains(text, register) || naming.Contains(text, prefixes...) {
+// Registration returns the first macro with which a source joins CANN's operator framework. It does not parse it.
+func Registration(text string) (syntax.Token, bool) {
+	if strings.Contains(text, register) || naming.Contains(text, implementers...) {
 		for name := range cpp.Calls(cpp.Tokens(text)) {
-			if name.Text == register || naming.HasPrefix(name.Text, prefixes...) {
+			if name.Text == register || naming.HasPrefix(name.Text, implementers...) {
 				return name, true
 			}
 		}
