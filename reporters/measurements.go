@@ -154,7 +154,7 @@ func (l language) precisionTitle(op *result.Operator) string {
 	if uncounted := len(op.Precision.Cases) - op.Precision.Total; uncounted > 0 {
 		title += l.Say("; %d more do not count", "；另有 %d 个不计入", uncounted)
 	}
-	if probes := op.Precision.Probes; len(probes) > 0 {
+	if probes := xslices.Filter(op.Precision.Probes, func(c result.Case) bool { return c.Status != result.Skipped }); len(probes) > 0 {
 		passed := xslices.Filter(probes, func(c result.Case) bool { return c.Status == result.Pass })
 		title += l.Say("; %d of %d probes", "；%d/%d 个探测用例通过", len(passed), len(probes))
 	}

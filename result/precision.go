@@ -14,7 +14,8 @@ type Precision struct {
 	Partial bool `json:"partial,omitempty"`
 	// Cases has the outcome of each.
 	Cases []Case `json:"cases,omitempty"`
-	// Probes are what the CPU device has tried beside the cases. One that the operator refuses passes, and has a Reason.
+	// Probes are what the CPU device has tried beside the cases. One that the operator refuses passes, and one that says
+	// nothing about it is skipped. Both have a Reason.
 	Probes []Case `json:"probes,omitempty"`
 }
 

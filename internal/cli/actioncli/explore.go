@@ -3,22 +3,25 @@ package actioncli
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/authoring/explored"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/documents/casedata"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/fileset"
+	"github.com/ascend-opdev/opdev/internal/run/gate"
+	"github.com/ascend-opdev/opdev/internal/run/pipeline"
+	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/run/precision"
-	"github.com/ascend-opdev/opdev/internal/text/mdtext"
 	"github.com/ascend-opdev/opdev/internal/text/message"
-	"github.com/ascend-opdev/opdev/internal/text/textfile"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -49,8 +52,8 @@ func exploreCommand(app *cli.App, open devices) *cobra.Command {
 				return err
 			}
 			defer s.close()
-			if !cmd.Flags().Changed("seed") {
-				f.seed = s.plan.Seed
+			if cmd.Flags().Changed("seed") {
+				s.plan.Seed = f.seed
 			}
 			return f.explore(ctx, app, s, args[0])
 		},
@@ -58,7 +61,7 @@ func exploreCommand(app *cli.App, open devices) *cobra.Command {
 	flags := cmd.Flags()
 	flags.DurationVar(&f.budget, "budget", time.Minute, "how long to search, once the operator's own cases have run")
 	flags.Int64Var(&f.seed, "seed", 0, "the seed of the search and of the inputs (default: from the head commit)")
-	flags.BoolVar(&f.write, "write", false, "add the cases that it finds to the test-case document")
+	flags.BoolVar(&f.write, "write", false, "add the cases that it finds to the test-case document, or to the case data")
 	flags.StringVar(&f.python, "python", "", "the interpreter that has PyTorch (default: $OPDEV_PYTHON, else the environment's)")
 	flags.StringVar(&f.out, "out", "opdev-out", "the folder for the logs")
 	return cmd
@@ -72,10 +75,8 @@ func (f *exploreFlags) explore(ctx context.Context, app *cli.App, s *session, na
 		return cli.Usagef("%d operators are named %s; give the path of one, such as %s", len(named), name, op.Path())
 	case !op.HasRunnableCases():
 		return message.Errorf("%s has no cases to start from; opdev-hook gen cases %s writes some", op.Name, op.Name)
-	case f.write && op.CaseData() != nil:
-		return cli.Usagef("--write needs a test-case document, and %s has case data", op.Name)
 	}
-	found, err := f.search(ctx, app, s.repo.Dir, op)
+	found, err := f.search(ctx, app, s, op)
 	if err != nil {
 		return err
 	}
@@ -83,12 +84,9 @@ func (f *exploreFlags) explore(ctx context.Context, app *cli.App, s *session, na
 		showDiagnosis(app, found.Diagnosis)
 		return message.Errorf("%s cannot be explored: %s", op.Name, found.Reason)
 	}
-	fence := showExploration(app, op, found, f.seed)
-	if f.write && fence != "" {
-		if err := addCases(ctx, s.repo.Dir, op, fence); err != nil {
-			return err
-		}
-		app.Say("wrote %s", op.Cases().Path())
+	showExploration(app, op, found, s.plan.Seed)
+	if err := f.offer(ctx, app, s.repo.Dir, op, slices.Concat(found.Failing, found.Reaching)); err != nil {
+		return err
 	}
 	if len(found.Failing) > 0 {
 		return cli.Exit(cli.ExitFail)
@@ -96,8 +94,8 @@ func (f *exploreFlags) explore(ctx context.Context, app *cli.App, s *session, na
 	return nil
 }
 
-func (f *exploreFlags) search(ctx context.Context, app *cli.App, dir string, op *project.Operator) (found precision.Exploration, err error) {
-	release, err := claimOutput(app.Abs(f.out))
+func (f *exploreFlags) search(ctx context.Context, app *cli.App, s *session, op *project.Operator) (found precision.Exploration, err error) {
+	release, err := lockOutput(app.Abs(f.out), markOutput) // an earlier run's result stays
 	if err != nil {
 		return found, err
 	}
@@ -107,23 +105,17 @@ func (f *exploreFlags) search(ctx context.Context, app *cli.App, dir string, op 
 		return found, err
 	}
 	defer remove()
-	options := device.Options{Python: f.python, Env: app.Env, OutDir: app.Abs(f.out), WorkDir: work, Progress: app.Say}
-	cpu, err := f.open[result.CPU](ctx, options)
-	if err != nil {
-		return found, err
+	job := pipeline.Job{
+		Terms: gate.Terms{Plan: s.plan}, Change: s.change, Dir: s.repo.Dir, Device: result.CPU, Open: f.open[result.CPU], ExportBase: s.exportBase,
+		Options: device.Options{Python: f.python, Env: app.Env, OutDir: app.Abs(f.out), WorkDir: work, Progress: app.Say},
 	}
-	defer cpu.Close()
-	built, stage := cpu.Build(ctx, device.Target{Operator: op, Dir: dir, Lazy: true})
-	if stage.Status != result.Pass {
-		return precision.Exploration{Stage: stage}, nil
-	}
-	return precision.Explore(ctx, precision.Job{Head: built, Before: op, Seed: f.seed, Options: options}, f.budget), nil
+	planned := xslices.Find(s.plan.Operators, func(each plan.Operator) bool { return each.Head == op })
+	return pipeline.Explore(ctx, job, &planned, f.budget)
 }
 
-// showExploration prints what was found, and returns the fence that adds it to a test-case document, or "".
-func showExploration(app *cli.App, op *project.Operator, found precision.Exploration, seed int64) (fence string) {
-	app.Print("%s: %s tried with the seed %d, of which %d were refused. Its own cases run %d of %d lines, and with these %d.",
-		op.Name, message.Count(found.Tried, "case"), seed, found.Refused, found.Before.Covered, found.After.Lines, found.After.Covered)
+func showExploration(app *cli.App, op *project.Operator, found precision.Exploration, seed int64) {
+	app.Print("%s: %s tried with the seed %d, of which %d were refused and %d could not be judged. Its own cases run %d of %d lines, and with these %d.",
+		op.Name, message.Count(found.Tried, "case"), seed, found.Refused, found.Unjudged, found.Before.Covered, found.After.Lines, found.After.Covered)
 	for _, d := range found.Failing {
 		app.Print("\n%s fails: %s", d.ID, d.Reason)
 		showDiagnosis(app, d.Diagnosis)
@@ -132,25 +124,48 @@ func showExploration(app *cli.App, op *project.Operator, found precision.Explora
 	if len(found.Failing) == 0 {
 		app.Print("No case fails.")
 	}
+	for _, said := range found.Unsure {
+		app.Print("%s", said)
+	}
 	for _, d := range found.Reaching {
 		app.Print("%s runs %s more.", d.ID, message.Count(d.NewLines, "line"))
 	}
+}
+
+// offer prints the lines that add what was found to the operator's cases, and writes them if it is asked to.
+func (f *exploreFlags) offer(ctx context.Context, app *cli.App, dir string, op *project.Operator, found []precision.Discovery) error {
 	var entries []string
-	for _, d := range slices.Concat(found.Failing, found.Reaching) {
-		if line := "    " + d.Entry + ",\n"; d.Entry != "" && !slices.Contains(entries, line) {
-			entries = append(entries, line)
+	var rows []casedata.Variant
+	for _, d := range found {
+		if d.Row != nil {
+			rows = append(rows, *d.Row)
+		} else if d.Entry != "" {
+			entries = xslices.AppendNew(entries, d.Entry)
 		}
 	}
-	if entries == nil {
-		return ""
+	additions, err := explored.Additions(op, entries, rows)
+	if err != nil {
+		return err
 	}
-	list := "TEST_SHAPES"
-	if op.Project.Mentions(op.Cases().Path(), "GENERAL_SHAPES") {
-		list = "GENERAL_SHAPES"
+	var draft authoring.Draft
+	for _, each := range additions {
+		app.Print("\nThese lines add them to %s, as --write does:\n\n%s", each.Path, each.Lines)
+		draft.Files = append(draft.Files, each.File)
 	}
-	fence = mdtext.Fence("python", list+" += [\n"+strings.Join(entries, "")+"]")
-	app.Print("\nThese lines add them to %s, as --write does:\n\n%s", op.Cases().Path(), strings.TrimSpace(fence))
-	return fence
+	if !f.write {
+		return nil
+	}
+	changes, _, err := draft.Changes(dir, false) // it refuses if a file has been edited during the search
+	if err == nil {
+		err = fileset.Write(ctx, xslices.Map(changes, func(c authoring.Change) fileset.File { return fileset.File{Path: c.Target, Text: c.Text} }))
+	}
+	if err != nil {
+		return err
+	}
+	for _, written := range changes {
+		app.Say("wrote %s", written.Path)
+	}
+	return nil
 }
 
 func showDiagnosis(app *cli.App, d *outcome.Diagnosis) {
@@ -160,19 +175,4 @@ func showDiagnosis(app *cli.App, d *outcome.Diagnosis) {
 	if d != nil && !d.Remedy.IsZero() {
 		app.Print("  What to do: %s", d.Remedy)
 	}
-}
-
-// addCases appends a fence to the test-case document, unless that has been edited during the search.
-func addCases(ctx context.Context, dir string, op *project.Operator, fence string) error {
-	file, err := authoring.Edited(op.Project, op.Cases().Path(), func(text string) ([]textfile.Edit, error) {
-		return []textfile.Edit{textfile.Insert(len(text), "\n\n"[len(text)-len(strings.TrimSuffix(text, "\n")):]+strings.TrimSpace(fence)+"\n")}, nil
-	})
-	if err != nil {
-		return err
-	}
-	changes, _, err := (&authoring.Draft{Files: []authoring.File{file}}).Changes(dir, false)
-	if err != nil || len(changes) == 0 {
-		return err
-	}
-	return fileset.Write(ctx, []fileset.File{{Path: changes[0].Target, Text: changes[0].Text}})
 }

@@ -46,7 +46,9 @@ var outputs = []output{
 const ownFolder = "# opdev-action replaces what is here at each run.\n*\n"
 
 // claimOutput makes the output folder this run's alone, and removes what could be taken for this run's.
-func claimOutput(dir string) (release func(), err error) {
+func claimOutput(dir string) (release func(), err error) { return lockOutput(dir, clearOutput) }
+
+func lockOutput(dir string, prepare func(dir string) error) (release func(), err error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, message.Errorf("--out: %w", err)
 	}
@@ -56,10 +58,20 @@ func claimOutput(dir string) (release func(), err error) {
 	} else if !locked {
 		return nil, message.Errorf("another run is writing to %s; wait for it, or give this one its own --out", dir)
 	}
-	if err := clearOutput(dir); err != nil {
+	if err := prepare(dir); err != nil {
 		return nil, errors.Join(message.Errorf("--out: %w", err), lock.Close())
 	}
 	return func() { _ = lock.Close() }, nil
+}
+
+const outputMarker = ".gitignore"
+
+// markOutput makes an empty folder opdev's own.
+func markOutput(dir string) error {
+	if entries, err := os.ReadDir(dir); err != nil || len(entries) > 0 {
+		return err
+	}
+	return renameio.WriteFile(filepath.Join(dir, outputMarker), []byte(ownFolder), 0o644, renameio.WithTempDir(dir))
 }
 
 // clearOutput removes an earlier run's verdict. Its logs and captures go only from a folder that opdev
@@ -69,11 +81,10 @@ func clearOutput(dir string) error {
 	if err != nil {
 		return err
 	}
-	marker := filepath.Join(dir, ".gitignore")
 	if len(entries) == 0 {
-		return renameio.WriteFile(marker, []byte(ownFolder), 0o644, renameio.WithTempDir(dir))
+		return markOutput(dir)
 	}
-	content, _ := os.ReadFile(marker) // without one, the folder is the user's
+	content, _ := os.ReadFile(filepath.Join(dir, outputMarker)) // without one, the folder is the user's
 	for _, entry := range entries {
 		name := entry.Name()
 		switch {

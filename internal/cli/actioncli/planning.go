@@ -144,3 +144,8 @@ func (s *session) compare(delta view.Delta, underBase bool) (notice message.Mess
 	}
 	return message.None, err
 }
+
+// exportBase writes the base revision, or without one the head commit, into an empty folder.
+func (s *session) exportBase(dir string) error {
+	return s.repo.Export(cmp.Or(s.plan.Base, s.plan.Head), dir)
+}

@@ -1,7 +1,6 @@
 package actioncli
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"time"
@@ -119,7 +118,7 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 		Change: s.change, Dir: s.repo.Dir, Watch: watch, Cases: f.cases, AllCases: f.allCases, RetryPause: f.retryPause,
 		Device: f.device, Open: f.open[f.device], Gating: s.job.InCI() && f.publish,
 		Options:    device.Options{Python: f.python, Env: app.Env, OutDir: f.out, WorkDir: work, Progress: app.Say},
-		ExportBase: func(dir string) error { return s.repo.Export(cmp.Or(s.plan.Base, s.plan.Head), dir) },
+		ExportBase: s.exportBase,
 	}
 	if f.shard != "" {
 		shard, ok := s.plan.Shard(f.shard)

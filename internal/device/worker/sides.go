@@ -22,7 +22,7 @@ type Listing struct {
 	Direct bool `json:"direct"`
 	// Quantised holds the names and positions of the outputs that are rounded to integers.
 	Quantised []string `json:"quantised"`
-	// Settings has values to try for each param of a document's cases, as an ID spells them.
+	// Settings has values to try for each param of the cases, as an ID spells them.
 	Settings map[string][]string `json:"settings"`
 }
 
@@ -188,9 +188,9 @@ func (t *Tested) Call(ctx context.Context, inputs Inputs, poison []int64, hurrie
 }
 
 // CallIdle is Call with launches that do nothing. Only a device that records kernels can make them so.
-func (t *Tested) CallIdle(ctx context.Context, inputs Inputs) ([]Tensor, error) {
+func (t *Tested) CallIdle(ctx context.Context, inputs Inputs) ([]Tensor, Record, error) {
 	request := inputs.packet("call")
 	request.Idle = true
 	reply, err := t.ask(ctx, request)
-	return reply.Tensors, err
+	return reply.Tensors, reply.Record, err
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/documents/casedata"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
@@ -23,7 +24,7 @@ type Tiling struct {
 	Cores  int      `json:"cores"`
 }
 
-// DerivedID names what a row or a case gives in another shape, and for a document's case with further params such as "beta=0.5".
+// DerivedID names what a row or a case gives in another shape, and with further params such as "beta=0.5".
 func DerivedID(row string, shape []int64, settings ...string) string {
 	sizes := strings.Join(xslices.Map(shape, func(size int64) string { return strconv.FormatInt(size, 10) }), "x")
 	return strings.Join(append([]string{row + "@" + sizes}, settings...), ",")
@@ -56,6 +57,12 @@ func (r *Reference) Sketch(ctx context.Context, id string) (Sketch, error) {
 		return Sketch{}, errUnreadable
 	}
 	return Sketch{*reply.Case, Inputs{Tensors: reply.Tensors, Doubt: reply.Doubt, Results: reply.Results, args: reply.Args}, reply.Complete}, nil
+}
+
+// Variant returns the row that a DerivedID names.
+func (r *Reference) Variant(ctx context.Context, id string) (*casedata.Variant, error) {
+	reply, err := r.ask(ctx, packet{Do: "variant", ID: id})
+	return reply.Variant, err
 }
 
 // Tile runs only the operator's host on a complete sketch. Only the CPU device can.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 
+	"github.com/ascend-opdev/opdev/internal/documents/casedata"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -74,15 +75,16 @@ type packet struct {
 	Hurried  bool            `json:"hurried,omitempty"`
 	Results  []Tensor        `json:"results,omitempty"`
 
-	Problem  *Problem        `json:"problem,omitempty"`
-	Listing  *Listing        `json:"listing,omitempty"`
-	Doubt    message.Message `json:"doubt,omitzero"`
-	Tests    []string        `json:"tests,omitempty"`
-	Test     TestOutcome     `json:"test,omitzero"`
-	Complete bool            `json:"complete,omitempty"`
-	Tiling   Tiling          `json:"tiling,omitzero"`
-	Record   Record          `json:"record,omitzero"`
-	Shrink   float64         `json:"shrink,omitempty"`
+	Problem  *Problem          `json:"problem,omitempty"`
+	Listing  *Listing          `json:"listing,omitempty"`
+	Doubt    message.Message   `json:"doubt,omitzero"`
+	Tests    []string          `json:"tests,omitempty"`
+	Test     TestOutcome       `json:"test,omitzero"`
+	Complete bool              `json:"complete,omitempty"`
+	Tiling   Tiling            `json:"tiling,omitzero"`
+	Record   Record            `json:"record,omitzero"`
+	Variant  *casedata.Variant `json:"variant,omitempty"`
+	Shrink   float64           `json:"shrink,omitempty"`
 
 	Tensors []Tensor `json:"tensors"`
 }

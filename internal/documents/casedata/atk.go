@@ -26,6 +26,13 @@ var notANumber = strings.NewReplacer(
 )
 
 func readATK(f *reading, text string) error {
+	return eachATKCase(text, func(fields map[string]any, line int) error {
+		row, problem := atkRow(fields)
+		return f.add(row, line, problem)
+	})
+}
+
+func eachATKCase(text string, visit func(fields map[string]any, line int) error) error {
 	if !json.Valid([]byte(text)) {
 		text = notANumber.Replace(text)
 	}
@@ -47,8 +54,7 @@ func readATK(f *reading, text string) error {
 			return err
 		}
 		fields, _ := numbered(entry).(map[string]any)
-		row, problem := atkRow(fields)
-		if err := f.add(row, line, problem); err != nil {
+		if err := visit(fields, line); err != nil {
 			return err
 		}
 	}
@@ -123,11 +129,11 @@ func atkArgument(input any) (Argument, error) {
 		item := Item{DType: dtypeName(textIn(fields, "dtype")), Values: exact(fields["range_values"])}
 		argument.ForReference = item.DType == "non_param"
 		var err error
-		switch values := xslices.At(listOf(fields["range_values"]), 0); {
+		switch {
 		case argument.Kind != Tensor && argument.Kind != Scalar && argument.Kind != Attr:
 			err = message.Errorf("an input has the type %.40q, which opdev does not read", kind)
-		case values == "default", argument.Kind == Tensor && fields["shape"] == nil:
-			continue // it is left out
+		case isLeftOut(fields, argument.Kind):
+			continue
 		case argument.Kind == Tensor:
 			item.Shape, err = shapeOf(fields["shape"])
 		}
@@ -137,6 +143,10 @@ func atkArgument(input any) (Argument, error) {
 		argument.Items = append(argument.Items, item)
 	}
 	return argument, nil
+}
+
+func isLeftOut(fields map[string]any, kind Kind) bool {
+	return xslices.At(listOf(fields["range_values"]), 0) == "default" || kind == Tensor && fields["shape"] == nil
 }
 
 // atkTolerances finds the keys such as fp16_error, whose values may be written as "2**-8".

@@ -28,15 +28,23 @@ type ttkRow struct {
 	err    error
 }
 
-func readTTK(f *reading, text string) error {
+func ttkHeader(text string) (sheet.Header, error) {
 	if sheet.IsWorkbook(text) {
-		return sheet.ErrWorkbook
+		return sheet.Header{}, sheet.ErrWorkbook
 	}
 	header, found := sheet.FindHeader(text, func(keys []string) bool {
 		return slices.Contains(keys, "inputshapes") || slices.Contains(keys, "tensorviewshapes")
 	})
 	if !found {
-		return message.Errorf("no header has the column input_shapes or tensor_view_shapes")
+		return header, message.Errorf("no header has the column input_shapes or tensor_view_shapes")
+	}
+	return header, nil
+}
+
+func readTTK(f *reading, text string) error {
+	header, err := ttkHeader(text)
+	if err != nil {
+		return err
 	}
 	r := ttkRow{columns: map[string]int{}, parsed: map[string]any{}}
 	for i, key := range slices.Backward(header.Keys) {

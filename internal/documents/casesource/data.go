@@ -193,3 +193,23 @@ func (d *Data) Request(on chip.Chip) (kind string, data any) {
 	}
 	return "casedata", map[string]any{"rows": own, "borrowed": isBorrowed, "soc": on.SoC, "unit": cmp.Or(on.Family.Unit(), on.SoC)}
 }
+
+// WithVariants adds cases to the text of their casedata.ExploredFile.
+func (d *Data) WithVariants(text string, variants []casedata.Variant) (string, error) {
+	for _, v := range variants {
+		row := d.Row(v.Of)
+		source, err := d.text(row.Path)
+		if err == nil {
+			text, err = v.AddTo(text, row, source)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return text, nil
+}
+
+// Row returns the one with an ID.
+func (d *Data) Row(id string) casedata.Row {
+	return xslices.Find(d.Rows(), func(row casedata.Row) bool { return row.ID == id })
+}

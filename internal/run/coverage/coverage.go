@@ -129,9 +129,5 @@ func (t *Tally) Unused() (remarks []message.Message) {
 
 // shortened keeps a list to what a sentence can hold.
 func shortened(items []message.Message) []message.Message {
-	const most = 8
-	if len(items) <= most+1 {
-		return items
-	}
-	return append(items[:most:most], message.New("and %d more", len(items)-most))
+	return message.Shorten(items, 8, func(left int) message.Message { return message.New("and %d more", left) })
 }

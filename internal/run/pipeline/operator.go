@@ -26,10 +26,15 @@ type operatorRun struct {
 	base func() (*device.Built, outcome.Stage)
 }
 
-func (r *run) operator(ctx context.Context, planned *plan.Operator) outcome.Operator {
+func (r *run) begin(ctx context.Context, planned *plan.Operator) *operatorRun {
 	o := &operatorRun{run: r, planned: planned, out: planned.Operator, started: time.Now()}
 	o.out.Device, o.out.Phases = r.Device, slices.Clone(planned.Phases)
 	o.base = sync.OnceValues(func() (*device.Built, outcome.Stage) { return o.buildBase(ctx, device.Target{Lazy: true}) })
+	return o
+}
+
+func (r *run) operator(ctx context.Context, planned *plan.Operator) outcome.Operator {
+	o := r.begin(ctx, planned)
 	// The plan has run the checks already.
 	steps := map[string]func(context.Context){
 		result.StageBuild: o.build, result.StageTests: o.test, result.StagePrecision: o.compare, result.StagePerformance: o.profile,

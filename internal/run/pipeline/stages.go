@@ -142,14 +142,20 @@ func (o *operatorRun) compare(ctx context.Context) {
 	}
 }
 
-func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
+// casesJob compares with an earlier revision only if that has cases.
+func (o *operatorRun) casesJob() precision.Job {
 	job := o.job()
+	if job.Earlier != nil && !o.planned.Before.HasRunnableCases() {
+		job.Base, job.Earlier = nil, nil
+	}
+	return job
+}
+
+func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
+	job := o.casesJob()
 	job.AllowFew = legacy || o.planned.Change == result.ChangeAffected
 	if o.planned.Change == result.ChangeAffected && slices.Contains(o.planned.Head.Binding().Sources, o.planned.Via) {
 		job.Binding = o.planned.Via
-	}
-	if job.Earlier != nil && !o.planned.Before.HasRunnableCases() {
-		job.Base, job.Earlier = nil, nil
 	}
 	var hazards []inspect.Finding
 	job.Report = func(found []inspect.Finding) { hazards = found }

@@ -13,9 +13,10 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
-// candidate is one of an operator's cases in another shape, and for a document with further params.
+// candidate is one of an operator's cases in another shape, and with further params.
 type candidate struct {
 	model graded
 	// params are the model's own, as in a Python dictionary. Each setting is such as "beta=0.5".
@@ -37,7 +38,7 @@ func (c candidate) asCase() worker.Case {
 	varied := variantOf(c.model, c.shape, "", c.settings...)
 	varied.Category = "Explored"
 	// Such values may make the outputs unlike their usual size.
-	varied.Boundary = slices.ContainsFunc(c.settings, func(s string) bool { return !strings.HasPrefix(s, "LAYOUT=") })
+	varied.Boundary = varied.Boundary || slices.ContainsFunc(c.settings, func(s string) bool { return !naming.HasPrefix(s, "LAYOUT=", "DTYPE=") })
 	return varied
 }
 
@@ -133,11 +134,11 @@ func (e *explorer) vary() (candidate, bool) {
 				c.shape[other] = e.sizes.atMost(c.shape, other, min(e.size(c.shape[other]), 1+e.random.Int64N(2*c.shape[other]+1)))
 			}
 		}
-	case c.model.file == "":
+	default:
 		if e.random.IntN(2) == 0 {
 			c.shape = parent.shape
 		}
-		c.settings = e.settings(c.params == "")
+		c.settings = e.settings(c.params == "" || c.model.file != "")
 	}
 	most := float64(probedElements) / math.Pow(4, float64(e.random.IntN(4)))
 	if e.operator.IsTriton() {
@@ -158,7 +159,7 @@ func (e *explorer) size(near int64) int64 {
 	}[e.random.IntN(7)])
 }
 
-// settings returns one further param: a layout, a kind of values or, for a case that sets none itself, an argument.
+// settings returns one further param: a layout, a dtype, a kind of values or, for a row or a case that sets none itself, an argument.
 func (e *explorer) settings(withArguments bool) []string {
 	choices := maps.Clone(e.Settings)
 	maps.DeleteFunc(choices, func(name string, _ []string) bool {
@@ -174,14 +175,14 @@ func (e *explorer) settings(withArguments bool) []string {
 
 // shrink returns the smallest candidate that it finds to fail in the same way.
 func (e *explorer) shrink(ctx context.Context, c candidate, deadline time.Time) candidate {
-	if c.model.Boundary || len(c.shape) == 0 || c.params == worker.Unspellable {
+	if c.model.Boundary && c.model.file == "" || len(c.shape) == 0 || c.params == worker.Unspellable {
 		return c
 	}
 	fails := func(smaller candidate) bool {
 		if time.Now().After(deadline) || slices.Min(smaller.shape) < 1 || !e.allows(smaller) {
 			return false
 		}
-		smaller.out = e.one(ctx, smaller.asCase(), false)
+		smaller.out = e.witness.confirmed(ctx, e.variation(ctx, smaller.model, smaller.asCase()))
 		isSame := isFailure(smaller.out) && failureOf(smaller.out) == failureOf(c.out)
 		if isSame {
 			c = smaller

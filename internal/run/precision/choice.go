@@ -87,7 +87,7 @@ func (p *pool) cover(covered map[string]bool) []prospect {
 func (p *pool) fill() []prospect {
 	var chosen []prospect
 	left := p.budget - p.spent
-	for _, one := range inTurn(p.groups()) {
+	for _, one := range xslices.InTurn(p.groups()) {
 		if price := cost(one.Case); price <= min(left, max(p.budget/16, time.Second)) {
 			chosen, left = append(chosen, one), left-price
 		}
@@ -100,15 +100,4 @@ func (p *pool) cheapest(count int) []prospect {
 	quick := xslices.Filter(p.rest, func(one prospect) bool { return cost(one.Case) <= max(p.budget/4, time.Second) })
 	slices.SortStableFunc(quick, byCost)
 	return p.takeThese(quick[:max(0, min(count, len(quick)))])
-}
-
-// inTurn returns the first item of each list, then the second of each, and so on.
-func inTurn[T any](lists [][]T) (all []T) {
-	for round := 0; len(lists) > 0; round++ {
-		lists = xslices.Filter(lists, func(list []T) bool { return round < len(list) })
-		for _, list := range lists {
-			all = append(all, list[round])
-		}
-	}
-	return all
 }

@@ -29,10 +29,11 @@ const (
 type crew struct {
 	// runner is the first, which is always there.
 	*runner
-	others []*runner
-	job    Job
-	room   *semaphore.Weighted
-	pace   *pace
+	others  []*runner
+	job     Job
+	room    *semaphore.Weighted
+	pace    *pace
+	witness witness
 }
 
 // openCrew starts the reference, which lists the cases. Where it cannot, the crew is nil and the stage says why.
@@ -51,7 +52,9 @@ func openCrew(ctx context.Context, job Job, logSuffix string) (*crew, outcome.St
 		return nil, stage
 	}
 	first := &runner{Grader: g, tested: worker.NewTested(g.setup), seed: job.Seed}
-	return &crew{runner: first, job: job, room: semaphore.NewWeighted(elementsAtOnce), pace: newPace(job.Options.Progress, op.Name)}, stage
+	c := &crew{runner: first, job: job, room: semaphore.NewWeighted(elementsAtOnce), pace: newPace(job.Options.Progress, op.Name)}
+	c.witness.head = c
+	return c, stage
 }
 
 func (c *crew) close() {
@@ -133,6 +136,7 @@ func (c *crew) within(ctx context.Context, one worker.Case, do func()) {
 // dismiss ends the processes that have loaded the operator, and the references of all but the first runner.
 func (c *crew) dismiss() {
 	c.tested.Close()
+	c.witness.close()
 	for _, other := range c.others {
 		other.tested.Close()
 		other.Close()

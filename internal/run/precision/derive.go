@@ -45,7 +45,7 @@ func (c *crew) derive(ctx context.Context, rows []prospect) []prospect {
 		found[i] = axes[i].cases()
 		return true
 	})
-	return xslices.Map(xslices.GroupBy(inTurn(found), func(one prospect) string { return one.ID }), func(alike []prospect) prospect { return alike[0] })
+	return xslices.Map(xslices.GroupBy(xslices.InTurn(found), func(one prospect) string { return one.ID }), func(alike []prospect) prospect { return alike[0] })
 }
 
 // models returns the smallest ordinary row of each group, and then further ones.
@@ -54,7 +54,7 @@ func models(rows []prospect) []prospect {
 	slices.SortStableFunc(rows, byCost)
 	isOrdinary := func(one prospect) bool { return !one.Boundary }
 	rows = append(xslices.Filter(rows, isOrdinary), slices.DeleteFunc(rows, isOrdinary)...)
-	rows = inTurn(xslices.GroupBy(rows, func(one prospect) string { return one.DType }))
+	rows = xslices.InTurn(xslices.GroupBy(rows, func(one prospect) string { return one.DType }))
 	return rows[:min(len(rows), mostModels)]
 }
 
@@ -105,7 +105,7 @@ func (a *axis) cases() []prospect {
 		fixed = append(fixed, steps)
 	}
 	var cases []prospect
-	for _, steps := range xslices.Distinct(inTurn([][]int64{edges, fixed})) {
+	for _, steps := range xslices.Distinct(xslices.InTurn([][]int64{edges, fixed})) {
 		isModel := steps*step == a.model.Shape[a.at] && slices.Equal(a.shape, a.model.Shape)
 		if steps >= 1 && steps <= most && !isModel && a.takes(steps*step) {
 			cases = append(cases, a.try(steps*step))

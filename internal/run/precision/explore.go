@@ -10,6 +10,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/documents/casedata"
 	"github.com/ascend-opdev/opdev/internal/run/coverage"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
@@ -30,7 +31,10 @@ const (
 type Exploration struct {
 	// Stage is no pass if the search could not be made.
 	outcome.Stage
-	Tried, Refused int
+	// Refused counts the cases that the operator or its reference turns down, and Unjudged those others that say nothing.
+	Tried, Refused, Unjudged int
+	// Unsure has a sentence for each different failure that need not be the operator's fault.
+	Unsure []message.Message
 	// Failing has the smallest case of each different failure, and Reaching the cases that run lines which the operator's own do not.
 	Failing, Reaching []Discovery
 	Before, After     *result.Coverage
@@ -39,8 +43,9 @@ type Exploration struct {
 // Discovery is a case that a search has found.
 type Discovery struct {
 	outcome.Case
-	// Entry is the case as a test-case document lists it. It is empty for case data, and for one that is listed already.
+	// Entry is the case as a test-case document lists it, and Row as case data does. Both are empty for one that is listed already.
 	Entry string
+	Row   *casedata.Variant
 	// NewLines counts those that it is the first to run.
 	NewLines int
 }
@@ -58,7 +63,8 @@ type explorer struct {
 	tried  map[string]bool
 	ways   map[uint64]bool
 	// failures has the first candidate of each different failure.
-	failures []candidate
+	failures  []candidate
+	suspected map[string]bool
 }
 
 // Explore searches for cases that fail or reach new lines. The budget starts once the operator's own cases have run.
@@ -70,7 +76,7 @@ func Explore(ctx context.Context, job Job, budget time.Duration) Exploration {
 	defer run.close()
 	e := &explorer{
 		crew: run, random: rand.New(rand.NewPCG(uint64(job.Seed), 0)), //nolint:gosec // it must repeat under a seed
-		tally: coverage.New(run.operator), tried: map[string]bool{}, ways: map[uint64]bool{},
+		tally: coverage.New(run.operator), tried: map[string]bool{}, ways: map[uint64]bool{}, suspected: map[string]bool{},
 	}
 	if e.Stage = e.begin(ctx, budget); e.Status != result.Pass {
 		return e.Exploration
@@ -87,7 +93,7 @@ func Explore(ctx context.Context, job Job, budget time.Duration) Exploration {
 	}
 	for _, failure := range e.failures {
 		e.pace.show("%s: shrinking %s", e.pace.name, failure.out.ID)
-		smallest := e.discovery(e.shrink(ctx, failure, time.Now().Add(mostShrinking)), 0)
+		smallest := e.discovery(ctx, e.shrink(ctx, failure, time.Now().Add(mostShrinking)), 0)
 		if !slices.ContainsFunc(e.Failing, func(d Discovery) bool { return d.ID == smallest.ID }) {
 			e.Failing = append(e.Failing, smallest)
 		}
@@ -116,6 +122,8 @@ func (e *explorer) begin(ctx context.Context, budget time.Duration) outcome.Stag
 	if stopped != nil {
 		return *stopped
 	}
+	models := modelsAmong(outcomes)
+	isModel := xslices.Set(xslices.Map(models, func(out graded) string { return out.ID }))
 	for _, out := range outcomes {
 		listed := xslices.Find(e.Cases, func(c worker.Case) bool { return c.ID == out.ID })
 		own := candidate{model: out, params: listed.Params, shape: out.Shape, out: out}
@@ -126,19 +134,16 @@ func (e *explorer) begin(ctx context.Context, budget time.Duration) outcome.Stag
 		}
 		if out.Status == result.Fail {
 			e.noteFailure(own)
-		} else if isModel(out) && listed.Params != worker.Unspellable {
+		} else if isModel[out.ID] && listed.Params != worker.Unspellable {
 			e.corpus = append(e.corpus, own)
 		}
 	}
 	e.Before = e.tally.Coverage()
 	if e.After = e.Before; len(e.corpus)+len(e.failures) == 0 {
 		why := xslices.Find(outcomes, func(out graded) bool { return !out.Reason.IsZero() })
-		if passed := xslices.Find(outcomes, graded.counts); !passed.doubt.IsZero() {
-			why = graded{Case: outcome.Case{Reason: message.New("a wrong result would not show a mistake, since %s", passed.doubt)}}
-		}
 		return outcome.Stage{Status: result.Error, Reason: message.Join(": ", message.New("none of its cases can be varied"), why.Reason), Diagnosis: why.Diagnosis}
 	}
-	e.sizes = sizeLimitsOf(e.operator, xslices.Filter(outcomes, isModel))
+	e.sizes = sizeLimitsOf(e.operator, models)
 	return outcome.Stage{Status: result.Pass}
 }
 
@@ -146,11 +151,11 @@ func (e *explorer) begin(ctx context.Context, budget time.Duration) outcome.Stag
 func (e *explorer) round(ctx context.Context, deadline time.Time) bool {
 	candidates := e.next()
 	e.each(ctx, len(candidates), func(r *runner, i int) bool {
-		candidates[i].out = r.one(ctx, candidates[i].asCase(), false)
+		candidates[i].out = r.variation(ctx, candidates[i].model, candidates[i].asCase())
 		return time.Now().Before(deadline)
 	})
 	for _, c := range candidates {
-		switch {
+		switch c.out = e.witness.confirmed(ctx, c.out); {
 		case c.out.ID == "":
 			continue
 		case isRunnersFault(c.out):
@@ -158,9 +163,14 @@ func (e *explorer) round(ctx context.Context, deadline time.Time) bool {
 		case isFailure(c.out):
 			e.noteFailure(c)
 		case c.out.Status == result.Pass:
-			e.learn(c)
-		default:
+			e.learn(ctx, c)
+		case c.out.isRefusal, c.out.unrun == foreign, c.out.unrun == unusable, c.out.Status == result.Error && c.out.kind == 0:
 			e.Refused++
+		default:
+			e.Unjudged++
+			if isSuspect(c.out) && !e.suspected[failureOf(c.out)] && len(e.Unsure) < mostFailures {
+				e.Unsure, e.suspected[failureOf(c.out)] = append(e.Unsure, unsure(c.out)), true
+			}
 		}
 		e.Tried++
 		e.narrow(c)
@@ -187,7 +197,7 @@ func (e *explorer) noteFailure(c candidate) {
 	}
 }
 
-func (e *explorer) learn(c candidate) {
+func (e *explorer) learn(ctx context.Context, c candidate) {
 	way := wayOf(c.out)
 	if !e.ways[way] && !c.out.ran.empty {
 		e.corpus, e.ways[way] = append(e.corpus, c), true
@@ -195,7 +205,7 @@ func (e *explorer) learn(c candidate) {
 	if isNew, _ := e.tally.Add(c.out.ran.Reach); isNew { // its libraries were readable a moment ago
 		before := e.After.Covered
 		if e.After = e.tally.Coverage(); e.After.Covered > before && len(e.Reaching) < mostReaching {
-			e.Reaching = append(e.Reaching, e.discovery(c, e.After.Covered-before))
+			e.Reaching = append(e.Reaching, e.discovery(ctx, c, e.After.Covered-before))
 		}
 	}
 }
@@ -213,11 +223,17 @@ func wayOf(out graded) (way uint64) {
 	return way + maphash.String(waySeed, fmt.Sprint(out.ran.Habits))
 }
 
-func (e *explorer) discovery(c candidate, newLines int) Discovery {
+func (e *explorer) discovery(ctx context.Context, c candidate, newLines int) Discovery {
 	d := Discovery{Case: c.out.Case, NewLines: newLines}
 	d.Reproduce = reproduction(e.job, d.ID)
-	if _, isVaried := worker.RowOf(d.ID); isVaried && c.model.file == "" {
+	switch _, isVaried := worker.RowOf(d.ID); {
+	case isVaried && c.model.file == "":
 		d.Entry = c.entry(newLines > 0)
+	case isVaried:
+		var err error
+		if d.Row, err = e.reference.Variant(ctx, d.ID); err != nil {
+			e.Stage = e.referenceTrouble(message.New("the case %s could not be written as a row", d.ID), err)
+		}
 	}
 	return d
 }

@@ -54,6 +54,8 @@ type graded struct {
 	stray []int
 	// isRefusal marks an exception with which the operator itself has turned its inputs down.
 	isRefusal bool
+	// isInexact marks a row whose reference gives the same when it is given wider inputs.
+	isInexact bool
 	// tensors counts the arguments of a case that raised an exception.
 	tensors int
 	// loosened names the outputs that policy holds to less than the standard.

@@ -40,6 +40,7 @@ func (g *Grader) reconsider(ctx context.Context, t trial, seed int64, first grad
 	if len(opinions) == 2 && g.isIllConditioned(t, opinions[worker.Single]) {
 		return notRun(unjudged, message.New("the reference itself misses the standard when it works in float32, and the operator is about as near"))
 	}
+	first.isInexact = len(opinions) < 2 || worker.Inputs{}.Digest(opinions[worker.Single]...) == worker.Inputs{}.Digest(opinions[worker.Double]...)
 	return first
 }
 

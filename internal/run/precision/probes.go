@@ -34,9 +34,9 @@ type prober struct {
 	outcomes []graded
 }
 
-// probe returns the probes that say something. It takes at most half the time that the operator has taken so far.
+// probe returns the probes that it had time for. It takes at most half the time that the operator has taken so far.
 func (c *crew) probe(ctx context.Context, cases []graded, taken time.Duration) []graded {
-	models := xslices.Filter(cases, func(out graded) bool { return isModel(out) && !hasFixedIndices(out) })
+	models := modelsAmong(cases)
 	if len(models) == 0 {
 		return nil
 	}
@@ -45,7 +45,7 @@ func (c *crew) probe(ctx context.Context, cases []graded, taken time.Duration) [
 	plain := plainest(models)
 	var tasks []func(*runner)
 	for _, probe := range p.forms(plain) {
-		tasks = append(tasks, func(r *runner) { p.try(ctx, r, probe) })
+		tasks = append(tasks, func(r *runner) { p.try(ctx, r, plain, probe) })
 	}
 	for axis := range plain.Shape {
 		tasks = append(tasks, func(r *runner) { p.climb(ctx, r, plain, axis) })
@@ -57,23 +57,23 @@ func (c *crew) probe(ctx context.Context, cases []graded, taken time.Duration) [
 	slices.SortStableFunc(p.outcomes, func(a, b graded) int {
 		return cmp.Or(cmp.Compare(design.Count(a.Shape), design.Count(b.Shape)), cmp.Compare(a.ID, b.ID))
 	})
-	return p.outcomes
+	return xslices.Map(p.outcomes, func(out graded) graded { return asProbe(c.witness.confirmed(ctx, out)) })
 }
 
-// isModel reports whether a case can be varied: it passes, is ordinary, and has sizes.
-func isModel(out graded) bool {
-	return out.counts() && !out.Boundary && out.doubt.IsZero() && len(out.Shape) > 0 && design.Count(out.Shape) > 0 && !out.ran.empty
-}
-
-// hasFixedIndices reports whether a row has integers beside its first tensor. They may be indices or lengths, which do not follow its sizes.
-func hasFixedIndices(out graded) bool {
-	return out.file != "" && len(out.InputDTypes) > 1 && slices.ContainsFunc(out.InputDTypes[1:], func(name string) bool { return name == "int32" || name == "int64" })
-}
-
-// takesViews reports whether inputs that are not contiguous reach the operator, and may. CANN copies those of an OpDef.
-func (c *crew) takesViews() bool {
-	doc := c.operator.Design()
-	return !c.Direct && (doc == nil || !doc.Constraints.Contiguous)
+// asProbe lets a refusal pass, and skips a probe that says nothing about the operator.
+func asProbe(out graded) graded {
+	switch {
+	case out.isRefusal:
+		out.Status, out.Reason, out.Diagnosis = result.Pass, message.New("the operator refuses it: %s", out.Diagnosis.Message), nil
+	case isSuspect(out):
+		out.Status, out.Reason = result.Skipped, unsure(out)
+	case out.unrun != 0, out.Status != result.Pass && out.Status != result.Fail:
+		out.Status = result.Skipped
+	}
+	if out.Status == result.Skipped {
+		out.Diagnosis, out.Outputs, out.ran = nil, nil, record{}
+	}
+	return out
 }
 
 // plainest returns the smallest case in which a wrong layout or stride would show: it has rows, and they are not tiny.
@@ -88,13 +88,6 @@ func plainest(smallestFirst []graded) graded {
 		}
 	}
 	return smallestFirst[0]
-}
-
-func variantOf(model graded, shape []int64, description string, settings ...string) worker.Case {
-	row, _ := worker.RowOf(model.ID)
-	return worker.Case{
-		ID: worker.DerivedID(row, shape, settings...), Category: "Probe", Description: description, Shape: shape, DType: model.DType, File: model.file,
-	}
 }
 
 // forms returns the probes that are not contiguous, or are empty, as far as the design allows those.
@@ -130,7 +123,7 @@ func (p *prober) climb(ctx context.Context, r *runner, model graded, axis int) {
 		}
 		shape, start := slices.Clone(model.Shape), time.Now()
 		shape[axis] = size
-		out := p.try(ctx, r, variantOf(model, shape, "several tiles on every core"))
+		out := p.try(ctx, r, model, variantOf(model, shape, "several tiles on every core"))
 		if out.Status != result.Pass || out.ran.largest >= probedElements/2 || size > probedElements {
 			return
 		}
@@ -138,22 +131,15 @@ func (p *prober) climb(ctx context.Context, r *runner, model graded, axis int) {
 	}
 }
 
-// try runs a probe if there is time. Only a right answer, a refusal and a failure say something about the operator.
-func (p *prober) try(ctx context.Context, r *runner, probe worker.Case) graded {
+// try runs a probe if there is time.
+func (p *prober) try(ctx context.Context, r *runner, model graded, probe worker.Case) graded {
 	if time.Now().After(p.deadline) {
 		return graded{}
 	}
-	out := r.one(ctx, probe, false)
-	noted := out
-	switch {
-	case out.isRefusal:
-		noted.Status, noted.Reason, noted.Diagnosis = result.Pass, message.New("the operator refuses it: %s", out.Diagnosis.Message), nil
-	case out.unrun != 0, !out.doubt.IsZero(), out.Status != result.Pass && out.Status != result.Fail:
-		return graded{}
-	}
+	out := r.variation(ctx, model, probe)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.outcomes = append(p.outcomes, noted)
+	p.outcomes = append(p.outcomes, out)
 	return out
 }
 

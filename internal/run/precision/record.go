@@ -90,16 +90,22 @@ func (r *runner) markUncounted(ctx context.Context, op *project.Operator, outcom
 	r.markRepeated(ctx, outcomes)
 }
 
-// passesIdle reports whether a case also passes when its launches do nothing.
-func (r *runner) passesIdle(ctx context.Context, out graded) bool {
+// idle runs a case with launches that do nothing.
+func (r *runner) idle(ctx context.Context, out graded) (passes bool, seen worker.Record) {
 	c := worker.Case{ID: out.ID, Shape: out.Shape, Boundary: out.Boundary}
-	return r.grade(ctx, c, r.seed, func(inputs worker.Inputs, _ []worker.Tensor) ([]worker.Tensor, *graded) {
-		actual, err := r.tested.CallIdle(ctx, inputs)
-		if err != nil {
+	out = r.grade(ctx, c, r.seed, func(inputs worker.Inputs, _ []worker.Tensor) (actual []worker.Tensor, ended *graded) {
+		var err error
+		if actual, seen, err = r.tested.CallIdle(ctx, inputs); err != nil {
 			return nil, &graded{}
 		}
 		return actual, nil
-	}).Status == result.Pass
+	})
+	return out.Status == result.Pass, seen
+}
+
+func (r *runner) passesIdle(ctx context.Context, out graded) bool {
+	passes, _ := r.idle(ctx, out)
+	return passes
 }
 
 // markRepeated keeps one of the cases that came out alike: the one whose labels are true, else the first.

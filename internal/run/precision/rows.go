@@ -36,16 +36,14 @@ type rowRun struct {
 	// derived are the cases that could still be derived. It is nil until they are needed.
 	derived []prospect
 	// large are rows that do not run, and may be too large.
-	large   []prospect
-	witness witness
+	large []prospect
 	// doubted says why a batch is set aside, and trusted marks one whose failures stand.
 	doubted map[batch]message.Message
 	trusted map[batch]bool
 }
 
 func runRows(ctx context.Context, c *crew, cases []worker.Case) *rowRun {
-	r := &rowRun{crew: c, started: map[string]prospect{}, witness: witness{head: c}, doubted: map[batch]message.Message{}, trusted: map[batch]bool{}}
-	defer r.witness.close()
+	r := &rowRun{crew: c, started: map[string]prospect{}, doubted: map[batch]message.Message{}, trusted: map[batch]bool{}}
 	r.budget = c.policy.TimeBudget
 	if before := c.job.Before; before != nil && before.CaseData() != nil {
 		r.had = xslices.Set(xslices.Map(before.CaseData().Rows(), func(row casedata.Row) string { return row.ID }))

@@ -149,9 +149,5 @@ func (s summary) weakCases() []message.Message {
 
 // atMost shortens a list of sentences, and counts what it leaves out.
 func atMost(sentences []message.Message, rest message.Message) []message.Message {
-	const most = 10
-	if len(sentences) <= most+1 {
-		return sentences
-	}
-	return append(slices.Clone(sentences[:most]), message.New("%d %s", len(sentences)-most, rest))
+	return message.Shorten(sentences, 10, func(left int) message.Message { return message.New("%d %s", left, rest) })
 }

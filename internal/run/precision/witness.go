@@ -32,12 +32,10 @@ func (w *witness) passes(ctx context.Context, c worker.Case) (passes, ran bool) 
 	if w.runner == nil || !w.lists(c.ID) {
 		return false, false
 	}
-	w.head.tested.Close() // a chip serves one process at a time
-	defer func() {
-		if w.setup.Runtime.Device != result.CPU {
-			w.tested.Close()
-		}
-	}()
+	if w.setup.Runtime.Device != result.CPU { // a chip serves one process at a time
+		w.head.tested.Close()
+		defer w.tested.Close()
+	}
 	was := w.prospect(ctx, c)
 	if was.ended != nil {
 		return false, false
@@ -50,6 +48,27 @@ func (w *witness) close() {
 		w.tested.Close()
 		w.Close()
 	}
+	w.opened, w.runner = false, nil
+}
+
+// confirmed lifts the doubt from a variation of a row that fails, if it passed before the change.
+func (w *witness) confirmed(ctx context.Context, out graded) graded {
+	if !isSuspect(out) || out.isRefusal {
+		return out
+	}
+	if passed, _ := w.passes(ctx, worker.Case{ID: out.ID, File: out.file}); passed {
+		out.doubt, out.Reason = message.None, message.New("%s; it passed before this change", out.Reason)
+	}
+	return out
+}
+
+// isSuspect reports whether a case fails, and may not be meant for the kernel.
+func isSuspect(out graded) bool {
+	return out.Status == result.Fail && out.unrun == 0 && !out.doubt.IsZero()
+}
+
+func unsure(suspect graded) message.Message {
+	return message.New("%s does not match, and that need not be the kernel's fault, since %s: %s", suspect.ID, suspect.doubt, suspect.Reason)
 }
 
 // batch is the cases of one file that share a doubt.
@@ -59,7 +78,6 @@ func (out graded) batch() batch { return batch{out.file, out.doubt.String()} }
 
 // settleDoubts sets aside each batch with a case that fails and may not be meant for the kernel, unless such a case passed before the change.
 func (r *rowRun) settleDoubts(ctx context.Context) {
-	isSuspect := func(out graded) bool { return out.Status == result.Fail && out.unrun == 0 && !out.doubt.IsZero() }
 	passedBefore := func(out graded) bool {
 		passed, _ := r.witness.passes(ctx, r.started[out.ID].Case)
 		return passed
@@ -68,7 +86,7 @@ func (r *rowRun) settleDoubts(ctx context.Context) {
 		if first := suspects[0]; r.trusted[first.batch()] || slices.ContainsFunc(suspects, passedBefore) {
 			r.trusted[first.batch()] = true
 		} else {
-			r.doubted[first.batch()] = message.New("%s does not match, and that need not be the kernel's fault, since %s: %s", first.ID, first.doubt, first.Reason)
+			r.doubted[first.batch()] = unsure(first)
 		}
 	}
 	for i := range r.outcomes {

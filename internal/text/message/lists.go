@@ -67,6 +67,14 @@ func Some(names []string, shown int) Message {
 	return Verbatim(strings.Join(names, ", "))
 }
 
+// Shorten returns the first few of many messages, and then one that counts the rest.
+func Shorten(list []Message, shown int, rest func(left int) Message) []Message {
+	if len(list) <= shown+1 {
+		return list
+	}
+	return append(list[:shown:shown], rest(len(list)-shown))
+}
+
 // Shape writes sizes as "[8, 4096]".
 func Shape(sizes []int64) string { return strings.ReplaceAll(fmt.Sprint(sizes), " ", ", ") }
 

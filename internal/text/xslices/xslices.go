@@ -97,3 +97,14 @@ func GroupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
 	}
 	return groups
 }
+
+// InTurn returns the first item of each list, then the second of each, and so on.
+func InTurn[T any](lists [][]T) (all []T) {
+	for round := 0; len(lists) > 0; round++ {
+		lists = Filter(lists, func(list []T) bool { return round < len(list) })
+		for _, list := range lists {
+			all = append(all, list[round])
+		}
+	}
+	return all
+}

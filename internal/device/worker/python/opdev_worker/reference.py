@@ -57,7 +57,7 @@ class Reference:
             "returns": self._signature.returns,
             "direct": suite.follows_definition,
             "quantised": suite.quantised(),
-            "settings": {} if self._rows else settings_to_try(suite.defaults(), cases),
+            "settings": self._rows.settings() if self._rows else settings_to_try(suite.defaults(), cases),
         }
         self._channel.send({"listing": listing})
 
@@ -108,6 +108,10 @@ class Reference:
         )
         reply = {"case": _listed(case), "args": text, "results": results, "complete": due is not None}
         self._channel.send({**reply, "doubt": self._rows.doubt() or ""}, parcels)
+
+    def variant(self, request: dict[str, Any], _: list[wire.Parcel]) -> None:
+        assert self._rows
+        self._channel.send({"variant": self._rows.variant(request["id"])})
 
     def _named(self, id: str) -> Case:
         if id in self._cases:

@@ -64,7 +64,13 @@ class Rows(Suite, Protocol):
     """A source whose cases were written for another tool, so that opdev must find out which of them serve."""
 
     def derived(self, id: str) -> Case:
-        """Returns a case that has a listed one's arguments in other sizes."""
+        """Returns a case that has a listed one's arguments in other sizes, or with other settings."""
+
+    def settings(self) -> dict[str, list[str]]:
+        """Returns what a derived case may set, with values to try."""
+
+    def variant(self, id: str) -> dict[str, Any]:
+        """Returns a derived case as casedata.Variant in Go."""
 
     def sketch(self, case: Case) -> tuple[tuple[Any, ...], Marked | None]:
         """Returns the arguments and, if they can be told, the results. The values of large tensors mean nothing."""

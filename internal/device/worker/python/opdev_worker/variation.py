@@ -16,16 +16,26 @@ from .problems import Problem
 _OWN = {"LAYOUT": ("sliced", "transposed"), "VALUES": ("ties", "extremes", "sorted", "equal_rows")}
 
 
-def varied(case: Case, name: str) -> Case:
-    """Returns what an ID such as 8x64-float16@3x64,LAYOUT=sliced makes of the case that it starts with."""
+def settings_in(name: str) -> tuple[tuple[int, ...], dict[str, Any]]:
+    """Returns the shape and the params of an ID such as 8x64-float16@3x64,LAYOUT=sliced."""
     sizes, *settings = name.partition("@")[2].split(",")
-    params = dict(case.params)
+    params = {}
     try:
         for key, _, value in (setting.partition("=") for setting in settings):
             params[key] = value if value.isidentifier() and value not in ("True", "False") else ast.literal_eval(value)
-        return replace(case, name=name, shape=tuple(map(int, sizes.split("x"))), params=params)
+        return tuple(map(int, sizes.split("x"))), params
     except (ValueError, SyntaxError):
-        raise Problem(say("%s is not the ID of a case", name), say("Copy the ID from the report.")) from None
+        raise not_an_id(name) from None
+
+
+def not_an_id(name: str) -> Problem:
+    return Problem(say("%s is not the ID of a case", name), say("Copy the ID from the report."))
+
+
+def varied(case: Case, name: str) -> Case:
+    """Returns what an ID makes of the case that it starts with."""
+    shape, params = settings_in(name)
+    return replace(case, name=name, shape=shape, params={**case.params, **params})
 
 
 def without_own_params(case: Case) -> Case:
@@ -40,20 +50,27 @@ def _own(case: Case, name: str) -> str | None:
 
 
 def settings_to_try(defaults: dict[str, Any], cases: list[Case]) -> dict[str, list[str]]:
-    """A number is never made negative, and a float never zero: operators seldom say that they cannot take that."""
     settings = {name: list(values) for name, values in _OWN.items()}
     for name, default in defaults.items():
         values = [case.params[name] for case in cases if name in case.params and not case.boundary]
-        if type(default) is bool:
-            values.append(not default)
-        elif type(default) is int:
-            values += [default + 1, 2 * default] + [default - 1] * (default > 1)
-        elif type(default) is float:
-            values += [default / 4, default * 3]
-        plain = [value for value in values if type(value) in (bool, int, float) and abs(value) < 1e30]
-        if plain:
-            settings[name] = list(dict.fromkeys(map(repr, plain)))
+        if plain := spelt_numbers(values + neighbours(default)):
+            settings[name] = plain
     return settings
+
+
+def neighbours(value: Any) -> list[Any]:
+    """A number is never made negative, and a float never zero: operators seldom say that they cannot take that."""
+    if type(value) is bool:
+        return [not value]
+    if type(value) is int:
+        return [value + 1, 2 * value] + [value - 1] * (value > 1)
+    return [value / 4, value * 3] if type(value) is float else []
+
+
+def spelt_numbers(values: list[Any]) -> list[str]:
+    return list(
+        dict.fromkeys(repr(value) for value in values if type(value) in (bool, int, float) and abs(value) < 1e30)
+    )
 
 
 def spelt_params(case: Case) -> str:

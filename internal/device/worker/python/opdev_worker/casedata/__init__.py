@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import warnings
 from collections.abc import Callable, Iterator
@@ -17,7 +18,7 @@ from ..signature import definition_signature
 from ..spec import Spec
 from ..suite import Suite
 from ..wire import Marked
-from . import atk, ttk_aclnn, ttk_kernel
+from . import atk, ttk_aclnn, ttk_kernel, variants
 from .rows import Row, row_of
 from .trial import Target, Trial, Width, due, widened
 from .values import Draws, torch_dtype
@@ -41,17 +42,24 @@ class _Suite:
         self._listed = {row["id"]: row for row in self._data["rows"] or []}
         self.signature = definition_signature(target.definition)
         self._trial: Trial | None = None
+        self._rows = functools.cache(lambda: list(map(self._row, self._listed)))
 
     def _row(self, id: str) -> Row:
         """A derived case is named as its row, with @ and the shape of its first tensor."""
-        name, _, sizes = id.partition("@")
-        return self._row(name).resized(id, tuple(map(int, sizes.split("x")))) if sizes else row_of(self._listed[id])
+        row = row_of(self._listed[id.partition("@")[0]])
+        return variants.varied(row, id) if "@" in id else row
 
     def cases(self) -> tuple[list[Case], list[Message]]:
-        return [self._row(id).case() for id in self._listed], []
+        return [row.case() for row in self._rows()], []
 
     def derived(self, id: str) -> Case:
         return self._row(id).case()
+
+    def settings(self) -> dict[str, list[str]]:
+        return variants.settings_to_try(self._rows(), self._target)
+
+    def variant(self, id: str) -> dict[str, Any]:
+        return variants.spelt(self._row(id))
 
     def admit(self, case: Case) -> None:
         raise Problem(say("case data has no way to make the inputs of another shape"))
@@ -120,6 +128,7 @@ class _Suite:
             raise Inapplicable(say("its tensors take %s GiB, which is over the limit of %s GiB", *sizes))
         with self._blamed_on_data():
             self._trial = _FORMS[row.form](row, self._target, Draws(row, hollow=hollow))
+        self._trial.doubt = self._trial.doubt or variants.doubt_of(row, self._rows)
         return self._trial
 
     @contextlib.contextmanager

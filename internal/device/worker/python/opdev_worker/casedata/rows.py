@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -89,11 +89,13 @@ class Row:
             values = item.values if item is next(self.tensors()) else _indexing(item, old, shape)
             return replace(item, shape=_following(item.shape, old, shape), values=values)
 
-        def argument(each: Argument) -> Argument:
-            return replace(each, items=list(map(following, each.items))) if each.kind == "tensor" else each
+        return replace(self.with_tensors(following), id=id, derived=True)
 
-        arguments, outputs = (list(map(argument, side)) for side in (self.arguments, self.outputs))
-        return replace(self, id=id, arguments=arguments, outputs=outputs, derived=True)
+    def with_tensors(self, change: Callable[[Item], Item]) -> Row:
+        def argument(each: Argument) -> Argument:
+            return replace(each, items=list(map(change, each.items))) if each.kind == "tensor" else each
+
+        return replace(self, arguments=list(map(argument, self.arguments)), outputs=list(map(argument, self.outputs)))
 
 
 def row_of(data: dict[str, Any]) -> Row:
@@ -116,6 +118,15 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return float(value["$float"]) if "$float" in value else {key: _plain(item) for key, item in value.items()}
     return list(map(_plain, value)) if isinstance(value, list) else value
+
+
+def exact(value: Any) -> Any:
+    """Undoes _plain."""
+    if isinstance(value, dict):
+        return {key: exact(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(exact, value))
+    return {"$float": repr(value)} if isinstance(value, float) else value
 
 
 def _is_flat(values: Any) -> bool:

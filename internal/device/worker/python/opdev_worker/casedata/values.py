@@ -33,9 +33,9 @@ class Draws:
             part = Item("float32", item.shape, item.format, item.values)
             return torch.complex(self.tensor(part), self.tensor(part).nan_to_num(0, 0, 0)).to(dtype)
         if isinstance(item.values, dict):
-            mean, deviation = (random.uniform(*_numbers(item.values.get(key, 1))[:2]) for key in ("mean", "std"))
+            mean, deviation = (random.uniform(*numbers_of(item.values.get(key, 1))[:2]) for key in ("mean", "std"))
             return _cast(torch.empty(item.shape).normal_(mean, abs(deviation)), dtype)
-        low, high, *wanted = _numbers(item.values)
+        low, high, *wanted = numbers_of(item.values)
         if low == high or math.isnan(low) and math.isnan(high):
             drawn = _exactly([low], dtype).expand(item.shape).contiguous()
         elif not self._mixes_ends and not (math.isfinite(low) and math.isfinite(high)):
@@ -56,10 +56,10 @@ class Draws:
             return dtype_of(chosen) if item.dtype == "torch_dtype" else chosen
         if isinstance(values, dict):
             value = self._fixed.gauss(
-                *(self._fixed.uniform(*_numbers(values.get(key, 1))[:2]) for key in ("mean", "std"))
+                *(self._fixed.uniform(*numbers_of(values.get(key, 1))[:2]) for key in ("mean", "std"))
             )
         else:
-            low, high = _numbers(values)[:2]
+            low, high = numbers_of(values)[:2]
             if low == high or not math.isfinite(high - low):
                 value = self._fixed.choice([low, high])
             elif dtype.is_floating_point or dtype.is_complex:
@@ -78,7 +78,7 @@ def torch_dtype(item: Item) -> torch.dtype:
     return dtype
 
 
-def _numbers(values: Any) -> list[Any]:
+def numbers_of(values: Any) -> list[Any]:
     """Returns the ends of a range, and then the values that must occur."""
     given = [None if value == "null" else value for value in (values if isinstance(values, list) else [values])]
     given = given * 2 if len(given) == 1 else given or [None, None]
