@@ -18,6 +18,15 @@ import (
 
 const off checks.Severity = "off"
 
+const wrongInference = "wrong-inference"
+
+// tolerated are faults that shipped operators have, since the tools that their cases and tests were written for do not see them.
+var tolerated = []string{wrongInference, "queue-misuse"}
+
+func hasFault(seen worker.Record, kind string) bool {
+	return slices.ContainsFunc(seen.Findings, func(fault worker.Problem) bool { return fault.Kind == kind })
+}
+
 // severityOf returns what the policy and the source's comments make of a run-time fault. What is no such fault is an error.
 // survived means that the call went on after it.
 func severityOf(op *project.Operator, fault worker.Problem, survived bool) checks.Severity {
@@ -30,8 +39,7 @@ func severityOf(op *project.Operator, fault worker.Problem, survived bool) check
 		return off
 	}
 	usual := rule.Severity
-	// Shipped operators have wrong inferences and leak tensors, and the tools that their cases and tests were written for see neither.
-	if !op.HasRunnableDocument() && survived && slices.Contains([]string{"wrong-inference", "queue-misuse"}, fault.Kind) {
+	if !op.HasRunnableDocument() && survived && slices.Contains(tolerated, fault.Kind) {
 		usual = checks.Warning
 	}
 	return cmp.Or(checks.Severity(op.Settings().Severity(rule.ID)), usual)

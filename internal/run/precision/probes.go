@@ -47,8 +47,13 @@ func (c *crew) probe(ctx context.Context, cases []graded, taken time.Duration) [
 	for _, probe := range p.forms(plain) {
 		tasks = append(tasks, func(r *runner) { p.try(ctx, r, plain, probe) })
 	}
-	for axis := range plain.Shape {
-		tasks = append(tasks, func(r *runner) { p.climb(ctx, r, plain, axis) })
+	// A kernel often has a way of its own for each dtype, so the time that is left goes to the others.
+	others := xslices.Filter(models, func(out graded) bool { return out.DType != plain.DType })
+	for _, alike := range slices.Insert(xslices.GroupBy(others, func(out graded) string { return out.DType }), 0, []graded{plain}) {
+		model := plainest(alike)
+		for axis := range model.Shape {
+			tasks = append(tasks, func(r *runner) { p.climb(ctx, r, model, axis) })
+		}
 	}
 	c.each(ctx, len(tasks), func(r *runner, i int) bool {
 		tasks[i](r)

@@ -52,8 +52,8 @@ func (r *runner) variation(ctx context.Context, model graded, variant worker.Cas
 		out.doubt = message.New("its integer inputs may be indices that fit only the row's own sizes")
 	case out.kind == wrongValues && out.isInexact && slices.Max(out.stray) == 0 && len(xslices.Filter(out.Outputs, isNear)) == len(out.Outputs):
 		out.doubt = message.New("the reference works in float32 whatever it is given, and may itself be wrong by as much")
-	case !infersOtherwise(model.ran.Record):
-		if _, seen := r.idle(ctx, out); infersOtherwise(seen) {
+	case !hasFault(model.ran.Record, wrongInference):
+		if _, seen := r.idle(ctx, out); hasFault(seen, wrongInference) {
 			out.doubt = message.New("the operator infers other outputs for these inputs than the reference gives")
 		}
 	}
@@ -62,7 +62,3 @@ func (r *runner) variation(ctx context.Context, model graded, variant worker.Cas
 
 // cancellation is what float32 may lose where numbers of ordinary size nearly cancel, as in 1 + erf(x).
 const cancellation = 1e-5
-
-func infersOtherwise(seen worker.Record) bool {
-	return slices.ContainsFunc(seen.Findings, func(fault worker.Problem) bool { return fault.Kind == "wrong-inference" })
-}

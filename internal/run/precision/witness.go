@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/checks/runtime"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -26,11 +27,16 @@ type witness struct {
 }
 
 func (w *witness) passes(ctx context.Context, c worker.Case) (passes, ran bool) {
+	was, ran := w.run(ctx, c)
+	return was.Status == result.Pass, ran
+}
+
+func (w *witness) run(ctx context.Context, c worker.Case) (out graded, ran bool) {
 	if !w.opened {
 		w.opened, w.runner = true, openEarlier(ctx, w.head.job, w.head.job.Earlier, w.head.Grader)
 	}
 	if w.runner == nil || !w.lists(c.ID) {
-		return false, false
+		return out, false
 	}
 	if w.setup.Runtime.Device != result.CPU { // a chip serves one process at a time
 		w.head.tested.Close()
@@ -38,9 +44,9 @@ func (w *witness) passes(ctx context.Context, c worker.Case) (passes, ran bool) 
 	}
 	was := w.prospect(ctx, c)
 	if was.ended != nil {
-		return false, false
+		return out, false
 	}
-	return w.one(ctx, was.Case, false).Status == result.Pass, true
+	return w.one(ctx, was.Case, false), true
 }
 
 func (w *witness) close() {
@@ -106,6 +112,28 @@ func (r *rowRun) unlessDoubted(cases []prospect) []prospect {
 		}
 		return !reason.IsZero()
 	})
+}
+
+// settleTolerated fails a row for a fault that is let through only because shipped operators have it, if the change brings it.
+func (r *rowRun) settleTolerated(ctx context.Context) {
+	for _, kind := range tolerated {
+		at := slices.IndexFunc(r.outcomes, func(out graded) bool {
+			return out.Status == result.Pass && out.unrun == 0 && hasFault(out.ran.Record, kind)
+		})
+		if at < 0 || r.operator.Settings().Severity(runtime.Family+kind) != "" {
+			continue
+		}
+		out := &r.outcomes[at]
+		fault := xslices.Find(out.ran.Findings, func(fault worker.Problem) bool { return fault.Kind == kind })
+		if severityOf(r.operator, fault, true) == off {
+			continue
+		}
+		if was, _ := r.witness.run(ctx, r.started[out.ID].Case); was.Status == result.Pass && !hasFault(was.ran.Record, kind) {
+			fault.Message = message.New("%s: %s", kind, fault.Message)
+			stage := r.problem(message.New("the change brings a fault"), &fault)
+			out.Status, out.Reason, out.Diagnosis, out.kind = stage.Status, stage.Reason, stage.Diagnosis, raised
+		}
+	}
 }
 
 // settleUnrun fails the rows that the change has put out of use, and those that it adds for this chip and the operator refuses.
