@@ -3,6 +3,7 @@ package project
 import (
 	"crypto/sha256"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -134,4 +135,16 @@ func reach(start *definition, all []*definition) []*definition {
 		}
 	}
 	return reached
+}
+
+// BuiltKernel returns the source that the operator's build files name as its kernel for a compute unit, or "". That overrides its OpDef.
+func (o *Operator) BuiltKernel(unit string) string {
+	for _, dir := range []string{".", "op_kernel", "op_host"} {
+		if list := path.Join(o.Dir, dir, "CMakeLists.txt"); o.Project.Files.Has(list) {
+			if name := path.Join(o.Dir, "op_kernel", o.Project.CMake(list).KernelSource(unit)); o.Project.Files.Has(name) {
+				return name
+			}
+		}
+	}
+	return ""
 }

@@ -280,3 +280,12 @@ func TestAnExecutorsSideForTheOperator(t *testing.T) {
 		expectRun(t, repo, 0, "its executor OnNpu changes the arguments or the results", "--device", "cpu")
 	})
 }
+
+func TestTheKernelThatTheBuildNamesForTheChipIsRun(t *testing.T) {
+	repo := dataLibrary(t, handful, nil)
+	repo.Write("scale_add/op_kernel/for_a2.cpp", strings.Replace(repo.Read(scaleAddKernel), "AscendC::Add(", "AscendC::Sub(", 1))
+	for units, code := range map[string]int{"ascend950": 0, "ascend910_93 ascend910b": 1} {
+		repo.Write("scale_add/op_kernel/CMakeLists.txt", "add_kernel_sources(KERNEL_SRC for_a2.cpp COMPUTE_UNITS "+units+")\n")
+		expectRun(t, repo, code, "", "--device", "cpu", "--op", "scale_add")
+	}
+}

@@ -57,7 +57,7 @@ func (h *opDefHost) kernelOf(ctx context.Context, described *framework.Operator)
 	return k, nil
 }
 
-// kernelSource returns the file that the OpDef names, else the one that has its entry.
+// kernelSource returns the file that the build names for the chip, else the one that the OpDef names, else the one that has its entry.
 func (h *opDefHost) kernelSource(described *framework.Operator) string {
 	p := h.root.Project
 	sources := xslices.Filter(h.op.KernelFiles(), func(name string) bool {
@@ -66,6 +66,7 @@ func (h *opDefHost) kernelSource(described *framework.Operator) string {
 	// The file at the top of op_kernel/ includes those of the chips' folders.
 	slices.SortStableFunc(sources, func(a, b string) int { return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")) })
 	return cmp.Or(
+		h.op.BuiltKernel(h.chip.Family.Unit()),
 		xslices.Find(sources, func(name string) bool { return project.Stem(name) == described.KernelFile() }),
 		xslices.Find(sources, func(name string) bool {
 			return !project.IsNamedFor950(name) && defines(p.Content(name), described.KernelName())

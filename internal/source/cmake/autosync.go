@@ -27,7 +27,7 @@ func (f File) AutoSync(kernel Kernel) []bool {
 				said = append(said, autoSyncFlags(c.args)...)
 			}
 		case c.forSomeChips:
-		case c.name == "add_kernel_sources" && isForUnit(c.after("COMPUTE_UNITS"), kernel.Unit):
+		case c.name == addKernelSources && isForUnit(c.after("COMPUTE_UNITS"), kernel.Unit):
 			if strings.EqualFold(xslices.At(c.after("AUTO_SYNC"), 0), "false") {
 				said = append(said, false)
 			}
