@@ -12,8 +12,11 @@ func Rules() []*checks.Rule {
 		missingCoefficient,
 		ubSum,
 		ubOverflow,
+		limitExceedsUB,
+		unreadLimit,
 		coefficientMismatch,
 		signatureMismatch,
+		dtypeMismatch,
 		hostOnlyWithKernel,
 	}
 }

@@ -1,6 +1,7 @@
 package design
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,10 +18,14 @@ type Constraints struct {
 	// MinRank and MaxRank bound the rank of the first input. Zero is no bound.
 	MinRank, MaxRank, RankLine int
 	Sizes                      []Size
+	// Unread are the clauses that seem to limit a size, and give none of the Sizes.
+	Unread []markdown.Snippet
 	// Domain is the range of the first input's values.
 	Domain Domain
 	// Contiguous and NotEmpty mean that the caller must see to that.
 	Contiguous, NotEmpty bool
+	// NotFinite means that the inputs may hold infinities and NaN.
+	NotFinite bool
 }
 
 // The dimensions that prose names by their place.
@@ -35,6 +40,8 @@ const (
 	AtMost     = "<="
 	AtLeast    = ">="
 	MultipleOf = "%"
+	// PowerOfTwo has no Values.
+	PowerOfTwo = "power"
 )
 
 // Size is a condition on a dimension.
@@ -60,6 +67,8 @@ func (s Size) Holds(sizes map[string]int64) bool {
 	switch {
 	case !ok:
 		return true
+	case s.Relation == PowerOfTwo:
+		return size > 0 && size&(size-1) == 0
 	case s.Relation == AtMost:
 		return size <= values[0]
 	case s.Relation == AtLeast:
@@ -88,79 +97,32 @@ const (
 	realPattern = `([-+]?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|∞))`
 )
 
-type sizePatterns struct{ compare, between, set, multiple *regexp.Regexp }
+type sizePatterns struct{ compare, between, set, multiple, subject, bare *regexp.Regexp }
 
-// sizeForms are tried on a clause that canonical has rewritten.
+// sizeForms are tried on a clause that symbolic has rewritten.
 var sizeForms = sync.OnceValue(func() sizePatterns {
-	multiples := []string{
-		`%\s*` + divisorPattern + `\s*==?\s*0`,
-		`(?:必须|需要?|须|应)?[是为]\s*` + divisorPattern + `\s*的整?数?倍`,
-		`(?:必须|需要?|须|应)?能被\s*` + divisorPattern + `\s*整除`,
-		`(?:is|must be) (?:a multiple of|divisible by) ` + divisorPattern,
-	}
 	return sizePatterns{
 		compare:  regexp.MustCompile(dimensionPattern + `\s*(<=|>=|==|<|>|=)\s*` + numberPattern + endPattern),
 		between:  regexp.MustCompile(numberPattern + `\s*<=\s*(\w+)\s*<`),
 		set:      regexp.MustCompile(dimensionPattern + `\s*(?:in|∈)\s*([{\[])([\d,\s]+)[}\]]`),
-		multiple: regexp.MustCompile(dimensionPattern + `\s*(?:` + strings.Join(multiples, "|") + `)`),
+		multiple: regexp.MustCompile(dimensionPattern + `\s*%\s*(?:` + divisorPattern + `\s*==?\s*0|‹2\^n›)`),
+		subject:  regexp.MustCompile(dimensionPattern + `\s*(?:[<>%=]|in\b|∈)`),
+		bare:     regexp.MustCompile(`(?:^|,|并?且|并|\band\b)(?:\s|且|\band\b)*([<>%])`),
 	}
 })
 
 var thousands = pattern.Lazy(`,(\d{3})\b`)
-
-// symbols gives the wordings that canonical rewrites as each symbol. Of two that start alike, the longer comes first.
-var symbols = map[string][]string{
-	"<=":      {"≤", "不能超过", "不得超过", "不超过", "不大于", "小于等于", "最多", "最大为", "must not exceed", "must be at most", "is at most", "at most", "up to"},
-	">=":      {"≥", "不小于", "不少于", "大于等于", "至少为", "至少", "must be at least", "is at least", "at least"},
-	"==":      {"固定为", "必须等于"},
-	" LAST ":  {"最后一维的长度", "最后一维长度", "最后一维大小", "最后一个维度", "最后一维", "尾轴", "last dimension", "Last dimension", "last dim", "Last dim"},
-	" NUMEL ": {"元素总数", "number of elements"},
-	"NUMEL":   {"numel"},
-	" 1维":     {"一维"},
-	" 2维":     {"二维"},
-	" 3维":     {"三维"},
-	" 4维":     {"四维"},
-	" 5维":     {"五维"},
-}
-
-var wordings = sync.OnceValue(func() *strings.Replacer {
-	var pairs []string
-	for symbol, phrases := range symbols {
-		for _, phrase := range phrases {
-			pairs = append(pairs, phrase, symbol)
-		}
-	}
-	return strings.NewReplacer(pairs...)
-})
-
-// canonical rewrites the words for relations and dimensions as symbols.
-func canonical(clause string) string {
-	clause = wordings().Replace(markdown.Plain(clause))
-	for _, filler := range []string{"必须<", "必须>", "须<", "须>", "必须 <", "必须 >"} {
-		clause = strings.ReplaceAll(clause, filler, filler[len(filler)-1:])
-	}
-	return clause
-}
-
-var (
-	conditionWords = []string{
-		"当", "若", "如", "时", "否则", "路径", "模式", "场景", "分支", "典型", "默认", "建议", "推荐", "通常", "常见", "报错", "返回", "使用", "采用", "走", "则", "→", "->",
-		"if", "when", "otherwise", "unless", "path", "mode", "e.g", "example", "such as", "typical", "default", "recommend", "usually", "reject", "return", "use", "uses", "then", "for",
-	}
-	demandWords = []string{"固定", "必须", "要求", "仅", "must", "fixed", "require", "only"}
-)
-
-// isConditional reports whether a clause gives an example, a default or a limit for some cases only.
-func isConditional(clause string) bool {
-	return markdown.Denies(strings.ReplaceAll(strings.ReplaceAll(clause, "非空", ""), "非连续", "")) || markdown.Mentions(strings.ReplaceAll(clause, "当前", ""), conditionWords...)
-}
 
 func (d *Document) readConstraints() {
 	if len(d.inputs) > 0 {
 		d.readFirstInput(d.inputs[0])
 	}
 	for i, p := range d.inputs {
-		d.readSizes(p.Constraint, p.Line, true, i == 0)
+		place := place{line: p.Line, strict: true, aboutFirst: i == 0}
+		if names := DimensionNames(p.Shape); len(names) == 1 {
+			place.only = names[0]
+		}
+		d.readSizes(p.Constraint, place)
 	}
 	// With several inputs, prose does not say which one a range or a rank is for.
 	oneInput := len(d.inputs) <= 1
@@ -175,7 +137,7 @@ func (d *Document) readConstraints() {
 			continue
 		}
 		strict := block.Section.Titled("约束", "限制", "constraint", "restriction")
-		d.readSizes(block.Text, block.Line, strict, len(d.inputs) == 1)
+		d.readSizes(block.Text, place{line: block.Line, strict: strict, aboutFirst: len(d.inputs) == 1})
 		if strict && oneInput && d.Constraints.RankLine == 0 && !markdown.Mentions(block.Text, "输出", "output") {
 			d.readRank(block.Text, block.Line)
 		}
@@ -186,28 +148,74 @@ func aboutInputs(section *markdown.Section) bool {
 	return section != nil && aboutInterface(section) && (section.About("输入", "input") || !section.About("输出", "output", "硬件", "hardware"))
 }
 
-// readSizes takes "P=64" for a limit only where the place or the wording makes it one. Places such as
-// the last dimension count only in text that is about the first input.
-func (d *Document) readSizes(text string, line int, strict, aboutFirst bool) {
-	for clause := range markdown.Clauses(canonical(strings.ReplaceAll(text, "\n", " "))) {
-		hasRelation := strings.ContainsAny(clause, "<>={[%倍除") || markdown.Mentions(clause, "multiple", "divisible")
-		if !hasRelation || isConditional(clause) || markdown.Mentions(clause, "或", "or") {
+// place is where a text about sizes stands.
+type place struct {
+	line int
+	// strict marks a place for limits, in which "P=64" is one. Words such as "the last dimension" count only where it is aboutFirst, the first input.
+	strict, aboutFirst bool
+	// only is the one named dimension of the input that it is about, if there is just one.
+	only string
+}
+
+func (d *Document) readSizes(text string, at place) {
+	c, subject := &d.Constraints, ""
+	for written := range markdown.Clauses(markdown.Plain(strings.ReplaceAll(text, "\n", " "))) {
+		clause := canonical(written)
+		if !strings.ContainsAny(clause, "0123456789<>=%") && !markdown.Mentions(clause, slices.Concat(limitWords, []string{"偶数", "even"})...) {
 			continue
 		}
-		demanded := strict || markdown.Mentions(clause, demandWords...)
-		for _, size := range sizesIn(clause, demanded) {
-			switch size.Dimension {
-			case "LAST":
-				size.Dimension = LastDimension
-			case "NUMEL":
-				size.Dimension = Elements
-			}
-			if len(d.Constraints.Sizes) <= maxItems && (aboutFirst || markdown.IsIdentifier(size.Dimension)) {
-				size.Line, size.Text = line, size.wording()
-				d.Constraints.Sizes = append(d.Constraints.Sizes, size)
+		demanded := at.strict || markdown.Mentions(written, demandWords...)
+		clause, subject = withSubjects(symbolic(clause), subject, at.only)
+		var sizes []Size
+		if !isConditional(clause) && !markdown.Mentions(clause, "或", "or") {
+			sizes = sizesIn(clause, demanded)
+		}
+		for _, size := range sizes {
+			size.Dimension = cmp.Or(map[string]string{"LAST": LastDimension, "NUMEL": Elements}[size.Dimension], size.Dimension)
+			if len(c.Sizes) <= maxItems && size.Dimension != "rank" && (at.aboutFirst || markdown.IsIdentifier(size.Dimension)) {
+				size.Line, size.Text = at.line, size.wording()
+				c.Sizes = append(c.Sizes, size)
 			}
 		}
+		if at.strict && len(c.Unread) < maxItems && d.leavesALimit(clause, sizes) {
+			c.Unread = append(c.Unread, markdown.Snippet{Text: strings.TrimSpace(written), Line: at.line})
+		}
 	}
+}
+
+// withSubjects repeats the size in a condition that leaves it out, as in "N <= 64 and % 8 == 0". It returns the last size that is named.
+func withSubjects(clause, subject, only string) (whole, last string) {
+	forms := sizeForms()
+	note := func(text string) {
+		if named := forms.subject.FindAllStringSubmatch(text, -1); named != nil {
+			subject = named[len(named)-1][1]
+		}
+	}
+	var parts []string
+	done := 0
+	for _, at := range forms.bare.FindAllStringSubmatchIndex(clause, maxItems) {
+		note(clause[done:at[0]])
+		if clause[at[2]] == '%' { // a comparison alone may be about the values
+			subject = cmp.Or(subject, only)
+		}
+		parts, done = append(parts, clause[done:at[0]], " 且 "+subject+" "), at[2]
+	}
+	note(clause[done:])
+	return strings.Join(parts, "") + clause[done:], subject
+}
+
+// leavesALimit reports whether a clause says more about the inputs' sizes than has been read.
+func (d *Document) leavesALimit(clause string, read []Size) bool {
+	names := []string{"LAST", "NUMEL"}
+	for _, p := range d.inputs {
+		names = append(names, DimensionNames(p.Shape)...)
+	}
+	if !slices.ContainsFunc(slices.Collect(markdown.Words(clause)), func(word string) bool { return slices.Contains(names, word) }) || markdown.Mentions(clause, adviceWords...) {
+		return false
+	}
+	rest := rankForm().ReplaceAllString(clause, "")
+	relations := strings.Count(rest, "<") + strings.Count(rest, ">") + strings.Count(rest, "%") - strings.Count(rest, "->")
+	return relations > len(read) || markdown.Mentions(rest, limitWords...)
 }
 
 func sizesIn(clause string, demanded bool) []Size {
@@ -229,10 +237,14 @@ func sizesIn(clause string, demanded bool) []Size {
 		add(Size{Dimension: m[2], Relation: AtLeast, Values: []int64{whole(m[1])}})
 	}
 	for _, m := range conditions(forms.set, clause) {
-		add(membership(m[1], m[2], m[3]))
+		if !strings.EqualFold(m[1], "values") {
+			add(membership(m[1], m[2], m[3]))
+		}
 	}
 	for _, m := range conditions(forms.multiple, clause) {
-		if divisor := strings.Join(m[2:], ""); markdown.IsIdentifier(divisor) {
+		if divisor := m[2]; divisor == "" {
+			add(Size{Dimension: m[1], Relation: PowerOfTwo})
+		} else if markdown.IsIdentifier(divisor) {
 			add(Size{Dimension: m[1], Relation: MultipleOf, Other: divisor})
 		} else {
 			add(Size{Dimension: m[1], Relation: MultipleOf, Values: []int64{whole(divisor)}})
@@ -286,7 +298,7 @@ func membership(dimension, bracket, list string) Size {
 
 func (s Size) wording() string {
 	choices := xslices.Map(s.Values, func(value int64) string { return strconv.FormatInt(value, 10) })
-	verbs := map[string]string{OneOf: " is ", AtMost: " is at most ", AtLeast: " is at least ", MultipleOf: " is a multiple of "}
+	verbs := map[string]string{OneOf: " is ", AtMost: " is at most ", AtLeast: " is at least ", MultipleOf: " is a multiple of ", PowerOfTwo: " is a power of two"}
 	return s.Dimension + verbs[s.Relation] + s.Other + strings.Join(choices, " or ")
 }
 

@@ -91,6 +91,20 @@ func TestLimitsAreTakenOnlyWhereTheyAreUnconditional(t *testing.T) {
 		"N == 64 或 N == 128":                           nil,
 		"N > 512 uses a second kernel.":                nil,
 		"N > 512 走分块实现。":                               nil,
+
+		"N 不超过 8192，且为 32 的倍数":                  {"N is at most 8192", "N is a multiple of 32"},
+		"N ≤ 4096；须 32 对齐":                      {"N is at most 4096", "N is a multiple of 32"},
+		"D 必须为偶数":                               {"D is a multiple of 2"},
+		"D 须是 2 的幂，并且小于 256":                    {"D is at most 255", "D is a power of two"},
+		"N 在 16 到 4096 之间":                      {"N is at least 16", "N is at most 4096"},
+		"M、N 均为 16 的整数倍":                        {"M is a multiple of 16", "N is a multiple of 16"},
+		"N does not exceed 512 and is even.":    {"N is at most 512", "N is a multiple of 2"},
+		"N must be aligned to 16.":              {"N is a multiple of 16"},
+		"N should be between 2 and 9":           {"N is at least 2", "N is at most 9"},
+		"N is a power of two, no more than 64.": {"N is at most 64", "N is a power of two"},
+		"N must be a multiple of 32 bytes":      nil,
+		"N 须 32 字节对齐":                           nil,
+		"N 无需 32 对齐":                            nil,
 	} {
 		var got []string
 		for _, size := range parse(t, "| Name | Type |\n|---|---|\n| x | Tensor |\n\n## Constraints\n\n"+text+"\n").Constraints.Sizes {
@@ -226,4 +240,33 @@ func FuzzHostCoefficients(f *testing.F) {
 			t.Error(diff)
 		}
 	})
+}
+
+func TestALimitThatIsNotUnderstoodIsKept(t *testing.T) {
+	for cell, want := range map[string]string{
+		"shape [*, hidden]，hidden 不超过 8192，且为 32 的倍数": "[* hidden] 2 0",
+		"shape [*, hidden]；须 32 对齐":                   "[* hidden] 1 0",
+		"shape [*, hidden]；hidden 须 32B 对齐":           "[* hidden] 0 1",
+		"shape [M, N]; M * N <= 65536":                "[M N] 0 1",
+		"shape [M, N]; N <= 64 and odd":               "[M N] 1 1",
+		"shape [M, N]; 当 M > 1 时 N <= 64":             "[M N] 0 1",
+		"shape [M, N]; N need not be aligned":         "[M N] 0 0",
+		"shape [M, N]; values in (0, 1]":              "[M N] 0 0",
+		"shape [M, N]，不支持 shape [N]":                  "[] 0 0",
+	} {
+		doc := parse(t, "| 参数 | 类型 | 约束 |\n|---|---|---|\n| x | Tensor | "+cell+" |\n")
+		if got := fmt.Sprint(doc.Inputs()[0].Shape, len(doc.Constraints.Sizes), len(doc.Constraints.Unread)); got != want {
+			t.Errorf("%q: the shape and the limits that are read and unread are %s, want %s: %+v", cell, got, want, doc.Constraints)
+		}
+	}
+}
+
+func TestDimensions(t *testing.T) {
+	for item, want := range map[string]design.Dimension{
+		"d": {"d", 1, 1}, "2*d": {"d", 2, 1}, "2d": {"d", 2, 1}, "d × 3": {"d", 3, 1}, "D/2": {"D", 1, 2}, "D // 2": {"D", 1, 2}, "128": {"", 128, 1}, "H*D": {}, "*": {},
+	} {
+		if got := design.DimensionOf(item); got != want {
+			t.Errorf("%q: got %+v, want %+v", item, got, want)
+		}
+	}
 }

@@ -9,10 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/text/pattern"
 )
 
-var (
-	rankForm   = pattern.Lazy(`(?i)(?:rank|ndim|dim\(\)|维度数?|维数)\s*(<=|>=|==|=)\s*(\d)\b|\b(\d)\s*[d维]?\s*(?:[-~到至]|to)\s*(\d)\s*(?:-?d\b|维|dim)|(<=|>=)?\s*\b(\d)\s*(?:-?d\b|维|dimensions?\b)`)
-	domainForm = pattern.Lazy(`(?i)[\[(]\s*` + realPattern + `\s*,\s*` + realPattern + `\s*[\])]|(>=|<=|>|<)\s*` + realPattern + endPattern)
-)
+var rankForm = pattern.Lazy(`(?i)(?:rank|ndim|dim\(\)|维度数?|维数)\s*(<=|>=|==|=)\s*(\d)\b|\b(\d)\s*[d维]?\s*(?:[-~到至]|to)\s*(\d)\s*(?:-?d\b|维|dim)|(<=|>=)?\s*\b(\d)\s*(?:-?d\b|维|dimensions?\b)`)
 
 func (d *Document) readFirstInput(p Parameter) {
 	c := &d.Constraints
@@ -25,10 +22,8 @@ func (d *Document) readFirstInput(p Parameter) {
 	if c.MaxRank == 0 {
 		d.readRank(p.Constraint, p.Line)
 	}
-	for _, label := range []string{"值域", "取值范围", "values in", "value range"} {
-		if _, rest, ok := strings.Cut(p.Constraint, label); ok {
-			d.readDomain(rest, p.Line)
-		}
+	if domain := d.DomainOf(p); domain.Line > 0 {
+		c.Domain = domain
 	}
 }
 
@@ -89,41 +84,4 @@ func (d *Document) isFirstInput(name string) bool {
 		return true
 	}
 	return name == "x" || name == "input" || name == "self"
-}
-
-func (d *Document) readLabelledDomain(block *markdown.Block) {
-	for number, line := range block.Lines() {
-		label, statement, labelled := markdown.CutLabel(line)
-		if labelled && d.Constraints.Domain.Line == 0 && markdown.Mentions(label, "输入范围", "输入域", "定义域", "input range", "input domain") {
-			d.readDomain(statement, number)
-		}
-	}
-}
-
-func (d *Document) readDomain(text string, line int) {
-	text, _, _ = strings.Cut(canonical(text), ";")
-	m := domainForm().FindStringSubmatch(text)
-	if m == nil || isConditional(text) || markdown.Mentions(text, "任意", "any", "或", "or", "∪", "|") {
-		return
-	}
-	// In "eps > 0" the limit is not on the input.
-	subject, _, _ := strings.Cut(text, m[0])
-	for word := range markdown.Words(subject) {
-		if !d.isFirstInput(word) && word != "in" {
-			return
-		}
-	}
-	end := func(word string) *float64 {
-		if value, err := strconv.ParseFloat(word, 64); err == nil && !strings.Contains(strings.ToLower(word), "inf") {
-			return &value
-		}
-		return nil
-	}
-	domain := Domain{Low: end(m[1]), High: end(m[2]), Text: strings.TrimSpace(text), Line: line}
-	if strings.HasPrefix(m[3], ">") {
-		domain.Low = end(m[4])
-	} else if m[3] != "" {
-		domain.High = end(m[4])
-	}
-	d.Constraints.Domain = domain
 }

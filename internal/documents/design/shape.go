@@ -2,14 +2,47 @@ package design
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/pattern"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // IsAnyDimensions reports whether an item of a shape stands for any number of dimensions, as "*" and "..." do.
 func IsAnyDimensions(item string) bool {
 	return strings.HasPrefix(item, "*") || strings.Contains(item, "..") || strings.Contains(item, "…")
+}
+
+// Dimension is an item of a shape: Name * Times / Over, or without a name the number Times. It is zero for any other item.
+type Dimension struct {
+	Name        string
+	Times, Over int64
+}
+
+var dimensionForm = pattern.Lazy(`^(?:(\d{1,9})\s*[*×]?\s*)?([A-Za-z_]\w*)(?:\s*[*×]\s*(\d{1,9}))?(?:\s*//?\s*(\d{1,9}))?$`)
+
+// DimensionOf reads an item such as "128", "hidden", "2*d" or "D/2".
+func DimensionOf(item string) Dimension {
+	if markdown.IsIdentifier(item) {
+		return Dimension{item, 1, 1}
+	}
+	if fixed, err := strconv.ParseInt(item, 10, 64); err == nil {
+		return Dimension{"", fixed, 1}
+	}
+	m := dimensionForm().FindStringSubmatch(item)
+	if m == nil {
+		return Dimension{}
+	}
+	return Dimension{m[2], max(1, whole(m[1])) * max(1, whole(m[3])), max(1, whole(m[4]))}
+}
+
+// DimensionNames returns the names in a shape.
+func DimensionNames(shape []string) []string {
+	names := xslices.Map(shape, func(item string) string { return DimensionOf(item).Name })
+	return xslices.Distinct(slices.DeleteFunc(names, func(name string) bool { return name == "" }))
 }
 
 // dimensionsIn returns the dimensions of a text that is one list in brackets, and nil for a choice of several.
@@ -32,7 +65,13 @@ func dimensionsIn(text string) []string {
 
 // shapeInProse returns the dimensions that follow the word "shape", or that open the text.
 func shapeInProse(text string) []string {
-	if text = strings.TrimLeft(text, ";"); isConditional(text) {
+	// What follows the shape, such as a limit, says nothing against it, unless that is another shape.
+	text = strings.TrimLeft(text, ";")
+	end := strings.IndexAny(text, "])") + 1
+	if rest := strings.TrimSpace(text[end:]); naming.HasPrefix(rest, ",", ";") && !markdown.Mentions(rest, "shape", "形状") && !naming.Contains(markdown.Squeeze(rest), "或[", "或(", "or[", "or(", ",[", ",(") && markdown.Mentions(text[:end], "shape", "形状") {
+		text = text[:end]
+	}
+	if isConditional(text) {
 		return nil
 	}
 	for _, word := range []string{"shape", "Shape", "形状"} {
@@ -62,6 +101,11 @@ func (d *Document) Sizes(shape []int64) map[string]int64 {
 	}
 	for i := 0; i < min(len(names), len(shape)) && !IsAnyDimensions(names[i]); i++ {
 		sizes[names[i]] = shape[i]
+	}
+	for _, item := range names {
+		if size, known := sizes[item]; known && DimensionOf(item).Times > 1 && size%DimensionOf(item).Times == 0 {
+			sizes[DimensionOf(item).Name] = size / DimensionOf(item).Times
+		}
 	}
 	return sizes
 }
