@@ -30,7 +30,7 @@ func Additions(op *project.Operator, entries []string, rows []casedata.Variant) 
 			for kept > 0 && !strings.HasPrefix(extended, text[:kept]) { // a list in JSON loses its end
 				kept = len(strings.TrimRight(text[:kept-1], " \n"))
 			}
-			addition.Lines = strings.Trim(extended[kept:], ",\n")
+			addition.Lines = strings.TrimRight(strings.TrimLeft(extended[kept:], ",\n"), "\n")
 			return []textfile.Edit{{Start: kept, End: len(text), Text: extended[kept:]}}, err
 		})
 		additions = append(additions, addition)

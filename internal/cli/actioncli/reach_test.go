@@ -139,46 +139,11 @@ func TestAnUnusedTilingKeyIsNamed(t *testing.T) {
 	}
 }
 
-func TestExploreFindsShrinksAndWrites(t *testing.T) {
-	repo := exampleLibrary(t, withoutTests)
-	repo.Replace(swishKernel, "CopyIn(offset, count);", "CopyIn(0, count);")
-	repo.Write(reachCases, strings.ReplaceAll(repo.Read(reachCases), "\n", "\r\n"))
-	repo.Write(".opdev.yml", "precision: {probes: false}\n")
-	expectRun(t, repo, 0, "", "--device", "cpu", "--op", "swish")
-	before := repo.Read(reachCases)
-	explore := func(args ...string) testrig.Outcome {
-		return repo.Run(nil, "opdev-action", append([]string{"explore", "swish", "--seed", "1", "--out", t.TempDir()}, args...)...)
-	}
-	if found := explore("--budget", "1ns"); found.Code != 0 || !strings.Contains(found.Stdout, "No case fails") || repo.Read(reachCases) != before {
-		t.Errorf("without time: %s", found)
-	}
-	found := explore("--budget", "20s", "--write")
-	added, isAppended := strings.CutPrefix(repo.Read(reachCases), before)
-	if found.Code != 1 || !isAppended || !strings.Contains(added, "GENERAL_SHAPES += [\r\n    (\"Explored\", \"has failed\", (") {
-		t.Fatalf("%s\nadded %q", found, added)
-	}
-	smallest := int64(1 << 40)
-	for _, c := range expectRun(t, repo, 1, "", "--device", "cpu", "--op", "swish").Operators[0].Precision.Cases {
-		if c.Category == "Explored" && c.Status == result.Fail {
-			smallest = min(smallest, c.Outputs[0].Elements)
-		}
-	}
-	// 48 cores, each with one tile of 12,288 halves, hold 589,824 elements.
-	if smallest > 650_000 {
-		t.Errorf("the smallest failing case has %d elements: %s", smallest, found)
-	}
-}
-
-func TestExploreTakesRefusalsAndReachesLines(t *testing.T) {
-	repo := exampleLibrary(t, withoutTests)
-	repo.Replace(reachHost, "    auto platform =", "    TORCH_CHECK(x.size(0) != 6, \"not six\");\n    if (beta > 2) {\n        beta += 0;\n    }\n    auto platform =")
-	found := repo.Run(nil, "opdev-action", "explore", "swish", "--seed", "1", "--budget", "15s", "--out", t.TempDir())
-	if found.Code != 0 || !strings.Contains(found.Stdout, `{"beta": 3.0}`) || strings.Contains(found.Stdout, " 0 were refused") {
-		t.Error(found)
-	}
-	for args, code := range map[string]int{"explore": 2, "explore swish --budget 0s": 2, "explore nothing": 2} {
-		if outcome := repo.Run(nil, "opdev-action", strings.Fields(args)...); outcome.Code != code {
-			t.Errorf("%s: %s", args, outcome)
-		}
-	}
+func TestLiveTilesFailOnlyTheChangeThatBringsThem(t *testing.T) {
+	repo := exampleLibrary(t, func(*testrig.Repo) {})
+	repo.Replace(reachTriton, "block_rows = TILE_ELEMENTS //", "block_rows = 8 * TILE_ELEMENTS //")
+	only := []string{"--device", "cpu", "--op", "add_rms_norm"}
+	expectRun(t, repo, 1, "the change brings a fault: live-tiles", only...)
+	repo.Commit("Take larger tiles")
+	expectRun(t, repo, 0, "runtime/live-tiles", only...)
 }

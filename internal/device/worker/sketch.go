@@ -41,6 +41,12 @@ func ShapeIn(id string) (shape []int64) {
 	return shape
 }
 
+// SettingsIn returns the params that a DerivedID names.
+func SettingsIn(id string) []string {
+	_, rest, _ := strings.Cut(id, "@")
+	return strings.Split(rest, ",")[1:]
+}
+
 // RowOf returns the ID of the row that a case is, or is derived from.
 func RowOf(id string) (row string, isDerived bool) {
 	row, _, isDerived = strings.Cut(id, "@")

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -104,8 +103,10 @@ func python(value any) string {
 	case bool:
 		return map[bool]string{true: "True", false: "False"}[v]
 	case string:
-		quoted := strconv.Quote(v)
-		return "'" + strings.ReplaceAll(quoted[1:len(quoted)-1], "'", `\'`) + "'"
+		if strings.Contains(strings.ReplaceAll(v, `\'`, ""), "'") { // the reader leaves escapes as they are
+			return `"` + v + `"`
+		}
+		return "'" + v + "'"
 	case []any:
 		if len(v) == 1 {
 			return "(" + python(v[0]) + ",)"

@@ -25,7 +25,7 @@ func (d Document) NeedsMakeInputs() (reason message.Message, line int) {
 	for _, entry := range cases.Entries() {
 		for _, name := range entry.Params {
 			if s := d.op.Schema(); s != nil && entry.Form == testcases.Runnable {
-				if _, ok := s.Argument(name); !ok {
+				if _, ok := s.Argument(name); !ok && !testcases.IsOwnParam(name) {
 					return message.New("%q is no argument of the operator", name), entry.Line
 				}
 			}

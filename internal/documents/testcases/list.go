@@ -226,3 +226,12 @@ func (d *Document) DtypeNames() (names []string, known bool) {
 func (d *Document) Entries() []Entry {
 	return slices.Concat(d.Test.Entries, d.General.Entries, d.Boundary.Entries)
 }
+
+// The params that opdev takes for itself.
+const (
+	LayoutParam = "LAYOUT"
+	ValuesParam = "VALUES"
+)
+
+// IsOwnParam reports whether a param is one of those, and so no argument of the operator.
+func IsOwnParam(name string) bool { return name == LayoutParam || name == ValuesParam }

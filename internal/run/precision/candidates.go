@@ -13,7 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
-	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 )
 
 // candidate is one of an operator's cases in another shape, and with further params.
@@ -37,8 +37,6 @@ type edge struct {
 func (c candidate) asCase() worker.Case {
 	varied := variantOf(c.model, c.shape, "", c.settings...)
 	varied.Category = "Explored"
-	// Such values may make the outputs unlike their usual size.
-	varied.Boundary = varied.Boundary || slices.ContainsFunc(c.settings, func(s string) bool { return !naming.HasPrefix(s, "LAYOUT=", "DTYPE=") })
 	return varied
 }
 
@@ -163,8 +161,7 @@ func (e *explorer) size(near int64) int64 {
 func (e *explorer) settings(withArguments bool) []string {
 	choices := maps.Clone(e.Settings)
 	maps.DeleteFunc(choices, func(name string, _ []string) bool {
-		isOwn := name == "LAYOUT" || name == "VALUES"
-		return !isOwn && !withArguments || name == "LAYOUT" && !e.takesViews()
+		return !testcases.IsOwnParam(name) && !withArguments || name == testcases.LayoutParam && !e.takesViews()
 	})
 	if len(choices) == 0 {
 		return nil

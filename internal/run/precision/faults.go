@@ -2,6 +2,7 @@ package precision
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -69,6 +70,27 @@ func (r *runner) weighFindings(out graded) graded {
 		}
 	}
 	return out
+}
+
+// failBrought fails a case for a fault that is let through only because shipped operators have it, if the change brings it.
+func (c *crew) failBrought(ctx context.Context, outcomes []graded) {
+	for _, kind := range append([]string{"live-tiles"}, tolerated...) {
+		at := slices.IndexFunc(outcomes, func(out graded) bool { return out.Status == result.Pass && hasFault(out.ran.Record, kind) })
+		if at < 0 || c.operator.Settings().Severity(runtime.Family+kind) != "" {
+			continue
+		}
+		out := &outcomes[at]
+		fault := xslices.Find(out.ran.Findings, func(fault worker.Problem) bool { return fault.Kind == kind })
+		if severityOf(c.operator, fault, true) == off {
+			continue
+		}
+		was, _ := c.witness.run(ctx, worker.Case{ID: out.ID, Shape: out.Shape, Boundary: out.Boundary, File: out.file})
+		if was.Status == result.Pass && !hasFault(was.ran.Record, kind) {
+			fault.Message = message.New("%s: %s", kind, fault.Message)
+			stage := c.problem(message.New("the change brings a fault"), &fault)
+			out.Status, out.Reason, out.Diagnosis, out.kind = stage.Status, stage.Reason, stage.Diagnosis, raised
+		}
+	}
 }
 
 // met is a fault that a case went on after.

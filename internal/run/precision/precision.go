@@ -85,6 +85,9 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 			run.markUncounted(ctx, op, all.outcomes)
 		}
 	}
+	if all.stopped == nil {
+		run.failBrought(ctx, all.outcomes)
+	}
 	var probes []graded
 	if job.Probes && !precision.Partial && all.stopped == nil {
 		probes = run.probe(ctx, all.outcomes, time.Since(job.Started))

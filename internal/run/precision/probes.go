@@ -3,6 +3,7 @@ package precision
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -22,6 +23,7 @@ const (
 	probedElements = 1 << 21
 	// firstRung gives every core of that chip three rows, and some a fourth. Each further rung is rungStep times as long.
 	firstRung, rungStep = 151, 7
+	mostWays            = 8
 )
 
 // prober tries what documents seldom have, as variations of the cases that pass.
@@ -30,6 +32,7 @@ type prober struct {
 	sizes    sizeLimits
 	deadline time.Time
 
+	tried    sync.Map
 	mu       sync.Mutex
 	outcomes []graded
 }
@@ -43,26 +46,67 @@ func (c *crew) probe(ctx context.Context, cases []graded, taken time.Duration) [
 	slices.SortStableFunc(models, func(a, b graded) int { return cmp.Compare(a.ran.largest, b.ran.largest) })
 	p := &prober{crew: c, sizes: sizeLimitsOf(c.operator, models), deadline: time.Now().Add(min(max(leastProbing, taken/2), mostProbing))}
 	plain := plainest(models)
-	var tasks []func(*runner)
-	for _, probe := range p.forms(plain) {
-		tasks = append(tasks, func(r *runner) { p.try(ctx, r, plain, probe) })
-	}
-	// A kernel often has a way of its own for each dtype, so the time that is left goes to the others.
-	others := xslices.Filter(models, func(out graded) bool { return out.DType != plain.DType })
-	for _, alike := range slices.Insert(xslices.GroupBy(others, func(out graded) string { return out.DType }), 0, []graded{plain}) {
-		model := plainest(alike)
-		for axis := range model.Shape {
-			tasks = append(tasks, func(r *runner) { p.climb(ctx, r, model, axis) })
-		}
-	}
-	c.each(ctx, len(tasks), func(r *runner, i int) bool {
-		tasks[i](r)
-		return true
+	p.all(ctx, xslices.Map(p.forms(plain), func(probe worker.Case) task { return func(r *runner) { p.try(ctx, r, plain, probe) } }))
+	// A dtype or values that no row has are worth a ladder of their own.
+	further := xslices.Filter(p.outcomes, func(out graded) bool {
+		return out.Status == result.Pass && out.file != "" && len(worker.SettingsIn(out.ID)) > 0
 	})
+	if at := slices.IndexFunc(further, func(out graded) bool { return out.Weak.IsZero() }); at >= 0 && !plain.Weak.IsZero() {
+		plain, further = further[at], slices.Delete(slices.Clone(further), at, at+1)
+	}
+	var ladders [][]task
+	for i, model := range slices.Concat([]graded{plain}, further, otherWays(plain, models)) {
+		ladders = append(ladders, p.ladders(ctx, model, i == 0))
+	}
+	p.all(ctx, slices.Concat(ladders[0], xslices.InTurn(ladders[1:])))
 	slices.SortStableFunc(p.outcomes, func(a, b graded) int {
 		return cmp.Or(cmp.Compare(design.Count(a.Shape), design.Count(b.Shape)), cmp.Compare(a.ID, b.ID))
 	})
 	return xslices.Map(p.outcomes, func(out graded) graded { return asProbe(c.witness.confirmed(ctx, out)) })
+}
+
+type task func(*runner)
+
+func (p *prober) all(ctx context.Context, tasks []task) {
+	p.each(ctx, len(tasks), func(r *runner, i int) bool {
+		tasks[i](r)
+		return true
+	})
+}
+
+// otherWays returns cases that go other ways through the code than one does, first those that add the most.
+// An offset on a way that only small cases take is never put to the test.
+func otherWays(plain graded, smallestFirst []graded) (chosen []graded) {
+	rest := xslices.Map(xslices.GroupBy(smallestFirst, wayOf), plainest)
+	seen := map[string]bool{}
+	news := func(out graded) int {
+		return len(xslices.Filter(placesOf(out), func(place string) bool { return !seen[place] }))
+	}
+	for next := plain; len(chosen) < mostWays; chosen = append(chosen, next) {
+		maps.Copy(seen, xslices.Set(placesOf(next)))
+		counts := xslices.Map(rest, news)
+		if slices.Max(counts) == 0 {
+			break
+		}
+		next = rest[slices.Index(counts, slices.Max(counts))]
+	}
+	return chosen
+}
+
+// ladders returns one for each axis of a case, or only for its first and its last; and one for long rows of which every core has several.
+func (p *prober) ladders(ctx context.Context, model graded, everyAxis bool) (tasks []task) {
+	last := len(model.Shape) - 1
+	for axis := range model.Shape {
+		if everyAxis || axis == 0 || axis == last {
+			tasks = append(tasks, func(r *runner) { p.climb(ctx, r, model, axis) })
+		}
+	}
+	if rows := p.sizes.atMost(model.Shape, 0, model.Shape[0]*(firstRung/model.Shape[0]|1)); last > 0 && rows > model.Shape[0] {
+		tall := model
+		tall.Shape, tall.ran.largest = append([]int64{rows}, model.Shape[1:]...), model.ran.largest*(rows/model.Shape[0])
+		tasks = append(tasks, func(r *runner) { p.climb(ctx, r, tall, last) })
+	}
+	return tasks
 }
 
 // asProbe lets a refusal pass, and skips a probe that says nothing about the operator.
@@ -95,10 +139,16 @@ func plainest(smallestFirst []graded) graded {
 	return smallestFirst[0]
 }
 
-// forms returns the probes that are not contiguous, or are empty, as far as the design allows those.
+// forms returns the probes that are not contiguous, or are empty, as far as the design allows those; and those that a row's file lacks.
 func (p *prober) forms(model graded) (probes []worker.Case) {
 	if p.takesViews() {
 		probes = append(probes, variantOf(model, model.Shape, "inputs that are slices of wider tensors", "LAYOUT=sliced"))
+	}
+	if !model.Weak.IsZero() && slices.Contains(p.Settings["RANGE"], "special") {
+		probes = append(probes, variantOf(model, model.Shape, "infinities and NaN among ordinary values", "RANGE=special"))
+	}
+	for _, name := range p.Settings["DTYPE"] {
+		probes = append(probes, variantOf(model, model.Shape, "a dtype that no row has", "DTYPE="+name))
 	}
 	// CANN launches nothing for an OpDef whose outputs are empty.
 	if doc := p.operator.Design(); !p.Direct && (doc == nil || !doc.Constraints.NotEmpty) && p.sizes.allowsNone(model.Shape, 0) {
@@ -139,6 +189,9 @@ func (p *prober) climb(ctx context.Context, r *runner, model graded, axis int) {
 // try runs a probe if there is time.
 func (p *prober) try(ctx context.Context, r *runner, model graded, probe worker.Case) graded {
 	if time.Now().After(p.deadline) {
+		return graded{}
+	}
+	if _, isRepeat := p.tried.LoadOrStore(probe.ID, true); isRepeat {
 		return graded{}
 	}
 	out := r.variation(ctx, model, probe)

@@ -83,7 +83,6 @@ func runRows(ctx context.Context, c *crew, cases []worker.Case) *rowRun {
 	}
 	if r.stopped == nil {
 		r.settleUnrun(ctx)
-		r.settleTolerated(ctx)
 	}
 	r.sort()
 	return r

@@ -2,24 +2,28 @@ package precision
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/documents/design"
+	"github.com/ascend-opdev/opdev/internal/documents/testcases"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
-// modelsAmong returns the cases that can be varied: they pass, and have sizes. Those with special values serve only where no others do.
+// modelsAmong returns the cases that can be varied: they pass, and have sizes. Rows with special values serve only where the others show little.
 func modelsAmong(outcomes []graded) []graded {
 	models := xslices.Filter(outcomes, func(out graded) bool {
 		return out.counts() && len(out.Shape) > 0 && design.Count(out.Shape) > 0 && !out.ran.empty
 	})
-	if ordinary := xslices.Filter(models, func(out graded) bool { return !out.Boundary }); len(ordinary) > 0 {
+	ordinary := xslices.Filter(models, func(out graded) bool { return !out.Boundary })
+	if slices.ContainsFunc(ordinary, func(out graded) bool { return out.Weak.IsZero() && design.Count(out.Shape) >= tellingSize }) {
 		return ordinary
 	}
-	return xslices.Filter(models, func(out graded) bool { return out.file != "" })
+	return xslices.Filter(models, func(out graded) bool { return !out.Boundary || out.file != "" })
 }
 
 // hasFixedIndices reports whether a row has integers beside its first tensor. They may be indices or lengths, which do not follow its sizes.
@@ -35,9 +39,31 @@ func (c *crew) takesViews() bool {
 
 func variantOf(model graded, shape []int64, description string, settings ...string) worker.Case {
 	row, _ := worker.RowOf(model.ID)
-	return worker.Case{
+	settings = append(worker.SettingsIn(model.ID), settings...)
+	variant := worker.Case{
 		ID: worker.DerivedID(row, shape, settings...), Category: "Probe", Description: description, Shape: shape, DType: model.DType, File: model.file, Boundary: model.Boundary,
 	}
+	for _, setting := range settings {
+		switch name, value, _ := strings.Cut(setting, "="); name {
+		case "DTYPE":
+			variant.DType = value
+		case testcases.LayoutParam:
+		default: // it may make the outputs unlike their usual size
+			variant.Boundary = true
+		}
+	}
+	return variant
+}
+
+// placesOf names the pieces of code that a case has run.
+func placesOf(out graded) (places []string) {
+	for library, blocks := range out.ran.Blocks {
+		places = append(places, xslices.Map(blocks, func(block uint64) string { return fmt.Sprint(library, " ", block) })...)
+	}
+	for path, lines := range out.ran.Lines {
+		places = append(places, xslices.Map(lines, func(line int) string { return fmt.Sprint(path, " ", line) })...)
+	}
+	return places
 }
 
 // variation runs a variant of a case. Case data states no limits, so a variant of a row may be an input that the operator was never meant for.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/checks/runtime"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -42,11 +41,13 @@ func (w *witness) run(ctx context.Context, c worker.Case) (out graded, ran bool)
 		w.head.tested.Close()
 		defer w.tested.Close()
 	}
-	was := w.prospect(ctx, c)
-	if was.ended != nil {
-		return out, false
+	if c.File != "" {
+		was := w.prospect(ctx, c)
+		if c = was.Case; was.ended != nil {
+			return out, false
+		}
 	}
-	return w.one(ctx, was.Case, false), true
+	return w.one(ctx, c, false), true
 }
 
 func (w *witness) close() {
@@ -112,28 +113,6 @@ func (r *rowRun) unlessDoubted(cases []prospect) []prospect {
 		}
 		return !reason.IsZero()
 	})
-}
-
-// settleTolerated fails a row for a fault that is let through only because shipped operators have it, if the change brings it.
-func (r *rowRun) settleTolerated(ctx context.Context) {
-	for _, kind := range tolerated {
-		at := slices.IndexFunc(r.outcomes, func(out graded) bool {
-			return out.Status == result.Pass && out.unrun == 0 && hasFault(out.ran.Record, kind)
-		})
-		if at < 0 || r.operator.Settings().Severity(runtime.Family+kind) != "" {
-			continue
-		}
-		out := &r.outcomes[at]
-		fault := xslices.Find(out.ran.Findings, func(fault worker.Problem) bool { return fault.Kind == kind })
-		if severityOf(r.operator, fault, true) == off {
-			continue
-		}
-		if was, _ := r.witness.run(ctx, r.started[out.ID].Case); was.Status == result.Pass && !hasFault(was.ran.Record, kind) {
-			fault.Message = message.New("%s: %s", kind, fault.Message)
-			stage := r.problem(message.New("the change brings a fault"), &fault)
-			out.Status, out.Reason, out.Diagnosis, out.kind = stage.Status, stage.Reason, stage.Diagnosis, raised
-		}
-	}
 }
 
 // settleUnrun fails the rows that the change has put out of use, and those that it adds for this chip and the operator refuses.

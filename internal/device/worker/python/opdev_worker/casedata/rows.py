@@ -70,7 +70,7 @@ class Row:
             f"{self.name} ({place})" if self.name else place,
             first.shape,
             dtype_of(first.dtype) or torch.float32,
-            boundary=first.size == 0 or _is_flat(first.values) or any(_is_special(item.values) for item in tensors),
+            boundary=first.size == 0 or _is_flat(first.values) or any(is_special(item.values) for item in tensors),
             name=self.id,
             file=self.path,
             elements=sum(item.size for item in tensors),
@@ -135,7 +135,7 @@ def _is_flat(values: Any) -> bool:
     return values is not None and not isinstance(values, dict)
 
 
-def _is_special(values: Any) -> bool:
+def is_special(values: Any) -> bool:
     return any(
         str(value).lstrip("+-") in ("inf", "nan") for value in (values if isinstance(values, list) else [values])
     )

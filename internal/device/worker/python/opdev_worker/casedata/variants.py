@@ -13,11 +13,11 @@ from ..cases import dtype_name, dtype_of
 from ..inputs import Inapplicable
 from ..message import Message, say
 from ..variation import neighbours, not_an_id, settings_in, spelt_numbers
-from .rows import Argument, Item, Row, exact
+from .rows import Argument, Item, Row, exact, is_special
 from .trial import Target
 from .values import Draws, numbers_of
 
-_RANGES = ("lower", "upper", "small")
+_RANGES = ("lower", "upper", "small", "special")
 _FLOATS = ("float16", "bfloat16", "float32")
 _MOST_VALUES = 12
 
@@ -44,7 +44,8 @@ def settings_to_try(rows: list[Row], target: Target) -> dict[str, list[str]]:
     for row in rows:
         for name, value in _attributes(_pinned(row)).items():
             seen.setdefault(name, []).append(value)
-    settings = {"RANGE": list(_RANGES)}
+    takes_special = any(is_special(item.values) for row in rows for item in list(row.tensors())[:1])
+    settings = {"RANGE": [part for part in _RANGES if part != "special" or takes_special]}
     for name, values in seen.items():
         near = [] if type(values[0]) is int else neighbours(values[0])
         words = [value for value in values if isinstance(value, str) and value.isidentifier()]
@@ -62,6 +63,8 @@ def doubt_of(row: Row, rows: Callable[[], list[Row]]) -> Message | None:
     """A flag or a mode may ask for other tensors, so it is trusted only where a row with the same tensors has it."""
     settings = settings_in(row.id)[1].items() if row.derived else ()
     for name, value in settings:
+        if (name, value) == ("RANGE", "special"):
+            return say("no row has special values among ordinary ones")
         had = (_attributes(_pinned(each)).get(name) for each in rows() if _ports(each) == _ports(row))
         if name in _attributes(row) and type(value) is not float and value not in had:
             return say("no row with such tensors has %s", f"{name}={value}")
@@ -125,8 +128,11 @@ def _with_dtype(row: Row, dtype: str) -> Row:
 
 
 def _with_range(row: Row, part: str) -> Row:
-    """Takes a part of the row's own range, so that the values stay within the operator's domain."""
+    """Mixes in special values, or takes a part of the row's range, which stays within the operator's domain."""
     first = next(row.tensors())
+    if part == "special" and first.dtype in _FLOATS:
+        mixed = [-1.0, 1.0, math.inf, -math.inf, math.nan]
+        return row.with_tensors(lambda item: replace(item, values=mixed) if item is first else item)
     low, high = (0, 0) if isinstance(first.values, dict) else sorted(numbers_of(first.values)[:2])
     if first.dtype not in _FLOATS or not 0 < high - low < math.inf or part == "small" and not low <= 0 <= high:
         raise Inapplicable(say("its first tensor has no range with such a part"))

@@ -14,6 +14,7 @@ from ..message import Message, joined, say
 from ..problems import Problem
 from ..signature import NO_DEFAULT, Parameter, Signature, own_signature
 from ..spec import Spec
+from ..variation import without_own_params
 from .fences import Document
 
 _DTYPES = "SUPPORTED_DTYPES = [...]  # such as torch.float16, torch.float32"
@@ -60,7 +61,7 @@ def underivable(signature: Signature, cases: list[Case]) -> Message | None:
 
 
 def _params_of(cases: list[Case]) -> list[str]:
-    return list(dict.fromkeys(key for case in cases for key in case.params))
+    return list(dict.fromkeys(key for case in cases for key in without_own_params(case).params))
 
 
 def inputs_template(document: Document, signature: Signature, cases: list[Case]) -> str:
@@ -100,7 +101,7 @@ def _generator(document: Document, signature: Signature, cases: list[Case]) -> s
         try:
             function = document.get(name)
             inspect.signature(function).bind((), None, **dict.fromkeys(_params_of(cases)))
-            made = function(smallest.shape, smallest.dtype, **smallest.params)
+            made = function(smallest.shape, smallest.dtype, **without_own_params(smallest).params)
         except Exception:  # it was only a guess
             continue
         if isinstance(made, (tuple, list)) and len(made) >= len(wanted):
