@@ -65,6 +65,8 @@ func TestWhatAChangeToTheDesignGives(t *testing.T) {
 		{reference, "def ref(a, b):\n    if a.dim() < 2:\n        raise ValueError\n    return a * b\nprint(ref(p, q))", "return ref(x, w)\n"},
 		{reference, "by = 2\ndef ref(x, w):\n    return x * by", `uses "by"`},
 		{"(0, 9] |\n| w | Tensor | float16/float32 | [N]", "(0, 9]; the last dimension is at most 40 |\n| w | Tensor | float16/float32 | [N, K]", `"aligned sizes", (64, 40, `},
+		{"N % 8 == 0", "N % 8 == 0; M * N <= 4096", `the limit "M * N <= 4096" is not understood`},
+		{"N % 8 == 0", "N <= 16384", "but a row of more than"},
 		{"N % 8", "K % 8", "since no input has a dimension K"},
 		{"N % 8", "N % 16", "## 约束条件\n\n- `x`：N % 16 == 0；values in (0, 9]"},
 	} {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
@@ -41,6 +42,7 @@ func Draft(operator *project.Operator) (*authoring.Draft, error) {
 	} else if r.IsSet() {
 		inputs = fmt.Sprintf("INPUT_LOW = %s\nINPUT_HIGH = %s", spec.Float(r.Low), spec.Float(r.High))
 	}
+	boundary := boundaries(op, shapes.regular[0].shape)
 	text := authoring.Render(templates, "cases.md.tmpl", struct {
 		*spec.Operator
 		Golden                     spec.Reference
@@ -49,9 +51,13 @@ func Draft(operator *project.Operator) (*authoring.Draft, error) {
 		Regular, General, Boundary []string
 	}{
 		op, reference, message.Language(op.Project.Config.Language), spec.List(op.Arguments), inputs,
-		lines(shapes.regular), lines(shapes.general), boundaries(op, shapes.regular[0].shape),
+		lines(shapes.regular), lines(shapes.general), boundary,
 	})
 	notes := slices.Concat(shapes.notes, gaps)
+	for _, clause := range op.Doc.Constraints.Unread {
+		notes = append(notes, message.New("%s:%d: the limit %q is not understood, or only in part, so neither the cases nor the host will keep to it; write it as N <= 8192 or N %% 32 == 0, or see to it yourself",
+			op.DesignPath(), clause.Line, clause.Text))
+	}
 	for _, limit := range op.UnplacedLimits() {
 		notes = append(notes, message.New("%s:%d: neither the cases nor the host will keep to %s, since no input has a dimension %s; give the input a shape such as \"shape [*, %[4]s]\"",
 			op.DesignPath(), limit.Line, limit.Text, limit.Dimension))
@@ -66,6 +72,9 @@ func lines(entries []entry) []string {
 	texts := make([]string, len(entries))
 	for i, e := range entries {
 		texts[i] = fmt.Sprintf("(%q, %q, %s)", e.category, e.description, spec.Tuple(e.shape))
+		if e.params != "" {
+			texts[i] = strings.TrimSuffix(texts[i], ")") + ", {" + e.params + "})"
+		}
 	}
 	return texts
 }
@@ -77,6 +86,8 @@ func boundaries(op *spec.Operator, shape []int64) []string {
 	var seen []float64
 	add := func(description string, value float64) {
 		isOutside := r.HasLow && value < r.Low || r.HasHigh && value > r.High
+		// A mask or an index is only sure to hold zero.
+		isOutside = isOutside || op.First().Dtype != "" && value != 0 || slices.Equal(op.Dtypes, []string{"bool"}) && value != 0 && value != 1
 		if isOutside || slices.Contains(seen, value) || op.HasIntegers() && value != math.Trunc(value) {
 			return
 		}
@@ -97,6 +108,9 @@ func boundaries(op *spec.Operator, shape []int64) []string {
 	add("large and negative", -10)
 	if len(texts) == 0 {
 		add("the middle of the domain", math.Round((r.Low+r.High)/2))
+	}
+	if op.Doc.Constraints.NotFinite && op.First().Dtype == "" {
+		texts = append(texts, `("not a number", float("nan"))`, `("infinite", float("inf"))`, `("infinite and negative", float("-inf"))`)
 	}
 	for _, v := range op.Numbers() {
 		if v.Type == "bool" {

@@ -82,3 +82,48 @@ func TestTheRulesAcceptTheCasesOfAnyLimits(t *testing.T) {
 		}
 	})
 }
+
+func TestWhatADesignGivesItsCases(t *testing.T) {
+	const anyRows = "[*, N]"
+	for _, c := range []struct{ name, shape, limits, has, lacks string }{
+		{"rope", "[T, H, D]", "D % 2 == 0; D <= 256; H <= 128", `"Llama 3 8B, 32 tokens", (32, 32, 128))`, "BERT"},
+		{"rope", "[T, H, D]", "H <= 128", `"the largest H", (2, 128, 33))`, "the largest T"},
+		{"rope", "[T, H, D]", "", `"several T for each core", (97, 2, 33))`, "several D"},
+		{"silu_and_mul", "[*, 2*d]", "d <= 4096", `"DeepSeek-V3, 256 tokens", (256, 4096))`, ", 33))"},
+		{"max_pool", "[N, C, H, W]", "", `"ResNet-50, the first stage", (4, 64, 56, 56))`, "tokens"},
+		{"f", "[*, vocab]", "", `(8, 128256))`, "(256, 4096)"},
+		{"f", anyRows, "", `{"LAYOUT": "transposed"}`, "nan"},
+		{"f", anyRows, "must be contiguous; may hold NaN", `float("nan")`, "LAYOUT"},
+		{"f", anyRows, "不支持 inf", "## Usage", "nan"},
+	} {
+		files := fstest.MapFS{"csrc/ops/" + c.name + "/design.md": {Data: []byte(designOf(c.shape, c.limits, "float32", "elementwise"))}}
+		draft, err := Draft(ruletest.Project(t, files).Operators()[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text := draft.Files[0].Text; !strings.Contains(text, c.has) || strings.Contains(text, c.lacks) {
+			t.Errorf("%+v:\n%s", c, text)
+		}
+	}
+}
+
+func TestEachInputGetsValuesThatFitIt(t *testing.T) {
+	for row, want := range map[string]string{
+		"bool | [M, N] | |":                      "(torch.rand(shape) < 0.5)",
+		"int8 | [M, N] | |":                      "torch.randint(-128, 128, shape)",
+		"int32 | [M] | values in (0, 4] |":       "torch.randint(1, 5, shape[:-1])",
+		"int64 | [M] | | the label of each row":  "torch.randint(0, shape[-1], shape[:-1])",
+		"int64 | [K] | | indices of rows":        "torch.randint(0, M, [K])",
+		"int64 | [N] | values in [0, M) |":       "torch.randint(0, shape[0], shape[-1:])",
+		"int32 | [M] | | the length of each row": "torch.randint(1, shape[-1] + 1, shape[:-1])",
+		"float32 | [N] | other > 0 |":            "(torch.rand(shape[-1:]) * 9.984375 + 0.015625)",
+		"float32 | [M, N/2] | |":                 "torch.randn((shape[0], shape[1] // 2))",
+		"float32 | | can be broadcast to x |":    "torch.randn(other_shape or shape)",
+	} {
+		design := strings.NewReplacer("&x)", "&x, const at::Tensor &other)", "Constraints |\n|", "Constraints | Description |\n|---|",
+			"\n\n## Pseudocode", "\n| other | Tensor | "+row+" |\n\n## Pseudocode").Replace(designOf("[M, N]", "", "float32", "elementwise"))
+		if _, text, err := generated(t, design); err != nil || !strings.Contains(text, "other = "+want) {
+			t.Errorf("%s: %v, want %s in\n%s", row, err, want, text[max(0, strings.Index(text, "def MAKE_INPUTS")):])
+		}
+	}
+}

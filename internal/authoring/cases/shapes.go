@@ -1,15 +1,12 @@
 package cases
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
 	"github.com/ascend-opdev/opdev/internal/documents/casesource"
-	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
@@ -25,6 +22,8 @@ const regular = ""
 type entry struct {
 	category, description string
 	shape                 []int64
+	// params are as in a Python dictionary.
+	params string
 }
 
 type shapes struct {
@@ -52,12 +51,21 @@ func chooseShapes(op *spec.Operator) *shapes {
 		s.addVectors()
 	case op.RowWise:
 		s.addUsual()
+		s.addModels()
 		s.addRowEdges(longestRow)
+		s.addNamedEdges()
 	default:
 		s.addUsual()
+		s.addModels()
 		s.addFlatEdges()
+		s.addNamedEdges()
 	}
 	s.topUp()
+	s.addForms()
+	if limit, length := op.Doc.LongestRow(); longestRow > 0 && length > longestRow {
+		s.notes = append(s.notes, message.New("%s:%d: %s, but a row of more than %d elements does not fit in UB, so the cases stop there and the host will refuse it",
+			op.DesignPath(), limit.Line, limit.Text, longestRow))
+	}
 	return s
 }
 
@@ -95,18 +103,21 @@ func (s *shapes) add(category, description string, wish ...int64) {
 	}
 	switch {
 	case category != regular:
-		s.general = append(s.general, entry{category, description, shape})
+		s.general = append(s.general, entry{category: category, description: description, shape: shape})
 	case s.space.Elements(shape) <= regularLimit:
 		if category = fmt.Sprintf("%dD", len(shape)); s.op.Axes() != nil {
 			category = "Regular"
 		}
-		s.regular = append(s.regular, entry{category, description, shape})
+		s.regular = append(s.regular, entry{category: category, description: description, shape: shape})
 	}
 }
 
 func (s *shapes) addUsual() {
 	low, high := s.space.Ranks()
-	for _, usual := range []entry{
+	for _, usual := range []struct {
+		category, description string
+		shape                 []int64
+	}{
 		// The first is the one that boundary values fill.
 		{regular, "a few hidden vectors", []int64{8, 1024}},
 		{regular, "one hidden vector", []int64{4096}},
@@ -117,8 +128,6 @@ func (s *shapes) addUsual() {
 		{"Small", "one element", []int64{1}},
 		{"Small", "unaligned", []int64{3, 5}},
 		{"Small", "unaligned in every dimension", []int64{3, 7, 33}},
-		{"Large", "BERT-base, a full sequence", []int64{512, 768}},
-		{"Large", "ViT-base, a batch of eight", []int64{8, 197, 768}},
 	} {
 		if usual.category != regular || len(usual.shape) <= high || len(s.regular) < 3 && low == high {
 			s.add(usual.category, usual.description, usual.shape...)
@@ -126,82 +135,6 @@ func (s *shapes) addUsual() {
 	}
 	if len(s.regular) == 0 {
 		s.add(regular, "the smallest", 1)
-	}
-}
-
-// edge adds the nearest allowed sizes on either side of one at which the tiling changes. It varies one axis of a shape,
-// which counts from the end.
-func (s *shapes) edge(what string, at int64, around []int64, axis int) {
-	base := s.space.Fit(around)
-	if base == nil {
-		return
-	}
-	axis += len(base)
-	for direction, words := range []string{"just under ", "exactly ", "just over "} {
-		side := int64(direction - 1)
-		shape := slices.Clone(base)
-		shape[axis] = s.space.Nearest(base, axis, at+side, cmp.Or(side, 1))
-		// A limit may keep the size far from the edge, and then the case shows nothing about it.
-		if near := max(shape[axis]-at, at-shape[axis]) <= max(64, at/16); near && (side != 0 || shape[axis] == at) && s.space.Allows(shape) {
-			s.add("Edge", words+what, shape...)
-		}
-	}
-}
-
-// bySize calls do for each distinct value, with the dtypes that have it.
-func (s *shapes) bySize(value func(name string) int64, do func(names string, value int64)) {
-	var seen []int64
-	for _, name := range s.op.Dtypes {
-		if own := value(name); own > 0 && !slices.Contains(seen, own) {
-			seen = append(seen, own)
-			do(strings.Join(slices.DeleteFunc(slices.Clone(s.op.Dtypes), func(other string) bool { return value(other) != own }), "/"), own)
-		}
-	}
-}
-
-func per(bytes int64) func(name string) int64 {
-	return func(name string) int64 { return bytes / max(1, dtype.Size(name)) }
-}
-
-func (s *shapes) cores() int64 { return int64(max(s.op.Chip.VectorCores, s.op.Chip.CubeCores)) }
-
-func (s *shapes) addFlatEdges() {
-	flat, cores := []int64{1}, s.cores()
-	s.bySize(per(vector.BlockBytes), func(names string, count int64) { s.edge("32 bytes of "+names, count, flat, -1) })
-	s.edge("one element for each core", cores, flat, -1)
-	if !s.op.IsTriton() {
-		s.bySize(per(vector.CacheLineBytes), func(names string, count int64) {
-			s.edge("a cache line of "+names+" for each core", cores*count, flat, -1)
-		})
-	}
-	s.bySize(func(name string) int64 { return s.tiles[name] }, func(names string, tile int64) {
-		s.edge("a tile of "+names, tile, flat, -1)
-	})
-	// A block is whole cache lines, so the second tile starts as soon as one more line does not fit in the first.
-	s.bySize(func(name string) int64 { return s.tiles[name] - s.tiles[name]%per(vector.CacheLineBytes)(name) }, func(names string, block int64) {
-		s.edge("the most "+names+" that gives no core a second tile", cores*block, flat, -1)
-		if shape := s.space.Fit([]int64{cores*block + 1}); shape == nil || s.space.Elements(shape) <= cores*block {
-			if row := s.space.Fit([]int64{1, 1024}); row != nil { // rows are limited, so it takes many of them
-				s.add("Edge", "a second tile of "+names, cores*block/row[len(row)-1]+1, row[len(row)-1])
-			}
-		}
-	})
-}
-
-func (s *shapes) addRowEdges(longestRow int64) {
-	rows := []int64{3, 1}
-	s.bySize(per(vector.BlockBytes), func(names string, count int64) { s.edge("a row of 32 bytes of "+names, count, rows, -1) })
-	s.edge("a row of one vector repeat", 64, rows, -1)
-	if _, high := s.space.Ranks(); high > 1 {
-		s.edge("one row for each core", s.cores(), []int64{1, 33}, -2)
-	}
-	if longestRow > 0 {
-		s.edge("the longest row that fits in UB", longestRow, rows, -1)
-	}
-	if base := s.space.Fit(rows); base != nil {
-		if most := s.space.Nearest(base, len(base)-1, generalLimit, -1); most < generalLimit {
-			s.add("Edge", "the longest row that is allowed", append(base[:len(base)-1], most)...)
-		}
 	}
 }
 
@@ -224,8 +157,7 @@ func (s *shapes) addVectors() {
 	}
 	s.add("Small", "one element", cycle(0, 1)...)
 	s.add("Small", "unaligned in every dimension", cycle(0, 3, 7, 33)...)
-	s.add("Large", "BERT-base, a full sequence", cycle(0, 512, 768, 768)...)
-	s.add("Large", "GPT-2 medium, a full sequence", cycle(0, 1024)...)
+	s.addModelProducts()
 	for i, name := range axes {
 		s.edge("a Cube block along "+name, 16, cycle(0, 32), i-len(axes))
 		s.edge("a usual L1 tile along "+name, 256, cycle(0, 32), i-len(axes))

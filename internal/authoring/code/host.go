@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/source/launch"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Declaration returns the head of the host function.
@@ -59,4 +61,51 @@ func (p *program) Budget() budget {
 func (p *program) Launch() string {
 	passed := p.parameters(func(x parameter) string { return x.onHost })
 	return wrapped("    "+launch.KernelCommand+"(", slices.Concat([]string{p.Name + "_kernel", "blockDim"}, passed, []string{"dtypeKey"}))
+}
+
+// Sized returns the variable whose sizes the outputs and the tiling follow.
+func (p *program) Sized() string {
+	if p.BroadcastsBothWays() {
+		return p.First().Name + "Dense"
+	}
+	return p.First().Name
+}
+
+// Dense returns the expression for an input as the kernel takes it.
+func (p *program) Dense(v spec.Value) string {
+	switch {
+	case v.Name == p.First().Name && p.BroadcastsBothWays():
+		return "at::broadcast_tensors({" + spec.List(p.Inputs()) + "})[0].contiguous()"
+	case v.IsBroadcast():
+		return v.Name + ".expand(" + p.Sized() + ".sizes()).contiguous()"
+	}
+	return v.Name + ".contiguous()"
+}
+
+// Options returns those of an output.
+func (p *program) Options(v spec.Value) string {
+	if v.Dtype != "" {
+		return p.Lead().Name + ".options().dtype(" + p.ScalarType(v.Dtype) + ")"
+	}
+	return p.Lead().Name + ".options()"
+}
+
+// ShapeLines returns the statements that put the shape of a derived tensor into a vector.
+func (p *program) ShapeLines(v spec.Value) []string {
+	terms, x := p.Terms(v, "/"), p.First().Name
+	list := func(terms []spec.Term) string {
+		return "{" + strings.Join(xslices.Map(terms, func(t spec.Term) string { return t.In(x + ".size(%d)") }), ", ") + "}"
+	}
+	open := slices.IndexFunc(terms, func(t spec.Term) bool { return t.Size == "" })
+	if open < 0 {
+		return []string{fmt.Sprintf("std::vector<int64_t> %sShape%s;", v.Name, list(terms))}
+	}
+	from, after := terms[open].Axis, terms[open].After
+	lines := []string{fmt.Sprintf("std::vector<int64_t> %sShape = %s.sizes().slice(%d, %[2]s.dim() - %[4]d).vec();", v.Name, x, from, from+after)}
+	for end, part := range [][]spec.Term{terms[:open], terms[open+1:]} {
+		if len(part) > 0 {
+			lines = append(lines, fmt.Sprintf("%[1]sShape.insert(%[1]sShape.%[2]s(), %[3]s);", v.Name, []string{"begin", "end"}[end], list(part)))
+		}
+	}
+	return lines
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/dtype"
@@ -71,27 +70,6 @@ func (p *program) Allocations(only int64) []string {
 		}
 	}
 	return calls
-}
-
-// Global returns where a tensor's part of the current tile lies in global memory.
-func (p *program) Global(v *spec.Value) string {
-	switch {
-	case !p.RowWise:
-		return v.Name + "Gm[offset]"
-	case v.IsPerColumn():
-		return v.Name + "Gm"
-	case v.IsPerRow():
-		return v.Name + "Gm[row]"
-	}
-	return v.Name + "Gm[row * count]"
-}
-
-// Count returns the elements of a tensor's part of a tile.
-func (*program) Count(v *spec.Value) string {
-	if v.IsPerRow() {
-		return "1"
-	}
-	return "count"
 }
 
 // HasPaddedCopy reports whether the chip has DataCopyPad.

@@ -11,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/authoring/vector"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // nativeNames are those of the generated host and kernel.
@@ -86,6 +87,7 @@ func (p *program) parameters(form func(parameter) string) []string {
 		sizes = p.sizes()
 	} else if p.RowWise {
 		sizes = []string{"totalRows", "blockRows", "rowLength", "tileLength"}
+		sizes = append(sizes, xslices.Map(p.RowSizes(), func(size rowSize) string { return size.Name })...)
 	}
 	for _, name := range sizes {
 		all = append(all, form(parameter{"int64_t", name, name}))
@@ -107,4 +109,4 @@ func (p *program) Passing(opening string) string {
 }
 
 // ReducesRows reports whether an output has one element for each row.
-func (p *program) ReducesRows() bool { return slices.ContainsFunc(p.Outputs, spec.Value.IsPerRow) }
+func (p *program) ReducesRows() bool { return slices.ContainsFunc(p.Outputs, spec.Value.IsSingle) }

@@ -78,3 +78,6 @@ func (p *program) testImport() (statement, callee string) {
 	}
 	return "# " + p.Gap("import the package that loads %s in the test", namespace), namespace + "." + p.Name
 }
+
+// IsQuantised reports whether an output may be off by one.
+func (p *program) IsQuantised(v spec.Value) bool { return slices.Contains(p.Quantised(), v.Name) }

@@ -2,11 +2,14 @@ package code
 
 import (
 	"cmp"
+	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // tritonNames are those of the generated module.
@@ -28,6 +31,8 @@ func (p *program) Formula() string {
 	if p.RowWise {
 		known = append(known, "width")
 	}
+	// With these a formula can load a part of a row for itself.
+	known = slices.Concat(known, []string{"start", "offsets"}, xslices.Map(p.Inputs(), func(v spec.Value) string { return v.Name + "_ptr" }))
 	for _, code := range p.Doc.Pseudocode {
 		formula := spec.ParsePython(code.Text)
 		if formula == nil || !strings.HasPrefix(code.Language, "py") || formula.Has("import_statement", "import_from_statement", "function_definition") {
@@ -40,10 +45,67 @@ func (p *program) Formula() string {
 	var lines []string
 	for _, v := range p.Outputs {
 		value := p.First().Name
-		if v.IsPerRow() {
+		if v.IsSingle() {
 			value = "tl.sum(" + value + ", axis=0)"
 		}
 		lines = append(lines, v.Name+" = "+value+"  # "+p.Gap("write the formula for %s", v.Name))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Widest returns the length of the longest row of any tensor.
+func (p *program) Widest() string {
+	return slices.MaxFunc(p.Tensors(), func(a, b spec.Value) int { return cmp.Compare(a.Share(), b.Share()) }).Width("width", "//")
+}
+
+// place returns the pointers to a tensor's part of the tile, and their mask unless there is one element.
+func (p *program) place(v spec.Value) (pointers, mask string) {
+	row, width := bracketed(p.rowOf(v, "row", "//", "_repeat", "_period")), v.Width("width", "//")
+	pointers, mask = v.Name+"_ptr", "mask"
+	if width != "width" {
+		mask = "offsets < " + width
+	}
+	switch {
+	case v.IsSingle() && v.IsShared:
+		return pointers, ""
+	case v.IsSingle():
+		return pointers + " + " + row, ""
+	case v.IsPerColumn(), v.IsShared:
+		return pointers + " + offsets", mask
+	case v.IsDerived():
+		return fmt.Sprintf("%s + tl.cast(%s, tl.int64) * %s + offsets", pointers, strings.Trim(row, "()"), bracketed(width)), mask
+	}
+	return pointers + " + start + offsets", mask
+}
+
+// Load returns the statement that reads an input's part of the tile. Floats are widened.
+func (p *program) Load(v spec.Value) string {
+	pointers, mask := p.place(v)
+	arguments, closing := []string{pointers}, ")"
+	if mask != "" {
+		arguments = append(arguments, "mask="+mask, "other=0")
+	}
+	if spec.IsFloating(v.Dtype) || v.Dtype == "" && !p.HasIntegers() {
+		closing += ".to(tl.float32)"
+	}
+	return inLoop(v.Name+" = tl.load(", arguments, closing)
+}
+
+// Store returns the statement that writes an output's part of the tile.
+func (p *program) Store(v spec.Value) string {
+	pointers, mask := p.place(v)
+	arguments := []string{pointers, fmt.Sprintf("%[1]s.to(%[1]s_ptr.dtype.element_ty)", v.Name)}
+	if mask != "" {
+		arguments = append(arguments, "mask="+mask)
+	}
+	return inLoop("tl.store(", arguments, ")")
+}
+
+// inLoop writes a call in the kernel's loop, with each argument on a line of its own where 120 columns are too few.
+func inLoop(opening string, arguments []string, closing string) string {
+	const indent = "        "
+	if line := indent + opening + strings.Join(arguments, ", ") + closing; len(line) <= 120 {
+		return line
+	}
+	return authoring.Indent(indent, opening+"\n    "+strings.Join(arguments, ",\n    ")+",\n"+closing)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring"
+	"github.com/ascend-opdev/opdev/internal/documents/design"
 )
 
 // Range is the values that the tests give to the first input. Both ends lie inside the design's domain.
@@ -16,9 +17,10 @@ type Range struct {
 }
 
 // Range returns the range of random inputs. Without either end they are standard normal.
-func (o *Operator) Range() Range {
+func (o *Operator) Range() Range { return o.rangeOf(o.Doc.Constraints.Domain) }
+
+func (o *Operator) rangeOf(domain design.Domain) Range {
 	const span = 10 // from the end that the design sets to one that it leaves open
-	domain := o.Doc.Constraints.Domain
 	r := Range{HasLow: domain.Low != nil, HasHigh: domain.High != nil}
 	switch {
 	case r.HasLow && r.HasHigh:
@@ -108,6 +110,9 @@ func (o *Operator) MakeInputs(gaps *authoring.Gaps) string {
 	for _, v := range o.Arguments {
 		switch {
 		case v.IsTensor():
+			if o.VariesShapeOf(v) {
+				parameters = append(parameters, v.ShapeParam()+"=None")
+			}
 			lines = append(lines, variable(v)+" = "+o.random(v, axes != nil, gaps))
 		case v.Example() == "":
 			lines = append(lines, "# "+gaps.Add("give %s a value in MAKE_INPUTS", v.Name), variable(v)+" = None")
@@ -128,36 +133,4 @@ func variable(v Value) string {
 		return v.Name + "_"
 	}
 	return v.Name
-}
-
-func (o *Operator) random(v Value, named bool, gaps *authoring.Gaps) string {
-	shape, remark := map[Layout]string{Whole: "shape", PerColumn: "shape[-1:]", PerRow: "shape[:-1]", PerRowKept: "(*shape[:-1], 1)"}[v.Layout], ""
-	switch {
-	case named:
-		sizes := v.Shape()
-		if sizes == nil {
-			sizes = o.First().Shape()
-		}
-		shape = "[" + strings.Join(sizes, ", ") + "]"
-	case shape == "":
-		shape, remark = "shape", "  # "+gaps.Add("make %s with the shape [%s]", v.Name, strings.Join(v.Shape(), ", "))
-	}
-	dtype, dtypes := "dtype", o.Dtypes
-	if v.Dtype != "" {
-		dtype, dtypes = "torch."+v.Dtype, []string{v.Dtype}
-	}
-	values := fmt.Sprintf("torch.randn(%s)", shape)
-	switch r, product := o.Range(), o.Product(); {
-	case product != nil && product.Groups != nil && product.Groups.Name == v.Name:
-		values = product.randomGroups()
-	case v.Dtype == "bool":
-		values = "(" + values + " > 0)"
-	case strings.Contains(v.Dtype, "int") && remark == "":
-		values, remark = fmt.Sprintf("torch.zeros(%s)", shape), "  # "+gaps.Add("give %s the integers that the operator expects", v.Name)
-	case r.IsSet() && v.Layout == Whole:
-		values = fmt.Sprintf("(torch.rand(%s) * %s + %s)", shape, Float(r.High-r.Low), Float(r.Low))
-	case slices.ContainsFunc(dtypes, func(name string) bool { return strings.Contains(name, "int") }):
-		values = "(" + values + " * 20)"
-	}
-	return values + ".to(" + dtype + ")" + remark
 }

@@ -25,6 +25,9 @@ func (o *Operator) Limits() []Limit {
 			others = []string{sizes[size.Other]}
 		}
 		own := sizes[size.Dimension]
+		if own != "" && size.Relation == design.PowerOfTwo {
+			limits = append(limits, Limit{[]string{fmt.Sprintf("(%[1]s & (%[1]s - 1)) == 0", own)}, size.Text})
+		}
 		if own == "" || len(others) == 0 || slices.Contains(others, "") || size.Relation == "%" && others[0] == "0" {
 			continue
 		}
@@ -76,26 +79,47 @@ func (o *Operator) sizeExpressions() map[string]string {
 	first := o.First().Name
 	sizes := map[string]string{design.Elements: first + ".numel()", design.LastDimension: first + ".size(-1)"}
 	for _, v := range slices.Backward(o.Inputs()) {
-		open := slices.IndexFunc(v.Shape(), design.IsAnyDimensions)
 		for i, name := range v.Shape() {
-			if open >= 0 && i > open { // it can only be counted from the end
-				i -= len(v.Shape())
-			}
-			sizes[name] = fmt.Sprintf("%s.size(%d)", v.Name, i)
+			sizes[name] = fmt.Sprintf("%s.size(%d)", v.Name, axisOf(v.Shape(), i))
 		}
 	}
 	return sizes
 }
 
-// sizeLimits returns the design's limits on sizes, with the numbers in the first input's shape, as in [*, 128].
+// sizeLimits returns the design's limits on sizes, with those that its shapes imply, as [*, 128] and [*, 2*d] do.
 func (o *Operator) sizeLimits() []design.Size {
-	limits := slices.Clone(o.Doc.Constraints.Sizes)
-	for _, name := range o.First().Shape() {
-		if value, ok := whole(name); ok {
-			limits = append(limits, design.Size{Dimension: name, Relation: "in", Values: []int64{value}, Text: "the shape is [" + strings.Join(o.First().Shape(), ", ") + "]"})
+	first := o.First().Shape()
+	limits := xslices.Map(o.Doc.Constraints.Sizes, func(limit design.Size) design.Size { return onItems(limit, first) })
+	divides := func(item string, divisor int64) {
+		if divisor > 1 && !slices.ContainsFunc(limits, func(limit design.Size) bool {
+			return limit.Dimension == item && limit.Relation == design.MultipleOf && len(limit.Values) == 1 && limit.Values[0]%divisor == 0
+		}) {
+			limits = append(limits, design.Size{Dimension: item, Relation: design.MultipleOf, Values: []int64{divisor}, Text: fmt.Sprintf("%s is a multiple of %d", item, divisor)})
+		}
+	}
+	for _, item := range first {
+		if value, ok := whole(item); ok {
+			limits = append(limits, design.Size{Dimension: item, Relation: "in", Values: []int64{value}, Text: "the shape is [" + strings.Join(first, ", ") + "]"})
+		} else {
+			divides(item, design.DimensionOf(item).Times)
+		}
+	}
+	for _, item := range xslices.FlatMap(o.Tensors(), Value.Shape) {
+		if part := design.DimensionOf(item); slices.Contains(first, part.Name) {
+			divides(part.Name, part.Over)
 		}
 	}
 	return limits
+}
+
+// onItems turns a limit on d into one on 2*d, where that is what a shape has.
+func onItems(limit design.Size, shape []string) design.Size {
+	for _, item := range shape {
+		if d := design.DimensionOf(item); d.Name == limit.Dimension && d.Times > 1 && d.Over == 1 && limit.Other == "" && !slices.Contains(shape, d.Name) {
+			limit.Dimension, limit.Values = item, xslices.Map(limit.Values, func(value int64) int64 { return value * d.Times })
+		}
+	}
+	return limit
 }
 
 // minRank returns the least rank of the first input.

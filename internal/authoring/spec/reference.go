@@ -216,7 +216,7 @@ func (o *Operator) rounded(call string) string {
 		if output.Dtype != "" {
 			return ".to(torch." + output.Dtype + ")"
 		}
-		return ".to(" + o.First().Name + ".dtype)"
+		return ".to(" + o.Lead().Name + ".dtype)"
 	}
 	switch len(o.Outputs) {
 	case 0:

@@ -146,6 +146,10 @@ func (s Space) Nearest(shape []int64, axis int, size, direction int64) int64 {
 		// The number of elements is the last axis's to get right where the others are 1.
 		isFlat := limit.Dimension == design.Elements && s.axes == nil && axis == len(shape)-1 && (limit.Relation == "%" || design.Count(shape[:axis]) == 1)
 		switch {
+		case sizes[limit.Dimension] == -1 && limit.Relation == design.PowerOfTwo:
+			for power := range 31 {
+				choices = append(choices, 1<<power)
+			}
 		case sizes[limit.Dimension] != -1 && !isFlat || len(values) == 0 || values[0] <= 0:
 		case limit.Relation == "<=":
 			high = min(high, values[0])

@@ -110,7 +110,7 @@ func (o *Operator) Numbers() []Value {
 	return slices.DeleteFunc(slices.Clone(o.Arguments), func(v Value) bool { return !v.IsNumber() })
 }
 
-// First returns the input whose shape and dtype are a case's.
+// First returns the input whose shape is a case's.
 func (o *Operator) First() Value { return o.Inputs()[0] }
 
 // Tensors returns the inputs and the outputs.

@@ -20,8 +20,10 @@ type Value struct {
 	Name, Type, Default  string
 	Mutable, KeywordOnly bool
 	Layout               Layout
-	// Dtype is set for a tensor whose dtype is not that of the first input.
+	// Dtype is set for a tensor whose dtype is not the case's.
 	Dtype string
+	// Relation is set for one whose Layout is Derived.
+	Relation
 
 	row design.Parameter
 }
@@ -36,6 +38,15 @@ func (v Value) IsNumber() bool {
 
 // IsPerRow reports whether the tensor has one element for each row.
 func (v Value) IsPerRow() bool { return v.Layout == PerRow || v.Layout == PerRowKept }
+
+// IsSingle reports whether the tensor has one element where the first input has a row.
+func (v Value) IsSingle() bool { return v.IsPerRow() || v.Layout == Derived && v.Times == 0 }
+
+// IsDerived reports whether the tensor has a Relation.
+func (v Value) IsDerived() bool { return v.Layout == Derived }
+
+// IsBroadcast reports whether the host must expand the tensor.
+func (v Value) IsBroadcast() bool { return v.Layout == Broadcast }
 
 // KeepsRank reports whether a tensor with one element for each row keeps a last dimension of 1.
 func (v Value) KeepsRank() bool { return v.Layout == PerRowKept }

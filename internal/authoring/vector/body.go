@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // body is the design's pseudocode as C++ that the kernel can run.
@@ -83,6 +84,7 @@ func (p *Plan) translate() body {
 	}
 	for _, statement := range statements {
 		t.rename(statement)
+		t.noteCalls(statement)
 		t.synchronise(statement)
 	}
 	for _, output := range p.Outputs {
@@ -115,10 +117,10 @@ func (t *translation) dropPlumbing(statement *syntax.Node) bool {
 		}
 		t.aliases[declarator.Field("declarator").Text()] = owner
 	case name != "" && has("EnQue", "FreeTensor"), strings.HasPrefix(name, "DataCopy") && strings.Contains(strings.ToLower(statement.Text()), "gm"):
-	case name == "Cast" && has("CAST_NONE") && source != nil && slices.Contains(t.Inputs, source) && markdown.IsIdentifier(arguments[0]):
+	case name == "Cast" && has("CAST_NONE") && source != nil && slices.Contains(t.Inputs, source) && source.Tensor.Dtype == "" && markdown.IsIdentifier(arguments[0]):
 		t.aliases[arguments[0]] = source
 		t.widens = true
-	case name == "Cast" && t.widens && target != nil && target.Output && len(arguments) == 4:
+	case name == "Cast" && t.widens && target != nil && target.Output && target.Tensor.Dtype == "" && len(arguments) == 4:
 		if source == nil && markdown.IsIdentifier(arguments[1]) {
 			t.aliases[arguments[1]] = target
 			break
@@ -139,6 +141,25 @@ func (t *translation) dropPlumbing(statement *syntax.Node) bool {
 	}
 	t.replace(statement.Start, end, "")
 	return true
+}
+
+// noteCalls finds out which buffers a statement casts, and which must hold a whole row.
+func (t *translation) noteCalls(outermost *syntax.Node) {
+	// Only beside a narrower tensor can a buffer be meant for less.
+	hasParts := slices.ContainsFunc(t.op.Tensors(), func(v spec.Value) bool { return !v.IsSingle() && v.Share() < 1 })
+	for node := range outermost.All("identifier") {
+		b := t.bufferNamed(node.Text())
+		if b == nil || t.settled[node.Text()] {
+			continue
+		}
+		name, arguments := callOf(node.Enclosing("expression_statement"))
+		b.spansRow = b.spansRow || !hasParts || slices.ContainsFunc(arguments, t.isLength)
+		other := xslices.Find(xslices.Map(arguments, t.bufferNamed), func(each *Buffer) bool { return each != nil && each.Output && each.Tensor.Dtype == "" })
+		b.isCast = b.isCast || name == "Cast" && (other == nil || !t.widens)
+		if strings.HasPrefix(name, "Compare") && b.Output && arguments[0] == node.Text() {
+			t.mark("let %s write to a mask buffer, and Select 1 or 0 into %s; a comparison gives one bit for each element", name, b.Local())
+		}
+	}
 }
 
 // lineEnd returns where a statement ends, with any comment on its line.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/authoring/spec"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/dtype"
 )
 
 // Buffer is a queue or a TBuf.
@@ -22,7 +23,14 @@ type Buffer struct {
 	// Used marks a buffer that the pseudocode names.
 	Used bool
 
-	holdsCast bool
+	// Element is the C++ type of a buffer that the pseudocode casts to or from, unless that is a queue.
+	Element string
+
+	// holdsCast marks the float32 form of a two-byte T, and converts that of a tensor with a dtype of its own.
+	holdsCast, converts bool
+	// isCast marks an operand of one of the pseudocode's own casts, and spansRow one of a call on a whole row or tile.
+	isCast, spansRow bool
+	purpose          string
 	// sizes are by the bytes of an element.
 	sizes map[int64]size
 }
@@ -55,10 +63,18 @@ func (b *Buffer) Allocation(elementSize int64) string {
 		return ""
 	case b.Tensor == nil:
 		return b.Name + ", " + own.cpp()
-	case own.slope == float64(elementSize) && own.fixed == 0:
+	case own.slope == float64(elementSize) && own.fixed == 0 && b.Tensor.Dtype == "":
 		return fmt.Sprintf("%s, %d, tileLength * sizeof(T)", b.Name, own.copies)
 	}
 	return fmt.Sprintf("%s, %d, %s", b.Name, own.copies, own.cpp())
+}
+
+// bytesEach returns what a queue needs for each element of a tile of the first input.
+func (b *Buffer) bytesEach(elementSize int64) float64 {
+	if b.Tensor.Dtype != "" {
+		elementSize = dtype.Size(b.Tensor.Dtype)
+	}
+	return float64(elementSize) * b.Tensor.Share()
 }
 
 // Depth returns how many tensors a queue can hold for every dtype.

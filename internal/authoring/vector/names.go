@@ -5,8 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/authoring/spec"
+	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // bufferNamed returns the buffer that a name of the pseudocode stands for, or nil.
@@ -47,6 +50,9 @@ const lengthWords = "count calcount n len length size tilelength tilelen curtile
 
 // isLength reports whether a name stands for the elements of a tile or a row.
 func (t *translation) isLength(name string) bool {
+	if shape := t.op.First().Shape(); len(shape) > 0 && name != shape[len(shape)-1] && name == design.DimensionOf(shape[len(shape)-1]).Name {
+		return false // the d of 2*d
+	}
 	own := t.symbols
 	if shape := t.op.First().Shape(); t.op.RowWise && len(shape) > 0 {
 		own = append(slices.Clip(own), shape[len(shape)-1])
@@ -57,6 +63,8 @@ func (t *translation) isLength(name string) bool {
 
 // rename gives buffers and the length of the data the kernel's names, and marks the names that nothing defines.
 func (t *translation) rename(statement *syntax.Node) {
+	shape := t.op.First().Shape()
+	row := design.DimensionOf(xslices.At(shape, len(shape)-1))
 	for node := range statement.All("identifier") {
 		name, b := node.Text(), t.bufferNamed(node.Text())
 		switch {
@@ -74,6 +82,8 @@ func (t *translation) rename(statement *syntax.Node) {
 		case name == "tileLength" && node.Enclosing("subscript_expression") != nil: // an offset into a buffer must stay aligned
 		case t.isLength(name):
 			t.replace(node.Start, node.End, "count")
+		case t.op.RowWise && name == row.Name:
+			t.replace(node.Start, node.End, "("+spec.Scaled("count", row.Over, row.Times, "/")+")")
 		case strings.HasPrefix(name, "PIPE_") || strings.HasPrefix(name, "EVENT_"):
 		default:
 			t.settled[name] = true

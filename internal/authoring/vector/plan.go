@@ -81,10 +81,11 @@ func New(op *spec.Operator) (*Plan, error) {
 	}
 	body := p.translate()
 	p.Body = body.text
+	p.assignTypes()
 	if p.Budgets[Narrow] != nil {
 		p.assignCasts(body)
 	}
-	p.Buffers = slices.DeleteFunc(slices.Clone(p.rows), func(b *Buffer) bool { return b.Tensor == nil && !b.Used && !b.holdsCast })
+	p.Buffers = slices.DeleteFunc(slices.Clone(p.rows), func(b *Buffer) bool { return b.Tensor == nil && !b.Used && !b.holdsCast && !b.converts })
 	for _, size := range slices.Sorted(maps.Keys(p.Budgets)) {
 		p.settle(size)
 	}
@@ -130,42 +131,6 @@ func (p *Plan) assignQueues() error {
 	return nil
 }
 
-// assignCasts finds each tensor a buffer for its float32 form: one that the pseudocode does not use, or for an output
-// that of an input which is no longer needed. Failing that it adds one.
-func (p *Plan) assignCasts(body body) {
-	queues := slices.Concat(p.Inputs, p.Outputs)
-	plain := strings.NewReplacer("cast", "", "fp32", "", "f32", "", "float", "", "wide", "")
-	for _, byName := range []bool{true, false} {
-		for _, queue := range queues {
-			for _, b := range p.rows {
-				own := b.sizes[Narrow]
-				roomy := own.slope >= Wide || queue.Tensor.IsPerRow() && own.fixed >= BlockBytes || p.Budgets[Narrow].Tile > 0 && own.fixed >= Wide*p.Budgets[Narrow].Tile
-				named := slices.Contains([]string{key(queue.Name), key(queue.Tensor.Name)}, plain.Replace(key(b.Name)))
-				if queue.Cast == nil && b.Tensor == nil && !b.Used && !b.holdsCast && roomy && (named || !byName) {
-					queue.Cast, b.holdsCast = b, true
-				}
-			}
-		}
-	}
-	lent := map[*Buffer]bool{}
-	for _, queue := range queues {
-		for _, input := range p.Inputs {
-			if queue.Cast == nil && queue.Output && !lent[input] && !input.Tensor.IsPerRow() && body.canOverwrite(input, queue) {
-				queue.Cast, lent[input] = input.Cast, true
-			}
-		}
-		if queue.Cast == nil {
-			queue.Cast = &Buffer{Name: queue.Stem() + "CastBuf", holdsCast: true, sizes: map[int64]size{Narrow: {slope: Wide, copies: 1}}}
-			for slices.ContainsFunc(p.rows, func(b *Buffer) bool { return b.Name == queue.Cast.Name }) {
-				queue.Cast.Name += "2"
-			}
-			p.rows = append(p.rows, queue.Cast)
-			p.Notes = append(p.Notes, message.New("the UB table for two-byte dtypes has no room for %s in float32, so the kernel adds it; list it as: | %s | tileLength * 4 | %s in float32 | 1 | tileLength * 4 |",
-				queue.Tensor.Name, queue.Cast.Name, queue.Tensor.Name))
-		}
-	}
-}
-
 // settle gives the buffers that the body uses room for float32, and works out what all take beyond the design's table.
 func (p *Plan) settle(elementSize int64) {
 	budget := p.Budgets[elementSize]
@@ -176,14 +141,14 @@ func (p *Plan) settle(elementSize int64) {
 		if needed := b.Used || b.Tensor != nil; needed && !listed {
 			own = cmp.Or(b.sizes[Narrow], b.sizes[Wide]) // the other table lists it
 			if b.Tensor != nil {
-				own.slope = min(own.slope, 1) * float64(elementSize)
+				own.slope = min(own.slope, 1) * b.bytesEach(elementSize)
 			}
 		}
-		if b.Used && b.Tensor == nil && !b.IsMask() && own.slope == Narrow {
+		if b.Used && b.Tensor == nil && !b.IsMask() && b.Element == "" && b.spansRow && own.slope == Narrow {
 			own.slope = Wide
 		}
-		if b.Tensor != nil && !b.Tensor.IsPerRow() && budget.Tile == 0 {
-			own.slope = max(own.slope, float64(elementSize))
+		if b.Tensor != nil && !b.Tensor.IsSingle() && budget.Tile == 0 {
+			own.slope = max(own.slope, b.bytesEach(elementSize))
 		}
 		if own != b.sizes[elementSize] {
 			p.Notes = append(p.Notes, message.New("%s needs %s bytes for %d-byte dtypes, which the UB table does not give it; correct the table", b.Name, own.cpp(), elementSize))

@@ -57,7 +57,7 @@ func (p *Plan) readTable(name string) error {
 		if j < 0 && len(p.rows) == maxBuffers {
 			return p.tooManyBuffers(row.Line)
 		} else if j < 0 {
-			j, p.rows = len(p.rows), append(p.rows, &Buffer{Name: label, sizes: map[int64]size{}})
+			j, p.rows = len(p.rows), append(p.rows, &Buffer{Name: label, purpose: row.Purpose, sizes: map[int64]size{}})
 		}
 		p.rows[j].sizes[elementSize] = own
 		slope += own.slope * float64(own.copies)
