@@ -15,5 +15,6 @@ func Rules() []*checks.Rule {
 		wrongLanguage,
 		deadReference,
 		unclosedFence,
+		stalePage,
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Kernel is what the device code does.
@@ -23,9 +24,11 @@ type Kernel struct {
 	// Components are the aliases by which a Catlass kernel is put together.
 	Components []Fact
 	// Cores lead from the number of the core to its data, Masks choose lanes, and WriteBacks store to global memory.
-	Cores, Buffers, Masks, Reductions, WriteBacks []Fact
-	// DoubleBuffered is a queue of two buffers, if there is one.
-	DoubleBuffered *Fact
+	Cores, Masks, Reductions, WriteBacks []Fact
+	Buffers                              []Buffer
+	Waits                                []Wait
+	// Loaded and Stored are the pointers of a Triton kernel.
+	Loaded, Stored []string
 	// Unread are the places that did not parse.
 	Unread []project.Place
 }
@@ -43,7 +46,7 @@ func KernelOf(op *project.Operator) Kernel {
 		return tritonKernel(op)
 	}
 	unit := ascendc.UnitOf(op.Project, op.KernelFiles())
-	kernel := Kernel{Unread: unit.Gaps}
+	kernel := Kernel{Unread: unit.Gaps, Waits: waitsOf(unit)}
 	var files []source
 	for _, file := range unit.Files {
 		s := source{file.Path, file.Root}
@@ -79,11 +82,7 @@ func KernelOf(op *project.Operator) Kernel {
 func (k *Kernel) add(unit *ascendc.Unit, s source, call *ascendc.Call) {
 	switch name := call.Name; {
 	case name == "InitBuffer":
-		fact := s.fact(call.Node)
-		k.Buffers = append(k.Buffers, fact)
-		if count, _ := unit.Value(call.Arg(1)); count == 2 && len(call.Args) == 3 && k.DoubleBuffered == nil {
-			k.DoubleBuffered = &fact
-		}
+		k.Buffers = append(k.Buffers, bufferOf(unit, s, call))
 		return
 	case name == "GetBlockIdx" || name == "SetGlobalBuffer":
 		k.Cores = append(k.Cores, s.fact(cmp.Or(call.Node.Enclosing("declaration", "expression_statement"), call.Node)))
@@ -138,6 +137,9 @@ func tritonKernel(op *project.Operator) Kernel {
 				continue
 			}
 			kernel.follow(s, call, "tl."+name)
+			if list := map[string]*[]string{"load": &kernel.Loaded, "store": &kernel.Stored}[name]; list != nil && pointerIn(call, jitted.Node) != "" {
+				*list = xslices.AppendNew(*list, pointerIn(call, jitted.Node))
+			}
 			switch {
 			case name == "program_id":
 				kernel.Cores = append(kernel.Cores, s.fact(cmp.Or(call.Enclosing("expression_statement"), call)))

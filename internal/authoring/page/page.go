@@ -69,5 +69,7 @@ func (p *Page) Clauses(clauses ...string) string {
 	return strings.Join(said, p.Pick("; ", "；"))
 }
 
-// File returns the page as a file that a later run may replace, until somebody edits it.
-func (p *Page) File() authoring.File { return authoring.Stamped(p.Path, p.String()) }
+// From returns the page as a file that a later run may replace, until somebody edits it. It keeps the digest of what it was made from.
+func (p *Page) From(digest string) authoring.File {
+	return authoring.Stamped(p.Path, strings.TrimRight(p.String(), "\n")+"\n\n<!-- "+project.PageDigestLabel+digest+" -->")
+}

@@ -42,7 +42,7 @@ func Draft(op *project.Operator, language message.Language) (*authoring.Draft, e
 	w.constraints()
 	w.example()
 	w.returns()
-	return &authoring.Draft{Files: []authoring.File{w.File()}, Notes: w.notes}, nil
+	return &authoring.Draft{Files: []authoring.File{w.From(op.InterfaceDigest())}, Notes: w.notes}, nil
 }
 
 // gap returns the mark for what a person has to write, and notes why.

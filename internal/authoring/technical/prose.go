@@ -83,7 +83,7 @@ func (d *Document) DraftWith(answer, model string) (*authoring.Draft, error) {
 		}
 		p.Add(strings.ReplaceAll("> "+strings.ReplaceAll(text, "\n", "\n> "), "> \n", ">\n"))
 	})
-	return &authoring.Draft{Files: []authoring.File{written.File()}, Notes: notes}, nil
+	return &authoring.Draft{Files: []authoring.File{written.From(d.op.ImplementationDigest())}, Notes: notes}, nil
 }
 
 // split returns the answer's text for each section.

@@ -1,12 +1,15 @@
 package technical
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
 	"github.com/ascend-opdev/opdev/internal/config"
+	"github.com/ascend-opdev/opdev/internal/documents/design"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/opdef"
 	"github.com/ascend-opdev/opdev/internal/source/schema"
@@ -71,7 +74,12 @@ func (w writer) arguments(tensors bool) {
 			add(a, w.Say("input", "输入"))
 		}
 	}
-	for _, a := range w.call.Returns {
+	designed := xslices.Filter(facts.Designed(w.op), func(row design.Parameter) bool { return row.Output })
+	for i, a := range w.call.Returns {
+		if len(designed) == len(w.call.Returns) {
+			a.Name = cmp.Or(a.Name, designed[i].Name)
+		}
+		a.Name = cmp.Or(a.Name, fmt.Sprintf("result[%d]", i))
 		add(a, w.Say("result", "返回值"))
 	}
 	w.Table(w.Say("In Python | Role | Type | Default | Source", "Python 参数 | 类别 | 类型 | 默认值 | 出处"), rows)
@@ -113,6 +121,8 @@ func (w writer) runtimeParameters() {
 }
 
 func (w writer) tilingDesign() {
+	w.split()
+	w.Heading(3, w.Pick("The host's statements", "Host 的语句"))
 	w.list("The host asks about the chip:", "Host 查询的芯片信息：", w.States(w.host.Platform))
 	w.list("Constants:", "常量：", w.States(w.host.Constants))
 	w.list("The assignments that the checks and the launch depend on, in source order:", "检查和启动参数所依赖的赋值，按源码顺序：", w.States(w.host.Steps))
@@ -129,10 +139,9 @@ func (w writer) tilingDesign() {
 func (w writer) kernelDesign() {
 	w.list("The Catlass components:", "Catlass 组件：", w.States(w.kernel.Components))
 	w.list("Each core finds its data by:", "各核定位数据的语句：", w.States(w.kernel.Cores))
-	w.list("On-chip buffers:", "片上 buffer：", w.States(w.kernel.Buffers))
-	if queue := w.kernel.DoubleBuffered; queue != nil {
-		w.Add(w.Inference("copies can overlap other work, since the queue of %s has two buffers.", "%s 的队列有两块 buffer，因此搬运可与其他操作重叠。", w.Link(queue.Place)))
-	}
+	w.buffers()
+	w.pipeline()
+	w.Heading(3, w.Pick("What is computed", "计算过程"))
 	var rows [][]string
 	for _, run := range w.kernel.Runs[:min(maxItems, len(w.kernel.Runs))] {
 		rows = append(rows, []string{mdtext.Code(run.Function), w.Codes(run.When), w.Codes(run.Calls), w.Link(run.Place)})

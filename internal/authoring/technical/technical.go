@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/facts"
 	"github.com/ascend-opdev/opdev/internal/authoring/page"
+	"github.com/ascend-opdev/opdev/internal/authoring/worked"
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/opdef"
@@ -31,6 +32,8 @@ type Document struct {
 	def    *opdef.Def
 	host   facts.Host
 	kernel facts.Kernel
+	// example may be nil.
+	example *worked.Example
 }
 
 type section struct {
@@ -62,13 +65,13 @@ func New(op *project.Operator, language message.Language) (*Document, error) {
 			return nil, message.Errorf("%s: %w", name, op.Project.Unreadable()[name])
 		}
 	}
-	name := path.Join(op.Dir, "technical.md")
+	name := path.Join(op.Dir, project.TechnicalPage)
 	if !op.IsTriton() && op.Home == nil && !op.Loose && path.Base(op.Dir) != op.Name {
 		name = path.Join(op.Dir, "docs", op.Name, "README.md")
 	}
 	return &Document{
 		op: op, path: name, language: language, sections: sections(),
-		call: facts.CallOf(op), def: op.OpDef(), host: facts.HostOf(op), kernel: facts.KernelOf(op),
+		call: facts.CallOf(op), def: op.OpDef(), host: facts.HostOf(op), kernel: facts.KernelOf(op), example: exampleOf(op),
 	}, nil
 }
 
@@ -127,7 +130,7 @@ func (d *Document) sectionFor(title string) int {
 
 // Draft returns the page with the facts alone.
 func (d *Document) Draft() *authoring.Draft {
-	return &authoring.Draft{Files: []authoring.File{d.render(nil).File()}, Notes: d.notes}
+	return &authoring.Draft{Files: []authoring.File{d.render(nil).From(d.op.ImplementationDigest())}, Notes: d.notes}
 }
 
 // render writes the page. The prose, if there is any, opens each section.

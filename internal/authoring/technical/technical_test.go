@@ -159,3 +159,52 @@ func FuzzAnswersAndReferences(f *testing.F) {
 		}
 	})
 }
+
+func TestThePageExplainsTheSplitTheBuffersAndThePipeline(t *testing.T) {
+	library := ruletest.Project(t, os.DirFS(testrig.Source("examples")))
+	for name, wants := range map[string][]string{
+		// 1,202,201 elements over 48 cores, in whole lines of 128, are 25,088 each; 196,352 bytes at 20 an element are tiles of 9,816.
+		"swish": {
+			"| 25088 |", "launches 48 of", "the number of rounds is 3.", "| 9816 at first, 5456 at last | 9816 at first, 3433 at last |",
+			"| `inQueueX` | what is read from `xGm` | `BUFFER_NUM` | `tileLength * sizeof(T)` |  | 2 × 39264 |", "| `sizeof(T) == 2` |  |", "take 196320 of",
+			`n0["GM: xGm"] -->|MTE2| n1["UB: inQueueX"]`, `-->|MTE3| n4["GM: yGm"]`, "| tile 0, ping | tile 1, pong |", "| `y` | result |",
+		},
+		"softmax":      {"launches 47 of", "26 on the first core, and 5 on the last", "| `V_S` | the scalar unit must wait for the vector unit | 1 |"},
+		"scale_add":    {"5 on the first core, and 4 on the last", "2 × 24448"},
+		"add_rms_norm": {"| `block_rows` | `TILE_ELEMENTS // (triton.cdiv(width, 16) * 16)` | 4 |", "7 on the first core, and 6 on the last", `-->|tl.store| n4["GM: out_ptr"]`},
+		"matmul":       {"launches 24 of", `-->|MTE1| n4["L0A: aInL0"]`, "| M, the Cube |"},
+	} {
+		named, _ := library.Find(name)
+		text := documentOf(t, named[0], "en").Draft().Files[0].Text
+		for _, want := range wants {
+			if !strings.Contains(text, want) {
+				t.Errorf("the page of %s lacks %s", name, want)
+			}
+		}
+	}
+}
+
+func TestAnExampleHasNoNumberThatDependsOnWhatIsUnknown(t *testing.T) {
+	for body, want := range map[string]string{
+		"int cores = x.size(0) / 100;":                                            "launches 12 of",
+		"TORCH_CHECK(x.dim() == 3); int cores = x.size(0);":                       "launches 7 of",
+		"int cores = 1; for (int i = 0; i < x.dim(); ++i) { cores *= 3; }":        "launches 9 of",
+		"int cores = 2; Twice(cores);":                                            "launches 4 of",
+		"int cores = 2; if (flag) { cores = 3; }":                                 "**Unknown:** how a call is split",
+		"int cores = 2; Elsewhere(cores);":                                        "**Unknown:** how a call is split",
+		"int cores = Either(flag);":                                               "**Unknown:** how a call is split",
+		"int cores = 2; while (flag) { ++cores; }":                                "**Unknown:** how a call is split",
+		"int cores = 2; while (true) {}":                                          "**Unknown:** how a call is split",
+		"int cores = 2; switch (x.dim()) { case 1: cores = 3; break; default:; }": "**Unknown:** how a call is split",
+	} {
+		op := ruletest.Project(t, ruletest.Archive(t, `
+-- csrc/ops/f/op_host/f.cpp --
+void Twice(int &n) { n *= 2; }
+int Either(bool flag) { if (flag) { return 1; } return 2; }
+void f(const at::Tensor &x, bool flag) { `+body+` EXEC_KERNEL_CMD(f_kernel, cores, x); }
+`)).Operators()[0]
+		if text := documentOf(t, op, "en").Draft().Files[0].Text; !strings.Contains(text, want) {
+			t.Errorf("with %s the page lacks %q", body, want)
+		}
+	}
+}

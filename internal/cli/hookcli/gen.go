@@ -95,13 +95,10 @@ func genReadme(app *cli.App) *cobra.Command {
 }
 
 func genReview(app *cli.App) *cobra.Command {
-	cmd := &cobra.Command{Use: "review OP", Short: "Write up what the Triton rules find, by host, device and performance"}
+	cmd := &cobra.Command{Use: "review OP", Short: "Write up what the rules on code find, by host, device and performance"}
 	language := languageFlag(cmd)
 	return writingFor(app, cmd, func(_ *writer, op *project.Operator) (*authoring.Draft, error) {
-		switch {
-		case !op.IsTriton():
-			return nil, cli.Usagef("%s is no Triton operator, and only those have a review; for its findings run opdev-hook check --all %s", op.Name, op.Path())
-		case !op.HasCode():
+		if !op.HasCode() {
 			return nil, authoring.Refusef("%s has no code to review yet; see opdev-hook status %[1]s", op.Name)
 		}
 		return review.Draft(op, language(op))

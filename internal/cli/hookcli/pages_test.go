@@ -128,7 +128,6 @@ func TestGenDocInASharedFolder(t *testing.T) {
 
 func TestGenReviewSortsTheFindings(t *testing.T) {
 	a := newAuthor(t)
-	a.does("gen review swish", 2, "no Triton operator")
 	a.does("gen review add_rms_norm --language en --dry-run", 0, "**No error is left.** Errors: 0. Warnings: 0.")
 	const module = "triton_ops/add_rms_norm/add_rms_norm.py"
 	a.Replace(module, "element_ty), mask=inside)", "element_ty))")
@@ -143,4 +142,45 @@ func TestGenReviewSortsTheFindings(t *testing.T) {
 		}
 		rest = after
 	}
+}
+
+func TestGenReviewOfAscendC(t *testing.T) {
+	a := newAuthor(t)
+	const kernel = "csrc/ops/swish/op_kernel/swish.cpp"
+	a.does("gen review swish --language en --dry-run", 0, "**No error is left.** Errors: 0. Warnings: 0.", "## Registration and build", "`ascendc/unregistered`")
+	a.Replace(kernel, "Compute(count);", "Compute(count);\nfree(malloc(8));\n// opdev:ignore ascendc/repeat-overflow it is only a test")
+	a.does("gen review swish --language en", 0, "wrote csrc/ops/swish/review.md")
+	host, device, _ := strings.Cut(a.Read("csrc/ops/swish/review.md"), "## Device")
+	if !strings.Contains(host, "not passed") || !strings.Contains(device, "error: `ascendc/host-call-in-kernel`") || !strings.Contains(device, "it is only a test") || strings.Contains(device, "triton/") {
+		t.Error(host, device)
+	}
+}
+
+func TestAGeneratedPageGoesStaleWithItsOwnSources(t *testing.T) {
+	const dir = "csrc/ops/swish/"
+	a := newAuthor(t)
+	for _, command := range []string{"readme swish --force", "doc swish", "review swish", "readme add_rms_norm --force"} {
+		a.does("gen "+command, 0)
+	}
+	stale := func(want string) {
+		t.Helper()
+		var pages []string
+		for line := range strings.Lines(a.Run(nil, "opdev-hook", "check", "--all").String()) {
+			if name, _, _ := strings.Cut(line, ":"); strings.Contains(line, "[docs/stale-page]") {
+				pages = append(pages, strings.TrimPrefix(name, dir))
+			}
+		}
+		if got := strings.Join(pages, " "); got != want {
+			t.Errorf("these are stale: %q; want %q", got, want)
+		}
+	}
+	a.Write(dir+"op_host/swish.cpp", strings.ReplaceAll(a.Read(dir+"op_host/swish.cpp"), "\n", "\r\n"))
+	a.Replace("triton_ops/add_rms_norm/add_rms_norm.py", "x * x", "x * x * 1")
+	stale("")
+	a.Replace(dir+"op_host/swish.cpp", "    auto platform", "    // Ask.\r\n    auto platform")
+	stale("review.md technical.md")
+	a.Replace(dir+"op_host/swish.cpp", "// Ask.", `TORCH_CHECK(x.numel() < 99, "too long");`)
+	stale("README.md review.md technical.md")
+	a.does("gen readme swish", 0)
+	stale("review.md technical.md")
 }
