@@ -132,10 +132,14 @@ func TestAnUnusedTilingKeyIsNamed(t *testing.T) {
 	repo := testrig.NewRepo(t)
 	repo.CopyOpDefExample()
 	repo.Replace("scale_add/op_kernel/scale_add.cpp", "    if (TILING_KEY_IS(KEY_PLAIN)) {", "    if (TILING_KEY_IS(77)) {\n        AscendC::PipeBarrier<PIPE_ALL>();\n    } else if (TILING_KEY_IS(KEY_PLAIN)) {")
+	repo.Write("scale_add/op_host/scale_add_tiling_arch35.cpp", "int ForThe950(int size)\n{\n    return size + 1;\n}\n")
 	repo.Commit("Add the example")
 	op := expectRun(t, repo, 0, "no case has the tiling key 77\n", "--device", "cpu").Operators[0]
 	if !slices.ContainsFunc(op.Coverage.Ran, func(file result.FileLines) bool { return strings.HasSuffix(file.Path, "_tiling.cpp") }) {
 		t.Errorf("the host is not covered: %+v", op.Coverage)
+	}
+	if slices.ContainsFunc(op.Coverage.Missed, func(line result.Line) bool { return strings.Contains(line.Path, "arch35") }) {
+		t.Errorf("another chip's code counts: %+v", op.Coverage.Missed)
 	}
 }
 

@@ -75,7 +75,11 @@ func (t *Tally) sources() []string {
 	}
 	return xslices.Filter(xslices.SortedSet(t.op.Sources()), func(name string) bool {
 		isOwn := t.op.IsTriton() && project.IsPython(name) || slices.Contains(t.op.KernelFiles(), name) && t.op.Home == nil
-		return !project.IsForOtherChips(name, family) && (compiled[name] || isOwn && !isNamedForAnotherChip(name))
+		if project.IsForOtherChips(name, family) || !compiled[name] && !isOwn {
+			return false
+		}
+		// A host has the tiling of every chip in one library.
+		return !isNamedForAnotherChip(name) || slices.ContainsFunc(t.statements(name), func(s statement) bool { return s.ran })
 	})
 }
 

@@ -90,7 +90,8 @@ func (l library) run(op string, args ...string) (res result.Result, err error) {
 	return res, nil
 }
 
-// stopper says which part of a plain run has failed, and why. A run that could not check has not caught anything.
+// stopper says which part of a plain run has failed, and why. A run that could not check has not caught anything,
+// and nor has one that fails any edit of a file, for a kernel in it that no case launches.
 func stopper(res result.Result) (by, reason string) {
 	op := res.Operators[0]
 	isFailed := func(c result.Case) bool { return c.Status == result.Fail }
@@ -99,10 +100,11 @@ func stopper(res result.Result) (by, reason string) {
 	}
 	for _, stage := range op.Stages() {
 		switch {
-		case stage.Status == result.Fail && stage.Name == result.StagePrecision && !slices.ContainsFunc(op.Precision.Cases, isFailed) && slices.ContainsFunc(op.Precision.Probes, isFailed):
-			return byProbes, stage.Reason
-		case stage.Status == result.Fail:
+		case stage.Status != result.Fail:
+		case stage.Name != result.StagePrecision || slices.ContainsFunc(op.Precision.Cases, isFailed):
 			return byRun, stage.Reason
+		case slices.ContainsFunc(op.Precision.Probes, isFailed):
+			return byProbes, stage.Reason
 		}
 	}
 	return "", op.Precision.Reason
