@@ -49,6 +49,8 @@ type Chip struct {
 	// CubeCores counts the whole AI cores on chips whose cores are not split.
 	CubeCores, VectorCores int
 	UB, L1, L0A, L0B, L0C  int64
+	// L2 is the cache that all cores share; the least, where models of one name differ, and zero where it is not known.
+	L2 int64
 	// BandwidthGBs is the memory bandwidth with the usual memory type; zero where it is not published.
 	BandwidthGBs float64
 	// CatlassArch is the value of CATLASS_ARCH; empty where Catlass does not run.

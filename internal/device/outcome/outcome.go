@@ -64,6 +64,26 @@ type Operator struct {
 	Performance          Performance
 	Kernels              []result.Kernel
 	Coverage             *result.Coverage
+	Work                 *Work
+}
+
+// Work is what the CPU device has counted.
+type Work struct {
+	Cases  []CaseWork
+	Advice []inspect.Finding
+}
+
+// CaseWork is the work of one call.
+type CaseWork struct {
+	ID       string
+	Shape    []int64
+	DType    string
+	Counts   result.Counts
+	Base     *result.Counts
+	Change   message.Message
+	MoreWork bool
+	Cores    []result.PipeWork
+	Buffers  []result.Buffer
 }
 
 // NamedStage points at one of an operator's stages.

@@ -19,6 +19,8 @@ type Record struct {
 	Kernels []string `json:"kernels"`
 	// Findings are the faults after which the call went on.
 	Findings []Problem `json:"findings"`
+	// Work has an entry for each launch, if that was asked for and the device counts it.
+	Work []Launch `json:"work"`
 	Reach
 }
 

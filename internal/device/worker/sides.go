@@ -173,11 +173,20 @@ func (t *Tested) Open(ctx context.Context) error {
 	return err
 }
 
+// Manner is how a call is made.
+type Manner struct {
+	// Poison has the sizes of the results. Free device memory that they could get is poisoned first.
+	Poison []int64
+	// Hurried keeps the call from waiting for its kernel to be compiled.
+	Hurried bool
+	// Counts asks for its Work.
+	Counts bool
+}
+
 // Call returns the operator's results, and then its arguments as it left them.
-// Free device memory that its results could get is poisoned first. A call in a hurry does not wait for its kernel to be compiled.
-func (t *Tested) Call(ctx context.Context, inputs Inputs, poison []int64, hurried bool) ([]Tensor, Record, error) {
+func (t *Tested) Call(ctx context.Context, inputs Inputs, manner Manner) ([]Tensor, Record, error) {
 	request := inputs.packet("call")
-	request.Poison, request.Hurried = poison, hurried
+	request.Poison, request.Hurried, request.Counts = manner.Poison, manner.Hurried, manner.Counts
 	reply, err := t.ask(ctx, request)
 	if problem, raised := errors.AsType[*Problem](err); raised && problem.Kind != Compiling && t.connection != nil {
 		if _, err := t.ask(ctx, packet{Do: "probe"}); err != nil {

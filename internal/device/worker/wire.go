@@ -73,6 +73,7 @@ type packet struct {
 	Width    Width           `json:"width,omitempty"`
 	Idle     bool            `json:"idle,omitempty"`
 	Hurried  bool            `json:"hurried,omitempty"`
+	Counts   bool            `json:"counts,omitempty"`
 	Results  []Tensor        `json:"results,omitempty"`
 
 	Problem  *Problem          `json:"problem,omitempty"`

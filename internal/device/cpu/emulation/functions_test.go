@@ -18,12 +18,17 @@ func TestProductsAgreeWithPyTorch(t *testing.T) {
 }
 
 // BenchmarkAdd adds 16M elements with every check on, beside torch.add on one thread.
-func BenchmarkAdd(b *testing.B) {
+func BenchmarkAdd(b *testing.B) { timeAdds(b, "testdata/time_add.py", "x-torch") }
+
+// BenchmarkCounting sets that add with its work counted beside the same without.
+func BenchmarkCounting(b *testing.B) { timeAdds(b, "testdata/time_counting.py", "x-uncounted") }
+
+func timeAdds(b *testing.B, script, unit string) {
 	python, library := testrig.Python(b), link(b, "testdata/add.cpp", "-shared")
 	for _, dtype := range []string{"float32", "float16"} {
 		for _, tile := range []int{8192, 256} {
 			b.Run(fmt.Sprintf("%s/tile=%d", dtype, tile), func(b *testing.B) {
-				reportTimes(b, python, "testdata/time_add.py", library, dtype, strconv.Itoa(tile))
+				reportTimes(b, unit, python, script, library, dtype, strconv.Itoa(tile))
 			})
 		}
 	}
@@ -31,18 +36,18 @@ func BenchmarkAdd(b *testing.B) {
 
 // BenchmarkMatmul runs the example's Cube kernel with every check on, beside torch.mm in float32 on one thread.
 func BenchmarkMatmul(b *testing.B) {
-	reportTimes(b, testrig.Python(b), "testdata/time_matmul.py", link(b, "testdata/matmul.cpp", "-shared"))
+	reportTimes(b, "x-torch", testrig.Python(b), "testdata/time_matmul.py", link(b, "testdata/matmul.cpp", "-shared"))
 }
 
-// reportTimes runs a script that takes a number of rounds last, and prints our best seconds and PyTorch's.
-func reportTimes(b *testing.B, python string, script ...string) {
+// reportTimes runs a script that takes a number of rounds last, and prints the best seconds of two things.
+func reportTimes(b *testing.B, unit, python string, script ...string) {
 	var emulated, native float64
 	seconds := output(b, python, append(append([]string{"-B"}, script...), strconv.Itoa(max(b.N, 10)))...)
 	if _, err := fmt.Sscan(seconds, &emulated, &native); err != nil {
 		b.Fatal(err, seconds)
 	}
 	b.ReportMetric(emulated*1e9, "ns/op")
-	b.ReportMetric(emulated/native, "x-torch")
+	b.ReportMetric(emulated/native, unit)
 }
 
 func BenchmarkCompileKernel(b *testing.B) {

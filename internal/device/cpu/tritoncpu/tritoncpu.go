@@ -95,6 +95,8 @@ func install(workDir string, c chip.Chip, target device.Target) (string, error) 
 	settings, err := json.Marshal(map[string]any{
 		"tree":             filepath.Clean(target.Dir),
 		"ub_bytes":         c.UB,
+		"vector_cores":     max(c.VectorCores, c.CubeCores),
+		"cube_cores":       c.CubeCores,
 		"max_grid":         triton.MaxGrid,
 		"lifting_variable": triton.AllBlocksParallel,
 		// The bridge can say where a kernel hangs only if it gives up before the worker does.

@@ -39,11 +39,12 @@ def _load_own_library(path: Any) -> None:
 torch.ops.load_library = _load_own_library
 
 
-def begin_call(*, idle: bool, waits: bool) -> dict[str, list[Any]]:
-    """Returns where the next call puts its kernels and its findings. An idle call's launches do nothing."""
+def begin_call(*, idle: bool, waits: bool, counts: bool = False) -> dict[str, list[Any]]:
+    """Returns where the next call puts its kernels, findings and work. An idle call's launches do nothing."""
     runtime.library.opdev_suppress_launches(idle)
+    runtime.library.opdev_count_work(counts)
     opdef.kernels.waits = waits
-    _seen.update(kernels=[], findings=[])
+    _seen.update(kernels=[], findings=[], work=[])
     reach.begin()
     return _seen
 
@@ -153,7 +154,7 @@ def _called(function: Callable[..., Any], args: Sequence[Any], poison: int, keep
             opdef.raise_if_stopped()
             runtime.raise_if_faulted()
         findings = [{**describe(found, []), "message": found.said} for found in runtime.findings()]
-        _seen.update(kernels=list(runtime.launched()), findings=findings)
+        _seen.update(kernels=list(runtime.launched()), findings=findings, work=runtime.work())
         yield result
     except KernelFault as fault:
         if fault.opdev_kind == "hang":

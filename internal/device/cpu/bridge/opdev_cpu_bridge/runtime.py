@@ -58,6 +58,8 @@ def _load() -> ctypes.CDLL:
     loaded.opdev_begin_call.argtypes = [ctypes.c_uint8, ctypes.c_bool, ctypes.c_double, ctypes.c_double]
     loaded.opdev_borrow.argtypes = [ctypes.c_void_p, ctypes.c_size_t]
     loaded.opdev_suppress_launches.argtypes = [ctypes.c_bool]
+    loaded.opdev_count_work.argtypes = [ctypes.c_bool]
+    loaded.opdev_counted_work.restype = ctypes.c_char_p
     loaded.opdev_launched.argtypes = [ctypes.c_size_t, ctypes.c_void_p]
     loaded.opdev_launched.restype = ctypes.c_char_p
     loaded.opdev_undefined.argtypes = [ctypes.c_void_p]
@@ -80,6 +82,11 @@ def findings() -> Iterator[KernelFault]:
     """Yields the faults after which the call went on."""
     for found in itertools.takewhile(bool, map(library.opdev_finding, itertools.count())):
         yield KernelFault(found.contents)
+
+
+def work() -> list[Any]:
+    """Returns the counts of each launch of the call."""
+    return json.loads(library.opdev_counted_work().decode(errors="replace"))
 
 
 def launched() -> Iterator[str]:

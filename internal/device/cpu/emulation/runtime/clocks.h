@@ -43,6 +43,8 @@ class Order {
 
   // has_ended says whether an access of this core's is over before a pipe starts its next instruction.
   bool has_ended(const Access& earlier, pipe_t pipe) const { return earlier.tick <= known_[Clock::index_of(pipe)][earlier.pipe()]; }
+  // ended_before is the last tick of another pipe that is over before a pipe starts its next instruction.
+  uint64_t ended_before(pipe_t pipe, pipe_t other) const { return known_[Clock::index_of(pipe)][other]; }
   const Progress& progress_of(uint16_t other) const;
 
   // forget_signals begins a run.

@@ -63,10 +63,14 @@ struct Inside {
 // Instruction is the work that one call gives to a pipe. A high-level function counts as one.
 struct Instruction {
   pipe_t pipe;
-  Type type, source_type;    // of the elements, where the work depends on them
-  bool raw_pointer = false;  // a load or a store that goes through no tensor
-  bool counted = false;      // given a count, not a mask
-  uint64_t repeats = 0;      // of an instruction that takes either
+  Type type, source_type;     // of the elements, where the work depends on them
+  bool raw_pointer = false;   // a load or a store that goes through no tensor
+  bool counted = false;       // given a count, not a mask
+  bool is_reference = false;  // it only hands out an element's address
+  bool is_modelled = false;   // a part of the high-level Matmul, whose copies are not the chip's
+  uint64_t repeats = 0;       // of an instruction that takes either; on the Cube unit, the products of two fractals
+  uint64_t clashes = 0;       // see work::bank_clashes
+  uint64_t products = 0;      // the Mmad instructions that a modelled one stands for
   const Inside* inside = nullptr;
 };
 
@@ -193,6 +197,8 @@ struct Machine {
 
 // id_of is for a core's number.
 CoreId id_of(uint16_t number);
+// cores_at_once counts those of the chip that the launch takes.
+size_t cores_at_once();
 
 // run_cores runs a kernel on every core, and leaves any fault in `report`.
 void run_cores(void (*entry)(void*), void* arguments);

@@ -4,6 +4,7 @@
 #include "composites.h"
 #include "operation.h"
 #include "overlap.h"
+#include "work.h"
 
 namespace opdev::emulation {
 namespace {
@@ -104,6 +105,7 @@ void apply(const Operation& operation, const Extent& extent, const Operand& dest
   const Walk walk(extent, size_of(dst.type));
   if (walk.repeats == 0) return;
   check_operands(dst.tensor, a.tensor, b.tensor);
+  if (work::is_counting) core->instruction.clashes = work::bank_clashes(walk.repeats, dst, a, b);
 
   if (const uint64_t count = plain_row(walk, dst, {&a, &b, &c})) {
     const uint32_t to = writable(*dst.tensor, 0, count * size_of(dst.type));

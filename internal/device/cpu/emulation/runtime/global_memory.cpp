@@ -158,6 +158,10 @@ Allocation& access(Burst::Mode mode, const Global& tensor, uint64_t offset, uint
   return *allocation;
 }
 
+void set_cached(const Global& tensor, bool is_cached) {
+  if (Allocation* allocation = allocation_at(tensor.bound)) allocation->bypasses_cache = !is_cached;
+}
+
 uint64_t bytes_from(const Allocation& allocation, const uint8_t* address) { return allocation.data + allocation.bytes - address; }
 
 std::pair<uint64_t, bool> written_run(const Region& region, const uint8_t* address) {

@@ -6,6 +6,7 @@
 #include "global_memory.h"
 #include "races.h"
 #include "undefined.h"
+#include "work.h"
 
 namespace opdev::emulation {
 namespace {
@@ -111,6 +112,7 @@ const Fault* launch(const Launch& launch, void (*entry)(void*), void* arguments)
 
   begin_writes();
   run_watched(entry, arguments);
+  work::end_launch();
   end_writes();
   return publish(report);
 }

@@ -150,10 +150,25 @@ void check_ready(const MatmulModel& model) {
   check_room(Memory::l0b, n, k, size_of(model.b.tensor.type));
 }
 
+// The blocks here may be larger than the tiling's, which says how many instructions the chip takes for them.
+void note_products(const MatmulModel& model, const Block& block) {
+  const uint32_t size = size_of(model.a.tensor.type);
+  const auto fractals = [size](int64_t m, int64_t n, int64_t k) {
+    return std::max<uint64_t>(1, uint64_t{parts_of(m, kSide)} * parts_of(n, kSide) * parts_of(k * size, kBlock));
+  };
+  const auto &single = model.single, &base = model.base;
+  const uint64_t in_one = fractals(std::min(base.m, single.m), std::min(base.n, single.n), base.k > 0 ? std::min(base.k, single.k) : single.k);
+  Instruction& instruction = core->instruction;
+  instruction.is_modelled = true;
+  instruction.repeats = fractals(block.rows, block.columns, single.k);
+  instruction.products = (instruction.repeats + in_one - 1) / in_one;
+}
+
 void compute(const MatmulModel& model, Block& block, bool accumulates) {
   // A vector core's request goes out through MTE3, after its earlier stores.
   if (!model.on_cube) order(PIPE_MTE3, PIPE_FIX);
   Issue issue(core->site, core->api, model.on_cube ? PIPE_MTE2 : PIPE_FIX);
+  note_products(model, block);
   block.accumulator = accumulator_of(model.a.tensor.type, model.b.tensor.type);
   Product& product = Product::sized(block.rows, block.columns, model.single.k);
   const size_t count = product.row_origins.size() * product.column_origins.size();
@@ -217,6 +232,7 @@ void store(const MatmulModel& model, Block& block, const Tensor& c, int atomic, 
   {
     Issue issue(core->site, core->api, PIPE_FIX, c.type);
     core->instruction.inside = &inside::kInOrderOnFix;
+    core->instruction.is_modelled = true;
     if (!c.is_global) check_tensor(c.local, "destination");
     const std::vector<uint64_t> quantisers = quantisers_for(model, block, c.type);
     const Atomic how = atomic || !model.on_cube ? Atomic{Fold(atomic), c.type} : Atomic{core->atomic, core->atomic_type};

@@ -117,6 +117,7 @@ void multiply(Site site, const Tensor& c, const Tensor& a, const Tensor& b, cons
   if (how.m == 0 || how.n == 0 || how.k == 0) return;
   check_operands(c, a, b);
   const uint32_t size = size_of(a.type), rows = whole_sides(how.m), panels = parts_of(how.n, kSide), blocks = parts_of(how.k * size, kBlock);
+  core->instruction.repeats = uint64_t{rows} / kSide * panels * blocks;
   if (rows / kSide * panels >= kFractalsInOrder) core->instruction.inside = &inside::kInOrderOnM;
 
   // A single row is a flat vector.

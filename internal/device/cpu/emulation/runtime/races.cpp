@@ -172,6 +172,7 @@ void record_footprint(const Inside* inside) {
 [[gnu::noinline]] void switch_core() {
   record_footprint(nullptr);
   current = &cores.try_emplace(core->number, Watched{*core, Order(core->number), {}}).first->second;
+  order_in_progress = &current->order;
 }
 
 inline void follow_core() {

@@ -12,6 +12,10 @@ enum class Look { none, quick, close };
 // How runs are watched.
 [[gnu::visibility("hidden")]] inline Look looking = Look::none;
 
+class Order;
+// The order of the core that has last issued an instruction, in a run that is looked at.
+[[gnu::visibility("hidden")]] inline const Order* order_in_progress;
+
 // need_close_look ends the run if it is a quick look.
 void need_close_look();
 // suspected says whether a quick look has ended the run.

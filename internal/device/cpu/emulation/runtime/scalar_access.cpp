@@ -96,6 +96,7 @@ bool is_static_data(uintptr_t address) {
 
 uint8_t* local_element(Site site, const Local& tensor, int32_t index, uint32_t size) {
   Issue issue(site, "operator()", PIPE_S);
+  core->instruction.is_reference = true;
   return static_cast<uint8_t*>(refer_to(core->local + access_element(Burst::reference, tensor, index, size)));
 }
 

@@ -9,6 +9,7 @@
 
 #include "races.h"
 #include "reach.h"
+#include "work.h"
 
 namespace opdev::emulation {
 
@@ -16,7 +17,7 @@ Core* core;
 Machine machine;
 RunningBlock running_block;
 // Bounds come first, so that no other observer sees a burst that is out of them.
-Observers observers = {.runs = {races::on_run, reach::on_run},
+Observers observers = {.runs = {races::on_run, reach::on_run, work::on_run},
                        .bursts = {check_bounds, races::on_burst, reach::on_burst},
                        .instructions = {races::on_instruction, reach::on_instruction},
                        .syncs = {races::on_sync}};
@@ -176,6 +177,8 @@ CoreId id_of(uint16_t number) {
   if (place < machine.mix.cube) return {static_cast<int32_t>(block), true};
   return {static_cast<int32_t>(block * machine.mix.vector + place - machine.mix.cube)};
 }
+
+size_t cores_at_once() { return std::min<size_t>(machine.launch.block_dim, blocks_at_once()) * cores_in_block(); }
 
 bool runs_cube_code() { return core && on_cube_core(); }
 

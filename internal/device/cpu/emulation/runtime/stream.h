@@ -14,6 +14,7 @@ struct Region {
   uint8_t* data;
   uint64_t bytes;
   Message name;
+  bool bypasses_cache = false;  // the kernel has asked that L2 does not keep it
 
   bool holds(const void* address) const { return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(data) < bytes; }
 };

@@ -25,7 +25,8 @@ extern "C" const char* run(const char* name, uint8_t* a, int64_t a_bytes, uint8_
   emu::declare(b, b_bytes, true, "b");
   emu::declare(out, out_bytes, false, "out");
   const Arguments arguments = {a, b, out, a_bytes, b_bytes, out_bytes, option};
-  const emu::Fault* fault = emu::launch({.chip = {kernel->family}, .block_dim = kernel->cores, .cpu_seconds = cpu_seconds, .cube_code = Kernel::cube_code}, [&] { kernel->entry(arguments); });
+  const emu::Fault* fault = emu::launch({.chip = {kernel->family}, .block_dim = kernel->cores, .cpu_seconds = cpu_seconds, .cube_code = Kernel::cube_code},
+                                        [&] { kernel->entry(arguments); });
   if (!fault) fault = emu::check_defined(out, out_bytes);
   if (!fault) fault = first_hazard();
 
@@ -36,6 +37,8 @@ extern "C" const char* run(const char* name, uint8_t* a, int64_t a_bytes, uint8_
   emu::forget_findings();
   return text;
 }
+
+extern "C" void count_work(bool is_wanted) { emu::count_work(is_wanted); }
 
 // `a` is 1 to 256, `b` 1 to 250 (so it ends within a block), and `out` has 256 floats.
 int main(int count, char** arguments) {

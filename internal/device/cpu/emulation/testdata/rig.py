@@ -5,7 +5,9 @@ import sys
 
 import torch
 
-_run = ctypes.CDLL(sys.argv[1]).run
+_library = ctypes.CDLL(sys.argv[1])
+count_work = _library.count_work
+_run = _library.run
 _run.restype = ctypes.c_char_p
 _run.argtypes = [ctypes.c_char_p] + [ctypes.c_void_p, ctypes.c_int64] * 3 + [ctypes.c_int64, ctypes.c_double]
 

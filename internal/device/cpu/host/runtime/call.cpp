@@ -21,7 +21,7 @@ double base_seconds, max_seconds;
 
 // The kernels that the call has run, each once. While launches are suppressed, none runs.
 std::vector<const void*> launched;
-bool suppressed = false, keeps_buffers = false;
+bool suppressed = false, counts_work = false, keeps_buffers = false;
 
 // The kernel of the launch in progress, in each build.
 const void *for_vector_cores, *for_cube_cores;
@@ -103,6 +103,7 @@ void opdev_begin_call(uint8_t poison, bool keeps_buffers, double base_seconds, d
   host::launched.clear();
   host::keeps_buffers = keeps_buffers;
   emulation::forget_findings();
+  emulation::count_work(host::counts_work);
   host::base_seconds = base_seconds;
   host::max_seconds = max_seconds;
   emulation::set_poison(poison);
@@ -118,6 +119,9 @@ const emulation::Fault* opdev_finding(size_t index) { return emulation::finding(
 const emulation::Fault* opdev_undefined(const void* output) { return host::memory::first_undefined(output); }
 
 void opdev_suppress_launches(bool suppressed) { host::suppressed = suppressed; }
+
+void opdev_count_work(bool is_wanted) { host::counts_work = is_wanted; }
+const char* opdev_counted_work() { return emulation::counted_work(); }
 
 // Returns the library of one of the call's kernels and sets its address there, or returns null after the last.
 const char* opdev_launched(size_t index, uint64_t* address) {

@@ -11,20 +11,20 @@ import torch  # noqa: E402
 import torch_npu  # noqa: E402
 from opdev_worker.message import say  # noqa: E402
 
-from . import arithmetic, extensions, faults, host, language, launch, memory, reach, tiles  # noqa: E402
+from . import arithmetic, extensions, faults, host, language, launch, memory, reach, tiles, work  # noqa: E402
 from .faults import FailedStaticAssertion, Unsupported  # noqa: E402
 from .watchdog import watchdog  # noqa: E402
 
-for _part in (arithmetic, memory, language, extensions, tiles, launch, host):
+for _part in (arithmetic, memory, language, extensions, tiles, work, launch, host):
     _part.install()
 
 
-def begin_call(*, idle: bool, waits: bool) -> dict[str, list[Any]]:
-    """Returns where the next call puts its kernels and its findings. Nothing is compiled, so it never has to wait."""
+def begin_call(*, idle: bool, waits: bool, counts: bool = False) -> dict[str, list[Any]]:
+    """Returns where the next call puts its kernels, findings and work. Nothing is compiled, so it never waits."""
     launch.launches.finished, launch.launches.suppressed = [], idle
     faults.findings = []
     reach.begin()
-    return {"kernels": launch.launches.finished, "findings": faults.findings}
+    return {"kernels": launch.launches.finished, "findings": faults.findings, "work": work.begin_call(counts)}
 
 
 reached = reach.end

@@ -19,7 +19,7 @@ from triton.runtime import interpreter
 from triton.runtime.autotuner import Autotuner, Config
 from triton.runtime.jit import JITFunction, TensorWrapper, mangle_type
 
-from . import memory, reach, tiles
+from . import memory, reach, tiles, work
 from .arithmetic import builder, tile
 from .faults import SETTINGS, FailedStaticAssertion, Fault, Misfit, Placed, Unsupported, blame
 from .rewrite import rewritten
@@ -53,7 +53,8 @@ class Kernel(JITFunction):
     def run(self, *args: Any, grid: Any, warmup: bool, **kwargs: Any) -> "Compiled":
         # The registers of the 950's other model hold the tiles, and not UB.
         is_simt = kwargs.get("force_simt_only") or "simt" in str(kwargs.get("compile_mode"))
-        measuring = functools.partial(tiles.measuring, self.fn.__name__, kwargs.get("multibuffer", True))
+        multibuffer = bool(kwargs.get("multibuffer", True))
+        measuring = functools.partial(tiles.measuring, self.fn.__name__, multibuffer)
         # Keywords in lower case that the kernel lacks are the compiler's options, such as multibuffer.
         kwargs = {name: value for name, value in kwargs.items() if name in self.arg_names or name.isupper()}
         try:
@@ -66,7 +67,9 @@ class Kernel(JITFunction):
             for hook in self.pre_run_hooks:
                 hook(*args, **kwargs)
             axes = self._axes(grid(dict(bound.arguments)) if callable(grid) else grid)
+            work.begin_launch(math.prod(axes), multibuffer)
             self._record(bound.arguments, axes, nullcontext if is_simt or launches.has_choice else measuring)
+            work.end_launch()
         return Compiled(self, bound.arguments)
 
     def _record(self, arguments: dict[str, Any], grid: tuple[int, ...], first: _Around) -> None:
@@ -118,6 +121,8 @@ class Kernel(JITFunction):
                 for program in np.ndindex(*grid):
                     builder.set_grid_idx(*program)
                     watchdog.begin_program()
+                    if work.current:
+                        work.current.begin_program()
                     with nullcontext() if any(program) else first():
                         function(*values)
         except Exception as error:

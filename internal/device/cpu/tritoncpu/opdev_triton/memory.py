@@ -15,7 +15,7 @@ from opdev_worker.message import Message, say
 from triton.runtime import interpreter
 from triton.runtime.interpreter import InterpreterBuilder, TensorHandle
 
-from . import conflicts, reach
+from . import conflicts, reach, work
 from .arithmetic import builder, decode, encode
 from .faults import Fault, Unsupported
 
@@ -23,6 +23,7 @@ _TAG_SHIFT = 48
 # Added before the tag is read, so that a negative offset from a low address does not borrow from it.
 _SLACK = 1 << 46
 _PAD_NAN = interpreter._ir.PADDING_OPTION.PAD_NAN
+_LOAD = say("load")
 _MASK_IT = say("Mask this access with the tensor's length on every axis, and check its offsets and strides.")
 
 
@@ -73,14 +74,18 @@ def _checked(
     is_one_tensor = addresses.size and tags.min() == tags.max()
     for tag in [int(tags.flat[0])] if is_one_tensor else np.unique(tags).tolist():
         lanes = slice(None) if is_one_tensor else tags == tag
-        _check(tag, addresses[lanes], size, verb)
+        reached = _check(tag, addresses[lanes], size, verb)
+        if work.current:
+            work.current.access(
+                reached.name, reached.start, addresses[lanes], size, "MTE2" if verb is _LOAD else "MTE3"
+            )
         if stored is not None and tag > 0:
             region, values = _arguments[tag - 1], np.broadcast_to(stored.data, real.shape)[active][lanes]
             conflicts.store(region.name, range(region.start, region.end), region.pointer, addresses[lanes], values)
     return TensorHandle(real.view(np.uint64), pointers.dtype)
 
 
-def _check(tag: int, addresses: np.ndarray, size: int, verb: Message) -> None:
+def _check(tag: int, addresses: np.ndarray, size: int, verb: Message) -> _Region:
     if tag == 0:
         region, addresses = _outside_exposed(addresses, size)
     elif 0 < tag <= len(_arguments):
@@ -93,6 +98,7 @@ def _check(tag: int, addresses: np.ndarray, size: int, verb: Message) -> None:
         element, length = ((address - region.pointer) // size for address in (int(outside.flat[0]), region.end))
         facts = builder.grid_idx, verb, element, region.name, length
         raise Fault(say("out of bounds in program %s: the %s reaches element %s of %s, which has %s", *facts), _MASK_IT)
+    return region
 
 
 def _outside_exposed(addresses: np.ndarray, size: int) -> tuple[_Region, np.ndarray]:
@@ -170,7 +176,7 @@ def _with_bfloat16_add(atomic: Callable[..., TensorHandle]) -> Callable[..., Ten
 
 def install() -> None:
     own = InterpreterBuilder
-    own.create_masked_load = _guarded(own.create_masked_load, say("load"), 0, 1)
+    own.create_masked_load = _guarded(own.create_masked_load, _LOAD, 0, 1)
     own.create_masked_store = _guarded(own.create_masked_store, say("store"), 0, 2, stored_at=1)
     own.create_atomic_cas = _guarded(own.create_atomic_cas, say("atomic operation"), 0, None)
     own.create_atomic_rmw = _with_bfloat16_add(_guarded(own.create_atomic_rmw, say("atomic operation"), 1, 3))

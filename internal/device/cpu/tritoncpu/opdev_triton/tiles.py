@@ -16,7 +16,7 @@ from opdev_worker.message import say
 from triton.runtime import interpreter
 from triton.runtime.interpreter import TensorHandle
 
-from . import rewrite
+from . import rewrite, work
 from .arithmetic import builder
 from .faults import SETTINGS, Fault, kernel_frames, note
 
@@ -168,6 +168,8 @@ def _judge(kernel: str, trace: _Trace, multibuffer: bool) -> None:
         return note("ub-overflow", Fault(said, remedy, largest.frames))
     live = [tile for tile in trace.fullest() if tile.frames]
     spare = trace.second_buffers() if multibuffer and _total(live) <= capacity else []
+    if work.current:
+        work.current.tiles = [(tile.frames[0], tile.size) for tile in live + spare]
     if (size := _total(live + spare)) > capacity:
         tiles = say("%s tiles at once", len(live)) if len(live) > 1 else say("a tile")
         if spare:

@@ -31,8 +31,8 @@ class Tested:
         operator.poison(request.get("poison") or [])
         operator.expect(call.results)
         record = Record(self._spec)
-        idle, waits = bool(request.get("idle")), not request.get("hurried")
-        seen = self._begin_call(idle=idle, waits=waits) if self._begin_call else {}
+        idle, waits, counts = bool(request.get("idle")), not request.get("hurried"), bool(request.get("counts"))
+        seen = self._begin_call(idle=idle, waits=waits, counts=counts) if self._begin_call else {}
         returned = record.call(operator, call.args, indirect=self._indirect)
         operator.synchronize()
         self._channel.send({"record": {**record.message(), **seen, **self._reached()}}, call.outputs(returned))

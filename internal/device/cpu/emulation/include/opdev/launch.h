@@ -89,6 +89,10 @@ OPDEV_EXPORT const Fault* finding(size_t index);
 OPDEV_EXPORT void add_finding(const Fault&);
 OPDEV_EXPORT void forget_findings();
 
+// count_work forgets what has been counted, and says whether later launches are. counted_work gives a JSON list with an entry for each.
+OPDEV_EXPORT void count_work(bool);
+OPDEV_EXPORT const char* counted_work();
+
 // fault_at makes a fault of the host's, and where spells a site for its message.
 OPDEV_EXPORT const Fault& fault_at(Site, const char* kind, Id<0> remedy, const Message&);
 OPDEV_EXPORT Message where(Site);

@@ -151,6 +151,7 @@ void fill_global(Site, const Global& dst, uint64_t count, const void* value, uin
 void set_atomic(Site, Fold, Type);
 void set_atomic_type(Site, Type);
 void set_pad_value(uint64_t bits);
+void set_cached(const Global&, bool);
 
 // Vector instructions
 

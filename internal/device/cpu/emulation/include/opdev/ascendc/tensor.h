@@ -152,7 +152,9 @@ class GlobalTensor {
   T* GetPhyAddr(uint64_t offset = 0) const { return (T*)global.address + offset; }
   uint64_t GetSize() const { return count_; }
   template <CacheRwMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode) {}
+  void SetL2CacheHint(CacheMode mode) {
+    emu::set_cached(global, mode != CacheMode::CACHE_MODE_DISABLE);
+  }
 
   emu::Global global;
 
