@@ -35,6 +35,8 @@ type Operator struct {
 	Kernels []Kernel `json:"kernels,omitempty"`
 	// Coverage is nil where the device does not see lines, and where only chosen cases ran.
 	Coverage *Coverage `json:"coverage,omitempty"`
+	// Work is nil where the device does not count it.
+	Work *Work `json:"work,omitempty"`
 }
 
 // Kernel is a function that the host launches on the chip.

@@ -98,4 +98,15 @@ type Output struct {
 	AbsLimit float64 `json:"abs_limit,omitempty"`
 	// Quantised marks an output that QUANTISED names, of which a few elements may be off by one.
 	Quantised bool `json:"quantised,omitempty"`
+	// Map shows where the wrong elements are. Only the first failing cases of an operator have one.
+	Map *ErrorMap `json:"map,omitempty"`
+}
+
+// ErrorMap is a small picture of an output, taken as rows of its last dimension.
+type ErrorMap struct {
+	// Rows and Columns are the output's. One with a single row is folded.
+	Rows    int64 `json:"rows"`
+	Columns int64 `json:"columns"`
+	// Cells has a string for each row of the picture, with a digit for each cell: 0 where no element is wrong, up to 9 where all are.
+	Cells []string `json:"cells"`
 }

@@ -14,13 +14,14 @@ import (
 	"github.com/ascend-opdev/opdev/checks/report"
 	"github.com/ascend-opdev/opdev/checks/runtime"
 	"github.com/ascend-opdev/opdev/checks/triton"
+	"github.com/ascend-opdev/opdev/checks/tuning"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/phases"
 )
 
 // Rules returns every rule, by family.
 var Rules = sync.OnceValue(func() []*checks.Rule {
-	return slices.Concat(phases.Rules(), design.Rules(), cases.Rules(), docs.Rules(), report.Rules(), ascendc.Rules(), catlass.Rules(), triton.Rules(), runtime.Rules())
+	return slices.Concat(phases.Rules(), design.Rules(), cases.Rules(), docs.Rules(), report.Rules(), ascendc.Rules(), catlass.Rules(), triton.Rules(), runtime.Rules(), tuning.Rules())
 })
 
 // RuleIDs returns the ID of every rule.

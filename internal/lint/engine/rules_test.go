@@ -13,13 +13,13 @@ import (
 )
 
 func TestEveryRuleFiresOnItsBadExampleAndNotOnItsGoodOne(t *testing.T) {
-	id := regexp.MustCompile(`^(workflow|design|cases|docs|report|ascendc|catlass|triton|runtime)/[a-z0-9]+(-[a-z0-9]+)*$`)
+	id := regexp.MustCompile(`^(workflow|design|cases|docs|report|ascendc|catlass|triton|runtime|tuning)/[a-z0-9]+(-[a-z0-9]+)*$`)
 	for _, rule := range engine.Rules() {
 		t.Run(rule.ID, func(t *testing.T) {
 			if !id.MatchString(rule.ID) || engine.Rule(rule.ID) != rule || rule.Summary == "" || rule.Why == "" || rule.Good == "" {
 				t.Error("a rule needs a unique ID of the form family/bad-pattern, a summary, a reason and examples")
 			}
-			if strings.HasPrefix(rule.ID, "runtime/") { // the CPU device's tests raise these
+			if strings.HasPrefix(rule.ID, "runtime/") || strings.HasPrefix(rule.ID, "tuning/") { // the CPU device's tests raise these
 				return
 			}
 			findings := func(archive string) []checks.Finding {

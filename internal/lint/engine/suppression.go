@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/checks/runtime"
+	"github.com/ascend-opdev/opdev/checks/tuning"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/lint/suppress"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -115,5 +116,5 @@ func (in *inspection) judgeDirectives(subjects []subject) []found {
 
 func (in *inspection) couldFire(rule *checks.Rule, op *project.Operator, path string) bool {
 	onlyAtGate := rule.ID == "workflow/phase-unfinished"
-	return !runtime.Has(rule.ID) && slices.Contains(in.rules, rule) && in.settings(op, path).Severity(rule.ID) != off && (in.atGate || !onlyAtGate)
+	return !runtime.Has(rule.ID) && !tuning.Has(rule.ID) && slices.Contains(in.rules, rule) && in.settings(op, path).Severity(rule.ID) != off && (in.atGate || !onlyAtGate)
 }

@@ -18,7 +18,7 @@ func (o *operatorRun) hasBase() bool { return o.plan.Base != "" && o.hasEarlier(
 // hasEarlier reports whether the operator had code at the base or, without one, had other code at the head commit.
 func (o *operatorRun) hasEarlier() bool {
 	before := o.planned.Before
-	return before != nil && before.HasCode() && !before.Loose && (o.plan.Base != "" || o.Change.Touches(o.planned.Head))
+	return !o.isTuning && before != nil && before.HasCode() && !before.Loose && (o.plan.Base != "" || o.Change.Touches(o.planned.Head))
 }
 
 // unlessAtBase keeps a change from being blamed for what the CPU device cannot compile at the base either.

@@ -54,6 +54,8 @@ type run struct {
 	baseDir string
 	// operators are those of the plan that this job runs.
 	operators []plan.Operator
+	// isTuning means that only the cases count: there is no base, no probe and no least number.
+	isTuning bool
 }
 
 // Run does the job and returns its result, with the verdict.
@@ -71,11 +73,7 @@ func Run(ctx context.Context, job Job) *outcome.Result {
 		r.res.Findings = slices.DeleteFunc(r.res.Findings, func(f inspect.Finding) bool { return !names[f.Operator] })
 	}
 	r.operators = operators
-	defer func() {
-		if r.device != nil {
-			_ = r.device.Close() // a lease ends with the process in any case
-		}
-	}()
+	defer r.release()
 
 	for i := range operators {
 		r.Options.Progress("[%d/%d] %s (%s)", i+1, len(operators), operators[i].Name, operators[i].Change)
@@ -94,6 +92,12 @@ func Run(ctx context.Context, job Job) *outcome.Result {
 	}
 	gate.Decide(r.res, r.Terms)
 	return r.res
+}
+
+func (r *run) release() {
+	if r.device != nil {
+		_ = r.device.Close() // a lease ends with the process in any case
+	}
 }
 
 // peers returns, in one revision, the job's operators that its checks have not stopped.

@@ -15,6 +15,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/run/performance"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/run/precision"
+	"github.com/ascend-opdev/opdev/internal/run/work"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/phases"
 	"github.com/ascend-opdev/opdev/result"
@@ -153,7 +154,7 @@ func (o *operatorRun) casesJob() precision.Job {
 
 func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 	job := o.casesJob()
-	job.AllowFew = legacy || o.planned.Change == result.ChangeAffected
+	job.AllowFew = legacy || o.isTuning || o.planned.Change == result.ChangeAffected
 	if o.planned.Change == result.ChangeAffected && slices.Contains(o.planned.Head.Binding().Sources, o.planned.Via) {
 		job.Binding = o.planned.Via
 	}
@@ -161,7 +162,10 @@ func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 	job.Report = func(found []inspect.Finding) { hazards = found }
 	var reached []worker.Reach
 	job.Reached = func(all []worker.Reach) { reached = all }
-	job.Probes, job.Started = o.Device == result.CPU && o.planned.Head.Settings().Precision.Probes, o.started
+	if o.Device == result.CPU {
+		job.Counted, job.CountsBase = func(cases []work.Case) { o.out.Work = work.Of(o.planned.Head, cases) }, o.comparesWork()
+	}
+	job.Probes, job.Started = o.Device == result.CPU && !o.isTuning && o.planned.Head.Settings().Precision.Probes, o.started
 	ended := &o.out.Precision
 	o.retry(ctx, &ended.Stage, func() { *ended = precision.Run(ctx, job) })
 	o.report(hazards)
@@ -180,7 +184,7 @@ func (o *operatorRun) runCases(ctx context.Context, legacy bool) {
 			o.built.Failing = append(o.built.Failing, c.ID)
 		}
 	}
-	if o.Device == result.CPU {
+	if o.Device == result.CPU && !o.isTuning {
 		o.accountForKernels()
 		o.accountForLines(reached)
 	}
@@ -236,6 +240,7 @@ func (o *operatorRun) profile(ctx context.Context) {
 		}
 		o.built.Witness = o
 		o.retry(ctx, &ended.Stage, func() { *ended = o.time(ctx, base) })
+		o.judgeWork()
 	}
 }
 

@@ -121,7 +121,7 @@ func (c *crew) colleague() (*runner, error) {
 		return nil, err
 	}
 	g.Listing, g.reference = c.Listing, worker.NewReference(g.setup)
-	return &runner{Grader: g, tested: worker.NewTested(g.setup), seed: c.seed}, nil
+	return &runner{Grader: g, tested: worker.NewTested(g.setup), seed: c.seed, largest: c.largest}, nil
 }
 
 // within calls do once there is room for the case's tensors.

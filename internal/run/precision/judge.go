@@ -144,7 +144,7 @@ func judge(t trial, policy config.Precision) graded {
 			metrics.Passed, reasons = false, append(reasons, leans)
 		} else if !metrics.Passed {
 			wrong := survey(p, l, sums, o.numbers(f))
-			metrics.Wrong = int64(wrong.wrong)
+			metrics.Wrong, metrics.Map = int64(wrong.wrong), wrong.cells.picture()
 			reasons = append(reasons, explain(o, metrics, &wrong))
 		} else if wrong := weakness(o, f, l, t.inputs); !wrong.IsZero() {
 			weak = append(weak, wrong)

@@ -18,6 +18,7 @@ type damage struct {
 	zeros, nans             int
 	worst                   int
 	golden, actual          float64
+	cells                   *errorMap
 }
 
 // survey finds the wrong numbers of an output that did not pass: those past the limit for one element,
@@ -29,6 +30,7 @@ func survey(p pair, l limits, t tally, shape []int64) damage {
 	}
 	d := damage{shape: shape, total: p.count(), firstColumn: math.MaxInt}
 	width, worst := d.width(), -1.0
+	d.cells = newErrorMap(d.total, width)
 	p.scan(func(start int, golden, actual []float64) bool {
 		for i, g := range golden {
 			a, index := actual[i], start+i
@@ -65,6 +67,7 @@ func (d *damage) width() int {
 
 func (d *damage) note(index, column int, actual float64) {
 	d.wrong++
+	d.cells.note(index)
 	if d.wrong == 1 {
 		d.first = index
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/run/work"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 	"github.com/ascend-opdev/opdev/internal/text/shell"
@@ -26,7 +27,7 @@ import (
 // Job is the precision stage of one operator.
 type Job struct {
 	Head device.Built
-	// Base builds the operator at the base revision, if that has cases. It is called only when one has failed, and may be or return nil.
+	// Base builds the operator at the base revision, if that has cases. It is called only when it is needed, and may be or return nil.
 	Base func() *device.Built
 	// Before is the operator as it was, or nil for a new one. Earlier builds that where Base does not, for lack of a base:
 	// case data asks it whether a row that does not serve now did so before. It may be or return nil too.
@@ -49,6 +50,9 @@ type Job struct {
 	Started time.Time
 	// Reached, if not nil, is given what each case has reached.
 	Reached func([]worker.Reach)
+	// Counted, if not nil, is given the work of the largest cases. CountsBase asks for that of the Base too.
+	Counted    func([]work.Case)
+	CountsBase bool
 }
 
 // Run runs the job. Whatever goes wrong is in the result, which is then no pass.
@@ -75,6 +79,9 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 		return precision
 	}
 
+	if job.Counted != nil {
+		run.largest = &largest{byDType: map[string]int64{}}
+	}
 	all := summary{listing: g.Listing, document: op.Cases().Path(), partial: precision.Partial, mayBeFew: job.AllowFew || precision.Partial}
 	if op.CaseData() != nil {
 		all.rows = runRows(ctx, run, cases)
@@ -88,6 +95,9 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 	if all.stopped == nil {
 		run.failBrought(ctx, all.outcomes)
 	}
+	for _, r := range append(run.others, run.runner) {
+		r.largest = nil
+	}
 	var probes []graded
 	if job.Probes && !precision.Partial && all.stopped == nil {
 		probes = run.probe(ctx, all.outcomes, time.Since(job.Started))
@@ -98,6 +108,9 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 		markAlreadyFailing(ctx, job, g, outcomes)
 	}
 	all.outcomes, probes = outcomes[:len(all.outcomes)], outcomes[len(all.outcomes):]
+	if job.Counted != nil && all.stopped == nil {
+		job.Counted(run.counted(ctx, all.outcomes))
+	}
 	if job.Report != nil {
 		job.Report(hazards(op, outcomes))
 	}
@@ -112,9 +125,17 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 		precision.Stage = withoutBinding(precision.Stage, op, job.Binding)
 	}
 	precision.Total, precision.Passed = len(all.counted()), len(all.with(result.Pass))
+	maps := 0
 	reported := func(out graded) outcome.Case {
 		if out.Status != result.Pass {
 			out.Reproduce = reproduction(job, out.ID)
+		}
+		for i := range out.Outputs {
+			if out.Outputs[i].Map != nil {
+				if maps++; maps > mostMaps {
+					out.Outputs[i].Map = nil
+				}
+			}
 		}
 		return out.Case
 	}
@@ -174,8 +195,9 @@ func chosen(cases []worker.Case, only []string) ([]worker.Case, error) {
 // runner takes cases through the reference and the operator.
 type runner struct {
 	*Grader
-	tested *worker.Tested
-	seed   int64
+	tested  *worker.Tested
+	seed    int64
+	largest *largest
 }
 
 // all runs the cases, for as long as goesOn, which may be nil, holds. If the runner itself fails, it returns that too, and the rest are not run.
@@ -222,7 +244,7 @@ func (r *runner) one(ctx context.Context, c worker.Case, hurried bool) graded {
 	var ran record
 	out := r.grade(ctx, c, r.seed, func(inputs worker.Inputs, golden []worker.Tensor) ([]worker.Tensor, *graded) {
 		poison := xslices.Map(withRole(golden, worker.Returned), func(tensor worker.Tensor) int64 { return tensor.Size })
-		actual, seen, err := r.tested.Call(ctx, inputs, poison, hurried)
+		actual, seen, err := r.tested.Call(ctx, inputs, worker.Manner{Poison: poison, Hurried: hurried, Counts: r.largest.mayBe(c.DType, bytesOf(inputs.Tensors, golden))})
 		ran = newRecord(seen, inputs, golden)
 		if err == nil {
 			return actual, nil
@@ -248,7 +270,9 @@ func (r *runner) one(ctx context.Context, c worker.Case, hurried bool) graded {
 		}
 		return nil, &out
 	})
-	return r.weighFindings(out.having(ran))
+	out = r.weighFindings(out.having(ran))
+	r.largest.note(out)
+	return out
 }
 
 // isBeyondKernels reports whether a tensor has a dtype that no emulated kernel can have.

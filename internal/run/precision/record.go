@@ -22,6 +22,8 @@ type record struct {
 	empty bool
 	// largest counts the elements of the largest tensor.
 	largest int64
+	// bytes is the size of the inputs and of the reference's outputs.
+	bytes int64
 }
 
 func newRecord(seen worker.Record, inputs worker.Inputs, golden []worker.Tensor) record {
@@ -35,7 +37,7 @@ func newRecord(seen worker.Record, inputs worker.Inputs, golden []worker.Tensor)
 		largest = max(largest, design.Count(tensor.Shape))
 	}
 	return record{
-		Record: seen, largest: largest, made: inputs.Layout(), digest: inputs.Digest(golden...),
+		Record: seen, largest: largest, bytes: bytesOf(inputs.Tensors, golden), made: inputs.Layout(), digest: inputs.Digest(golden...),
 		empty: !slices.ContainsFunc(golden, func(tensor worker.Tensor) bool { return tensor.Size > 0 }),
 	}
 }

@@ -75,6 +75,17 @@ func Shorten(list []Message, shown int, rest func(left int) Message) []Message {
 	return append(list[:shown:shown], rest(len(list)-shown))
 }
 
+// Bytes writes a size in the largest unit of which it has at least one, such as "1.5 KiB".
+func Bytes(n int64) string {
+	size, unit := float64(n), "B"
+	for _, larger := range []string{"KiB", "MiB", "GiB"} {
+		if size >= 1024 {
+			size, unit = size/1024, larger
+		}
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", size), ".0") + " " + unit
+}
+
 // Shape writes sizes as "[8, 4096]".
 func Shape(sizes []int64) string { return strings.ReplaceAll(fmt.Sprint(sizes), " ", ", ") }
 
