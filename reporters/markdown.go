@@ -135,6 +135,9 @@ func (p *page) foot(res *result.Result, options MarkdownOptions) string {
 	if options.RunURL != "" {
 		text += " · " + link(p.Pick("logs and artifacts", "日志与产物"), options.RunURL)
 	}
+	if len(res.Operators) > 0 {
+		text += " · " + p.Pick("`report.html` in the artifacts has the pictures and the source", "图表与源码见产物中的 `report.html`")
+	}
 	return "<sub>" + text + "</sub>\n"
 }
 
@@ -225,6 +228,12 @@ func (p *page) addTables(op *result.Operator, parent *block) {
 			b.rows = append(b.rows, "\n"+prose(launches)+"\n")
 		}
 	}
+	if op.Work != nil {
+		b := add(p.workTable(op.Work), "", p.workTitle())
+		if offer := p.adviceOffer(op); offer != "" {
+			b.rows = append(b.rows, "\n"+prose(offer)+"\n")
+		}
+	}
 	if len(op.Performance.Cases) > 0 {
 		b := add(p.speedTable(op.Performance.Cases), op.Performance.Status, p.speedTitle(op))
 		for i, conclusion := range op.Performance.Conclusions {
@@ -248,7 +257,7 @@ func fold(b, parent *block, summary string) *block {
 }
 
 func tableBlock(t table) *block {
-	b := &block{opening: mdtext.Row(t.header...) + mdtext.Rule(t.figureColumns()), closing: "\n"}
+	b := &block{opening: mdtext.Row(xslices.Map(t.header, escape)...) + mdtext.Rule(t.figureColumns()), closing: "\n"}
 	for _, row := range t.rows {
 		b.rows = append(b.rows, mdtext.Row(xslices.Map(row, cell.markdown)...))
 	}

@@ -19,7 +19,7 @@ type noteList struct {
 }
 
 func (l language) noteLists(res *result.Result) []noteList {
-	var unchecked, review, warnings []note
+	var unchecked, review, warnings, work []note
 	for i := range res.Operators {
 		op := &res.Operators[i]
 		for _, stage := range op.Stages() {
@@ -30,6 +30,9 @@ func (l language) noteLists(res *result.Result) []noteList {
 			for _, warning := range stage.Warnings {
 				warnings = append(warnings, note{op.Name, about + l.colon() + warning})
 			}
+		}
+		if c, isSaid := workChange(op); isSaid {
+			work = append(work, note{op.Name, c.ID + l.colon() + c.Change})
 		}
 	}
 	for _, group := range res.Untested {
@@ -43,6 +46,7 @@ func (l language) noteLists(res *result.Result) []noteList {
 		{l.Pick("Not checked", "未经检查"), unchecked, false},
 		{l.Pick("For the reviewer", "请评审人留意"), review, true},
 		{l.Pick("Warnings", "警告"), warnings, false},
+		{l.Pick("Work, against the base", "工作量与基线的对比"), work, false},
 	}, func(list noteList) bool { return len(list.notes) == 0 })
 }
 

@@ -89,6 +89,13 @@ func (t terminal) measurements(op *result.Operator) {
 			t.line("", "  ", launches)
 		}
 	}
+	if op.Work != nil && t.full {
+		t.heading(bold, op.Name+t.colon()+t.workTitle())
+		t.table(t.workTable(op.Work))
+	}
+	if offer := t.adviceOffer(op); offer != "" {
+		t.line("", "  ", offer)
+	}
 	if len(op.Performance.Cases) > 0 {
 		t.heading(bold, op.Name+t.colon()+t.speedTitle(op))
 		if t.full || failed(op.Performance.Status) {

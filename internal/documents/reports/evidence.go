@@ -45,6 +45,7 @@ func (r *Report) ShowsTime() bool {
 var (
 	errorFigure = pattern.Lazy(`(?i)(err|diff|误差|mere|mare|cos)[^,;。<≤\d]{0,24}\d`)
 	timeFigure  = pattern.Lazy(`(?i)[1-9][\d.]*\s*([uµμmn]s\b|[微毫纳]秒|(micro|milli)second)|\([uµμm]s\)[ :=|]*[\d.]*[1-9]`)
+	plainNumber = pattern.Lazy(`\d+(\.\d+)?`)
 	decimal     = pattern.Lazy(`\d\.\d`)
 )
 

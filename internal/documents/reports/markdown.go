@@ -45,7 +45,7 @@ var timeWords = []string{"us", "µs", "μs", "ms", "耗时", "时间", "duration
 var baselineWords = []string{"标杆", "基线", "基准", "原生", "加速比", "baseline", "native", "speedup", "speed-up", "speed up", "reference", "torch", "aclnn"}
 
 // resultColumns says which column of a table holds what; -1 is none.
-type resultColumns struct{ id, shape, dtype, output, verdict, wrong, time int }
+type resultColumns struct{ id, shape, dtype, output, verdict, wrong, time, speedup int }
 
 var idHeaders = []string{"case", "#", "用例", "id", "caseid", "序号", "编号", "name", "描述", "description"}
 
@@ -58,6 +58,7 @@ func findResultColumns(t *markdown.Table) resultColumns {
 		verdict: verdictColumn(t),
 		wrong:   t.Named("badcount"),
 		time:    t.Column(timeWords...),
+		speedup: t.Column("加速比", "speedup", "speed-up", "speed up"),
 	}
 }
 
@@ -92,6 +93,7 @@ func (r *Report) readTable(block *markdown.Block, timed map[string]bool) {
 			r.unrun++
 			continue
 		}
+		row.Speedup, _ = strconv.ParseFloat(plainNumber().FindString(cells.Cell(c.speedup)), 64) // else it gives none
 		r.Rows = append(r.Rows, row)
 		if key := c.caseKey(cells, isTimed); key != "" && !isBreakdown && !seen[key] {
 			seen[key] = true

@@ -2,6 +2,7 @@
 package reports
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,6 +47,22 @@ type Row struct {
 	Failed bool
 	// Boundary marks a boundary case, whose shape the test-case document need not give.
 	Boundary bool
+	// Speedup is over the native operator, or 0.
+	Speedup float64
+}
+
+// Speedup returns the geometric mean of those that the rows give, or 0.
+func (r *Report) Speedup() float64 {
+	var logs, count float64
+	for _, row := range r.Rows {
+		if row.Speedup > 0 {
+			logs, count = logs+math.Log(row.Speedup), count+1
+		}
+	}
+	if count == 0 {
+		return 0
+	}
+	return math.Exp(logs / count)
 }
 
 // Cases returns the number of cases that ran. It trusts a summary that counts more, since long reports show only some rows.
