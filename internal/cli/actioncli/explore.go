@@ -10,15 +10,10 @@ import (
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/authoring/explored"
 	"github.com/ascend-opdev/opdev/internal/cli"
-	"github.com/ascend-opdev/opdev/internal/device"
-	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/documents/casedata"
-	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/fileset"
-	"github.com/ascend-opdev/opdev/internal/run/gate"
 	"github.com/ascend-opdev/opdev/internal/run/pipeline"
-	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/run/precision"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
@@ -26,15 +21,14 @@ import (
 )
 
 type exploreFlags struct {
-	python, out string
-	budget      time.Duration
-	seed        int64
-	write       bool
-	open        devices
+	aloneFlags
+	budget time.Duration
+	seed   int64
+	write  bool
 }
 
 func exploreCommand(app *cli.App, open devices) *cobra.Command {
-	f := exploreFlags{open: open}
+	f := exploreFlags{aloneFlags: aloneFlags{open: open}}
 	cmd := &cobra.Command{
 		Use:   "explore OP",
 		Short: "Search on the CPU for a case that fails, or reaches new lines",
@@ -47,41 +41,30 @@ func exploreCommand(app *cli.App, open devices) *cobra.Command {
 			}
 			ctx, stop := cli.Interruptible(cmd.Context())
 			defer stop()
-			s, err := openChange(ctx, app, baseHints{}, args[0])
-			if err != nil {
-				return err
-			}
-			defer s.close()
-			if cmd.Flags().Changed("seed") {
-				s.plan.Seed = f.seed
-			}
-			return f.explore(ctx, app, s, args[0])
+			return f.alone(ctx, app, args[0], func(s *session, job pipeline.Job) error {
+				if cmd.Flags().Changed("seed") {
+					s.plan.Seed = f.seed
+				}
+				return f.explore(ctx, app, s, job)
+			})
 		},
 	}
 	flags := cmd.Flags()
 	flags.DurationVar(&f.budget, "budget", time.Minute, "how long to search, once the operator's own cases have run")
 	flags.Int64Var(&f.seed, "seed", 0, "the seed of the search and of the inputs (default: from the head commit)")
 	flags.BoolVar(&f.write, "write", false, "add the cases that it finds to the test-case document, or to the case data")
-	flags.StringVar(&f.python, "python", "", "the interpreter that has PyTorch (default: $OPDEV_PYTHON, else the environment's)")
-	flags.StringVar(&f.out, "out", "opdev-out", "the folder for the logs")
+	f.declare(cmd)
 	return cmd
 }
 
-func (f *exploreFlags) explore(ctx context.Context, app *cli.App, s *session, name string) error {
-	named, _ := s.change.Head.Find(name) // openChange has found it
-	op := named[0]
-	switch {
-	case len(named) > 1:
-		return cli.Usagef("%d operators are named %s; give the path of one, such as %s", len(named), name, op.Path())
-	case !op.HasRunnableCases():
-		return message.Errorf("%s has no cases to start from; opdev-hook gen cases %s writes some", op.Name, op.Name)
-	}
-	found, err := f.search(ctx, app, s, op)
+func (f *exploreFlags) explore(ctx context.Context, app *cli.App, s *session, job pipeline.Job) error {
+	op := s.onlyOperator().Head
+	found, err := pipeline.Explore(ctx, job, s.onlyOperator(), f.budget)
 	if err != nil {
 		return err
 	}
 	if found.Status != result.Pass {
-		showDiagnosis(app, found.Diagnosis)
+		showDiagnosis(app.Print, found.Diagnosis)
 		return message.Errorf("%s cannot be explored: %s", op.Name, found.Reason)
 	}
 	showExploration(app, op, found, s.plan.Seed)
@@ -94,31 +77,12 @@ func (f *exploreFlags) explore(ctx context.Context, app *cli.App, s *session, na
 	return nil
 }
 
-func (f *exploreFlags) search(ctx context.Context, app *cli.App, s *session, op *project.Operator) (found precision.Exploration, err error) {
-	release, err := lockOutput(app.Abs(f.out), markOutput) // an earlier run's result stays
-	if err != nil {
-		return found, err
-	}
-	defer release()
-	work, remove, err := proc.TempDir("opdev-")
-	if err != nil {
-		return found, err
-	}
-	defer remove()
-	job := pipeline.Job{
-		Terms: gate.Terms{Plan: s.plan}, Change: s.change, Dir: s.repo.Dir, Device: result.CPU, Open: f.open[result.CPU], ExportBase: s.exportBase,
-		Options: device.Options{Python: f.python, Env: app.Env, OutDir: app.Abs(f.out), WorkDir: work, Progress: app.Say},
-	}
-	planned := xslices.Find(s.plan.Operators, func(each plan.Operator) bool { return each.Head == op })
-	return pipeline.Explore(ctx, job, &planned, f.budget)
-}
-
 func showExploration(app *cli.App, op *project.Operator, found precision.Exploration, seed int64) {
 	app.Print("%s: %s tried with the seed %d, of which %d were refused and %d could not be judged. Its own cases run %d of %d lines, and with these %d.",
 		op.Name, message.Count(found.Tried, "case"), seed, found.Refused, found.Unjudged, found.Before.Covered, found.After.Lines, found.After.Covered)
 	for _, d := range found.Failing {
 		app.Print("\n%s fails: %s", d.ID, d.Reason)
-		showDiagnosis(app, d.Diagnosis)
+		showDiagnosis(app.Print, d.Diagnosis)
 		app.Print("  To run it alone: %s", d.Reproduce)
 	}
 	if len(found.Failing) == 0 {
@@ -166,13 +130,4 @@ func (f *exploreFlags) offer(ctx context.Context, app *cli.App, dir string, op *
 		app.Say("wrote %s", written.Path)
 	}
 	return nil
-}
-
-func showDiagnosis(app *cli.App, d *outcome.Diagnosis) {
-	if d != nil && d.Line > 0 {
-		app.Print("  Where: %s:%d", d.Path, d.Line)
-	}
-	if d != nil && !d.Remedy.IsZero() {
-		app.Print("  What to do: %s", d.Remedy)
-	}
 }

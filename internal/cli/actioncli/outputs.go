@@ -28,18 +28,27 @@ const (
 // output is a file that holds a result in one form.
 type output struct {
 	name   string
-	render func(io.Writer, *result.Result) error
+	render func(io.Writer, delivery) error
+}
+
+// delivery is a result, with the sources that it speaks of.
+type delivery struct {
+	*result.Result
+	source func(path string) string
 }
 
 // result.json comes last: where it is, the others are too.
 var outputs = []output{
-	{reportFile, func(w io.Writer, res *result.Result) error {
-		return reporters.Markdown(w, res, reporters.MarkdownOptions{})
+	{reportFile, func(w io.Writer, d delivery) error {
+		return reporters.Markdown(w, d.Result, reporters.MarkdownOptions{})
 	}},
-	{"junit.xml", reporters.JUnit},
-	{"coverage.xml", reporters.Cobertura},
-	{"codequality.json", func(w io.Writer, res *result.Result) error { return reporters.CodeQuality(w, res.Findings) }},
-	{resultFile, reporters.JSON},
+	{"report.html", func(w io.Writer, d delivery) error {
+		return reporters.HTML(w, d.Result, reporters.HTMLOptions{Source: d.source})
+	}},
+	{"junit.xml", func(w io.Writer, d delivery) error { return reporters.JUnit(w, d.Result) }},
+	{"coverage.xml", func(w io.Writer, d delivery) error { return reporters.Cobertura(w, d.Result) }},
+	{"codequality.json", func(w io.Writer, d delivery) error { return reporters.CodeQuality(w, d.Findings) }},
+	{resultFile, func(w io.Writer, d delivery) error { return reporters.JSON(w, d.Result) }},
 }
 
 // ownFolder is the .gitignore of a folder that holds nothing but opdev's output. It keeps that out of commits.
@@ -107,7 +116,7 @@ func (o output) wrote(name string) bool {
 }
 
 // writeOutputs writes a result in each of its forms. No file is ever seen half written.
-func writeOutputs(dir string, res *result.Result) error {
+func writeOutputs(dir string, res delivery) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil { // a build may have cleaned it away
 		return message.Errorf("%w; give --out a folder that can be written", err)
 	}
@@ -119,7 +128,7 @@ func writeOutputs(dir string, res *result.Result) error {
 	return nil
 }
 
-func (o output) write(dir string, res *result.Result) error {
+func (o output) write(dir string, res delivery) error {
 	var text bytes.Buffer
 	if err := o.render(&text, res); err != nil {
 		return err

@@ -26,7 +26,7 @@ func TestARunLeavesNothingForTheNextToBeJudgedBy(t *testing.T) {
 		}
 		release, err := claimOutput(dir)
 		check(err)
-		check(writeOutputs(dir, &result.Result{Verdict: result.VerdictPass}))
+		check(writeOutputs(dir, delivery{Result: &result.Result{Verdict: result.VerdictPass}}))
 		check(os.WriteFile(filepath.Join(dir, ".report.md4007779"), nil, 0o644))
 		for _, folder := range []string{"logs", "captures", "notes"} {
 			check(os.MkdirAll(filepath.Join(dir, folder, "inner"), 0o755))

@@ -87,7 +87,7 @@ func (f *reportFlags) gate(ctx context.Context, app *cli.App, job *publish.Sessi
 	}
 	res.Environment.Opdev = cmp.Or(res.Environment.Opdev, cli.Version())
 
-	if err := deliver(app, res, f.out, f.verbose, nil); err != nil {
+	if err := s.deliver(app, res, f.out, f.verbose, nil); err != nil {
 		return err
 	}
 	app.Say("The merged result is in %s.", f.out)

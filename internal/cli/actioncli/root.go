@@ -26,6 +26,6 @@ func command(app *cli.App, open devices) *cobra.Command {
 		Use:   "opdev-action",
 		Short: "Build, test and profile Ascend operators, and gate the merge",
 	}
-	root.AddCommand(planCommand(app), runCommand(app, open), exploreCommand(app, open), reportCommand(app), profileCommand(app), doctorCommand(app))
+	root.AddCommand(planCommand(app), runCommand(app, open), exploreCommand(app, open), tuneCommand(app, open), reportCommand(app), profileCommand(app), doctorCommand(app))
 	return root
 }

@@ -145,7 +145,7 @@ func (f *runFlags) finish(ctx context.Context, app *cli.App, s *session, res *re
 		err = writeReports(ctx, app, s, res)
 		res.Tree = s.watch.Tree()
 	}
-	if err := deliver(app, res, f.out, f.verbose, err); err != nil {
+	if err := s.deliver(app, res, f.out, f.verbose, err); err != nil {
 		return err
 	}
 	app.Say("The result is in %s.", f.out)

@@ -16,13 +16,21 @@ func verboseFlag(cmd *cobra.Command, verbose *bool) {
 }
 
 // deliver prints a result for the person at the terminal, and writes it to the output folder. Earlier trouble in writing joins its error.
-func deliver(app *cli.App, res *result.Result, out string, verbose bool, earlier error) error {
+func (s *session) deliver(app *cli.App, res *result.Result, out string, verbose bool, earlier error) error {
 	show := reporters.Brief
 	if verbose {
 		show = reporters.Text
 	}
-	if err := errors.Join(earlier, show(app.Stdout, res, app.Colour(app.Stdout)), writeOutputs(out, res)); err != nil {
+	if err := errors.Join(earlier, show(app.Stdout, res, app.Colour(app.Stdout)), writeOutputs(out, delivery{res, s.source})); err != nil {
 		return message.Errorf("the verdict is %s, but it could not be written: %w", res.Verdict, err)
 	}
 	return nil
+}
+
+// source returns a file that git sees, and never one beside it such as .git/config.
+func (s *session) source(path string) string {
+	if !s.change.Head.Files.Has(path) {
+		return ""
+	}
+	return s.change.Head.Content(path)
 }

@@ -182,7 +182,19 @@ func (p *Progress) Next() message.Message {
 			return message.New("the operator has changed since its precision report; %s", step.howToStart(p.Operator))
 		}
 	}
-	return message.New("nothing is left; open a pull request")
+	return p.offerTuning()
+}
+
+func (p *Progress) offerTuning() message.Message {
+	op, timed := p.Operator, p.Step(phases.Performance)
+	if timed.State != Done {
+		return message.New("nothing is left; open a pull request, or first see how to make it faster with opdev-action tune %s --device cpu", op.Name)
+	}
+	required := op.Settings().Performance.MinSpeedup
+	if report := op.Report(timed.Path); report != nil && !timed.stale && report.Speedup() > 0 && report.Speedup() < required {
+		return message.New("its speed-up is %.3gx, and policy requires %gx; run opdev-action tune %s", report.Speedup(), required, op.Name)
+	}
+	return message.New("nothing is left; open a pull request, or first make it faster with opdev-action tune %s", op.Name)
 }
 
 func (s Step) howToStart(op *project.Operator) message.Message {

@@ -19,13 +19,13 @@ func (r *run) gate(againstBase bool, verdict comparison) error {
 			unmatched = append(unmatched, t.ID)
 		}
 	}
-	const tune = "see the table and its conclusions for where the time goes"
+	tune := message.New("see the table and its conclusions for where the time goes; opdev-action tune %s says what to change", r.op.Name)
 	switch {
 	case required > 0 && len(unmatched) == 0 && r.Speedup < required:
-		return halt(result.Fail, message.New(tune), "the speed-up over the baseline is %.3gx, and policy requires %gx", r.Speedup, required)
+		return halt(result.Fail, tune, "the speed-up over the baseline is %.3gx, and policy requires %gx", r.Speedup, required)
 	case verdict.trend == result.Slower:
 		r.Regressed = required == 0 || len(unmatched) == 0
-		return halt(result.Fail, message.New(tune), "it is slower than the base revision on %s; over all cases the change is %+.1f%%", message.First(brief(slower), message.New("every case")), 100*(verdict.ratio-1))
+		return halt(result.Fail, tune, "it is slower than the base revision on %s; over all cases the change is %+.1f%%", message.First(brief(slower), message.New("every case")), 100*(verdict.ratio-1))
 	case required > 0 && len(unmatched) > 0:
 		return halt(result.Error, message.New("write an NPU_BASELINE that runs on the device, or set performance.min_speedup to 0 for this operator in an override"),
 			"policy requires a speed-up of %gx, but there is no baseline for %s", required, brief(unmatched))

@@ -48,6 +48,8 @@ type run struct {
 	cases    []*timedCase
 	// separate is set once a shared session could not be assigned, and unmarked too if that was the markers' fault.
 	separate, unmarked bool
+	purpose            purpose
+	bound              Bound
 }
 
 // revision is an operator as one tree has it.
@@ -72,19 +74,21 @@ func halt(status result.Status, remedy message.Message, format string, args ...a
 
 // Run profiles an operator. It compares with base only if that is not nil and policy forbids a regression.
 func Run(ctx context.Context, bench device.Bench, head device.Built, base *device.Built, seed int64) outcome.Performance {
-	return profile(ctx, bench, head, base, seed, leastCases)
+	if !head.Operator.Settings().Performance.ForbidRegression {
+		base = nil
+	}
+	return newRun(bench, head, seed).profile(ctx, head, base, leastCases)
 }
 
-func profile(ctx context.Context, bench device.Bench, head device.Built, base *device.Built, seed int64, least int) outcome.Performance {
+func (r *run) profile(ctx context.Context, head device.Built, base *device.Built, least int) outcome.Performance {
 	op := head.Operator
 	if !op.HasRunnableCases() {
 		return outcome.Performance{Stage: outcome.Stage{Status: result.Unverified, Reason: message.New("it has no cases to time")}}
 	}
-	r := newRun(bench, head, seed)
 	policy := r.settings.Performance
 	r.Profiler = cmp.Or(policy.Profiler, profilerOf(op))
 	var old *revision
-	if base != nil && policy.ForbidRegression {
+	if base != nil {
 		// Both revisions get the head's inputs, so that they do the same work.
 		old = &revision{worker.Describe(base.Operator, base.Dir, base.Runtime), base.Runtime}
 		if !base.Operator.HasRunnableCases() || op.CaseData() != nil {
@@ -138,7 +142,10 @@ func (r *run) execute(ctx context.Context, head device.Built, base *revision, le
 		return err
 	}
 	err = r.compare(ctx, base)
-	if len(r.Cases) == 0 {
+	if err == nil && r.purpose == diagnosing {
+		return r.findBound(ctx)
+	}
+	if len(r.Cases) == 0 || r.purpose != gating {
 		return err
 	}
 	// A waiver of speed must not hide a kernel that never ran, so this is done whatever the times were.
@@ -154,6 +161,11 @@ func (r *run) compare(ctx context.Context, base *revision) error {
 	rounds := [][]side{{operator, baseline}}
 	if base != nil {
 		rounds = [][]side{{previous}, {operator, baseline}, {operator}, {previous}}
+	}
+	if r.purpose == racing {
+		for _, c := range r.cases {
+			c.lacks[baseline] = noBaseline
+		}
 	}
 	for _, sides := range rounds {
 		subject := r.head
@@ -176,6 +188,9 @@ func (r *run) compare(ctx context.Context, base *revision) error {
 		verdict = r.compareWithBase()
 	}
 	r.Conclusions = conclude(r.Performance, r.Chip, verdict)
+	if r.purpose != gating {
+		return nil
+	}
 	return r.gate(base != nil, verdict)
 }
 

@@ -162,7 +162,7 @@ func TestScenarios(t *testing.T) {
 			op := &project.Operator{Project: p, Name: "swish", Dir: "csrc/ops/swish"}
 			head := device.Built{Target: device.Target{Operator: op, Dir: runtime.Dir}, Runtime: runtime, Host: host}
 			bench := device.Bench{Options: device.Options{OutDir: t.TempDir(), WorkDir: t.TempDir(), Progress: t.Logf}}
-			got := profile(ctx, bench, head, nil, 7, 2)
+			got := newRun(bench, head, 7).profile(ctx, head, nil, 2)
 
 			said := fmt.Sprint(got.Reason, got.Warnings, got.Diagnosis)
 			for _, want := range s.says {

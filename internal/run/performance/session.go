@@ -52,7 +52,8 @@ func (s session) launchedNothing() bool {
 	return (s.Err == nil || exited) && strings.Contains(s.Output, "Failed to find profiling data")
 }
 
-func (r *run) runSession(ctx context.Context, subject revision, blocks []block) (session, error) {
+// runSession runs the blocks under the profiler or, given options for that, calls each once under msprof op.
+func (r *run) runSession(ctx context.Context, subject revision, blocks []block, forMsprofOp ...string) (session, error) {
 	r.Sessions++
 	r.Options.Progress("%s: %s, session %d", r.op.Name, r.Profiler, r.Sessions)
 	stem := filepath.Join(r.dir, fmt.Sprintf("session-%d", r.Sessions))
@@ -78,9 +79,13 @@ func (r *run) runSession(ctx context.Context, subject revision, blocks []block) 
 	if err != nil {
 		return session{}, message.Errorf("msprof is not on PATH after CANN's set_env.sh; install the full toolkit")
 	}
-	if r.Profiler == Msprof {
+	switch {
+	case len(forMsprofOp) > 0:
+		plan.Calls, plan.MarkerSize = 1, 0
+		command.Args = slices.Concat([]string{msprof, "op", "--output=" + stem, "--aic-metrics=Default"}, forMsprofOp, command.Args)
+	case r.Profiler == Msprof:
 		command.Args = append([]string{msprof, "--output=" + stem, "--task-time=l1", "--ai-core=on", "--aic-metrics=PipeUtilization"}, command.Args...)
-	} else {
+	default:
 		plan.TraceDir = stem
 	}
 	// The exporter refuses folders that others can write.

@@ -193,14 +193,7 @@ func isolate(t *testing.T) string {
 		return programs
 	}
 	t.Parallel()
-	unshare := []string{testrig.Tool(t, "unshare"), "--net"}
-	if os.Geteuid() != 0 {
-		unshare = append(unshare, "--map-root-user")
-	}
-	if exec.Command(unshare[0], append(unshare[1:], "true")...).Run() != nil {
-		testrig.Missing(t, "the right to make a network namespace")
-	}
-	cmd := exec.CommandContext(t.Context(), unshare[0], append(unshare[1:], os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")...)
+	cmd := testrig.WithoutNetwork(t, os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
 	cmd.Env = append(os.Environ(), isolatedPrograms+"="+testrig.Programs(t))
 	out, err := cmd.CombinedOutput()
 	if err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()) {

@@ -106,6 +106,8 @@ const (
 	UntranslatedIDs Fault = "untranslated-ids"
 	// NoExport makes a profiler write no CSV file, and say nothing of it.
 	NoExport Fault = "no-export"
+	// NoOpExport does the same to msprof op alone.
+	NoOpExport Fault = "no-op-export"
 	// ProfilerHangs makes msprof never end.
 	ProfilerHangs Fault = "hang"
 	// ZeroTimes gives every duration of a capture as 0.
@@ -118,7 +120,7 @@ func (r *Runner) Inject(fault Fault, times int) {
 	r.Write("faults/"+string(fault), strings.Repeat("x", times))
 }
 
-// Calls returns, in order, the lines of the stand-ins' journal that start with a word: "cmake", "catlass", "package", "msprof", or "device".
+// Calls returns, in order, the lines of the stand-ins' journal that start with a word: "cmake", "catlass", "package", "msprof", "msprof-op", or "device".
 func (r *Runner) Calls(word string) []string {
 	journal, _ := os.ReadFile(filepath.Join(r.Dir, "journal")) // it is absent until something has run
 	var calls []string

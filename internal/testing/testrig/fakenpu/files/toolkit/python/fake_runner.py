@@ -94,3 +94,20 @@ def export(launches: list[dict[str, Any]], path: Path) -> None:
             writer.writerow(row.values())
     if happens("cut-row"):
         os.truncate(path, path.stat().st_size - 3)
+
+
+def export_op(launches: list[dict[str, Any]], folder: Path) -> None:
+    """Writes what msprof op does for one kernel: the recorded files under its name, else a few of their columns."""
+    if not launches or happens("no-op-export"):
+        return
+    folder.mkdir(parents=True)
+    made_up = {
+        "OpBasicInfo": "Op Name,Op Type,Task Duration(us),Block Dim,\nname,vector,575.8,1,\n",
+        "PipeUtilization": "block_id,sub_block_id,aiv_vec_ratio,aiv_scalar_ratio,\n0,vector0,0.01,0.97,\n",
+        "Memory": "block_id,read_main_memory_datas(KB),write_main_memory_datas(KB),\n0,1214.4,282.5,\n",
+    }
+    for name, text in made_up.items():
+        header, first, rest = (recorded(f"msprof_op/{name}.csv") or text).split("\n", 2)
+        if name == "OpBasicInfo":
+            first = launches[0]["name"] + first[first.index(",") :]
+        (folder / f"{name}.csv").write_text("\n".join([header, first, rest]), encoding="utf-8")

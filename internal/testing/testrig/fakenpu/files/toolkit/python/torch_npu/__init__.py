@@ -135,7 +135,9 @@ def _interpret_triton() -> None:
     interpret = InterpretedFunction.run
 
     def run(kernel: Any, *args: Any, **keywords: Any) -> Any:
-        launch(kernel.fn.__name__[-49:], args[0])
+        # A test gives its module this function, to make the time depend on a block size.
+        cost = kernel.fn.__globals__.get("fakenpu_cost", lambda: 1)()
+        launch(kernel.fn.__name__[-49:], args[0], cost)
         _state.inside_kernel = True
         try:
             return interpret(kernel, *args, **keywords)
