@@ -50,8 +50,8 @@ class Interception:
                 raise _Refused(problem) from None
             finally:
                 self._call = call
-            for key, found in seen.items():
-                self._seen[key] += [each for each in found if each not in self._seen[key]]
+            for key, kept in self._seen.items():
+                kept += [each for each in seen.get(key, ()) if each not in kept]
             return torch_npu.placement.mark(result)
 
         return watched
