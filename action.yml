@@ -33,7 +33,7 @@ inputs:
       of the run before. The token needs `actions: read`.
     default: "false"
   out:
-    description: The folder for result.json, report.md, junit.xml and the logs. By default one in the runner's temporary folder.
+    description: The folder for result.json, report.md, report.html, junit.xml and the logs. By default one in the runner's temporary folder.
   publish:
     description: Post the comment and the commit statuses. With `false`, opdev is given no token.
     default: "true"

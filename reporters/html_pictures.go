@@ -28,7 +28,7 @@ func (l language) mapViews(op *result.Operator) (views []mapView) {
 	for _, c := range slices.Concat(op.Precision.Cases, op.Precision.Probes) {
 		for _, out := range c.Outputs {
 			if m := out.Map; m != nil && len(m.Cells) > 0 {
-				caption := l.Say("%s: %d of %d wrong, drawn as %d rows of %d", "%[1]s：%[3]d 个中有 %[2]d 个错误，按 %[4]d 行 %[5]d 列绘制", out.Name, out.Wrong, out.Elements, m.Rows, m.Columns)
+				caption := l.Say("%s: %d of %d wrong, drawn as %d × %d", "%[1]s：%[3]d 个中有 %[2]d 个错误，按 %[4]d 行 %[5]d 列绘制", out.Name, out.Wrong, out.Elements, m.Rows, m.Columns)
 				views = append(views, mapView{c.ID, caption, len(m.Cells[0]), len(m.Cells), shadesOf(m.Cells)})
 			}
 		}

@@ -89,6 +89,8 @@ type WorkLine struct {
 	Since int64 `json:"since"`
 	// Regular counts the copies that go on from the last, or step as it did.
 	Regular int64 `json:"regular"`
+	// Still counts those that reach the same bytes as the last.
+	Still int64 `json:"still"`
 }
 
 // Traffic is the bytes of one tensor that a launch has moved. The distinct ones are counted in whole blocks of 32.

@@ -48,7 +48,7 @@ var advisers = []adviser{
 	{"bank-conflicts", 0.25, bankConflicts},
 	{"no-overlap", 0.04, noOverlap},
 	{"cached-stream", 0.1, cachedStream},
-	{"same-addresses", 0.15, sameAddresses},
+	{"same-addresses", 0.08, sameAddresses},
 }
 
 // advice is a hint that is worth giving.
@@ -60,7 +60,7 @@ type advice struct {
 
 func (c call) advice() (all []advice) {
 	load := c.load()
-	if load-ofLaunch*float64(len(c)-1) < leastLoad {
+	if load-ofLaunch*float64(len(c)-1) < leastLoad || slices.ContainsFunc(c, launch.polls) {
 		return nil
 	}
 	for _, a := range advisers {

@@ -97,3 +97,20 @@ func TestAComparisonGoesBothWays(t *testing.T) {
 		t.Error(said, isMore)
 	}
 }
+
+func TestWhatIsNotWorthAdvice(t *testing.T) {
+	oneCore := func(l *worker.Launch) { l.Blocks, l.Cores = 1, l.Cores[:1] }
+	polling := func(l *worker.Launch) {
+		oneCore(l)
+		l.Tensors = append(l.Tensors, worker.Traffic{Read: 48000, Written: 48})
+		l.Lines = append(l.Lines, worker.WorkLine{Pipe: worker.Load, Tensor: 3, Still: 999, Tally: worker.Tally{Calls: 1000, Amount: 48000}})
+	}
+	if len(streaming(mib, oneCore).advice()) == 0 {
+		t.Fatal("a megabyte on one core gets no advice")
+	}
+	for name, c := range map[string]call{"a small case": streaming(160<<10, oneCore), "a kernel that polls": streaming(mib, polling)} {
+		if got := c.advice(); len(got) > 0 {
+			t.Errorf("%s gets %s", name, got[0].rule)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package work
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -43,7 +44,8 @@ func compare(before, after call, caseBytes int64) (said message.Message, isMore 
 
 	// A case that is too small to matter may well be faster on fewer cores.
 	matters := after.load() >= leastLoad || float64(now.BytesMoved) > 1.1*float64(was.BytesMoved)
-	return message.Join("; ", parts...), len(parts) > 0 && matters && after.load() > leastChange*before.load()
+	isExact := !slices.ContainsFunc(slices.Concat(before, after), launch.polls)
+	return message.Join("; ", parts...), len(parts) > 0 && matters && isExact && after.load() > leastChange*before.load()
 }
 
 func instructions(counts result.Counts, pipe worker.Pipe) int64 {

@@ -112,7 +112,8 @@ func roundTrip(l launch) *hint {
 	}
 	for _, line := range l.lines(isLoad) {
 		t := l.traffic(line)
-		if !t.StoredFirst || 2*t.DistinctRead < t.DistinctWritten || t.Written > 2*t.DistinctWritten {
+		// What is stored twice is being added up there.
+		if !t.StoredFirst || 2*t.DistinctRead < t.DistinctWritten || 4*t.Written > 5*t.DistinctWritten {
 			continue
 		}
 		mended := l.with(func(other worker.WorkLine) bool { return other.Tensor == line.Tensor }, func(other *worker.WorkLine) { other.Tally = worker.Tally{} })

@@ -19,9 +19,12 @@ func (l launch) aboutGrid(said, remedy message.Message) *hint {
 
 func (c crew) leavesIdle() bool { return 4*c.working <= 3*c.onChip }
 
+// outweighsLaunch reports whether the work is worth more cores, which take longer to start.
+func (c crew) outweighsLaunch() bool { return c.busiest >= 2*ofLaunch }
+
 func idleCores(l launch) *hint {
 	c := l.crew()
-	if !c.leavesIdle() {
+	if !c.leavesIdle() || !c.outweighsLaunch() {
 		return nil
 	}
 	said := message.New("the work is on %d of the %d vector cores", c.working, c.onChip)
@@ -38,7 +41,7 @@ func idleCores(l launch) *hint {
 
 func unevenCores(l launch) *hint {
 	c := l.crew()
-	if c.leavesIdle() || c.balance() > 0.75 {
+	if c.leavesIdle() || c.balance() > 0.75 || !c.outweighsLaunch() {
 		return nil
 	}
 	l.spread = true

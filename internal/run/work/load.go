@@ -92,6 +92,15 @@ func (l launch) isModelled() bool {
 	return slices.ContainsFunc(l.Lines, func(line worker.WorkLine) bool { return line.Modelled })
 }
 
+// polls reports whether a core waits for another by reading a flag. How often it does so is an accident of the emulator.
+func (l launch) polls() bool {
+	const leastRounds = 512
+	return slices.ContainsFunc(l.Lines, func(line worker.WorkLine) bool {
+		stores := total(l.lines(func(other worker.WorkLine) bool { return other.Tensor == line.Tensor && other.Pipe == worker.Store }))
+		return line.Still >= max(leastRounds, 4*stores.Calls) && line.Pipe != worker.Store && l.traffic(line).Written > 0
+	})
+}
+
 // spareSpans counts the lines of 512 bytes that copies reach only because they do not start on one.
 func spareSpans(t worker.Tally) int64 { return max(0, t.Spans-aligned(t)) }
 

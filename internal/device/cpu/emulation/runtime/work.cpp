@@ -177,6 +177,7 @@ inline void count(const Instruction& done) {
   if (pending.traffic) {
     const int64_t step = pending.end - std::exchange(line.last_end, pending.end);
     line.regular += step != 0 && (step == line.last_step || step == static_cast<int64_t>(pending.global_bytes));
+    line.still += step == 0;
     line.last_step = step;
   }
   add(seat->pipes[done.pipe], tally);

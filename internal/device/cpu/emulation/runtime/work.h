@@ -63,6 +63,7 @@ struct Line {
   uint64_t again = 0, since = 0;
   // The copies that go on from the last, or step as it did: one copy could have done both.
   uint64_t regular = 0;
+  uint64_t still = 0;  // those that reach the same bytes as the last
   int64_t last_end = 0, last_step = 0;
 };
 

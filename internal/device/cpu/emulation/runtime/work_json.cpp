@@ -60,7 +60,8 @@ std::string spelt(const Line& line, const std::deque<Traffic>& traffic) {
                  {"tally", spelt(line.tally)},
                  {"again", line.again},
                  {"since", line.since},
-                 {"regular", line.regular}});
+                 {"regular", line.regular},
+                 {"still", line.still}});
 }
 
 std::string spelt(const Traffic& of) {
