@@ -85,7 +85,8 @@ func placeInWorkflow(advice inspect.Finding) int {
 // verified builds an operator and runs its cases, whatever the checks say of its documents.
 func verified(ctx context.Context, job Job, planned *plan.Operator) *operatorRun {
 	alone := *planned
-	alone.Change, alone.Before, alone.Skips, alone.Operator.Build, alone.Operator.Precision = result.ChangeSelected, planned.Head, nil, outcome.Stage{}, outcome.Precision{}
+	alone.Change, alone.Before, alone.Skips = result.ChangeSelected, planned.Head, nil
+	alone.Build, alone.Precision = outcome.Stage{}, outcome.Precision{}
 	o := (&run{Job: job, plan: job.Terms.Plan, res: &outcome.Result{}, isTuning: true}).begin(ctx, &alone)
 	if o.build(ctx); o.out.Build.Status == result.Pass {
 		o.runCases(ctx, false)

@@ -29,7 +29,10 @@ func smallCopies(l launch) *hint {
 	}
 	// A tile that fills UB cannot grow, however little of that is copied.
 	worst := heaviestOf(small)
-	if !c.isCube && 2*l.UB > l.chip.UB && meanBytes(worst) > goodCopy/8 {
+	isOfLargeTile := func(line worker.WorkLine) bool {
+		return isCopy(line) && 2*line.Tally.Calls >= worst.Tally.Calls && meanBytes(line) > goodCopy/8
+	}
+	if !c.isCube && 2*l.UB > l.chip.UB && slices.ContainsFunc(l.Lines, isOfLargeTile) {
 		return nil
 	}
 	// Larger tiles take fewer instructions too.
