@@ -30,12 +30,18 @@ func Headline(res *result.Result) string {
 
 func (l language) verdictPhrase(res *result.Result) string {
 	and := l.Pick(" and ", " 和 ")
-	ran := strings.Join(devicesThatRan(res), and)
+	devices := devicesThatRan(res)
+	compiled := slices.Contains(devices, strings.ToUpper(result.CANN))
+	ran := strings.Join(slices.DeleteFunc(devices, func(name string) bool { return strings.EqualFold(name, result.CANN) }), and)
 	on := ""
 	if ran != "" {
 		on = l.Say(" on %s", "在 %s 上", ran)
 	}
 	switch {
+	case res.Verdict == result.VerdictPass && ran == "" && compiled:
+		return l.Pick("opdev compiled with CANN, and ran nothing", "opdev 已用 CANN 编译，未运行任何算子")
+	case res.Verdict == result.VerdictFail && slices.ContainsFunc(res.Operators, func(op result.Operator) bool { return op.Device == result.CANN && op.Build.Status == result.Fail }):
+		return l.Pick("opdev failed to compile with CANN", "opdev 用 CANN 编译失败")
 	case res.Verdict == result.VerdictPass && ran == "":
 		return l.Pick("opdev passed without running anything", "opdev 通过，未运行任何算子")
 	case res.Verdict == result.VerdictPass:
@@ -100,6 +106,9 @@ func advice(res *result.Result) string {
 		return l.Pick("This is not a pass. Remove what stopped the check, then run it again.", "这不算通过。请先排除以下障碍，再重新运行。")
 	case len(res.Operators) == 0 && len(res.Untested) == 0:
 		return l.Pick("No operator had to be run.", "没有需要运行的算子。")
+	}
+	if res.Device == result.CANN {
+		return l.Pick("This is no test: the operators still need a run.", "这不是测试：算子仍需实际运行。")
 	}
 	text := l.Pick("Nothing to fix.", "无需修改。")
 	if oldFailures(res) > 0 {

@@ -19,6 +19,8 @@ var secretWords = []string{"TOKEN", "SECRET", "SECRETS", "PASSWORD", "PASSWD", "
 var withheldNames = []string{
 	"CI_REPOSITORY_URL", // holds the job token
 	"GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STATE", "GITHUB_STEP_SUMMARY",
+	"ATOMGIT_ENV", "ATOMGIT_PATH", "ATOMGIT_OUTPUT", "ATOMGIT_STEP_SUMMARY",
+	"JSONBODY", // Gitee's webhook, with its password, as its plugin for Jenkins passes it
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX",
 	"GIT_ASKPASS", "GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS",
 }

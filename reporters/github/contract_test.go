@@ -45,7 +45,8 @@ func TestRequestsAgreeWithGitHubsOpenAPIDescription(t *testing.T) {
 	_, labelled := c.Labels(ctx, fakeforge.Request)
 	_, found := c.FindPull(ctx, "fork/ops", "fix", "abc")
 	_, listed := c.RunBefore(ctx, 2, "fix", "abc")
-	err = errors.Join(created, edited, labelled, found, listed)
+	_, jobs := c.UntakenJobs(ctx, 2)
+	err = errors.Join(created, edited, labelled, found, listed, jobs)
 	for _, verdict := range []result.Verdict{result.VerdictPass, result.VerdictFail, result.VerdictError} {
 		err = errors.Join(err, c.SetStatus(ctx, "abc", "opdev/npu", &result.Result{Verdict: verdict}, "https://github.test/run"))
 	}
@@ -55,6 +56,7 @@ func TestRequestsAgreeWithGitHubsOpenAPIDescription(t *testing.T) {
 	for _, operation := range []string{
 		"issues/list-comments", "issues/create-comment", "issues/update-comment", "issues/delete-comment",
 		"users/get-authenticated", "pulls/get", "pulls/list", "repos/create-commit-status", "actions/list-workflow-runs-for-repo",
+		"actions/list-jobs-for-workflow-run",
 	} {
 		if !seen[operation] {
 			t.Errorf("%s was never requested", operation)

@@ -46,7 +46,10 @@ func newClient(transport http.RoundTripper, apiURL, repository, token string) (*
 	if err != nil {
 		return nil, err
 	}
-	api := github.NewClient(forge.HTTPClient(transport)).WithAuthToken(token)
+	api := github.NewClient(forge.HTTPClient(transport))
+	if token != "" {
+		api = api.WithAuthToken(token)
+	}
 	api.BaseURL = root
 	return &Client{api: api, owner: owner, name: name}, nil
 }
@@ -82,6 +85,10 @@ type Pull struct {
 	Head, Target string
 	// Labels are their names.
 	Labels []string
+	// Base is a commit of the target branch.
+	Base string
+	// Draft marks one that is not ready for review.
+	Draft bool
 }
 
 // Pull returns a pull request.
@@ -91,6 +98,7 @@ func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
 		request, response, err := c.api.PullRequests.Get(ctx, c.owner, c.name, number)
 		if err == nil {
 			pull.Head, pull.Target = request.GetHead().GetSHA(), request.GetBase().GetRef()
+			pull.Base, pull.Draft = request.GetBase().GetSHA(), request.GetDraft()
 			for _, label := range request.Labels {
 				pull.Labels = append(pull.Labels, label.GetName())
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
+	"github.com/ascend-opdev/opdev/reporters"
 	"github.com/ascend-opdev/opdev/reporters/internal/forge"
 )
 
@@ -40,4 +41,27 @@ func (c *Client) RunBefore(ctx context.Context, run int64, branch, commit string
 		}
 	}
 	return Run{Conclusion: before.GetConclusion(), URL: before.GetHTMLURL()}, nil
+}
+
+// UntakenJobs returns the jobs of a run's latest attempt that ended without a runner. The token needs actions: read.
+func (c *Client) UntakenJobs(ctx context.Context, run int64) (untaken []reporters.UntakenJob, err error) {
+	options := &github.ListWorkflowJobsOptions{ListOptions: github.ListOptions{Page: 1, PerPage: forge.PageSize}}
+	err = forge.Retry(ctx, func(ctx context.Context) error {
+		for {
+			page, response, err := c.api.Actions.ListWorkflowJobs(ctx, c.owner, c.name, run, options)
+			if err != nil {
+				return classify(response, err)
+			}
+			for _, job := range page.Jobs {
+				if job.GetRunnerID() == 0 && job.GetRunnerName() == "" && slices.Contains([]string{"cancelled", "failure"}, job.GetConclusion()) {
+					untaken = append(untaken, reporters.UntakenJob{Name: job.GetName(), Labels: job.Labels, Waited: job.GetCompletedAt().Sub(job.GetCreatedAt().Time)})
+				}
+			}
+			if response.NextPage <= options.Page {
+				return nil
+			}
+			options.Page = response.NextPage
+		}
+	})
+	return untaken, err
 }

@@ -19,9 +19,12 @@ type Forge string
 const (
 	GitHubActions System = "GitHub Actions"
 	GitLabCI      System = "GitLab CI"
+	OtherCI       System = "other"
 
-	GitHub Forge = "github"
-	GitLab Forge = "gitlab"
+	GitHub  Forge = "github"
+	GitLab  Forge = "gitlab"
+	GitCode Forge = "gitcode"
+	Gitee   Forge = "gitee"
 )
 
 // systems has a reader for each CI system, which returns nil in any other. The first that answers counts.
@@ -30,6 +33,8 @@ var systems = []func(getenv func(string) string) (*Job, error){detectGitHub, det
 // Job is the CI job that opdev runs in. It holds no token.
 type Job struct {
 	CI System
+	// Named marks a job that names its request with variables. Its commits and labels are not known until the forge is asked.
+	Named bool
 	// Head is the commit that the forge checks out, which may be a merge that it made for the job.
 	Head string
 	// Source is the commit that the author pushed.
@@ -61,7 +66,7 @@ type Job struct {
 	TokenVariable string
 	// APIURL is the root of the forge's REST API.
 	APIURL string
-	// Project is owner/name on GitHub. On GitLab it is the ID of the project that holds the merge request.
+	// Project is owner/name. In GitLab's own CI it is the ID of the project that holds the merge request.
 	Project string
 	// Request is the number of the pull or merge request to comment on, or 0.
 	Request int
@@ -91,20 +96,20 @@ func Detect(getenv func(string) string) (*Job, error) {
 		if job, err := detect(getenv); err != nil {
 			return nil, err
 		} else if job != nil {
-			return checked(job)
+			return named(getenv, job)
 		}
 	}
-	return nil, nil
+	return named(getenv, nil)
 }
 
-func checked(job *Job) (*Job, error) {
-	// These become arguments of git and parts of URLs.
-	for _, commit := range []string{job.Head, job.Source, job.Base} {
+// Check refuses a job whose commits could not be arguments of git, or parts of URLs.
+func (j *Job) Check() error {
+	for _, commit := range []string{j.Head, j.Source, j.Base} {
 		if strings.Trim(commit, "0123456789abcdefABCDEF") != "" {
-			return nil, message.Errorf("the CI job names the commit %q, which is no commit ID; check the job's variables and event", commit)
+			return message.Errorf("the CI job names the commit %q, which is no commit ID; check the job's variables and event", commit)
 		}
 	}
-	return job, nil
+	return nil
 }
 
 // BaseFor returns the base, given the commit that is checked out and its parents. It is empty where only BaseBranch

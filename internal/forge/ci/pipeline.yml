@@ -45,6 +45,19 @@ variables:
   artifacts: &results
     when: always
     paths: [opdev-out]
+  after_script:
+    - |
+      if [ -d "$CI_PROJECT_DIR.opdev-cache" ]; then
+        rm -rf .opdev-cache && mv "$CI_PROJECT_DIR.opdev-cache" .opdev-cache
+      fi
+
+.opdev-build:
+  stage: cpu
+  script:
+    - *install
+    - *withhold
+    - opdev-action build --chip "$OPDEV_BUILD_CHIP" --out opdev-out/build
+  artifacts: *results
 
 .opdev-npu:
   stage: npu

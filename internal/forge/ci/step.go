@@ -15,7 +15,7 @@ import (
 // SummaryLimit is the size in bytes above which an Actions runner drops a step's summary.
 const SummaryLimit = 1 << 20
 
-// Step is the way from a step to the GitHub Actions runner. Outside a runner it does nothing.
+// Step is the way from a step to the runner of GitHub Actions, or of GitCode, which copies it. Outside a runner it does nothing.
 type Step struct {
 	Getenv func(string) string
 }
@@ -33,13 +33,17 @@ func (s Step) SetOutputs(outputs map[string]string) error {
 			fmt.Fprintf(&text, "%s=%s\n", name, value)
 		}
 	}
-	return s.appendTo("GITHUB_OUTPUT", text.String())
+	return s.appendTo("_OUTPUT", text.String())
 }
 
 // AddSummary adds Markdown to the page of the run.
-func (s Step) AddSummary(markdown string) error { return s.appendTo("GITHUB_STEP_SUMMARY", markdown) }
+func (s Step) AddSummary(markdown string) error { return s.appendTo("_STEP_SUMMARY", markdown) }
 
-func (s Step) appendTo(variable, text string) error {
+func (s Step) appendTo(suffix, text string) error {
+	variable := "GITHUB" + suffix
+	if s.Getenv("ATOMGIT_ACTIONS") == "true" {
+		variable = "ATOMGIT" + suffix
+	}
 	name := s.Getenv(variable)
 	if name == "" {
 		return nil

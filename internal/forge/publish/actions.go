@@ -17,7 +17,7 @@ import (
 
 // Summarise shows a result in the job itself. That takes no token, and so is all that a fork's run can do.
 func (s *Session) Summarise(res *result.Result, resultFile, reportFile string) {
-	if s.CI != ci.GitHubActions {
+	if s.CI != ci.GitHubActions && !s.Named {
 		return
 	}
 	summary, err := s.render(res, ci.SummaryLimit)
@@ -26,7 +26,7 @@ func (s *Session) Summarise(res *result.Result, resultFile, reportFile string) {
 		"verdict": string(res.Verdict), "unchecked": strconv.Itoa(res.Unchecked), "result": resultFile, "report": reportFile,
 	})
 	// The gate annotates for all shards, which would each repeat the same findings.
-	if res.Shard == "" {
+	if res.Shard == "" && s.CI == ci.GitHubActions {
 		s.warnUnpublished(message.New("the annotations"), reporters.Annotations(s.stdout, annotations(res)))
 	}
 }

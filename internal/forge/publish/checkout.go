@@ -20,6 +20,9 @@ func (s *Session) FindBase(ctx context.Context, repo *git.Repo, head, given stri
 	if err != nil {
 		return "", err
 	}
+	if s.Named {
+		return s.baseOfNamed(ctx, head, parents, given)
+	}
 	if err := s.checkFresh(head); err != nil {
 		return "", err
 	}

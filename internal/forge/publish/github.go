@@ -1,10 +1,11 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/ascend-opdev/opdev/internal/forge/ci"
-	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/reporters"
 	"github.com/ascend-opdev/opdev/reporters/github"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -16,11 +17,8 @@ type gitHub struct {
 
 func connectGitHub(job *ci.Job, getenv func(string) string) (Publisher, error) {
 	token := secret(getenv, job.TokenVariable)
-	if token == "" {
-		return gitHub{}, message.Errorf("%s is not set; give it to this step, or pass --publish=false", job.TokenVariable)
-	}
 	client, err := github.New(job.APIURL, job.Project, token)
-	return gitHub{client, job}, err
+	return gitHub{client, job}, cmp.Or(err, needToken(job, token))
 }
 
 func (gitHub) CommentLimit() int { return github.CommentLimit }
@@ -34,5 +32,9 @@ func (g gitHub) SetStatus(ctx context.Context, name string, res *result.Result) 
 
 func (g gitHub) request(ctx context.Context, number int) (request, error) {
 	pull, err := g.Pull(ctx, number)
-	return request(pull), err
+	return request{Head: pull.Head, Target: pull.Target, Base: pull.Base, Labels: pull.Labels, Draft: pull.Draft}, err
+}
+
+func (g gitHub) untaken(ctx context.Context) ([]reporters.UntakenJob, error) {
+	return g.UntakenJobs(ctx, g.job.Run)
 }

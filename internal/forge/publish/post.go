@@ -2,6 +2,7 @@ package publish
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/reporters"
+	"github.com/ascend-opdev/opdev/reporters/gitcode"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -38,11 +40,15 @@ func (s *Session) Post(ctx context.Context, p *plan.Plan, res *result.Result, ru
 	if !s.InCI() || s.Upstream != nil || res.Shard != "" {
 		return
 	}
-	if s.moved {
+	if s.hasMoved(ctx) {
 		s.say(message.New("The pull request has a newer commit than %.10s, so this run leaves the comment and the statuses alone.", s.Source))
 		return
 	}
-	if !s.withheld.IsZero() {
+	if s.wasCancelled(p) {
+		s.say(message.New("A job of this run was cancelled, so the comment and the statuses are left to the run that replaces it."))
+		return
+	}
+	if !s.withheld.IsZero() && (!s.Named || s.publisher.WantsStatuses()) {
 		s.warn(message.New("could not publish the statuses"), message.Errorf("%s", s.withheld))
 	}
 	withStatuses := s.withheld.IsZero() && s.publisher.WantsStatuses()
@@ -52,6 +58,9 @@ func (s *Session) Post(ctx context.Context, p *plan.Plan, res *result.Result, ru
 	}
 	if withStatuses {
 		for _, device := range res.Devices() {
+			if device == result.CANN { // a build alone must not look like a check that could be required
+				continue
+			}
 			name := "opdev/" + device
 			s.warnUnpublished(message.New("the status %s", name), s.publisher.SetStatus(ctx, name, statusOf(device, p, res, runs)))
 		}
@@ -79,7 +88,18 @@ func statusOf(device string, p *plan.Plan, merged *result.Result, runs []*result
 }
 
 func (s *Session) comment(ctx context.Context, request int, res *result.Result) error {
-	body, err := s.render(res, s.publisher.CommentLimit())
+	err := s.commentWithin(ctx, request, res, s.publisher.CommentLimit())
+	if errors.Is(err, gitcode.ErrRejected) {
+		err = s.commentWithin(ctx, request, res, shortComment)
+	}
+	return err
+}
+
+// shortComment has room for the verdict and its first reasons, and for no log.
+const shortComment = 1500
+
+func (s *Session) commentWithin(ctx context.Context, request int, res *result.Result, limit int) error {
+	body, err := s.render(res, limit)
 	if err != nil {
 		return err
 	}

@@ -17,8 +17,11 @@ import (
 	"github.com/ascend-opdev/opdev/result"
 )
 
-// recorder is a forge that has nothing but the Publisher's methods.
-type recorder struct{ posted []string }
+// recorder is a forge that can only be posted to.
+type recorder struct {
+	Publisher
+	posted []string
+}
 
 func (*recorder) CommentLimit() int   { return 0 }
 func (*recorder) WantsStatuses() bool { return true }

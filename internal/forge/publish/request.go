@@ -25,12 +25,13 @@ func hasLabel(labels []string, wanted string) bool {
 
 // Refresh replaces what the event says of the request with what is so now. The flag tells whether a waiver could change the verdict.
 func (s *Session) Refresh(ctx context.Context, p *plan.Plan, waivable bool) {
-	reader, ok := s.publisher.(requestReader)
+	// GitLab sets a job's variables anew each time, and a named request has just been read.
+	ok := s.CI == ci.GitHubActions && !s.Named
 	read := func(number int) (request, error) {
 		if s.offline != nil {
 			return request{}, s.offline
 		}
-		return reader.request(ctx, number)
+		return s.publisher.request(ctx, number)
 	}
 	if ok && s.Request != 0 {
 		s.refreshRequest(p, read, waivable)

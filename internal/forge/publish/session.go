@@ -42,7 +42,7 @@ func Open(getenv func(string) string, stdout, stderr io.Writer) (*Session, error
 	job, err := ci.Detect(getenv)
 	if job != nil {
 		s.Job = *job
-		s.publisher, s.offline = forges[job.Forge](job, getenv)
+		s.publisher, s.offline = forges[job.Forge](&s.Job, getenv)
 	}
 	return s, err
 }
@@ -80,7 +80,7 @@ func secret(getenv func(string) string, variable string) string {
 const shortestToken = 8
 
 func (s *Session) redact(text string) string {
-	for _, variable := range []string{s.TokenVariable, "GITHUB_TOKEN", "GITLAB_TOKEN", "CI_JOB_TOKEN"} {
+	for _, variable := range []string{s.TokenVariable, "GITHUB_TOKEN", "GITLAB_TOKEN", "CI_JOB_TOKEN", "ATOMGIT_TOKEN"} {
 		if token := secret(s.getenv, variable); len(token) >= shortestToken {
 			text = strings.ReplaceAll(text, token, "[hidden]")
 		}

@@ -6,10 +6,12 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
-	// PageSize is the most entries that either forge lists in one answer.
+	// PageSize is the most entries that any forge lists in one answer.
 	PageSize = 100
 
 	requestLimit = 30 * time.Second
@@ -20,7 +22,7 @@ const (
 func ParseRoot(address string) (*url.URL, error) {
 	root, err := url.Parse(strings.TrimRight(address, "/") + "/")
 	if err != nil || root.Host == "" {
-		return nil, errors.New("the API's address is not a URL")
+		return nil, message.Errorf("the API's address is not a URL")
 	}
 	return root, nil
 }
@@ -33,7 +35,7 @@ func Unanswered(err error) error {
 	return &Transient{Err: err}
 }
 
-var errRedirect = errors.New("redirect not followed; set the API's address to the one that it redirects to")
+var errRedirect = message.Errorf("redirect not followed; set the API's address to the one that it redirects to")
 
 // HTTPClient returns a client with a time limit that takes a token to no other host.
 // Both libraries would send theirs wherever a redirect points.

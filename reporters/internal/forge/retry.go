@@ -1,13 +1,14 @@
-// Package forge holds what publishing to GitHub and to GitLab have in common: retries, and the comment that is updated in place.
+// Package forge holds what publishing to every forge has in common: retries, and the comment that is updated in place.
 package forge
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 const (
@@ -41,7 +42,7 @@ func Retry(ctx context.Context, operation func(context.Context) error) error {
 			return err
 		}
 		if attempt+1 == attempts {
-			return fmt.Errorf("%w (tried %d times)", err, attempts)
+			return message.Errorf("%w (tried %d times)", err, attempts)
 		}
 		wait := transient.Wait
 		if transient.Double {
@@ -51,7 +52,7 @@ func Retry(ctx context.Context, operation func(context.Context) error) error {
 			wait = time.Second << attempt
 		}
 		if wait >= time.Until(deadline) {
-			return fmt.Errorf("%w (the next try would be in %s, past the time limit)", err, wait.Round(time.Second))
+			return message.Errorf("%w (the next try would be in %s, past the time limit)", err, wait.Round(time.Second))
 		}
 		select {
 		case <-ctx.Done():

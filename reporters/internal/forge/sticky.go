@@ -3,7 +3,6 @@ package forge
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -11,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/reporters"
 )
 
@@ -42,7 +42,7 @@ func Publish(ctx context.Context, thread Thread, comment reporters.Comment) (wri
 	prefix := "<!-- opdev:report key=" + strings.ReplaceAll(url.QueryEscape(comment.Key), "-", "%2D") + " order="
 	marker := prefix + strings.Trim(fmt.Sprint(comment.Order), "[]") + " -->\n"
 	if len(marker) > MarkerRoom {
-		return false, errors.New("the comment's key is too long; use a short name")
+		return false, message.Errorf("the comment's key is too long; use a short name")
 	}
 	body := marker + comment.Body
 	created := false
@@ -69,7 +69,7 @@ func Publish(ctx context.Context, thread Thread, comment reporters.Comment) (wri
 		return err
 	})
 	if created && err != nil {
-		return true, fmt.Errorf("it was posted, but looking for a second one failed: %w", err)
+		return true, message.Errorf("it was posted, but looking for a second one failed: %w", err)
 	}
 	return written && err == nil, err
 }

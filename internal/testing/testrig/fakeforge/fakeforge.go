@@ -1,4 +1,4 @@
-// Package fakeforge is a stand-in for the few endpoints of GitHub and GitLab that opdev uses,
+// Package fakeforge is a stand-in for the few endpoints of GitHub, GitLab, GitCode and Gitee that opdev uses,
 // for the cases that a real server cannot be made to show: limits, faults and races.
 package fakeforge
 
@@ -20,11 +20,13 @@ const (
 	Self  = "opdev[bot]"
 )
 
-// The roots of the two APIs, as a self-managed server has them, and the one repository.
+// The roots of the APIs, as a self-managed server has them, and the one repository.
 const (
-	GitHubRoot = "/api/v3"
-	GitLabRoot = "/api/v4"
-	Repository = "acme/ops"
+	GitHubRoot  = "/api/v3"
+	GitLabRoot  = "/api/v4"
+	GitCodeRoot = "/gitcode/api/v5"
+	GiteeRoot   = "/gitee/api/v5"
+	Repository  = "acme/ops"
 )
 
 // Comment is a comment on request 7, the only one.
@@ -58,9 +60,12 @@ type Forge struct {
 	Statuses []Status
 	// Head is the commit of the pull request, which comes from the branch fix of fork/ops.
 	Head string
-	// Target is the branch that it would be merged into.
-	Target string
-	Labels []string
+	// Target is the branch that it would be merged into, and Base its commit.
+	Target, Base string
+	Labels       []string
+	Draft        bool
+	// Jobs are those of the pipeline, as its forge lists them.
+	Jobs []map[string]any
 	// Runs are the workflow runs for that commit.
 	Runs []Run
 	// Log has the method and path of each request.
@@ -126,18 +131,23 @@ func (f *Forge) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	repo, project := GitHubRoot+"/repos/"+Repository, GitLabRoot+"/projects/{project}"
 	comments, notes := fmt.Sprintf("%s/issues/%d/comments", repo, Request), fmt.Sprintf("%s/merge_requests/%d/notes", project, Request)
-	pull := object{"number": Request, "labels": f.labels(), "base": object{"ref": f.Target}, "head": object{"sha": f.Head, "ref": "fix", "repo": object{"full_name": "fork/ops"}}}
+	pull := object{"number": Request, "draft": f.Draft, "labels": f.labels(), "base": object{"ref": f.Target, "sha": f.Base}, "head": object{"sha": f.Head, "ref": "fix", "repo": object{"full_name": "fork/ops"}}}
+	merge := object{"sha": f.Head, "draft": f.Draft, "labels": f.Labels, "target_branch": f.Target, "diff_refs": object{"start_sha": f.Base}}
 	mux := http.NewServeMux()
+	f.routeVersion5(mux, pull)
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"GET " + comments: f.list, "POST " + comments: f.write,
 		"PATCH " + repo + "/issues/comments/{id}": f.write, "DELETE " + repo + "/issues/comments/{id}": f.write,
 		"GET " + notes: f.list, "POST " + notes: f.write, "PUT " + notes + "/{id}": f.write, "DELETE " + notes + "/{id}": f.write,
 		"POST " + repo + "/statuses/{commit}": f.status, "POST " + project + "/statuses/{commit}": f.status,
-		"GET " + repo + "/pulls":                      fixed(http.StatusOK, []object{pull}),
-		fmt.Sprintf("GET %s/pulls/%d", repo, Request): fixed(http.StatusOK, pull),
-		"GET " + repo + "/actions/runs":               fixed(http.StatusOK, object{"workflow_runs": f.Runs}),
-		"GET " + GitHubRoot + "/user":                 fixed(http.StatusForbidden, object{"message": "Resource not accessible by integration"}),
-		"GET " + GitLabRoot + "/user":                 fixed(http.StatusOK, object{"username": Self}),
+		"GET " + repo + "/pulls":                                  fixed(http.StatusOK, []object{pull}),
+		fmt.Sprintf("GET %s/pulls/%d", repo, Request):             fixed(http.StatusOK, pull),
+		fmt.Sprintf("GET %s/merge_requests/%d", project, Request): fixed(http.StatusOK, merge),
+		"GET " + repo + "/actions/runs/{run}/jobs":                fixed(http.StatusOK, object{"jobs": f.Jobs}),
+		"GET " + project + "/pipelines/{pipeline}/jobs":           fixed(http.StatusOK, f.Jobs),
+		"GET " + repo + "/actions/runs":                           fixed(http.StatusOK, object{"workflow_runs": f.Runs}),
+		"GET " + GitHubRoot + "/user":                             fixed(http.StatusForbidden, object{"message": "Resource not accessible by integration"}),
+		"GET " + GitLabRoot + "/user":                             fixed(http.StatusOK, object{"username": Self}),
 	} {
 		mux.Handle(pattern, handler)
 	}
