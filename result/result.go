@@ -19,6 +19,8 @@ const (
 	CPU = "cpu"
 	// NPU is an Ascend chip.
 	NPU = "npu"
+	// CANN is the vendor's compiler on a machine without a chip. It only builds, so its result stands for no run.
+	CANN = "cann"
 )
 
 // Verdict is the gate's decision.

@@ -20,7 +20,7 @@ func (r *Result) validate() error {
 		return err
 	}
 	for _, device := range r.Devices() {
-		if err := oneOf("device", device, CPU, NPU); err != nil {
+		if err := oneOf("device", device, CPU, NPU, CANN); err != nil {
 			return err
 		}
 	}
@@ -67,7 +67,7 @@ func (o *Operator) validate() error {
 	if o.Precision.Passed < 0 || o.Precision.Passed > o.Precision.Total {
 		return message.Errorf("%d of %d cases passed", o.Precision.Passed, o.Precision.Total)
 	}
-	if o.Device == CPU && len(o.Performance.Cases) > 0 {
+	if (o.Device == CPU || o.Device == CANN) && len(o.Performance.Cases) > 0 {
 		return message.Errorf("it has times, which the CPU device never measures")
 	}
 	return nil

@@ -144,7 +144,7 @@ func unknownStep(line string) (step, known string) {
 		{"catlass-operator-", "design code-gen dev performance-optim"},
 		{"triton-operator-", shared + " env-config shared"},
 		{"`opdev-hook ", "check status explain install uninstall init new gen register completion help"},
-		{"`opdev-action ", "plan run explore tune report profile doctor completion help"},
+		{"`opdev-action ", "plan run build explore tune report profile doctor completion help"},
 	} {
 		for _, rest := range strings.Split(line, family[0])[1:] {
 			name := rest[:strings.IndexFunc(rest+" ", func(r rune) bool { return r != '-' && (r < 'a' || r > 'z') })]

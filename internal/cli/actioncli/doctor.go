@@ -12,34 +12,37 @@ import (
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/run/doctor"
 	"github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/result"
 )
 
 func doctorCommand(app *cli.App) *cobra.Command {
-	var python, save string
+	var deviceName, python, save string
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Say whether this machine is ready, and if not, why",
-		Long:  "Check CANN, Python, torch, torch_npu, triton-ascend, the device and msprof, then profile a small native operator.",
-		Args:  cobra.NoArgs,
+		Long: "Check CANN, Python, torch, torch_npu, triton-ascend, the device and msprof, then profile a small native operator.\n" +
+			"With --device cpu, check PyTorch and g++, then build and run a small operator of each kind.",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := cli.Interruptible(cmd.Context())
 			defer stop()
-			return examine(ctx, app, python, save)
+			return examine(ctx, app, deviceName, python, save)
 		},
 	}
-	cmd.Flags().StringVar(&python, "python", "", "the interpreter or conda environment that has torch_npu (default: $OPDEV_PYTHON, else the environment's)")
+	cli.Choice(cmd, &deviceName, "device", "the device to check", result.NPU, result.CPU)
+	cmd.Flags().StringVar(&python, "python", "", "the interpreter or conda environment that has PyTorch (default: $OPDEV_PYTHON, else the environment's)")
 	cmd.Flags().StringVar(&save, "save", "", "write what was seen, without secrets, to this `FILE` for a bug report")
 	return cmd
 }
 
-func examine(ctx context.Context, app *cli.App, python, save string) error {
+func examine(ctx context.Context, app *cli.App, deviceName, python, save string) error {
 	work, remove, err := proc.TempDir("opdev-doctor-")
 	if err != nil {
 		return err
 	}
 	defer remove()
 	options := device.Options{Python: python, Env: app.Env, OutDir: filepath.Join(work, "out"), WorkDir: work, Progress: app.Say}
-	report, err := doctor.Examine(ctx, options, app.Stdout)
+	report, err := doctor.Examine(ctx, deviceName, options, func(line message.Message) { app.Print("%s", line) })
 	if err != nil {
 		return err
 	}
@@ -50,7 +53,7 @@ func examine(ctx context.Context, app *cli.App, python, save string) error {
 		app.Say("Saved to %s. Read it before you share it.", save)
 	}
 	if !report.Ready() {
-		app.Print("\nThis machine is not ready for `opdev-action run --device npu`.")
+		app.Print("\nThis machine is not ready for `opdev-action run --device %s`.", deviceName)
 		return cli.Exit(cli.ExitCouldNotCheck)
 	}
 	app.Print("\nThis machine is ready.")

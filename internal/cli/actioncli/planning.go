@@ -3,12 +3,14 @@ package actioncli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/forge/ci"
 	"github.com/ascend-opdev/opdev/internal/forge/publish"
 	"github.com/ascend-opdev/opdev/internal/lint/engine"
 	"github.com/ascend-opdev/opdev/internal/proc"
@@ -41,7 +43,7 @@ type baseHints struct {
 
 // openChange finds the base, runs the checks and makes the plan, for all that the change touches or for the named operators.
 func openChange(ctx context.Context, app *cli.App, base baseHints, names ...string) (*session, error) {
-	job, err := publish.Open(app.Getenv, app.Stdout, app.Stderr)
+	job, err := openJob(app)
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +58,14 @@ func openChange(ctx context.Context, app *cli.App, base baseHints, names ...stri
 	}
 	app.Language = message.Language(s.plan.Policy.Language)
 	return s, nil
+}
+
+func openJob(app *cli.App) (*publish.Session, error) {
+	job, err := publish.Open(app.Getenv, app.Stdout, app.Stderr)
+	if errors.As(err, new(ci.BadVariable)) {
+		return nil, cli.Usagef("%w", err)
+	}
+	return job, err
 }
 
 // openRepository trusts a CI job's own workspace, which in a container belongs to another user. Builds then trust it too.

@@ -32,7 +32,7 @@ func reportCommand(app *cli.App) *cobra.Command {
 			"A result that is missing, unreadable, given twice or from another commit or work tree is never a pass. It runs none of the change.",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			job, err := publish.Open(app.Getenv, app.Stdout, app.Stderr)
+			job, err := openJob(app)
 			switch {
 			case err != nil:
 				return err
@@ -115,6 +115,9 @@ func (f *reportFlags) admit(ctx context.Context, s *session, tree *result.Tree, 
 	s.plan.Problems = slices.Concat(s.plan.Problems, found.problems, foreign)
 	if waivable := slices.ContainsFunc(results, hasRegression); waivable || f.publish || s.job.IsRerun() {
 		s.job.Refresh(ctx, s.plan, waivable)
+	}
+	if f.publish {
+		s.job.FindUntaken(ctx, s.plan, results)
 	}
 	if s.job.Stale != nil {
 		s.plan.Problems = append(s.plan.Problems, message.Of(s.job.Stale))

@@ -15,7 +15,7 @@ import (
 
 // Command returns the opdev-action program.
 func Command(app *cli.App) *cobra.Command {
-	return command(app, devices{result.NPU: npu.Open, result.CPU: cpu.Open})
+	return command(app, devices{result.NPU: npu.Open, result.CPU: cpu.Open, result.CANN: npu.OpenCompiler})
 }
 
 // devices holds the way to open each value of --device.
@@ -26,6 +26,6 @@ func command(app *cli.App, open devices) *cobra.Command {
 		Use:   "opdev-action",
 		Short: "Build, test and profile Ascend operators, and gate the merge",
 	}
-	root.AddCommand(planCommand(app), runCommand(app, open), exploreCommand(app, open), tuneCommand(app, open), reportCommand(app), profileCommand(app), doctorCommand(app))
+	root.AddCommand(planCommand(app), runCommand(app, open), buildCommand(app, open), exploreCommand(app, open), tuneCommand(app, open), reportCommand(app), profileCommand(app), doctorCommand(app))
 	return root
 }

@@ -17,14 +17,14 @@ import (
 )
 
 type runFlags struct {
-	base, device, python, out, shard, repair string
-	operators, cases                         []string
-	seed                                     int64
-	seeded                                   bool
-	allowUnsupported, publish, writeReports  bool
-	verbose, allCases                        bool
-	retryPause                               time.Duration
-	open                                     devices
+	base, device, python, out, shard, repair, chip string
+	operators, cases                               []string
+	seed                                           int64
+	seeded                                         bool
+	allowUnsupported, publish, writeReports        bool
+	verbose, allCases                              bool
+	retryPause                                     time.Duration
+	open                                           devices
 }
 
 func runCommand(app *cli.App, open devices) *cobra.Command {
@@ -45,12 +45,9 @@ func runCommand(app *cli.App, open devices) *cobra.Command {
 			return f.run(ctx, app)
 		},
 	}
+	f.declareForBuild(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.base, "base", "", "compare with the merge base of `REV` and HEAD (default: the CI job's base)")
-	flags.StringArrayVar(&f.operators, "op", nil, "take only the operator with this `NAME` or path; may be repeated")
 	cli.Choice(cmd, &f.device, "device", "where the operators run; it never falls back", result.NPU, result.CPU)
-	flags.StringVar(&f.python, "python", "", "the interpreter that has PyTorch (default: $OPDEV_PYTHON, else the environment's)")
-	flags.StringVar(&f.out, "out", "opdev-out", "the folder for result.json, report.md and the logs")
 	flags.StringVar(&f.shard, "shard", "", "run only the shard with this `ID` of opdev-action plan")
 	flags.StringArrayVar(&f.cases, "case", nil, "run only the precision case with this `ID`; may be repeated")
 	flags.BoolVar(&f.allCases, "all-cases", false, "run every row of the case data, not only what fits precision.time_budget")
@@ -58,12 +55,21 @@ func runCommand(app *cli.App, open devices) *cobra.Command {
 	flags.BoolVar(&f.allowUnsupported, "allow-unsupported", false, "let through what the CPU device cannot run")
 	flags.BoolVar(&f.publish, "publish", true, "in a CI job, post the comment and the status")
 	flags.BoolVar(&f.writeReports, "write-reports", false, "write the workflow's report files into each operator's folder")
-	flags.StringVar(&f.repair, "repair", "", "on a failure, give the diagnosis to this shell `COMMAND` and try again, at most 3 times")
-	flags.DurationVar(&f.retryPause, "retry-pause", 20*time.Second, "the wait before another attempt when the runner is at fault")
 	verboseFlag(cmd, &f.verbose)
 	cmd.MarkFlagsMutuallyExclusive("shard", "op")
 	cmd.MarkFlagsMutuallyExclusive("case", "write-reports")
 	return cmd
+}
+
+// declareForBuild adds the flags that run shares with build.
+func (f *runFlags) declareForBuild(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.base, "base", "", "compare with the merge base of `REV` and HEAD (default: the CI job's base)")
+	flags.StringArrayVar(&f.operators, "op", nil, "take only the operator with this `NAME` or path; may be repeated")
+	flags.StringVar(&f.python, "python", "", "the interpreter that has PyTorch (default: $OPDEV_PYTHON, else the environment's)")
+	flags.StringVar(&f.out, "out", "opdev-out", "the folder for result.json, report.md and the logs")
+	flags.StringVar(&f.repair, "repair", "", "on a failure, give the diagnosis to this shell `COMMAND` and try again, at most 3 times")
+	flags.DurationVar(&f.retryPause, "retry-pause", 20*time.Second, "the wait before another attempt when the runner is at fault")
 }
 
 func (f *runFlags) run(ctx context.Context, app *cli.App) error {
@@ -117,7 +123,7 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 		Terms:  gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported},
 		Change: s.change, Dir: s.repo.Dir, Watch: watch, Cases: f.cases, AllCases: f.allCases, RetryPause: f.retryPause,
 		Device: f.device, Open: f.open[f.device], Gating: s.job.InCI() && f.publish,
-		Options:    device.Options{Python: f.python, Env: app.Env, OutDir: f.out, WorkDir: work, Progress: app.Say},
+		Options:    device.Options{Python: f.python, Chip: f.chip, Env: app.Env, OutDir: f.out, WorkDir: work, Progress: app.Say},
 		ExportBase: s.exportBase,
 	}
 	if f.shard != "" {

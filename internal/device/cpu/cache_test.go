@@ -1,10 +1,12 @@
 package cpu
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
@@ -89,5 +91,26 @@ func TestAHomeThatCannotBeWrittenIsNamed(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "set XDG_CACHE_HOME") || !strings.Contains(err.Error(), home) {
 			t.Errorf("with HOME=%s: %v", home, err)
 		}
+	}
+}
+
+// A CI cache keeps a file's content and its time to the second, and nothing else.
+func TestAPythonThatACacheHasUnpackedIsTheSame(t *testing.T) {
+	site := t.TempDir()
+	identify := func(text string, written time.Time) string {
+		module := filepath.Join(site, "torch.py")
+		if err := errors.Join(os.RemoveAll(module), os.WriteFile(module, []byte(text), 0o644), os.Chtimes(module, written, written)); err != nil {
+			t.Fatal(err)
+		}
+		answer, err := query(t.Context(), []string{"PYTHONPATH=" + site}, testrig.Python(t), "-c", probeScript, "--identify")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(answer)
+	}
+	installed := time.Unix(1e9, 5e8)
+	first := identify("one", installed)
+	if identify("one", installed.Truncate(time.Second)) != first || identify("two", installed.Add(time.Hour)) == first {
+		t.Errorf("%s must hold after unpacking, and not after another install", first)
 	}
 }

@@ -70,9 +70,15 @@ func (b *build) precompiled(ctx context.Context, what, text string, flags []stri
 
 // compiler is a g++.
 type compiler struct {
-	path string
+	path, version string
 	// identity changes whenever it is upgraded.
 	identity string
+}
+
+// Compiler returns the version and the path of the g++ that would be used.
+func Compiler(ctx context.Context, env []string) (string, error) {
+	found, err := findCompiler(ctx, env)
+	return found.version + ", " + found.path, err
 }
 
 func findCompiler(ctx context.Context, env []string) (compiler, error) {
@@ -93,5 +99,5 @@ func findCompiler(ctx context.Context, env []string) (compiler, error) {
 	if err != nil {
 		return compiler{}, err
 	}
-	return compiler{path: path, identity: fmt.Sprint(path, " ", string(version), " ", info.Size(), info.ModTime().Unix())}, nil
+	return compiler{path: path, version: string(version), identity: fmt.Sprint(path, " ", string(version), " ", info.Size(), info.ModTime().Unix())}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
@@ -115,3 +116,6 @@ func (p *python) libraries(names ...string) []string {
 func (p *python) runPath() []string { return []string{"-Xlinker", "-rpath=" + p.Libraries} }
 
 var errNoTorchHeaders = message.Errorf("this PyTorch was installed without its C++ headers; " + nameAnother)
+
+// Interpreter returns the Python of a device that Open has returned.
+func Interpreter(opened device.Device) string { return opened.(*cpu).python.path }

@@ -43,18 +43,7 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, ou
 			return device.Built{}, diagnose.Runner(message.New("Triton operators cannot run"), err)
 		}
 	}
-	if stage := n.checkDeclared(op); stage.Status != result.Pass {
-		return device.Built{}, stage
-	}
-	spec, key := recipe(target.Dir, op.Root(), op.Name, op.Path())
-	made := &build{stage: outcome.Stage{Status: result.Pass}}
-	// Triton compiles when a kernel is first launched.
-	if !op.IsTriton() || key.paths != "" {
-		operators := n.operatorsOf(target, key)
-		key.catlass = n.provideCatlass(target.Dir, op.Root()) || op.Workflow() == project.Catlass
-		made = n.build(ctx, spec, key, operators)
-	}
-	made.stage.Warnings = slices.Concat(made.stage.Warnings, withheld(spec))
+	spec, made := n.compile(ctx, target)
 	if made.stage.Status != result.Pass {
 		return device.Built{}, made.stage
 	}
@@ -82,6 +71,24 @@ func (n *npu) Build(ctx context.Context, target device.Target) (device.Built, ou
 		}
 	}
 	return device.Built{Target: target, Runtime: runtime, Host: n.host}, made.stage
+}
+
+// compile runs the build that makes a target, unless that has run already.
+func (n *npu) compile(ctx context.Context, target device.Target) (config.Build, *build) {
+	op := target.Operator
+	spec, key := recipe(target.Dir, op.Root(), op.Name, op.Path())
+	if stage := n.checkDeclared(op); stage.Status != result.Pass {
+		return spec, &build{stage: stage}
+	}
+	made := &build{stage: outcome.Stage{Status: result.Pass}}
+	// Triton compiles when a kernel is first launched.
+	if !op.IsTriton() || key.paths != "" {
+		operators := n.operatorsOf(target, key)
+		key.catlass = n.provideCatlass(target.Dir, op.Root()) || op.Workflow() == project.Catlass
+		made = n.build(ctx, spec, key, operators)
+	}
+	made.stage.Warnings = slices.Concat(made.stage.Warnings, withheld(spec))
+	return spec, made
 }
 
 func (n *npu) BuildRoot(ctx context.Context, dir string, root *project.Root, sources []string) outcome.Stage {

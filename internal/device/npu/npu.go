@@ -35,16 +35,7 @@ type npu struct {
 
 // Open activates CANN and Python, and identifies the chip. A device is leased only once there is something to run.
 func Open(ctx context.Context, options device.Options) (device.Device, error) {
-	// What a killed child leaves in its TMPDIR goes with the scratch folder.
-	tmp, err := os.MkdirTemp(options.WorkDir, "tmp")
-	if err != nil {
-		return nil, err
-	}
-	toolkit, err := cann.Activate(ctx, environ.Set(options.Env, "TMPDIR", tmp))
-	if err != nil {
-		return nil, err
-	}
-	python, err := cann.ActivatePython(ctx, options.Python, toolkit.Env, options.WorkDir)
+	toolkit, python, err := activate(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +59,20 @@ func Open(ctx context.Context, options device.Options) (device.Device, error) {
 		options: options, toolkit: toolkit, python: python, chip: describe(devices[0].SoC), pool: pool,
 		builds: map[buildKey]*build{},
 	}, nil
+}
+
+func activate(ctx context.Context, options device.Options) (*cann.Toolkit, *cann.Python, error) {
+	// What a killed child leaves in its TMPDIR goes with the scratch folder.
+	tmp, err := os.MkdirTemp(options.WorkDir, "tmp")
+	if err != nil {
+		return nil, nil, err
+	}
+	toolkit, err := cann.Activate(ctx, environ.Set(options.Env, "TMPDIR", tmp))
+	if err != nil {
+		return nil, nil, err
+	}
+	python, err := cann.ActivatePython(ctx, options.Python, toolkit.Env, options.WorkDir)
+	return toolkit, python, err
 }
 
 // describe returns what is known of a SoC, which may be only its name.

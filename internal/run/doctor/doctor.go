@@ -1,16 +1,10 @@
-// Package doctor says whether a machine can run operators on its NPU, and if not, what to do about it.
+// Package doctor says whether a machine can run operators on its NPU or its CPU, and if not, what to do about it.
 package doctor
 
 import (
 	"context"
-	_ "embed"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/device"
 	"github.com/ascend-opdev/opdev/internal/device/cann"
 	"github.com/ascend-opdev/opdev/internal/device/diagnose"
@@ -19,13 +13,9 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
-	"github.com/ascend-opdev/opdev/internal/run/performance"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/result"
 )
-
-//go:embed triton_add.py
-var tritonAdd []byte
 
 // state is how a check ended.
 type state string
@@ -46,7 +36,9 @@ type check struct {
 	detail message.Message
 }
 
-func (c check) String() string { return fmt.Sprintf("%-8s %-19s %s", c.state, c.name, c.detail) }
+func (c check) line() message.Message {
+	return message.New("%-8s %-19s %s", message.Fixed(string(c.state)), c.name, c.detail)
+}
 
 // Report is all that the doctor saw.
 type Report struct {
@@ -58,6 +50,7 @@ type Report struct {
 	python  *cann.Python
 	pool    *lease.Pool
 	devices []cann.Device
+	cpu     device.Device
 }
 
 // Ready reports whether no check failed.
@@ -74,21 +67,12 @@ type step struct {
 	run      func(context.Context) (message.Message, error)
 }
 
-// Examine runs the checks in order, and prints each as it ends. Its error is that of an interruption.
-func Examine(ctx context.Context, options device.Options, out io.Writer) (*Report, error) {
+// Examine runs the checks in order, and shows each as it ends. Its error is that of an interruption.
+func Examine(ctx context.Context, deviceName string, options device.Options, show func(message.Message)) (*Report, error) {
 	r := &Report{options: options, env: environ.Set(options.Env, "TMPDIR", options.WorkDir)}
-	steps := []step{
-		{"CANN", nil, failed, r.toolkit},
-		{"Python", nil, failed, r.interpreter},
-		{"torch", []string{"Python"}, failed, r.imports("torch", "torch", "TORCH_DEVICE_BACKEND_AUTOLOAD=0")},
-		{"torch_npu", []string{"CANN", "torch"}, failed, r.imports("torch_npu", "torch, torch_npu")},
-		{"triton-ascend", []string{"Python"}, warning, r.has("triton-ascend", "Triton operators")},
-		{"pytest", []string{"Python"}, warning, r.has("pytest", "operators' own tests")},
-		{"device", nil, failed, r.device},
-		{"msprof", []string{"CANN"}, failed, r.msprof},
-		{"Triton kernel", []string{"torch_npu", "triton-ascend", "device"}, failed, r.tritonKernel},
-		{"torch_npu.profiler", []string{"torch_npu", "device", "msprof"}, warning, r.profile(performance.TorchProfiler)},
-		{"profile", []string{"torch_npu", "device", "msprof"}, failed, r.profile(performance.Msprof)},
+	steps := r.npuSteps()
+	if deviceName == result.CPU {
+		steps = r.cpuSteps()
 	}
 	for _, s := range steps {
 		taken := r.take(ctx, s)
@@ -96,10 +80,13 @@ func Examine(ctx context.Context, options device.Options, out io.Writer) (*Repor
 			break
 		}
 		r.checks = append(r.checks, taken)
-		fmt.Fprintln(out, taken)
+		show(taken.line())
 	}
 	if r.pool != nil {
 		_ = r.pool.Close() // the leases end with this process in any case
+	}
+	if r.cpu != nil {
+		_ = r.cpu.Close() // it only trims the cache
 	}
 	return r, context.Cause(ctx)
 }
@@ -117,15 +104,6 @@ func (r *Report) take(ctx context.Context, s step) check {
 	return check{s.name, fine, detail}
 }
 
-func (r *Report) toolkit(ctx context.Context) (message.Message, error) {
-	toolkit, err := cann.Activate(ctx, r.env)
-	if err != nil {
-		return message.None, err
-	}
-	r.env = toolkit.Env
-	return message.New("%s, by %s", message.First(message.Verbatim(toolkit.Version), message.New("unknown version")), toolkit.Script), nil
-}
-
 func (r *Report) interpreter(ctx context.Context) (_ message.Message, err error) {
 	if r.python, err = cann.ActivatePython(ctx, r.options.Python, r.env, r.options.WorkDir); err != nil {
 		return message.None, err
@@ -134,7 +112,7 @@ func (r *Report) interpreter(ctx context.Context) (_ message.Message, err error)
 	return message.New("%s, %s", r.python.Version, r.python.Path), nil
 }
 
-func (r *Report) has(name, whoNeedsIt string) func(context.Context) (message.Message, error) {
+func (r *Report) has(name string, whoNeedsIt message.Message) func(context.Context) (message.Message, error) {
 	return func(context.Context) (message.Message, error) {
 		if err := r.python.Require(name); err != nil {
 			return message.None, message.Errorf("%s need it: %w", whoNeedsIt, err)
@@ -149,12 +127,12 @@ func (r *Report) imports(name, modules string, variables ...string) func(context
 			return message.None, err
 		}
 		const remedy = "install releases of torch, torch_npu and CANN that belong together"
-		return message.Verbatim(r.python.Packages[name]), r.runPython(ctx, name, message.New(remedy), slices.Concat(r.env, variables), "-c", "import "+modules)
+		return message.Verbatim(r.python.Packages[name]), r.runPython(ctx, r.python.Path, name, message.New(remedy), slices.Concat(r.env, variables), "-c", "import "+modules)
 	}
 }
 
-func (r *Report) runPython(ctx context.Context, name string, remedy message.Message, env []string, args ...string) error {
-	command := proc.Command{Args: append([]string{r.python.Path}, args...), Dir: r.options.WorkDir, Env: env, Limit: worker.StartLimit}
+func (r *Report) runPython(ctx context.Context, python, name string, remedy message.Message, env []string, args ...string) error {
+	command := proc.Command{Args: append([]string{python}, args...), Dir: r.options.WorkDir, Env: env, Limit: worker.StartLimit}
 	ending := diagnose.Step{Command: command, Name: name, OutDir: r.options.OutDir}.Run(ctx)
 	if ending.Err == nil {
 		return nil
@@ -172,60 +150,4 @@ func advice(what message.Message, d *outcome.Diagnosis, remedy message.Message) 
 		}
 	}
 	return message.Errorf("%s; %s", what, remedy)
-}
-
-func (r *Report) device(ctx context.Context) (message.Message, error) {
-	devices, err := cann.Devices(ctx, r.env)
-	if err != nil {
-		return message.None, err
-	}
-	// On the first device, a profiler that mistakes a process's number for the host's would still work.
-	idle := slices.IndexFunc(devices, func(d cann.Device) bool { return d.Busy })
-	if idle <= 0 {
-		idle = len(devices)
-	}
-	slices.Reverse(devices[:idle])
-	if r.pool, err = lease.NewPool(devices, r.env, r.options.Progress); err != nil {
-		return message.None, err
-	}
-	if r.devices, err = r.pool.Hold(ctx, 1); err != nil {
-		return message.None, err
-	}
-	return message.New("%s; using device %d of %d usable", r.devices[0].SoC, r.devices[0].ID, len(devices)), nil
-}
-
-func (r *Report) msprof(context.Context) (message.Message, error) {
-	path, err := proc.LookPath("msprof", r.env)
-	if err != nil {
-		return message.None, message.Errorf("it is not on PATH after set_env.sh; install the full CANN toolkit, not only its runtime")
-	}
-	return message.Verbatim(path), nil
-}
-
-func (r *Report) tritonKernel(ctx context.Context) (message.Message, error) {
-	script := filepath.Join(r.options.WorkDir, "triton_add.py")
-	if err := os.WriteFile(script, tritonAdd, 0o644); err != nil {
-		return message.None, err
-	}
-	env := append(cann.Confine(r.env, r.devices), "TRITON_CACHE_DIR="+filepath.Join(r.options.WorkDir, "triton-cache"))
-	const remedy = "install the triton-ascend release that goes with this CANN, and remove any plain triton package"
-	return message.New("a vector add gives the right result"), r.runPython(ctx, "triton", message.New(remedy), env, script)
-}
-
-func (r *Report) profile(profiler string) func(context.Context) (message.Message, error) {
-	return func(ctx context.Context) (message.Message, error) {
-		bench := device.Bench{Options: r.options, Chip: chip.Chip{SoC: r.devices[0].SoC}, Device: r.devices[0]}
-		bench.Options.Progress = func(string, ...any) {}
-		runtime := worker.Runtime{Device: "npu", Python: r.python.Path, Env: cann.Confine(r.env, r.devices), Dir: r.options.WorkDir}
-		p := performance.Probe(ctx, bench, runtime, profiler)
-		if p.Status != result.Pass {
-			err := advice(p.Reason, p.Diagnosis, message.New("run again with --save FILE, which keeps the log and the capture, and attach that to a bug report"))
-			if bench.Device.ID != 0 {
-				err = message.Errorf("%w. If it works with %s=0, upgrade CANN, or give each job a container that has only one device", err, cann.VisibleDevices)
-			}
-			return message.None, err
-		}
-		found := message.New("%s times torch.add at %.2f us a call, and its result is right", profiler, p.Cases[0].OperatorUS)
-		return message.Join("; ", append([]message.Message{found}, p.Warnings...)...), nil
-	}
 }

@@ -30,7 +30,7 @@ func (r *Report) Transcript(ctx context.Context, version string) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "opdev %s on %s/%s\n\n", version, runtime.GOOS, runtime.GOARCH)
 	for _, check := range r.checks {
-		fmt.Fprintln(&text, check)
+		fmt.Fprintln(&text, check.line())
 	}
 	text.WriteString("\n== environment\n")
 	shown := map[string]string{}

@@ -53,7 +53,7 @@ func Decide(res *outcome.Result, terms Terms) {
 	for _, problem := range res.Problems {
 		d.error("%s", problem)
 	}
-	if terms.Plan.Draft && res.Device != result.CPU {
+	if terms.Plan.Draft && res.Device != result.CPU && res.Device != result.CANN {
 		d.error("%s", DraftReason)
 	}
 
@@ -87,6 +87,8 @@ func subject(op *outcome.Operator, runs int) message.Message {
 	switch {
 	case runs == 1 || op.Checks.Status != result.Pass:
 		return message.Verbatim(op.Name)
+	case op.Device == result.CANN:
+		return message.New("%s, built with CANN", op.Name)
 	case op.Device == result.NPU && op.Chip != "":
 		return message.New("%s on %s", op.Name, op.Chip)
 	}

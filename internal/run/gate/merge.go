@@ -55,7 +55,7 @@ func Merge(stored []*result.Result, terms Terms) *outcome.Result {
 		merged.Untested = append(merged.Untested, res.Untested...)
 		// Only a run can find a hazard.
 		merged.Findings = append(merged.Findings, xslices.Filter(res.Findings, func(f inspect.Finding) bool { return runtime.Has(f.Rule) })...)
-		if merged.Environment.Opdev == "" || res.Device == result.NPU && merged.Environment.CANN == "" {
+		if res.Device != result.CANN && (merged.Environment.Opdev == "" || res.Device == result.NPU && merged.Environment.CANN == "") {
 			merged.Environment = res.Environment
 		}
 		for _, op := range res.Operators {
@@ -90,7 +90,7 @@ func admit(merged *outcome.Result, p *plan.Plan, results []*outcome.Result) []*o
 		shard, planned := p.Shard(res.Shard)
 		var flaw message.Message
 		switch {
-		case res.Device != result.NPU && res.Device != result.CPU:
+		case !slices.Contains([]string{result.NPU, result.CPU, result.CANN}, res.Device):
 			flaw = message.New("is itself a merged result")
 		case res.Head != p.Head:
 			flaw = message.New("is from commit %.10s, not %.10s", res.Head, p.Head)
@@ -129,14 +129,7 @@ func showsTrouble(res *outcome.Result) bool {
 
 // demand adds an outcome that cannot pass for all that a shard owes and no result, or more than one, delivers.
 func demand(merged *outcome.Result, p *plan.Plan, shard plan.Shard, results []*outcome.Result) {
-	missing := message.New("the job %s gave no result; it did not run, failed early or was cancelled", shard.ID)
-	switch {
-	case shard.Device != result.NPU:
-	case p.Draft:
-		missing = DraftReason
-	case slices.ContainsFunc(results, func(res *outcome.Result) bool { return res.Device == result.CPU && res.Verdict != result.VerdictPass }):
-		missing = message.New("the NPU jobs wait for the CPU run to pass; if the CPU device is wrong, a maintainer can set the label %s", plan.SkipCPULabel)
-	}
+	missing := whyMissing(p, shard, results)
 	results = slices.DeleteFunc(slices.Clone(results), func(res *outcome.Result) bool {
 		// A job that never reached a chip does not know which it had.
 		onChip := chip.Fits(res.Environment.Chip, shard.Chip) || res.Shard == shard.ID && res.Verdict != result.VerdictPass
@@ -166,6 +159,26 @@ func demand(merged *outcome.Result, p *plan.Plan, shard plan.Shard, results []*o
 			merged.Untested = append(merged.Untested, untested)
 		}
 	}
+}
+
+func whyMissing(p *plan.Plan, shard plan.Shard, results []*outcome.Result) message.Message {
+	failed := func(device string) bool {
+		return slices.ContainsFunc(results, func(res *outcome.Result) bool { return res.Device == device && res.Verdict != result.VerdictPass })
+	}
+	missing := message.New("the job %s gave no result; it did not run, failed early or was cancelled", shard.ID)
+	switch labels, isUntaken := p.Untaken[shard.ID]; {
+	case shard.Device != result.NPU:
+		return missing
+	case p.Draft:
+		return DraftReason
+	case isUntaken:
+		return message.New("no runner took the job %s; register one with the labels %s, or put `devices: [cpu]` in .opdev.yml to gate without an NPU", shard.ID, strings.Join(labels, ", "))
+	case failed(result.CPU):
+		return message.New("the NPU jobs wait for the CPU run to pass; if the CPU device is wrong, a maintainer can set the label %s", plan.SkipCPULabel)
+	case failed(result.CANN):
+		return message.New("the NPU jobs wait for the build with CANN to pass")
+	}
+	return message.New("%s. If no runner took it, register one with the labels %s", missing, strings.Join(shard.RunnerLabels(), ", "))
 }
 
 // addUnplaced adds what no shard runs, so that the report still shows it.

@@ -39,6 +39,10 @@ func (r *run) operator(ctx context.Context, planned *plan.Operator) outcome.Oper
 	steps := map[string]func(context.Context){
 		result.StageBuild: o.build, result.StageTests: o.test, result.StagePrecision: o.compare, result.StagePerformance: o.profile,
 	}
+	if r.Device == result.CANN {
+		notRun := outcome.NotApplicable(message.New("it was only compiled"))
+		o.out.Tests, o.out.Precision.Stage, o.out.Performance.Stage = notRun, notRun, notRun
+	}
 	for _, stage := range o.out.Stages() {
 		step := steps[stage.Name]
 		if step != nil && stage.Status == "" {

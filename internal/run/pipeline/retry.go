@@ -16,7 +16,7 @@ const attempts = 3
 func (r *run) retry(ctx context.Context, stage *outcome.Stage, try func()) {
 	for attempt := 1; ; attempt++ {
 		try()
-		if !isRunnersFault(*stage) || r.Device != result.NPU {
+		if !isRunnersFault(*stage) || r.Device == result.CPU {
 			return
 		}
 		if attempt == attempts {

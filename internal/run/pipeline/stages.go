@@ -33,7 +33,7 @@ func (o *operatorRun) build(ctx context.Context) {
 		gate.SkipRest(&o.out, "", reason)
 		return
 	}
-	if o.Device == result.NPU {
+	if o.Device != result.CPU {
 		o.out.Chip = dev.Environment().Chip
 		if !o.planned.Supports(o.out.Chip) {
 			gate.SkipRest(&o.out, result.ByPolicy, message.New("it does not support %s", o.out.Chip))

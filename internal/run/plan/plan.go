@@ -41,6 +41,8 @@ type Plan struct {
 	Operators []Operator
 	Untested  []outcome.Untested
 	Shards    []Shard
+	// Untaken has, for each shard that no runner took, the labels that its job asked for.
+	Untaken map[string][]string
 
 	// Findings are the new errors and warnings.
 	Findings []inspect.Finding

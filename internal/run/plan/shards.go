@@ -25,6 +25,14 @@ type Shard struct {
 	Roots     []string `json:"roots,omitempty"`
 }
 
+// RunnerLabels returns the policy's labels. Without any, a job asks for the usual ones, "ascend", and its chip's name if it has one.
+func (s Shard) RunnerLabels(usual ...string) []string {
+	if len(s.Labels) > 0 {
+		return s.Labels
+	}
+	return slices.DeleteFunc(append(usual, "ascend", s.Chip), func(label string) bool { return label == "" })
+}
+
 // Supports reports whether policy has the operator run on a chip.
 func (o *Operator) Supports(soc string) bool {
 	if o.Head == nil || soc == "" {

@@ -8,12 +8,13 @@ from importlib.util import find_spec
 
 
 def identify() -> dict[str, str]:
-    """Returns for each package something that changes whenever it is installed anew."""
+    """Returns for each package something that changes when it is installed anew, but not when a CI cache unpacks it."""
     found = {}
     for name in ("torch", "triton"):
         spec = find_spec(name)
         if spec and spec.origin:
-            found[name] = f"{spec.origin} {os.stat(spec.origin).st_ctime_ns} {sys.version}"
+            file = os.stat(spec.origin)
+            found[name] = f"{spec.origin} {file.st_size} {int(file.st_mtime)} {sys.version}"
     return found
 
 
