@@ -6,13 +6,15 @@ branding:
 
 inputs:
   command:
-    description: "`run` tests operators; `plan` lists the jobs that a change needs; `report` merges their results and gates."
+    description: "`run` tests operators; `build` only compiles them; `plan` lists the jobs that a change needs; `report` merges their results and gates."
     default: run
   base:
     description: The revision to compare with. By default the event's base; a scheduled run has none and takes every operator.
   device:
     description: "For `run`: `npu` or `cpu`."
     default: npu
+  chip:
+    description: "For `build`: the SoC to compile for."
   operators:
     description: "For `run`: only these operators, separated by spaces, commas or lines. Such a run posts no comment or status."
   shard:
@@ -31,6 +33,9 @@ inputs:
     description: >-
       For `plan` and `report`: when only a pull request's title or description was edited, start no job and repeat the verdict
       of the run before. The token needs `actions: read`.
+    default: "false"
+  cancelled:
+    description: "For `report`: a job of this run was cancelled. Nothing is then published, unless that job had found no runner."
     default: "false"
   out:
     description: The folder for result.json, report.md, report.html, junit.xml and the logs. By default one in the runner's temporary folder.
@@ -92,6 +97,7 @@ runs:
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_DEVICE: ${{ inputs.device }}
+        INPUT_CHIP: ${{ inputs.chip }}
         INPUT_OPERATORS: ${{ inputs.operators }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_PYTHON: ${{ inputs.python }}
@@ -102,8 +108,9 @@ runs:
         INPUT_PUBLISH: ${{ inputs.publish }}
         OPDEV_COMMENT_KEY: ${{ inputs.comment-key }}
         OPDEV_KEEP_VERDICT: ${{ inputs.keep-verdict }}
+        OPDEV_CANCELLED: ${{ inputs.cancelled }}
         OPDEV_BINARY: ${{ inputs.binary }}
         OPDEV_VERSION: ${{ inputs.version }}
         OPDEV_SHA256: ${{ inputs.sha256 }}
         OPDEV_RELEASE_URL: ${{ inputs.release-url || format('{0}/{1}/releases/download', github.server_url, github.action_repository) }}
-        GITHUB_TOKEN: ${{ inputs.publish == 'true' && (inputs.command != 'plan' || inputs.keep-verdict == 'true' && github.event.action == 'edited') && inputs.token || '' }}
+        GITHUB_TOKEN: ${{ inputs.publish == 'true' && inputs.command != 'build' && (inputs.command != 'plan' || inputs.keep-verdict == 'true' && github.event.action == 'edited') && inputs.token || '' }}

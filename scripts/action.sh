@@ -17,6 +17,9 @@ run)
 		arguments+=(--op "$operator")
 	done
 	;;
+build)
+	arguments+=(--chip "$INPUT_CHIP" --python "$INPUT_PYTHON" --out "${INPUT_OUT:-$RUNNER_TEMP/opdev-out}")
+	;;
 report)
 	arguments+=("${judging[@]}" --comment-only="$INPUT_COMMENT_ONLY" --out "${INPUT_OUT:-$RUNNER_TEMP/opdev-report}" --)
 	while read -r folder; do
@@ -24,7 +27,7 @@ report)
 	done <<<"${INPUT_RESULTS//$'\r'/}"
 	;;
 *)
-	echo "opdev: the input command must be plan, run or report" >&2
+	echo "opdev: the input command must be plan, build, run or report" >&2
 	exit 2
 	;;
 esac

@@ -39,11 +39,26 @@ spec:
       description: Shell commands that give the CPU job a Python with PyTorch, as OPDEV_PYTHON.
       default: |
         if ! printenv OPDEV_PYTHON; then
-          apt-get update -qq && apt-get install -y -qq python3-venv python3-dev
-          python3 -m venv /opt/opdev-python
-          /opt/opdev-python/bin/pip install --quiet torch --index-url https://download.pytorch.org/whl/cpu
-          /opt/opdev-python/bin/pip install --quiet 'numpy<2.4' triton
-          export OPDEV_PYTHON=/opt/opdev-python/bin/python
+          test -f "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ||
+            { apt-get update -qq && apt-get install -y -qq python3-venv python3-dev; }
+          export OPDEV_PYTHON="${XDG_CACHE_HOME:-/opt}/opdev-python/bin/python"
+          if ! "$OPDEV_PYTHON" -m pip show --quiet pytest; then
+            python3 -m venv --clear "${OPDEV_PYTHON%/bin/python}"
+            "$OPDEV_PYTHON" -m pip install --quiet --no-cache-dir torch --index-url https://download.pytorch.org/whl/cpu
+            "$OPDEV_PYTHON" -m pip install --quiet --no-cache-dir 'numpy<2.4' triton pytest
+          fi
+        fi
+    build-image:
+      description: An image with CANN. With one, a job compiles the changed operators on an ordinary runner, before the NPU jobs.
+      default: ""
+    build-chip:
+      description: The SoC that it compiles for.
+      default: Ascend910B1
+    build-setup:
+      description: Shell commands that give that job torch_npu. It needs Go too, unless version is set.
+      default: |
+        if ! python3 -c 'import importlib.metadata as m; m.version("torch_npu")' 2>/dev/null; then
+          python3 -m pip install --quiet torch-npu pyyaml setuptools wheel --extra-index-url https://download.pytorch.org/whl/cpu
         fi
     npu-setup:
       description: Shell commands that prepare an NPU job, such as those that set ASCEND_HOME_PATH and OPDEV_PYTHON.
@@ -82,6 +97,8 @@ opdev-plan:
     OPDEV_TIMEOUT: $[[ inputs.timeout ]]
     OPDEV_IMAGE: $[[ inputs.image ]]
     OPDEV_NPU_IMAGE: $[[ inputs.npu-image ]]
+    OPDEV_BUILD_IMAGE: $[[ inputs.build-image ]]
+    OPDEV_BUILD_CHIP: $[[ inputs.build-chip ]]
     # The spaces make the list text.
     OPDEV_TAGS: " $[[ inputs.tags ]] "
   script:
@@ -101,6 +118,11 @@ opdev-plan:
       $[[ inputs.npu-setup ]]
       OPDEV_END
       )"
+    - |
+      export OPDEV_BUILD_SETUP="$(cat <<'OPDEV_END'
+      $[[ inputs.build-setup ]]
+      OPDEV_END
+      )"
     - eval "$OPDEV_SETUP"
     - |
       if ! command -v opdev-action; then
@@ -115,7 +137,7 @@ opdev-plan:
   artifacts:
     paths: [opdev-pipeline.yml]
 
-# Ends as the child's jobs do: opdev-cpu, an opdev-npu job for each shard, and opdev-gate, which always runs.
+# Ends as the child's jobs do: opdev-cpu, opdev-build, an opdev-npu job for each shard, and opdev-gate, which always runs.
 opdev:
   extends: .opdev
   needs: [opdev-plan]

@@ -10,7 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
-//go:embed github gitlab
+//go:embed github gitlab gitcode jenkins
 var files embed.FS
 
 // File is one of the CI files.
@@ -20,12 +20,14 @@ type File struct {
 	embedded string
 }
 
-// The files. A library needs GitHub or GitLab; the other two are optional additions to GitHub.
+// The files. GitHubScheduled and GitHubComment are optional additions to GitHub. Jenkins is one stage of a file that the library has.
 var (
 	GitHub          = File{".github/workflows/opdev.yml", "github/opdev.yml"}
 	GitHubScheduled = File{".github/workflows/opdev-scheduled.yml", "github/opdev-scheduled.yml"}
 	GitHubComment   = File{".github/workflows/opdev-comment.yml", "github/opdev-comment.yml"}
 	GitLab          = File{".gitlab-ci.yml", "gitlab/gitlab-ci.yml"}
+	GitCode         = File{".gitcode/workflows/opdev.yml", "gitcode/opdev.yml"}
+	Jenkins         = File{"Jenkinsfile", "jenkins/stage.groovy"}
 )
 
 // DefaultSource is where the embedded files take opdev from.
@@ -42,6 +44,8 @@ type Options struct {
 	Source string
 	// Branch is the library's default branch.
 	Branch string
+	// Forge and Project say where the library's requests are, for a CI that does not know. Project is OWNER/NAME.
+	Forge, Project string
 }
 
 // Render returns the file's content.
@@ -51,12 +55,18 @@ func (f File) Render(options Options) ([]byte, error) {
 	if owner, name, _ := strings.Cut(repository, "/"); owner == "" || name == "" || strings.ContainsFunc(repository+ref, isSpecial) {
 		return nil, message.Errorf("%q is not OWNER/NAME@REF, such as %s", options.Source, DefaultSource)
 	}
+	if strings.ContainsFunc(options.Project, isSpecial) {
+		options.Project = ""
+	}
 	content, err := files.ReadFile(f.embedded)
 	return []byte(strings.NewReplacer(
 		DefaultSource, repository+"@"+ref,
 		defaultRepository+"/opdev@"+defaultBranch, repository+"/opdev@"+ref,
 		defaultRepository+".git", repository+".git",
 		"ref: "+strconv.Quote(defaultBranch), "ref: "+strconv.Quote(ref),
+		"OPDEV_REF: "+strconv.Quote(defaultBranch), "OPDEV_REF: "+strconv.Quote(ref),
+		"OPDEV_FORGE = 'gitee'", "OPDEV_FORGE = '"+cmp.Or(options.Forge, "gitee")+"'",
+		"OPDEV_PROJECT = 'OWNER/NAME'", "OPDEV_PROJECT = '"+cmp.Or(options.Project, "OWNER/NAME")+"'",
 		"branches: ["+defaultBranch+"]", "branches: ["+strconv.Quote(literalFilter(cmp.Or(options.Branch, defaultBranch)))+"]",
 	).Replace(string(content))), err
 }

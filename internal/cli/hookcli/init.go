@@ -16,7 +16,7 @@ import (
 func initCommand(app *cli.App) *cobra.Command {
 	var options scaffold.Options
 	cmd := &cobra.Command{Use: "init", Short: "Write .opdev.yml, the CI file and, in an empty repository, a kernel root", Args: takes(0, 0, noArguments)}
-	cli.Choice(cmd, &options.Forge, "forge", "whose CI file to write; auto goes by origin's address and the files that are there", auto, scaffold.GitHub, scaffold.GitLab, "none")
+	cli.Choice(cmd, &options.Forge, "forge", "whose CI file to write; auto goes by origin's address and the files that are there", auto, scaffold.GitHub, scaffold.GitLab, scaffold.GitCode, scaffold.Gitee, scaffold.Jenkins, "none")
 	cli.Choice(cmd, &options.Language, "language", "the language of reports and outlines", "en", "zh")
 	cmd.Flags().StringVar(&options.SoC, "chip", chip.Default().SoC, "the SoC that the operators are for")
 	cmd.Flags().StringVar(&options.Library, "name", library.DefaultName, "the Python package and torch namespace of a new kernel root")
@@ -33,8 +33,11 @@ func initCommand(app *cli.App) *cobra.Command {
 			return nil, err
 		}
 		if options.Forge == auto {
-			options.Forge = scaffold.Forge(w.Project, origin)
+			if options.Forge, err = scaffold.Forge(w.Project, origin); err != nil {
+				return nil, cli.Usagef("%w", err)
+			}
 		}
+		options.CI.Forge, options.CI.Project = scaffold.Remote(origin)
 		if !cmd.Flags().Changed("chip") {
 			target = scaffold.LikelyChip(w.Project)
 		}

@@ -48,6 +48,8 @@ func newActions(t *testing.T, policy string) *actions {
 		"--env", "GITHUB_API_URL=" + url + fakeforge.GitHubRoot, "--env", "ARTIFACTS=" + a.artifacts, "--var", "OPDEV_CPU_PYTHON=" + python,
 		"--local-repository", cifiles.DefaultSource + "=" + action,
 		"--local-repository", "actions/upload-artifact@v7=" + testrig.Source("internal/testing/forgetests/testdata/upload-artifact"),
+		"--local-repository", "actions/cache@v5=" + testrig.Source("internal/testing/forgetests/testdata/cache"),
+		"--local-repository", "actions/setup-go@v6=" + testrig.Source("internal/testing/forgetests/testdata/setup-go"),
 		"--local-repository", "actions/download-artifact@v8=" + testrig.Source("internal/testing/forgetests/testdata/download-artifact"),
 	}
 	return a
@@ -115,6 +117,34 @@ func TestLabelGetsPastTheCPUUnderAct(t *testing.T) {
 	a.touch("swish")
 	a.run(cifiles.GitHub, "pull_request", a.pullRequest(fakeforge.Request, object{"labels": []object{{"name": plan.SkipCPULabel}}}), fakeforge.Token, true)
 	wantIn(t, onlyComment(t, a.forge), "opdev passed on NPU")
+}
+
+func TestTheBuildJobAndTheCachesUnderAct(t *testing.T) {
+	a := newActions(t, "")
+	if a == nil {
+		return
+	}
+	a.Git("checkout", "-q", "main")
+	a.Replace(cifiles.GitHub.Path, "    container: ${{ vars.OPDEV_CANN_IMAGE }}\n", "") // this machine stands for the image
+	a.base = a.Commit("Use no container")
+	a.npu.Write(".cache/opdev/cpu/emulator-1/emulator.so", "")
+	a.env = append(a.env, "PYTHONPATH="+filepath.Join(a.npu.Toolkit, "python")) // the image has torch_npu
+	a.args = append(a.args, "--var", "OPDEV_CANN_IMAGE=cann", "--var", "OPDEV_CPU_PYTHON=false")
+	fakenpu.Behave(a.Repo, "swish", "compile-error")
+	a.Commit("Break swish")
+
+	log := a.run(cifiles.GitHub, "pull_request", a.pullRequest(fakeforge.Request, nil), fakeforge.Token, false)
+	wantIn(t, onlyComment(t, a.forge), "opdev failed to compile with CANN", "cast between floating")
+	if _, err := os.Stat(filepath.Join(a.artifacts, "caches")); err == nil || strings.Contains(log, "[opdev/npu") {
+		t.Errorf("a pull request writes no cache, and a failed build takes no NPU:\n%s", log)
+	}
+	a.args = append(a.args, "--var", "OPDEV_CANN_IMAGE=")
+	for range 2 {
+		a.run(cifiles.GitHub, "push", object{"ref": "refs/heads/main", "before": a.base, "repository": object{"default_branch": "main"}}, fakeforge.Token, false)
+	}
+	if saved := readFile(t, a.artifacts, "caches"); !strings.HasPrefix(saved, "opdev-emulator-") || strings.Count(saved, "\n") != 1 {
+		t.Errorf("the default branch saves it once: %q", saved)
+	}
 }
 
 // awkward would run or be split if a shell read it.

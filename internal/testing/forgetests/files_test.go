@@ -100,10 +100,10 @@ func TestShippedWorkflowAlwaysGates(t *testing.T) {
 	}
 	wantIn(t, strings.Join(w.On["pull_request"].Types, " "), "opened", "synchronize", "edited", "ready_for_review", " labeled", "unlabeled")
 	gate := w.Jobs["gate"]
-	wantSame(t, "the required check", []any{gate.Name, gate.If, gate.Needs}, []any{"opdev gate", "always()", []any{"plan", "cpu", "npu"}})
+	wantSame(t, "the required check", []any{gate.Name, gate.If, gate.Needs}, []any{"opdev gate", "always()", []any{"plan", "cpu", "build", "npu"}})
 	wantSame(t, "whether one shard cancels the others", w.Jobs["npu"].Strategy["fail-fast"], false)
-	wantSame(t, "whether a Cube kernel reaches the NPU", w.Jobs["cpu"].Steps[2].With["allow-unsupported"], "true")
-	wantSame(t, "whether a cancelled run publishes", gate.Steps[2].With["publish"], "${{ !contains(needs.*.result, 'cancelled') }}")
+	wantSame(t, "whether a Cube kernel reaches the NPU", w.Jobs["cpu"].Steps[6].With["allow-unsupported"], "true")
+	wantSame(t, "whether a cancelled run publishes", gate.Steps[2].With["cancelled"], "${{ contains(needs.*.result, 'cancelled') }}")
 	wantSame(t, "which events cancel the run before", w.Concurrency["cancel-in-progress"], "${{ github.event.action != 'edited' || github.event.changes.base.ref.from != '' }}")
 	for name, job := range w.Jobs {
 		for _, step := range job.Steps {
@@ -170,7 +170,7 @@ func TestTheSourceCanBeSet(t *testing.T) {
 	options := cifiles.Options{Source: "team/tools@1.20", Branch: "master"}
 	wantIn(t, rendered(t, cifiles.GitHub, options), "uses: team/tools@1.20", `branches: ["master"]`)
 	wantIn(t, rendered(t, cifiles.GitLab, options), "/team/tools/opdev@1.20", "/team/tools.git", `ref: "1.20"`)
-	for _, file := range []cifiles.File{cifiles.GitHub, cifiles.GitHubComment, cifiles.GitLab} {
+	for _, file := range []cifiles.File{cifiles.GitHub, cifiles.GitHubComment, cifiles.GitLab, cifiles.GitCode} {
 		if text := rendered(t, file, options); strings.Contains(text, "ascend-opdev") {
 			t.Errorf("the default source is still in\n%s", text)
 		}

@@ -89,6 +89,9 @@ const plainInclude = `include:
       tags: [linux, x86]
       status: "true"
       timeout: 90 minutes
+      build-image: cann
+      build-chip: Ascend910B4
+      build-setup: echo the build is set up
       setup: echo every job starts so
       cpu-setup: |
         a=it
@@ -113,13 +116,13 @@ func TestPlainIncludeUnderGitLabCILocal(t *testing.T) {
 	g.touch("swish")
 
 	_, log := g.run(runnerEnv(t, g.npu, ""), gateToken, "CI_MERGE_REQUEST_DRAFT: true")
-	wantIn(t, log, "FAIL  opdev-gate", "> it's set up", "> run has no job token", "> report has the job token")
-	if n := strings.Count(log, "> every job starts so"); n != 3 {
-		t.Errorf("setup ran in %d of the 3 jobs", n)
+	wantIn(t, log, "FAIL  opdev-gate", "> it's set up", "> the build is set up", "> build has no job token", "> run has no job token", "> report has the job token")
+	if n := strings.Count(log, "> every job starts so"); n != 4 {
+		t.Errorf("setup ran in %d of the 4 jobs", n)
 	}
 	wantIn(t, onlyComment(t, g.forge), "a draft takes no NPU")
-	if len(g.forge.Statuses) != 2 || g.forge.Statuses[0].Pipeline != 31 || states(g.forge) != "opdev/cpu=success opdev/npu=failed" || len(g.npu.Calls("cmake")) > 0 {
-		t.Errorf("a draft passes on the CPU, takes no NPU and fails the gate:\n%s", log)
+	if len(g.forge.Statuses) != 2 || g.forge.Statuses[0].Pipeline != 31 || states(g.forge) != "opdev/cpu=success opdev/npu=failed" || len(g.npu.Calls("device")) > 0 || !strings.Contains(fmt.Sprint(g.npu.Calls("cmake")), "Ascend910B4") {
+		t.Errorf("a draft passes on the CPU, is compiled, takes no NPU and fails the gate:\n%s", log)
 	}
 	wantIn(t, readFile(t, g.Dir, ".gitlab-ci-local/artifacts/opdev-plan/opdev-pipeline.yml"), "tags:\n    - linux\n    - x86\n", "interruptible: true", "timeout: 90 minutes")
 }
