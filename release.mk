@@ -10,7 +10,7 @@ MACHINE_amd64 := x86_64
 MACHINE_arm64 := aarch64
 
 # The manual, with all that its pages link to.
-RELEASE_FILES = 'README*' 'LICENSE*' docs examples templates 'internal/authoring/cifiles/*.yml'
+RELEASE_FILES = 'README*' 'LICENSE*' docs examples templates 'internal/authoring/cifiles/*.yml' 'internal/authoring/cifiles/*.groovy'
 
 release_archive = opdev_$(VERSION)_linux_$(1).tar.gz
 # The archives of one commit are the same bytes, whenever they are built.

@@ -8,21 +8,27 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 // FindingsText writes each finding with its source line and its remedy, for a terminal or a log.
 func FindingsText(w io.Writer, findings []checks.Finding, colour bool) error {
+	return FindingsTextIn(w, findings, colour, "en")
+}
+
+// FindingsTextIn is FindingsText with its labels in a language, "en" or "zh".
+func FindingsTextIn(w io.Writer, findings []checks.Finding, colour bool, lang string) error {
 	out := bufio.NewWriter(w)
 	for i, finding := range findings {
 		if i > 0 {
 			fmt.Fprintln(out)
 		}
-		writeFinding(out, finding, palette(colour))
+		language{message.Language(lang)}.writeFinding(out, finding, palette(colour))
 	}
 	return out.Flush()
 }
 
-func writeFinding(out io.Writer, f checks.Finding, p palette) {
+func (l language) writeFinding(out io.Writer, f checks.Finding, p palette) {
 	shade := cyan
 	switch f.Severity {
 	case checks.Error:
@@ -33,7 +39,7 @@ func writeFinding(out io.Writer, f checks.Finding, p palette) {
 	if f.Path != "" {
 		fmt.Fprint(out, p.paint(bold, logged(place(f.Path, f.Line, f.Column)+":")), " ")
 	}
-	fmt.Fprintln(out, p.paint(shade, logged(string(f.Severity)+":")), logged(f.Message), p.paint(dim, logged("["+f.Rule+"]")))
+	fmt.Fprintln(out, p.paint(shade, logged(l.severity(f.Severity)+":")), logged(f.Message), p.paint(dim, logged("["+f.Rule+"]")))
 	if strings.TrimSpace(f.Source) != "" && f.Line > 0 {
 		number := strconv.Itoa(f.Line)
 		before, after := aroundColumn(f.Source, f.Column)
@@ -44,7 +50,7 @@ func writeFinding(out io.Writer, f checks.Finding, p palette) {
 		}
 	}
 	if f.Help != "" {
-		label := p.paint(green, "help:")
+		label := p.paint(green, l.Pick("help:", "建议:"))
 		for _, line := range lines(f.Help) {
 			fmt.Fprintln(out, strings.TrimRight("  "+label+" "+logged(line), " "))
 			label = "     "

@@ -119,7 +119,7 @@ func (l language) annotate(view *sourceView, id string, classes map[result.Line]
 		view.IsOpen = view.IsOpen || r.Class == string(result.Fail)
 	}
 	if len(remarks) > 0 {
-		parts = append(parts, l.count(len(remarks), "remark", "条说明"))
+		parts = append(parts, l.count(len(remarks), "remark"))
 	}
 	view.Summary = l.list(parts)
 }

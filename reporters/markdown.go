@@ -88,7 +88,7 @@ func newPage(res *result.Result) *page {
 
 	details := p.add(heading(p.Pick("Details", "详细结果")))
 	p.warnings = p.add(p.findingsBlock(res.Findings, false))
-	fold(p.warnings, details, p.count(len(p.warnings.rows), "other finding", "条其他检查结果"))
+	fold(p.warnings, details, p.count(len(p.warnings.rows), "other finding"))
 	for _, op := range operators {
 		p.addTables(op, details)
 	}
@@ -149,19 +149,19 @@ func (p *page) leftOut(url string) string {
 	}
 	var parts []string
 	for _, part := range []struct {
-		n      int
-		en, zh string
+		n    int
+		noun string
 	}{
-		{p.reasons.left(), "reason", "条原因"},
-		{p.summary.left(), "operator row", "行算子汇总"},
-		{rowsLeft(p.failures...), "failure detail", "项失败详情"},
-		{rowsLeft(p.firstCases...) + rowsLeft(p.moreCases...), "failing case", "个失败用例"},
-		{rowsLeft(p.errors, p.warnings), "finding", "条检查结果"},
-		{rowsLeft(p.notes...), "note", "条备注"},
-		{tables, "full table", "张完整表格"},
+		{p.reasons.left(), "reason"},
+		{p.summary.left(), "operator row"},
+		{rowsLeft(p.failures...), "failure detail"},
+		{rowsLeft(p.firstCases...) + rowsLeft(p.moreCases...), "failing case"},
+		{rowsLeft(p.errors, p.warnings), "finding"},
+		{rowsLeft(p.notes...), "note"},
+		{tables, "full table"},
 	} {
 		if part.n > 0 {
-			parts = append(parts, p.count(part.n, part.en, part.zh))
+			parts = append(parts, p.count(part.n, part.noun))
 		}
 	}
 	if len(parts) == 0 {
@@ -209,7 +209,7 @@ func (p *page) addFailure(f failure, parent *block) {
 	first := p.add(tableBlock(p.failureTable(f.cases[:min(len(f.cases), casesInSight)])))
 	more := p.add(tableBlock(p.failureTable(f.cases[len(first.rows):])))
 	first.parent = stage
-	fold(more, first, p.count(len(more.rows), "more failing case", "个其他失败用例"))
+	fold(more, first, p.count(len(more.rows), "more failing case"))
 	p.firstCases, p.moreCases = append(p.firstCases, first), append(p.moreCases, more)
 	if command := f.reproduce(); command != "" {
 		first.closing += p.Pick("To run the first of them alone:", "单独运行其中第一个用例：") + "\n\n" + fenced(command) + "\n"

@@ -47,9 +47,9 @@ func (l language) phasesCell(phases []result.Phase) cell {
 		case "done":
 			done++
 		case "skipped":
-			skipped = append(skipped, phase.Name)
+			skipped = append(skipped, l.term(phase.Name))
 		default:
-			open = append(open, phase.Name)
+			open = append(open, l.term(phase.Name))
 		}
 	}
 	text := fmt.Sprintf("%d/%d", done, len(phases))

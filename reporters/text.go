@@ -33,7 +33,7 @@ func (t terminal) write(res *result.Result) error {
 	}
 	for _, finding := range res.Findings {
 		fmt.Fprintln(t.out)
-		writeFinding(t.out, finding, t.palette)
+		t.writeFinding(t.out, finding, t.palette)
 	}
 	for _, f := range l.failures(res) {
 		t.failure(f)

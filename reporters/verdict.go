@@ -16,14 +16,14 @@ func Headline(res *result.Result) string {
 	l := languageOf(res)
 	line := l.verdictPhrase(res)
 	if res.Unchecked > 0 {
-		line += l.Say(", with %s unchecked", "，有 %s未经检查", l.count(res.Unchecked, "stage", "个阶段"))
+		line += l.Say(", with %s unchecked", "，有 %s未经检查", l.count(res.Unchecked, "stage"))
 	}
 	if old := oldFailures(res); old > 0 {
-		line += l.Say("; %s still failing, as at the base", "；%s与基线一样仍然失败", l.count(old, "case", "个用例"))
+		line += l.Say("; %s still failing, as at the base", "；%s与基线一样仍然失败", l.count(old, "case"))
 	}
 	untested := xslices.Distinct(xslices.FlatMap(res.Untested, func(group result.Untested) []string { return group.Paths }))
 	if len(untested) > 0 {
-		line += l.Say("; %s not tested", "；%s未经测试", l.count(len(untested), "changed source", "个改动的源文件"))
+		line += l.Say("; %s not tested", "；%s未经测试", l.count(len(untested), "changed source"))
 	}
 	return line
 }

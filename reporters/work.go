@@ -26,7 +26,7 @@ func Work(w io.Writer, res *result.Result, colour bool) error {
 		t.table(t.workTable(op.Work))
 		for _, advice := range op.Work.Advice {
 			fmt.Fprintln(t.out)
-			writeFinding(t.out, advice, t.palette)
+			t.writeFinding(t.out, advice, t.palette)
 		}
 	}
 	return t.out.Flush()

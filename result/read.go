@@ -2,7 +2,6 @@ package result
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -83,7 +82,7 @@ func describe(err error, data []byte) error {
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		key := mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
-		return message.Errorf("line %d: %s cannot be the %.40s", line(mismatch.Offset), cmp.Or(key, "a result"), mismatch.Value)
+		return message.Errorf("line %d: %s cannot be the %.40s", line(mismatch.Offset), message.First(message.Verbatim(key), message.New("a result")), mismatch.Value)
 	}
 	return err
 }

@@ -97,7 +97,7 @@ func brokenLimit(doc *design.Document, axes []string, shape []int64, isTensor bo
 	}
 	for _, size := range c.Sizes {
 		if !size.Holds(sizes) {
-			return message.Verbatim(size.Text), size.Line
+			return size.Said(), size.Line
 		}
 	}
 	return message.None, 0

@@ -58,7 +58,7 @@ func checkResultDtypes(pass *inspect.Pass) {
 				if made, at := allocatedDtype(function, result); made != "" && len(output.Dtypes) > 0 && !slices.Contains(output.Dtypes, made) {
 					pass.Report(inspect.Issue{
 						Path: name, Line: at.Line, Key: output.Name,
-						Message: message.New("%q is made as %s, and the design gives it %s (%s:%d)", result, made, strings.Join(output.Dtypes, " or "), op.DesignPath(), output.Line),
+						Message: message.New("%q is made as %s, and the design gives it %s (%s:%d)", result, made, message.Or(output.Dtypes), op.DesignPath(), output.Line),
 						Help:    message.New("correct whichever of the two is wrong"),
 					})
 				}

@@ -56,7 +56,7 @@ func checkLongestRow(pass *inspect.Pass) {
 		if need := total.With(symbol, float64(size))[""]; need > float64(pass.Chip.UB) {
 			pass.Report(inspect.Issue{
 				Path: pass.Operator.DesignPath(), Line: limit.Line, Key: limit.Dimension,
-				Message: message.New("%s, but in %s such a row takes %.0f bytes by the UB table, and %s has %d", limit.Text, name, need, pass.Chip.SoC, pass.Chip.UB),
+				Message: message.New("%s, but in %s such a row takes %.0f bytes by the UB table, and %s has %d", limit.Said(), name, need, pass.Chip.SoC, pass.Chip.UB),
 				Help:    message.New("lower the limit to %d or less, use fewer buffers, or split long rows", int64((float64(pass.Chip.ReportedUB())-total[""])/slope)/32*32),
 			})
 			return

@@ -45,7 +45,7 @@ func checkParts(pass *inspect.Pass) {
 	doc := pass.Operator.Design()
 	for _, part := range owedParts(pass) {
 		if !doc.Has(part) {
-			reportMissing(pass, inspect.Issue{Key: string(part), Message: message.New("the design does not give the %s", part), Help: howToAdd(part)})
+			reportMissing(pass, inspect.Issue{Key: string(part), Message: message.New("the design does not give the %s", message.Fixed(string(part))), Help: howToAdd(part)})
 		}
 	}
 }

@@ -75,7 +75,7 @@ func checkSections(pass *inspect.Pass) {
 		if doc.Has(o.part) {
 			continue
 		}
-		issue := inspect.Issue{Path: op.ReadmePath(), Key: string(o.part), Message: message.New("the README does not give the %s", o.part), Help: o.help}
+		issue := inspect.Issue{Path: op.ReadmePath(), Key: string(o.part), Message: message.New("the README does not give the %s", message.Fixed(string(o.part))), Help: o.help}
 		if predatesWorkflow(op) {
 			issue.Doubt = inspect.AtMostNote
 		}

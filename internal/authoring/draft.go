@@ -66,8 +66,8 @@ func (d *Draft) Applied(op *project.Operator) *project.Operator {
 // Refusal is a generator's reason for not running: an earlier phase is unfinished, or a person's text is in the way.
 type Refusal struct{ error }
 
-// Message returns the reason.
-func (r Refusal) Message() message.Message { return message.Of(r.error) }
+// Said returns the reason.
+func (r Refusal) Said() message.Message { return message.Of(r.error) }
 
 // Refusef returns a Refusal.
 func Refusef(id string, args ...any) error { return Refusal{message.Errorf(id, args...)} }

@@ -29,8 +29,8 @@ type App struct {
 	// Dir is the working folder.
 	Dir string
 	Now func() time.Time
-	// Language is the one in which the program speaks. It is English until a configuration has been read.
-	Language message.Language
+	// Language is the one in which the program speaks at the terminal, and Stored that of what it writes for others: results, reports and JSON.
+	Language, Stored message.Language
 	// unprinted is the first error in printing, with which the command cannot pass.
 	unprinted error
 }
@@ -78,7 +78,7 @@ func (e Exit) Error() string { return fmt.Sprintf("exit %d", int(e)) }
 
 type usageError struct{ error }
 
-func (e usageError) Message() message.Message { return message.Of(e.error) }
+func (e usageError) Said() message.Message { return message.Of(e.error) }
 
 // Usagef returns an error that is the user's to mend by calling the program differently.
 // Any other error that a command returns means that it could not check.
@@ -115,11 +115,12 @@ func Run(ctx context.Context, app *App, root *cobra.Command, args []string) (cod
 			code = ExitCouldNotCheck
 		}
 	}()
+	app.Configure("")
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil
-		return err
+		return cmp.Or(err, app.checkLanguage())
 	}
 	root.Version, root.SilenceErrors, root.SilenceUsage = Version(), true, true
 	root.SetArgs(append([]string{}, args...))

@@ -39,7 +39,7 @@ type Locations struct {
 
 // Policy decides what passes. Against a base, it is the base's.
 type Policy struct {
-	Language  string            `yaml:"language" enum:"en,zh" doc:"The language of reports."`
+	Language  string            `yaml:"language" enum:"en,zh" doc:"The language of messages and reports."`
 	Exclude   []string          `yaml:"exclude" check:"glob" doc:"Globs of paths that opdev leaves alone."`
 	Legacy    string            `yaml:"legacy" enum:"allow,deny" doc:"Whether an old operator without runnable cases may change as unverified."`
 	Devices   []string          `yaml:"devices" enum:"npu,cpu" doc:"The devices whose results the gate is owed."`

@@ -17,15 +17,15 @@ type Error struct {
 	Mistake message.Message
 }
 
-// Message names the place and the mistake.
-func (e *Error) Message() message.Message {
+// Said names the place and the mistake.
+func (e *Error) Said() message.Message {
 	if e.Line == 0 {
 		return message.New("%s: %s", FileName, e.Mistake)
 	}
 	return message.New("%s:%d: %s", FileName, e.Line, e.Mistake)
 }
 
-func (e *Error) Error() string { return e.Message().String() }
+func (e *Error) Error() string { return e.Said().String() }
 
 func mistakeAt(node *yaml.Node, id string, args ...any) error {
 	return &Error{Line: node.Line, Mistake: message.New(id, args...)}

@@ -61,7 +61,7 @@ func decode(text string, ruleIDs []string) (*Config, error) {
 func fromSource(source *yaml.Node, ruleIDs []string) (*Config, error) {
 	config := Default()
 	v := validator{ruleIDs: ruleIDs}
-	if err := v.value(source, reflect.TypeFor[Config](), "", "the file"); err != nil {
+	if err := v.value(source, reflect.TypeFor[Config](), "", message.New("the file")); err != nil {
 		return nil, err
 	}
 	if err := source.Decode(config); err != nil {

@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ascend-opdev/opdev/internal/chip"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 )
 
@@ -31,7 +32,7 @@ type validator struct {
 	values  int
 }
 
-func (v *validator) value(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name string) error {
+func (v *validator) value(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name message.Message) error {
 	v.values++
 	if v.values > maxValues {
 		return mistakeAt(node, "more than the limit of %d values; use globs, and fewer aliases", maxValues)
@@ -58,7 +59,7 @@ func (v *validator) value(node *yaml.Node, t reflect.Type, tag reflect.StructTag
 	return v.scalar(node, t, tag, name)
 }
 
-func (v *validator) list(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name string) error {
+func (v *validator) list(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name message.Message) error {
 	if node.Kind != yaml.SequenceNode { // one value stands for a list of one
 		if node.Kind == yaml.ScalarNode && node.Style == 0 && strings.Contains(node.Value, " ") {
 			return notOneItem(node)
@@ -82,7 +83,7 @@ func notOneItem(node *yaml.Node) error {
 	return mistakeAt(node, `%q is read as one item; write a list as [a, b], or as lines that start with "- "`, node.Value)
 }
 
-func (v *validator) mapping(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name string) error {
+func (v *validator) mapping(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name message.Message) error {
 	if len(node.Content) > 2*maxKeys {
 		return mistakeAt(node, "%s has more than the limit of %d keys", name, maxKeys)
 	}
@@ -109,7 +110,7 @@ func (v *validator) mapping(node *yaml.Node, t reflect.Type, tag reflect.StructT
 		}
 		lines[key.Value] = key.Line
 		key.Tag = "!!str"
-		if err := v.value(value, field.Type, field.Tag, strconv.Quote(key.Value)); err != nil {
+		if err := v.value(value, field.Type, field.Tag, message.Verbatim(strconv.Quote(key.Value))); err != nil {
 			return err
 		}
 		if value.Tag != nullTag { // a key without a value keeps its default
@@ -140,7 +141,7 @@ func fieldsOf(t reflect.Type) map[string]reflect.StructField {
 	return fields
 }
 
-func (v *validator) scalar(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name string) error {
+func (v *validator) scalar(node *yaml.Node, t reflect.Type, tag reflect.StructTag, name message.Message) error {
 	if enum := tag.Get("enum"); enum != "" {
 		values := strings.Split(enum, ",")
 		i := slices.IndexFunc(values, func(value string) bool { return strings.EqualFold(value, node.Value) })
@@ -152,7 +153,7 @@ func (v *validator) scalar(node *yaml.Node, t reflect.Type, tag reflect.StructTa
 	decoded := reflect.New(t)
 	// The library would cut 2.5 down to a whole number.
 	if node.Kind != yaml.ScalarNode || node.Decode(decoded.Interface()) != nil || t.Kind() == reflect.Int && node.Tag != "!!int" {
-		return mistakeAt(node, "%s must be %s, not %q", name, describe(t), node.Value)
+		return mistakeAt(node, "%s must be %s, not %q", name, message.Fixed(describe(t)), node.Value)
 	}
 	switch value := decoded.Elem().Interface().(type) {
 	case time.Duration:
@@ -169,7 +170,7 @@ func (v *validator) scalar(node *yaml.Node, t reflect.Type, tag reflect.StructTa
 	return nil
 }
 
-func checkBounds(node *yaml.Node, number float64, tag reflect.StructTag, name string) error {
+func checkBounds(node *yaml.Node, number float64, tag reflect.StructTag, name message.Message) error {
 	for _, bound := range []struct {
 		tag, wording string
 		holds        func(limit float64) bool // never for NaN
@@ -179,7 +180,7 @@ func checkBounds(node *yaml.Node, number float64, tag reflect.StructTag, name st
 		{"max", "at most", func(limit float64) bool { return number <= limit }},
 	} {
 		if limit, err := strconv.ParseFloat(tag.Get(bound.tag), 64); err == nil && !bound.holds(limit) {
-			return mistakeAt(node, "%s must be %s %v", name, bound.wording, limit)
+			return mistakeAt(node, "%s must be %s %v", name, message.Fixed(bound.wording), limit)
 		}
 	}
 	return nil

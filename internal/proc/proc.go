@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -45,11 +44,14 @@ type ExitError struct{ status syscall.WaitStatus }
 // ExitCode returns the code, or -1 after a signal.
 func (e *ExitError) ExitCode() int { return e.status.ExitStatus() }
 
-func (e *ExitError) Error() string {
+func (e *ExitError) Error() string { return e.Said().String() }
+
+// Said names the signal or the code.
+func (e *ExitError) Said() message.Message {
 	if e.status.Signaled() {
-		return "signal: " + e.status.Signal().String()
+		return message.New("signal: %s", e.status.Signal().String())
 	}
-	return fmt.Sprint("exit status ", e.ExitCode())
+	return message.New("exit status %d", e.ExitCode())
 }
 
 // pipeDelay is how long the copying of a child's streams may go on after its end.

@@ -80,11 +80,11 @@ func writeFindings(p *page.Page, side string, op *project.Operator, findings []i
 			continue
 		}
 		p.Heading(3, fmt.Sprintf("%s: %s", f.Severity, mdtext.Code(f.Rule)))
-		p.Add(p.Cite(mdtext.Text(f.Message.String()), project.Place{Path: f.Path, Line: f.Line}))
+		p.Add(p.Cite(mdtext.Text(f.Message.In(p.Language)), project.Place{Path: f.Path, Line: f.Line}))
 		if f.Source != "" {
 			p.Add(mdtext.Fence(map[string]string{".py": "python", ".cpp": "cpp", ".h": "cpp"}[path.Ext(f.Path)], strings.TrimSpace(f.Source)))
 		}
-		p.Add(p.Say("What to do: %s", "修改建议：%s", mdtext.Text(f.Help.String())))
+		p.Add(p.Say("What to do: %s", "修改建议：%s", mdtext.Text(f.Help.In(p.Language))))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/forge/ci"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -37,11 +38,11 @@ func planCommand(app *cli.App) *cobra.Command {
 			}
 			switch format {
 			case "text":
-				return writePlan(app.Stdout, s.plan)
+				return writePlan(app.Stdout, s.plan, app.Language)
 			case "json":
 				return writePlanJSON(app.Stdout, s.plan)
 			}
-			if err := writePlan(app.Stderr, s.plan); err != nil {
+			if err := writePlan(app.Stderr, s.plan, app.Language); err != nil {
 				return err
 			}
 			if format == "github" {
@@ -82,50 +83,55 @@ func writeMatrix(app *cli.App, work ci.Work) error {
 	})
 }
 
-func writePlan(w io.Writer, p *plan.Plan) error {
+func writePlan(w io.Writer, p *plan.Plan, l message.Language) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	say := func(format string, args ...any) { fmt.Fprintln(out, message.New(format, args...).In(l)) }
 	if p.Base == "" {
-		fmt.Fprintln(out, "There is no base, so every operator is taken.")
+		say("There is no base, so every operator is taken.")
 	} else {
-		fmt.Fprintf(out, "Against the base %.10s:\n", p.Base)
+		say("Against the base %.10s:", p.Base)
 	}
 	if len(p.Operators) == 0 {
-		fmt.Fprintln(out, "  no operator")
+		say("  no operator")
 	}
 	for _, op := range p.Operators {
-		about := string(op.Change)
-		if op.Via != "" {
-			about += " by " + quotedIfOdd(op.Via)
-		}
-		if op.Legacy {
-			about += ", legacy"
-		}
-		if op.Checks.Status != result.Pass {
-			about += ", stopped by the checks"
-		}
-		fmt.Fprintf(out, "  %s\t%s\t%s\n", quotedIfOdd(op.Name), quotedIfOdd(op.Path), about)
+		say("  %s\t%s\t%s", quotedIfOdd(op.Name), quotedIfOdd(op.Path), whyTaken(op))
 	}
 	for _, group := range p.Untested {
 		for _, path := range group.Paths {
-			fmt.Fprintf(out, "  -\t%s\tbelongs to no operator, so it is not tested\n", quotedIfOdd(path))
+			say("  -\t%s\tbelongs to no operator, so it is not tested", quotedIfOdd(path))
 		}
 	}
 	if len(p.Shards) > 0 {
-		fmt.Fprintln(out, "Shards that the gate is owed:")
+		say("Shards that the gate is owed:")
 	}
 	for _, shard := range p.Shards {
-		fmt.Fprintf(out, "  %s\t%d of %d operators", shard.ID, len(shard.Operators), len(p.Operators))
+		line := message.New("  %s\t%d of %d operators", shard.ID, len(shard.Operators), len(p.Operators))
 		if len(shard.Labels) > 0 {
-			fmt.Fprintf(out, "\ton %s", quotedIfOdd(strings.Join(shard.Labels, ", ")))
+			line = message.New("%s\ton %s", line, quotedIfOdd(strings.Join(shard.Labels, ", ")))
 		}
-		fmt.Fprintln(out)
+		say("%s", line)
 	}
 	if p.Draft {
-		fmt.Fprintln(out, "This is a draft: it takes no NPU, and does not pass the gate.")
+		say("This is a draft: it takes no NPU, and does not pass the gate.")
 	} else if len(ci.WorkOf(p).NPU) == 0 {
-		fmt.Fprintln(out, "It takes no NPU.")
+		say("It takes no NPU.")
 	}
 	return out.Flush()
+}
+
+func whyTaken(op plan.Operator) message.Message {
+	about := message.Fixed(string(op.Change))
+	if op.Via != "" {
+		about = message.New("%s by %s", about, quotedIfOdd(op.Via))
+	}
+	if op.Legacy {
+		about = message.New("%s, legacy", about)
+	}
+	if op.Checks.Status != result.Pass {
+		about = message.New("%s, stopped by the checks", about)
+	}
+	return about
 }
 
 // quotedIfOdd keeps a name from acting on a terminal, or from being taken for a runner's command.

@@ -28,6 +28,8 @@ type session struct {
 	job    *publish.Session
 	change *change.Change
 	plan   *plan.Plan
+	// said is the result before it is put into words, which the terminal may want in another language.
+	said *outcome.Result
 	// watch is set once a run has begun.
 	watch *pipeline.Watch
 	// forget removes what was written to make git trust the workspace.
@@ -52,11 +54,10 @@ func openChange(ctx context.Context, app *cli.App, base baseHints, names ...stri
 		s.forget()
 		return nil, err
 	}
-	if err := s.makePlan(ctx, base, names); err != nil {
+	if err := s.makePlan(ctx, app, base, names); err != nil {
 		s.close()
 		return nil, err
 	}
-	app.Language = message.Language(s.plan.Policy.Language)
 	return s, nil
 }
 
@@ -93,7 +94,7 @@ func (s *session) close() {
 	s.forget()
 }
 
-func (s *session) makePlan(ctx context.Context, base baseHints, names []string) (err error) {
+func (s *session) makePlan(ctx context.Context, app *cli.App, base baseHints, names []string) (err error) {
 	var request plan.Request
 	if request.Head, err = s.repo.Head(); err != nil {
 		return err
@@ -128,6 +129,8 @@ func (s *session) makePlan(ctx context.Context, base baseHints, names []string) 
 	if !notice.IsZero() {
 		s.plan.Notices = slices.Insert(s.plan.Notices, 0, outcome.Notice{Path: config.FileName, Message: notice})
 	}
+	app.Configure(s.plan.Policy.Language)
+	s.plan.Policy.Language = string(app.Stored)
 	s.job.Inform(s.plan)
 	return nil
 }

@@ -28,7 +28,7 @@ func profileCommand(app *cli.App) *cobra.Command {
 				return err
 			}
 			if format == "text" {
-				return summary.WriteText(app.Stdout)
+				return summary.WriteText(app.Stdout, app.Language)
 			}
 			return textfile.WriteJSON(app.Stdout, struct {
 				Version int `json:"version"`

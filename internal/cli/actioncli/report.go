@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
@@ -80,10 +82,11 @@ func (f *reportFlags) gate(ctx context.Context, app *cli.App, job *publish.Sessi
 		return err
 	}
 	results := f.admit(ctx, s, tree, found)
-	res := gate.Merge(results, gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported}).Worded()
+	s.said = gate.Merge(results, gate.Terms{Plan: s.plan, Now: app.Now(), AllowUnsupported: f.allowUnsupported})
+	res := s.said.Worded()
 	res.Tree, res.Attempt = tree, s.job.ResultAttempt()
 	if f.publish {
-		s.job.WithholdStatuses(res, results...)
+		s.notify(res, outcome.Notice{Message: s.job.WithholdStatuses(res, results...)})
 	}
 	res.Environment.Opdev = cmp.Or(res.Environment.Opdev, cli.Version())
 
@@ -101,7 +104,7 @@ func (f *reportFlags) gate(ctx context.Context, app *cli.App, job *publish.Sessi
 
 // keepVerdict ends the gate as an earlier run ended, and leaves that run's comment and statuses in place.
 func keepVerdict(app *cli.App, job *publish.Session, verdict result.Verdict, runURL string) error {
-	said := message.New("Only the title or the description was edited, so the verdict of the run before stands: %s. See %s", verdict, quotedIfOdd(runURL))
+	said := message.New("Only the title or the description was edited, so the verdict of the run before stands: %s. See %s", message.Fixed(string(verdict)), quotedIfOdd(runURL))
 	app.Print("%s", said)
 	job.EndStep(said.In(app.Language)+"\n", map[string]string{"verdict": string(verdict)})
 	return exitBy(verdict)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/cli"
 	"github.com/ascend-opdev/opdev/internal/run/reportfiles"
@@ -17,9 +19,9 @@ func writeReports(ctx context.Context, app *cli.App, s *session, res *result.Res
 		app.Say("No report was written, since the run was interrupted.")
 		return nil //nolint:nilerr // the result says so, and must still be written
 	}
-	for i, outcome := range res.Operators {
+	for i, op := range res.Operators {
 		for _, planned := range s.plan.Operators {
-			if planned.Path != outcome.Path || len(outcome.Precision.Cases) == 0 {
+			if planned.Path != op.Path || len(op.Precision.Cases) == 0 {
 				continue
 			}
 			done, err := reportfiles.Write(ctx, s.repo.Dir, planned.Head, res, &res.Operators[i])
@@ -31,12 +33,14 @@ func writeReports(ctx context.Context, app *cli.App, s *session, res *result.Res
 			}
 			for _, notice := range done.Withheld {
 				app.Say("%s: %s", notice.Path, notice.Message)
+				s.notify(res, notice)
 			}
 			// What the checks said of the earlier reports is no longer so.
-			res.Findings = slices.DeleteFunc(res.Findings, func(f checks.Finding) bool {
-				return f.Severity != checks.Error && slices.Contains(done.Written, f.Path)
-			})
-			res.Notices = append(res.Notices, done.Withheld...)
+			isOutdated := func(severity checks.Severity, path string) bool {
+				return severity != checks.Error && slices.Contains(done.Written, path)
+			}
+			res.Findings = slices.DeleteFunc(res.Findings, func(f checks.Finding) bool { return isOutdated(f.Severity, f.Path) })
+			s.said.Findings = slices.DeleteFunc(s.said.Findings, func(f inspect.Finding) bool { return isOutdated(f.Severity, f.Path) })
 		}
 	}
 	return nil

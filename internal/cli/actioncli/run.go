@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/ascend-opdev/opdev/internal/device/outcome"
+	"github.com/ascend-opdev/opdev/internal/text/message"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ascend-opdev/opdev/internal/cli"
@@ -93,7 +96,7 @@ func (f *runFlags) run(ctx context.Context, app *cli.App) error {
 		if f.repair == "" || res.Verdict != result.VerdictFail || repairs == maxRepairs || !repair(ctx, app, f.repair, s.repo.Dir, res) {
 			if repairs > 0 {
 				res.Partial = true
-				res.Notices = append(res.Notices, result.Notice{Message: "--repair has edited the work tree, so this result is not that of the commit"})
+				s.notify(res, outcome.Notice{Message: message.New("--repair has edited the work tree, so this result is not that of the commit")})
 			}
 			return f.finish(ctx, app, s, res)
 		}
@@ -136,11 +139,12 @@ func (f *runFlags) attempt(ctx context.Context, app *cli.App, s *session) (*resu
 	if f.seeded {
 		s.plan.Seed = f.seed
 	}
-	res := pipeline.Run(ctx, job).Worded()
+	s.said = pipeline.Run(ctx, job)
+	res := s.said.Worded()
 	res.Environment.Opdev, res.Partial = cli.Version(), res.Partial || f.seeded
 	res.Tree, res.Attempt = watch.Tree(), s.job.ResultAttempt()
 	if f.publish && f.shard == "" {
-		s.job.WithholdStatuses(res)
+		s.notify(res, outcome.Notice{Message: s.job.WithholdStatuses(res)})
 	}
 	return res, nil
 }

@@ -89,7 +89,7 @@ func (r tuneReport) edit() (edited []editedLine) {
 }
 
 func (r tuneReport) print(format string) error {
-	language := r.app.Language
+	language := r.app.LanguageFor(format)
 	res := (&outcome.Result{Language: string(language), Operators: []outcome.Operator{{Name: r.op.Name, Work: r.Work}}}).Worded()
 	for _, warning := range r.Warnings {
 		r.app.Say("warning: %s", warning)

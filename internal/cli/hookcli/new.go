@@ -29,7 +29,7 @@ func newCommand(app *cli.App) *cobra.Command {
 			return nil, cli.Usagef("%w", err)
 		}
 		if language == auto {
-			language = w.Config.Language
+			language = string(app.Stored)
 		}
 		home, isInside := scaffold.Home(w.Project, workflow), true
 		if dir != "" {

@@ -18,12 +18,12 @@ type output struct {
 }
 
 func (o output) print(app *cli.App, report *engine.Report) error {
-	app.Language = report.Language
+	app.Configure(string(report.Language))
 	count := map[checks.Severity]int{}
 	for _, finding := range report.Findings {
 		count[finding.Severity]++
 	}
-	findings := slices.DeleteFunc(inspect.Worded(report.Findings, report.Language), func(f checks.Finding) bool { return f.Severity == checks.Note && !o.verbose })
+	findings := slices.DeleteFunc(inspect.Worded(report.Findings, app.LanguageFor(o.format)), func(f checks.Finding) bool { return f.Severity == checks.Note && !o.verbose })
 	if err := o.render(app, findings); err != nil {
 		return err
 	}
@@ -62,5 +62,5 @@ func (o output) render(app *cli.App, findings []checks.Finding) error {
 	case "codequality":
 		return reporters.CodeQuality(app.Stdout, findings)
 	}
-	return reporters.FindingsText(app.Stdout, findings, app.Colour(app.Stdout))
+	return reporters.FindingsTextIn(app.Stdout, findings, app.Colour(app.Stdout), string(app.Language))
 }

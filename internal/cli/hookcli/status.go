@@ -54,6 +54,7 @@ func statusCommand(app *cli.App) *cobra.Command {
 				}
 			}
 			report := engine.Operators(w.Project, operators)
+			report.Language = app.LanguageFor(format)
 			var library *libraryStatus
 			if len(args) == 0 && len(operators) > 0 {
 				library = sumUp(operators, report.Language)
@@ -141,7 +142,7 @@ func printStatus(app *cli.App, format string, operators []operatorStatus, librar
 		}
 		app.Print("%s (%s, %s)", op.Name, op.Workflow, op.Path)
 		for _, phase := range op.Phases {
-			app.Print("  %-12s %s", phase.Name, phase.State)
+			app.Print("  %-12s %s", message.Fixed(phase.Name), message.Fixed(string(phase.State)))
 			for _, f := range phase.Missing {
 				app.Print("    %s:%d: %s [%s]", f.Path, f.Line, f.Message, f.Rule)
 			}

@@ -56,7 +56,7 @@ func openWorkspace(app *cli.App, path string) (*workspace, error) {
 		w.close()
 		return nil, err
 	}
-	app.Language = message.Language(w.Config.Language)
+	app.Configure(w.Config.Language)
 	return w, nil
 }
 

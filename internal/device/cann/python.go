@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/proc"
 	"github.com/ascend-opdev/opdev/internal/proc/environ"
 	"github.com/ascend-opdev/opdev/internal/repo/disk"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/shell"
 )
 
@@ -45,7 +45,7 @@ func ActivatePython(ctx context.Context, named string, env []string, workDir str
 	if disk.Exists(filepath.Join(prefix, "conda-meta")) && environ.Get(env, "CONDA_PREFIX") != prefix {
 		hooks, _ := filepath.Glob(filepath.Join(prefix, "etc", "conda", "activate.d", "*.sh"))
 		if env, _, err = source(ctx, environ.Set(env, "CONDA_PREFIX", prefix), hooks...); err != nil {
-			return nil, fmt.Errorf("the conda environment %s does not activate: %w", prefix, err)
+			return nil, message.Errorf("the conda environment %s does not activate: %w", prefix, err)
 		}
 	}
 	shims := filepath.Join(workDir, "python-bin")
@@ -59,7 +59,7 @@ func ActivatePython(ctx context.Context, named string, env []string, workDir str
 		err = json.Unmarshal([]byte(out[strings.LastIndexByte(strings.TrimSpace(out), '\n')+1:]), python)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s does not work: %w; name Python 3.9 or later with --python", path, err)
+		return nil, message.Errorf("%s does not work: %w; name Python 3.9 or later with --python", path, err)
 	}
 	return python, nil
 }
@@ -68,7 +68,7 @@ func ActivatePython(ctx context.Context, named string, env []string, workDir str
 func (p *Python) Require(packages ...string) error {
 	for _, name := range packages {
 		if p.Packages[name] == "" {
-			return fmt.Errorf("%s has no %s; install the release that goes with this CANN, or name another interpreter with --python or OPDEV_PYTHON", p.Path, name)
+			return message.Errorf("%s has no %s; install the release that goes with this CANN, or name another interpreter with --python or OPDEV_PYTHON", p.Path, name)
 		}
 	}
 	return nil
@@ -77,7 +77,7 @@ func (p *Python) Require(packages ...string) error {
 func findPython(named string, env []string) (string, error) {
 	conda, venv := environ.Get(env, "CONDA_PREFIX"), environ.Get(env, "VIRTUAL_ENV")
 	if named == "" && venv == "" && environ.Get(env, "CONDA_DEFAULT_ENV") == "base" {
-		return "", errors.New("conda's base environment is active; activate the one that has torch_npu, or name an interpreter with --python or OPDEV_PYTHON")
+		return "", message.Errorf("conda's base environment is active; activate the one that has torch_npu, or name an interpreter with --python or OPDEV_PYTHON")
 	}
 	named = cmp.Or(named, venv, conda, "python3")
 	candidates := []string{filepath.Join(named, "bin", "python"), named}
@@ -95,7 +95,7 @@ func findPython(named string, env []string) (string, error) {
 			return filepath.Abs(path)
 		}
 	}
-	return "", fmt.Errorf("%q is neither a Python interpreter nor a conda environment; name one with --python or OPDEV_PYTHON", named)
+	return "", message.Errorf("%q is neither a Python interpreter nor a conda environment; name one with --python or OPDEV_PYTHON", named)
 }
 
 // condaPrefixes returns the folders that an environment of this name can have.

@@ -13,12 +13,14 @@ import (
 	"syscall"
 	"testing"
 
+	said "github.com/ascend-opdev/opdev/internal/text/message"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 	"golang.org/x/text/number"
 
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 const header = "Device_id,Op Name,OP Type,Task Start Time(us),Task Duration(us),Input Shapes,aiv_vec_ratio\n"
@@ -56,7 +58,7 @@ func spell(path string) string {
 		}
 		parts = append(parts, fmt.Sprintln(k.Name, k.Count, k.TotalUS, median, k.Pipes))
 	}
-	return strings.ReplaceAll(strings.Join(append(parts, summary.Notes...), "; "), "\n", "")
+	return strings.ReplaceAll(strings.Join(append(parts, xslices.Map(summary.Notes, said.Message.String)...), "; "), "\n", "")
 }
 
 func spellText(t testing.TB, text string) string {

@@ -2,14 +2,12 @@ package capture
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/text/message"
-	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 const (
@@ -24,7 +22,7 @@ type Summary struct {
 	Files   []string `json:"files"`
 	Kernels []Kernel `json:"kernels"`
 	// Notes say what the figures leave out, or why they may mislead.
-	Notes []string `json:"notes,omitempty"`
+	Notes []message.Message `json:"notes,omitempty"`
 }
 
 // Kernel sums up all launches of one name.
@@ -60,7 +58,7 @@ func (k *tally) addTimes(count int, total, shortest, longest float64) {
 
 type summariser struct {
 	tallies map[string]*tally
-	notes   []string
+	notes   []message.Message
 	// slowed counts the measurements at a lowered clock.
 	slowed int
 }
@@ -149,7 +147,7 @@ func (s *summariser) readStatistics(t *table) {
 }
 
 func (s *summariser) note(format string, args ...any) {
-	s.notes = xslices.AppendNew(s.notes, fmt.Sprintf(format, args...))
+	s.notes = message.Add(s.notes, message.New(format, args...))
 }
 
 func (s *summariser) finish(files []string) *Summary {

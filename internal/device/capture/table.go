@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -109,7 +108,7 @@ func openTable(r io.Reader) (*table, error) {
 	if strings.Contains(text, "\x00") {
 		return nil, textfile.ErrEncoding
 	}
-	return nil, fmt.Errorf(`its first %d KiB have no header with "Op Name" and "Task Duration(us)", "Name" and "Duration(us)", `+
+	return nil, message.Errorf(`its first %d KiB have no header with "Op Name" and "Task Duration(us)", "Name" and "Duration(us)", `+
 		`or "OP Type", "Count" and "Total Time(us)"; give an op_summary, kernel_details, op_statistic or OpBasicInfo file`, headSize>>10)
 }
 
@@ -195,7 +194,7 @@ func isTotal(cell string) bool {
 
 func (t *table) fail(format string, args ...any) {
 	if line, _ := t.reader.FieldPos(0); t.err == nil {
-		t.err = message.Errorf("line %d: %s", line+t.skipped, fmt.Sprintf(format, args...))
+		t.err = message.Errorf("line %d: %s", line+t.skipped, message.New(format, args...))
 	}
 }
 

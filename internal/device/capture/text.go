@@ -12,11 +12,12 @@ import (
 	"text/tabwriter"
 	"unicode"
 
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // WriteText prints the summary as a table.
-func (s *Summary) WriteText(w io.Writer) error {
+func (s *Summary) WriteText(w io.Writer, l message.Language) error {
 	var all float64
 	for _, k := range s.Kernels {
 		all += k.TotalUS
@@ -24,7 +25,7 @@ func (s *Summary) WriteText(w io.Writer) error {
 	buffered := bufio.NewWriter(w) // the table writes each cell by itself
 	table := tabwriter.NewWriter(buffered, 0, 0, 2, ' ', tabwriter.AlignRight)
 	if len(s.Kernels) > 0 {
-		fmt.Fprintln(table, "Count\tTotal us\tShare\tMedian us\tMean us\tMin us\tMax us\t  Kernel")
+		fmt.Fprintln(table, "Count\tTotal us\tShare\tMedian us\tMean us\tMin us\tMax us\t  Kernel") // as in the profiler's own files
 	}
 	for _, k := range s.Kernels {
 		median := "-"
@@ -35,10 +36,10 @@ func (s *Summary) WriteText(w io.Writer) error {
 			k.Count, k.TotalUS, 100*k.TotalUS/cmp.Or(all, 1), median, k.MeanUS, k.MinUS, k.MaxUS, printable(k.Name), k.usage())
 	}
 	if len(s.Files) > 1 {
-		fmt.Fprintf(table, "\nSummed over %d files:\n  %s\n", len(s.Files), strings.Join(s.Files, "\n  "))
+		fmt.Fprintln(table, message.New("\nSummed over %d files:\n  %s", len(s.Files), strings.Join(s.Files, "\n  ")).In(l))
 	}
 	for _, note := range s.Notes {
-		fmt.Fprintln(table, "note:", printable(note))
+		fmt.Fprintln(table, printable(message.New("note: %s", note).In(l)))
 	}
 	return cmp.Or(table.Flush(), buffered.Flush())
 }

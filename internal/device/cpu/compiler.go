@@ -60,7 +60,7 @@ func (b *build) product(ctx context.Context, name string, key []string, create f
 // precompiled returns a header with this text, beside which lies its compiled form.
 func (b *build) precompiled(ctx context.Context, what, text string, flags []string) (string, error) {
 	return b.product(ctx, "precompiled.h", append(slices.Clone(flags), text, b.python.identity), func(path string) error {
-		b.options.Progress("precompiling %s; later runs take it from the cache", what)
+		b.options.Progress("precompiling %s; later runs take it from the cache", message.Fixed(what))
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 			return err
 		}

@@ -31,6 +31,9 @@ type failure struct{ outcome.Stage }
 
 func (f *failure) Error() string { return f.Reason.String() }
 
+// Said keeps its words a message.
+func (f *failure) Said() message.Message { return f.Reason }
+
 func stageOf(err error) outcome.Stage {
 	if err == nil {
 		return outcome.Stage{Status: result.Pass}

@@ -81,7 +81,7 @@ func (p *Pool) Hold(ctx context.Context, count int) ([]cann.Device, error) {
 		return nil, message.Errorf("%d devices are needed, and this runner has %d", count, len(p.seats))
 	}
 	if count > p.held {
-		if err := p.await(ctx, "a device", func() (bool, error) { return p.takeSeats(count) }); err != nil {
+		if err := p.await(ctx, message.New("a device"), func() (bool, error) { return p.takeSeats(count) }); err != nil {
 			return nil, err
 		}
 	}
@@ -118,11 +118,11 @@ func (p *Pool) HoldTree(ctx context.Context, dir string) error {
 		}
 		p.trees[dir] = l
 	}
-	return p.await(ctx, "the checkout "+dir, p.trees[dir].try)
+	return p.await(ctx, message.New("the checkout %s", dir), p.trees[dir].try)
 }
 
 // await tries until it succeeds. The job holds no device while it waits, so that two jobs cannot block each other.
-func (p *Pool) await(ctx context.Context, what string, try func() (bool, error)) error {
+func (p *Pool) await(ctx context.Context, what message.Message, try func() (bool, error)) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, p.patience,
 		message.Errorf("other jobs did not give back %s in %s; run fewer jobs at once, or raise OPDEV_LEASE_WAIT", what, p.patience))
 	defer cancel()

@@ -234,7 +234,7 @@ func (w *watch) nothingMade(globs ...string) outcome.Stage {
 		name, _ := filepath.Rel(w.dir, old[0])
 		return misconfigured(message.New("%s was there before the build and was not made again, so it is not loaded", name), message.New("have the build's command make it"))
 	}
-	return misconfigured(message.New("the build made nothing that matches %s", strings.Join(globs, " or ")), message.New("give its `wheel`, `library`, `package` or `python_path` under `builds` in .opdev.yml"))
+	return misconfigured(message.New("the build made nothing that matches %s", message.Or(globs)), message.New("give its `wheel`, `library`, `package` or `python_path` under `builds` in .opdev.yml"))
 }
 
 // unpack adds a wheel, and its top-level packages as the modules to import.

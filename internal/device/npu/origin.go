@@ -55,7 +55,7 @@ func (n *npu) packageEvidence(op *project.Operator, made *build) ([]string, outc
 		packages = slices.DeleteFunc(slices.Clone(packages), func(pkg string) bool { return !holds(pkg, types, n.chip.Family) })
 	}
 	if len(packages) == 0 {
-		return nil, made.lacks(message.New("the custom package that the build made has no %s for an %s", strings.Join(types, " or "), n.chip.SoC),
+		return nil, made.lacks(message.New("the custom package that the build made has no %s for an %s", message.Or(types), n.chip.SoC),
 			message.New("add the operator to the build script's list for this chip, or "+nameItsChips))
 	}
 	return apiLibraries(packages), made.stage

@@ -136,21 +136,22 @@ type Precision struct {
 
 // Case is one entry in one dtype.
 type Case struct {
-	ID, Category, Description string
-	Shape                     []int64
-	DType                     string
-	Boundary, Derived         bool
-	InputShapes               [][]int64
-	InputDTypes, Kernels      []string
-	Uncounted                 result.Uncounted
-	SameAs                    string
-	Status                    result.Status
-	Reason                    message.Message
-	Diagnosis                 *Diagnosis
-	AlreadyFailing            bool
-	Weak                      message.Message
-	Reproduce                 string
-	Outputs                   []result.Output
+	ID, Category         string
+	Description          message.Message
+	Shape                []int64
+	DType                string
+	Boundary, Derived    bool
+	InputShapes          [][]int64
+	InputDTypes, Kernels []string
+	Uncounted            result.Uncounted
+	SameAs               string
+	Status               result.Status
+	Reason               message.Message
+	Diagnosis            *Diagnosis
+	AlreadyFailing       bool
+	Weak                 message.Message
+	Reproduce            string
+	Outputs              []result.Output
 }
 
 // Performance is what the profiler measured for an operator.

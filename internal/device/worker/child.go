@@ -57,6 +57,9 @@ func ProblemOf(err error, kinds ...string) *Problem {
 
 func (p *Problem) Error() string { return p.Message.String() }
 
+// Said keeps its words a message.
+func (p *Problem) Said() message.Message { return p.Message }
+
 // Death is the end of a worker in the middle of a request.
 type Death struct {
 	// How completes the sentence "the process ...".
@@ -68,6 +71,9 @@ type Death struct {
 }
 
 func (d *Death) Error() string { return d.How.String() }
+
+// Said keeps its words a message.
+func (d *Death) Said() message.Message { return d.How }
 
 var stopSignals = []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP}
 

@@ -104,10 +104,10 @@ type HostError struct {
 	Err    error
 }
 
-func (e *HostError) Error() string { return e.Message().String() }
+func (e *HostError) Error() string { return e.Said().String() }
 
-// Message gives the last thing that Python printed.
-func (e *HostError) Message() message.Message {
+// Said gives the last thing that Python printed.
+func (e *HostError) Said() message.Message {
 	lines := strings.Split(strings.TrimSpace(e.Output), "\n")
 	if last := lines[len(lines)-1]; last != "" {
 		return message.New("%s cannot run PyTorch: %s", e.Python, last)

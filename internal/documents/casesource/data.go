@@ -151,7 +151,7 @@ func (d *Data) NoBaseline() bool { return true }
 // Identities implements Source.
 func (d *Data) Identities() (cases, params []string, known bool) {
 	return xslices.Map(d.Rows(), func(row casedata.Row) string {
-		return strings.Join(append([]string{row.ID}, row.Chips...), " for ")
+		return strings.Join(append([]string{row.ID}, row.Chips...), " @ ")
 	}), nil, true
 }
 

@@ -107,13 +107,13 @@ func (d Document) Identities() (names, params []string, known bool) {
 		case entry.Form != testcases.Runnable:
 			known = known && entry.Form == testcases.Unrunnable
 		case entry.Fill != nil:
-			names = append(names, fmt.Sprint("the boundary value ", *entry.Fill))
+			names = append(names, fmt.Sprint("BOUNDARY_VALUES ", *entry.Fill))
 		case len(entry.Params) > 0:
-			names = append(names, fmt.Sprint(entry.Shape, " with ", strings.Join(slices.Sorted(slices.Values(entry.Params)), " and ")))
+			names = append(names, fmt.Sprint(entry.Shape, " + ", strings.Join(slices.Sorted(slices.Values(entry.Params)), " + ")))
 		case entry.Shape != nil:
 			names = append(names, fmt.Sprint(entry.Shape))
 		default:
-			names = append(names, "a boundary value")
+			names = append(names, "BOUNDARY_VALUES")
 		}
 	}
 	return names, d.definitions().Dictionaries(lists...), known

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/ascend-opdev/opdev/internal/documents/markdown"
+	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/pattern"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
@@ -173,7 +174,7 @@ func (d *Document) readSizes(text string, at place) {
 		for _, size := range sizes {
 			size.Dimension = cmp.Or(map[string]string{"LAST": LastDimension, "NUMEL": Elements}[size.Dimension], size.Dimension)
 			if len(c.Sizes) <= maxItems && size.Dimension != "rank" && (at.aboutFirst || markdown.IsIdentifier(size.Dimension)) {
-				size.Line, size.Text = at.line, size.wording()
+				size.Line, size.Text = at.line, size.Said().String()
 				c.Sizes = append(c.Sizes, size)
 			}
 		}
@@ -296,10 +297,21 @@ func membership(dimension, bracket, list string) Size {
 	return Size{Dimension: dimension, Relation: OneOf, Values: values}
 }
 
-func (s Size) wording() string {
-	choices := xslices.Map(s.Values, func(value int64) string { return strconv.FormatInt(value, 10) })
-	verbs := map[string]string{OneOf: " is ", AtMost: " is at most ", AtLeast: " is at least ", MultipleOf: " is a multiple of ", PowerOfTwo: " is a power of two"}
-	return s.Dimension + verbs[s.Relation] + s.Other + strings.Join(choices, " or ")
+// Said puts the condition into words.
+func (s Size) Said() message.Message {
+	dimension := message.First(map[string]message.Message{LastDimension: message.New(LastDimension), Elements: message.New(Elements)}[s.Dimension], message.Verbatim(s.Dimension))
+	bound := message.Join("", message.Verbatim(s.Other), message.Or(xslices.Map(s.Values, func(value int64) string { return strconv.FormatInt(value, 10) })))
+	switch s.Relation {
+	case AtMost:
+		return message.New("%s is at most %s", dimension, bound)
+	case AtLeast:
+		return message.New("%s is at least %s", dimension, bound)
+	case MultipleOf:
+		return message.New("%s is a multiple of %s", dimension, bound)
+	case PowerOfTwo:
+		return message.New("%s is a power of two", dimension)
+	}
+	return message.New("%s is %s", dimension, bound)
 }
 
 // whole reads digits that a pattern has matched, with or without thousands separators.

@@ -65,20 +65,20 @@ func Parse(text string) (*Document, error) {
 }
 
 func (d *Document) checkLimits() error {
-	refuse := func(what string, line int) error {
+	refuse := func(what message.Message, line int) error {
 		return message.Errorf("line %d takes it past the limit of %d %s; split the design, or exclude it", line, maxItems, what)
 	}
 	switch {
 	case len(d.Parameters) > maxItems:
-		return refuse("parameters", d.Parameters[maxItems].Line)
+		return refuse(message.New("parameters"), d.Parameters[maxItems].Line)
 	case len(d.Constraints.Sizes) > maxItems:
-		return refuse("conditions on sizes", d.Constraints.Sizes[maxItems].Line)
+		return refuse(message.New("conditions on sizes"), d.Constraints.Sizes[maxItems].Line)
 	case len(d.Tiles) > maxItems:
-		return refuse("tile shapes", d.Tiles[maxItems].Line)
+		return refuse(message.New("tile shapes"), d.Tiles[maxItems].Line)
 	case len(d.UB) > maxItems:
-		return refuse("UB tables", d.UB[maxItems].Line)
+		return refuse(message.New("UB tables"), d.UB[maxItems].Line)
 	case len(d.Coefficients) > maxItems:
-		return refuse("values of bufferCoefficient", d.Coefficients[maxItems].Line)
+		return refuse(message.New("values of bufferCoefficient"), d.Coefficients[maxItems].Line)
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -80,7 +79,7 @@ func parseListed(line string) (Listed, error) {
 	var c Listed
 	line = withoutTrailingCommas(line)
 	if err := cmp.Or(decodeLine(line, &row), decodeLine(line, &c.Params)); err != nil {
-		return Listed{}, fmt.Errorf(`%w; write each case on one line, as {"shape": [8, 128], "dtype": "float16"}`, err)
+		return Listed{}, message.Errorf(`%w; write each case on one line, as {"shape": [8, 128], "dtype": "float16"}`, err)
 	}
 	maps.DeleteFunc(c.Params, func(key string, _ any) bool { return slices.Contains(labels, strings.ToLower(key)) })
 	c.ID, _ = row.ID.(string)
@@ -98,11 +97,11 @@ func parseListed(line string) (Listed, error) {
 	c.Shape, c.Dtype = row.Shape, dtype.Name(row.DType)
 	switch {
 	case c.Shape == nil || slices.ContainsFunc(c.Shape, func(size int64) bool { return size <= 0 }):
-		return Listed{}, errors.New(`it needs a "shape" of positive sizes`)
+		return Listed{}, message.Errorf(`it needs a "shape" of positive sizes`)
 	case row.DType == "":
-		return Listed{}, errors.New(`it needs a "dtype", such as "float16"`)
+		return Listed{}, message.Errorf(`it needs a "dtype", such as "float16"`)
 	case c.Dtype == "":
-		return Listed{}, fmt.Errorf(`its "dtype" %q is not one of PyTorch's`, row.DType)
+		return Listed{}, message.Errorf(`its "dtype" %q is not one of PyTorch's`, row.DType)
 	}
 	return c, nil
 }
@@ -113,7 +112,7 @@ func decodeLine(line string, target any) error {
 	decoder.UseNumber()
 	err := decoder.Decode(target)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return message.Errorf("%s cannot be a JSON %s", cmp.Or(strings.ToLower(wrong.Field), "a case"), wrong.Value)
+		return message.Errorf("%s cannot be a JSON %s", message.First(message.Verbatim(strings.ToLower(wrong.Field)), message.New("a case")), wrong.Value)
 	} else if err != nil {
 		return message.Errorf("%w (%w)", ErrNotJSON, err)
 	}

@@ -18,8 +18,8 @@ var apiRoots = map[Forge]string{
 // BadVariable is the error of a variable that names a request wrongly.
 type BadVariable struct{ error }
 
-// Message returns what it says.
-func (e BadVariable) Message() message.Message { return message.Of(e.error) }
+// Said returns what it says.
+func (e BadVariable) Said() message.Message { return message.Of(e.error) }
 
 // named returns the job that the OPDEV_* variables name, or without them the CI system's own, which may be nil.
 func named(getenv func(string) string, own *Job) (*Job, error) {

@@ -41,9 +41,9 @@ type gitlabCache struct {
 
 // takeCache moves the cache out of the clone, where GitLab needs it and where it would count as the change's files.
 // The job's after_script moves it back.
-const takeCache = `rm -rf "$CI_PROJECT_DIR.opdev-cache"
-mkdir -p .opdev-cache && mv .opdev-cache "$CI_PROJECT_DIR.opdev-cache"
-export XDG_CACHE_HOME="${XDG_CACHE_HOME:-$CI_PROJECT_DIR.opdev-cache}"`
+const takeCache = `rm -rf "$PWD.opdev-cache"
+mkdir -p .opdev-cache && mv .opdev-cache "$PWD.opdev-cache"
+export XDG_CACHE_HOME="${XDG_CACHE_HOME:-$PWD.opdev-cache}"`
 
 // cpuCache holds the CPU job's Python and emulator. Only merged code may write it, since every later job runs what is in it.
 func cpuCache(getenv func(string) string) *gitlabCache {

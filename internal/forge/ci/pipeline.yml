@@ -47,8 +47,8 @@ variables:
     paths: [opdev-out]
   after_script:
     - |
-      if [ -d "$CI_PROJECT_DIR.opdev-cache" ]; then
-        rm -rf .opdev-cache && mv "$CI_PROJECT_DIR.opdev-cache" .opdev-cache
+      if [ -d "$PWD.opdev-cache" ]; then
+        rm -rf .opdev-cache && mv "$PWD.opdev-cache" .opdev-cache
       fi
 
 .opdev-build:

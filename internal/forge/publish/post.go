@@ -15,11 +15,11 @@ import (
 	"github.com/ascend-opdev/opdev/result"
 )
 
-// WithholdStatuses keeps a result of other files from being published as the commit's, and tells the result's reader.
+// WithholdStatuses keeps a result of other files from being published as the commit's, and returns what to tell the result's reader.
 // The runs are those behind the result.
-func (s *Session) WithholdStatuses(res *result.Result, runs ...*result.Result) {
+func (s *Session) WithholdStatuses(res *result.Result, runs ...*result.Result) message.Message {
 	if !s.InCI() {
-		return
+		return message.None
 	}
 	switch uncommitted := gate.Uncommitted(res, runs...); {
 	case !s.isProposal:
@@ -28,10 +28,8 @@ func (s *Session) WithholdStatuses(res *result.Result, runs ...*result.Result) {
 		s.withheld = message.New("a run by hand on a branch is judged by that branch's own policy, so no status is set; open a pull request, or give the run a base")
 	case len(uncommitted) > 0:
 		s.withheld = message.New("the work tree differs from commit %.10s in %s, so no status is set; commit these files, or have git ignore them", res.Head, message.Some(uncommitted, 5))
-	default:
-		return
 	}
-	res.Notices = append(res.Notices, result.Notice{Message: s.withheld.In(s.language)})
+	return s.withheld
 }
 
 // Post sets a status for each device of a result, and comments on the request. The runs are those that were merged into it.

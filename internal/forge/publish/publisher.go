@@ -44,7 +44,7 @@ type request struct {
 // noToken is the error of a job that has no token with which to post.
 type noToken struct{ error }
 
-func (e noToken) Message() message.Message { return message.Of(e.error) }
+func (e noToken) Said() message.Message { return message.Of(e.error) }
 
 func needToken(job *ci.Job, token string) error {
 	if token != "" {

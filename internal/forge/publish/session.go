@@ -63,7 +63,7 @@ func (s *Session) warn(trouble message.Message, cause error) {
 	if s.CI == ci.GitHubActions {
 		_ = reporters.Annotations(s.stderr, warning) // there is nowhere else to say it
 	} else {
-		_ = reporters.FindingsText(s.stderr, warning, false)
+		_ = reporters.FindingsTextIn(s.stderr, warning, false, string(s.language))
 	}
 }
 

@@ -33,6 +33,9 @@ type uncertain struct {
 
 func (u uncertain) Error() string { return u.reason.String() }
 
+// Said keeps its words a message.
+func (u uncertain) Said() message.Message { return u.reason }
+
 func unsure(format string, args ...any) uncertain {
 	return uncertain{reason: message.New(format, args...)}
 }

@@ -63,6 +63,9 @@ type stop struct{ outcome.Stage }
 
 func (s stop) Error() string { return s.Reason.String() }
 
+// Said keeps its words a message.
+func (s stop) Said() message.Message { return s.Reason }
+
 // halt returns a stop that is not the runner's fault, so that nobody tries again until the answer changes.
 func halt(status result.Status, remedy message.Message, format string, args ...any) stop {
 	d := &outcome.Diagnosis{Message: message.New(format, args...), Remedy: remedy, Fault: result.FaultUnknown}

@@ -20,7 +20,7 @@ func (o *operatorRun) settleCaseData(ctx context.Context) {
 	o.built.Chosen = []worker.Case{}
 	for _, c := range ended.Cases {
 		o.built.Chosen = append(o.built.Chosen, worker.Case{
-			ID: c.ID, Category: c.Category, Description: c.Description, Shape: c.Shape, DType: c.DType, Boundary: c.Boundary, File: o.planned.Head.Cases().Path(),
+			ID: c.ID, Category: c.Category, Description: c.Description.String(), Shape: c.Shape, DType: c.DType, Boundary: c.Boundary, File: o.planned.Head.Cases().Path(),
 		})
 	}
 	// The build left the kernel to the cases, so without any nothing has compiled it.

@@ -55,7 +55,7 @@ func (r *run) operator(ctx context.Context, planned *plan.Operator) outcome.Oper
 			r.Terms.Waive(&o.out, stage)
 		}
 		if stage.Status != result.Pass && stage.Status != result.Skipped {
-			r.Options.Progress("  %-12s %s", stage.Name, stage.Status)
+			r.Options.Progress("  %-12s %s", message.Fixed(stage.Name), message.Fixed(string(stage.Status)))
 		}
 		o.skipWhatDependsOn(stage)
 	}
@@ -72,10 +72,10 @@ func (o *operatorRun) skipWhatDependsOn(stage outcome.NamedStage) {
 	}
 	switch stage.Status {
 	case result.Fail, result.Error, result.Unsupported:
-		gate.SkipRest(&o.out, "", message.New("%s did not pass", stage.Name))
+		gate.SkipRest(&o.out, "", message.New("%s did not pass", message.Fixed(stage.Name)))
 	case result.Waived:
 		if stage.Name != result.StageChecks || o.planned.Head == nil {
-			gate.SkipRest(&o.out, result.ByPolicy, message.New("%s was waived", stage.Name))
+			gate.SkipRest(&o.out, result.ByPolicy, message.New("%s was waived", message.Fixed(stage.Name)))
 		}
 	}
 }

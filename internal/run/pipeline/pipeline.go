@@ -76,7 +76,7 @@ func Run(ctx context.Context, job Job) *outcome.Result {
 	defer r.release()
 
 	for i := range operators {
-		r.Options.Progress("[%d/%d] %s (%s)", i+1, len(operators), operators[i].Name, operators[i].Change)
+		r.Options.Progress("[%d/%d] %s (%s)", i+1, len(operators), operators[i].Name, message.Fixed(string(operators[i].Change)))
 		r.res.Operators = append(r.res.Operators, r.operator(ctx, &operators[i]))
 	}
 	r.buildUntested(ctx)

@@ -112,7 +112,7 @@ func (o *operatorRun) skipped(phase string, stage *outcome.Stage) bool {
 	if !slices.Contains(o.planned.Skips, phase) {
 		return false
 	}
-	*stage = outcome.Stage{Status: result.Skipped, Excuse: result.ByPolicy, Reason: message.New("the configuration skips the %s phase", phase)}
+	*stage = outcome.Stage{Status: result.Skipped, Excuse: result.ByPolicy, Reason: message.New("the configuration skips the %s phase", message.Fixed(phase))}
 	return true
 }
 

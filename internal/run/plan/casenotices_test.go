@@ -25,7 +25,7 @@ def scale(x):
 		{"(7, 33))", "(7, 33)), ('1D', 'new', (5,))", ""},
 		{"## Cases", "## Cases\n\nSome prose.\n", ""},
 		{"(7, 33)", "(8, 32)", "cases are removed: [7 33]"},
-		{`("zero", 0.0), `, "", "cases are removed: the boundary value 0"},
+		{`("zero", 0.0), `, "", "cases are removed: BOUNDARY_VALUES 0"},
 		{"torch.float16, ", "", "dtypes are no longer tested: float16"},
 		{"1e-12", "1e-2", "parameters of cases are changed or removed: eps=1e-12"},
 		{"(7, 33))]", "(7, 33))][:1]", "the lists of cases change, in a way that only running them can tell"},

@@ -93,7 +93,7 @@ func notRun(why unrun, reason message.Message) graded {
 
 // of labels an outcome with its case.
 func (out graded) of(c worker.Case) graded {
-	out.ID, out.Category, out.Description, out.Shape, out.DType, out.Boundary = c.ID, c.Category, c.Description, c.Shape, c.DType, c.Boundary
+	out.ID, out.Category, out.Description, out.Shape, out.DType, out.Boundary = c.ID, c.Category, descriptionOf(c), c.Shape, c.DType, c.Boundary
 	out.variation, out.file = c.Variation, c.File
 	if c.File != "" {
 		_, out.Derived = worker.RowOf(c.ID)

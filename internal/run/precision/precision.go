@@ -168,7 +168,7 @@ func unreadable(built device.Built) outcome.Stage {
 		Remedy: message.New("Write it; `opdev-hook gen cases %s` makes a start.", shell.Quote(built.Operator.Name)),
 	}
 	if err := built.Operator.Project.Unreadable()[path]; err != nil {
-		d.Message, d.Remedy = message.New("the test-case document cannot be read: %s", err.Error()), message.New("Save it as UTF-8 text that can be read.")
+		d.Message, d.Remedy = message.New("the test-case document cannot be read: %s", err), message.New("Save it as UTF-8 text that can be read.")
 	}
 	return outcome.Stage{Status: result.Error, Reason: message.New("%s (%s)", d.Message, path), Diagnosis: d}
 }

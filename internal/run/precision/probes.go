@@ -142,17 +142,17 @@ func plainest(smallestFirst []graded) graded {
 // forms returns the probes that are not contiguous, or are empty, as far as the design allows those; and those that a row's file lacks.
 func (p *prober) forms(model graded) (probes []worker.Case) {
 	if p.takesViews() {
-		probes = append(probes, variantOf(model, model.Shape, "inputs that are slices of wider tensors", "LAYOUT=sliced"))
+		probes = append(probes, variantOf(model, model.Shape, slicedInputs, "LAYOUT=sliced"))
 	}
 	if !model.Weak.IsZero() && slices.Contains(p.Settings["RANGE"], "special") {
-		probes = append(probes, variantOf(model, model.Shape, "infinities and NaN among ordinary values", "RANGE=special"))
+		probes = append(probes, variantOf(model, model.Shape, specialValues, "RANGE=special"))
 	}
 	for _, name := range p.Settings["DTYPE"] {
-		probes = append(probes, variantOf(model, model.Shape, "a dtype that no row has", "DTYPE="+name))
+		probes = append(probes, variantOf(model, model.Shape, anotherDtype, "DTYPE="+name))
 	}
 	// CANN launches nothing for an OpDef whose outputs are empty.
 	if doc := p.operator.Design(); !p.Direct && (doc == nil || !doc.Constraints.NotEmpty) && p.sizes.allowsNone(model.Shape, 0) {
-		probes = append(probes, variantOf(model, append([]int64{0}, model.Shape[1:]...), "an empty first dimension"))
+		probes = append(probes, variantOf(model, append([]int64{0}, model.Shape[1:]...), emptyInputs))
 	}
 	return probes
 }
@@ -178,7 +178,7 @@ func (p *prober) climb(ctx context.Context, r *runner, model graded, axis int) {
 		}
 		shape, start := slices.Clone(model.Shape), time.Now()
 		shape[axis] = size
-		out := p.try(ctx, r, model, variantOf(model, shape, "several tiles on every core"))
+		out := p.try(ctx, r, model, variantOf(model, shape, severalTiles))
 		if out.Status != result.Pass || out.ran.largest >= probedElements/2 || size > probedElements {
 			return
 		}

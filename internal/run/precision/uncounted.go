@@ -67,5 +67,5 @@ func notCovered(outs []graded) message.Message {
 	if slices.Contains(outs[0].ran.DTypes, outs[0].DType) {
 		what = message.New("its cases do not count")
 	}
-	return message.New("SUPPORTED_DTYPES lists %s, which no case tests: %s", strings.Join(slices.Compact(dtypes), " and "), what)
+	return message.New("SUPPORTED_DTYPES lists %s, which no case tests: %s", message.And(slices.Compact(dtypes)), what)
 }

@@ -88,3 +88,22 @@ func (r *runner) variation(ctx context.Context, model graded, variant worker.Cas
 
 // cancellation is what float32 may lose where numbers of ordinary size nearly cancel, as in 1 + erf(x).
 const cancellation = 1e-5
+
+// What a probe tries.
+const (
+	slicedInputs  = "inputs that are slices of wider tensors"
+	specialValues = "infinities and NaN among ordinary values"
+	anotherDtype  = "a dtype that no row has"
+	emptyInputs   = "an empty first dimension"
+	severalTiles  = "several tiles on every core"
+)
+
+// descriptionOf tells a probe's description, which is opdev's, from the user's own.
+func descriptionOf(c worker.Case) message.Message {
+	for _, own := range []string{slicedInputs, specialValues, anotherDtype, emptyInputs, severalTiles} {
+		if c.Description == own {
+			return message.Fixed(own)
+		}
+	}
+	return message.Verbatim(c.Description)
+}

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	stated "github.com/ascend-opdev/opdev/internal/device/outcome"
+
 	"github.com/ascend-opdev/opdev/internal/authoring"
 	"github.com/ascend-opdev/opdev/internal/documents/reports"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -31,7 +33,7 @@ type Outcome struct {
 	// Written has the paths of the files.
 	Written []string
 	// Withheld says, for each report that was not written, why and what to do.
-	Withheld []result.Notice
+	Withheld []stated.Notice
 }
 
 // Write writes a report for each stage that has cases, in the tree at dir. It never replaces what a person wrote, and
@@ -62,7 +64,7 @@ type writing struct {
 	dir      string
 	names    names
 	files    []authoring.File
-	withheld []result.Notice
+	withheld []stated.Notice
 }
 
 func (w *writing) addPrecision() error {
@@ -119,7 +121,7 @@ func (w *writing) add(kind string, files ...authoring.File) {
 
 func (w *writing) withhold(name, kind string, reason message.Message) {
 	said := message.New("no %s report was written, since %s", kind, reason)
-	w.withheld = append(w.withheld, result.Notice{Path: name, Operator: w.outcome.Name, Message: said.String()})
+	w.withheld = append(w.withheld, stated.Notice{Path: name, Operator: w.outcome.Name, Message: said})
 }
 
 // names are an operator's report files. That of the precision report has no extension.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	stated "github.com/ascend-opdev/opdev/internal/device/outcome"
+
 	"golang.org/x/tools/txtar"
 
 	"github.com/ascend-opdev/opdev/result"
@@ -55,7 +57,7 @@ func (f *fixture) expectKept(name string) {
 	if f.read(name) != before {
 		f.t.Errorf("%s was replaced", name)
 	}
-	if !slices.ContainsFunc(outcome.Withheld, func(n result.Notice) bool { return n.Path == name && strings.Contains(n.Message, "delete it") }) {
+	if !slices.ContainsFunc(outcome.Withheld, func(n stated.Notice) bool { return n.Path == name && strings.Contains(n.Message.String(), "delete it") }) {
 		f.t.Errorf("nothing says that %s was kept: %+v", name, outcome)
 	}
 }
@@ -166,7 +168,7 @@ func TestWhatWasNotCheckedIsNotWritten(t *testing.T) {
 		f := newFixture(t, layouts["ascendc"])
 		f.outcome.Precision.Cases[3] = result.Case{ID: "float16-3", Status: status}
 		f.outcome.Performance.Status = result.Error
-		if outcome := f.attempt(); f.has(precisionPage) || f.has(timesPage) || len(outcome.Withheld) != 2 || !strings.Contains(outcome.Withheld[0].Message, "1 of 32 cases") {
+		if outcome := f.attempt(); f.has(precisionPage) || f.has(timesPage) || len(outcome.Withheld) != 2 || !strings.Contains(outcome.Withheld[0].Message.String(), "1 of 32 cases") {
 			t.Errorf("%s: %+v", status, outcome)
 		}
 	}

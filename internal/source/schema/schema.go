@@ -2,7 +2,6 @@
 package schema
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -117,7 +116,7 @@ func parse(text string) (*Schema, error) {
 func parseReturns(text string) ([]Argument, error) {
 	text, ok := strings.CutPrefix(strings.TrimSpace(text), "->")
 	if !ok {
-		return nil, errors.New(`no "->" after the arguments`)
+		return nil, message.Errorf(`no "->" after the arguments`)
 	}
 	parts := []string{strings.TrimSpace(text)}
 	if inner, ok := strings.CutPrefix(parts[0], "("); ok {

@@ -64,7 +64,7 @@ func TestActionInstalls(t *testing.T) {
 		{append(download, "INPUT_COMMAND=report", "INPUT_RESULTS=one two\r\n\n--three"), true, "[--] [one two] [--three]"},
 		{[]string{"OPDEV_BINARY=/bin/echo"}, true, "run --base"},
 		{[]string{"OPDEV_BINARY=/no/such/opdev-action"}, false, "not a program on this runner"},
-		{[]string{"INPUT_COMMAND=doctor"}, false, "must be plan, run or report"},
+		{[]string{"INPUT_COMMAND=doctor"}, false, "must be plan, build, run or report"},
 	} {
 		if ok, out := runAction(t, test.env...); ok != test.ok || !strings.Contains(out, test.want) {
 			t.Errorf("%q: success %v, want %v and %q in %s", test.env, ok, test.ok, test.want, out)

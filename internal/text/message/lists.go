@@ -67,6 +67,23 @@ func Some(names []string, shown int) Message {
 	return Verbatim(strings.Join(names, ", "))
 }
 
+// Or lists names of which any will do.
+func Or(names []string) Message {
+	return pairwise(names, func(a, b any) Message { return New("%s or %s", a, b) })
+}
+
+// And lists names that all count.
+func And(names []string) Message {
+	return pairwise(names, func(a, b any) Message { return New("%s and %s", a, b) })
+}
+
+func pairwise(names []string, join func(a, b any) Message) Message {
+	if len(names) < 2 {
+		return Verbatim(strings.Join(names, ""))
+	}
+	return join(names[0], pairwise(names[1:], join))
+}
+
 // Shorten returns the first few of many messages, and then one that counts the rest.
 func Shorten(list []Message, shown int, rest func(left int) Message) []Message {
 	if len(list) <= shown+1 {

@@ -107,7 +107,7 @@ type failure struct {
 
 func (f *failure) Error() string { return f.said.String() }
 
-func (f *failure) Message() Message { return f.said }
+func (f *failure) Said() Message { return f.said }
 
 func (f *failure) Unwrap() error { return f.cause }
 
@@ -118,8 +118,8 @@ func Errorf(id string, args ...any) error {
 
 // Of returns what an error says.
 func Of(err error) Message {
-	if own, ok := err.(interface{ Message() Message }); ok { // not one that it wraps: a wrapper has words of its own
-		return own.Message()
+	if own, ok := err.(interface{ Said() Message }); ok { // not one that it wraps: a wrapper has words of its own
+		return own.Said()
 	}
 	return Verbatim(err.Error())
 }

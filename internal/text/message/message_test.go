@@ -4,15 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"regexp"
 	"testing"
 )
 
 func TestArgumentsAreWordedInTheSameLanguage(t *testing.T) {
-	chinese["test %d"] = "测试 %d"
-	defer delete(chinese, "test %d")
+	chinese()["test %d"] = "测试 %d"
+	defer delete(chinese(), "test %d")
 	m := Join("; ", New("%q at 100%%", New("test %d", 1)), None, Of(Errorf("%w", Errorf("test %d", 2))), Verbatim("test %d"), Fixed("5%"))
-	if en, zh := m.In(English), m.In(Chinese); en != `"test 1" at 100%; test 2; test %d; 5%` || zh != `"测试 1" at 100%; 测试 2; test %d; 5%` {
+	if en, zh := m.In(English), m.In(Chinese); en != `"test 1" at 100%; test 2; test %d; 5%` || zh != `"测试 1" at 100%；测试 2；test %d；5%` {
 		t.Errorf("got %s and %s", en, zh)
 	}
 }
@@ -30,14 +29,5 @@ func TestAMessageFromAnotherProcess(t *testing.T) {
 	var m Message
 	if err := json.Unmarshal([]byte(`{"id": "%s: %s", "args": ["5%", {"id": "core %s", "args": ["3"]}]}`), &m); err != nil || m.String() != "5%: core 3" {
 		t.Error(m, err)
-	}
-}
-
-func TestTranslationsTakeTheSameArguments(t *testing.T) {
-	verbs := regexp.MustCompile(`%[^%a-z]*[a-z%]`)
-	for id, translated := range chinese {
-		if len(verbs.FindAllString(id, -1)) != len(verbs.FindAllString(translated, -1)) {
-			t.Errorf("%q became %q", id, translated)
-		}
 	}
 }

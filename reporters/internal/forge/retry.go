@@ -27,6 +27,10 @@ type Transient struct {
 }
 
 func (t *Transient) Error() string { return t.Err.Error() }
+
+// Said keeps its words a message.
+func (t *Transient) Said() message.Message { return message.Of(t.Err) }
+
 func (t *Transient) Unwrap() error { return t.Err }
 
 // Retry runs an operation until its error is not Transient, within a time limit.

@@ -82,7 +82,7 @@ func expect(t *testing.T, settings string, wanted ...verdict) {
 	ran := precision.Run(t.Context(), mustBuild(t, repo, "probe"))
 	lines := strings.Split(repo.Read(probeModule), "\n")
 	for _, want := range wanted {
-		i := slices.IndexFunc(ran.Cases, func(c outcome.Case) bool { return c.Description == want.kind })
+		i := slices.IndexFunc(ran.Cases, func(c outcome.Case) bool { return c.Description.String() == want.kind })
 		if i < 0 {
 			t.Fatalf("%s did not run: %s %+v", want.kind, ran.Reason, ran.Diagnosis)
 		}
