@@ -141,7 +141,7 @@ func TestOtherCatlassDesignsAreNeverDoneByThemselves(t *testing.T) {
 		"another activation": {"catlass_tanh", "torch.tanh", "F.elu"},
 		"shapes that differ": {"catlass_int8", "b.int().T", "b.int()"},
 	} {
-		r := reader{testrig.NewRepo(t), t}
+		r := reader{Repo: testrig.NewRepo(t), t: t}
 		r.Unpack(catlassOutline)
 		if kernel := r.generateCatlass(c.design, strings.Replace(designs[c.design], c.old, c.changed, 1)); !strings.Contains(kernel, authoring.Mark) || r.isCodeDone(c.design) {
 			t.Errorf("%s is taken for finished:\n%s", name, kernel)
@@ -151,7 +151,7 @@ func TestOtherCatlassDesignsAreNeverDoneByThemselves(t *testing.T) {
 
 func TestACatlassDraftKeepsItsPhaseOpen(t *testing.T) {
 	const name = "catlass_gelu"
-	r := reader{testrig.NewRepo(t), t}
+	r := reader{Repo: testrig.NewRepo(t), t: t}
 	r.Unpack(catlassOutline)
 	kernel := r.generateCatlass(name, strings.Replace(catlassDesigns(t)[name], "27_matmul_gelu", "09_splitk_matmul", 1))
 	for text, wanted := range map[string]bool{
@@ -179,7 +179,7 @@ func TestACatlassDraftKeepsItsPhaseOpen(t *testing.T) {
 }
 
 func TestThePromptOffersTheClonesExamplesForTheChip(t *testing.T) {
-	r := reader{testrig.NewRepo(t), t}
+	r := reader{Repo: testrig.NewRepo(t), t: t}
 	r.Unpack(catlassOutline)
 	prompt := r.inShell("opdev-hook new catlass_mm --kind catlass && opdev-hook gen design catlass_mm -d 'a @ b'")
 	if !strings.Contains(prompt, "- `09_splitk_matmul`\n") || strings.Contains(prompt, "ascend950") || strings.Contains(prompt, "`common`") {

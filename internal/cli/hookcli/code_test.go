@@ -121,7 +121,7 @@ func TestWhatCannotBeDerivedKeepsItsPhaseOpen(t *testing.T) {
 		{"at::Tensor acosh(const at::Tensor &x);", "", "cases", 1, "does not give the signature"},
 		{"&x);", "&x, int64_t count);", "code", 1, `named "count"`},
 	} {
-		r := reader{testrig.NewRepo(t), t}
+		r := reader{Repo: testrig.NewRepo(t), t: t}
 		r.inShell("opdev-hook new acosh")
 		r.Write("csrc/ops/acosh/design.md", strings.ReplaceAll(design, c.old, c.replacement))
 		if c.command == "code" {

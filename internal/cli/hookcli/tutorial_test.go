@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,12 +17,17 @@ import (
 // reader follows the tutorial in a repository, as its reader would.
 type reader struct {
 	*testrig.Repo
-	t *testing.T
+	t    *testing.T
+	page string
 }
 
-func newReader(t *testing.T) reader {
-	r := reader{testrig.NewRepo(t), t}
-	r.follow("set up")
+const tutorial, chineseTutorial = "tutorial.md", "zh/tutorial.md"
+
+func newReader(t *testing.T) reader { return newReaderOf(t, tutorial, "set up") }
+
+func newReaderOf(t *testing.T, page, setUp string) reader {
+	r := reader{testrig.NewRepo(t), t, page}
+	r.follow(setUp)
 	return r
 }
 
@@ -36,16 +42,22 @@ func (r reader) inShell(line string) string {
 		r.t.Fatalf("%s: %v\n%s", line, err, out)
 	}
 	for said := range strings.Lines(string(out)) {
-		if strings.Contains(said, "warning:") && !strings.Contains(said, "TODO(opdev)") {
+		if (strings.Contains(said, "warning:") || strings.Contains(said, "警告:")) && !strings.Contains(said, "TODO(opdev)") {
 			r.t.Errorf("%s: %s", line, said)
 		}
+	}
+	isQuoting := strings.Contains(line, " init") || strings.Contains(string(out), "TODO(opdev)")
+	if english := englishProse.Find(out); english != nil && r.page == chineseTutorial && strings.HasPrefix(line, "opdev-") && !isQuoting {
+		r.t.Errorf("%s says %q:\n%s", line, english, out)
 	}
 	return string(out)
 }
 
+var englishProse = regexp.MustCompile(`(?m)^[^|\n]*\b(the|is|of|and) [a-z]+ [a-z]+`)
+
 // steps returns the fences of a section, each with the file that the text before it names last.
-func steps(t *testing.T, title string) (fences []*markdown.Block, files []string) {
-	text, err := os.ReadFile(testrig.Source("docs", "tutorial.md"))
+func steps(t *testing.T, page, title string) (fences []*markdown.Block, files []string) {
+	text, err := os.ReadFile(testrig.Source("docs", page))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,12 +78,12 @@ func steps(t *testing.T, title string) (fences []*markdown.Block, files []string
 
 // tutorialDesign returns the design that a section of the tutorial gives.
 func tutorialDesign(t *testing.T, title string) string {
-	fences, _ := steps(t, title)
+	fences, _ := steps(t, tutorial, title)
 	return fences[slices.IndexFunc(fences, func(b *markdown.Block) bool { return b.Language == "markdown" })].Text + "\n"
 }
 
 func (r reader) follow(title string) {
-	fences, files := steps(r.t, title)
+	fences, files := steps(r.t, r.page, title)
 	lacksCatlass := false
 	for i, fence := range fences {
 		lines := strings.Split(strings.TrimRight(fence.Text, "\n"), "\n")
@@ -116,16 +128,21 @@ func (r reader) passes(line string) {
 }
 
 func TestTutorialWalks(t *testing.T) {
-	for _, title := range []string{"an elementwise operator", "a row-wise operator", "a triton operator", "a catlass operator"} {
-		t.Run(title, func(t *testing.T) {
-			t.Parallel()
-			r := newReader(t)
-			base := r.Git("rev-parse", "HEAD")
-			r.follow(title)
-			r.inShell("opdev-hook check --base " + base)
-			if left := r.Git("status", "--porcelain"); left != "" {
-				t.Errorf("the walk leaves files behind:\n%s", left)
-			}
-		})
+	for page, titles := range map[string][]string{
+		tutorial:        {"set up", "an elementwise operator", "a row-wise operator", "a triton operator", "a catlass operator"},
+		chineseTutorial: {"准备", "逐元素算子", "按行计算的算子", "triton 算子", "catlass 算子"},
+	} {
+		for _, title := range titles[1:] {
+			t.Run(title, func(t *testing.T) {
+				t.Parallel()
+				r := newReaderOf(t, page, titles[0])
+				base := r.Git("rev-parse", "HEAD")
+				r.follow(title)
+				r.inShell("opdev-hook check --base " + base)
+				if left := r.Git("status", "--porcelain"); left != "" {
+					t.Errorf("the walk leaves files behind:\n%s", left)
+				}
+			})
+		}
 	}
 }

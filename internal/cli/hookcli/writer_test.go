@@ -49,7 +49,7 @@ func TestAFullDiskLeavesEveryFileAsItWas(t *testing.T) {
 	if exec.Command("unshare", "--map-root-user", "--mount", "true").Run() != nil {
 		testrig.Missing(t, "a mount namespace")
 	}
-	r := reader{testrig.NewRepo(t), t}
+	r := reader{Repo: testrig.NewRepo(t), t: t}
 	r.Write("design.md", tutorialDesign(t, "an elementwise operator"))
 	r.Write("script", fullDisk)
 	r.inShell(`unshare --map-root-user --mount sh -ec "$(cat script)" "` + t.TempDir() + `" "$PWD/design.md"`)

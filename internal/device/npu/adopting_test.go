@@ -13,7 +13,12 @@ import (
 )
 
 func TestTheLayoutsOfTheManualAreBuiltAsItSays(t *testing.T) {
-	page, err := os.ReadFile(testrig.Source("docs", "adopting.md"))
+	testLayouts(t, "adopting.md")
+	testLayouts(t, "zh/adopting.md")
+}
+
+func testLayouts(t *testing.T, name string) {
+	page, err := os.ReadFile(testrig.Source("docs", name))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,9 +5,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -28,11 +31,12 @@ type page struct {
 func manual(t *testing.T) map[string]page {
 	readmes, _ := filepath.Glob(testrig.Source("README*.md"))
 	docs, _ := filepath.Glob(testrig.Source("docs", "*.md"))
-	if len(readmes) == 0 || len(docs) == 0 {
+	chinese, _ := filepath.Glob(testrig.Source("docs", "zh", "*.md"))
+	if len(readmes) == 0 || len(docs) == 0 || len(chinese) == 0 {
 		t.Fatal("the manual was not found")
 	}
 	pages := map[string]page{}
-	for _, name := range append(readmes, docs...) {
+	for _, name := range slices.Concat(readmes, docs, chinese) {
 		pages[name] = readPage(t, name)
 	}
 	return pages
@@ -117,6 +121,27 @@ func TestEveryRelativeLinkResolves(t *testing.T) {
 			} else if other, isPage := pages[file]; isPage && target.Fragment != "" && !other.anchors[target.Fragment] {
 				t.Errorf("%s links to %s, which has no such heading", name, link)
 			}
+		}
+	}
+}
+
+func TestAChinesePageKeepsUpWithItsEnglishOne(t *testing.T) {
+	pages := manual(t)
+	commands := func(p page) (lines []string) {
+		for _, line := range p.lines {
+			if strings.Contains(line, "opdev-") {
+				lines = append(lines, strings.TrimSuffix(line, " --language zh"))
+			}
+		}
+		return lines
+	}
+	for name, chinese := range pages {
+		if filepath.Base(filepath.Dir(name)) != "zh" {
+			continue
+		}
+		english := pages[testrig.Source("docs", filepath.Base(name))]
+		if diff := cmp.Diff(commands(english), commands(chinese)); diff != "" || len(english.anchors) != len(chinese.anchors) {
+			t.Errorf("%s has %d headings for %d, and these commands:\n%s", name, len(chinese.anchors), len(english.anchors), diff)
 		}
 	}
 }
