@@ -13,11 +13,12 @@ import (
 	"syscall"
 	"testing"
 
-	said "github.com/ascend-opdev/opdev/internal/text/message"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 	"golang.org/x/text/number"
+
+	said "github.com/ascend-opdev/opdev/internal/text/message"
 
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"

@@ -8,8 +8,9 @@ import (
 	"hash/crc32"
 	"strings"
 
-	"github.com/ascend-opdev/opdev/internal/text/message"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/ascend-opdev/opdev/internal/text/message"
 )
 
 //go:embed pipeline.yml

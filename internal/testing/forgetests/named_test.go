@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,7 +35,7 @@ func newNamedJob(t *testing.T, kind string) *namedJob {
 }
 
 func (j *namedJob) run(env []string, args ...string) testrig.Outcome {
-	return j.Run(append(j.env[:len(j.env):len(j.env)], env...), "opdev-action", append([]string{"run", "--out", j.t.TempDir()}, args...)...)
+	return j.Run(slices.Concat(j.env, env), "opdev-action", append([]string{"run", "--out", j.t.TempDir()}, args...)...)
 }
 
 func (j *namedJob) breakKernel() {

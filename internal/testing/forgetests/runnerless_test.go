@@ -2,6 +2,7 @@ package forgetests
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,7 @@ func TestBuildWithoutAChip(t *testing.T) {
 
 func TestAJobThatNoRunnerTook(t *testing.T) {
 	g := newGateJob(t)
-	other, cancelled := g.passed("Ascend910B4"), append(g.env[:len(g.env):len(g.env)], "OPDEV_CANCELLED=true")
+	other, cancelled := g.passed("Ascend910B4"), slices.Concat(g.env, []string{"OPDEV_CANCELLED=true"})
 	waited := func(until string, runner int) []object {
 		return []object{{
 			"name": "all / npu (Ascend910B3)", "conclusion": "cancelled", "labels": []string{"self-hosted", "a2"}, "runner_id": runner,
