@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -139,7 +140,7 @@ func TestOneCommandReproducesAFailingCase(t *testing.T) {
 	repo.Replace(swishKernel, rightSum, wrongSum)
 	first := expectRun(t, repo, 1, "", "--device", "cpu", "--op", "swish").Operators[0].Precision.Cases[0]
 	again := expectRun(t, repo, 1, "", strings.Fields(first.Reproduce)[2:]...)
-	if cases := again.Operators[0].Precision.Cases; len(cases) != 1 || cases[0].Outputs[0] != first.Outputs[0] || !again.Partial {
+	if cases := again.Operators[0].Precision.Cases; len(cases) != 1 || !reflect.DeepEqual(cases[0].Outputs[0], first.Outputs[0]) || !again.Partial {
 		t.Errorf("%s gave %+v, want %+v", first.Reproduce, cases, first)
 	}
 }

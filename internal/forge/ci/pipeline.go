@@ -41,7 +41,7 @@ type gitlabCache struct {
 }
 
 // takeCache moves the cache out of the clone, where GitLab needs it and where it would count as the change's files.
-// The job's after_script moves it back.
+// The job moves it back at its end.
 const takeCache = `rm -rf "$PWD.opdev-cache"
 mkdir -p .opdev-cache && mv .opdev-cache "$PWD.opdev-cache"
 export XDG_CACHE_HOME="${XDG_CACHE_HOME:-$PWD.opdev-cache}"`

@@ -41,15 +41,15 @@ variables:
   script:
     - *install
     - *withhold
-    - opdev-action run --device cpu --allow-unsupported --publish=false --out opdev-out/cpu
-  artifacts: &results
-    when: always
-    paths: [opdev-out]
-  after_script:
+    - opdev-action run --device cpu --allow-unsupported --publish=false --out opdev-out/cpu || opdev_status=$?
     - |
       if [ -d "$PWD.opdev-cache" ]; then
         rm -rf .opdev-cache && mv "$PWD.opdev-cache" .opdev-cache
       fi
+    - exit "${opdev_status:-0}"
+  artifacts: &results
+    when: always
+    paths: [opdev-out]
 
 .opdev-build:
   stage: cpu

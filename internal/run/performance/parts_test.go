@@ -284,7 +284,7 @@ func TestGate(t *testing.T) {
 		{0, 2, against(result.TooNoisy), result.Error, true},
 		{0, 2, comparison{}, result.Error, true},
 	} {
-		r := &run{settings: &config.Settings{Performance: config.Performance{MinSpeedup: test.required}}, cases: []*timedCase{{}}}
+		r := &run{op: &project.Operator{}, settings: &config.Settings{Performance: config.Performance{MinSpeedup: test.required}}, cases: []*timedCase{{}}}
 		r.Speedup, r.Cases = test.speedup, []result.Timing{{Speedup: test.speedup}}
 		got := r.finish(r.gate(true, test.verdict))
 		if got.Status != test.status || got.Regressed != test.regressed || got.Diagnosis != nil && got.Diagnosis.Fault == result.FaultRunner {
