@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/device/cann"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/result"
 )
@@ -61,7 +62,20 @@ type Built struct {
 	Chosen []worker.Case
 	// Witness is optional: it is told what each timed case launched.
 	Witness Witness
+	// Dry takes the inputs of the operator's tiling tests for its cases.
+	Dry bool
 }
+
+// Cases returns the source of the cases that are run on it.
+func (b Built) Cases() casesource.Source {
+	if b.Dry {
+		return b.Operator.TilingTests()
+	}
+	return b.Operator.Cases()
+}
+
+// Spec describes it to a worker.
+func (b Built) Spec() worker.Spec { return worker.Describe(b.Operator, b.Cases(), b.Dir, b.Runtime) }
 
 // Witness follows the launches of an operator's cases on a device that sees only those which it profiles.
 type Witness interface {

@@ -38,6 +38,17 @@ func (o *Operator) CaseData() *casesource.Data {
 	})
 }
 
+// TilingTests returns the inputs that an OpDef operator's unit tests give its tiling, or nil if there are none.
+func (o *Operator) TilingTests() *casesource.Data {
+	return cached(o, "tiling tests", func() *casesource.Data {
+		tests := casesource.NewTilingTests(o.Files(), o.Project.Files.ReadFile)
+		if tests == nil || o.Kind() != KindOpDef || !tests.Runnable() {
+			return nil
+		}
+		return tests
+	})
+}
+
 // HasRunnableDocument reports whether the operator has cases that were written for opdev.
 func (o *Operator) HasRunnableDocument() bool { return o.CaseData() == nil && o.HasRunnableCases() }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/internal/documents/casesource"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/source/aclnn"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
@@ -54,15 +55,15 @@ type Schema struct {
 }
 
 // Describe returns the spec of an operator whose tree is at dir.
-func Describe(op *project.Operator, dir string, runtime Runtime) Spec {
+func Describe(op *project.Operator, cases casesource.Source, dir string, runtime Runtime) Spec {
 	spec := Spec{
 		Name:         op.Name,
-		SourcePath:   []string{filepath.Join(dir, path.Dir(op.Cases().Path())), filepath.Join(dir, op.Root().Dir), dir},
+		SourcePath:   []string{filepath.Join(dir, path.Dir(cases.Path())), filepath.Join(dir, op.Root().Dir), dir},
 		MaxCaseBytes: maxCaseBytes,
 		Runtime:      runtime,
 	}
-	spec.Source.Kind, spec.Source.Data = op.Cases().Request(runtime.Chip)
-	for _, name := range op.Cases().Files() {
+	spec.Source.Kind, spec.Source.Data = cases.Request(runtime.Chip)
+	for _, name := range cases.Files() {
 		spec.Source.Files = append(spec.Source.Files, filepath.Join(dir, name))
 	}
 	if runtime.Definition != nil {

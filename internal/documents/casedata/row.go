@@ -1,4 +1,4 @@
-// Package casedata reads the cases that a library keeps for other test tools: TTK's CSV and ATK's JSON. It runs nothing.
+// Package casedata reads the cases that a library keeps for other test tools: TTK's CSV, ATK's JSON and the unit tests of tilings. It runs nothing.
 package casedata
 
 import (
@@ -33,6 +33,8 @@ const (
 	TTKAclnn Form = "ttk_aclnn"
 	// ATK gives the arguments of an aclnn function, without its outputs.
 	ATK Form = "atk"
+	// TilingTest gives the OpDef's inputs, outputs and attributes, and has no reference.
+	TilingTest Form = "tiling_test"
 )
 
 // Row is one case. As JSON, it is what opdev_worker.casedata.rows reads.
@@ -60,7 +62,7 @@ type Call struct {
 	Executor  string     `json:"executor,omitempty"`
 	API       string     `json:"api,omitempty"`
 	Arguments []Argument `json:"arguments"`
-	// Outputs are given only by TTKKernel.
+	// Outputs are given only by TTKKernel and TilingTest.
 	Outputs    []Argument `json:"outputs,omitempty"`
 	Attributes any        `json:"attributes,omitempty"`
 	// InPlace has, for each output tensor, the position of the input tensor that it overwrites, or nil.
@@ -133,11 +135,13 @@ func isNamed(name, prefix, suffix string) bool {
 	return len(base) >= len(prefix)+len(suffix) && strings.EqualFold(base[:len(prefix)], prefix) && strings.EqualFold(path.Ext(base), suffix)
 }
 
-// Read reads a file that IsTTK or IsATK holds for.
+// Read reads a file of TTK's, of ATK's or with the tests of a tiling, as its name says.
 func Read(name, text string) File {
-	read := readATK
+	read := readTilingTest
 	if IsTTK(name) {
 		read = readTTK
+	} else if IsATK(name) {
+		read = readATK
 	}
 	f := &reading{path: name}
 	if err := read(f, text); err != nil {

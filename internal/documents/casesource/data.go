@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/documents/casedata"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/source/tilingtest"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/naming"
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
@@ -46,6 +47,16 @@ func NewData(files []string, read func(name string) ([]byte, error)) *Data {
 	return d
 }
 
+// NewTilingTests returns the inputs that the unit tests among an operator's files give its tiling, or nil. They have no reference.
+func NewTilingTests(files []string, read func(name string) ([]byte, error)) *Data {
+	d := &Data{read: read, tables: xslices.Filter(files, tilingtest.IsFile)}
+	if len(d.tables) == 0 {
+		return nil
+	}
+	d.whole = sync.OnceValue(d.readAll)
+	return d
+}
+
 func (d *Data) text(name string) (string, error) {
 	data, err := d.read(name)
 	if err != nil {
@@ -70,7 +81,7 @@ func (d *Data) references(table, executor string) ([]string, message.Message) {
 		return d.mentioning(d.plugins, "__golden__", "__spec__", "TestSpec", "__input__"), message.None
 	}
 	beside := xslices.Filter(d.executors, func(name string) bool { return path.Dir(name) == path.Dir(table) })
-	if executor == casedata.PlainFunction {
+	if executor == casedata.PlainFunction || !casedata.IsATK(table) {
 		return nil, message.None
 	}
 	if found := d.mentioning(beside, `"`+executor+`"`, "'"+executor+"'"); len(found) > 0 {

@@ -93,7 +93,7 @@ func (r *run) profile(ctx context.Context, head device.Built, base *device.Built
 	var old *revision
 	if base != nil {
 		// Both revisions get the head's inputs, so that they do the same work.
-		old = &revision{worker.Describe(base.Operator, base.Dir, base.Runtime), base.Runtime}
+		old = &revision{base.Spec(), base.Runtime}
 		if !base.Operator.HasRunnableCases() || op.CaseData() != nil {
 			old.spec.Source = r.head.spec.Source
 		}
@@ -113,7 +113,7 @@ func newRun(bench device.Bench, head device.Built, seed int64) *run {
 	return &run{
 		Performance: outcome.Performance{Warmup: usualCalls, Active: usualCalls},
 		Bench:       bench, op: op, settings: op.Settings(), seed: seed, own: own,
-		head: revision{worker.Describe(op, head.Dir, head.Runtime), head.Runtime},
+		head: revision{head.Spec(), head.Runtime},
 	}
 }
 

@@ -141,6 +141,7 @@ func (o *operatorRun) compare(ctx context.Context) {
 	default:
 		o.runCases(ctx, allowed)
 	}
+	o.runDry(ctx)
 }
 
 // casesJob compares with an earlier revision only if that has cases.

@@ -46,7 +46,7 @@ func openEarlier(ctx context.Context, job Job, build func() *device.Built, head 
 		return nil
 	}
 	built := *earlier
-	built.Host = cmp.Or(built.Host, head.setup.Host)
+	built.Host, built.Dry = cmp.Or(built.Host, head.setup.Host), head.isDry
 	g, err := newGrader(ctx, built, job.Options, built.Operator.Name+"-precision-base")
 	if err != nil {
 		return nil

@@ -39,7 +39,7 @@ type crew struct {
 // openCrew starts the reference, which lists the cases. Where it cannot, the crew is nil and the stage says why.
 func openCrew(ctx context.Context, job Job, logSuffix string) (*crew, outcome.Stage) {
 	op := job.Head.Operator
-	if !op.Cases().Readable() {
+	if !job.Head.Cases().Readable() {
 		return nil, unreadable(job.Head)
 	}
 	g, err := newGrader(ctx, job.Head, job.Options, op.Name+logSuffix)

@@ -28,10 +28,15 @@ func hasFault(seen worker.Record, kind string) bool {
 	return slices.ContainsFunc(seen.Findings, func(fault worker.Problem) bool { return fault.Kind == kind })
 }
 
+// ruleOf returns nil for what is no run-time fault.
+func ruleOf(fault worker.Problem) *checks.Rule {
+	return xslices.Find(runtime.Rules(), func(rule *checks.Rule) bool { return rule.ID == runtime.Family+fault.Kind })
+}
+
 // severityOf returns what the policy and the source's comments make of a run-time fault. What is no such fault is an error.
 // survived means that the call went on after it.
 func severityOf(op *project.Operator, fault worker.Problem, survived bool) checks.Severity {
-	rule := xslices.Find(runtime.Rules(), func(rule *checks.Rule) bool { return rule.ID == runtime.Family+fault.Kind })
+	rule := ruleOf(fault)
 	if rule == nil {
 		return checks.Error
 	}
@@ -127,11 +132,19 @@ func furtherErrors(op *project.Operator, outcomes []graded) []message.Message {
 
 // hazards returns the faults of the cases that are no errors, each once.
 func hazards(op *project.Operator, outcomes []graded) []inspect.Finding {
+	return findingsOf(op, outcomes, off)
+}
+
+// findingsOf returns the faults of the cases, each once. Errors get another severity.
+func findingsOf(op *project.Operator, outcomes []graded, ofErrors checks.Severity) []inspect.Finding {
 	var findings []inspect.Finding
 	for _, alike := range faultsMet(outcomes) {
 		first := alike[0]
 		severity := severityOf(op, first.Problem, true)
-		if severity == checks.Error || severity == off {
+		if severity == checks.Error {
+			severity = ofErrors
+		}
+		if severity == off {
 			continue
 		}
 		text, _ := op.Project.Text(first.Path)

@@ -27,7 +27,7 @@ type Grader struct {
 	// designed holds the names that the design gives the operator's outputs.
 	designed []string
 	explainer
-	ownHost bool
+	ownHost, isDry bool
 }
 
 // OpenGrader starts the reference of a built operator. If that fails, the grader is nil and the stage says why.
@@ -55,7 +55,8 @@ func newGrader(ctx context.Context, built device.Built, options device.Options, 
 		operator:  built.Operator,
 		policy:    policy,
 		designed:  designedOutputs(built.Operator),
-		explainer: explainer{tree: built.Dir, document: built.Operator.Cases().Path(), log: log},
+		explainer: explainer{tree: built.Dir, document: built.Cases().Path(), log: log},
+		isDry:     built.Dry,
 		ownHost:   host == nil || !host.Serves(built.Runtime),
 	}
 	if g.ownHost {
@@ -64,7 +65,7 @@ func newGrader(ctx context.Context, built device.Built, options device.Options, 
 		}
 	}
 	g.setup = worker.Setup{
-		Host: host, Spec: worker.Describe(built.Operator, built.Dir, built.Runtime), Runtime: built.Runtime, Log: file.Name(), Limit: policy.CaseTimeout,
+		Host: host, Spec: built.Spec(), Runtime: built.Runtime, Log: file.Name(), Limit: policy.CaseTimeout,
 	}
 	return g, nil
 }
@@ -155,6 +156,9 @@ func (g *Grader) attempt(ctx context.Context, c worker.Case, seed int64, call ca
 	if ended != nil {
 		ended.doubt = inputs.Doubt
 		return *ended
+	}
+	if g.isDry {
+		return graded{Case: outcome.Case{Status: result.Pass}, doubt: inputs.Doubt}
 	}
 	ordinary := sync.OnceValue(func() []float64 {
 		samples, shrink, _ := g.reference.Ordinary(ctx, c.ID, seed) // without them the stricter limits stand

@@ -65,6 +65,8 @@ type graded struct {
 	keys      []string
 	variation string
 	ran       record
+	// stoppedBy is the fault or the exception that ended the call.
+	stoppedBy *worker.Problem
 	// file is that of a row of case data, and doubt says why a wrong result for it need not be the operator's fault.
 	file  string
 	doubt message.Message

@@ -83,8 +83,10 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 		run.largest = &largest{byDType: map[string]int64{}}
 	}
 	all := summary{listing: g.Listing, document: op.Cases().Path(), partial: precision.Partial, mayBeFew: job.AllowFew || precision.Partial}
+	var aside []inspect.Finding
 	if op.CaseData() != nil {
 		all.rows = runRows(ctx, run, cases)
+		aside = all.rows.aside
 		all.outcomes, all.stopped, precision.Left = all.rows.outcomes, all.rows.stopped, all.rows.left()
 	} else {
 		run.pace.expect(len(cases))
@@ -112,7 +114,7 @@ func Run(ctx context.Context, job Job) outcome.Precision {
 		job.Counted(run.counted(ctx, all.outcomes))
 	}
 	if job.Report != nil {
-		job.Report(hazards(op, outcomes))
+		job.Report(append(hazards(op, outcomes), aside...))
 	}
 	if job.Reached != nil {
 		job.Reached(xslices.Map(all.outcomes, func(out graded) worker.Reach { return out.ran.Reach }))
@@ -251,7 +253,7 @@ func (r *runner) one(ctx context.Context, c worker.Case, hurried bool) graded {
 		}
 		out := gradedAs(r.trouble(message.New("the operator failed"), err), died)
 		if problem, ok := errors.AsType[*worker.Problem](err); ok {
-			out.kind, out.tensors = raised, len(inputs.Tensors)
+			out.kind, out.tensors, out.stoppedBy = raised, len(inputs.Tensors), problem
 			// Without a sign of the device, the exception is the host's own check of its arguments.
 			out.isRefusal = problem.Kind == worker.Refusal || mayBeAboutInputs(problem) && diagnose.IsPlainException(out.Diagnosis)
 			if r.Template != "" && out.isRefusal && out.Status == result.Fail {

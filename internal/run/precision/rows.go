@@ -5,10 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/documents/casedata"
 	"github.com/ascend-opdev/opdev/internal/documents/casesource"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
@@ -40,6 +42,8 @@ type rowRun struct {
 	// doubted says why a batch is set aside, and trusted marks one whose failures stand.
 	doubted map[batch]message.Message
 	trusted map[batch]bool
+	// aside are the faults that rows met before they were set aside, and that no doubt about them explains.
+	aside []inspect.Finding
 }
 
 func runRows(ctx context.Context, c *crew, cases []worker.Case) *rowRun {
@@ -84,6 +88,8 @@ func runRows(ctx context.Context, c *crew, cases []worker.Case) *rowRun {
 	if r.stopped == nil {
 		r.settleUnrun(ctx)
 	}
+	setAside := xslices.Filter(r.outcomes, func(out graded) bool { return out.unrun == doubted })
+	r.aside = findingsOf(r.operator, xslices.Map(setAside, withTellingFaults), checks.Warning)
 	r.sort()
 	return r
 }

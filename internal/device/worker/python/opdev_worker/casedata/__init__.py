@@ -5,25 +5,28 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import random
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import torch
+
 from ..cases import Case
 from ..combination import Matcher
-from ..inputs import Inapplicable, Unusable
+from ..inputs import Inapplicable, Unusable, tensors_in
 from ..message import Message, say
 from ..problems import Problem, describe, missing_module
 from ..signature import definition_signature
 from ..spec import Spec
 from ..suite import Suite
 from ..wire import Marked
-from . import atk, ttk_aclnn, ttk_kernel, variants
+from . import atk, tiling_test, ttk_aclnn, ttk_kernel, variants
 from .rows import Row, row_of
 from .trial import Target, Trial, Width, due, widened
 from .values import Draws, torch_dtype
 
-_FORMS = {"atk": atk.make, "ttk_aclnn": ttk_aclnn.make, "ttk_kernel": ttk_kernel.make}
+_FORMS = {"atk": atk.make, "tiling_test": tiling_test.make, "ttk_aclnn": ttk_aclnn.make, "ttk_kernel": ttk_kernel.make}
 # Up to so many elements it is quicker to work a reference out than to guess at its shapes.
 _QUICK = 1 << 15
 
@@ -127,9 +130,25 @@ class _Suite:
             sizes = f"{size / 2**30:.1f}", most >> 33
             raise Inapplicable(say("its tensors take %s GiB, which is over the limit of %s GiB", *sizes))
         with self._blamed_on_data():
+            is_deaf = row.derived and not hollow and self._ignores_attributes(row)
             self._trial = _FORMS[row.form](row, self._target, Draws(row, hollow=hollow))
         self._trial.doubt = self._trial.doubt or variants.doubt_of(row, self._rows)
+        if is_deaf:
+            self._trial.doubt = say("the reference gives the same for the row's own attributes")
         return self._trial
+
+    def _ignores_attributes(self, row: Row) -> bool:
+        """Some references have a number such as epsilon written into them."""
+        plain = variants.with_own_fractions(row, self._row(row.id.partition("@")[0]))
+        if plain is None:
+            return False
+        results, state = [], (torch.get_rng_state(), random.getstate())
+        for each in (row, plain):
+            trial = _FORMS[row.form](each, self._target, Draws(each, hollow=False))
+            results.append([tensor.nan_to_num() for tensor in tensors_in(trial.compute(trial.widths[-1]))])
+            torch.set_rng_state(state[0])
+            random.setstate(state[1])
+        return all(map(torch.equal, *results))
 
     @contextlib.contextmanager
     def _blamed_on_data(self) -> Iterator[None]:

@@ -20,10 +20,10 @@ from .values import Draws, torch_dtype
 
 def make(row: Row, target: Target, draws: Draws) -> Trial:
     definition = target.definition
-    arguments, outputs = _by_port(row.arguments, definition.inputs), _by_port(row.outputs, definition.outputs)
+    arguments, outputs = by_port(row.arguments, definition.inputs), by_port(row.outputs, definition.outputs)
     if any(each.items for each in arguments[len(definition.inputs) :]):
         raise Inapplicable(say("it has %s inputs, and the OpDef %s", len(arguments), len(definition.inputs)))
-    inputs = [_input(port, each, row, draws) for port, each in zip(definition.inputs, arguments)]
+    inputs = [input_of(port, each, row, draws) for port, each in zip(definition.inputs, arguments)]
     require_formats(target, target.require_dtypes(inputs), arguments)
     attrs = [as_attribute(each.type, row.attributes.get(each.name, each.default), target) for each in definition.attrs]
     golden = Golden(row, target, attrs, arguments, outputs)
@@ -86,7 +86,7 @@ def facts_of(row: Row, target: Target) -> dict[str, Any]:
     return {"testcase_name": row.name, "full_soc_version": data["soc"], "short_soc_version": short}
 
 
-def _by_port(arguments: list[Argument], ports: list[Port]) -> list[Argument]:
+def by_port(arguments: list[Argument], ports: list[Port]) -> list[Argument]:
     """Older rows write the tensors of the one list among the ports side by side."""
     lists = [at for at, port in enumerate(ports) if port.dynamic]
     if len(lists) == 1 and not any(each.is_list for each in arguments):
@@ -96,7 +96,7 @@ def _by_port(arguments: list[Argument], ports: list[Port]) -> list[Argument]:
     return arguments + [Argument("", "tensor", False)] * (len(ports) - len(arguments))
 
 
-def _input(port: Port, argument: Argument, row: Row, draws: Draws) -> Any:
+def input_of(port: Port, argument: Argument, row: Row, draws: Draws) -> Any:
     if not argument.items:
         if not port.optional:
             raise Inapplicable(say("%s is absent, and the OpDef requires it", port.name))

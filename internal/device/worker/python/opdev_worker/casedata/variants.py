@@ -71,6 +71,15 @@ def doubt_of(row: Row, rows: Callable[[], list[Row]]) -> Message | None:
     return None
 
 
+def with_own_fractions(row: Row, own: Row) -> Row | None:
+    """Returns a variation with its row's own floating-point attributes, if it has others."""
+    was = _attributes(_pinned(own))
+    changed = [name for name, value in _attributes(row).items() if type(value) is float and value != was.get(name)]
+    for name in changed:
+        row = _with_attribute(row, name, was.get(name))
+    return row if changed else None
+
+
 def _ports(row: Row) -> list[list[str]]:
     return [[item.dtype for item in each.items[:1]] for each in row.arguments + row.outputs if each.kind == "tensor"]
 
