@@ -65,7 +65,7 @@ func checkChipLists(pass *inspect.Pass) {
 		return
 	}
 	for _, dir := range view.Ancestors(op.Dir) {
-		for _, script := range chipScripts(op.Project, dir) {
+		for _, script := range chipScripts(op, dir) {
 			var listed []chip.Family
 			for _, branch := range script.branches {
 				if branch.words[op.Name] {

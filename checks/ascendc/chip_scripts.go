@@ -9,6 +9,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/chip"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/shell"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // chipScript is a shell script that branches on the SoC.
@@ -26,19 +27,22 @@ type chipBranch struct {
 	listLine int
 }
 
-// chipScripts returns the build scripts in a folder that branch on the SoC.
-func chipScripts(p *project.Project, dir string) []chipScript {
-	return project.Cached(p, dir+"/", "chip scripts", func() (scripts []chipScript) {
+// chipScripts returns the build scripts in a folder that name an operator, and branch on the SoC.
+func chipScripts(op *project.Operator, dir string) (scripts []chipScript) {
+	p := op.Project
+	names := project.Cached(p, dir+"/", "build scripts", func() []string {
 		files, _ := p.Files.Children(dir)
-		for _, name := range files {
-			if project.IsBuildFile(name) && strings.HasSuffix(name, ".sh") {
-				if script := readChipScript(p, name); len(script.branches) > 1 {
-					scripts = append(scripts, script)
-				}
-			}
-		}
-		return scripts
+		return xslices.Filter(files, func(name string) bool { return project.IsBuildFile(name) && strings.HasSuffix(name, ".sh") })
 	})
+	for _, name := range names {
+		if text, _ := p.Text(name); !strings.Contains(text, op.Name) {
+			continue
+		}
+		if script := project.Cached(p, name, "chip script", func() chipScript { return readChipScript(p, name) }); len(script.branches) > 1 {
+			scripts = append(scripts, script)
+		}
+	}
+	return scripts
 }
 
 type scriptReader struct {

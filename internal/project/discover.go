@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/proc/parallel"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -40,7 +41,7 @@ func Sorted(operators []*Operator) []*Operator {
 
 // Find returns the operators with this name or path, or an error that names the nearest.
 func (p *Project) Find(name string) ([]*Operator, error) {
-	found := slices.DeleteFunc(slices.Clone(p.Operators()), func(op *Operator) bool {
+	found := slices.DeleteFunc(p.mayBeNamed(name), func(op *Operator) bool {
 		return op.Name != name && op.Path() != path.Clean(name) && op.Dir != path.Clean(name)
 	})
 	switch {
@@ -52,6 +53,16 @@ func (p *Project) Find(name string) ([]*Operator, error) {
 		return nil, message.Errorf("there is no operator %q, nor any other in this repository", name)
 	}
 	return nil, message.Errorf("there is no operator %q; the nearest is %q", name, naming.Nearest(name, p.Names()))
+}
+
+// mayBeNamed returns some operators, among which are all with a name or a path. It spares reading the other modules.
+func (p *Project) mayBeNamed(name string) []*Operator {
+	word := Stem(name)
+	found := p.OperatorsOf(filter(p.Files.Paths(), func(file string) bool { return strings.Contains(file, word) }))
+	if slices.ContainsFunc(found, func(op *Operator) bool { return op.Name == word }) {
+		return found
+	}
+	return slices.Clone(p.Operators()) // a name may be made of two folders'
 }
 
 // Names returns the name of every operator, sorted.

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -60,11 +61,11 @@ func (p *Project) nativeDirs() []string {
 	return Cached(p, "", "native folders", func() []string {
 		var dirs []string
 		for _, name := range p.Files.Paths() {
-			dir := ""
-			if i := max(strings.Index(name, "op_host/"), strings.Index(name, "op_kernel/"), strings.Index(name, aicpuFolder+"/")); i == 0 || i > 0 && name[i-1] == '/' {
-				dir = cmp.Or(strings.TrimSuffix(name[:i], "/"), ".")
-			} else if home := namesakeFolder(name); home != "" && p.singleSource(home) != "" {
-				dir = home
+			dir := aboveNativeFolder(name)
+			if dir == "" {
+				if home := namesakeFolder(name); home != "" && p.singleSource(home) != "" {
+					dir = home
+				}
 			}
 			if dir != "" && (len(dirs) == 0 || dirs[len(dirs)-1] != dir) {
 				dirs = append(dirs, dir)
@@ -72,6 +73,37 @@ func (p *Project) nativeDirs() []string {
 		}
 		return xslices.SortedSet(dirs)
 	})
+}
+
+// aboveNativeFolder returns the folder that holds the innermost of nativeFolders on a path, or "".
+func aboveNativeFolder(name string) string {
+	for end := strings.LastIndexByte(name, '/'); end > 0; {
+		start := strings.LastIndexByte(name[:end], '/')
+		if slices.Contains(nativeFolders, name[start+1:end]) {
+			return cmp.Or(name[:max(start, 0)], ".")
+		}
+		end = start
+	}
+	return ""
+}
+
+// FoldersOfOthers returns the folders with a kernel that are sure to be no part of an operator with this name. It reads no file.
+func FoldersOfOthers(files *view.Tree, name string) []string {
+	var dirs []string
+	for _, file := range files.Paths() {
+		if dir := aboveNativeFolder(file); dir != "" && !IsTest(dir+"/") && (len(dirs) == 0 || dirs[len(dirs)-1] != dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	// A schema with documents of its own may be implemented in any of them.
+	if files.HasDir(path.Join(DocsDir, name)) || !slices.ContainsFunc(dirs, func(dir string) bool { return path.Base(dir) == name }) {
+		return nil
+	}
+	holding := map[string]bool{}
+	for _, dir := range filter(dirs, func(dir string) bool { return path.Base(dir) == name }) {
+		maps.Copy(holding, xslices.Set(view.Ancestors(dir)))
+	}
+	return filter(dirs, func(dir string) bool { return !holding[dir] && !hasFolder(dir+"/", name) })
 }
 
 func (p *Project) nativeOperatorsIn(dirs []string) []*Operator {

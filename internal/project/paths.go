@@ -92,13 +92,16 @@ func filter(paths []string, keep func(string) bool) []string {
 
 // Named returns the files with this base name that are not ignored.
 func (p *Project) Named(base string) []string {
-	ext := path.Ext(base)
-	byName := Cached(p, "", "named "+ext, func() map[string][]string {
-		byName := map[string][]string{}
+	// An index pays only when many names are asked for.
+	const mostSearches = 64
+	if p.searches.Add(1) <= mostSearches {
+		suffix := "/" + base
+		return filter(p.Files.Paths(), func(name string) bool { return (strings.HasSuffix(name, suffix) || name == base) && !p.Ignored(name) })
+	}
+	byName := Cached(p, "", "named", func() map[string][]string {
+		byName := make(map[string][]string, len(p.Files.Paths()))
 		for _, name := range p.Files.Paths() {
-			if strings.HasSuffix(name, ext) {
-				byName[path.Base(name)] = append(byName[path.Base(name)], name)
-			}
+			byName[path.Base(name)] = append(byName[path.Base(name)], name)
 		}
 		return byName
 	})

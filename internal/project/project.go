@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
@@ -25,6 +26,9 @@ type Project struct {
 	// twin is another revision, which has already read some of the files that are the same there.
 	twin       *Project
 	sameInTwin func(path string) bool
+
+	// searches counts the calls of Named.
+	searches atomic.Int64
 
 	mu         sync.Mutex
 	cache      map[string]map[string]*cell
@@ -135,8 +139,13 @@ func (p *Project) Mentions(name, word string) bool {
 	if err != nil && p.Files.Has(name) {
 		p.Refuse(name, err)
 	}
-	if bytes.IndexByte(data, 0) >= 0 { // UTF-16 has a zero beside each letter
-		data = bytes.ReplaceAll(data, []byte{0}, nil)
+	return bytes.Contains(withoutZeros(data), []byte(word))
+}
+
+// withoutZeros leaves the ASCII of UTF-16, which has a zero beside each letter.
+func withoutZeros(data []byte) []byte {
+	if bytes.IndexByte(data, 0) < 0 {
+		return data
 	}
-	return bytes.Contains(data, []byte(word))
+	return bytes.ReplaceAll(data, []byte{0}, nil)
 }

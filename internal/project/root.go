@@ -69,22 +69,19 @@ func (p *Project) IsFrameworkFile(name string) bool {
 	if config.Matches(p.Config.Registration, name) {
 		return true
 	}
-	if strings.Contains(name, "/op_host/") || strings.Contains(name, "/op_kernel/") {
-		return false
-	}
 	dir, base := path.Split(name)
-	inCsrc := strings.HasSuffix("/"+dir, "/csrc/")
+	inCsrc := dir == "csrc/" || strings.HasSuffix(dir, "/csrc/")
 	switch {
 	case base == "ops.h" || base == "CMakeLists.txt":
 		if !inCsrc {
 			return false
 		}
-	case !IsCpp(base) || IsHeader(base):
+	case IsHeader(base) || !IsCpp(base):
 		return false
 	case !inCsrc && !strings.Contains(base, "regist") && !strings.Contains(base, "binding") && !strings.Contains(base, "extension"):
 		return false
 	}
-	return !IsTest(name) && !p.Ignored(name) && p.folderOf(name) == ""
+	return !hasFolder(name, "op_host", "op_kernel") && !IsTest(name) && !p.Ignored(name) && p.folderOf(name) == ""
 }
 
 // Entries returns all that the framework files say about operators, in source order.

@@ -23,6 +23,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/run/plan"
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
 )
 
@@ -30,9 +31,11 @@ var (
 	replayClone  = flag.String("library", "", "a clone whose latest commits TestReplay takes through the gate; it is not changed")
 	replayConfig = flag.String("config", "", "the .opdev.yml to replay them under")
 	replayPaths  = flag.String("paths", "", "git pathspecs, separated by spaces, of which a commit must touch one")
+	replayLast   = flag.Int("last", 100, "how many commits to replay")
+	replayOnCPU  = flag.Bool("cpu", false, "run each commit on the CPU device, in place of a stand-in for the NPU")
 )
 
-// TestReplay shows what opdev would have said of a library's last hundred commits, had it been adopted before them.
+// TestReplay shows what opdev would have said of a library's latest commits, had it been adopted before them.
 func TestReplay(t *testing.T) {
 	if *replayClone == "" {
 		t.Skip("give -library, -config and -paths")
@@ -79,19 +82,17 @@ const (
 	stoppedOtherwise = "gate: stopped otherwise"
 	stoppedByRule    = "gate: stopped by a rule"
 	stoppedAsNew     = "gate: stopped, as a new operator that lacks a phase"
+	passedVerified   = "gate: passed, with every operator verified"
+	passedInPart     = "gate: passed, with some operators verified"
 	passedUnverified = "gate: passed, with operators listed as unverified"
 	passedUntested   = "gate: passed, with sources listed as not tested"
 	passedUntouched  = "gate: passed, with no operator or kernel touched"
 )
 
 func replayHistory(t *testing.T, clone, settings string, paths []string) map[string]int {
-	repo := testrig.NewRepo(t)
-	if err := os.RemoveAll(repo.Dir + "/.git"); err != nil {
-		t.Fatal(err)
-	}
-	repo.Git("clone", "-q", "--shared", "--no-checkout", clone, ".")
+	repo := testrig.CloneRepo(t, clone)
 	counts := map[string]int{}
-	for _, commit := range strings.Fields(repo.Git(append([]string{"log", "--first-parent", "--min-parents=1", "--format=%h", "-100", "--"}, paths...)...)) {
+	for _, commit := range strings.Fields(repo.Git(append([]string{"log", "--first-parent", "--min-parents=1", "--format=%h", fmt.Sprint(-*replayLast), "--"}, paths...)...)) {
 		subject := repo.Git("log", "-1", "--format=%s", commit)
 		t.Run(commit, func(t *testing.T) {
 			r := replay{t: t, repo: repo, base: adopt(repo, commit, settings)}
@@ -128,11 +129,15 @@ type replay struct {
 func (r replay) judge(subject string) []string {
 	kinds := []string{replayed}
 	code, hookErrors := r.check()
-	res := r.pipeline()
+	run := r.pipeline
+	if *replayOnCPU {
+		run = r.onCPU
+	}
+	res := run()
 	if code != cli.ExitPass {
 		kinds = append(kinds, stoppedByHook)
 	}
-	if res.Environment.Chip != "" {
+	if res.Environment.Chip != "" && !*replayOnCPU {
 		kinds = append(kinds, tookAnNPU)
 	}
 	r.t.Logf("%s: hook exit %d, %s, with %d operators: %s", r.t.Name(), code, gateOutcome(res), len(res.Operators), subject)
@@ -187,7 +192,11 @@ func (r replay) pipeline() *result.Result {
 		r.run(action, "run", "--shard", shard.ID, "--out", filepath.Join(jobs, shard.ID))
 	}
 	r.run(action, "report", jobs, "--out", merged)
-	data, err := os.ReadFile(filepath.Join(merged, "result.json"))
+	return r.resultIn(merged)
+}
+
+func (r replay) resultIn(dir string) *result.Result {
+	data, err := os.ReadFile(filepath.Join(dir, "result.json"))
 	if err != nil {
 		r.t.Fatal(err)
 	}
@@ -196,11 +205,23 @@ func (r replay) pipeline() *result.Result {
 	return &res
 }
 
+// onCPU runs what the shipped CPU job does.
+func (r replay) onCPU() *result.Result {
+	out := r.t.TempDir()
+	r.repo.Run(nil, "opdev-action", "run", "--device", "cpu", "--allow-unsupported", "--base", r.base, "--out", out)
+	return r.resultIn(out)
+}
+
 func gateOutcome(res *result.Result) string {
+	verified := xslices.Filter(res.Operators, func(op result.Operator) bool { return op.Precision.Status == result.Pass })
 	isNew := func(name string) bool {
 		return slices.ContainsFunc(res.Operators, func(op result.Operator) bool { return op.Name == name && op.Change == result.ChangeNew })
 	}
 	switch {
+	case res.Verdict == result.VerdictPass && len(verified) > 0 && len(verified) == len(res.Operators):
+		return passedVerified
+	case res.Verdict == result.VerdictPass && len(verified) > 0:
+		return passedInPart
 	case res.Verdict == result.VerdictPass && len(res.Operators) > 0:
 		return passedUnverified
 	case res.Verdict == result.VerdictPass && len(res.Untested)+len(res.Notices) > 0:

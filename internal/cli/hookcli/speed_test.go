@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -68,6 +69,58 @@ func (t *timing) run(b *testing.B, repo *testrig.Repo, env []string) {
 
 func medianMS(times []time.Duration) float64 {
 	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
+}
+
+const noOpLefthook = "pre-commit:\n  commands:\n    nothing:\n      run: 'true'\n"
+
+// BenchmarkCommands times a commit of one kernel, beside lefthook, in a library of one operator and in one of 22,000 files.
+// OPDEV_CORPUS may name a clone to take for the latter.
+func BenchmarkCommands(b *testing.B) {
+	b.Run("one-operator", func(b *testing.B) {
+		repo := largeLibrary(b, 0)
+		repo.Git("rm", "-rq", "csrc/ops", "triton_ops", "tests", ":!*swish*")
+		timeCommands(b, repo)
+	})
+	b.Run("large", func(b *testing.B) {
+		clone := os.Getenv("OPDEV_CORPUS")
+		if clone == "" {
+			timeCommands(b, largeLibrary(b, 2000))
+		} else {
+			timeCommands(b, testrig.CloneRepo(b, clone))
+		}
+	})
+}
+
+// timeCommands edits kernels from all over a library in turn, and reports the ratios of the median times.
+func timeCommands(b *testing.B, repo *testrig.Repo) {
+	repo.Write("lefthook.yml", noOpLefthook)
+	repo.Git("config", "gc.auto", "0")
+	repo.Commit("a hook that does nothing")
+	time.Sleep(time.Second) // git reads every file that is as new as its index
+	repo.Git("update-index", "--really-refresh", "--force-write-index")
+	env, programs := slices.Concat(os.Environ(), testrig.GitEnv), testrig.Programs(b)
+	hook := filepath.Join(programs, "opdev-hook")
+	lefthook, check := &timing{args: []string{testrig.Tool(b, "lefthook"), "run", "pre-commit", "--no-auto-install"}}, &timing{args: []string{hook, "check"}}
+	status, plan := &timing{}, &timing{args: []string{filepath.Join(programs, "opdev-action"), "plan", "--base", "HEAD"}}
+	kernels := slices.DeleteFunc(strings.Fields(repo.Git("ls-files", "*/op_kernel/*.cpp")), func(name string) bool {
+		return path.Base(path.Dir(path.Dir(name)))+".cpp" != path.Base(name)
+	})
+	const stride = 97
+	for turn := 0; b.Loop(); turn++ {
+		kernel := kernels[turn*stride%len(kernels)]
+		repo.Write(kernel, repo.Read(kernel)+"\n// An edit.\n")
+		repo.Git("add", kernel)
+		status.args = []string{hook, "status", path.Dir(path.Dir(kernel))}
+		for _, each := range []*timing{lefthook, check, status, plan} {
+			each.run(b, repo, env)
+		}
+		repo.Git("checkout", "-q", "HEAD", "--", kernel)
+	}
+	b.ReportMetric(medianMS(check.wall), "check-ms")
+	b.ReportMetric(medianMS(check.wall)/medianMS(lefthook.wall), "check/lefthook")
+	b.ReportMetric(medianMS(status.wall)/medianMS(check.wall), "status/check")
+	b.ReportMetric(medianMS(plan.wall)/medianMS(check.wall), "plan/check")
+	b.ReportMetric(0, "ns/op")
 }
 
 // sideBySide alternates the staged check with another program, and reports the ratio of their median times.

@@ -42,17 +42,11 @@ func statusCommand(app *cli.App) *cobra.Command {
 		Args:              takes(0, 1, oneOperator),
 		ValidArgsFunction: completeOperator(app),
 		RunE: func(_ *cobra.Command, args []string) error {
-			w, err := openWorkspace(app, app.Dir)
+			w, operators, err := openOperators(app, args)
 			if err != nil {
 				return err
 			}
 			defer w.close()
-			operators := w.Operators()
-			if len(args) > 0 {
-				if operators, err = w.operators(args[0]); err != nil {
-					return err
-				}
-			}
 			report := engine.Operators(w.Project, operators)
 			report.Language = app.LanguageFor(format)
 			var library *libraryStatus
@@ -71,6 +65,30 @@ func statusCommand(app *cli.App) *cobra.Command {
 	}
 	cli.Choice(cmd, &format, "format", "the form of the output", "text", "json")
 	return cmd
+}
+
+// openOperators returns the operators that an argument names, or all if there is none.
+func openOperators(app *cli.App, args []string) (*workspace, []*project.Operator, error) {
+	if len(args) > 0 {
+		if w, err := openForOperator(app, args[0]); err == nil {
+			if operators, err := w.operators(args[0]); err == nil {
+				return w, operators, nil
+			}
+			w.close() // it may be new, and lie inside another operator's folder
+		}
+	}
+	w, err := openWorkspace(app, app.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(args) == 0 {
+		return w, w.Operators(), nil
+	}
+	operators, err := w.operators(args[0])
+	if err != nil {
+		w.close()
+	}
+	return w, operators, err
 }
 
 func completeOperator(app *cli.App) cobra.CompletionFunc {

@@ -28,7 +28,16 @@ type workspace struct {
 }
 
 // openWorkspace opens the work tree that holds a file or folder.
-func openWorkspace(app *cli.App, path string) (*workspace, error) {
+func openWorkspace(app *cli.App, path string) (*workspace, error) { return openSparing(app, path, nil) }
+
+// openForOperator opens the work tree without looking for new and deleted files in the folders of other operators.
+func openForOperator(app *cli.App, given string) (*workspace, error) {
+	return openSparing(app, app.Dir, func(tracked *view.Tree) []string {
+		return project.FoldersOfOthers(tracked, filepath.Base(app.Abs(given)))
+	})
+}
+
+func openSparing(app *cli.App, path string, spared func(tracked *view.Tree) []string) (*workspace, error) {
 	start, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return nil, cli.Usagef("%s does not exist", path)
@@ -42,9 +51,9 @@ func openWorkspace(app *cli.App, path string) (*workspace, error) {
 	case err == nil:
 		w.dir = w.repo.Dir
 		// Some libraries have git ignore their reports, which still finish a phase.
-		files, err = w.repo.WorkTree(func(ignored string) bool {
+		files, err = w.repo.WorkTree(git.Scope{Spared: spared, KeepsIgnored: func(ignored string) bool {
 			return strings.Contains(filepath.Base(ignored), "_report.") || strings.HasSuffix(ignored, "_cases.jsonl")
-		})
+		}})
 	case errors.Is(err, git.ErrNotRepository), errors.Is(err, exec.ErrNotFound):
 		w.dir = topWithoutGit(start, app.Dir)
 		files, err = view.Walk(os.DirFS(w.dir))

@@ -53,6 +53,8 @@ func Operators(p *project.Project, operators []*project.Operator) *Report {
 func Introduced(changes []*change.Change, options Options) *Report {
 	c := changes[0]
 	in := options.inspect(c.Head)
+	// Case data is slow to read, and the second core has nothing to do while the change is worked out.
+	each(in, []func(){func() { c.EntryNames() }, func() { readCasesAhead(c) }}, func(func()) string { return "." }, func(work func()) { work() })
 	operators := project.Sorted(slices.Concat(c.Touched(), options.Also, launchers(c), relisted(c)))
 	in.run(slices.Concat(operatorSubjects(operators), looseSubjects(c.Head, c.Delta.Paths), rootSubjects(c.Head, c.Delta.Paths, c.EntryNames(), false)))
 	findings := slices.Clone(in.findings)
@@ -62,4 +64,10 @@ func Introduced(changes []*change.Change, options Options) *Report {
 	return in.report(findings, func(name string) bool {
 		return !slices.ContainsFunc(changes, func(c *change.Change) bool { return !c.Has(name) })
 	})
+}
+
+func readCasesAhead(c *change.Change) {
+	for _, op := range c.Head.OperatorsOf(c.Delta.Paths[:min(len(c.Delta.Paths), 1)]) {
+		op.HasRunnableCases()
+	}
 }

@@ -4,9 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/lint/nextstep"
+	"github.com/ascend-opdev/opdev/internal/lint/suppress"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/change"
+	"github.com/ascend-opdev/opdev/internal/text/naming"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/phases"
 )
@@ -46,7 +49,7 @@ func newFindings(c *change.Change, head *inspection, findings []found) []found {
 	if len(findings) == 0 {
 		return nil
 	}
-	r := ratchet{change: c, head: head, base: newInspection(c.Base, head.rules, head.atGate), old: map[identity][]int{}, taken: map[int]bool{}}
+	r := ratchet{change: c, head: head, base: newInspection(c.Base, rulesBehind(findings, head.rules), head.atGate), old: map[identity][]int{}, taken: map[int]bool{}}
 	r.base.run(r.baseSubjects(findings))
 	r.baseFindings, r.headFindings = byPhase(r.base.findings), byPhase(head.findings)
 	for i, f := range r.base.findings {
@@ -65,6 +68,14 @@ func newFindings(c *change.Change, head *inspection, findings []found) []found {
 		rest = slices.DeleteFunc(rest, func(f found) bool { return !f.breach && r.take(f, sameLine) })
 	}
 	return rest
+}
+
+// rulesBehind returns the rules that tell whether some findings are old: their own, and those that decide the phases.
+func rulesBehind(findings []found, rules []*checks.Rule) []*checks.Rule {
+	fired := xslices.Set(xslices.Map(findings, func(f found) string { return f.Rule }))
+	return xslices.Filter(rules, func(rule *checks.Rule) bool {
+		return fired[rule.ID] || fired[suppress.UnusedRule] || rule.Phase != "" || naming.HasPrefix(rule.ID, "workflow/", "triton/")
+	})
 }
 
 func (r *ratchet) baseSubjects(findings []found) []subject {

@@ -10,6 +10,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/repo/view"
 	"github.com/ascend-opdev/opdev/internal/source/cmake"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // sharedChanges are the changed paths that could reach beyond their owner.
@@ -44,6 +45,9 @@ func (c *Change) WithinReach() []*project.Operator {
 	switch shared := c.shared(); {
 	case c.Has(config.FileName) || slices.ContainsFunc(shared.files, project.IsPython) || len(c.testSupport()) > 0:
 		return project.Sorted(slices.Concat(c.Head.Operators(), c.Touched()))
+	case len(shared.files) > 0 && len(shared.flags)+len(shared.readable)+len(c.bindings()) == 0:
+		including := c.Head.OperatorsOf(c.Head.MayInclude(shared.files))
+		return project.Sorted(slices.Concat(including, xslices.FlatMap(including, (*project.Operator).Guests), c.Touched()))
 	case len(shared.files)+len(shared.flags) > 0:
 		return project.Sorted(slices.Concat(c.Head.OperatorsOf(slices.DeleteFunc(slices.Clone(c.Head.Files.Paths()), project.IsPython)), c.Touched()))
 	}

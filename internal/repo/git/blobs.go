@@ -22,13 +22,11 @@ type blobReader struct {
 }
 
 func (b *blobReader) read(id string) ([]byte, error) {
+	if err := b.start(); err != nil {
+		return nil, err
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.cmd == nil {
-		if err := b.start(); err != nil {
-			return nil, err
-		}
-	}
 	if _, err := io.WriteString(b.requests, id+"\n"); err != nil {
 		return nil, message.Errorf("git cat-file: %w", err)
 	}
@@ -48,7 +46,13 @@ func (b *blobReader) read(id string) ([]byte, error) {
 	return data, err
 }
 
+// start does nothing if the process runs.
 func (b *blobReader) start() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.cmd != nil {
+		return nil
+	}
 	cmd := b.repo.command("cat-file", "--batch")
 	requests, err := cmd.StdinPipe()
 	if err != nil {

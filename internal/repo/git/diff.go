@@ -91,6 +91,7 @@ func (r *Repo) Staged() ([]view.Delta, error) {
 	var index snapshot
 	edits := make([][]edit, len(parents))
 	var group errgroup.Group
+	group.Go(r.blobs.start)
 	group.Go(func() (err error) { index, err = r.index(); return err })
 	for i, parent := range parents {
 		group.Go(func() (err error) {

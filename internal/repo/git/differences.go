@@ -50,7 +50,8 @@ func (r *Repo) suspects(commit string) ([]string, error) {
 	if commit != "" {
 		listings[1] = []string{"diff-index", "-z", "--name-only", "--no-renames", "--no-relative", "--ignore-submodules=all", commit, "--"}
 	}
-	names, sparse, err := r.unwatched()
+	tagged, err := r.tagged()
+	names, sparse := r.unwatched(tagged)
 	if err != nil {
 		return nil, err
 	}

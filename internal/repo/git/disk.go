@@ -126,19 +126,17 @@ func (r *Repo) cleanedIDs(entries []entry) []string {
 
 // unwatched returns the paths that git has been told not to look at, with assume-unchanged or skip-worktree.
 // Those that a sparse checkout leaves out are apart.
-func (r *Repo) unwatched() (present []string, sparse map[string]bool, err error) {
-	out, err := r.run("ls-files", "-z", "-v")
+func (r *Repo) unwatched(index []taggedEntry) (present []string, sparse map[string]bool) {
 	sparse = map[string]bool{}
-	for record := range records(out) {
-		tag, name, _ := strings.Cut(record, " ")
-		if tag == "H" || tag == "M" {
+	for _, e := range index {
+		if e.isWatched() {
 			continue
 		}
-		if _, missing := os.Lstat(filepath.Join(r.Dir, name)); missing != nil && strings.EqualFold(tag, "S") {
-			sparse[name] = true
+		if _, missing := os.Lstat(filepath.Join(r.Dir, e.path)); missing != nil && e.mayBeSparse() {
+			sparse[e.path] = true
 		} else {
-			present = append(present, name)
+			present = append(present, e.path)
 		}
 	}
-	return present, sparse, err
+	return present, sparse
 }

@@ -56,13 +56,24 @@ func (r *Repo) command(args ...string) *exec.Cmd {
 func (r *Repo) run(args ...string) (string, error) { return output(r.command(args...)) }
 
 func output(cmd *exec.Cmd) (string, error) {
-	var stdout strings.Builder
+	var stdout listing
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil {
 		return "", message.Errorf("git %s: %w: %s", cmd.Args[1], err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return stdout.String(), nil
+}
+
+// listing is a command's output. A list of all files is megabytes long, and would be copied many times as it grew.
+type listing struct{ strings.Builder }
+
+func (l *listing) Write(data []byte) (int, error) {
+	const long, room = 64 << 10, 8 << 20
+	if l.Len() >= long && l.Cap() < room {
+		l.Grow(room)
+	}
+	return l.Builder.Write(data)
 }
 
 // ask runs a command whose exit code 1 means that there is no answer.

@@ -33,6 +33,14 @@ func NewRepo(t testing.TB) *Repo {
 	return r
 }
 
+// CloneRepo returns a clone that borrows another's objects, and leaves that as it is.
+func CloneRepo(t testing.TB, source string) *Repo {
+	t.Helper()
+	r := &Repo{t: t, Dir: t.TempDir()}
+	r.Git("clone", "-q", "--shared", source, ".")
+	return r
+}
+
 // Git runs git and returns its trimmed output.
 func (r *Repo) Git(args ...string) string {
 	r.t.Helper()
