@@ -2,6 +2,9 @@ package engine
 
 import (
 	"slices"
+	"sync"
+
+	"github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/project"
@@ -53,10 +56,11 @@ func Operators(p *project.Project, operators []*project.Operator) *Report {
 func Introduced(changes []*change.Change, options Options) *Report {
 	c := changes[0]
 	in := options.inspect(c.Head)
-	// Case data is slow to read, and the second core has nothing to do while the change is worked out.
-	each(in, []func(){func() { c.EntryNames() }, func() { readCasesAhead(c) }}, func(func()) string { return "." }, func(work func()) { work() })
+	var ahead sync.WaitGroup
+	ahead.Go(func() { in.readAhead(c.Delta.Paths) })
 	operators := project.Sorted(slices.Concat(c.Touched(), options.Also, launchers(c), relisted(c)))
 	in.run(slices.Concat(operatorSubjects(operators), looseSubjects(c.Head, c.Delta.Paths), rootSubjects(c.Head, c.Delta.Paths, c.EntryNames(), false)))
+	ahead.Wait()
 	findings := slices.Clone(in.findings)
 	for _, c := range changes {
 		findings = newFindings(c, in, findings)
@@ -66,8 +70,12 @@ func Introduced(changes []*change.Change, options Options) *Report {
 	})
 }
 
-func readCasesAhead(c *change.Change) {
-	for _, op := range c.Head.OperatorsOf(c.Delta.Paths[:min(len(c.Delta.Paths), 1)]) {
+// readAhead parses what the rules will ask for. Most commits change one operator, which would leave a core idle.
+func (in *inspection) readAhead(changed []string) {
+	defer in.survive(".", "")
+	for _, op := range in.project.OperatorsOf(changed[:min(len(changed), 1)]) {
 		op.HasRunnableCases()
+		op.Readme()
+		ascendc.UnitOf(in.project, op.Sources())
 	}
 }
