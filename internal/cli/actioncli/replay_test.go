@@ -32,7 +32,7 @@ var (
 	replayConfig = flag.String("config", "", "the .opdev.yml to replay them under")
 	replayPaths  = flag.String("paths", "", "git pathspecs, separated by spaces, of which a commit must touch one")
 	replayLast   = flag.Int("last", 100, "how many commits to replay")
-	replayOnCPU  = flag.Bool("cpu", false, "run each commit on the CPU device, in place of a stand-in for the NPU")
+	replayOnCPU  = flag.Bool("on-cpu", false, "run each commit on the CPU device, in place of a stand-in for the NPU")
 )
 
 // TestReplay shows what opdev would have said of a library's latest commits, had it been adopted before them.

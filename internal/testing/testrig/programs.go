@@ -54,7 +54,13 @@ func (o Outcome) String() string { return fmt.Sprintf("exit %d\n%s%s", o.Code, o
 // any user has, but none of the CI job that runs the tests.
 func (r *Repo) Run(env []string, program string, args ...string) Outcome {
 	r.t.Helper()
-	cmd := exec.Command(filepath.Join(Programs(r.t), program), args...)
+	return r.RunFile(env, filepath.Join(Programs(r.t), program), args...)
+}
+
+// RunFile is Run for any program.
+func (r *Repo) RunFile(env []string, file string, args ...string) Outcome {
+	r.t.Helper()
+	cmd := exec.Command(file, args...)
 	for _, name := range []string{"PATH", "HOME", "TMPDIR", "XDG_CACHE_HOME", "OPDEV_PYTHON", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"} {
 		if value, ok := os.LookupEnv(name); ok {
 			cmd.Env = append(cmd.Env, name+"="+value)
