@@ -52,7 +52,7 @@ func JUnit(w io.Writer, res *result.Result) error {
 	seen := map[string]int{}
 	for i := range res.Operators {
 		op := &res.Operators[i]
-		suites = append(suites, operatorSuite(unique(seen, op.Name+" on "+where(op)), op))
+		suites = append(suites, operatorSuite(unique(seen, clip(op.Name, longestName)+" on "+where(op)), op))
 	}
 	var total junitCounts
 	for _, s := range suites {

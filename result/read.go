@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -19,6 +20,10 @@ const (
 	// maxObjects is lower, since "{}," may become a whole Operator.
 	maxObjects = 250_000
 	maxDepth   = 32
+	// maxText is the size of the largest document that a text can come from.
+	maxText = 8 << 20
+	// maxName is the longest path on Linux. Reports repeat a name for each case.
+	maxName = 4096
 )
 
 // These end the messages for which running the job again is no remedy.
@@ -68,6 +73,9 @@ func decode(data []byte) (*Result, error) {
 	if err := json.Unmarshal(data, &res); err != nil {
 		return nil, describe(err, data)
 	}
+	if slices.ContainsFunc(res.Operators, func(op Operator) bool { return max(len(op.Name), len(op.Path), len(op.Chip)) > maxName }) {
+		return nil, message.Errorf("an operator's name or path is longer than the limit of %d bytes", maxName)
+	}
 	if err := res.validate(); err != nil {
 		return nil, err
 	}
@@ -105,11 +113,14 @@ func (s *survey) value(depth int) error {
 		return err
 	}
 	isObject := token == json.Delim('{')
+	text, _ := token.(string)
 	s.values++
 	if isObject {
 		s.objects++
 	}
 	switch {
+	case len(text) > maxText:
+		return message.Errorf("a text is longer than the limit of %d MiB", maxText>>20)
 	case s.values > maxValues:
 		return message.Errorf("has more than the limit of %d values; %w", maxValues, errTooLarge)
 	case s.objects > maxObjects:

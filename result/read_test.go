@@ -137,9 +137,11 @@ func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestReadRefusesWhatIsTooLarge(t *testing.T) {
 	for want, r := range map[string]io.Reader{
-		"128 MiB; spread": endless{},
-		"objects; spread": strings.NewReader(edited(`"operators": [`, `"operators": [`+strings.Repeat("{},", maxObjects))),
-		"values; spread":  strings.NewReader(edited(`"problems": [`, `"problems": [`+strings.Repeat("[],", maxValues))),
+		"128 MiB; spread":     endless{},
+		"limit of 8 MiB":      strings.NewReader(edited("大形状", strings.Repeat("x", maxText+1))),
+		"limit of 4096 bytes": strings.NewReader(edited(`"name": "`, `"name": "`+strings.Repeat("x", maxName))),
+		"objects; spread":     strings.NewReader(edited(`"operators": [`, `"operators": [`+strings.Repeat("{},", maxObjects))),
+		"values; spread":      strings.NewReader(edited(`"problems": [`, `"problems": [`+strings.Repeat("[],", maxValues))),
 	} {
 		if _, err := Read(r); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/number"
 
 	said "github.com/ascend-opdev/opdev/internal/text/message"
+	"github.com/ascend-opdev/opdev/internal/text/sheet"
 
 	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
@@ -136,10 +137,10 @@ func TestBadFiles(t *testing.T) {
 		header + `0,k,K,1,"1,234",,`:  "decimals or thousands",
 		plain + `0,k,K,1,"1,5",,`:     `line 7: "1,5"`,
 		"\n" + header + "0,\"k,K\n":   "line 3: extraneous or missing",
-		header + `0,"` + strings.Repeat("k\n", maxRowSize):                  "longer than the limit",
+		header + `0,"` + strings.Repeat("k\n", sheet.MaxRowSize):            "longer than the limit",
 		"Name,Type,Duration(us),Input Shapes\n" + `"k,K,5,""8,16"""` + "\n": "line 2: the whole row is in one cell",
 		"Name;Start Time(us);Duration(us)\nk;1,79E+15;1.234\n":              "k 1 1234 1234",
-		strings.Repeat("title\n", headSize/6) + plain:                       "its first 256 KiB have no header",
+		strings.Repeat("title\n", sheet.HeadSize/6) + plain:                 "its first 256 KiB have no header",
 		strings.Repeat("a,", maxColumns) + header:                           "more than the limit of 1000 columns",
 		manyKernels(maxKernels + 1):                                         "line 50002: more than the limit of 50000 different kernels",
 		"OP Type,Count,Total Time(us)\n,1,2\n":                              "rows without an OP Type are left out",

@@ -13,19 +13,10 @@ import (
 	"github.com/ascend-opdev/opdev/internal/text/textfile"
 )
 
-const (
-	// headSize is how much of a file is searched for its header and for the way it writes numbers.
-	headSize = 256 << 10
-	// maxColumns is many times what any profiler writes.
-	maxColumns = 1000
-	// maxRowSize stops a quote that is never closed from pulling the whole file into memory.
-	maxRowSize = 1 << 20
-)
+// maxColumns is many times what any profiler writes.
+const maxColumns = 1000
 
-var (
-	errLongRow = message.Errorf("a row is longer than the limit of %d MiB; is a quote left open?", maxRowSize>>20)
-	errCutOff  = message.Errorf("the last row is cut off; export or copy the file again")
-)
+var errCutOff = message.Errorf("the last row is cut off; export or copy the file again")
 
 // table streams the rows of a profiler's CSV file, as the profiler or a spreadsheet wrote it.
 type table struct {
@@ -53,7 +44,7 @@ type rationed struct {
 
 func (r *rationed) Read(p []byte) (int, error) {
 	if r.left <= 0 {
-		return 0, errLongRow
+		return 0, sheet.ErrLongRow
 	}
 	n, err := r.Reader.Read(p)
 	for i := 0; r.crOnly && i < n; i++ {
@@ -69,8 +60,8 @@ func (r *rationed) Read(p []byte) (int, error) {
 }
 
 func openTable(r io.Reader) (*table, error) {
-	source := &rationed{Reader: bufio.NewReaderSize(textfile.NewReader(r), headSize), left: maxRowSize}
-	head, err := source.Peek(headSize)
+	source := &rationed{Reader: bufio.NewReaderSize(textfile.NewReader(r), sheet.HeadSize), left: sheet.MaxRowSize}
+	head, err := source.Peek(sheet.HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
@@ -94,7 +85,7 @@ func openTable(r io.Reader) (*table, error) {
 			return nil, message.Errorf("line %d: more than the limit of %d columns; delete those that the profiler did not write", t.skipped+1, maxColumns)
 		}
 		rows := text[header.End:]
-		if len(head) == headSize { // half a number would mislead
+		if len(head) == sheet.HeadSize { // half a number would mislead
 			rows = rows[:strings.LastIndexByte(rows, '\n')+1]
 		}
 		t.decimal = t.decimalMark(sheet.NewReader(strings.NewReader(rows), header.Comma))
@@ -109,7 +100,7 @@ func openTable(r io.Reader) (*table, error) {
 		return nil, textfile.ErrEncoding
 	}
 	return nil, message.Errorf(`its first %d KiB have no header with "Op Name" and "Task Duration(us)", "Name" and "Duration(us)", `+
-		`or "OP Type", "Count" and "Total Time(us)"; give an op_summary, kernel_details, op_statistic or OpBasicInfo file`, headSize>>10)
+		`or "OP Type", "Count" and "Total Time(us)"; give an op_summary, kernel_details, op_statistic or OpBasicInfo file`, sheet.HeadSize>>10)
 }
 
 // column returns the position of the first of the headings that the table has, or -1.
@@ -125,7 +116,7 @@ func (t *table) column(headings ...string) int {
 // next moves to the next row of data. It passes over empty rows, notes, totals and repeated headers.
 func (t *table) next() bool {
 	for t.err == nil {
-		t.source.left = maxRowSize
+		t.source.left = sheet.MaxRowSize
 		row, err := t.reader.Read()
 		if errors.Is(err, io.EOF) {
 			return false

@@ -108,6 +108,8 @@ func TestWhatCannotBeReadNamesItsCause(t *testing.T) {
 		{"ttk_a.csv", edited("1.0", "__import__('os')"), "attributes is not a Python value"},
 		{"ttk_a.csv", edited("1.0", "[[0] * 100000] * 100000"), "attributes is not a Python value"},
 		{"ttk_a.csv", edited("1.0", strings.Repeat("[", 100000)), "attributes is not a Python value"},
+		{"ttk_a.csv", header + strings.Repeat(",", 2<<20), "a row is longer than the limit of 1 MiB"},
+		{"ttk_a.csv", strings.Repeat("a,b\n", 1<<17) + header + plain, "no header has the column"},
 		{"ttk_a.csv", edited("True", "maybe"), "write True or False"},
 		{"ttk_a.csv", header + strings.ReplaceAll(plain, `"`, ""), "put quotes around"},
 		{"ttk_a.csv", header + strings.Repeat(plain, MaxRows+1), "more than the limit of 10000 cases"},

@@ -32,7 +32,7 @@ func ttkHeader(text string) (sheet.Header, error) {
 	if sheet.IsWorkbook(text) {
 		return sheet.Header{}, sheet.ErrWorkbook
 	}
-	header, found := sheet.FindHeader(text, func(keys []string) bool {
+	header, found := sheet.FindHeader(text[:min(len(text), sheet.HeadSize)], func(keys []string) bool {
 		return slices.Contains(keys, "inputshapes") || slices.Contains(keys, "tensorviewshapes")
 	})
 	if !found {
@@ -45,6 +45,11 @@ func readTTK(f *reading, text string) error {
 	header, err := ttkHeader(text)
 	if err != nil {
 		return err
+	}
+	for line := range strings.Lines(text) {
+		if len(line) > sheet.MaxRowSize {
+			return sheet.ErrLongRow
+		}
 	}
 	r := ttkRow{columns: map[string]int{}, parsed: map[string]any{}}
 	for i, key := range slices.Backward(header.Keys) {

@@ -33,8 +33,11 @@ func (d *Document) readForms() {
 			squeezed := markdown.Squeeze(markdown.Plain(line))
 			d.Constraints.Contiguous = d.Constraints.Contiguous || naming.Contains(squeezed, contiguousPhrases...)
 			d.Constraints.NotEmpty = d.Constraints.NotEmpty || naming.Contains(squeezed, notEmptyPhrases...)
+			if !naming.Contains(squeezed, notFinitePhrases...) {
+				continue
+			}
 			for clause := range markdown.Clauses(line) {
-				d.Constraints.NotFinite = d.Constraints.NotFinite || naming.Contains(squeezed, notFinitePhrases...) && markdown.Mentions(clause, "nan", "inf") && !markdown.Denies(clause)
+				d.Constraints.NotFinite = d.Constraints.NotFinite || markdown.Mentions(clause, "nan", "inf") && !markdown.Denies(clause)
 			}
 		}
 	}

@@ -134,3 +134,16 @@ func TestWordsOfAPlaceholderInOrdinaryProse(t *testing.T) {
 		}
 	}
 }
+
+func TestATitleOverTwoColumns(t *testing.T) {
+	for rows, want := range map[string]string{
+		"| Buffer | Size (bytes) |\n| x | 32 |\n| y | 64 |\n": "Buffer",
+		"| 参数 | 说明 |\n| x | 输入 |\n| y | 输出 |\n":               "参数",
+		"| Name | swish |\n| Kind | elementwise |\n":          "Overview",
+	} {
+		blocks := parse(t, "| Overview | |\n|---|---|\n"+rows).Blocks
+		if got := blocks[len(blocks)-1].Table.Header[0]; got != want {
+			t.Errorf("%q: the header starts with %q, want %q", rows, got, want)
+		}
+	}
+}

@@ -167,17 +167,28 @@ func (t *Table) dropMargin() {
 }
 
 // dropTitleRow makes the first row the header, where the header has at most a title and that row names every column.
-// It returns the title and the new header's line, or zero. Two columns under no header are a list of values.
+// It returns the title and the new header's line, or zero. Two columns are a list of values, unless their first row has the usual names of columns.
 func (t *Table) dropTitleRow() (title string, line int) {
 	if len(t.Rows) < 2 || slices.ContainsFunc(t.Header[1:], hasText) {
 		return "", 0
 	}
 	names := t.Rows[0]
 	isValue := func(cell string) bool { return !strings.ContainsFunc(cell, unicode.IsLetter) }
-	if len(names.Cells) < 3 || slices.ContainsFunc(names.Cells[1:], isValue) {
+	if len(names.Cells) < 2 || slices.ContainsFunc(names.Cells[1:], isValue) || len(names.Cells) == 2 && !isColumnName(names.Cells[1]) {
 		return "", 0
 	}
 	title = t.Header[0]
 	t.Header, t.Rows = names.Cells, t.Rows[1:]
 	return title, names.Line
+}
+
+var columnNames = []string{
+	"说明", "描述", "含义", "内容", "值", "取值", "数值", "结果", "类型", "数据类型", "大小", "字节数", "数量", "形状", "约束", "耗时", "备注", "用途",
+	"description", "meaning", "content", "value", "result", "status", "type", "dtype", "size", "bytes", "count", "shape", "constraint", "time", "note", "notes", "purpose",
+}
+
+// isColumnName leaves out a unit in brackets.
+func isColumnName(cell string) bool {
+	name, _, _ := strings.Cut(Fold(cell), "(")
+	return slices.Contains(columnNames, Squeeze(name))
 }

@@ -10,7 +10,11 @@ import (
 
 // ShowsComparison reports whether a precision report in any form says how at least one case came out.
 func (r *Report) ShowsComparison() bool {
-	return r.Cases() > 0 || r.passed.Value > 0 || r.stated == passed || r.someBlock(func(block *markdown.Block) bool {
+	return r.Cases() > 0 || r.showsOutcome()
+}
+
+func (r *Report) showsOutcome() bool {
+	return r.passed.Value > 0 || r.stated == passed || r.someBlock(func(block *markdown.Block) bool {
 		if t := block.Table; t != nil && slices.ContainsFunc(t.Rows, func(row markdown.Row) bool { return hasError(t, row) }) {
 			return true
 		}

@@ -31,6 +31,8 @@ type Report struct {
 	cases, unrun int
 	// passed and skipped are the sums of such counts in the summaries.
 	passed, skipped Figure
+	// countsFailures marks a summary that gives their number, which may be zero.
+	countsFailures bool
 	// stated is the first verdict on the whole.
 	stated verdict
 }
@@ -70,7 +72,7 @@ func (r *Report) Cases() int {
 	switch {
 	case r.passed.Line > 0:
 		return max(r.cases, min(r.Total.Value, r.passed.Value+r.Failed.Value))
-	case r.cases == 0 && r.unrun > 0:
+	case r.cases == 0 && (r.unrun > 0 || !r.countsFailures && r.skipped.Line == 0 && !r.showsOutcome()): // a total alone may be a plan
 		return 0
 	}
 	return max(r.cases, r.Total.Value-r.notRun())

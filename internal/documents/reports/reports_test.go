@@ -52,6 +52,8 @@ func TestFailuresAreSeenHoweverTheyAreGiven(t *testing.T) {
 func TestCases(t *testing.T) {
 	for text, want := range map[string]int{
 		"Total cases: 1,024, failed: 0":                                           1024,
+		"Total cases: 36":                                                         0,
+		"Total cases: 36\n\nResult: PASS":                                         36,
 		"用例总数 ３６，通过 ３６":                                                           36,
 		"| Case | Result |\n|---|---|\n| 1 | PASS |\n| 2 | SKIPPED |":             1,
 		`[{"shape": [1], "status": "pass"}, {"shape": [2], "status": "skipped"}]`: 1,

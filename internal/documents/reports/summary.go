@@ -73,7 +73,8 @@ func (r *Report) noteCount(label, value string, line int) {
 			r.Total = Figure{number, line}
 		}
 	case slices.Contains(failedLabels, label) && r.Failed.Value == 0:
-		if number, _ := leadingCount(value); number > 0 {
+		number, isCount := leadingCount(value)
+		if r.countsFailures = r.countsFailures || isCount; number > 0 {
 			r.Failed = Figure{number, line}
 		}
 	case slices.Contains(passedLabels, label):

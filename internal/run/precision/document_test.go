@@ -246,6 +246,7 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 	for lists, phrase := range map[string]string{
 		"TEST_SHAPES = [(n,) for n in range(10_001)]": "10001 cases, and the limit is 10000",
 		"TEST_SHAPES = [(1 << 40,)]":                  "4096.0 GiB, which is over the limit of 8 GiB",
+		"TEST_SHAPES = [(1,)]\ndef MAKE_INPUTS(shape, dtype):\n    return [[torch.empty(1 << 28) for _ in range(17)]]": "MAKE_INPUTS needs too much memory",
 		// Memory that is never touched costs nothing.
 		"TEST_SHAPES = [(1,)]\ndef MAKE_INPUTS(shape, dtype):\n    return [[torch.empty(1 << 28) for _ in range(9)]]": "over the limit of 8 GiB",
 	} {

@@ -126,6 +126,12 @@ func (r *Repo) Replace(name, old, replacement string) {
 	r.Write(name, strings.ReplaceAll(text, old, replacement))
 }
 
+// Remove deletes a file from the work tree.
+func (r *Repo) Remove(name string) {
+	r.t.Helper()
+	r.must(os.Remove(filepath.Join(r.Dir, name)))
+}
+
 // Commit commits the whole work tree without hooks, and returns the commit.
 func (r *Repo) Commit(message string) string {
 	r.t.Helper()

@@ -14,6 +14,16 @@ import (
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
+const (
+	// HeadSize is how much of a file may come before the end of its header.
+	HeadSize = 256 << 10
+	// MaxRowSize bounds a row, whose cells take far more memory than their text.
+	MaxRowSize = 1 << 20
+)
+
+// ErrLongRow is the error for a row past MaxRowSize.
+var ErrLongRow = message.Errorf("a row is longer than the limit of %d MiB; is a quote left open?", MaxRowSize>>20)
+
 // ErrWorkbook is the error for a file that IsWorkbook holds for.
 var ErrWorkbook = message.Errorf("this is a workbook or an archive; save the sheet as CSV, or unpack the archive")
 

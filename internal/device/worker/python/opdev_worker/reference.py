@@ -5,7 +5,6 @@ from __future__ import annotations
 import importlib.machinery
 import math
 import os
-import resource
 import sys
 from dataclasses import replace
 from typing import Any, NoReturn
@@ -15,6 +14,7 @@ import torch
 from . import wire
 from .cases import Case, dtype_name, dtype_of
 from .inputs import HOLLOW_FROM, call_reference, make_inputs, reseed, tensors_in
+from .memory import limit_data
 from .message import say
 from .problems import Problem
 from .spec import Spec
@@ -44,10 +44,7 @@ class Reference:
         self._function = suite.reference()
         self._rows = suite if isinstance(suite, Rows) else None
         if self._rows:  # a row does not show how much memory its reference takes
-            most = resource.getrlimit(resource.RLIMIT_DATA)[1]
-            resource.setrlimit(
-                resource.RLIMIT_DATA, (spec.max_case_bytes if most < 0 else min(most, spec.max_case_bytes), most)
-            )
+            limit_data(spec.max_case_bytes)
         self._writable = self._signature.marked()
         suite.written()  # it raises for a name that is no argument
         listing = {

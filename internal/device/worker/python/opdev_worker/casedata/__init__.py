@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-import random
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -14,7 +13,7 @@ import torch
 
 from ..cases import Case
 from ..combination import Matcher
-from ..inputs import Inapplicable, Unusable, tensors_in
+from ..inputs import Inapplicable, Unusable, same_draws, tensors_in
 from ..message import Message, say
 from ..problems import Problem, describe, missing_module
 from ..signature import definition_signature
@@ -142,12 +141,11 @@ class _Suite:
         plain = variants.with_own_fractions(row, self._row(row.id.partition("@")[0]))
         if plain is None:
             return False
-        results, state = [], (torch.get_rng_state(), random.getstate())
+        results = []
         for each in (row, plain):
-            trial = _FORMS[row.form](each, self._target, Draws(each, hollow=False))
-            results.append([tensor.nan_to_num() for tensor in tensors_in(trial.compute(trial.widths[-1]))])
-            torch.set_rng_state(state[0])
-            random.setstate(state[1])
+            with same_draws():
+                trial = _FORMS[row.form](each, self._target, Draws(each, hollow=False))
+                results.append([tensor.nan_to_num() for tensor in tensors_in(trial.compute(trial.widths[-1]))])
         return all(map(torch.equal, *results))
 
     @contextlib.contextmanager

@@ -16,6 +16,7 @@ import torch
 from ..aclnn_parameters import plain_name
 from ..cases import Case
 from ..inputs import random_tensor, tensors_in
+from ..memory import making_inputs
 from ..message import Message, say
 from ..problems import Failure, Problem
 from ..signature import (
@@ -100,8 +101,10 @@ class _Suite(Document):
             raise self.problem(reason, say("Add MAKE_INPUTS to the test-case document."))
 
     def inputs(self, case: Case) -> tuple[Any, ...]:
-        make = self.get("MAKE_INPUTS")
-        return self._derived(case) if make is None else self._ordered(make(case.shape, case.dtype, **case.params))
+        if (make := self.get("MAKE_INPUTS")) is None:
+            return self._derived(case)
+        with making_inputs(self._spec.max_case_bytes):
+            return self._ordered(make(case.shape, case.dtype, **case.params))
 
     def defaults(self) -> dict[str, Any]:
         if (make := self.get("MAKE_INPUTS")) is None:
