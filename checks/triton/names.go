@@ -2,8 +2,6 @@ package triton
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	front "github.com/ascend-opdev/opdev/internal/lint/kernel/triton"
 	"github.com/ascend-opdev/opdev/internal/text/message"
@@ -16,12 +14,7 @@ func named(v *front.Value, prefixes ...string) bool {
 }
 
 func hasWord(name string, prefixes ...string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if naming.HasPrefix(word, prefixes...) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(naming.LetterRuns(name), func(word string) bool { return naming.HasPrefix(word, prefixes...) })
 }
 
 // mentions is named for the value and all its parts.

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/ascend-opdev/opdev/internal/config"
 	"github.com/ascend-opdev/opdev/internal/source/python"
@@ -55,12 +54,7 @@ func (p *Project) isForAscend(module string) bool {
 }
 
 func hasWord(name string, words ...string) bool {
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if slices.ContainsFunc(words, func(wanted string) bool { return strings.EqualFold(word, wanted) }) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(naming.LetterRuns(name), strings.ToLower(word)) })
 }
 
 func hasAscendWord(name string) bool { return hasWord(name, "ascend", "npu", "cann") }

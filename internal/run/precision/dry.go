@@ -8,6 +8,8 @@ import (
 	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
+	"github.com/ascend-opdev/opdev/internal/lint/inspect"
+	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 	"github.com/ascend-opdev/opdev/result"
@@ -47,7 +49,7 @@ func RunDry(ctx context.Context, job Job) outcome.Stage {
 			return outcome.Stage{Status: result.Fail, Diagnosis: out.Diagnosis, Reason: message.New("the dry run of %s had no fault before this change, and now: %s", dryName(out), out.Reason)}
 		}
 	}
-	job.Report(findingsOf(run.operator, xslices.Map(ran, withTellingFaults), checks.Warning))
+	job.Report(tellingFindings(run.operator, ran))
 	return outcome.Stage{Status: result.Unverified, Reason: message.New("%s from its tiling tests had a dry run, which looks for faults and compares no results", message.Count(len(ran), "case"))}
 }
 
@@ -82,6 +84,15 @@ func (c *crew) dryCases(ctx context.Context) []graded {
 	deadline := time.Now().Add(choice.budget)
 	further, _ := c.all(ctx, casesOf(more), func() bool { return time.Now().Before(deadline) })
 	return slices.Concat(outcomes, further, ended)
+}
+
+// tellingFindings returns the faults of cases in doubt, as warnings. One missing habit can give dozens, so each rule gets only its first few.
+func tellingFindings(op *project.Operator, outcomes []graded) []inspect.Finding {
+	const mostOfARule = 5
+	findings := findingsOf(op, xslices.Map(outcomes, withTellingFaults), checks.Warning)
+	return xslices.FlatMap(xslices.GroupBy(findings, func(f inspect.Finding) string { return f.Rule }), func(alike []inspect.Finding) []inspect.Finding {
+		return alike[:min(len(alike), mostOfARule)]
+	})
 }
 
 // withTellingFaults keeps those of a case's faults that its inputs cannot be blamed for.

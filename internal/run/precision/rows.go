@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ascend-opdev/opdev/checks"
 	"github.com/ascend-opdev/opdev/internal/device/outcome"
 	"github.com/ascend-opdev/opdev/internal/device/worker"
 	"github.com/ascend-opdev/opdev/internal/documents/casedata"
@@ -89,7 +88,7 @@ func runRows(ctx context.Context, c *crew, cases []worker.Case) *rowRun {
 		r.settleUnrun(ctx)
 	}
 	setAside := xslices.Filter(r.outcomes, func(out graded) bool { return out.unrun == doubted })
-	r.aside = findingsOf(r.operator, xslices.Map(setAside, withTellingFaults), checks.Warning)
+	r.aside = tellingFindings(r.operator, setAside)
 	r.sort()
 	return r
 }

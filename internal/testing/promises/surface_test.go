@@ -72,7 +72,9 @@ func (r release) rules(repo *testrig.Repo) []string {
 
 func (r release) inputs() (lines []string) {
 	var action struct{ Inputs, Outputs map[string]any }
-	var component struct{ Spec struct{ Inputs map[string]any } }
+	var component struct {
+		Spec struct{ Inputs map[string]any }
+	}
 	var hooks []struct{ ID string }
 	var schema any
 	for name, into := range map[string]any{"action.yml": &action, "templates/opdev.yml": &component, ".pre-commit-hooks.yaml": &hooks, "docs/opdev.schema.json": &schema} {

@@ -17,3 +17,8 @@ func Words(name string) []string {
 	}
 	return strings.FieldsFunc(strings.ToLower(spaced.String()), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 }
+
+// LetterRuns splits a name at all but letters, and puts the parts in lower case.
+func LetterRuns(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+}

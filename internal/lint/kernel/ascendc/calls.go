@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/dtype"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Call is a call of a function or a method, or a cast that is written like one.
@@ -63,10 +64,10 @@ func CallOf(node *syntax.Node) *Call {
 }
 
 // Arg returns an argument, or nil.
-func (c *Call) Arg(i int) *syntax.Node { return nth(c.Args, i) }
+func (c *Call) Arg(i int) *syntax.Node { return xslices.At(c.Args, i) }
 
 // TemplateArg returns a template argument, or nil.
-func (c *Call) TemplateArg(i int) *syntax.Node { return nth(c.TemplateArgs, i) }
+func (c *Call) TemplateArg(i int) *syntax.Node { return xslices.At(c.TemplateArgs, i) }
 
 // IsAPI reports whether the call can be one of AscendC's own free functions.
 func (u *Unit) IsAPI(c *Call) bool {
@@ -164,11 +165,4 @@ func Symbol(node *syntax.Node) string {
 func QualifiedBy(name *syntax.Node, scope string) bool {
 	last := LastName(name)
 	return last != nil && last.Parent.Field("scope").Text() == scope
-}
-
-func nth(nodes []*syntax.Node, i int) *syntax.Node {
-	if i < 0 || i >= len(nodes) {
-		return nil
-	}
-	return nodes[i]
 }

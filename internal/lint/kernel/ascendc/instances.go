@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascend-opdev/opdev/internal/source/integer"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Bounds on the instances of one template, and on how many templates are followed outwards.
@@ -55,7 +56,7 @@ func (u *Unit) bindings(node *syntax.Node, nesting int) []binding {
 				at := slices.IndexFunc(template.Field("parameters").Operands(), func(p *syntax.Node) bool {
 					return p.Start <= decls[0].Name.Start && decls[0].Name.End <= p.End
 				})
-				bound[decls[0].Name] = nth(arguments, at)
+				bound[decls[0].Name] = xslices.At(arguments, at)
 			}
 			all = append(all, bound)
 		}

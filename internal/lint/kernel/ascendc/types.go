@@ -8,6 +8,7 @@ import (
 	"github.com/ascend-opdev/opdev/internal/source/cpp"
 	"github.com/ascend-opdev/opdev/internal/source/integer"
 	"github.com/ascend-opdev/opdev/internal/source/syntax"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // Type is a type with its aliases followed. The zero Type is unknown.
@@ -39,7 +40,7 @@ func (t Type) Is(names ...string) bool {
 }
 
 // Arg returns a template argument, or nil.
-func (t Type) Arg(i int) *syntax.Node { return nth(t.Args, i) }
+func (t Type) Arg(i int) *syntax.Node { return xslices.At(t.Args, i) }
 
 // Element returns the type of the elements of an expression that is a tensor.
 func (u *Unit) Element(node *syntax.Node) Type {
