@@ -289,3 +289,9 @@ func TestTheKernelThatTheBuildNamesForTheChipIsRun(t *testing.T) {
 		expectRun(t, repo, code, "", "--device", "cpu", "--op", "scale_add")
 	}
 }
+
+func TestAnInputStartsWhereItDoesOnTheChip(t *testing.T) {
+	repo := dataLibrary(t, testrig.TTKRows(30), nil)
+	repo.Replace(scaleAddKernel, "scale = tiling.scale;", "scale = tiling.scale + reinterpret_cast<uint64_t>(x) % 512;")
+	expectRun(t, repo, 0, "30 of 30 cases pass", onCPU()...)
+}

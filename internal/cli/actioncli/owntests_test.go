@@ -111,3 +111,20 @@ func TestATritonOperatorsOwnTests(t *testing.T) {
 	repo.Replace(module, "+ eps", "+ 1.0")
 	expectRun(t, repo, 1, "3 of 5 tests failed", onCPU()...)
 }
+
+func TestAnOperatorThatIsSplitOffKeepsItsOldFailures(t *testing.T) {
+	const shared, own = "csrc/ops/all", "csrc/ops/swish"
+	repo := testedLibrary(t, vendorForm, func(repo *testrig.Repo) {
+		repo.Replace(swishKernel, rightSum, wrongSum)
+		repo.Git("add", "-A")
+		repo.Git("rm", "-qf", own+"/*.md")
+		repo.Git("mv", own, shared)
+		repo.Write(shared+"/op_host/other.cpp", "#error only the vendor's compiler takes this\n")
+	})
+	repo.Git("mv", shared, own)
+	repo.Git("rm", "-qf", own+"/op_host/other.cpp")
+	expectRun(t, repo, 0, "this is taken to be old", onCPU()...)
+	touchKernel(repo)
+	repo.Replace(swishKernel, wrongSum, "Adds(tmp, tmp, 3.0f, count)")
+	expectRun(t, repo, 1, "tests failed", onCPU()...)
+}

@@ -84,7 +84,8 @@ func (d *Data) references(table, executor string) ([]string, message.Message) {
 	if executor == casedata.PlainFunction || !casedata.IsATK(table) {
 		return nil, message.None
 	}
-	if found := d.mentioning(beside, `"`+executor+`"`, "'"+executor+"'"); len(found) > 0 {
+	// The script that wrote the cases names the executor too, and importing it would write them again.
+	if found := d.mentioning(d.mentioning(beside, "register("), `"`+executor+`"`, "'"+executor+"'"); len(found) > 0 {
 		return found, message.None
 	}
 	return nil, message.New("no executor beside it registers %.80q, so there is no reference", executor)

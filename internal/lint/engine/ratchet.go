@@ -136,6 +136,9 @@ func (r *ratchet) excuse(f found) (_ found, keep bool) {
 	if f.phase == "" || f.operator == nil {
 		return f, true
 	}
+	if !f.breach && r.change.IsSplitOff(f.operator) {
+		f.Severity = atMostWarning(f.Severity)
+	}
 	before := r.change.Before(f.operator)
 	if r.base.progress[before] == nil {
 		return f, true

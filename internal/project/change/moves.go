@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ascend-opdev/opdev/internal/project"
+	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
 // trait is something by which an operator can be known in another place.
@@ -95,4 +96,22 @@ func (c *Change) fileTraits(op *project.Operator, files []string) (traits []trai
 		}
 	}
 	return traits
+}
+
+// IsSplitOff reports whether the change has cut an operator out of a folder that held more, and has written none of it anew:
+// its kernels are as they were, and its host has only old lines. The base has no such operator to compare it with.
+func (c *Change) IsSplitOff(op *project.Operator) bool {
+	before := c.Before(op)
+	if before == nil || before.Dir == op.Dir || before.HasRunnableCases() || len(op.Sources()) == 0 || len(before.Sources()) <= len(op.Sources()) {
+		return false
+	}
+	oldLines := project.Cached(c.Base, before.Path()+"/", "lines of its sources", func() map[string]bool {
+		return xslices.Set(xslices.FlatMap(before.Sources(), func(name string) []string { return strings.Split(c.Base.Content(name), "\n") }))
+	})
+	return !slices.ContainsFunc(op.Sources(), func(name string) bool {
+		text := c.Head.Content(name)
+		isHost := slices.Contains(op.HostFiles(), name)
+		return text != c.Base.Content(c.Delta.Former(name)) &&
+			(!isHost || slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool { return !oldLines[line] }))
+	})
 }

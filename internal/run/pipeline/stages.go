@@ -72,7 +72,14 @@ func (o *operatorRun) test(ctx context.Context) {
 		job := o.job()
 		job.Report = o.report
 		o.out.Tests = precision.RunTests(ctx, job)
+		if tests := &o.out.Tests; tests.Status == result.Fail && o.hasBase() && o.Change.IsSplitOff(o.planned.Head) && !o.changesTests() {
+			tests.Status, tests.Reason = result.Unverified, message.New("the change only moves its sources, so this is taken to be old: %s", tests.Reason)
+		}
 	}
+}
+
+func (o *operatorRun) changesTests() bool {
+	return slices.ContainsFunc(o.planned.Head.Tests(), o.Change.Has)
 }
 
 // job returns what the tests and the cases have in common.

@@ -49,7 +49,7 @@ class Channel:
         message = json.loads(text)
         parcels = []
         for header in message.get("tensors") or []:
-            data = torch.empty(header["size"], dtype=torch.uint8, device="cpu")
+            data = _aligned(header["size"])
             self._fill(memory_of(data))
             parcels.append((header, data))
         return message, parcels
@@ -57,6 +57,16 @@ class Channel:
     def _fill(self, buffer: memoryview) -> None:
         if buffer and self._stream.readinto(buffer) < len(buffer):
             raise EOFError
+
+
+def _aligned(size: int) -> torch.Tensor:
+    """Kernels rely on a tensor starting where it does on the chip, and PyTorch aligns to only 64 bytes."""
+    alignment, data = 512, torch.empty(0, dtype=torch.uint8, device="cpu")
+    if size == 0:
+        return data
+    room = torch.empty(size + 2 * alignment, dtype=torch.uint8, device="cpu").untyped_storage()
+    start = -room.data_ptr() % alignment
+    return data.set_(room[start : start + size])
 
 
 def memory_of(tensor: torch.Tensor) -> memoryview:
