@@ -82,12 +82,10 @@ func TestRecord(t *testing.T) {
 	first, repo, out := release{t, *checkout}, testrig.NewRepo(t), t.TempDir()
 	must(t, os.CopyFS(repo.Dir, os.DirFS(filepath.Join(*checkout, "examples"))))
 	repo.Commit("examples")
-	succeed := func(words ...string) string {
-		outcome := first.run(repo, words...)
-		if outcome.Code != 0 {
+	succeed := func(words ...string) {
+		if outcome := first.run(repo, words...); outcome.Code != 0 {
 			t.Fatal(outcome)
 		}
-		return outcome.Stdout
 	}
 	succeed("opdev-hook", "init")
 	repo.Write(".opdev.yml", repo.Read(".opdev.yml")+everySetting)
