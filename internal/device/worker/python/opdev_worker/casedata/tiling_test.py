@@ -26,7 +26,7 @@ def make(row: Row, target: Target, draws: Draws) -> Trial:
         items = arguments[at].items
         if port.optional and items and not items[0].shape:  # how most tests write an absent tensor
             items = []
-        stated = {port.name: item.values["stated"] for item in items if item.values}
+        stated = {port.name: items[0].values["stated"]} if items and items[0].values else {}
         if items and (row.derived or not stated) and (port.on_host or torch_dtype(items[0]) in _INDICES):
             doubt = say("the values of %s are made up", port.name)
         arguments[at] = Argument("", "tensor", arguments[at].is_list, list(map(_with_values, items)))
