@@ -74,7 +74,7 @@ func (b *blobReader) close() {
 	defer b.mu.Unlock()
 	if b.cmd != nil {
 		_ = b.requests.Close()
-		_ = b.cmd.Wait() // every reply that mattered has been read
+		go b.cmd.Wait() //nolint:errcheck // every reply that mattered has been read
 		b.cmd = nil
 	}
 }
