@@ -80,6 +80,7 @@ func TestAWrongInferenceFailsOnlyTheChangeThatBringsIt(t *testing.T) {
 }
 
 func TestExploreFindsShrinksAndWrites(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, withoutTests)
 	repo.Replace(swishKernel, "CopyIn(offset, count);", "CopyIn(0, count);")
 	repo.Write(reachCases, strings.ReplaceAll(repo.Read(reachCases), "\n", "\r\n"))
@@ -110,6 +111,7 @@ func TestExploreFindsShrinksAndWrites(t *testing.T) {
 }
 
 func TestExploreTakesRefusalsAndReachesLines(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, withoutTests)
 	repo.Replace(reachHost, "    auto platform =", "    TORCH_CHECK(x.size(0) != 6, \"not six\");\n    if (beta > 2) {\n        beta += 0;\n    }\n    auto platform =")
 	found := repo.Run(nil, "opdev-action", "explore", "swish", "--seed", "1", "--budget", "15s", "--out", t.TempDir())

@@ -8,6 +8,7 @@ import (
 )
 
 func TestWhoSpeaksWhichLanguage(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, withoutTests)
 	repo.Replace(swishKernel, "inQueueX.FreeTensor(xLocal);", "inQueueX.FreeTensor(xLocal);\ninQueueX.FreeTensor(xLocal);")
 	const english, chinese = "FreeTensor frees a tensor a second time", "FreeTensor 重复释放了 tensor"

@@ -27,6 +27,7 @@ BOUNDARY_VALUES = [("zero", 0.0)]
 }
 
 func TestAHostThatComputesWithPyTorch(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, nil)
 	repo.Replace(swishHost, "    float betaValue =", "    if (totalLength < 100) return (input.to(at::kFloat) * at::sigmoid(input.to(at::kFloat) * beta)).to(dtype);\n    float betaValue =")
 	op := expectRun(t, repo, 0, "none of the operator's kernels runs", onCPU()...).Operators[0]
@@ -49,12 +50,14 @@ func TestAHostThatComputesWithPyTorch(t *testing.T) {
 }
 
 func TestAKernelWhoseResultIsThrownAway(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, nil)
 	repo.Replace(swishHost, "dtypeKey);\n", "dtypeKey);\n    if (dtypeKey == 2) return (input.to(at::kFloat) * at::sigmoid(input.to(at::kFloat) * beta)).to(dtype);\n")
 	expectRun(t, repo, 1, "lists bfloat16, which no case tests", onCPU()...)
 }
 
 func TestATritonLaunchThatIsCaught(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, smallNorm)
 	repo.Replace(normModule, normLaunch, "    try:\n    "+strings.ReplaceAll(normLaunch, "\n    ", "\n        ")+"    except Exception:\n        "+normInTorch+"\n")
 	expectRun(t, repo, 0, "Kernels that ran: add_rms_norm_kernel", onCPU()...)
@@ -67,6 +70,7 @@ func TestATritonLaunchThatIsCaught(t *testing.T) {
 }
 
 func TestAChangedKernelThatNoCaseLaunches(t *testing.T) {
+	t.Parallel()
 	const backward = `
 
 @triton.jit
@@ -96,6 +100,7 @@ def backward(grad):
 }
 
 func TestACaseThatTheChangeBringsMustPass(t *testing.T) {
+	t.Parallel()
 	var cases string
 	repo := exampleLibrary(t, func(repo *testrig.Repo) {
 		cases = repo.Read(swishCases)
@@ -107,6 +112,7 @@ func TestACaseThatTheChangeBringsMustPass(t *testing.T) {
 }
 
 func TestVerboseHasALineForEachCase(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, nil)
 	for flag, want := range map[string]bool{"--verbose": true, "--verbose=false": false} {
 		outcome := repo.Run(nil, "opdev-action", "run", "--device", "cpu", "--op", "swish", "--out", t.TempDir(), flag)

@@ -28,6 +28,7 @@ func withoutTests(repo *testrig.Repo) {
 }
 
 func TestProbesFindWhatTheCasesPassBy(t *testing.T) {
+	t.Parallel()
 	for probe, mistake := range map[string][3]string{
 		"slices of wider tensors":     {reachHost, "x.contiguous()", "x"},
 		"an empty first dimension":    {reachHost, "totalLength == 0", "false"},
@@ -45,6 +46,7 @@ func TestProbesFindWhatTheCasesPassBy(t *testing.T) {
 }
 
 func TestWhatExcusesAProbe(t *testing.T) {
+	t.Parallel()
 	const dense = "at::Tensor input = x.contiguous();"
 	repo := exampleLibrary(t, withoutTests)
 	repo.Replace(reachHost, dense, `TORCH_CHECK(x.is_contiguous(), "no views"); at::Tensor input = x;`)
@@ -73,6 +75,7 @@ func lineIn(repo *testrig.Repo, name, text string) int {
 }
 
 func TestChangedLinesThatNoCaseRuns(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, withoutTests)
 	repo.Replace(swishKernel, computeCall, "if (count == 777) {\n count += 0;\n }\n if constexpr (sizeof(T) == 8) {\n count -= 0;\n }\n"+
 		"#if __CCE_AICORE__ == 310\n if (count) {\n count *= 1;\n }\n#endif\n"+computeCall)
@@ -118,6 +121,7 @@ func TestChangedLinesThatNoCaseRuns(t *testing.T) {
 }
 
 func TestOldFailuresDoNotLiftRequiredCoverage(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, func(repo *testrig.Repo) {
 		withoutTests(repo)
 		repo.Write(".opdev.yml", "precision: {coverage: require}\n")
@@ -128,6 +132,7 @@ func TestOldFailuresDoNotLiftRequiredCoverage(t *testing.T) {
 }
 
 func TestAnUnusedTilingKeyIsNamed(t *testing.T) {
+	t.Parallel()
 	testrig.Python(t)
 	repo := testrig.NewRepo(t)
 	repo.CopyOpDefExample()
@@ -144,6 +149,7 @@ func TestAnUnusedTilingKeyIsNamed(t *testing.T) {
 }
 
 func TestLiveTilesFailOnlyTheChangeThatBringsThem(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, func(*testrig.Repo) {})
 	repo.Replace(reachTriton, "block_rows = TILE_ELEMENTS //", "block_rows = 8 * TILE_ELEMENTS //")
 	only := []string{"--device", "cpu", "--op", "add_rms_norm"}

@@ -48,6 +48,7 @@ func expectCheck(t *testing.T, repo *testrig.Repo, code int, words string) {
 }
 
 func TestTheAgentsLoopGetsPastAWrongKernel(t *testing.T) {
+	t.Parallel()
 	for op, edit := range map[string]struct{ source, right, wrong string }{
 		"swish":        {swishKernel, rightSum, wrongSum},
 		"add_rms_norm": {"triton_ops/add_rms_norm/add_rms_norm.py", "x += tl.load", "x -= tl.load"},
@@ -81,6 +82,7 @@ func TestTheAgentsLoopGetsPastAWrongKernel(t *testing.T) {
 }
 
 func TestAPersonsReportsNeitherStopTheRunNorAreReplaced(t *testing.T) {
+	t.Parallel()
 	own := map[string]string{
 		swishReport:                             "# Notes on precision\n\n| Shape | dtype | Result |\n|---|---|---|\n| [3, 3, 3] | int8 | FAIL |\n",
 		swishJSONReport:                         "<<<<<<< HEAD\n{}\n=======\n[]\n>>>>>>> topic\n",

@@ -59,6 +59,7 @@ func touchKernel(repo *testrig.Repo) {
 }
 
 func TestALibraryWithoutDocuments(t *testing.T) {
+	t.Parallel()
 	var cases string
 	repo := exampleLibrary(t, func(repo *testrig.Repo) {
 		cases = repo.Read(swishCases)
@@ -93,6 +94,7 @@ func TestALibraryWithoutDocuments(t *testing.T) {
 }
 
 func TestLegacyDeny(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, func(repo *testrig.Repo) {
 		repo.Write(swishCases, "")
 		repo.Write(".opdev.yml", "legacy: deny\n")
@@ -103,12 +105,14 @@ func TestLegacyDeny(t *testing.T) {
 }
 
 func TestRemovingTheCasesFails(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, func(repo *testrig.Repo) { repo.Write(".opdev.yml", "rules: {workflow/*: off}\n") })
 	repo.Git("rm", "-q", swishCases)
 	expectRun(t, repo, 1, "the change takes them away", onCPU()...)
 }
 
 func TestAFaultThatTheBaseHasToo(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, func(repo *testrig.Repo) {
 		repo.Replace(swishKernel, "Activate(yLocal, xLocal, count);", "AscendC::Abs(yLocal, xLocal, count);") // only in float32
 	})
@@ -122,6 +126,7 @@ func TestAFaultThatTheBaseHasToo(t *testing.T) {
 }
 
 func TestOnlyTheBaseCanWaive(t *testing.T) {
+	t.Parallel()
 	const waiver = "waivers: [{operator: swish, check: precision, reason: being rewritten, until: 2999-01-01}]\n"
 	repo := exampleLibrary(t, func(repo *testrig.Repo) { repo.Write(".opdev.yml", "language: en\n") })
 	repo.Write(".opdev.yml", waiver)
@@ -136,6 +141,7 @@ func TestOnlyTheBaseCanWaive(t *testing.T) {
 }
 
 func TestOneCommandReproducesAFailingCase(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, nil)
 	repo.Replace(swishKernel, rightSum, wrongSum)
 	first := expectRun(t, repo, 1, "", "--device", "cpu", "--op", "swish").Operators[0].Precision.Cases[0]
@@ -146,6 +152,7 @@ func TestOneCommandReproducesAFailingCase(t *testing.T) {
 }
 
 func TestRepair(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, nil)
 	repo.Replace(swishKernel, rightSum, "Adds(tmp, tmp, one, count)")
 	res := expectRun(t, repo, 0, "--repair has edited", onCPU("--repair", `grep -q '"stage": "build"' && sed -i 's/tmp, one, /tmp, 1.00f, /' `+swishKernel)...)
@@ -162,6 +169,7 @@ func TestRepair(t *testing.T) {
 }
 
 func TestWrittenReportsSatisfyTheHookUntilTheCodeMovesOn(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, nil)
 	expectRun(t, repo, 0, "swish_precision_report.md", "--device", "cpu", "--op", "swish", "--write-reports")
 	if outcome := repo.Run(nil, "opdev-hook", "check", "--all"); outcome.Code != 0 || outcome.Stdout != "" {
@@ -193,6 +201,7 @@ func TestRunsThatNeedNoDevice(t *testing.T) {
 }
 
 func TestSkippingPrecisionDoesNotExcuseSpeed(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, func(repo *testrig.Repo) {
 		repo.Write(".opdev.yml", "skip: [precision]\nperformance: {min_speedup: 1000}\n")
 	})

@@ -232,6 +232,7 @@ func TestAResultWithoutATreeIsJudgedAsBefore(t *testing.T) {
 }
 
 func TestWrittenReportsMakeNoOtherTree(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, func(repo *testrig.Repo) { repo.Write(".opdev.yml", "devices: [cpu]\n") })
 	touchKernel(repo)
 	repo.Commit("Explain swish")

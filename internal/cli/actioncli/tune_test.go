@@ -37,6 +37,7 @@ func rulesOf(findings []checks.Finding) []string {
 const fourTiles = 48*4*8192 - 1024
 
 func TestEachSlowHabitGetsItsAdvice(t *testing.T) {
+	t.Parallel()
 	kernel, err := os.ReadFile("testdata/habits.cpp")
 	if err != nil {
 		t.Fatal(err)
@@ -91,6 +92,7 @@ func TestEachSlowHabitGetsItsAdvice(t *testing.T) {
 }
 
 func TestMoreWorkThanTheBase(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, func(repo *testrig.Repo) {
 		repo.Write("tests/test_swish.py", "def test_nothing():\n    assert True\n")
 		repo.Write(".opdev.yml", "precision: {probes: false}\n")
@@ -117,6 +119,7 @@ func TestMoreWorkThanTheBase(t *testing.T) {
 }
 
 func TestTheWorkOfATritonKernel(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, func(repo *testrig.Repo) {
 		repo.Replace(reachTriton, "grid = (min(cores, triton.cdiv(rows, block_rows)),)", "grid = (1,)")
 		repo.Replace(reachTriton, "y = x * scale[:, None] * weight[None, :]", "y = x * scale[:, None] * tl.load(weight_ptr + columns).to(tl.float32)[None, :]")
@@ -134,6 +137,7 @@ func TestTheWorkOfATritonKernel(t *testing.T) {
 }
 
 func TestThePageShowsNoFileThatGitDoesNotSee(t *testing.T) {
+	t.Parallel()
 	repo := exampleLibrary(t, func(repo *testrig.Repo) { repo.Write(".gitignore", "secret\n") })
 	repo.Write("secret", "a token\n")
 	files, err := git.Open(repo.Dir, os.Environ())
