@@ -24,6 +24,8 @@ const (
 	scrapPrefix = "scrap-"
 	// busyLock is shared by those who have scraps in use, and held alone by one who removes them.
 	busyLock = "busy.lock"
+	// useLock is shared by those who mark an entry as used, and held alone by one who retires an entry.
+	useLock  = "use.lock"
 	lockPoll = 50 * time.Millisecond
 )
 
@@ -116,8 +118,17 @@ func install(draft, entry string) error {
 
 // take marks an entry as used, and reports whether it is intact.
 func take(entry string) bool {
+	return markUsed(entry) == nil && Intact(entry)
+}
+
+func markUsed(entry string) error {
+	use := flock.New(filepath.Join(filepath.Dir(entry), useLock))
+	if err := use.RLock(); err != nil {
+		return err
+	}
+	defer use.Close()
 	now := time.Now()
-	return os.Chtimes(entry, now, now) == nil && Intact(entry)
+	return os.Chtimes(entry, now, now)
 }
 
 // Sweep removes what runs that were killed have left. While another run is filling an entry it does nothing.
@@ -147,25 +158,37 @@ func (c Cache) Trim(limit int64) error {
 	}
 	var entries []fs.FileInfo
 	for _, entry := range listed {
-		if info, err := entry.Info(); err == nil && entry.Name() != busyLock { // an error means that another run has just removed it
+		if info, err := entry.Info(); err == nil && entry.Name() != busyLock && entry.Name() != useLock { // an error means that another run has just removed it
 			entries = append(entries, info)
 		}
 	}
 	slices.SortFunc(entries, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, info := range entries {
-		entry := filepath.Join(c.Dir, info.Name())
-		limit -= size(entry)
-		if limit >= 0 || time.Since(info.ModTime()) < inUse {
+		limit -= size(filepath.Join(c.Dir, info.Name()))
+		if limit >= 0 || isInUse(info) {
 			continue
 		}
-		// Renamed first, so that no run finds half an entry.
-		if scrap := filepath.Join(c.Dir, scrapPrefix+info.Name()); os.Rename(entry, scrap) == nil {
+		if scrap, retired := c.retire(info.Name()); retired {
 			if err := os.RemoveAll(scrap); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func isInUse(entry fs.FileInfo) bool { return time.Since(entry.ModTime()) < inUse }
+
+// retire turns an entry into a scrap, so that no run finds half of it, unless a run has taken it since it was listed.
+func (c Cache) retire(name string) (scrap string, retired bool) {
+	use := flock.New(filepath.Join(c.Dir, useLock))
+	if use.Lock() != nil {
+		return "", false
+	}
+	defer use.Close()
+	entry, scrap := filepath.Join(c.Dir, name), filepath.Join(c.Dir, scrapPrefix+name)
+	info, err := os.Stat(entry)
+	return scrap, err == nil && !isInUse(info) && os.Rename(entry, scrap) == nil
 }
 
 func size(dir string) (total int64) {

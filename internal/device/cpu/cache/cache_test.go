@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -83,6 +84,28 @@ func TestTrimRemovesWhatWasUsedLongestAgo(t *testing.T) {
 				t.Errorf("with a limit of %d, %q: %v", step.limit, name, err)
 			}
 		}
+	}
+}
+
+func TestTrimSparesWhatIsTakenWhileItRuns(t *testing.T) {
+	c, long := Cache{Dir: t.TempDir()}, time.Now().Add(-2*inUse)
+	for i := range 300 {
+		then := long.Add(-time.Duration(i) * time.Second)
+		if err := os.Chtimes(put(t, c, 1, strconv.Itoa(i)), then, then); err != nil {
+			t.Fatal(err)
+		}
+	}
+	trimmed := make(chan error)
+	go func() { trimmed <- c.Trim(0) }()
+	var taken []string
+	for i := range 300 {
+		taken = append(taken, put(t, c, 1, strconv.Itoa(299-i)))
+	}
+	if err := <-trimmed; err != nil {
+		t.Fatal(err)
+	}
+	if lost := slices.DeleteFunc(taken, Intact); len(lost) > 0 {
+		t.Errorf("%d entries that a run had taken are gone", len(lost))
 	}
 }
 
