@@ -200,6 +200,11 @@ func TestWhatCannotStartIsNoPass(t *testing.T) {
 	t.Run("the library does not load", func(t *testing.T) {
 		want(t, library{kernel: "os.abort()"}.run(t), result.Fail, "could not be loaded", "SIGABRT")
 	})
+	t.Run("the system refuses the library", func(t *testing.T) {
+		job := library{files: map[string]string{"artifact/short.so": "?"}}.job(t)
+		job.Head.Runtime.Libraries = []string{filepath.Join(job.Head.Dir, "artifact/short.so")}
+		want(t, run(t, job), result.Fail, "short.so: file too short")
+	})
 	t.Run("the library lacks the operator", func(t *testing.T) {
 		want(t, library{files: map[string]string{"artifact/demo_library.py": ""}}.run(t), result.Fail, "does not register demo")
 	})

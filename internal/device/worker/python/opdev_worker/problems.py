@@ -54,6 +54,8 @@ def describe(error: BaseException, files: list[str]) -> dict[str, Any]:
         for frame in traceback.extract_tb(error.__traceback__)
         if not frame.filename.startswith((_OWN_FOLDER, "<frozen"))
     ]
+    if isinstance(error, OSError) and isinstance(error.__cause__, OSError):
+        error = error.__cause__  # PyTorch's own error does not say why a library did not load
     status = getattr(error, "opdev_status", "")
     message = getattr(error, "opdev_message", "") or verbatim(error if status else f"{type(error).__name__}: {error}")
     path, line = getattr(error, "opdev_path", ""), getattr(error, "opdev_line", 0)
