@@ -30,7 +30,7 @@ func open(t *testing.T, runner *fakenpu.Runner) device.Device {
 	// These tests run no operator, and a torch that is only a name starts at once.
 	runner.Write("toolkit/python/torch/__init__.py", "class npu:\n    is_initialized = bool\nclass ops:\n    load_library = print\n")
 	runner.Write("toolkit/python/torch_npu/__init__.py", "")
-	dev, err := Open(ctx, device.Options{Env: append(runner.Env, "GITHUB_TOKEN=secret"), OutDir: t.TempDir(), WorkDir: t.TempDir(), Progress: t.Logf})
+	dev, err := Open(ctx, device.Options{Env: append(runner.Env, "GITHUB_TOKEN=secret"), OutDir: t.TempDir(), WorkDir: testrig.TempDir(t), Progress: t.Logf})
 	if err != nil {
 		t.Fatal(err)
 	}

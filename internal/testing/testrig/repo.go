@@ -28,7 +28,7 @@ type Repo struct {
 // NewRepo makes an empty repository on the branch main.
 func NewRepo(t testing.TB) *Repo {
 	t.Helper()
-	r := &Repo{t: t, Dir: t.TempDir()}
+	r := &Repo{t: t, Dir: TempDir(t)}
 	r.Git("init", "-q", "-b", "main")
 	return r
 }

@@ -38,7 +38,7 @@ type Runner struct {
 func New(t testing.TB) *Runner {
 	t.Helper()
 	python := testrig.Python(t)
-	r := &Runner{t: t, Dir: t.TempDir()}
+	r := &Runner{t: t, Dir: testrig.TempDir(t)}
 	r.Toolkit = filepath.Join(r.Dir, "toolkit")
 	r.must(fs.WalkDir(files, "files", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

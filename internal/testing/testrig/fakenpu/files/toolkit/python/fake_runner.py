@@ -102,7 +102,7 @@ def export_op(launches: list[dict[str, Any]], folder: Path) -> None:
         return
     folder.mkdir(parents=True)
     made_up = {
-        "OpBasicInfo": "Op Name,Op Type,Task Duration(us),Block Dim,\nname,vector,575.8,1,\n",
+        "OpBasicInfo": "Op Name,Op Type,Task Duration(us),Block Dim,Pid,\nname,vector,575.8,1,42,\n",
         "PipeUtilization": "block_id,sub_block_id,aiv_vec_ratio,aiv_scalar_ratio,\n0,vector0,0.01,0.97,\n",
         "Memory": "block_id,read_main_memory_datas(KB),write_main_memory_datas(KB),\n0,1214.4,282.5,\n",
     }
