@@ -104,7 +104,8 @@ def export_op(launches: list[dict[str, Any]], folder: Path) -> None:
     made_up = {
         "OpBasicInfo": "Op Name,Op Type,Task Duration(us),Block Dim,Pid,\nname,vector,575.8,1,42,\n",
         "PipeUtilization": "block_id,sub_block_id,aiv_vec_ratio,aiv_scalar_ratio,\n0,vector0,0.01,0.97,\n",
-        "Memory": "block_id,read_main_memory_datas(KB),write_main_memory_datas(KB),\n0,1214.4,282.5,\n",
+        "Memory": "block_id,sub_block_id,read_main_memory_datas(KB),write_main_memory_datas(KB),\n"
+        "0,vector0,1214.4,282.5,\n",
     }
     for name, text in made_up.items():
         header, first, rest = (recorded(f"msprof_op/{name}.csv") or text).split("\n", 2)
