@@ -56,8 +56,8 @@ type workflow struct {
 		Permissions map[string]string
 		Strategy    map[string]any
 		Steps       []struct {
-			Uses string
-			With map[string]string
+			If, Uses string
+			With     map[string]string
 		}
 	}
 }
@@ -179,5 +179,23 @@ func TestTheSourceCanBeSet(t *testing.T) {
 		if _, err := cifiles.GitHub.Render(cifiles.Options{Source: source}); err == nil {
 			t.Errorf("%q was taken", source)
 		}
+	}
+}
+
+// Under act the job is given a Python, so the step that saves one never runs there.
+func TestOnlyMergedCodeWritesGitHubsCaches(t *testing.T) {
+	saves := 0
+	for id, job := range parseWorkflow(t, rendered(t, cifiles.GitHub, cifiles.Options{})).Jobs {
+		for _, step := range job.Steps {
+			if !strings.HasPrefix(step.Uses, "actions/cache") || strings.HasPrefix(step.Uses, "actions/cache/restore@") {
+				continue
+			}
+			if saves++; !strings.Contains(step.If, "env.MERGED == 'true' &&") {
+				t.Errorf("%s saves a cache if %q", id, step.If)
+			}
+		}
+	}
+	if saves != 2 {
+		t.Errorf("%d steps save a cache, and the Python and the emulator need one each", saves)
 	}
 }

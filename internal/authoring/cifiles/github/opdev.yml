@@ -112,7 +112,7 @@ jobs:
           echo "key=opdev-emulator-$TOOLS-$(echo emulator-* runtime-* framework-* precompiled-* | cksum | cut -d' ' -f1)" >>"$GITHUB_OUTPUT"
         env:
           TOOLS: ${{ steps.tools.outputs.key }}
-      - if: ${{ !cancelled() && steps.compiled.outputs.key != '' && steps.compiled.outputs.key != steps.emulator.outputs.cache-matched-key }}
+      - if: ${{ !cancelled() && env.MERGED == 'true' && steps.compiled.outputs.key != '' && steps.compiled.outputs.key != steps.emulator.outputs.cache-matched-key }}
         uses: actions/cache/save@v5
         with:
           path: ~/.cache/opdev/cpu
