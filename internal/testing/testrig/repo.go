@@ -12,11 +12,13 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-// GitEnv makes git ignore the machine's configuration.
+// GitEnv makes git ignore the machine's configuration and its clock. A run's seed comes from a commit's hash,
+// so a test then gets the same inputs each time.
 var GitEnv = []string{
 	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 	"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
 	"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
+	"GIT_AUTHOR_DATE=2026-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2026-01-01T00:00:00Z",
 }
 
 // Repo is a real git repository in a temporary folder.
