@@ -107,6 +107,18 @@ func TestWhatADesignGivesItsCases(t *testing.T) {
 	}
 }
 
+func TestADtypeThatOnlyTheTableGivesHasCases(t *testing.T) {
+	const design = "## Signature\n\n    at::Tensor f(const at::Tensor &x);\n\n| Name | Type | dtype |\n|---|---|---|\n| x | Tensor | float32/bfloat16 |\n\n" +
+		"## Supported dtypes\n\n- [x] float32\n\n## PyTorch reference\n\n~~~python\nx + 1\n~~~\n"
+	draft, err := Draft(ruletest.Project(t, fstest.MapFS{"csrc/ops/f/design.md": {Data: []byte(design)}}).Operators()[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text := draft.Files[0].Text; !strings.Contains(text, "SUPPORTED_DTYPES = [torch.float32, torch.bfloat16]") {
+		t.Error(text)
+	}
+}
+
 func TestEachInputGetsValuesThatFitIt(t *testing.T) {
 	for row, want := range map[string]string{
 		"bool | [M, N] | |":                      "(torch.rand(shape) < 0.5)",

@@ -42,6 +42,8 @@ func Of(op *project.Operator) (*Operator, error) {
 		return nil, authoring.Refusef("%s is over the generators' limit of %d KiB; move what they do not need to another file", op.DesignPath(), maxDesignBytes>>10)
 	}
 	o := &Operator{Operator: op, Doc: doc, Chip: op.Settings().Chip(), Dtypes: doc.Dtypes.Names()}
+	// The design's list may lack a dtype that its table gives, and the hook asks for that too.
+	o.Dtypes = append(o.Dtypes, doc.Untested(o.Dtypes).Names()...)
 	declared := doc.Signature(op.Name)
 	switch {
 	case declared == nil:
