@@ -1,25 +1,14 @@
-package project_test
+package project
 
 import (
 	"slices"
 	"testing"
-	"testing/fstest"
 
-	"github.com/ascend-opdev/opdev/internal/project"
-	"github.com/ascend-opdev/opdev/internal/testing/ruletest"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 
-func library(t *testing.T, texts map[string]string) *project.Project {
-	files := fstest.MapFS{}
-	for name, text := range texts {
-		files[name] = &fstest.MapFile{Data: []byte(text)}
-	}
-	return ruletest.Project(t, files)
-}
-
 func TestMayIncludeFindsEveryWayToAHeader(t *testing.T) {
-	p := library(t, map[string]string{
+	p := projectOf(t, map[string]string{
 		"a/op_kernel/a.h":       "",
 		"b/op_kernel/b.cpp":     "#  include <a/op_kernel/a.h>\n",
 		"c/op_kernel/c.cpp":     `#include "body.inc"`,
@@ -28,18 +17,18 @@ func TestMayIncludeFindsEveryWayToAHeader(t *testing.T) {
 		"d/op_kernel/d.cpp":     "\xff\xfe#\x00i\x00n\x00c\x00l\x00u\x00d\x00e\x00\"\x00a\x00.\x00h\x00\"\x00",
 		"far/op_kernel/far.cpp": `#include "other.h" // a.h`,
 	})
-	names := xslices.Map(p.OperatorsOf(p.MayInclude([]string{"a/op_kernel/a.h"})), func(op *project.Operator) string { return op.Name })
+	names := xslices.Map(p.OperatorsOf(p.MayInclude([]string{"a/op_kernel/a.h"})), func(op *Operator) string { return op.Name })
 	if want := []string{"a", "b", "c", "d"}; !slices.Equal(names, want) {
 		t.Errorf("got %v, want %v", names, want)
 	}
 }
 
 func TestFoldersOfOthers(t *testing.T) {
-	p := library(t, map[string]string{
+	p := projectOf(t, map[string]string{
 		"x/a/op_kernel/a.cpp": "", "x/a/inner/op_host/i.cpp": "", "x/b/op_host/b.cpp": "", "x/op_host/common.h": "", "y/a/op_host/a.cpp": "", "docs/ops/b/design.md": "",
 	})
 	for name, want := range map[string][]string{"a": {"x/b"}, "b": nil, "new": nil} {
-		if got := project.FoldersOfOthers(p.Files, name); !slices.Equal(got, want) {
+		if got := FoldersOfOthers(p.Files, name); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}

@@ -54,7 +54,8 @@ func (p *Project) isForAscend(module string) bool {
 }
 
 func hasWord(name string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(naming.LetterRuns(name), strings.ToLower(word)) })
+	runs := naming.LetterRuns(name)
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(runs, strings.ToLower(word)) })
 }
 
 func hasAscendWord(name string) bool { return hasWord(name, "ascend", "npu", "cann") }

@@ -18,10 +18,9 @@ import (
 	"golang.org/x/text/message"
 	"golang.org/x/text/number"
 
+	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	said "github.com/ascend-opdev/opdev/internal/text/message"
 	"github.com/ascend-opdev/opdev/internal/text/sheet"
-
-	"github.com/ascend-opdev/opdev/internal/testing/testrig"
 	"github.com/ascend-opdev/opdev/internal/text/xslices"
 )
 

@@ -4,9 +4,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
-
 	"github.com/ascend-opdev/opdev/checks"
+	"github.com/ascend-opdev/opdev/internal/lint/kernel/ascendc"
 	"github.com/ascend-opdev/opdev/internal/project"
 	"github.com/ascend-opdev/opdev/internal/project/change"
 	"github.com/ascend-opdev/opdev/internal/repo/view"

@@ -51,10 +51,10 @@ func (r *Repo) suspects(commit string) ([]string, error) {
 		listings[1] = []string{"diff-index", "-z", "--name-only", "--no-renames", "--no-relative", "--ignore-submodules=all", commit, "--"}
 	}
 	tagged, err := r.tagged()
-	names, sparse := r.unwatched(tagged)
 	if err != nil {
 		return nil, err
 	}
+	names, sparse := r.unwatched(tagged)
 	for _, args := range listings {
 		out, err := r.run(args...)
 		if err != nil {

@@ -76,9 +76,6 @@ func (c *crew) dryCases(ctx context.Context) []graded {
 	choice.rest = derived[:min(len(derived), mostDryDerived)]
 	more = append(more, choice.fill()...)
 
-	casesOf := func(chosen []prospect) []worker.Case {
-		return xslices.Map(chosen, func(one prospect) worker.Case { return one.Case })
-	}
 	c.pace.expect(len(first) + len(more))
 	outcomes, _ := c.all(ctx, casesOf(first), nil)
 	deadline := time.Now().Add(choice.budget)

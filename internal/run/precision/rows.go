@@ -93,6 +93,10 @@ func runRows(ctx context.Context, c *crew, cases []worker.Case) *rowRun {
 	return r
 }
 
+func casesOf(chosen []prospect) []worker.Case {
+	return xslices.Map(chosen, func(one prospect) worker.Case { return one.Case })
+}
+
 func isDerived(one prospect) bool {
 	_, derived := worker.RowOf(one.ID)
 	return derived
@@ -111,7 +115,7 @@ func (r *rowRun) run(ctx context.Context, chosen []prospect, goesOn func() bool)
 	if r.stopped != nil || len(chosen) == 0 {
 		return
 	}
-	outcomes, stopped := r.all(ctx, xslices.Map(chosen, func(one prospect) worker.Case { return one.Case }), goesOn)
+	outcomes, stopped := r.all(ctx, casesOf(chosen), goesOn)
 	for i, out := range outcomes {
 		if out.kind == postponed && stopped == nil {
 			r.rest, r.late = append(r.rest, chosen[i]), r.late+1

@@ -120,7 +120,7 @@ func (r *reader) named(name string, local scope) any {
 
 // noted looks out for the name of another chip, which a test gives as a text or in a map.
 func (r *reader) noted(value any) any {
-	items, _ := value.([]any)
+	items := listOf(value)
 	for _, item := range slices.Concat([]any{value}, xslices.FlatMap(items[:min(len(items), 4)], listOf)) {
 		if text, ok := item.(string); ok && isForOtherChip(text) {
 			r.isVoid = true

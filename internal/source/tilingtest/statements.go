@@ -65,12 +65,11 @@ func (r *reader) declare(node *syntax.Node, local scope) {
 		var value any = []any{}
 		if given := declarator.Field("value"); given != nil {
 			value = r.value(given, local)
-			items, _ := value.([]any)
 			switch {
 			case given.Is("argument_list") && kind == "vector": // a length, and what to fill it with
 				value = nil
 			case given.Is("argument_list", "initializer_list"):
-				value = r.construct(kind, items)
+				value = r.construct(kind, listOf(value))
 			}
 		}
 		local[declaredName(declarator)] = value
